@@ -1,0 +1,1 @@
+"""Complaints, violations, orders, citations and appeals belong here. None is built yet."""
