@@ -1,0 +1,80 @@
+import re
+import socket
+from urllib.parse import urlsplit
+
+import psycopg
+import pytest
+import redis
+from launch import servers
+
+from tests.scripts.conftest import Machine
+
+GIVEN = {"TEST_DATABASE_URL": "postgres:///given", "TEST_REDIS_URL": "redis:///given"}
+
+
+@pytest.fixture
+def developer(machine: Machine) -> Machine:
+    for name in ["python", "ruff", "mypy", "lint-imports"]:
+        machine.program(machine.venv / "bin" / name)
+    machine.program(machine.venv / "bin" / "pytest", 'echo "[$DATABASE_URL] [$REDIS_URL] [$STORMDESK_DATA]"')
+    for name in ["chromium", "pdftotext"]:
+        machine.program(machine.path / name)
+    return machine
+
+
+def test_the_quick_run_never_sees_a_live_office(developer: Machine) -> None:
+    live = {"DATABASE_URL": "postgres:///live", "REDIS_URL": "redis:///live", "STORMDESK_DATA": "live"}
+    result = developer.run("test", "-k", "pond", **live)
+    assert (result.returncode, result.stdout) == (0, "[] [] []\n")
+    assert developer.calls("pytest") == ["pytest -n 2 -m not services and not slow -k pond"]
+
+
+def test_all_adds_a_run_on_the_given_servers(developer: Machine) -> None:
+    result = developer.run("test", "--all", **GIVEN)
+    assert (result.returncode, result.stdout) == (0, "[] [] []\n[postgres:///given] [] []\n")
+    assert developer.calls("pytest") == [
+        "pytest -n 2 -m not services",
+        "pytest -n 2 -m services or (not browser and not slow)",
+    ]
+
+
+def test_a_failed_check_fails_the_run_but_does_not_stop_it(developer: Machine) -> None:
+    developer.program(developer.venv / "bin" / "lint-imports", "exit 1")
+    result = developer.run("test")
+    assert result.returncode == 1
+    assert re.findall(r"FAILED +(.+?)  ", result.stderr) == ["import layers"]
+    assert developer.calls("pytest")
+
+
+@pytest.mark.parametrize(
+    ("selection", "on_postgresql", "status"), [(["-k", "pond"], 0, 0), (["-k", "pond"], 5, 1), ([], 0, 1)]
+)
+def test_only_a_selection_may_leave_one_database_without_tests(
+    developer: Machine, selection: list[str], on_postgresql: int, status: int
+) -> None:
+    developer.program(developer.venv / "bin" / "pytest", f'[ -z "$DATABASE_URL" ] && exit 5; exit {on_postgresql}')
+    assert developer.run("test", "--all", *selection, **GIVEN).returncode == status
+
+
+def test_a_missing_redis_fails_the_full_run(developer: Machine) -> None:
+    result = developer.run("test", "--all", TEST_DATABASE_URL="postgres:///given")
+    assert result.returncode == 1
+    assert "apt-get install redis-server" in result.stderr
+
+
+def test_a_wrong_chromium_setting_is_named(developer: Machine) -> None:
+    result = developer.run("test", CHROMIUM="no-such-browser")
+    assert result.returncode == 1
+    assert "CHROMIUM is set to no-such-browser" in result.stderr
+
+
+@pytest.mark.services
+def test_throwaway_servers_answer_and_then_stop() -> None:
+    with servers.postgresql() as database_url, servers.redis() as redis_url:
+        with psycopg.connect(database_url) as database:
+            assert database.execute("show server_encoding").fetchone() == ("UTF8",)
+        with redis.Redis.from_url(redis_url) as broker:
+            assert broker.ping()
+    for url in map(urlsplit, [database_url, redis_url]):
+        with pytest.raises(ConnectionRefusedError):
+            socket.create_connection((url.hostname, url.port))
