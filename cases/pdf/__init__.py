@@ -1,0 +1,1 @@
+"""Making, merging, examining and stamping PDFs. Nothing here touches the database."""

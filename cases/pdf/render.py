@@ -1,0 +1,68 @@
+"""Turn a letter into HTML, and HTML into a tagged PDF."""
+
+import threading
+import time
+from functools import lru_cache
+from types import ModuleType
+from typing import Any
+
+from django.template.loader import render_to_string
+
+from cases.pdf.address import fit_address
+
+# Pango's font map is shared between renders and is not safe to use from two threads.
+_one_at_a_time = threading.Lock()
+
+
+class PdfUnavailable(Exception):
+    """This computer lacks the system libraries that PDFs are made with."""
+
+
+def letter_html(letter: dict[str, Any]) -> str:
+    addressee, points = fit_address(letter.get("addressee") or [])
+    context = {"letter": {**letter, "addressee": addressee}, "address_points": points}
+    return render_to_string("letters/letter.html", context)
+
+
+def render_pdf(html: str) -> bytes:
+    """Lay out a document with the letter stylesheets, as PDF/UA-1."""
+    with _one_at_a_time:
+        weasyprint = _weasyprint()
+        from cases.pdf.assets import BASE_URL, AssetFetcher
+
+        fonts, stylesheets = _styles(hour=int(time.time() // 3600))
+        document = weasyprint.HTML(string=html, base_url=BASE_URL, url_fetcher=AssetFetcher())
+        return document.write_pdf(
+            stylesheets=stylesheets, font_config=fonts, pdf_variant="pdf/ua-1", finisher=_print_at_actual_size
+        )
+
+
+def _weasyprint() -> ModuleType:
+    # Imported late: it takes over a second, and the rest of the portal works without Pango.
+    try:
+        import weasyprint
+    except OSError as error:
+        raise PdfUnavailable(
+            "PDFs cannot be made because Pango, a text library, is not installed on the computer that runs Stormdesk. "
+            "Ask whoever looks after that computer to install it and restart Stormdesk. On Debian or Ubuntu: "
+            "sudo apt install libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0. On a Mac: brew install pango."
+        ) from error
+    return weasyprint
+
+
+@lru_cache(maxsize=1)
+def _styles(*, hour: int) -> tuple[Any, list[Any]]:
+    """Cached by the hour, because WeasyPrint unpacks fonts into a temporary folder that the system may clear."""
+    from weasyprint import CSS
+    from weasyprint.text.fonts import FontConfiguration
+
+    from cases.pdf.assets import BASE_URL, AssetFetcher
+
+    fonts = FontConfiguration()
+    names = ("css/letter.css", "css/letter-print.css")
+    return fonts, [CSS(url=BASE_URL + name, font_config=fonts, url_fetcher=AssetFetcher()) for name in names]
+
+
+def _print_at_actual_size(document: Any, pdf: Any) -> None:
+    # "Fit to page" would move the address in the envelope's window.
+    pdf.catalog["ViewerPreferences"]["PrintScaling"] = "/None"
