@@ -1,5 +1,6 @@
 """Finds the programs that the tests drive, installing Debian's package for any that is missing."""
 
+import ctypes.util
 import os
 import shutil
 from pathlib import Path
@@ -27,6 +28,12 @@ def chromium() -> str:
     if path is None:
         raise SetupError(f"CHROMIUM is set to {chosen}, which is not a program.")
     return os.path.abspath(path)
+
+
+def prepare_playwright() -> None:
+    """Playwright brings its own Node, which needs a library that a minimal Debian lacks."""
+    if apt.available() and ctypes.util.find_library("atomic") is None:
+        apt.install(["libatomic1"], "for the browser tests")
 
 
 def _find(names: list[str]) -> str | None:
