@@ -39,8 +39,8 @@ def merge(envelopes: Sequence[Sequence[bytes]], *, both_sides: bool) -> bytes:
 
     writer.add_metadata({"/Title": "Letters to print"})
     preferences = writer.create_viewer_preferences()
-    preferences.print_scaling = NameObject("/None")
-    preferences.duplex = NameObject("/DuplexFlipLongEdge" if both_sides else "/Simplex")
+    preferences[NameObject("/PrintScaling")] = NameObject("/None")
+    preferences[NameObject("/Duplex")] = NameObject("/DuplexFlipLongEdge" if both_sides else "/Simplex")
     merged = BytesIO()
     writer.write(merged)
     return merged.getvalue()

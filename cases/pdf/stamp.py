@@ -1,9 +1,10 @@
 """Put the office's stamp on every sheet of a plan."""
 
+import os
 from collections.abc import Sequence
 from typing import BinaryIO, cast
 
-from pypdf import PageObject, PdfReader, PdfWriter, Transformation
+from pypdf import PageObject, PdfReader, PdfWriter, Transformation, apply_configuration
 from pypdf.generic import (
     ArrayObject,
     DecodedStreamObject,
@@ -35,11 +36,15 @@ def stamp(source: BinaryIO, target: BinaryIO, lines: Sequence[str]) -> None:
     The copy keeps neither an owner password nor a valid digital signature, so keep the original too.
     """
     try:
+        source.seek(0, os.SEEK_END)
+        size = source.tell()
         source.seek(0)
         reader = PdfReader(source)
         if reader.is_encrypted and not reader.decrypt(""):
             raise CannotStamp("This PDF needs a password, so it cannot be stamped. Ask for a copy without one.")
-        writer = PdfWriter(clone_from=reader)
+        # One scanned sheet can be larger than pypdf allows a stream to be.
+        with apply_configuration(maximum_declared_stream_length=size):
+            writer = PdfWriter(clone_from=reader)
         if not writer.pages:
             raise CannotStamp("This PDF has no pages to stamp. Ask for a new copy.")
         form, height = _design(lines)
