@@ -51,6 +51,7 @@ class Reason:
 class Finding:
     applies: bool
     reasons: tuple[Reason, ...]
+    exempt: bool = False  # Excused from the rule, rather than below its thresholds.
 
 
 @dataclass(frozen=True)
@@ -87,7 +88,7 @@ class Screening:
 
 def screen(project: Project, law: Law, determinations: Sequence[Determination] = ()) -> Screening:
     if project.activity in _EXEMPT_FROM_ALL:
-        exempt = Finding(False, (Reason(law.cite(project.activity), _EXEMPT_FROM_ALL[project.activity]),))
+        exempt = Finding(False, (Reason(law.cite(project.activity), _EXEMPT_FROM_ALL[project.activity]),), True)
         findings = dict.fromkeys(Need, exempt)
     else:
         findings = {
@@ -97,7 +98,8 @@ def screen(project: Project, law: Law, determinations: Sequence[Determination] =
             Need.CERTIFICATION: _any_of(_certification_triggers(project, law)),
         }
     for said in determinations:
-        findings[said.need] = Finding(said.applies, (Reason(said.section(law), f"We determined: {said.reason}"),))
+        reason = Reason(said.section(law), f"We determined: {said.reason}")
+        findings[said.need] = Finding(said.applies, (reason,), exempt=not said.applies)
 
     days, notes = None, []
     if findings[Need.EROSION_CONTROL].applies or findings[Need.STORMWATER_MANAGEMENT].applies:
@@ -105,7 +107,8 @@ def screen(project: Project, law: Law, determinations: Sequence[Determination] =
         days = int(length)
         notes.append(Reason(length.section, f"We have {length} to review a permit application of this size."))
     if project.publicly_funded:
-        notes.append(Reason(law.cite("fee_exemption"), "Work paid for solely with public money owes no fee."))
+        text = "Work paid for solely by the village, state or federal government owes no fee."
+        notes.append(Reason(law.cite("fee_exemption"), text))
     return Screening(findings, project.publicly_funded, days, tuple(notes))
 
 
@@ -119,10 +122,11 @@ def _erosion_control(project: Project, law: Law) -> Finding:
         law.figures[name] for name in ("house_area", "disturbed_area", "earthwork", "trench_length")
     )
     if project.activity in _EXEMPT_FROM_EROSION_CONTROL:
-        return Finding(False, (Reason(law.cite(project.activity), _EXEMPT_FROM_EROSION_CONTROL[project.activity]),))
+        text = _EXEMPT_FROM_EROSION_CONTROL[project.activity]
+        return Finding(False, (Reason(law.cite(project.activity), text),), exempt=True)
     if project.activity is Activity.ONE_TWO_FAMILY and project.disturbed_sq_ft < house.value:
         text = f"A one- or two-family home that disturbs under {house} follows the state dwelling code's erosion rules."
-        return Finding(False, (Reason(house.section, text),))
+        return Finding(False, (Reason(house.section, text),), exempt=True)
     below = (
         f"The work disturbs less than {area}, moves no more than {earthwork} of earth, "
         f"and has less than {trench} of trench or ditch."
@@ -140,10 +144,14 @@ def _erosion_triggers(project: Project, law: Law) -> Iterator[Reason]:
         text = f"Digging and filling come to {figure_text(moved)} cubic yards, which is more than {earthwork}."
         yield Reason(earthwork.section, text)
     if project.linear_ft >= trench.value:
-        text = f"The work runs along {figure_text(project.linear_ft)} ft of trench or ditch. A permit starts at {trench}."
+        text = (
+            f"The work runs along {figure_text(project.linear_ft)} ft of trench or ditch. A permit starts at {trench}."
+        )
         yield Reason(trench.section, text)
     if project.bmp_maintenance:
-        yield Reason(law.cite("bmp_maintenance"), "Work on an existing pond or other stormwater practice needs a permit.")
+        yield Reason(
+            law.cite("bmp_maintenance"), "Work on an existing pond or other stormwater practice needs a permit."
+        )
 
 
 def _stormwater_management(project: Project, law: Law) -> Finding:

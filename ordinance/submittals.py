@@ -49,8 +49,8 @@ def scope_of(
     criteria: frozenset[str] = frozenset(),
 ) -> Scope:
     stormwater = screening.needs(Need.STORMWATER_MANAGEMENT) and not relies_on_parent_plan
-    # Someone who applies though no threshold is met still shows how they will hold their soil.
-    erosion = screening.needs(Need.EROSION_CONTROL) or not stormwater
+    # Every permit needs an erosion control plan unless exempt (195-7C(1)(d)), and none is issued on no plan at all.
+    erosion = not screening.findings[Need.EROSION_CONTROL].exempt or not stormwater
     if kind is Kind.PRELIMINARY_LETTER:
         erosion = True
         impervious = law.figures["preliminary_impervious_area"].value

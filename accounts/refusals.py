@@ -1,0 +1,16 @@
+"""How a service says no. The message is written for the person who asked."""
+
+
+class Refused(Exception):
+    def __init__(self, message: str, *, field: str | None = None) -> None:
+        super().__init__(message)
+        self.message = message
+        self.field = field
+
+
+class NotAllowed(Refused):
+    """This person may not do this at all."""
+
+
+class NeedsConfirmation(Refused):
+    """The action is lawful but has a consequence that the person must see first."""

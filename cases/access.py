@@ -1,0 +1,88 @@
+"""Who may see and do what on a case. Pages and services ask the same rules."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from accounts.models import Role, User
+from accounts.refusals import NotAllowed
+from cases.models import Audience, Case, Document, Letter, Party
+
+
+def places_of(user: User) -> QuerySet[Party]:
+    return Party.objects.filter(user=user, ended_on=None)
+
+
+def is_party(user: User, case: Case) -> bool:
+    return user.is_active and places_of(user).filter(case=case).exists()
+
+
+@dataclass(frozen=True)
+class Who:
+    described: str
+    staff: tuple[Role, ...] = ()
+    parties: tuple[Party.Role, ...] = ()
+
+    def allows(self, user: User, case: Case) -> bool:
+        return self.allows_with(user, case, set(places_of(user).filter(case=case).values_list("role", flat=True)))
+
+    def allows_with(self, user: User, case: Case, party_roles: set[str]) -> bool:
+        # Staff who are a party to a case are only applicants on it.
+        if party_roles:
+            return user.is_active and not party_roles.isdisjoint(self.parties)
+        return case.opened_on is not None and user.holds(*self.staff)
+
+    def require(self, user: User, case: Case | None = None) -> None:
+        if not (self.allows(user, case) if case else user.holds(*self.staff)):
+            raise NotAllowed(f"Only {self.described} can do this.")
+
+
+_DESK = (Role.CLERK, Role.REVIEWER)
+STAFF = Who("staff", tuple(Role))
+CLERK = Who("a clerk", (Role.CLERK,))
+REVIEWER = Who("a reviewer", (Role.REVIEWER,))
+ADMINISTRATOR = Who("an administrator", (Role.ADMINISTRATOR,))
+DESK = Who("a clerk or reviewer", _DESK)
+FIELD = Who("an inspector, reviewer or clerk", (*_DESK, Role.INSPECTOR))
+APPLICANT = Who("the applicant's side", parties=tuple(Party.Role))
+APPLICANT_OR_DESK = Who("the applicant's side, or a clerk or reviewer on their behalf", _DESK, tuple(Party.Role))
+OWNER_OR_DESK = Who("the landowner, or a clerk or reviewer on their behalf", _DESK, (Party.Role.OWNER,))
+ANYONE_ON_CASE = Who("people on this case", tuple(Role), tuple(Party.Role))
+
+
+@contextmanager
+def locked(case: Case) -> Iterator[Case]:
+    """One change to a case at a time, all or nothing. Yields the case as it is now."""
+    with transaction.atomic():
+        yield Case.objects.select_for_update().get(pk=case.pk)
+
+
+@contextmanager
+def working_on(case: Case, *, actor: User, needs: Who) -> Iterator[Case]:
+    with locked(case) as current:
+        needs.require(actor, current)
+        yield current
+
+
+def audiences(user: User, case: Case) -> list[Audience]:
+    if is_party(user, case):
+        return [Audience.EVERYONE, Audience.PARTIES]
+    return [Audience.EVERYONE, Audience.STAFF] if STAFF.allows_with(user, case, set()) else []
+
+
+def can_open_document(user: User, document: Document) -> bool:
+    if document.case is None:
+        return document.uploaded_by_id == user.pk
+    return document.audience in audiences(user, document.case)
+
+
+def can_open_letter(user: User, letter: Letter) -> bool:
+    return (Audience.EVERYONE if letter.released else Audience.STAFF) in audiences(user, letter.case)
+
+
+def staff_on(case: Case, *roles: Role) -> QuerySet[User]:
+    parties = case.parties.filter(ended_on=None).exclude(user=None)
+    return User.objects.holding(*roles).exclude(pk__in=parties.values("user"))

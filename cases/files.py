@@ -1,0 +1,95 @@
+"""The document store. A file is kept under its checksum, so nothing is ever overwritten."""
+
+import hashlib
+import os
+import unicodedata
+from collections.abc import Iterable
+from datetime import datetime
+from pathlib import PurePosixPath
+from typing import IO, BinaryIO, cast
+
+from django.conf import settings
+from django.core.files import File
+from django.core.files.storage import FileSystemStorage, default_storage
+
+from accounts.models import User
+from accounts.refusals import Refused
+from cases.models import Audience, Case, Document
+from cases.pdf.examine import examine
+
+PDF = "application/pdf"
+_PICTURES = {b"\x89PNG\r\n\x1a\n": "image/png", b"\xff\xd8\xff": "image/jpeg"}
+_LONGEST_NAME = 255
+
+
+def store(content: "File[bytes]", *, name: str, by: User | None, now: datetime) -> Document:
+    name = _clean_name(name)
+    if content.size > settings.UPLOAD_LIMIT_MB * 1024 * 1024:
+        raise Refused(f"{name} is larger than the limit of {settings.UPLOAD_LIMIT_MB} MB. Split it into smaller files.")
+    if not content.size:
+        raise Refused(f"{name} is empty. Check the file and attach it again.")
+    checksum = hashlib.sha256()
+    for chunk in content.chunks():
+        checksum.update(chunk)
+    sha256, size = checksum.hexdigest(), content.size
+    shown_as, pages = _look_inside(cast(BinaryIO, content))
+    try:
+        path = _keep(content, f"{sha256[:2]}/{sha256}")
+    except OSError as error:
+        raise Refused(f"{name} could not be stored ({error.strerror}). Please tell the office.") from error
+    return Document.objects.create(
+        name=name, size=size, sha256=sha256, path=path, shown_as=shown_as, pages=pages, uploaded_by=by, uploaded_at=now
+    )
+
+
+def attach(documents: Iterable[Document], case: Case, *, audience: Audience, label: str = "") -> None:
+    """Files uploads on a case. What has been shared once stays shared."""
+    for document in documents:
+        document.refresh_from_db()
+        if document.case_id not in (None, case.pk):
+            raise Refused(f"{document.name} belongs to another case. Attach the file again.")
+        if document.audience != Audience.EVERYONE:
+            document.audience = audience
+        document.case, document.label = case, document.label or label
+        document.save()
+
+
+def open_document(document: Document) -> IO[bytes]:
+    return default_storage.open(document.path)
+
+
+def read(document: Document) -> bytes:
+    with open_document(document) as file:
+        return file.read()
+
+
+def _keep(content: "File[bytes]", path: str) -> str:
+    # A crash can leave a short file under the right name. The storage then picks another name beside it.
+    if default_storage.exists(path) and default_storage.size(path) == content.size:
+        return path
+    path = default_storage.save(path, content)
+    if isinstance(default_storage, FileSystemStorage):
+        with open(default_storage.path(path), "rb+") as written:
+            os.fsync(written.fileno())  # On disk before the database says that it is.
+    return path
+
+
+def _look_inside(file: BinaryIO) -> tuple[str, int | None]:
+    """The type that a browser may show, judged by the content and never by the name, and a PDF's page count."""
+    file.seek(0)
+    head = file.read(1024)
+    file.seek(0)
+    if b"%PDF-" in head:
+        found = examine(file)
+        file.seek(0)
+        return PDF if found.safe_to_show else "", found.pages
+    return next((kind for start, kind in _PICTURES.items() if head.startswith(start)), ""), None
+
+
+def _clean_name(name: str) -> str:
+    last_part = unicodedata.normalize("NFC", name).replace("\\", "/").rpartition("/")[2]
+    name = "".join(char for char in last_part if unicodedata.category(char)[0] != "C").strip() or "file"
+    if len(name) > _LONGEST_NAME:
+        ending = PurePosixPath(name).suffix[:20]
+        name = name[: _LONGEST_NAME - len(ending)] + ending
+    return name

@@ -1,0 +1,6 @@
+from ordinance.law import Law, load
+
+
+def law() -> Law:
+    """The ordinance that this office administers."""
+    return load()

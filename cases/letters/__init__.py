@@ -1,0 +1,1 @@
+"""Letters and notices: their wording, their issue and their delivery."""

@@ -1,0 +1,94 @@
+"""Issues a letter and routes each copy to email or the print tray. Call inside the case's lock."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from accounts.models import User
+from accounts.refusals import Refused
+from cases import outbox
+from cases.clock import day_of
+from cases.letters.layout import Recipient, lay_out
+from cases.letters.wording import Text
+from cases.models import Case, Contact, Delivery, Letter, Office
+from cases.pdf.render import letter_html
+
+
+def issue(
+    case: Case,
+    text: Text,
+    *,
+    actor: User | None,
+    now: datetime,
+    also: Sequence[Recipient] = (),
+    stops_clock: bool = False,
+    also_on_paper: bool = False,
+    owner_only: bool = False,
+) -> Letter:
+    """Writes to the landowner, with copies to their representatives online and to `also`.
+
+    A letter that `stops_clock` is shown to nobody until the landowner's copy has gone out.
+    One that is `owner_only` goes on paper and never appears on the case page.
+    """
+    owner = case.owner
+    if owner is None:
+        raise Refused("This case has no landowner to write to.")
+    addressee = Recipient.of_party(owner)
+    others = case.parties.filter(ended_on=None).exclude(user=None).select_related("user")
+    by_user = {party.user_id: party for party in others if party.user_id != owner.user_id}
+    copies = [] if owner_only else [*map(Recipient.of_party, by_user.values()), *also]
+    content = lay_out(text, case=case, dated=day_of(now), to=addressee, copies=copies)
+    letter = Letter.objects.create(
+        case=case,
+        kind=text.kind,
+        title=text.title,
+        content=content,
+        html=letter_html(content),
+        dated=day_of(now),
+        issued_by=actor,
+        stops_clock=stops_clock,
+    )
+    first, *_ = (
+        Delivery.objects.create(
+            letter=letter,
+            party=recipient.party,
+            is_addressee=recipient is addressee,
+            name=recipient.name,
+            address=recipient.address,
+            email="" if owner_only else recipient.email,
+        )
+        for recipient in (addressee, *copies)
+    )
+    _route(first, now, on_paper=also_on_paper)
+    if not owner_only and (first.state == Delivery.State.SENT or not stops_clock):
+        release(letter, now)
+    outbox.wake()
+    return letter
+
+
+def release(letter: Letter, now: datetime) -> None:
+    letter.released = True
+    letter.save(update_fields=["released"])
+    for delivery in letter.deliveries.filter(state=Delivery.State.WAITING):
+        _route(delivery, now)
+
+
+def cancel(letter: Letter) -> None:
+    """Takes a letter that never went out off the print tray. It stays on file for staff."""
+    letter.canceled = True
+    letter.save(update_fields=["canceled"])
+    letter.deliveries.exclude(state=Delivery.State.SENT).update(state=Delivery.State.CANCELED)
+
+
+def contacts(kind: Contact.Kind) -> list[Recipient]:
+    return [Recipient.of_contact(contact) for contact in Contact.objects.filter(kind=kind)]
+
+
+def _route(delivery: Delivery, now: datetime, *, on_paper: bool = False) -> None:
+    online = bool(delivery.email) and Office.load().mail_tested
+    if online:
+        delivery.mail = outbox.queue_letter(delivery, now)
+    if online and not on_paper:
+        delivery.state, delivery.how, delivery.sent_on = Delivery.State.SENT, Delivery.How.ONLINE, day_of(now)
+    else:
+        delivery.state = Delivery.State.TO_PRINT
+    delivery.save()

@@ -1,0 +1,30 @@
+from cases.models.case import Case, CaseParcel, Counter, Hold, Parcel
+from cases.models.documents import Document
+from cases.models.events import Audience, Event
+from cases.models.letters import Delivery, Letter
+from cases.models.mail import Mail
+from cases.models.money import AccountEntry, ContributionRate, FeeRate
+from cases.models.office import ClosedDay, Contact, Office
+from cases.models.parties import Invitation, Party
+
+__all__ = [
+    "AccountEntry",
+    "Audience",
+    "Case",
+    "CaseParcel",
+    "ClosedDay",
+    "Contact",
+    "ContributionRate",
+    "Counter",
+    "Delivery",
+    "Document",
+    "Event",
+    "FeeRate",
+    "Hold",
+    "Invitation",
+    "Letter",
+    "Mail",
+    "Office",
+    "Parcel",
+    "Party",
+]

@@ -1,0 +1,87 @@
+import re
+from typing import TYPE_CHECKING
+
+from django.conf import settings
+from django.db import models
+
+if TYPE_CHECKING:
+    from cases.models.parties import Party
+
+
+class Counter(models.Model):
+    name = models.CharField(max_length=40, primary_key=True)
+    last = models.PositiveIntegerField(default=0)
+
+    @classmethod
+    def next_number(cls, prefix: str, year: int) -> str:
+        """Taken inside the caller's transaction, so a refused action leaves no gap."""
+        counter, _ = cls.objects.select_for_update().get_or_create(name=f"{prefix}-{year}")
+        counter.last += 1
+        counter.save()
+        return f"{counter.name}-{counter.last:04}"
+
+
+class Parcel(models.Model):
+    key = models.CharField(max_length=60, unique=True)
+    tax_key = models.CharField(max_length=60)
+    split_from = models.ForeignKey("self", models.PROTECT, null=True, related_name="pieces")
+
+    @staticmethod
+    def normalize(tax_key: str) -> str:
+        return re.sub(r"[\s.\-]", "", tax_key.upper())
+
+
+class Case(models.Model):
+    """One project on one site. It has no status of its own."""
+
+    number = models.CharField(max_length=20, unique=True)
+    title = models.CharField(max_length=120, blank=True)
+    address = models.CharField(max_length=200, blank=True)
+    right_of_way = models.CharField(max_length=300, blank=True)
+    publicly_funded = models.BooleanField(default=False)
+    parent = models.ForeignKey("self", models.PROTECT, null=True, related_name="lots")
+    opened_on = models.DateField(null=True)  # Empty until the first filing: till then the office cannot see it.
+
+    def __str__(self) -> str:
+        return self.number
+
+    def get_absolute_url(self) -> str:
+        return f"/cases/{self.number}/"
+
+    @property
+    def name(self) -> str:
+        return self.title or "New project"
+
+    @property
+    def place(self) -> str:
+        return "; ".join(part for part in (self.address, self.right_of_way) if part)
+
+    @property
+    def tax_keys(self) -> list[str]:
+        return list(self.parcels.filter(removed_on=None).order_by("pk").values_list("parcel__tax_key", flat=True))
+
+    @property
+    def owner(self) -> "Party | None":
+        return self.parties.filter(role="owner", ended_on=None).select_related("user").first()
+
+
+class CaseParcel(models.Model):
+    case = models.ForeignKey(Case, models.PROTECT, related_name="parcels")
+    parcel = models.ForeignKey(Parcel, models.PROTECT, related_name="cases")
+    added_on = models.DateField()
+    removed_on = models.DateField(null=True)
+
+
+class Hold(models.Model):
+    """A reason that a permit may not be issued or terminated yet."""
+
+    class Blocks(models.TextChoices):
+        ISSUANCE = "issuance", "Issuing the permit"
+        TERMINATION = "termination", "Releasing the assurance and terminating the permit"
+
+    case = models.ForeignKey(Case, models.PROTECT, related_name="holds")
+    blocks = models.CharField(max_length=20, choices=Blocks)
+    reason = models.TextField()
+    placed_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    placed_on = models.DateField()
+    lifted_on = models.DateField(null=True)

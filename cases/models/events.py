@@ -1,0 +1,26 @@
+from django.conf import settings
+from django.db import models
+
+from cases.models.case import Case
+from cases.models.permanent import Permanent
+
+
+class Audience(models.TextChoices):
+    STAFF = "staff", "Staff only"
+    PARTIES = "parties", "The applicant's side only"
+    EVERYONE = "everyone", "Staff and the applicant's side"
+
+
+class Event(Permanent):
+    case = models.ForeignKey(Case, models.PROTECT, related_name="events")
+    kind = models.CharField(max_length=40)
+    summary = models.TextField()
+    detail = models.TextField(blank=True)
+    happened_on = models.DateField()
+    recorded_at = models.DateTimeField()
+    actor = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+    audience = models.CharField(max_length=10, choices=Audience, default=Audience.STAFF)
+    documents = models.ManyToManyField("cases.Document", related_name="events")
+
+    class Meta:
+        ordering = ["happened_on", "pk"]

@@ -1,0 +1,94 @@
+from django.conf import settings
+from django.db import models
+
+
+class WrongMode(Exception):
+    """A demo database opened as a real office, or the other way round."""
+
+
+def _monday_to_friday() -> list[int]:
+    return [0, 1, 2, 3, 4]
+
+
+class Office(models.Model):
+    """The one row that holds what the office has decided for itself."""
+
+    class Security(models.TextChoices):
+        STARTTLS = "starttls", "STARTTLS (usually port 587)"
+        TLS = "tls", "TLS (usually port 465)"
+        NONE = "none", "None (only for a server on your own network)"
+
+    is_demo = models.BooleanField(editable=False)
+    demo_days_ahead = models.PositiveIntegerField(default=0)
+    setup_digest = models.CharField(max_length=64, blank=True)
+
+    name = models.CharField(max_length=100)
+    department = models.CharField(max_length=100, blank=True)
+    address = models.TextField(max_length=300, blank=True)
+    phone = models.CharField(max_length=40, blank=True)
+    email = models.EmailField(blank=True)
+    public_url = models.CharField(max_length=200, blank=True)
+    signer_name = models.CharField(max_length=100, blank=True)
+    signer_title = models.CharField(max_length=100, blank=True)
+    payment_url = models.CharField(max_length=500, blank=True)
+    payment_instructions = models.TextField(max_length=1000, blank=True)
+
+    open_weekdays = models.JSONField(default=_monday_to_friday)
+    holidays = models.JSONField(default=list)
+    move_holidays_off_weekends = models.BooleanField(default=False)
+    calendar_confirmed = models.BooleanField(default=False)
+
+    mail_host = models.CharField(max_length=200, blank=True)
+    mail_port = models.PositiveIntegerField(default=587)
+    mail_security = models.CharField(max_length=10, choices=Security, default=Security.STARTTLS)
+    mail_username = models.CharField(max_length=200, blank=True)
+    mail_password = models.CharField(max_length=500, blank=True)
+    mail_from = models.EmailField(blank=True)
+    mail_tested = models.BooleanField(default=False)
+
+    @classmethod
+    def load(cls) -> "Office":
+        """Marks a new database as demo or real, and refuses the other mode's ever after."""
+        office, _ = cls.objects.get_or_create(pk=1, defaults={"is_demo": settings.DEMO})
+        cls.check_mode(office.is_demo)
+        return office
+
+    @staticmethod
+    def check_mode(is_demo: bool) -> None:
+        if is_demo != settings.DEMO:
+            raise WrongMode(
+                "This database holds the demo. Start it with --demo, or give a real office its own --data folder."
+                if is_demo
+                else "This database holds a real office. Leave out --demo, or give the demo its own --data folder."
+            )
+
+    @property
+    def display_name(self) -> str:
+        return self.name or "Stormwater office"
+
+    def link(self, path: str) -> str:
+        return self.public_url.rstrip("/") + path
+
+
+class ClosedDay(models.Model):
+    day = models.DateField(unique=True)
+    name = models.CharField(max_length=100)
+
+    class Meta:
+        ordering = ["day"]
+
+
+class Contact(models.Model):
+    """An outside body that gets copies of letters."""
+
+    class Kind(models.TextChoices):
+        REVIEW_AUTHORITY = "authority", "Review authority"
+        DNR = "dnr", "Department of Natural Resources"
+
+    kind = models.CharField(max_length=20, choices=Kind)
+    name = models.CharField(max_length=200)
+    address = models.TextField(max_length=300, blank=True)
+    email = models.EmailField(blank=True)
+
+    class Meta:
+        ordering = ["kind", "name"]

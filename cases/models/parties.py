@@ -1,0 +1,51 @@
+from django.conf import settings
+from django.db import models
+
+from cases.models.case import Case
+
+
+class Party(models.Model):
+    """One person or firm in one role, between two dates. Only a party with a user can open the case."""
+
+    class Role(models.TextChoices):
+        OWNER = "owner", "Landowner"
+        ENGINEER = "engineer", "Project engineer"
+        CONTRACTOR = "contractor", "Erosion control installer"
+        INSPECTOR = "inspector", "Site inspector"
+        REPRESENTATIVE = "representative", "Representative"
+
+    case = models.ForeignKey(Case, models.PROTECT, related_name="parties")
+    role = models.CharField(max_length=20, choices=Role)
+    name = models.CharField(max_length=200)
+    organization = models.CharField(max_length=200, blank=True)
+    address = models.TextField(max_length=300, blank=True)
+    phone = models.CharField(max_length=40, blank=True)
+    email = models.EmailField(blank=True)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="parties")
+    started_on = models.DateField()
+    ended_on = models.DateField(null=True)
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["case"], condition=models.Q(role="owner", ended_on=None), name="one_landowner_at_a_time"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.organization if self.role == self.Role.OWNER and self.organization else self.name
+
+    @property
+    def has_contact_details(self) -> bool:
+        return bool(self.name and self.address and self.phone)
+
+
+class Invitation(models.Model):
+    """A link or printed code that lets one person take up a party's place online."""
+
+    party = models.ForeignKey(Party, models.PROTECT, related_name="invitations")
+    digest = models.CharField(max_length=64, unique=True)
+    invited_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    expires_at = models.DateTimeField()
+    used = models.BooleanField(default=False)

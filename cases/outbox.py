@@ -1,0 +1,104 @@
+"""Queues mail as rows, in the transaction of its cause. `office.postman` sends it."""
+
+import uuid
+from collections.abc import Iterable
+from datetime import date, datetime
+from typing import Any
+
+from django.conf import settings
+from django.db import transaction
+from django.utils.module_loading import import_string
+
+from accounts.models import User
+from cases.letters.wording import Text, plain_text
+from cases.models import Case, Delivery, Mail, Office
+from cases.words import lines
+
+
+def wake() -> None:
+    """Best effort: if the call is lost, the next sweep finds the rows."""
+    transaction.on_commit(import_string(settings.OUTBOX_WAKER), robust=True)
+
+
+def queue(to: str, subject: str, body: str, *, now: datetime, key: str | None = None, **details: Any) -> Mail:
+    """With a key, queuing the same notice again does nothing."""
+    office = Office.load()
+    footer = "\n".join(filter(None, ["-- ", office.display_name, *lines(office.address), office.phone]))
+    mail, _ = Mail.objects.get_or_create(
+        key=key or uuid.uuid4().hex,
+        defaults={
+            "message_id": f"<{uuid.uuid4()}@{office.mail_from.partition('@')[2] or 'stormdesk.invalid'}>",
+            "to": to,
+            "subject": " ".join(subject.split()),
+            "body": f"{body.strip()}\n\n{footer}",
+            "queued_at": now,
+            **details,
+        },
+    )
+    wake()
+    return mail
+
+
+def queue_link(to: str, text: Text, *, now: datetime) -> None:
+    """Mail with a one-time link. Where mail does not work yet, the page hands the link to the sender instead."""
+    if Office.load().mail_tested:
+        queue(to, text.title, plain_text(text.blocks), now=now, carries_secret=True)
+
+
+def delivery_key(delivery: Delivery) -> str:
+    return f"delivery:{delivery.pk}:"
+
+
+def queue_letter(delivery: Delivery, now: datetime) -> Mail:
+    letter, party = delivery.letter, delivery.party
+    opening = (
+        letter.content["salutation"] if delivery.is_addressee else "This is your copy of a letter to the applicant."
+    )
+    regarding = "\n".join(f"{label}: {value}" for label, value in letter.content["regarding"])
+    parts = [opening, regarding, plain_text(letter.content["blocks"]), _case_link(letter.case) if party else ""]
+    return queue(
+        delivery.email,
+        f"{letter.case.number}: {letter.title}",
+        "\n\n".join(filter(None, parts)),
+        now=now,
+        key=delivery_key(delivery),
+        case=letter.case,
+        letter=letter,
+        user=party.user if party else None,
+    )
+
+
+def tell(
+    users: Iterable[User],
+    text: Text,
+    *,
+    case: Case,
+    now: datetime,
+    for_staff: bool,
+    key: str | None = None,
+    true_through: date | None = None,
+) -> None:
+    """A notice about a case that is not a letter. It has no paper form."""
+    if not Office.load().mail_tested:
+        return
+    for user in dict.fromkeys(users):
+        queue(
+            user.email,
+            text.title,
+            f"{plain_text(text.blocks)}\n\n{_case_link(case)}",
+            now=now,
+            key=key and f"{key}:{user.pk}",
+            case=case,
+            user=user,
+            for_staff=for_staff,
+            true_through=true_through,
+        )
+
+
+def take_back(key_prefix: str) -> None:
+    """Cancels unsent notices that have stopped being true."""
+    Mail.objects.filter(state=Mail.State.QUEUED, key__startswith=key_prefix).update(state=Mail.State.CANCELED, key=None)
+
+
+def _case_link(case: Case) -> str:
+    return f"See the case: {Office.load().link(case.get_absolute_url())}"

@@ -1,0 +1,134 @@
+"""A case's account of charges, payments, refunds and reversals (195-7E)."""
+
+from datetime import date, datetime
+from typing import Any
+
+from django.db.models import Sum
+
+from accounts.models import User
+from accounts.refusals import Refused
+from cases.access import CLERK, DESK, working_on
+from cases.clock import day_of
+from cases.law import law
+from cases.letters.issuing import issue
+from cases.letters.wording import say
+from cases.models import AccountEntry, Case, Counter, Letter, Office
+from cases.timeline import record, true_date
+from cases.words import dollars, long_date
+
+Kind = AccountEntry.Kind
+
+
+def balance(case: Case) -> int:
+    return case.account.aggregate(cents=Sum("cents"))["cents"] or 0
+
+
+def how_to_pay() -> str:
+    office = Office.load()
+    ways = [office.payment_instructions, office.payment_url and f"Pay online at {office.payment_url}"]
+    return "\n".join(filter(None, ways)) or "Contact this office to pay."
+
+
+def post(
+    case: Case,
+    kind: AccountEntry.Kind,
+    cents: int,
+    description: str,
+    *,
+    actor: User | None,
+    now: datetime,
+    on: date | None = None,
+    **links: Any,
+) -> AccountEntry:
+    """Adds a line and its event. Call inside the case's lock."""
+    on = true_date(on, now)
+    summary = f"{kind.label} of {dollars(abs(cents))}"
+    record(case, kind.value, summary, detail=description, actor=actor, now=now, on=on, shared=True)
+    return case.account.create(
+        kind=kind, cents=cents, description=description, happened_on=on, recorded_at=now, actor=actor, **links
+    )
+
+
+def charge(case: Case, *, cents: int, description: str, actor: User, now: datetime) -> AccountEntry:
+    with working_on(case, actor=actor, needs=DESK) as case:
+        if case.publicly_funded:
+            raise Refused(f"Publicly funded work owes no fees ({law().cite('fee_exemption')}).")
+        return post(case, Kind.CHARGE, _positive(cents), description, actor=actor, now=now)
+
+
+def record_payment(
+    case: Case,
+    *,
+    cents: int,
+    method: str,
+    payer: str,
+    reference: str = "",
+    on: date | None = None,
+    actor: User,
+    now: datetime,
+) -> Letter:
+    with working_on(case, actor=actor, needs=CLERK) as case:
+        number = Counter.next_number("R", day_of(now).year)
+        paid_by = f"{method} {reference}".strip()
+        description = f"{paid_by} from {payer}, receipt {number}"
+        entry = post(
+            case, Kind.PAYMENT, -_positive(cents), description, actor=actor, now=now, on=on, receipt_number=number
+        )
+        facts = [
+            ["Amount", dollars(cents)],
+            ["From", payer],
+            ["Paid by", paid_by],
+            ["Date", long_date(entry.happened_on)],
+        ]
+        owing = balance(case)
+        text = say("payment_receipt", number=number, facts=facts, owing=dollars(owing) if owing > 0 else None)
+        return issue(case, text, actor=actor, now=now)
+
+
+def refund(
+    case: Case, *, cents: int, payee: str, reason: str, on: date | None = None, actor: User, now: datetime
+) -> None:
+    with working_on(case, actor=actor, needs=CLERK) as case:
+        credit = max(-balance(case), 0)
+        if _positive(cents) > credit:
+            raise Refused(
+                f"This case has been overpaid by {dollars(credit)}. To refund more, reverse the charge first.",
+                field="cents",
+            )
+        post(case, Kind.REFUND, cents, f"To {payee}: {reason}", actor=actor, now=now, on=on)
+
+
+def reverse(entry: AccountEntry, *, reason: str, actor: User, now: datetime) -> None:
+    with working_on(entry.case, actor=actor, needs=DESK if entry.kind == Kind.CHARGE else CLERK) as case:
+        if entry.kind == Kind.REVERSAL or case.account.filter(reverses=entry).exists():
+            raise Refused("A line can be reversed only once, and a reversal not at all. Add a new line instead.")
+        undo(entry, reason, actor=actor, now=now)
+
+
+def undo(entry: AccountEntry, reason: str, *, actor: User | None, now: datetime) -> None:
+    description = f"{entry.description} (reversed: {reason})"
+    post(entry.case, Kind.REVERSAL, -entry.cents, description, actor=actor, now=now, reverses=entry)
+
+
+def send_invoice(case: Case, *, actor: User, now: datetime) -> Letter:
+    with working_on(case, actor=actor, needs=DESK) as case:
+        if (owing := balance(case)) <= 0:
+            raise Refused("Nothing is due on this case.")
+        rows = [
+            [long_date(entry.happened_on), f"{entry.get_kind_display()}: {entry.description}", dollars(entry.cents)]
+            for entry in case.account.all()
+        ]
+        text = say(
+            "invoice",
+            number=f"{case.number}-{case.letters.filter(kind='invoice').count() + 1}",
+            balance=dollars(owing),
+            account=[["Date", "Item", "Amount"], *rows, ["", "Amount due", dollars(owing)]],
+            how_to_pay=how_to_pay(),
+        )
+        return issue(case, text, actor=actor, now=now)
+
+
+def _positive(cents: int) -> int:
+    if cents <= 0:
+        raise Refused("Enter an amount above zero.", field="cents")
+    return cents

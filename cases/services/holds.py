@@ -1,0 +1,23 @@
+from datetime import datetime
+
+from accounts.models import User
+from accounts.refusals import Refused
+from cases.access import DESK, working_on
+from cases.clock import day_of
+from cases.models import Case, Hold
+from cases.timeline import record
+
+
+def place(case: Case, *, blocks: str, reason: str, actor: User, now: datetime) -> Hold:
+    with working_on(case, actor=actor, needs=DESK) as case:
+        hold = case.holds.create(blocks=blocks, reason=reason, placed_by=actor, placed_on=day_of(now))
+        summary = f"Hold placed on {hold.get_blocks_display().lower()}"
+        record(case, "hold_placed", summary, detail=reason, actor=actor, now=now, shared=True)
+        return hold
+
+
+def lift(hold: Hold, *, actor: User, now: datetime) -> None:
+    with working_on(hold.case, actor=actor, needs=DESK) as case:
+        if not case.holds.filter(pk=hold.pk, lifted_on=None).update(lifted_on=day_of(now)):
+            raise Refused("This hold has already been lifted.")
+        record(case, "hold_lifted", "Hold lifted", detail=hold.reason, actor=actor, now=now, shared=True)

@@ -1,0 +1,153 @@
+"""Who is on a case, and the invitations that give them access."""
+
+from datetime import date, datetime, timedelta
+
+from django.db.models import Q
+from django.utils import timezone
+
+from accounts import tokens
+from accounts.models import User
+from accounts.refusals import Refused
+from cases import outbox
+from cases.access import APPLICANT_OR_DESK, DESK, OWNER_OR_DESK, is_party, locked, working_on
+from cases.letters.issuing import issue
+from cases.letters.wording import numbered, say
+from cases.models import Case, Delivery, Invitation, Letter, Office, Party
+from cases.timeline import record, true_date
+
+LINK_LIFE = timedelta(days=14)
+PRINTED_CODE_LIFE = timedelta(days=365)
+
+
+def add(
+    case: Case,
+    *,
+    role: Party.Role,
+    details: dict[str, str],
+    actor: User,
+    now: datetime,
+    replaces: Party | None = None,
+    on: date | None = None,
+) -> Party:
+    with working_on(case, actor=actor, needs=OWNER_OR_DESK) as case:
+        on = true_date(on, now)
+        if role == Party.Role.OWNER:
+            raise Refused("A case has one landowner.", field="role")
+        if replaces:
+            remove(replaces, actor=actor, now=now, on=on)
+        party = Party.objects.create(case=case, role=role, started_on=on, **details)
+        record(case, "party_added", f"{party} named as {_role(party)}", actor=actor, now=now, on=on, shared=True)
+        return party
+
+
+def update(party: Party, *, details: dict[str, str], actor: User, now: datetime) -> None:
+    needs = APPLICANT_OR_DESK if party.user_id == actor.pk else OWNER_OR_DESK
+    with working_on(party.case, actor=actor, needs=needs) as case:
+        party = _current(party)
+        changes = [f"{name.capitalize()} was: {getattr(party, name) or 'blank'}" for name in _changed(party, details)]
+        renamed = {"name", "organization"} & set(_changed(party, details))
+        if renamed and party.role == Party.Role.OWNER and is_party(actor, case):
+            raise Refused("Only the office can change who the landowner is. Send us a message.", field=min(renamed))
+        if changes:
+            Party.objects.filter(pk=party.pk).update(**details)
+            summary = f"Contact details changed for {party}"
+            record(case, "party_changed", summary, detail="\n".join(changes), actor=actor, now=now, shared=True)
+
+
+def remove(party: Party, *, actor: User, now: datetime, on: date | None = None) -> None:
+    """Ends every place that this person has on the case, and with it their access and their mail."""
+    with working_on(party.case, actor=actor, needs=OWNER_OR_DESK) as case:
+        party, on = _current(party), true_date(on, now)
+        if party.role == Party.Role.OWNER:
+            raise Refused("The landowner is the applicant and cannot be removed.")
+        owner = case.owner
+        places, theirs = Q(pk=party.pk), Q(party=party)
+        if party.user_id and not (owner and owner.user_id == party.user_id):
+            places |= Q(user=party.user_id)
+            theirs |= Q(invited_by=party.user_id)
+        ending = list(case.parties.filter(places, ended_on=None))
+        case.parties.filter(places, ended_on=None).update(ended_on=on)
+        Invitation.objects.filter(theirs, party__case=case).update(used=True)
+        Delivery.objects.filter(party__in=ending).exclude(state=Delivery.State.SENT).update(
+            state=Delivery.State.CANCELED
+        )
+        record(case, "party_removed", f"{party} removed as {_role(party)}", actor=actor, now=now, on=on, shared=True)
+
+
+def invite(party: Party, *, actor: User, now: datetime) -> str:
+    """Returns the link's token. Before the first filing, whoever prepares it may invite the landowner to sign."""
+    to_sign = party.role == Party.Role.OWNER and party.case.opened_on is None
+    with working_on(party.case, actor=actor, needs=APPLICANT_OR_DESK if to_sign else OWNER_OR_DESK) as case:
+        party, token = _current(party), tokens.link_token()
+        if not party.email:
+            raise Refused(f"Add an email address for {party.name} first.")
+        invitation = _new_invitation(party, token, LINK_LIFE, actor)
+        text = say(
+            "owner_invitation" if to_sign else "invitation",
+            inviter=actor.name,
+            case=case.number,
+            project=case.name,
+            role=_role(party),
+            link=Office.load().link(f"/invitations/{token}/"),
+            expires=invitation.expires_at,
+        )
+        outbox.queue_link(party.email, text, now=now)
+        record(case, "invited", f"Invitation made for {party.name} ({party.email})", actor=actor, now=now, shared=True)
+        return token
+
+
+def print_claim_code(case: Case, *, actor: User, now: datetime) -> Letter:
+    """A letter of its own, because representatives can read the others."""
+    with working_on(case, actor=actor, needs=DESK) as case:
+        owner, code = case.owner, tokens.printed_code()
+        if owner is None:
+            raise Refused("This case has no landowner.")
+        invitation = _new_invitation(owner, code, PRINTED_CODE_LIFE, actor)
+        steps = [f"Go to {Office.load().link('/claim/')}", "Create an account, or sign in.", "Enter the code below."]
+        text = say("claim_code", code=code, expires=invitation.expires_at, steps=numbered(steps))
+        return issue(case, text, actor=actor, now=now, owner_only=True)
+
+
+def open_invitation(token: str) -> Invitation | None:
+    usable = Invitation.objects.filter(used=False, expires_at__gt=timezone.now(), party__ended_on=None)
+    return usable.filter(digest=tokens.digest(token)).select_related("party__case", "invited_by").first()
+
+
+def accept(token: str, *, actor: User, now: datetime) -> Party:
+    spent = Refused("That link or code is wrong, has expired or has been used. Ask for a new one.", field="code")
+    if not (found := open_invitation(token)):
+        raise spent
+    with locked(found.party.case) as case:
+        if not (invitation := open_invitation(token)):
+            raise spent
+        party = invitation.party
+        if party.role == Party.Role.OWNER and invitation.invited_by == actor:
+            raise Refused("This is meant for the landowner, who needs an account of their own.")
+        party.invitations.update(used=True)
+        party.user = actor
+        party.save()
+        summary = f"{actor.name} ({actor.email}) joined online as {_role(party)}"
+        record(case, "joined", summary, actor=actor, now=now, shared=True)
+        return party
+
+
+def _new_invitation(party: Party, token: str, life: timedelta, actor: User) -> Invitation:
+    if party.user_id:
+        raise Refused(f"{party.name} already has online access.")
+    party.invitations.update(used=True)
+    return party.invitations.create(digest=tokens.digest(token), invited_by=actor, expires_at=timezone.now() + life)
+
+
+def _current(party: Party) -> Party:
+    party = Party.objects.get(pk=party.pk)
+    if party.ended_on:
+        raise Refused(f"{party.name} is no longer on this case.")
+    return party
+
+
+def _changed(party: Party, details: dict[str, str]) -> list[str]:
+    return [name for name, value in details.items() if getattr(party, name) != value]
+
+
+def _role(party: Party) -> str:
+    return party.get_role_display().lower()

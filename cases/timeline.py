@@ -1,0 +1,51 @@
+"""A case's one timeline."""
+
+from collections.abc import Sequence
+from datetime import date, datetime
+
+from accounts.models import User
+from accounts.refusals import Refused
+from cases import files
+from cases.clock import day_of
+from cases.models import Audience, Case, Document, Event
+from cases.words import long_date
+
+
+def record(
+    case: Case,
+    kind: str,
+    summary: str,
+    *,
+    actor: User | None,
+    now: datetime,
+    on: date | None = None,
+    detail: str = "",
+    shared: bool = False,
+    documents: Sequence[Document] = (),
+) -> Event:
+    """Appends an event, which only staff can see unless it is `shared`."""
+    audience = Audience.EVERYONE if shared else Audience.STAFF
+    event = Event.objects.create(
+        case=case,
+        kind=kind,
+        summary=summary,
+        detail=detail,
+        happened_on=on or day_of(now),
+        recorded_at=now,
+        actor=actor,
+        audience=audience,
+    )
+    if documents:
+        files.attach(documents, case, audience=audience)
+        event.documents.set(documents)
+    return event
+
+
+def true_date(on: date | None, now: datetime, *, field: str = "on", not_before: date | None = None) -> date:
+    """The day something really happened: today unless given, and never in the future."""
+    today = day_of(now)
+    if on and on > today:
+        raise Refused(f"{long_date(on)} is in the future. Today is {long_date(today)}.", field=field)
+    if on and not_before and on < not_before:
+        raise Refused(f"The date cannot be before {long_date(not_before)}.", field=field)
+    return on or today

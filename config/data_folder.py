@@ -1,0 +1,32 @@
+"""The folder that holds an office's database, documents and secret key."""
+
+import os
+import secrets
+from pathlib import Path
+
+
+def locate(checkout: Path | None, *, demo: bool) -> Path:
+    if chosen := os.environ.get("STORMDESK_DATA"):
+        return Path(chosen).expanduser().resolve()
+    name = "data-demo" if demo else "data"
+    return checkout / name if checkout else Path.home() / "stormdesk" / name
+
+
+def secret_key(folder: Path) -> str:
+    """The office's key, made on first use. Linking it into place lets processes that start together agree."""
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    path = folder / "secret-key"
+    if not path.exists():
+        draft = folder / f"secret-key.{secrets.token_hex(8)}"
+        draft.touch(mode=0o600)
+        draft.write_text(secrets.token_urlsafe(50))
+        try:
+            os.link(draft, path)
+        except FileExistsError:
+            pass
+        except OSError:  # The file system has no hard links.
+            draft.replace(path)
+        draft.unlink(missing_ok=True)
+        # A data folder inside any checkout stays out of its commits.
+        (folder / ".gitignore").write_text("*\n")
+    return path.read_text().strip()

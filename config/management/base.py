@@ -1,0 +1,34 @@
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.db import OperationalError, connection
+
+from cases.models.office import Office, WrongMode
+
+
+class OfficeCommand(BaseCommand):
+    """A command that works on one office's data."""
+
+    requires_system_checks: list[str] = []
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        # `config.command` has already acted on these. They are here for --help.
+        parser.add_argument("--data", metavar="DIR", help="the folder with the office's database and documents")
+        parser.add_argument("--demo", action="store_true", help="use the made-up demo office")
+
+    def execute(self, *args: Any, **options: Any) -> Any:
+        try:
+            return super().execute(*args, **options)
+        except WrongMode as refusal:
+            raise CommandError(refusal) from None
+        except OperationalError as error:
+            raise CommandError(f"The database could not be used: {error}") from None
+
+    def has_office(self) -> bool:
+        """Also refuses the other mode's database, before anything has changed it."""
+        if Office._meta.db_table not in connection.introspection.table_names():
+            return False
+        marked = Office.objects.values_list("is_demo", flat=True).first()
+        if marked is not None:
+            Office.check_mode(marked)
+        return marked is not None

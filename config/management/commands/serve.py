@@ -1,0 +1,65 @@
+import signal
+import sys
+from contextlib import suppress
+from typing import Any
+
+from django.conf import settings
+from django.core.management import call_command
+from django.core.management.base import CommandError, CommandParser
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+
+from config.management.base import OfficeCommand
+from config.server import listen
+from office import scheduler
+from office.services import first_run
+
+
+class Command(OfficeCommand):
+    help = "Brings the database up to date and serves the portal."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        super().add_arguments(parser)
+        parser.add_argument("--host", default="127.0.0.1")
+        parser.add_argument("--port", type=int, default=8000)
+
+    def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
+        self.has_office()
+        try:
+            server = listen(host, port)
+        except (OSError, ValueError, OverflowError) as error:
+            raise CommandError(f"Cannot listen on {host}, port {port}: {error}. Try another --port.") from None
+        shown_host = "127.0.0.1" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
+        address = f"http://{shown_host}:{getattr(server, 'effective_port', port)}"
+        self._migrate()
+        if settings.DEMO:
+            self._open_demo(address)
+        else:
+            self._open_office(address)
+        if not settings.REDIS_URL:
+            scheduler.start()
+        self.stdout.write(f"Its data is in {settings.DATA_DIR}. Press Ctrl+C to stop.")
+        self.stdout.flush()
+        connection.close()
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+        with suppress(KeyboardInterrupt):
+            server.run()
+
+    def _migrate(self) -> None:
+        executor = MigrationExecutor(connection)
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            self.stdout.write("Preparing the database...")
+            call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
+
+    def _open_demo(self, address: str) -> None:
+        from office.demo import build
+
+        if not build.is_built():
+            self.stdout.write("Making the demo's cases...")
+        build.open_demo(address)
+        self.stdout.write(f"The Stormdesk demo is at {address}/demo/")
+
+    def _open_office(self, address: str) -> None:
+        self.stdout.write(f"Stormdesk is at {address}/")
+        if token := first_run.new_setup_token():
+            self.stdout.write(f"Set up your office here. The link works once:\n\n  {address}/setup/{token}/\n")

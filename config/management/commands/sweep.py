@@ -1,0 +1,22 @@
+from typing import Any
+
+from django.conf import settings
+from django.core.management.base import CommandError
+
+from cases.words import count
+from config.management.base import OfficeCommand
+from office import postman, tasks
+
+
+class Command(OfficeCommand):
+    help = "Records lapses and expiries, and sends the reminders and mail that are due. Safe to repeat."
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        if not self.has_office():
+            raise CommandError(f"There is no office in {settings.DATA_DIR}. Check --data, or run `serve` first.")
+        failures = tasks.sweep()
+        postman.retry_now()
+        sent = tasks.drain_outbox()
+        self.stdout.write(f"Sent {count(sent, 'email')}; {postman.failed().count()} could not be sent.")
+        if failures:
+            raise CommandError(f"The sweep failed on {count(failures, 'case')}. The log above says why.")

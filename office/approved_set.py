@@ -1,0 +1,59 @@
+"""Stamped copies of the plans that an approval names. The originals are never touched."""
+
+import shutil
+import tempfile
+import zipfile
+from typing import IO, BinaryIO, cast
+
+from cases import files
+from cases.models import Document, Office
+from cases.pdf.stamp import CannotStamp, stamp
+from cases.words import long_date
+from ordinance.review import Kind
+from reviews.models import Application, Submission
+from reviews.versions import plans_of
+
+_MARKS = {Kind.PRELIMINARY_LETTER: "REVIEWED", Kind.CERTIFICATION: "CERTIFIED"}
+
+
+def approved_version(application: Application) -> Submission | None:
+    if application.state == Application.State.DEEMED_APPROVED:
+        return application.filed
+    decision = application.decisions.filter(approves=True).exclude(effective_on=None).last()
+    return decision.submission if decision else None
+
+
+def build(application: Application, version: Submission) -> IO[bytes]:
+    """A ZIP file. What cannot be stamped, such as a photo or a locked PDF, goes in as filed, and a list says so."""
+    assert application.decided_on
+    deemed = application.state == Application.State.DEEMED_APPROVED
+    lines = [
+        "APPROVED BY LAW" if deemed else _MARKS.get(application.legal_kind, "APPROVED"),
+        Office.load().display_name,
+        f"{application.case.number}, version {version.version}",
+        long_date(application.decided_on),
+    ]
+    contents, result = [*lines, ""], tempfile.TemporaryFile()  # noqa: SIM115 - the response closes it
+    with zipfile.ZipFile(result, "w") as archive:
+        for number, document in enumerate(plans_of(version), 1):
+            name = f"{number} {document.name}"
+            with archive.open(name, "w", force_zip64=True) as entry:
+                stamped = _copy(document, entry, lines)
+            how = "stamped" if stamped else "as filed, because it cannot be stamped"
+            contents.append(f"{name}: {document.label}, {how}. SHA-256 of the original: {document.sha256}")
+        archive.writestr("Contents.txt", "\r\n".join(contents))
+    result.seek(0)
+    return result
+
+
+def _copy(document: Document, target: IO[bytes], lines: list[str]) -> bool:
+    with files.open_document(document) as source, tempfile.TemporaryFile() as copy:
+        try:
+            stamp(cast(BinaryIO, source), cast(BinaryIO, copy), lines)
+        except CannotStamp:
+            source.seek(0)
+            shutil.copyfileobj(source, target)
+            return False
+        copy.seek(0)
+        shutil.copyfileobj(copy, target)
+        return True

@@ -1,0 +1,99 @@
+"""Drains the outbox. Any number of these may run at once: each mail is taken under a lease."""
+
+import logging
+from datetime import datetime, timedelta
+
+from django.core.mail import EmailMessage
+from django.db.models import F, Q, QuerySet
+from django.utils import timezone
+
+from cases import files
+from cases.access import STAFF, is_party
+from cases.clock import day_of
+from cases.letters.printing import pdf_of
+from cases.models import Delivery, Letter, Mail, Office
+from cases.pdf.render import PdfUnavailable
+from office import smtp
+
+log = logging.getLogger(__name__)
+
+LEASE = timedelta(minutes=5)
+LONGEST_WAIT_MINUTES = 15
+
+
+def queued() -> QuerySet[Mail]:
+    return Mail.objects.filter(state=Mail.State.QUEUED)
+
+
+def failed() -> QuerySet[Mail]:
+    return queued().exclude(error="")
+
+
+def send_mail(now: datetime) -> int:
+    """Returns how many went."""
+    sent = 0
+    for pk in list(_ready().values_list("pk", flat=True)):
+        if not _ready().filter(pk=pk).update(leased_until=timezone.now() + LEASE):
+            continue
+        mail, row = Mail.objects.get(pk=pk), Mail.objects.filter(pk=pk)
+        if not _still_wanted(mail, now):
+            row.update(state=Mail.State.CANCELED, key=None)
+            Delivery.objects.filter(mail=mail, state=Delivery.State.SENT).update(state=Delivery.State.CANCELED)
+            continue
+        office = Office.load()
+        try:
+            smtp.send(office, _message(mail, office))
+        except smtp.NotSent as failure:
+            wait = timedelta(minutes=min(2 ** min(mail.attempts, 10), LONGEST_WAIT_MINUTES))
+            setback = {"error": str(failure), "attempts": F("attempts") + 1, "next_try_at": timezone.now() + wait}
+            row.update(leased_until=None, **setback)
+            if failure.server_down:  # The rest would fail the same way, and staff should see that now.
+                _ready().update(**setback)
+                break
+        else:
+            body = "(A one-time link, not kept.)" if mail.carries_secret and not office.is_demo else mail.body
+            row.update(state=Mail.State.SENT, sent_at=now, error="", body=body)
+            sent += 1
+    return sent
+
+
+def retry_now() -> None:
+    failed().update(next_try_at=None)
+
+
+def render_letters() -> None:
+    """Stores the PDF of every letter that has none yet."""
+    for pk in list(Letter.objects.filter(pdf=None).order_by("-pk").values_list("pk", flat=True)):
+        try:
+            pdf_of(Letter.objects.get(pk=pk))
+        except PdfUnavailable:
+            return
+        except Exception:
+            log.exception("Letter %s could not be made into a PDF", pk)
+
+
+def _ready() -> QuerySet[Mail]:
+    now = timezone.now()
+    return queued().filter(
+        Q(next_try_at=None) | Q(next_try_at__lte=now), Q(leased_until=None) | Q(leased_until__lte=now)
+    )
+
+
+def _still_wanted(mail: Mail, now: datetime) -> bool:
+    if mail.true_through and mail.true_through < day_of(now):
+        return False
+    if mail.user and mail.case:
+        return STAFF.allows(mail.user, mail.case) if mail.for_staff else is_party(mail.user, mail.case)
+    return True
+
+
+def _message(mail: Mail, office: Office) -> EmailMessage:
+    headers = {"Message-ID": mail.message_id, "Auto-Submitted": "auto-generated"}
+    message = EmailMessage(mail.subject, mail.body, to=[mail.to], headers=headers)
+    if mail.letter and not office.is_demo:
+        try:
+            pdf = pdf_of(mail.letter)
+            message.attach(pdf.name, files.read(pdf), files.PDF)
+        except Exception as error:  # The body holds the whole letter, so it must go even without its PDF.
+            log.warning("Letter %s goes without its PDF: %s", mail.letter_id, error)
+    return message

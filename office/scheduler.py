@@ -1,0 +1,38 @@
+"""Runs the background work inside the web process, for an office with no Redis."""
+
+import logging
+import threading
+
+from django.db import connections
+
+from office import tasks
+
+log = logging.getLogger(__name__)
+
+_LOOK_EVERY_SECONDS = 20
+_woken = threading.Event()
+
+
+def wake() -> None:
+    _woken.set()
+
+
+def start() -> None:
+    threading.Thread(target=_run, name="scheduler", daemon=True).start()
+
+
+def _run() -> None:
+    just_started = True
+    while True:
+        _woken.clear()
+        try:
+            # By the wall clock, not by counting sleeps: the office's computer may have been asleep.
+            if just_started or tasks.sweep_is_older_than(tasks.SWEEP_EVERY):
+                tasks.sweep()
+            tasks.drain_outbox()
+        except Exception:
+            log.exception("Background work failed and will be tried again")
+        finally:
+            connections.close_all()
+        just_started = False
+        _woken.wait(_LOOK_EVERY_SECONDS)

@@ -1,0 +1,31 @@
+"""A calendar change never moves a running deadline by itself. Staff see what would move, and apply it."""
+
+from dataclasses import dataclass
+from datetime import date
+
+from accounts.models import User
+from cases.access import places_of
+from cases.calendar import office_calendar
+from reviews.models import Application
+from reviews.services.periods import due_date
+
+
+@dataclass(frozen=True)
+class Move:
+    application: Application
+    due_on: date
+    lapses_at_once: bool
+
+
+def pending_moves(today: date, user: User) -> list[Move]:
+    running = (
+        Application.objects.filter(state=Application.State.IN_REVIEW, period__due_on__gte=today)
+        .exclude(case__in=places_of(user).values("case"))
+        .select_related("case", "period")
+    )
+    calendar, moves = office_calendar(today), []
+    for application in running:
+        period = application.clock
+        if (due := due_date(application, period.received_on, period.length, calendar)) != period.due_on:
+            moves.append(Move(application, due, due < today))
+    return moves

@@ -1,0 +1,92 @@
+"""The print tray, and recording how a letter went out. That record may stop a clock."""
+
+from collections.abc import Sequence
+from datetime import date, datetime
+
+from django.db.models import QuerySet
+
+from accounts.models import User
+from accounts.refusals import Refused
+from cases import files
+from cases.access import DESK, places_of, working_on
+from cases.letters import issuing
+from cases.letters.printing import pdf_of
+from cases.models import Delivery, Mail
+from cases.pdf.batch import cover_sheet, merge
+from cases.timeline import record, true_date
+from cases.words import long_date
+from reviews.services import effects
+from reviews.services.lapses import settle
+
+
+def tray(user: User) -> QuerySet[Delivery]:
+    """Letters that stop a clock come first."""
+    return (
+        Delivery.objects.filter(state=Delivery.State.TO_PRINT)
+        .exclude(letter__case__in=places_of(user).values("case"))
+        .select_related("letter__case")
+        .order_by("letter__released", "-letter__stops_clock", "pk")
+    )
+
+
+def print_run(deliveries: Sequence[Delivery], *, both_sides: bool) -> bytes:
+    """One PDF. A copy gets a cover sheet, so that its own address shows in the envelope's window."""
+    envelopes = []
+    for delivery in deliveries:
+        letter, pages = delivery.letter, []
+        if not delivery.is_addressee:
+            about = {name: letter.content[name] for name in ("office", "title", "case_number", "demo")}
+            pages.append(cover_sheet(recipient=delivery.address, **about))
+        envelopes.append([*pages, files.read(pdf_of(letter))])
+    return merge(envelopes, both_sides=both_sides)
+
+
+def record_sent(delivery: Delivery, *, how: str, on: date | None = None, actor: User, now: datetime) -> None:
+    settle(delivery.letter.case, now)
+    with working_on(delivery.letter.case, actor=actor, needs=DESK) as case:
+        delivery = Delivery.objects.select_related("letter").get(pk=delivery.pk)
+        letter = delivery.letter
+        if delivery.state == Delivery.State.SENT:
+            return
+        if delivery.state != Delivery.State.TO_PRINT:
+            raise Refused(_why_not(delivery))
+        on = true_date(on, now, not_before=letter.dated)
+        delivery.state, delivery.how, delivery.sent_on, delivery.sent_by = Delivery.State.SENT, how, on, actor
+        delivery.save()
+        summary = f"“{letter.title}” to {delivery.name}: {delivery.get_how_display().lower()}"
+        record(case, "letter_sent", summary, actor=actor, now=now, on=on)
+        if letter.stops_clock and not letter.released:
+            issuing.release(letter, now)
+            if application := effects.application_of(letter):
+                effects.take_effect(application, letter, on=on, actor=actor, now=now)
+
+
+def send_on_paper_instead(mail: Mail, *, actor: User, now: datetime) -> None:
+    """Gives up on an email that keeps failing. A letter goes to the print tray; it has counted already."""
+    delivery = Delivery.objects.filter(mail=mail).first()
+    if mail.case is None:
+        DESK.require(actor)
+        _give_up(mail)
+        return
+    with working_on(mail.case, actor=actor, needs=DESK) as case:
+        _give_up(mail)
+        if delivery and delivery.how == Delivery.How.ONLINE:
+            Delivery.objects.filter(pk=delivery.pk).update(state=Delivery.State.TO_PRINT, how="", sent_on=None)
+            summary = f"Email to {mail.to} failed, so “{delivery.letter.title}” goes on paper"
+            record(case, "mail_failed", summary, detail=mail.error, actor=actor, now=now)
+
+
+def _give_up(mail: Mail) -> None:
+    if not Mail.objects.filter(pk=mail.pk, state=Mail.State.QUEUED).update(state=Mail.State.CANCELED):
+        raise Refused("That email is no longer waiting.")
+
+
+def _why_not(delivery: Delivery) -> str:
+    letter = delivery.letter
+    application = effects.application_of(letter)
+    if application and application.lapse_letter_id:
+        return (
+            f"The review period on {letter.case.number} ended on {long_date(application.clock.due_on)} before "
+            f"“{letter.title}” was recorded as sent. If it really went out in time, record that on the application."
+        )
+    return f"“{letter.title}” on {letter.case.number} has been taken out of the tray. Do not send it."

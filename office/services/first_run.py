@@ -1,0 +1,37 @@
+"""The one-time link that creates a real office's first administrator."""
+
+from django.db import transaction
+
+from accounts import tokens
+from accounts.models import Role, User
+from accounts.refusals import Refused
+from cases.models import Office
+
+
+def new_setup_token() -> str | None:
+    """None once the office has an administrator. A new token ends the one before."""
+    office = Office.load()
+    if User.objects.holding(Role.ADMINISTRATOR).exists():
+        return None
+    token = tokens.link_token()
+    office.setup_digest = tokens.digest(token)
+    office.save()
+    return token
+
+
+def is_setup_token(token: str) -> bool:
+    return Office.load().setup_digest == tokens.digest(token)
+
+
+def set_up(token: str, *, office_name: str, public_url: str, name: str, email: str, password: str) -> User:
+    """The first person holds every role, so that a one-person office can work at once."""
+    with transaction.atomic():
+        spent = Office.objects.filter(setup_digest=tokens.digest(token))
+        if not spent.update(setup_digest="", name=office_name, public_url=public_url):
+            raise Refused("This set-up link has been used.")
+        user = User.objects.filter(email=email.lower()).first() or User(email=email.lower())
+        user.name, user.is_active = name, True
+        user.set_roles(Role.values)
+        user.set_password(password)
+        user.save()
+        return user

@@ -1,0 +1,88 @@
+"""The administrator invites staff, changes their roles and deactivates them."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from accounts import tokens
+from accounts.models import Role, StaffInvitation, User
+from accounts.refusals import Refused
+from cases import outbox
+from cases.access import ADMINISTRATOR, locked
+from cases.models import Office
+from cases.services.parties import LINK_LIFE
+from cases.timeline import record
+from cases.words import listed
+from office.services import say
+from reviews.models import Application
+from reviews.models.application import OPEN
+
+
+def open_invitations() -> QuerySet[StaffInvitation]:
+    return StaffInvitation.objects.filter(used=False, expires_at__gt=timezone.now()).order_by("name")
+
+
+def open_invitation(token: str) -> StaffInvitation | None:
+    return open_invitations().filter(digest=tokens.digest(token)).first()
+
+
+def invite(*, name: str, email: str, roles: Sequence[str], actor: User, now: datetime) -> str:
+    """Returns the link's token."""
+    ADMINISTRATOR.require(actor)
+    token, office = tokens.link_token(), Office.load()
+    with transaction.atomic():
+        StaffInvitation.objects.filter(email__iexact=email).update(used=True)
+        invitation = StaffInvitation.objects.create(
+            name=name,
+            email=email,
+            roles=list(roles),
+            digest=tokens.digest(token),
+            invited_by=actor,
+            expires_at=timezone.now() + LINK_LIFE,
+        )
+        text = say(
+            "staff_invitation",
+            office=office.display_name,
+            inviter=actor.name,
+            roles=listed(roles),
+            link=office.link(f"/join/{token}/"),
+            expires=invitation.expires_at,
+        )
+        outbox.queue_link(email, text, now=now)
+    return token
+
+
+def cancel_invitation(invitation: StaffInvitation, *, actor: User) -> None:
+    ADMINISTRATOR.require(actor)
+    StaffInvitation.objects.filter(pk=invitation.pk).update(used=True)
+
+
+def accept(token: str, *, actor: User) -> None:
+    with transaction.atomic():
+        invitation = open_invitation(token)
+        if not invitation or not open_invitations().filter(pk=invitation.pk).update(used=True):
+            raise Refused("This link has expired or has been used. Ask the administrator for a new one.")
+        actor.set_roles([*actor.roles, *invitation.roles])
+        actor.save()
+
+
+def change(member: User, *, roles: Sequence[str], active: bool, actor: User, now: datetime) -> None:
+    """Someone who stops reviewing hands their applications back, so that reminders go to every reviewer."""
+    ADMINISTRATOR.require(actor)
+    with transaction.atomic():
+        Office.objects.select_for_update().get()  # Two administrators must not remove each other at once.
+        member.set_roles(roles)
+        member.is_active = active
+        member.save()
+        if not User.objects.holding(Role.ADMINISTRATOR).exists():
+            raise Refused("The office needs an active administrator. Give someone else that role first.")
+        if not member.holds(Role.ADMINISTRATOR):
+            StaffInvitation.objects.filter(invited_by=member).update(used=True)
+        if not member.holds(Role.REVIEWER):
+            for application in Application.objects.filter(assignee=member, state__in=OPEN):
+                with locked(application.case) as case:
+                    case.applications.filter(pk=application.pk).update(assignee=None)
+                    record(case, "assigned", f"Unassigned: {member.name} no longer reviews", actor=actor, now=now)

@@ -1,0 +1,63 @@
+"""The office's mail server."""
+
+import smtplib
+import socket
+import ssl
+from email.utils import formataddr
+
+from django.core.mail import EmailMessage
+from django.core.mail.backends.smtp import EmailBackend
+
+from cases.models import Office
+
+
+class NotSent(Exception):
+    def __init__(self, reason: str, *, server_down: bool) -> None:
+        super().__init__(reason)
+        self.server_down = server_down
+
+
+def send(office: Office, message: EmailMessage) -> None:
+    """The demo never connects to anything."""
+    if office.is_demo:
+        return
+    if not (office.mail_host and office.mail_from):
+        raise NotSent("No mail server has been set up.", server_down=True)
+    server = EmailBackend(
+        host=office.mail_host,
+        port=office.mail_port,
+        username=office.mail_username,
+        password=office.mail_password,
+        use_tls=office.mail_security == Office.Security.STARTTLS,
+        use_ssl=office.mail_security == Office.Security.TLS,
+        timeout=20,
+    )
+    message.from_email = formataddr((" ".join(office.display_name.split()), office.mail_from))
+    message.reply_to = [office.email] if office.email else []
+    accepted = False
+    try:
+        with server:
+            accepted = bool(server.send_messages([message]))
+    except (OSError, ValueError) as error:
+        if not accepted:  # A server that took the mail and then hung up badly has still taken it.
+            about_this_mail = (smtplib.SMTPRecipientsRefused, smtplib.SMTPDataError, ValueError)
+            raise NotSent(_explain(error, office), server_down=not isinstance(error, about_this_mail)) from error
+
+
+def _explain(error: Exception, office: Office) -> str:
+    where = f"{office.mail_host}, port {office.mail_port}"
+    match error:
+        case smtplib.SMTPAuthenticationError():
+            return "The mail server did not accept the user name and password."
+        case smtplib.SMTPRecipientsRefused():
+            return "The mail server refused the recipient's address."
+        case smtplib.SMTPSenderRefused():
+            return f"The mail server will not send from {office.mail_from}."
+        case smtplib.SMTPNotSupportedError() | ssl.SSLError():
+            return f"The security setting does not match the mail server at {where} ({error})."
+        case socket.gaierror():
+            return f"No mail server called {office.mail_host} was found."
+        case ConnectionError() | TimeoutError() | smtplib.SMTPServerDisconnected():
+            return f"The mail server at {where} did not answer."
+        case _:
+            return f"The mail server reported: {error}"

@@ -1,0 +1,59 @@
+"""Background work. The embedded scheduler, Celery and `stormdesk sweep` all call these, and repeats do no harm."""
+
+import logging
+from collections.abc import Callable
+from datetime import datetime, timedelta
+from typing import TypeVar
+
+from django.db.models import Model, Q
+from django.utils import timezone
+
+from cases import clock
+from cases.models import Case
+from office import postman
+from office.models import JobRun
+from permits.models import Permit
+from reviews.models import Application
+from reviews.services.lapses import settle
+from reviews.services.staff_notices import remind
+
+log = logging.getLogger(__name__)
+Row = TypeVar("Row", bound=Model)
+
+SWEEP_EVERY = timedelta(minutes=1)
+STALLED_AFTER = timedelta(minutes=15)
+
+
+def sweep(now: datetime | None = None) -> int:
+    """Records what the date has brought about and queues reminders. Returns how many cases failed."""
+    now = now or clock.now()
+    today = clock.day_of(now)
+    lapsed, expired = Application.objects.past_due(today), Permit.objects.past_expiry(today)
+    cases = Case.objects.filter(Q(pk__in=lapsed.values("case")) | Q(pk__in=expired.values("case")))
+    running = Application.objects.filter(state=Application.State.IN_REVIEW).select_related("case")
+    failures = _each(list(cases), settle, now) + _each(list(running), remind, now)
+    if not failures:
+        JobRun.objects.update_or_create(name="sweep", defaults={"finished_at": timezone.now()})
+    return failures
+
+
+def drain_outbox(now: datetime | None = None) -> int:
+    sent = postman.send_mail(now or clock.now())
+    postman.render_letters()
+    return sent
+
+
+def sweep_is_older_than(age: timedelta) -> bool:
+    return not JobRun.objects.filter(name="sweep", finished_at__gt=timezone.now() - age).exists()
+
+
+def _each(rows: list[Row], work: Callable[[Row, datetime], None], now: datetime) -> int:
+    """One broken case must not hold up the others."""
+    failures = 0
+    for row in rows:
+        try:
+            work(row, now)
+        except Exception:
+            log.exception("The sweep failed on %r", row)
+            failures += 1
+    return failures

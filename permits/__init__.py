@@ -1,0 +1,1 @@
+"""Permits, their financial assurances and their close-out."""

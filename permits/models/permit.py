@@ -1,0 +1,83 @@
+"""A permit's life, from approval to the termination letter (195-8B)."""
+
+from datetime import date
+
+from django.db import models
+from django_fsm import FSMField, FSMModelMixin, transition
+
+from cases.models import Case, Document
+
+
+class PermitQuerySet(models.QuerySet["Permit"]):
+    def past_expiry(self, today: date) -> "PermitQuerySet":
+        return self.filter(state=Permit.State.ACTIVE, expires_on__lt=today)
+
+    def lacking_terms(self) -> "PermitQuerySet":
+        """Deemed permits, until staff set an expiry date and decide on an assurance."""
+        return self.filter(state=Permit.State.ACTIVE, expires_on=None)
+
+
+class Permit(FSMModelMixin, models.Model):
+    class State(models.TextChoices):
+        APPROVED = "approved", "Approved, not issued yet"
+        ACTIVE = "active", "In force"
+        EXPIRED = "expired", "Expired"
+        TERMINATED = "terminated", "Terminated"
+        VOID = "void", "Void"
+
+    case = models.ForeignKey(Case, models.PROTECT, related_name="permits")
+    number = models.CharField(max_length=30, unique=True)
+    state = FSMField(choices=State.choices, default=State.APPROVED, protected=True, db_index=True)
+    deemed = models.BooleanField(default=False)
+    work = models.TextField()
+    plans = models.ManyToManyField(Document, related_name="permits")
+    special_conditions = models.JSONField(default=list)
+    engineer_waived = models.BooleanField(default=False)
+    has_stormwater_plan = models.BooleanField(default=False)
+    impervious_allowance_sq_ft = models.DecimalField(max_digits=14, decimal_places=2, null=True)
+    assurance_cents = models.BigIntegerField(null=True)  # Zero means none is required; empty, not decided yet.
+    estimate_cents = models.BigIntegerField(null=True)
+    approved_on = models.DateField()
+    issued_on = models.DateField(null=True)
+    expires_on = models.DateField(null=True)
+    ended_on = models.DateField(null=True)
+
+    objects = PermitQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["pk"]
+
+    def get_absolute_url(self) -> str:
+        return f"/permits/{self.number}/"
+
+    @property
+    def held_cents(self) -> int:
+        return self.assurance_entries.aggregate(cents=models.Sum("cents"))["cents"] or 0
+
+    @property
+    def assurance_owed_cents(self) -> int:
+        return max((self.assurance_cents or 0) - self.held_cents, 0) if self.is_open else 0
+
+    @property
+    def is_open(self) -> bool:
+        return self.state not in (self.State.TERMINATED, self.State.VOID)
+
+    @property
+    def can_close_out(self) -> bool:
+        return self.state in (self.State.ACTIVE, self.State.EXPIRED)
+
+    @transition(state, source=State.APPROVED, target=State.ACTIVE)
+    def issue(self, on: date) -> None:
+        self.issued_on = on
+
+    @transition(state, source=State.ACTIVE, target=State.EXPIRED)
+    def expire(self) -> None:
+        """Upkeep and the assurance go on, and the site can still be closed out."""
+
+    @transition(state, source=[State.ACTIVE, State.EXPIRED], target=State.TERMINATED)
+    def terminate(self, on: date) -> None:
+        self.ended_on = on
+
+    @transition(state, source=[State.APPROVED, State.ACTIVE, State.EXPIRED], target=State.VOID)
+    def void(self, on: date) -> None:
+        self.ended_on = on

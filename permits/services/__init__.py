@@ -1,0 +1,1 @@
+"""Changes to permits. Each takes the actor and the time."""

@@ -1,0 +1,39 @@
+from datetime import date
+from decimal import Decimal
+
+from pydantic import BaseModel
+
+from accounts.refusals import Refused
+from cases.law import law
+from cases.models import Case
+from cases.words import dollars
+
+
+class Terms(BaseModel):
+    """What staff decide about a permit."""
+
+    expires_on: date
+    special_conditions: list[str] = []
+    engineer_waived: bool = False
+    assurance_cents: int = 0
+    estimate_cents: int | None = None
+    impervious_allowance_sq_ft: Decimal | None = None  # Hard surface that the plan provides for on house lots.
+
+    def check(self, case: Case, today: date) -> None:
+        if self.expires_on < today:
+            raise Refused("The permit cannot expire in the past.", field="expires_on")
+        if not self.assurance_cents:
+            return
+        if case.publicly_funded:
+            message = f"Publicly funded work gives no financial assurance ({law().cite('assurance_exemption')})."
+            raise Refused(message, field="assurance_cents")
+        if not self.estimate_cents:
+            raise Refused(
+                "Enter the estimated cost of the plans. The assurance may not exceed it.", field="estimate_cents"
+            )
+        if self.assurance_cents > self.estimate_cents:
+            message = (
+                f"The assurance may not exceed the cost estimate of {dollars(self.estimate_cents)} "
+                f"({law().cite('assurance_cap')})."
+            )
+            raise Refused(message, field="assurance_cents")

@@ -1,0 +1,1 @@
+"""Applications of every kind: their versions, the review clock, comments and decisions."""

@@ -1,0 +1,95 @@
+"""What an applicant tells us. A submission freezes one of these."""
+
+from dataclasses import fields
+from datetime import date
+from decimal import Decimal
+from typing import Any
+
+from pydantic import BaseModel
+from pydantic_core import to_jsonable_python
+
+from cases.models import Party
+from ordinance.project import Activity, LandDivision, Project
+
+# The responsible parties that an application names, besides the landowner.
+CONTACT_ROLES = (Party.Role.CONTRACTOR, Party.Role.ENGINEER, Party.Role.INSPECTOR)
+
+
+class Person(BaseModel):
+    name: str = ""
+    organization: str = ""
+    address: str = ""
+    phone: str = ""
+    email: str = ""
+
+    @classmethod
+    def of(cls, party: Party) -> "Person":
+        return cls(**{name: getattr(party, name) for name in cls.model_fields})
+
+    def __str__(self) -> str:
+        return "\n".join(value for _, value in self if value)
+
+
+class Answers(BaseModel):
+    title: str = ""
+    tax_keys: list[str] = []
+    address: str = ""
+    right_of_way: str = ""
+    subdivision: str = ""  # The number of the permitted subdivision that this house lot is in.
+
+    owner_type: str = ""
+    owner: Person = Person()
+
+    description: str = ""
+    activity: Activity = Activity.GENERAL
+    land_division: LandDivision = LandDivision.NONE
+    new_road: bool = False
+    bmp_maintenance: bool = False
+    publicly_funded: bool = False
+
+    disturbed_sq_ft: Decimal | None = None
+    excavation_cu_yd: Decimal | None = None
+    fill_cu_yd: Decimal | None = None
+    linear_ft: Decimal | None = None
+    open_cut_ft: Decimal | None = None
+    new_impervious_sq_ft: Decimal | None = None
+    other_impervious_sq_ft: Decimal | None = None
+    built_since_1998_sq_ft: Decimal | None = None
+
+    start_on: date | None = None
+    finish_on: date | None = None
+
+    sequence: str = ""
+    controls: str = ""
+    stabilization: str = ""
+
+    contractor: Person = Person()
+    engineer: Person = Person()
+    inspector: Person = Person()
+
+    plat_version: str = ""
+    provisions: str = ""
+    justification: str = ""
+    agency: str = ""
+    agency_contact: str = ""
+    criteria: list[str] = []
+    special_consideration: list[str] = []
+    exempt_sq_ft: Decimal | None = None
+    watershed: str = ""
+
+    documents: dict[str, list[int]] = {}
+    waiver_requests: list[str] = []
+
+    def changed(self, changes: dict[str, Any]) -> "Answers":
+        return Answers.model_validate({**self.stored(), **to_jsonable_python(changes)})
+
+    def stored(self) -> dict[str, Any]:
+        return self.model_dump(mode="json")
+
+    def project(self) -> Project:
+        given = {field.name: getattr(self, field.name) for field in fields(Project)}
+        return Project(**{name: value for name, value in given.items() if value is not None})
+
+    @property
+    def document_ids(self) -> list[int]:
+        return [pk for pks in self.documents.values() for pk in pks]

@@ -1,0 +1,16 @@
+from pydantic import BaseModel
+
+from permits.terms import Terms
+
+
+class Approval(BaseModel):
+    """What a reviewer decides in approving. Each kind of application uses the parts that fit it."""
+
+    remarks: str = ""
+    terms: Terms | None = None
+    issue_when_ready: bool = True
+    conditions: list[str] = []
+    provisions: str = ""
+    criteria_met: list[str] = []
+    watershed: str = ""
+    contribution: list[tuple[str, int]] = []  # What for, and cents.

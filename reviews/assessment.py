@@ -1,0 +1,105 @@
+"""The ordinance applied to one application's answers, with staff's determinations, corrections and waivers."""
+
+from dataclasses import dataclass, replace
+from decimal import Decimal
+
+from django.db.models import Q
+
+from cases.law import law
+from cases.models import Case, Document
+from ordinance import screening
+from ordinance.checklists import Group, checklist_for
+from ordinance.law import Figure
+from ordinance.review import review_length
+from ordinance.screening import Need, Screening
+from ordinance.submittals import Scope, Submittal, scope_of, submittals_for
+from reviews.answers import Answers
+from reviews.models import Application
+from reviews.subdivisions import Allowance, allowance_of
+
+
+@dataclass(frozen=True)
+class Assessment:
+    answers: Answers
+    screening: Screening
+    scope: Scope
+    waived: list[str]
+    allowance: Allowance | None
+    relies_on_parent_plan: bool
+
+    @property
+    def review_length(self) -> Figure:
+        return review_length(self.scope.kind, self.scope.project, law())
+
+    @property
+    def submittals(self) -> list[Submittal]:
+        return [
+            replace(each, required=False) if each.kind in self.waived else each
+            for each in submittals_for(self.scope, law())
+        ]
+
+    @property
+    def missing_documents(self) -> list[Submittal]:
+        return [each for each in self.submittals if each.required and not self.answers.documents.get(each.kind)]
+
+    @property
+    def checklist(self) -> list[Group]:
+        waived = {law().cite(kind) for kind in self.waived}
+        return [group for group in checklist_for(self.scope, law()) if group.section not in waived]
+
+
+def determinations(case: Case) -> list[screening.Determination]:
+    return [screening.Determination(Need(row.need), row.applies, row.reason) for row in case.determinations.all()]
+
+
+def assess(application: Application, answers: Answers | None = None) -> Assessment:
+    """Assesses the given answers, or else the latest submission."""
+    as_filed = answers is None
+    answers = answers or application.filed.answers
+    project = answers.project()
+    if application.corrected_sq_ft is not None and (
+        as_filed or answers.disturbed_sq_ft == application.filed.answers.disturbed_sq_ft
+    ):
+        project = replace(project, disturbed_sq_ft=application.corrected_sq_ft)
+
+    relies, allowance = False, allowance_of(answers.subdivision)
+    if allowance:
+        # The lot is part of the subdivision's common plan, whatever it adds itself.
+        project = replace(project, other_impervious_sq_ft=max(project.other_impervious_sq_ft, allowance.total))
+        fits = project.new_impervious_sq_ft <= _left_for(application, allowance)
+        relies = application.filed.relies_on_parent_plan if as_filed else fits
+
+    said = determinations(application.case)
+    needs_own_plan = [each.applies for each in said if each.need is Need.STORMWATER_MANAGEMENT][-1:] == [True]
+    relies = relies and not needs_own_plan
+    found = screening.screen(project, law(), said)
+    scope = scope_of(
+        application.legal_kind,
+        project,
+        found,
+        law(),
+        relies_on_parent_plan=relies,
+        criteria=frozenset(answers.criteria),
+    )
+    if not as_filed:
+        answers = _fit_documents(application, answers, {each.kind for each in submittals_for(scope, law())})
+    return Assessment(answers, found, scope, application.waived, allowance, relies)
+
+
+def _fit_documents(application: Application, answers: Answers, asked: set[str]) -> Answers:
+    """A file of a kind no longer asked for moves to "other", unless it only came along from an earlier application."""
+    documents = {kind: pks for kind, pks in answers.documents.items() if kind in asked and pks}
+    if stray := [pk for kind, pks in answers.documents.items() if kind not in asked for pk in pks]:
+        own = Q(submissions=None) | Q(submissions__application=application)
+        kept = Document.objects.filter(own, pk__in=stray).values_list("pk", flat=True)
+        if other := list(dict.fromkeys([*documents.get("other", []), *kept])):
+            documents["other"] = other
+    return answers.changed({"documents": documents})
+
+
+def _left_for(application: Application, allowance: Allowance) -> Decimal:
+    """What is left, counting back what this same application has drawn already."""
+    filed = application.submission
+    if filed and filed.relies_on_parent_plan and application.case.parent_id == allowance.case.pk:
+        return allowance.left + filed.answers.project().new_impervious_sq_ft
+    return allowance.left

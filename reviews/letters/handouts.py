@@ -1,0 +1,89 @@
+"""Printouts that are not letters: the checklist, the form to sign, and the blank application."""
+
+from collections.abc import Mapping
+
+from cases.law import law
+from cases.letters.wording import Block, Text, item
+from ordinance.review import Kind
+from reviews.assessment import Assessment
+from reviews.letters.common import say
+from reviews.steps import ACTIVITIES, LAND_DIVISIONS, summary_of
+
+_SIGNATURE = [["Signature", 1], ["Printed name", 1], ["Signing as", 1], ["Date", 1]]
+_PERSON = [["Name", 1], ["Company", 1], ["Mailing address", 2], ["Daytime phone", 1], ["Email (optional)", 1]]
+
+
+def checklist(found: Assessment, sheets: Mapping[str, str]) -> Text:
+    intro = say("checklist", sought=found.scope.kind.label.lower())
+    tables: list[Block] = [
+        {
+            "type": "table",
+            "heading": f"{group.title} ({group.section})",
+            "columns": ["Section", "Item", "Sheet"],
+            "rows": [[each.section, each.text, sheets.get(each.section, "")] for each in group.items],
+        }
+        for group in found.checklist
+    ]
+    return Text(intro.kind, intro.title, [*intro.blocks, *tables])
+
+
+def form_to_sign(found: Assessment, statement: str) -> Text:
+    owner = law().lists["owners"][found.answers.owner_type]
+    blocks: list[Block] = [
+        {"type": "facts", "heading": title, "rows": rows} for title, rows in summary_of(found) if rows
+    ]
+    blocks += [
+        {"type": "text", "heading": "Landowner's signature", "text": f"{statement}\n\n{owner.text} ({owner.section})"},
+        {"type": "fields", "rows": _SIGNATURE},
+    ]
+    return Text("form", f"{found.scope.kind.label} application", blocks)
+
+
+def blank_form() -> Text:
+    owners = law().lists["owners"].values()
+    statement = " ".join(block["text"] for block in say("statement", representatives=None).blocks)
+    since = law().impervious_baseline.year
+    blocks: list[Block] = [
+        {"type": "boxes", "heading": "I am applying for", "items": [kind.label for kind in Kind]},
+        _fields("The site", "Project name", "Tax keys", "Address, if it has one", "Or the stretch of road"),
+        {"type": "fields", "heading": "The landowner", "rows": _PERSON},
+        {"type": "boxes", "heading": "The landowner is", "items": [f"{each.title}. {each.text}" for each in owners]},
+        {"type": "fields", "heading": "The work", "rows": [["What will you do?", 3]]},
+        {
+            "type": "boxes",
+            "heading": "Check all that apply",
+            "items": [
+                *list(ACTIVITIES.values())[1:4],
+                *(f"Dividing land{text.removeprefix('Yes,')}" for text in list(LAND_DIVISIONS.values())[1:]),
+                "A new road, or a drive serving three or more homes or businesses",
+                "Work on an existing pond or other stormwater practice",
+                "Paid for solely by the village, state or federal government",
+            ],
+        },
+        _fields(
+            "Size and schedule",
+            "Ground disturbed (sq ft)",
+            "New hard surface (sq ft)",
+            f"Hard surface built since {since} (sq ft)",
+            "Excavation and fill (cubic yards)",
+            "Trench or ditch (ft)",
+            "Work starts",
+            "Site stabilized by",
+        ),
+        {
+            "type": "fields",
+            "heading": "Erosion control, for a site under one acre",
+            "rows": [["Order of work", 2], ["Keeping soil on the site", 2], ["Covering the ground afterward", 2]],
+        },
+        {"type": "fields", "heading": "Who installs and maintains the erosion controls", "rows": _PERSON},
+        {"type": "fields", "heading": "Project engineer, if any", "rows": _PERSON},
+        {"type": "items", "heading": "Attach", "items": [item(block["text"]) for block in say("blank_form").blocks]},
+        {"type": "text", "heading": "Landowner's signature", "text": statement},
+        {"type": "fields", "rows": _SIGNATURE},
+        _fields("For the office", "Date received", "Case number"),
+    ]
+    return Text("form", say("blank_form").title, blocks)
+
+
+def _fields(heading: str, *labels: str) -> Block:
+    return {"type": "fields", "heading": heading, "rows": [[label, 1] for label in labels]}

@@ -1,0 +1,113 @@
+from collections.abc import Sequence
+from typing import Any
+
+from cases.law import law
+from cases.letters.wording import Text, item, numbered
+from cases.services.account import how_to_pay
+from cases.words import dollars, listed, long_date
+from ordinance.review import Kind
+from ordinance.screening import Need
+from permits.letters import general_conditions, plan_versions
+from permits.readiness import before_issue
+from reviews.approval import Approval
+from reviews.assessment import assess
+from reviews.letters.common import comment_items, facts_of, say
+from reviews.models import Application, Comment
+from reviews.versions import kind_label, plans_of
+
+
+def approval_letter(application: Application, approval: Approval, comments: Sequence[Comment]) -> Text:
+    return say(
+        f"{application.kind}_approval",
+        **facts_of(application),
+        **_FACTS_BY_KIND[application.legal_kind](application, approval, comments),
+        version=application.filed.version,
+        plans=plan_versions(plans_of(application.filed)),
+        remarks=approval.remarks or None,
+        provisions=approval.provisions,
+        conditions=numbered(approval.terms.special_conditions if approval.terms else approval.conditions),
+        comments=comment_items(comments),
+    )
+
+
+def _permit(application: Application, approval: Approval, comments: Sequence[Comment]) -> dict[str, Any]:
+    terms = approval.terms
+    assert terms
+    needed = before_issue(
+        application.case, engineer_waived=terms.engineer_waived, assurance_cents=terms.assurance_cents
+    )
+    unmet = [each for each in needed if not each.met]
+    return {
+        "outstanding": [item(each.detail, number=n, title=each.title) for n, each in enumerate(unmet, 1)],
+        "how_to_pay": how_to_pay() if any(each.key == "fee" for each in unmet) else None,
+        "terms": [
+            ["Permit will expire", long_date(terms.expires_on)],
+            ["Financial assurance", dollars(terms.assurance_cents) if terms.assurance_cents else "None required"],
+            ["Project engineer", "Waived" if terms.engineer_waived else "Required"],
+        ],
+    }
+
+
+def _preliminary(application: Application, approval: Approval, comments: Sequence[Comment]) -> dict[str, Any]:
+    return {
+        **{f"{weight}s": comment_items(c for c in comments if c.weight == weight) for weight in Comment.Weight.values},
+        "waived": listed(kind_label(kind).lower() for kind in application.waived) or None,
+        "needs_certification": assess(application).screening.needs(Need.CERTIFICATION),
+        "meeting_on": application.meeting_on,
+    }
+
+
+def _certification(application: Application, approval: Approval, comments: Sequence[Comment]) -> dict[str, Any]:
+    marks = {mark.section: mark.get_mark_display() for mark in application.marks.all()}
+    items = [each for group in assess(application).checklist for each in group.items]
+    return {
+        "plat_version": application.filed.answers.plat_version or None,
+        "review_items": [
+            ["Item", "Section", "Finding"],
+            *([each.text, each.section, marks[each.section]] for each in items),
+        ],
+    }
+
+
+def _applicability(application: Application, approval: Approval, comments: Sequence[Comment]) -> dict[str, Any]:
+    return {"agency": application.filed.answers.agency or "Another agency"}
+
+
+def _technical(application: Application, approval: Approval, comments: Sequence[Comment]) -> dict[str, Any]:
+    criteria = [law().lists["exemption_criteria"][key] for key in approval.criteria_met]
+    rows = [[what, dollars(cents)] for what, cents in approval.contribution]
+    total = ["Total", dollars(sum(cents for _, cents in approval.contribution))]
+    return {
+        "criteria": [item(entry.title, note=entry.section) for entry in criteria],
+        "watershed": approval.watershed,
+        "contribution": rows and [["In place of", "Amount"], *rows, total],
+        "how_to_pay": how_to_pay() if rows else None,
+    }
+
+
+_FACTS_BY_KIND = {
+    Kind.PERMIT: _permit,
+    Kind.PRELIMINARY_LETTER: _preliminary,
+    Kind.CERTIFICATION: _certification,
+    Kind.APPLICABILITY_EXEMPTION: _applicability,
+    Kind.TECHNICAL_EXEMPTION: _technical,
+}
+
+
+def disapproval_letter(application: Application, reasons: Sequence[Comment], finding: str) -> Text:
+    return say("disapproval", **facts_of(application), reasons=comment_items(reasons), finding=finding or None)
+
+
+def lapse_letter(application: Application) -> Text:
+    permit = application.permit
+    return say(
+        "deemed_approval" if application.silence_approves() else "may_proceed",
+        **facts_of(application),
+        effective_on=application.decided_on,
+        restarted=application.clock.received_on != application.received_on,
+        permit=permit.number if permit else None,
+        exemption=application.filed.answers.provisions or None if not permit else None,
+        owes_contribution=application.kind == Kind.TECHNICAL_EXEMPTION and not application.case.publicly_funded,
+        plans=plan_versions(plans_of(application.filed)),
+        general=general_conditions() if permit else [],
+    )

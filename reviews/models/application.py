@@ -1,0 +1,147 @@
+"""An application's life (195-7F). Every kind shares it."""
+
+from datetime import date
+from typing import TYPE_CHECKING
+
+from django.conf import settings
+from django.db import models
+from django_fsm import FSMField, FSMModelMixin, transition
+
+from cases.models import AccountEntry, Case, Letter
+from ordinance.review import Kind
+from permits.models import Permit
+
+if TYPE_CHECKING:
+    from reviews.models.clock import InformationRequest, ReviewPeriod
+    from reviews.models.decisions import Decision
+    from reviews.models.submissions import Submission
+
+
+class State(models.TextChoices):
+    DRAFT = "draft", "Draft"
+    IN_REVIEW = "in_review", "In review"
+    WAITING = "waiting", "Needs more information"
+    APPROVED = "approved", "Approved"
+    DISAPPROVED = "disapproved", "Disapproved"
+    DEEMED_APPROVED = "deemed_approved", "Approved by law"
+    LAPSED = "lapsed", "May proceed without"
+    WITHDRAWN = "withdrawn", "Withdrawn"
+
+
+OPEN = [State.IN_REVIEW, State.WAITING]
+
+
+class ApplicationQuerySet(models.QuerySet["Application"]):
+    def past_due(self, today: date) -> "ApplicationQuerySet":
+        return self.filter(state=State.IN_REVIEW, period__due_on__lt=today)
+
+    def as_of(self, today: date) -> "ApplicationQuerySet":
+        """Adds `standing`: the state in law, whether or not a lapse has been recorded yet."""
+        late = models.Q(state=State.IN_REVIEW, period__due_on__lt=today)
+        deeming = [kind for kind in Kind if kind.silence_approves]
+        return self.annotate(
+            standing=models.Case(
+                models.When(late & models.Q(kind__in=deeming), then=models.Value(State.DEEMED_APPROVED.value)),
+                models.When(late, then=models.Value(State.LAPSED.value)),
+                default="state",
+                output_field=models.CharField(),
+            )
+        )
+
+
+class Application(FSMModelMixin, models.Model):
+    State = State
+
+    case = models.ForeignKey(Case, models.PROTECT, related_name="applications")
+    kind = models.CharField(max_length=30, choices=[(kind.value, kind.label) for kind in Kind])
+    state = FSMField(choices=State.choices, default=State.DRAFT, protected=True, db_index=True)
+    revises = models.ForeignKey("self", models.PROTECT, null=True, related_name="+")
+    received_on = models.DateField(null=True)  # The first receipt. Restarts never move it.
+    decided_on = models.DateField(null=True)
+    submission = models.OneToOneField("reviews.Submission", models.PROTECT, null=True, related_name="+")
+    period = models.OneToOneField("reviews.ReviewPeriod", models.PROTECT, null=True, related_name="+")
+    assignee = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="assignments")
+    corrected_sq_ft = models.DecimalField(max_digits=14, decimal_places=2, null=True)
+    waived = models.JSONField(default=list)
+    meeting_on = models.DateField(null=True)
+    extended_to = models.DateField(null=True)
+    fee_lines = models.JSONField(default=list)
+    fee_entries = models.ManyToManyField(AccountEntry, related_name="+")
+    lapse_letter = models.OneToOneField(Letter, models.PROTECT, null=True, related_name="+")
+    permit = models.OneToOneField(Permit, models.PROTECT, null=True, related_name="+")
+
+    objects = ApplicationQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["pk"]
+
+    def get_absolute_url(self) -> str:
+        return f"/applications/{self.pk}/"
+
+    @property
+    def legal_kind(self) -> Kind:
+        return Kind(self.kind)
+
+    @property
+    def name(self) -> str:
+        return f"{self.legal_kind.label.lower()} application"
+
+    @property
+    def is_open(self) -> bool:
+        return self.state in OPEN
+
+    @property
+    def filed(self) -> "Submission":
+        assert self.submission, "a draft has no submission"
+        return self.submission
+
+    @property
+    def clock(self) -> "ReviewPeriod":
+        assert self.period, "a draft has no review period"
+        return self.period
+
+    def open_requests(self) -> "models.QuerySet[InformationRequest]":
+        return self.requests.filter(told_on__isnull=False, answered_on=None)
+
+    def unsent_decision(self) -> "Decision | None":
+        return self.decisions.filter(effective_on=None, letter__canceled=False).first()
+
+    def silence_approves(self) -> bool:
+        return self.legal_kind.silence_approves
+
+    @transition(state, source=State.DRAFT, target=State.IN_REVIEW)
+    def submit(self, on: date) -> None:
+        self.received_on = on
+
+    @transition(state, source=State.IN_REVIEW, target=State.WAITING)
+    def wait_for_information(self) -> None:
+        pass
+
+    @transition(state, source=State.WAITING, target=State.IN_REVIEW)
+    def restart(self) -> None:
+        pass
+
+    @transition(state, source=OPEN, target=State.APPROVED)
+    def approve(self, on: date) -> None:
+        self.decided_on = on
+
+    @transition(state, source=OPEN, target=State.DISAPPROVED)
+    def disapprove(self, on: date) -> None:
+        self.decided_on = on
+
+    @transition(state, source=State.IN_REVIEW, target=State.DEEMED_APPROVED)
+    def deem_approved(self, on: date) -> None:
+        self.decided_on = on
+
+    @transition(state, source=State.IN_REVIEW, target=State.LAPSED)
+    def lapse(self, on: date) -> None:
+        self.decided_on = on
+
+    @transition(state, source=[State.DEEMED_APPROVED, State.LAPSED], target=State.IN_REVIEW)
+    def correct_lapse(self) -> None:
+        """Only to record a notice that really went out in time, which then ends the period."""
+        self.decided_on = self.permit = self.lapse_letter = None
+
+    @transition(state, source=[State.DRAFT, *OPEN], target=State.WITHDRAWN)
+    def withdraw(self, on: date) -> None:
+        self.decided_on = on

@@ -1,0 +1,50 @@
+from datetime import date
+
+from django.db import models
+
+from cases.models import Letter
+from ordinance.working_days import WorkingCalendar
+from reviews.models.application import Application
+
+
+class ReviewPeriod(models.Model):
+    """One run of the clock. It keeps the calendar it was counted on, so no setting can move it unseen."""
+
+    class EndedBy(models.TextChoices):
+        REQUEST = "request", "Information requested"
+        DECISION = "decision", "Decision sent"
+        LAPSE = "lapse", "Time ran out"
+        WITHDRAWAL = "withdrawal", "Withdrawn"
+
+    application = models.ForeignKey(Application, models.PROTECT, related_name="periods")
+    received_on = models.DateField()
+    length = models.PositiveIntegerField()
+    section = models.CharField(max_length=30)
+    due_on = models.DateField()
+    open_weekdays = models.JSONField()
+    holidays = models.JSONField()
+    ended_on = models.DateField(null=True)
+    ended_by = models.CharField(max_length=20, choices=EndedBy, blank=True)
+
+    class Meta:
+        ordering = ["pk"]
+
+    @property
+    def calendar(self) -> WorkingCalendar:
+        holidays = {date.fromisoformat(day): name for day, name in self.holidays.items()}
+        return WorkingCalendar(holidays, frozenset(self.open_weekdays))
+
+    def days_left(self, today: date) -> int:
+        return self.calendar.working_days_left(today, self.due_on)
+
+
+class InformationRequest(models.Model):
+    application = models.ForeignKey(Application, models.PROTECT, related_name="requests")
+    agency = models.CharField(max_length=200, blank=True)  # Empty when the applicant is asked.
+    text = models.TextField(blank=True)
+    letter = models.OneToOneField(Letter, models.PROTECT, null=True, related_name="request")
+    told_on = models.DateField(null=True)  # The day the applicant was informed, which stops the clock.
+    answered_on = models.DateField(null=True)
+
+    class Meta:
+        ordering = ["pk"]

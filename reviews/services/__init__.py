@@ -1,0 +1,1 @@
+"""Changes to applications. Each takes the actor and the time."""

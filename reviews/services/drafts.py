@@ -1,0 +1,126 @@
+"""Starting an application and saving work on it. No clock runs on a draft."""
+
+from datetime import datetime
+from typing import Any
+
+from django.db import transaction
+from pydantic_core import to_jsonable_python
+
+from accounts.models import User
+from accounts.refusals import Refused
+from cases import files
+from cases.access import APPLICANT, APPLICANT_OR_DESK, is_party, working_on
+from cases.clock import day_of
+from cases.models import Audience, Case, Document, Party
+from cases.services import parties, sites
+from ordinance.review import Kind
+from reviews.answers import CONTACT_ROLES, Answers, Person
+from reviews.models import Application, WorkingCopy
+from reviews.services.acting import acting_on, require_open
+
+State = Application.State
+
+
+def start(
+    kind: Kind, *, role: Party.Role, known: dict[str, Any] | None = None, actor: User, now: datetime
+) -> Application:
+    """Opens a new case, with the actor on it as the landowner or as someone preparing it for them."""
+    with transaction.atomic():
+        case = sites.new_case(now)
+        earlier = Party.objects.filter(user=actor, role=role).last()
+        me = Person.of(earlier) if earlier else Person(name=actor.name, email=actor.email)
+        case.parties.create(role=role, user=actor, started_on=day_of(now), **me.model_dump())
+        changes = {**(known or {}), **({role.value: me} if role in Answers.model_fields else {})}
+        application = case.applications.create(kind=kind)
+        application.working_copies.create(by_staff=False, changes=to_jsonable_python(changes))
+        return application
+
+
+def start_next(
+    case: Case, kind: Kind, *, revises: Application | None = None, actor: User, now: datetime
+) -> Application:
+    """Another application on a case, filled in from the earlier ones."""
+    with working_on(case, actor=actor, needs=APPLICANT) as case:
+        if revises and revises.state != State.DISAPPROVED:
+            raise Refused("Only a disapproved application can be revised and filed again.")
+        if draft := case.applications.filter(kind=kind, state=State.DRAFT).first():
+            return draft
+        application = case.applications.create(kind=kind, revises=revises)
+        application.working_copies.create(by_staff=False, changes=answers_so_far(case, revises).stored())
+        return application
+
+
+def answers_so_far(case: Case, latest: Application | None = None) -> Answers:
+    """The last answers filed on a case, with the newest document of each kind, and today's site and people."""
+    filed = list(case.applications.exclude(submission=None).select_related("submission").order_by("submission"))
+    filed += [latest] if latest else []
+    documents = {kind: pks for each in filed for kind, pks in each.filed.answers.documents.items() if pks}
+    answers = filed[-1].filed.answers if filed else Answers()
+    return answers.changed({**_on_record(case), "documents": documents, "waiver_requests": []})
+
+
+def _on_record(case: Case) -> dict[str, Any]:
+    people = {party.role: Person.of(party) for party in case.parties.filter(ended_on=None)}
+    return {
+        "title": case.title,
+        "address": case.address,
+        "right_of_way": case.right_of_way,
+        "tax_keys": case.tax_keys,
+        **{role.value: people.get(role, Person()) for role in (Party.Role.OWNER, *CONTACT_ROLES)},
+    }
+
+
+def working_copy(application: Application, user: User) -> WorkingCopy:
+    """This user's side's copy, unsaved if there is none yet."""
+    side = {"application": application, "by_staff": not is_party(user, application.case)}
+    return WorkingCopy.objects.filter(**side).first() or WorkingCopy(**side)
+
+
+def working_answers(copy: WorkingCopy) -> Answers:
+    application = copy.application
+    filed = application.filed.answers.changed(_on_record(application.case)) if application.submission else Answers()
+    answers, case = filed.changed(copy.changes), application.case
+    # Once a case is filed, its landowner is changed on the case, not in an application.
+    return answers.changed({"owner": Person.of(owner)}) if case.opened_on and (owner := case.owner) else answers
+
+
+def save_step(
+    application: Application,
+    step: str,
+    *,
+    changes: dict[str, Any] | None = None,
+    typed: dict[str, list[str]] | None = None,
+    actor: User,
+    now: datetime,
+) -> None:
+    """Keeps a step's valid answers as `changes`, or what is not valid yet as `typed`."""
+    with acting_on(application, actor=actor, now=now, needs=APPLICANT_OR_DESK) as application:
+        copy = working_copy(application, actor)
+        if copy.by_staff or application.state != State.DRAFT:
+            require_open(application)
+        copy.changes.update(to_jsonable_python(changes or {}))
+        copy.typed = (
+            {**copy.typed, step: typed} if typed else {key: raw for key, raw in copy.typed.items() if key != step}
+        )
+        copy.save()
+        answers, case = working_answers(copy), application.case
+        audience = Audience.STAFF if copy.by_staff else Audience.PARTIES
+        files.attach(Document.objects.filter(pk__in=answers.document_ids, case=None), case, audience=audience)
+        if case.opened_on is None and case.title != answers.title:
+            case.title = answers.title
+            case.save()
+
+
+def ask_owner_to_sign(application: Application, *, email: str, actor: User, now: datetime) -> str:
+    """Returns the token of the link that lets the landowner review and sign."""
+    with acting_on(application, actor=actor, now=now, needs=APPLICANT) as application:
+        case = application.case
+        if case.opened_on:
+            raise Refused("This case has been filed. The office can invite the landowner.")
+        if (owner := case.owner) and owner.user:
+            raise Refused(f"{owner.user.name} already has access, and can sign after signing in.")
+        details = {**working_answers(working_copy(application, actor)).owner.model_dump(), "email": email}
+        owner, _ = case.parties.update_or_create(
+            role=Party.Role.OWNER, defaults=details, create_defaults={**details, "started_on": day_of(now)}
+        )
+        return parties.invite(owner, actor=actor, now=now)

@@ -1,0 +1,78 @@
+"""A request or decision counts from the day the applicant is informed. Call inside the case's lock."""
+
+from datetime import date, datetime
+
+from accounts.models import User
+from cases.clock import day_of
+from cases.letters import issuing
+from cases.models import Letter
+from cases.timeline import record
+from ordinance.review import Kind
+from permits.services.issuance import issue_if_ready
+from reviews.approval import Approval
+from reviews.models import Application, Decision, InformationRequest, ReviewPeriod
+from reviews.services import comments, periods
+from reviews.services.fees import post_contribution
+from reviews.services.lapses import grant_permit, unsent_letters
+
+EndedBy = ReviewPeriod.EndedBy
+
+_APPROVED = {Kind.PRELIMINARY_LETTER: "Preliminary review letter issued", Kind.CERTIFICATION: "Compliance certified"}
+
+
+def application_of(letter: Letter) -> Application | None:
+    for model in (InformationRequest, Decision):
+        if row := model.objects.filter(letter=letter).first():
+            return row.application
+    return None
+
+
+def take_effect_if_sent(application: Application, letter: Letter, *, actor: User, now: datetime) -> None:
+    if letter.released:
+        take_effect(application, letter, on=day_of(now), actor=actor, now=now)
+    else:
+        summary = f"“{letter.title}” put in the print tray. It counts once it is recorded as sent."
+        record(application.case, "letter_waiting", summary, actor=actor, now=now)
+
+
+def take_effect(application: Application, letter: Letter, *, on: date, actor: User, now: datetime) -> None:
+    if request := application.requests.filter(letter=letter).first():
+        request_counts(application, request, on=on, actor=actor, now=now)
+    else:
+        decision_counts(application, application.decisions.get(letter=letter), on=on, actor=actor, now=now)
+
+
+def request_counts(
+    application: Application, request: InformationRequest, *, on: date, actor: User, now: datetime
+) -> None:
+    request.told_on = on
+    request.save()
+    if application.state == Application.State.IN_REVIEW:
+        periods.stop(application, on, EndedBy.REQUEST)
+        application.wait_for_information()
+        application.save()
+    summary = f"Information requested from {request.agency or 'the applicant'}"
+    record(application.case, "requested", summary, actor=actor, now=now, on=on, shared=True)
+
+
+def decision_counts(application: Application, decision: Decision, *, on: date, actor: User, now: datetime) -> None:
+    case, approval, name = application.case, Approval.model_validate(decision.approval), application.name.capitalize()
+    decision.effective_on = on
+    decision.save()
+    for letter in unsent_letters(application):
+        issuing.cancel(letter)
+    periods.stop(application, on, EndedBy.DECISION)
+    if decision.approves:
+        application.approve(on)
+        summary = _APPROVED.get(application.legal_kind, f"{name} approved")
+    else:
+        application.disapprove(on)
+        summary = f"{name} disapproved"
+    if decision.approves and application.kind == Kind.PERMIT:
+        grant_permit(application, decision.submission, terms=approval.terms, deemed=False, on=on)
+    application.save()
+    record(case, application.state, summary, actor=decision.decided_by, now=now, on=on, shared=True)
+    comments.carry_requirements(case)
+    post_contribution(application, approval.watershed, approval.contribution, actor=decision.decided_by, now=now)
+    if application.permit and approval.issue_when_ready:
+        issue_if_ready(application.permit, actor=actor, now=now)

@@ -1,0 +1,181 @@
+"""Filing an application, online or on paper, and withdrawing it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date, datetime
+
+from django.db import transaction
+
+from accounts.models import Role, User
+from accounts.refusals import Refused
+from cases.access import APPLICANT, APPLICANT_OR_DESK, DESK, is_party, working_on
+from cases.clock import day_of
+from cases.law import law
+from cases.letters import issuing
+from cases.models import Case, Document
+from cases.services import parties, sites
+from cases.timeline import record, true_date
+from cases.words import listed, long_date
+from ordinance.review import Kind
+from reviews.answers import Answers
+from reviews.assessment import assess
+from reviews.letters.common import authorities, facts_of, say
+from reviews.letters.receipts import receipt
+from reviews.models import Application, ReviewPeriod, Submission, WorkingCopy
+from reviews.services import comments, drafts, periods
+from reviews.services.acting import acting_on, require_open
+from reviews.services.fees import assess_fee, quote_for
+from reviews.services.lapses import record_lapses, settle, unsent_letters
+from reviews.services.staff_notices import tell_staff
+from reviews.services.versions import Signature, describe_case, freeze
+from reviews.steps import Step, steps_for
+
+State, Method = Application.State, Submission.Method
+AS_REPRESENTATIVE = "Landowner's authorized representative"
+
+
+def unfinished_steps(copy: WorkingCopy) -> list[Step]:
+    found = assess(copy.application, drafts.working_answers(copy))
+    return [step for step in steps_for(found) if step.key in copy.typed or not step.is_done(found)]
+
+
+def statement_for(application: Application) -> str:
+    """What the signer agrees to."""
+    preparers = application.case.parties.filter(ended_on=None).exclude(user=None).exclude(role="owner")
+    names = listed(dict.fromkeys(party.name for party in preparers))
+    return " ".join(block["text"] for block in say("statement", representatives=names or None).blocks)
+
+
+def capacities(application: Application, answers: Answers, actor: User) -> tuple[str, ...]:
+    """How this user may sign online. The landowner signs first; after that a representative may (195-5)."""
+    owner = application.case.owner
+    if owner and owner.user == actor:
+        return law().lists["owners"][answers.owner_type].choices
+    return (AS_REPRESENTATIVE,) if application.case.applications.exclude(submission=None).exists() else ()
+
+
+def submit(application: Application, *, signature: Signature, actor: User, now: datetime) -> Application:
+    """Submitting twice files once."""
+    with acting_on(application, actor=actor, now=now, needs=APPLICANT) as application:
+        if application.submission:
+            return application
+        if application.state != State.DRAFT:
+            raise Refused("This draft was discarded.")
+        copy = drafts.working_copy(application, actor)
+        if unfinished := unfinished_steps(copy):
+            raise Refused(f"Finish these parts first: {listed(step.title for step in unfinished)}.")
+        answers = drafts.working_answers(copy)
+        if signature.method == Method.ONLINE:
+            allowed = capacities(application, answers, actor)
+        elif signature.method == Method.SIGNED_FORM and signature.forms:
+            allowed = law().lists["owners"][answers.owner_type].choices
+        else:
+            raise Refused("Attach the form that the landowner signed.", field="forms")
+        if signature.capacity not in allowed:
+            raise Refused(f"The landowner must sign this application ({law().cite('signer')}).", field="capacity")
+        signed_on = true_date(signature.signed_on, now, field="signed_on")
+        signature = replace(signature, signed_on=signed_on, statement=statement_for(application))
+        copy.delete()
+        _receive(application, answers, signature, on=day_of(now), confirmed=False, actor=actor, now=now)
+        return application
+
+
+def file_on_paper(
+    kind: Kind,
+    answers: Answers,
+    *,
+    signature: Signature,
+    received_on: date,
+    case: Case | None = None,
+    confirmed: bool = False,
+    actor: User,
+    now: datetime,
+) -> Application:
+    """The clock runs from the true day of receipt, however incomplete the filing is."""
+    received_on = true_date(received_on, now, field="received_on")
+    if case:
+        settle(case, now)
+    with transaction.atomic():
+        new = case is None
+        case = case or open_case(answers, on=received_on, actor=actor, now=now)
+        with working_on(case, actor=actor, needs=DESK) as case:
+            revises = case.applications.filter(kind=kind).exclude(submission=None).last()
+            application = case.applications.create(
+                kind=kind, revises=revises if revises and revises.state == State.DISAPPROVED else None
+            )
+            _receive(application, answers, signature, on=received_on, confirmed=confirmed, actor=actor, now=now)
+            if new:
+                parties.print_claim_code(case, actor=actor, now=now)
+            return case.applications.get(pk=application.pk)
+
+
+def open_case(answers: Answers, *, on: date | None = None, actor: User, now: datetime) -> Case:
+    """A case that staff start: for a paper filing, or for a determination before anyone has applied."""
+    DESK.require(actor)
+    with transaction.atomic():
+        case, on = sites.new_case(now), true_date(on, now)
+        describe_case(case, answers, on)
+        record(case, "opened", "Case opened by the office", actor=actor, now=now, on=on)
+        return case
+
+
+def _receive(
+    application: Application,
+    answers: Answers,
+    signature: Signature,
+    *,
+    on: date,
+    confirmed: bool,
+    actor: User,
+    now: datetime,
+) -> None:
+    case = application.case
+    submission = freeze(application, answers, signature, on=on, actor=actor, now=now)
+    application.submit(on)
+    periods.start(application, on, assess(application).review_length)
+    periods.confirm_if_past(application, day_of(now), confirmed=confirmed)
+    how = f"on paper, keyed in by {actor.name}" if signature.method == Method.PAPER else "online"
+    signed = f"Signed by {submission.signer} ({submission.capacity}). " if submission.signer else "Not signed. "
+    record(
+        case,
+        "received",
+        f"{application.name.capitalize()} received {how}",
+        detail=f"{signed}Review due {long_date(application.clock.due_on)}.",
+        actor=actor,
+        now=now,
+        on=on,
+        shared=True,
+    )
+    assess_fee(application, now)
+    comments.carry_requirements(case)
+    issuing.issue(case, receipt(application, quote_for(application)), actor=actor, now=now)
+    tell_staff(application, "filing_notice", now=now, also=(Role.CLERK,), but=actor)
+    record_lapses(case, now)
+
+
+def withdraw(
+    application: Application,
+    *,
+    reason: str = "",
+    on: date | None = None,
+    documents: Sequence[Document] = (),
+    actor: User,
+    now: datetime,
+) -> None:
+    with acting_on(application, actor=actor, now=now, needs=APPLICANT_OR_DESK) as application:
+        case, online = application.case, is_party(actor, application.case)
+        if not (online and application.state == State.DRAFT):
+            require_open(application)
+        on = true_date(None if online else on, now, not_before=application.received_on)
+        for letter in unsent_letters(application):
+            issuing.cancel(letter)
+        periods.stop(application, on, ReviewPeriod.EndedBy.WITHDRAWAL)
+        application.withdraw(on)
+        application.save()
+        if application.submission is None:
+            return
+        summary = f"{application.name.capitalize()} withdrawn"
+        record(case, "withdrawn", summary, detail=reason, documents=documents, actor=actor, now=now, on=on, shared=True)
+        text = say("withdrawal", **facts_of(application), on=on)
+        issuing.issue(case, text, also=authorities(application), actor=actor, now=now)
+        tell_staff(application, "withdrawal_notice", now=now, but=actor)

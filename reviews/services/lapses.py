@@ -1,0 +1,82 @@
+"""What silence does (195-7F(1)(c), (2)(d), (3)(d)). Dates decide; this only records."""
+
+from datetime import date, datetime
+
+from django.db.models import Q
+
+from accounts.models import Role
+from cases.access import locked
+from cases.clock import day_of
+from cases.letters import issuing
+from cases.models import Case, Letter
+from cases.timeline import record
+from ordinance.review import Kind
+from ordinance.working_days import ONE_DAY
+from permits.services import issuance
+from permits.services.acting import settle_expiries
+from permits.terms import Terms
+from reviews.assessment import assess
+from reviews.letters.common import authorities
+from reviews.letters.outcomes import lapse_letter
+from reviews.models import Application, ReviewPeriod, Submission
+from reviews.services import periods
+from reviews.services.staff_notices import tell_staff
+from reviews.versions import plans_of
+
+
+def settle(case: Case, now: datetime) -> None:
+    """Records every lapse and expiry that the date has already brought about."""
+    if Application.objects.filter(case=case).past_due(day_of(now)).exists():
+        with locked(case) as case:
+            record_lapses(case, now)
+    settle_expiries(case, now)
+
+
+def record_lapses(case: Case, now: datetime) -> None:
+    """Call inside the case's lock."""
+    for application in Application.objects.filter(case=case).past_due(day_of(now)):
+        _lapse(application, now)
+
+
+def grant_permit(
+    application: Application, submission: Submission, *, terms: Terms | None, deemed: bool, on: date
+) -> None:
+    application.permit = issuance.grant(
+        application.case,
+        terms=terms,
+        work=submission.answers.description,
+        plans=plans_of(submission),
+        has_stormwater_plan=assess(application).scope.stormwater_plan,
+        deemed=deemed,
+        on=on,
+    )
+
+
+def unsent_letters(application: Application) -> list[Letter]:
+    """Requests and decisions that are still in the print tray, so have stopped nothing."""
+    return [letter for letter in notices_of(application) if not letter.released and not letter.canceled]
+
+
+def notices_of(application: Application) -> list[Letter]:
+    return list(Letter.objects.filter(Q(request__application=application) | Q(decision__application=application)))
+
+
+def _lapse(application: Application, now: datetime) -> None:
+    case, due = application.case, application.clock.due_on
+    for letter in unsent_letters(application):
+        issuing.cancel(letter)
+    periods.stop(application, due, ReviewPeriod.EndedBy.LAPSE)
+    if application.silence_approves():
+        application.deem_approved(due + ONE_DAY)
+        summary = f"{application.name.capitalize()} approved by law"
+    else:
+        application.lapse(due + ONE_DAY)
+        summary = f"Time ran out: the applicant may proceed without a {application.legal_kind.label.lower()}"
+    if application.kind == Kind.PERMIT:
+        grant_permit(application, application.filed, terms=None, deemed=True, on=due + ONE_DAY)
+    record(case, application.state, summary, actor=None, now=now, on=due + ONE_DAY, shared=True)
+    application.lapse_letter = issuing.issue(
+        case, lapse_letter(application), also=authorities(application), actor=None, now=now
+    )
+    application.save()
+    tell_staff(application, "lapse_notice", now=now, also=(Role.ADMINISTRATOR,))

@@ -1,0 +1,103 @@
+"""The one way back from a lapse: a notice that really went out on paper in time, but was not recorded."""
+
+from collections.abc import Sequence
+from datetime import date, datetime
+
+from django.db import models
+
+from accounts.models import User
+from accounts.refusals import Refused
+from cases import outbox
+from cases.access import DESK
+from cases.letters import issuing
+from cases.models import Delivery, Document, Letter
+from cases.timeline import record
+from cases.words import long_date
+from permits.services import issuance
+from reviews.letters.common import authorities, facts_of, say
+from reviews.models import Application
+from reviews.services import effects
+from reviews.services.acting import acting_on
+from reviews.services.lapses import notices_of
+
+
+class Notice(models.TextChoices):
+    """A notice written outside the portal."""
+
+    REQUEST = "request", "A request for information"
+    DISAPPROVAL = "disapproval", "A disapproval"
+    APPROVAL = "approval", "An approval"
+
+
+def overtaken_letters(application: Application) -> list[Letter]:
+    """Letters that were still in the print tray when time ran out."""
+    return [letter for letter in notices_of(application) if letter.canceled]
+
+
+def record_timely_notice(
+    application: Application,
+    *,
+    notice: Notice | Letter,
+    sent_on: date,
+    reason: str,
+    documents: Sequence[Document],
+    actor: User,
+    now: datetime,
+) -> Letter:
+    with acting_on(application, actor=actor, now=now, needs=DESK) as application:
+        if application.state not in (Application.State.DEEMED_APPROVED, Application.State.LAPSED):
+            raise Refused("This application has not lapsed.")
+        case, period, permit = application.case, application.clock, application.permit
+        first = max(period.received_on, notice.dated) if isinstance(notice, Letter) else period.received_on
+        if not first <= sent_on <= period.due_on:
+            span = f"between {long_date(first)} and {long_date(period.due_on)}"
+            raise Refused(f"The notice counts only if it went out {span}.", field="sent_on")
+        if not documents:
+            raise Refused("Attach the notice, or proof that it was sent.", field="documents")
+        if isinstance(notice, Letter) and notice not in overtaken_letters(application):
+            raise Refused("That letter is not one of this application's unsent notices.", field="notice")
+
+        what = f"our letter “{notice.title}”" if isinstance(notice, Letter) else notice.label.lower()
+        summary = f"Correction: {what} went out on {long_date(sent_on)}, within the review period"
+        record(case, "lapse_corrected", summary, detail=reason, documents=documents, actor=actor, now=now, shared=True)
+        if permit:
+            issuance.void(permit, "The application was not approved by law.", actor=actor, now=now)
+        if lapse_letter := application.lapse_letter:
+            issuing.cancel(lapse_letter)
+            for delivery in lapse_letter.deliveries.all():
+                outbox.take_back(outbox.delivery_key(delivery))
+        application.correct_lapse()
+        application.save()
+        period.ended_on = None
+
+        text = say(
+            "lapse_correction",
+            **facts_of(application),
+            notice=what,
+            sent_on=sent_on,
+            reason=reason,
+            permit=permit and permit.number,
+        )
+        letter = issuing.issue(case, text, also=authorities(application), actor=actor, now=now)
+        _count(application, notice, sent_on, actor, now)
+        return letter
+
+
+def _count(application: Application, notice: Notice | Letter, on: date, actor: User, now: datetime) -> None:
+    if isinstance(notice, Letter):
+        notice.canceled = False
+        notice.save()
+        current = notice.deliveries.filter(party__ended_on=None)
+        current.update(state=Delivery.State.WAITING)
+        current.filter(is_addressee=True).update(
+            state=Delivery.State.SENT, how=Delivery.How.MAILED, sent_on=on, sent_by=actor
+        )
+        issuing.release(notice, now)
+        effects.take_effect(application, notice, on=on, actor=actor, now=now)
+    elif notice == Notice.REQUEST:
+        effects.request_counts(application, application.requests.create(), on=on, actor=actor, now=now)
+    else:
+        decision = application.decisions.create(
+            submission=application.filed, approves=notice == Notice.APPROVAL, decided_by=actor
+        )
+        effects.decision_counts(application, decision, on=on, actor=actor, now=now)

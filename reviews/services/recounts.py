@@ -1,0 +1,130 @@
+"""The few ways that a deadline moves. Each is recorded, and the applicant is told."""
+
+from collections.abc import Sequence
+from datetime import date, datetime
+from decimal import Decimal
+
+from accounts.models import User
+from accounts.refusals import Refused
+from cases.access import DESK, REVIEWER, STAFF
+from cases.clock import day_of
+from cases.law import law
+from cases.letters.issuing import issue
+from cases.models import Document, Letter
+from cases.timeline import record, true_date
+from cases.words import area, long_date
+from ordinance.review import Kind
+from reviews.assessment import assess
+from reviews.letters.common import authorities, facts_of, say
+from reviews.models import Application
+from reviews.services import decisions, periods
+from reviews.services.acting import acting_on, require_undecided
+from reviews.services.fees import assess_fee
+from reviews.services.lapses import record_lapses
+
+State = Application.State
+
+
+def correct(
+    application: Application,
+    *,
+    kind: Kind,
+    disturbed_sq_ft: Decimal,
+    reason: str,
+    confirmed: bool = False,
+    actor: User,
+    now: datetime,
+) -> Letter | None:
+    """Corrects the acreage or the kind, and recounts from the same day of receipt."""
+    with acting_on(application, actor=actor, now=now, needs=DESK) as application:
+        require_undecided(application)
+        application.kind, application.corrected_sq_ft = kind, disturbed_sq_ft
+        application.save()
+        summary = f"Corrected to a {application.name} disturbing {area(disturbed_sq_ft)}"
+        record(application.case, "corrected", summary, detail=reason, actor=actor, now=now, shared=True)
+        assess_fee(application, now)
+        if application.state == State.WAITING:
+            return None
+        was_due = application.clock.due_on
+        periods.count(application, length=assess(application).review_length)
+        return _announce(application, was_due, f"{summary}. {reason}", confirmed, actor, now)
+
+
+def apply_calendar(application: Application, *, confirmed: bool = False, actor: User, now: datetime) -> Letter | None:
+    with acting_on(application, actor=actor, now=now, needs=STAFF) as application:
+        if application.state != State.IN_REVIEW:
+            return None
+        was_due = application.clock.due_on
+        periods.count(application)
+        return _announce(
+            application, was_due, "The office's calendar of working days has changed.", confirmed, actor, now
+        )
+
+
+def can_extend(application: Application) -> bool:
+    """Only under 195-7F(1), and only after a notice that went out in time."""
+    timely_notice = application.requests.exclude(told_on=None).exists() or application.state == State.APPROVED
+    return (
+        not application.silence_approves()
+        and timely_notice
+        and (application.is_open or application.state == State.APPROVED)
+    )
+
+
+def record_extension(
+    application: Application,
+    *,
+    authority: str,
+    requested_on: date,
+    until: date | None,
+    note: str = "",
+    documents: Sequence[Document] = (),
+    actor: User,
+    now: datetime,
+) -> Letter:
+    """Records the review authority's answer to the applicant's request: more time, or without `until`, disapproval."""
+    with acting_on(application, actor=actor, now=now, needs=DESK if until else REVIEWER) as application:
+        if not can_extend(application):
+            raise Refused(
+                f"An extension needs a timely notice on a letter or certification ({law().cite('extension')})."
+            )
+        case = application.case
+        requested_on = true_date(requested_on, now, field="requested_on", not_before=application.received_on)
+        asked = f"The applicant asked for more time on {long_date(requested_on)}."
+        summary = f"{authority} extended the review to {long_date(until)}" if until else f"{authority} disapproved"
+        detail = f"{asked} {note}".strip()
+        record(case, "extension", summary, detail=detail, documents=documents, actor=actor, now=now, shared=True)
+        if until is None:
+            if not application.is_open:
+                text = say("extension_refused", **facts_of(application), authority=authority, note=note or None)
+                return issue(case, text, also=authorities(application), actor=actor, now=now)
+            reason = (
+                f"{authority} refused more time and disapproved the application ({law().cite('extension')}). {note}"
+            )
+            return decisions.disapprove(application, reasons=[reason.strip()], actor=actor, now=now)
+        running = application.state == State.IN_REVIEW
+        if until <= (application.clock.due_on if running else day_of(now)) or until.year > day_of(now).year + 1:
+            raise Refused(
+                "Enter a date after today and the current due date, and no later than next year.", field="until"
+            )
+        application.extended_to = until
+        application.save()
+        if running:
+            periods.count(application)
+        text = say("extension", **facts_of(application), authority=authority, until=until, requested_on=requested_on)
+        return issue(case, text, also=authorities(application), actor=actor, now=now)
+
+
+def _announce(
+    application: Application, was_due: date, reason: str, confirmed: bool, actor: User, now: datetime
+) -> Letter | None:
+    case, due = application.case, application.clock.due_on
+    if due == was_due:
+        return None
+    periods.confirm_if_past(application, day_of(now), confirmed=confirmed)
+    summary = f"Due date moved from {long_date(was_due)} to {long_date(due)}"
+    record(case, "recounted", summary, detail=reason, actor=actor, now=now, shared=True)
+    text = say("recount", **facts_of(application), was_due=was_due, reason=reason)
+    letter = issue(case, text, also=authorities(application), actor=actor, now=now)
+    record_lapses(case, now)
+    return letter

@@ -1,0 +1,149 @@
+"""Requests for information, and their answers. A request restarts the clock; it does not pause it."""
+
+from collections.abc import Mapping, Sequence
+from datetime import date, datetime
+
+from django.db.models import Max
+
+from accounts.models import User
+from accounts.refusals import Refused
+from cases.access import APPLICANT_OR_DESK, DESK, REVIEWER
+from cases.clock import day_of
+from cases.letters.issuing import issue
+from cases.letters.layout import Recipient
+from cases.models import Document, Letter
+from cases.timeline import record, true_date
+from cases.words import listed, long_date
+from reviews.assessment import assess
+from reviews.letters.common import authorities, comment_items, facts_of, say
+from reviews.letters.receipts import answer_receipt
+from reviews.models import Application, CommentRound, InformationRequest, Submission
+from reviews.services import comments, drafts, periods
+from reviews.services.acting import acting_on, require_open, require_undecided
+from reviews.services.effects import take_effect_if_sent
+from reviews.services.fees import assess_fee
+from reviews.services.lapses import record_lapses
+from reviews.services.staff_notices import tell_staff
+from reviews.services.versions import Signature, freeze
+from reviews.steps import STEPS
+
+
+def ask_applicant(
+    application: Application, *, items: Sequence[str] = (), remarks: str = "", actor: User, now: datetime
+) -> Letter:
+    """The letter carries every open comment, and then `items`."""
+    with acting_on(application, actor=actor, now=now, needs=REVIEWER) as application:
+        require_undecided(application)
+        if not (asked := comments.gather(application, items, actor, only_new=True)):
+            raise Refused("Say what you need.", field="items")
+        text = say("request", **facts_of(application), remarks=remarks or None, comments=comment_items(asked))
+        letter = issue(application.case, text, also=authorities(application), stops_clock=True, actor=actor, now=now)
+        comments.put_in(letter, asked)
+        application.requests.create(letter=letter, text=remarks)
+        take_effect_if_sent(application, letter, actor=actor, now=now)
+        return letter
+
+
+def ask_agency(application: Application, *, agency: Recipient, question: str, actor: User, now: datetime) -> Letter:
+    """One letter asks the agency and tells the applicant, as 195-7F requires."""
+    with acting_on(application, actor=actor, now=now, needs=REVIEWER) as application:
+        require_undecided(application)
+        text = say("agency_request", **facts_of(application), agency=agency.name, question=question)
+        copies = [agency, *authorities(application)]
+        letter = issue(application.case, text, also=copies, stops_clock=True, actor=actor, now=now)
+        application.requests.create(letter=letter, agency=agency.name, text=question)
+        take_effect_if_sent(application, letter, actor=actor, now=now)
+        return letter
+
+
+def rounds_to_answer(application: Application) -> list[CommentRound]:
+    rounds = CommentRound.objects.filter(letter__request__in=application.open_requests())
+    return list(rounds.select_related("comment__document").order_by("comment__number"))
+
+
+def answer(
+    application: Application,
+    *,
+    replies: Mapping[int, str] | None = None,
+    note: str = "",
+    on: date | None = None,
+    confirmed: bool = False,
+    actor: User,
+    now: datetime,
+) -> Letter:
+    """Sends in the working copy as a new version, with `replies` by comment number.
+
+    It answers every request open to the applicant. If none is, the clock runs on as before.
+    """
+    with acting_on(application, actor=actor, now=now, needs=APPLICANT_OR_DESK) as application:
+        require_open(application)
+        case, copy, replies = application.case, drafts.working_copy(application, actor), replies or {}
+        asked = application.open_requests().filter(agency="")
+        earliest = asked.aggregate(day=Max("told_on"))["day"] or application.filed.received_on
+        on = true_date(on if copy.by_staff else None, now, not_before=earliest)
+        answers = assess(application, drafts.working_answers(copy)).answers
+        if unfinished := [step.title for step in STEPS if step.key in copy.typed]:
+            raise Refused(f"A change that you started is not finished. Open: {listed(unfinished)}.")
+        if answers == application.filed.answers and not note and not any(replies.values()):
+            raise Refused("Nothing has changed. Write an answer or attach a document.")
+
+        for each in rounds_to_answer(application):
+            each.reply, each.replied_on = replies.get(each.comment.number or 0, ""), on
+            each.save()
+        was_asked = bool(asked.update(answered_on=on))
+        method = Submission.Method.PAPER if copy.by_staff else Submission.Method.ONLINE
+        version = freeze(application, answers, Signature(method), note=note, on=on, actor=actor, now=now).version
+        application.working_copies.filter(by_staff=copy.by_staff).delete()
+        restarted = was_asked and _restart_if_all_answered(application, now, confirmed=confirmed)
+        how = f" on paper, keyed in by {actor.name}" if copy.by_staff else ""
+        summary = f"{'Answer' if was_asked else 'Changes'} received{how} (version {version})"
+        detail = _with_restart(note, application, restarted)
+        record(case, "answered", summary, detail=detail, actor=actor, now=now, on=on, shared=True)
+        assess_fee(application, now)
+        letter = issue(case, answer_receipt(application, on, restarted=restarted), actor=actor, now=now)
+        running = application.state == Application.State.IN_REVIEW
+        tell_staff(
+            application, "answer_notice", now=now, but=actor, restarted=restarted, unmoved=running and not restarted
+        )
+        record_lapses(case, now)
+        return letter
+
+
+def record_agency_answer(
+    request: InformationRequest,
+    *,
+    on: date,
+    note: str = "",
+    documents: Sequence[Document] = (),
+    confirmed: bool = False,
+    actor: User,
+    now: datetime,
+) -> Letter:
+    with acting_on(request.application, actor=actor, now=now, needs=DESK) as application:
+        require_open(application)
+        case, on = application.case, true_date(on, now, not_before=request.told_on)
+        if not application.open_requests().filter(pk=request.pk).exclude(agency="").update(answered_on=on):
+            raise Refused("That request is not waiting for an answer.")
+        restarted = _restart_if_all_answered(application, now, confirmed=confirmed)
+        detail = _with_restart(note, application, restarted)
+        summary = f"{request.agency} answered"
+        record(case, "answered", summary, detail=detail, documents=documents, actor=actor, now=now, on=on, shared=True)
+        text = answer_receipt(application, on, restarted=restarted, agency=request.agency)
+        letter = issue(case, text, also=authorities(application), actor=actor, now=now)
+        record_lapses(case, now)
+        return letter
+
+
+def _restart_if_all_answered(application: Application, now: datetime, *, confirmed: bool) -> bool:
+    if application.open_requests().exists():
+        return False
+    application.restart()
+    last_answer = application.requests.aggregate(day=Max("answered_on"))["day"]
+    periods.start(application, last_answer, assess(application).review_length)
+    periods.confirm_if_past(application, day_of(now), confirmed=confirmed)
+    return True
+
+
+def _with_restart(note: str, application: Application, restarted: bool) -> str:
+    restart = f"A new review period started. Review due {long_date(application.clock.due_on)}."
+    return f"{note}\n{restart}".strip() if restarted else note

@@ -1,0 +1,98 @@
+"""Freezes a submission and brings the case in line with it. Call inside the case's lock."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import date, datetime
+
+from accounts.models import User
+from cases import files
+from cases.models import Audience, Case, Document, Party
+from cases.services.sites import set_tax_keys
+from reviews.answers import CONTACT_ROLES, Answers, Person
+from reviews.assessment import assess
+from reviews.models import Application, Submission
+from reviews.steps import summary_of
+
+
+@dataclass(frozen=True)
+class Signature:
+    method: Submission.Method
+    signer: str = ""
+    capacity: str = ""
+    signed_on: date | None = None
+    statement: str = ""
+    forms: Sequence[Document] = field(default_factory=tuple)
+
+
+def freeze(
+    application: Application,
+    answers: Answers,
+    signature: Signature,
+    *,
+    note: str = "",
+    on: date,
+    actor: User,
+    now: datetime,
+) -> Submission:
+    case, earlier, found = application.case, application.submission, assess(application, answers)
+    titles = {each.kind: each.entry.title for each in found.submittals}
+    answers = found.answers
+    submission = application.submissions.create(
+        version=earlier.version + 1 if earlier else 1,
+        stored_answers=answers.stored(),
+        summary=summary_of(found),
+        findings=[[reason.section, reason.text] for reason in found.screening.reasons],
+        relies_on_parent_plan=found.relies_on_parent_plan,
+        note=note,
+        received_on=on,
+        recorded_at=now,
+        filed_by=actor,
+        method=signature.method,
+        signer=signature.signer,
+        capacity=signature.capacity,
+        signed_on=signature.signed_on,
+        statement=signature.statement,
+    )
+    for kind, pks in answers.documents.items():
+        files.attach(Document.objects.filter(pk__in=pks), case, audience=Audience.EVERYONE, label=titles[kind])
+    files.attach(signature.forms, case, audience=Audience.EVERYONE, label="Signed application")
+    submission.documents.set(answers.document_ids)
+    submission.signed_forms.set(signature.forms)
+
+    if earlier and earlier.answers.disturbed_sq_ft != answers.disturbed_sq_ft:
+        application.corrected_sq_ft = None
+    application.submission = submission
+    application.save()
+    case.parent = found.allowance.case if found.allowance else None
+    describe_case(case, answers, on)
+    return submission
+
+
+def describe_case(case: Case, answers: Answers, on: date) -> None:
+    first_filing = case.opened_on is None
+    case.title, case.address, case.right_of_way = answers.title, answers.address, answers.right_of_way
+    case.publicly_funded, case.opened_on = answers.publicly_funded, case.opened_on or on
+    case.save()
+    set_tax_keys(case, answers.tax_keys, on)
+    if first_filing:
+        details = answers.owner.model_dump()
+        case.parties.update_or_create(
+            role=Party.Role.OWNER, ended_on=None, defaults=details, create_defaults={**details, "started_on": on}
+        )
+    for role in CONTACT_ROLES:
+        _name_party(case, role, getattr(answers, role), on)
+
+
+def _name_party(case: Case, role: Party.Role, person: Person, on: date) -> None:
+    """An application can name people, but only the landowner takes anyone's online access away."""
+    if not person.name:
+        return
+    in_role = case.parties.filter(role=role, ended_on=None)
+    same = [
+        party.pk
+        for party in in_role
+        if party.name.casefold() == person.name.casefold() or (person.email and party.email == person.email)
+    ]
+    in_role.filter(user=None).exclude(pk__in=same).update(ended_on=on)
+    if not in_role.filter(pk__in=same).update(**person.model_dump()):
+        case.parties.create(role=role, started_on=on, **person.model_dump())

@@ -1,0 +1,22 @@
+import atexit
+import os
+import shutil
+import tempfile
+
+_data = tempfile.mkdtemp(prefix="stormdesk-tests-")
+atexit.register(shutil.rmtree, _data, ignore_errors=True)
+os.environ["STORMDESK_DATA"] = _data
+os.environ.pop("STORMDESK_DEMO", None)
+os.environ.pop("REDIS_URL", None)
+
+from config.settings import *  # noqa: E402, F403
+from config.settings import DATA_DIR, DATABASES  # noqa: E402
+
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+
+if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
+    # A file, as in an office, so that threads in a test really contend for it.
+    DATABASES["default"]["TEST"] = {"NAME": str(DATA_DIR / "test.sqlite3")}
+    DATABASES["default"]["OPTIONS"]["init_command"] = "PRAGMA journal_mode=WAL; PRAGMA synchronous=OFF"
+else:
+    DATABASES["default"]["CONN_MAX_AGE"] = 0
