@@ -23,7 +23,7 @@ KINDS: dict[str, Callable[[Job], list[Canvas]]] = {
 }
 
 
-def drawing(kind: str, *, project: str, owner: str, revision: int = 0) -> bytes:
+def drawing(kind: str, *, project: str, owner: str, revision: int = 0, building: str = "pole barn") -> bytes:
     """The same arguments give the same bytes, and all of a project's plans show the same site."""
-    sheets = KINDS[kind](Job(project, owner, revision))
+    sheets = KINDS[kind](Job(project, owner, revision, building))
     return to_pdf(sheets, title=f"{project}: {kind.replace('_', ' ')} (made-up example)")

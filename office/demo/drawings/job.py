@@ -13,6 +13,7 @@ class Job:
     project: str
     owner: str
     revision: int
+    building: str = "pole barn"  # What a sketch shows.
 
     def dice(self, topic: str) -> Random:
         """Seeded by topic, so that two documents agree on a figure whatever else they draw."""

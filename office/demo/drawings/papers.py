@@ -54,13 +54,19 @@ def verification(job: Job) -> list[Canvas]:
     return [paper]
 
 
+def estimated_dollars(job: Job) -> int:
+    return sum(quantity * price for _, _, price, quantity in _costs(job))
+
+
+def _costs(job: Job) -> list[tuple[str, str, int, int]]:
+    dice = job.dice("costs")
+    return [(item, unit, price, dice.randint(least, most)) for item, unit, price, least, most in PRICES]
+
+
 def cost_estimate(job: Job) -> list[Canvas]:
     paper = Paper(job, "Estimate of erosion control and stormwater costs", letterhead=FIRM)
-    dice = job.dice("costs")
-    rows, total = [["Item", "Quantity", "Unit price", "Amount"]], 0
-    for item, unit, price, least, most in PRICES:
-        quantity = dice.randint(least, most)
-        total += quantity * price
+    rows, total = [["Item", "Quantity", "Unit price", "Amount"]], estimated_dollars(job)
+    for item, unit, price, quantity in _costs(job):
         rows.append([item, f"{quantity:,} {unit}", f"${price:,.2f}", f"${quantity * price:,.2f}"])
     paper.tabulate([198, 90, 90, 90], [*rows, ["Total", "", "", f"${total:,.2f}"]])
     paper.say("Prices include labor, materials and upkeep during construction.")

@@ -1,4 +1,4 @@
-"""A homeowner's sketch of a pole barn, in pen on graph paper."""
+"""A homeowner's sketch of a new building, in pen on graph paper."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -46,8 +46,7 @@ def sketch(job: Job) -> list[Canvas]:
     write(132, 292, "house")
     x, y = dice.uniform(270, 300), dice.uniform(440, 490)
     outline(x, y, 130, 90, Pen(INK, 2))
-    write(x + 16, y + 50, "NEW POLE BARN", 12)
-    write(x + 42, y + 32, "30' x 48'")
+    write(x + 12, y + 41, f"NEW {job.building.upper()}", 12)
     outline(x - 24, y - 26, 178, 140, Pen(INK, 0.8, "3 4"))
     write(x - 20, y + 121, "edge of digging", 9)
     draw([(222, 166), (222, y + 50), (x, y + 50)])

@@ -1,0 +1,24 @@
+"""Makes the demo on its first start."""
+
+from django.db import transaction
+
+from cases import clock
+from cases.models import Case, Office
+from office.demo.calendar import require_demo
+
+
+def is_built() -> bool:
+    return Case.objects.exists()
+
+
+def open_demo(address: str) -> None:
+    """All or nothing, so that an interrupted start begins afresh the next time."""
+    require_demo()
+    with transaction.atomic():
+        Office.load()
+        # First, because the mail links to it. The write also makes two starts at once take turns.
+        Office.objects.update(public_url=address)
+        if not is_built():
+            from office.demo import stories  # Slow to import, and only the first start needs it.
+
+            stories.play(clock.now())
