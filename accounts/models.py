@@ -15,7 +15,7 @@ class Role(models.TextChoices):
 class UserManager(BaseUserManager["User"]):
     def holding(self, *roles: Role) -> "models.QuerySet[User]":
         any_role = models.Q(*((f"is_{role}", True) for role in roles), _connector=models.Q.OR)
-        return self.filter(any_role, is_active=True).order_by("name")
+        return self.filter(any_role, is_active=True).order_by("name") if roles else self.none()
 
 
 class User(AbstractBaseUser):

@@ -8,6 +8,11 @@ class Refused(Exception):
         self.field = field
 
 
+def require_text(text: str, message: str, *, field: str) -> None:
+    if not text.strip():
+        raise Refused(message, field=field)
+
+
 class NotAllowed(Refused):
     """This person may not do this at all."""
 

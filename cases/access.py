@@ -75,7 +75,8 @@ def audiences(user: User, case: Case) -> list[Audience]:
 
 def can_open_document(user: User, document: Document) -> bool:
     if document.case is None:
-        return document.uploaded_by_id == user.pk
+        # A letter's PDF has no sender, and a visitor has no key: the two must not match.
+        return user.is_active and document.uploaded_by_id == user.pk
     return document.audience in audiences(user, document.case)
 
 

@@ -14,7 +14,7 @@ from django.core.files.storage import FileSystemStorage, default_storage
 
 from accounts.models import User
 from accounts.refusals import Refused
-from cases.models import Audience, Case, Document
+from cases.models import Audience, Case, Document, Letter
 from cases.pdf.examine import examine
 
 PDF = "application/pdf"
@@ -36,7 +36,7 @@ def store(content: "File[bytes]", *, name: str, by: User | None, now: datetime) 
     try:
         path = _keep(content, f"{sha256[:2]}/{sha256}")
     except OSError as error:
-        raise Refused(f"{name} could not be stored ({error.strerror}). Please tell the office.") from error
+        raise Refused(f"{name} could not be stored ({error.strerror or error}). Please tell the office.") from error
     return Document.objects.create(
         name=name, size=size, sha256=sha256, path=path, shown_as=shown_as, pages=pages, uploaded_by=by, uploaded_at=now
     )
@@ -48,8 +48,10 @@ def attach(documents: Iterable[Document], case: Case, *, audience: Audience, lab
         document.refresh_from_db()
         if document.case_id not in (None, case.pk):
             raise Refused(f"{document.name} belongs to another case. Attach the file again.")
-        if document.audience != Audience.EVERYONE:
-            document.audience = audience
+        if Letter.objects.filter(pdf=document).exists():
+            raise Refused("A letter cannot be filed as an upload. Attach a copy of it.")
+        # Filed for one side and then for the other, it is seen by both.
+        document.audience = audience if not document.case_id or document.audience == audience else Audience.EVERYONE
         document.case, document.label = case, document.label or label
         document.save()
 

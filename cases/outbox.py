@@ -7,12 +7,15 @@ from typing import Any
 
 from django.conf import settings
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils.module_loading import import_string
 
 from accounts.models import User
 from cases.letters.wording import Text, plain_text
 from cases.models import Case, Delivery, Mail, Office
 from cases.words import lines
+
+LINK_NOT_KEPT = "(A one-time link, not kept.)"
 
 
 def wake() -> None:
@@ -24,10 +27,13 @@ def queue(to: str, subject: str, body: str, *, now: datetime, key: str | None = 
     """With a key, queuing the same notice again does nothing."""
     office = Office.load()
     footer = "\n".join(filter(None, ["-- ", office.display_name, *lines(office.address), office.phone]))
+    domain = office.mail_from.partition("@")[2]
+    if not (domain.isascii() and 0 < len(domain) <= 80):
+        domain = "stormdesk.invalid"
     mail, _ = Mail.objects.get_or_create(
         key=key or uuid.uuid4().hex,
         defaults={
-            "message_id": f"<{uuid.uuid4()}@{office.mail_from.partition('@')[2] or 'stormdesk.invalid'}>",
+            "message_id": f"<{uuid.uuid4()}@{domain}>",
             "to": to,
             "subject": " ".join(subject.split()),
             "body": f"{body.strip()}\n\n{footer}",
@@ -39,10 +45,10 @@ def queue(to: str, subject: str, body: str, *, now: datetime, key: str | None = 
     return mail
 
 
-def queue_link(to: str, text: Text, *, now: datetime) -> None:
+def queue_link(to: str, text: Text, *, now: datetime, key: str | None = None) -> None:
     """Mail with a one-time link. Where mail does not work yet, the page hands the link to the sender instead."""
     if Office.load().mail_tested:
-        queue(to, text.title, plain_text(text.blocks), now=now, carries_secret=True)
+        queue(to, text.title, plain_text(text.blocks), now=now, key=key, carries_secret=True)
 
 
 def delivery_key(delivery: Delivery) -> str:
@@ -97,7 +103,19 @@ def tell(
 
 def take_back(key_prefix: str) -> None:
     """Cancels unsent notices that have stopped being true."""
-    Mail.objects.filter(state=Mail.State.QUEUED, key__startswith=key_prefix).update(state=Mail.State.CANCELED, key=None)
+    cancel(Mail.objects.filter(key__startswith=key_prefix))
+
+
+def cancel(mail: QuerySet[Mail]) -> None:
+    """Cancels those that are unsent, and the record that their letters went online."""
+    if not (waiting := list(mail.filter(state=Mail.State.QUEUED).values_list("pk", flat=True))):
+        return
+    with transaction.atomic():
+        Mail.objects.filter(pk__in=waiting, state=Mail.State.QUEUED).update(state=Mail.State.CANCELED, key=None)
+        canceled = Mail.objects.filter(pk__in=waiting, state=Mail.State.CANCELED)
+        canceled.filter(carries_secret=True).update(body=LINK_NOT_KEPT)
+        online = Delivery.objects.filter(mail__in=canceled, how=Delivery.How.ONLINE)
+        online.update(state=Delivery.State.CANCELED, how="", sent_on=None)
 
 
 def _case_link(case: Case) -> str:

@@ -6,6 +6,7 @@ from datetime import date, datetime
 from accounts.models import User
 from accounts.refusals import Refused
 from cases import files
+from cases.access import can_open_document, is_party
 from cases.clock import day_of
 from cases.models import Audience, Case, Document, Event
 from cases.words import long_date
@@ -24,6 +25,8 @@ def record(
     documents: Sequence[Document] = (),
 ) -> Event:
     """Appends an event, which only staff can see unless it is `shared`."""
+    if actor:
+        _require_own(documents, case, actor)
     audience = Audience.EVERYONE if shared else Audience.STAFF
     event = Event.objects.create(
         case=case,
@@ -49,3 +52,10 @@ def true_date(on: date | None, now: datetime, *, field: str = "on", not_before: 
     if on and not_before and on < not_before:
         raise Refused(f"The date cannot be before {long_date(not_before)}.", field=field)
     return on or today
+
+
+def _require_own(documents: Sequence[Document], case: Case, actor: User) -> None:
+    """Attaching a file shares it, so it must not be a way to reach one. Staff may file uploads for others."""
+    for document in Document.objects.filter(pk__in=[each.pk for each in documents]):
+        if (document.case_id or is_party(actor, case)) and not can_open_document(actor, document):
+            raise Refused("One of the files is not yours to attach. Choose it again.", field="documents")

@@ -16,10 +16,11 @@ _PLAIN = re.compile(r"([1-9]\d{0,2}([, ]\d{3})+|\d+)(\.\d*)?|\.\d+", re.ASCII)
 _FRACTION = re.compile(r"(?:(\d+)[ -])?(\d+)/([1-9]\d*)", re.ASCII)
 _ACRES = re.compile(r"\s*(acres?|ac\.?)$")
 SQ_FT = re.compile(r"\s*(sq\.? ?(ft\.?|feet)|square f(ee|oo)t|s\.?f\.?|ft\^?2)$")
-FEET = re.compile(r"\s*((linear |lineal )?(ft\.?|feet|foot)|lf|')$")
+FEET = re.compile(r"\s*((linear |lineal )?(ft\.?|feet|foot)|lf|['\u2019\u2032])$")
 CUBIC_YARDS = re.compile(r"\s*((cu\.? ?|cubic )?(yds?\.?|yards?)3?|cy)$")
 HOURS = re.compile(r"\s*(hours?|hrs?\.?|h)$")
 _DATE_FORMATS = ("%m %d %Y", "%m %d %y", "%Y %m %d", "%B %d %Y", "%b %d %Y", "%d %B %Y", "%d %b %Y", "%d %b %y")
+_NEXT_KEY = re.compile(r"(?<=\d{3}) +(?=[A-Za-z]{3,4} ?\d{4})")
 _WAUKESHA_KEY = re.compile(r"[A-Z]{0,4}\d{7}(\d{3})?")
 
 
@@ -28,7 +29,8 @@ class Unreadable(ValueError):
 
 
 def _tidy(text: str) -> str:
-    spaced = re.sub(r"(?<=\d)(?=[¼½¾])", " ", text)  # Otherwise 1½ would become 11/2.
+    # Normalizing would otherwise turn 1½ into 11/2 and 10³ into 103.
+    spaced = re.sub(r"(?<=\d)(?=[¼-¾⅐-⅟])", " ", re.sub(r"(?<=\d)(?=[¹²³⁰-₉])", "^", text))
     return " ".join(unicodedata.normalize("NFKC", spaced).replace("\N{FRACTION SLASH}", "/").lower().split())
 
 
@@ -39,7 +41,7 @@ def read_number(text: str, unit: re.Pattern[str] | None = None) -> Decimal:
     if _PLAIN.fullmatch(digits):
         number = Decimal(re.sub("[, ]", "", digits))
     elif fraction := _FRACTION.fullmatch(digits):
-        number = round(Decimal(fraction[1] or 0) + min(Decimal(fraction[2]) / Decimal(fraction[3]), LARGEST + 1), 6)
+        number = round(min(Decimal(fraction[1] or 0) + Decimal(fraction[2]) / Decimal(fraction[3]), LARGEST + 1), 6)
     elif re.fullmatch(r"[\d.]+,[\d,.]*", digits):
         raise Unreadable(f"“{text.strip()}” could be read two ways. Use a period for decimals, like 1.5 or 12,000.")
     else:
@@ -65,7 +67,8 @@ def read_area(text: str, *, in_acres: bool = False) -> Decimal:
 
 def read_cents(text: str) -> int:
     cents = read_number(text.replace("$", "", 1)) * 100
-    if cents != cents.to_integral_value():
+    # 12.500 may be a slip for 12,500, and 3/4 a date in the wrong box.
+    if re.search(r"\.\d{3}|/", _tidy(text)):
         raise Unreadable("Enter dollars and whole cents, like 12,500.00.")
     return int(cents)
 
@@ -88,7 +91,7 @@ def read_date(text: str) -> date:
 
 def read_tax_keys(text: str) -> list[str]:
     keys: dict[str, str] = {}
-    for typed in re.split(r"[\n\t,;]+|\s+(?:and|&)\s+", text):
+    for typed in re.split(r"[\r\n\t,;]+|\s+(?:and|&)\s+", _NEXT_KEY.sub("\n", text)):
         if normal := Parcel.normalize(typed):
             if max(len(typed.strip()), len(normal)) > 30:
                 raise Unreadable(f"“{typed.strip()[:40]}” is too long for a tax key. Put each key on its own line.")

@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 from datetime import datetime
 
+from django.db.models import Q, QuerySet
+
 from accounts.models import User
 from accounts.refusals import Refused
 from cases import outbox
 from cases.clock import day_of
 from cases.letters.layout import Recipient, lay_out
 from cases.letters.wording import Text
-from cases.models import Case, Contact, Delivery, Letter, Office
+from cases.models import Case, Contact, Delivery, Letter, Mail, Office
 from cases.pdf.render import letter_html
 
 
@@ -73,10 +75,18 @@ def release(letter: Letter, now: datetime) -> None:
 
 
 def cancel(letter: Letter) -> None:
-    """Takes a letter that never went out off the print tray. It stays on file for staff."""
+    """Takes a letter that never went out off the print tray and out of the outbox. It stays on file for staff."""
     letter.canceled = True
     letter.save(update_fields=["canceled"])
     letter.deliveries.exclude(state=Delivery.State.SENT).update(state=Delivery.State.CANCELED)
+    outbox.cancel(letter.mail.all())
+
+
+def cancel_unsent(letters: QuerySet[Letter]) -> None:
+    """For letters that have stopped being true. One that the landowner already has is left as it is."""
+    unsent = Q(deliveries__state=Delivery.State.TO_PRINT) | Q(deliveries__mail__state=Mail.State.QUEUED)
+    for letter in letters.filter(unsent, deliveries__is_addressee=True):
+        cancel(letter)
 
 
 def contacts(kind: Contact.Kind) -> list[Recipient]:

@@ -130,6 +130,7 @@ class Migration(migrations.Migration):
                 ("cents", models.BigIntegerField()),
                 ("description", models.TextField()),
                 ("receipt_number", models.CharField(max_length=20, null=True, unique=True)),
+                ("from_assurance", models.BooleanField(default=False)),
                 ("happened_on", models.DateField()),
                 ("recorded_at", models.DateTimeField()),
                 (
@@ -507,6 +508,7 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("digest", models.CharField(max_length=64, unique=True)),
+                ("sent_to", models.EmailField(blank=True, max_length=254)),
                 ("expires_at", models.DateTimeField()),
                 ("used", models.BooleanField(default=False)),
                 (

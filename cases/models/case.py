@@ -28,7 +28,7 @@ class Parcel(models.Model):
 
     @staticmethod
     def normalize(tax_key: str) -> str:
-        return re.sub(r"[\s.\-]", "", tax_key.upper())
+        return re.sub(r"[\s.\-\u200b-\u2015\ufeff]", "", tax_key.upper())  # Pasted dashes and unseen spaces too.
 
 
 class Case(models.Model):

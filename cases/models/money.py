@@ -55,6 +55,7 @@ class AccountEntry(Permanent):
     cents = models.BigIntegerField()
     description = models.TextField()
     receipt_number = models.CharField(max_length=20, unique=True, null=True)
+    from_assurance = models.BooleanField(default=False)
     reverses = models.OneToOneField("self", models.PROTECT, null=True, related_name="reversal")
     happened_on = models.DateField()
     recorded_at = models.DateTimeField()

@@ -46,6 +46,7 @@ class Invitation(models.Model):
 
     party = models.ForeignKey(Party, models.PROTECT, related_name="invitations")
     digest = models.CharField(max_length=64, unique=True)
+    sent_to = models.EmailField(blank=True)  # Empty for a printed code. A link ends if the address is corrected.
     invited_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
     expires_at = models.DateTimeField()
     used = models.BooleanField(default=False)

@@ -28,7 +28,7 @@ class Permanent(models.Model):
     def save(self, **options: Any) -> None:
         if not self._state.adding:
             raise RecordIsPermanent(type(self).__name__)
-        super().save(**options)
+        super().save(**{**options, "force_insert": True})  # A new object given an old key must not replace its row.
 
     def delete(self, *args: Any, **options: Any) -> NoReturn:
         raise RecordIsPermanent(type(self).__name__)

@@ -1,5 +1,6 @@
 """Turn a letter into HTML, and HTML into a tagged PDF."""
 
+import atexit
 import threading
 import time
 from functools import lru_cache
@@ -61,6 +62,10 @@ def _styles(*, hour: int) -> tuple[Any, list[Any]]:
     fonts = FontConfiguration()
     names = ("css/letter.css", "css/letter-print.css")
     return fonts, [CSS(url=BASE_URL + name, font_config=fonts, url_fetcher=AssetFetcher()) for name in names]
+
+
+# Left until the interpreter shuts down, WeasyPrint's own cleanup of the fonts ends in a traceback.
+atexit.register(_styles.cache_clear)
 
 
 def _print_at_actual_size(document: Any, pdf: Any) -> None:

@@ -6,11 +6,11 @@ from typing import Any
 from django.db.models import Sum
 
 from accounts.models import User
-from accounts.refusals import Refused
+from accounts.refusals import Refused, require_text
 from cases.access import CLERK, DESK, working_on
 from cases.clock import day_of
 from cases.law import law
-from cases.letters.issuing import issue
+from cases.letters.issuing import cancel_unsent, issue
 from cases.letters.wording import say
 from cases.models import AccountEntry, Case, Counter, Letter, Office
 from cases.timeline import record, true_date
@@ -53,6 +53,7 @@ def charge(case: Case, *, cents: int, description: str, actor: User, now: dateti
     with working_on(case, actor=actor, needs=DESK) as case:
         if case.publicly_funded:
             raise Refused(f"Publicly funded work owes no fees ({law().cite('fee_exemption')}).")
+        require_text(description, "Say what the charge is for.", field="description")
         return post(case, Kind.CHARGE, _positive(cents), description, actor=actor, now=now)
 
 
@@ -68,6 +69,7 @@ def record_payment(
     now: datetime,
 ) -> Letter:
     with working_on(case, actor=actor, needs=CLERK) as case:
+        require_text(payer, "Say who paid.", field="payer")
         number = Counter.next_number("R", day_of(now).year)
         paid_by = f"{method} {reference}".strip()
         description = f"{paid_by} from {payer}, receipt {number}"
@@ -81,7 +83,13 @@ def record_payment(
             ["Date", long_date(entry.happened_on)],
         ]
         owing = balance(case)
-        text = say("payment_receipt", number=number, facts=facts, owing=dollars(owing) if owing > 0 else None)
+        text = say(
+            "payment_receipt",
+            number=number,
+            facts=facts,
+            owing=dollars(owing) if owing > 0 else None,
+            credit=dollars(-owing) if owing < 0 else None,
+        )
         return issue(case, text, actor=actor, now=now)
 
 
@@ -91,10 +99,8 @@ def refund(
     with working_on(case, actor=actor, needs=CLERK) as case:
         credit = max(-balance(case), 0)
         if _positive(cents) > credit:
-            raise Refused(
-                f"This case has been overpaid by {dollars(credit)}. To refund more, reverse the charge first.",
-                field="cents",
-            )
+            overpaid = f"Only {dollars(credit)} has" if credit else "Nothing has"
+            raise Refused(f"{overpaid} been overpaid. To refund a fee, reverse its charge first.", field="cents")
         post(case, Kind.REFUND, cents, f"To {payee}: {reason}", actor=actor, now=now, on=on)
 
 
@@ -102,7 +108,12 @@ def reverse(entry: AccountEntry, *, reason: str, actor: User, now: datetime) -> 
     with working_on(entry.case, actor=actor, needs=DESK if entry.kind == Kind.CHARGE else CLERK) as case:
         if entry.kind == Kind.REVERSAL or case.account.filter(reverses=entry).exists():
             raise Refused("A line can be reversed only once, and a reversal not at all. Add a new line instead.")
+        if entry.from_assurance:
+            raise Refused("This was withheld from the assurance. To give it back, reverse the charge and refund it.")
+        require_text(reason, "Give the reason.", field="reason")
         undo(entry, reason, actor=actor, now=now)
+        if entry.receipt_number:
+            cancel_unsent(case.letters.filter(kind="payment_receipt", title__endswith=entry.receipt_number))
 
 
 def undo(entry: AccountEntry, reason: str, *, actor: User | None, now: datetime) -> None:

@@ -1,7 +1,7 @@
 from datetime import datetime
 
 from accounts.models import User
-from accounts.refusals import Refused
+from accounts.refusals import Refused, require_text
 from cases.access import DESK, working_on
 from cases.clock import day_of
 from cases.models import Case, Hold
@@ -10,6 +10,9 @@ from cases.timeline import record
 
 def place(case: Case, *, blocks: str, reason: str, actor: User, now: datetime) -> Hold:
     with working_on(case, actor=actor, needs=DESK) as case:
+        if blocks not in Hold.Blocks.values:
+            raise Refused("Choose what the hold stops.", field="blocks")
+        require_text(reason, "Give the reason. The applicant will see it.", field="reason")
         hold = case.holds.create(blocks=blocks, reason=reason, placed_by=actor, placed_on=day_of(now))
         summary = f"Hold placed on {hold.get_blocks_display().lower()}"
         record(case, "hold_placed", summary, detail=reason, actor=actor, now=now, shared=True)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import date, datetime
 
 from accounts.models import Role, User
+from accounts.refusals import Refused
 from cases import outbox
 from cases.access import ANYONE_ON_CASE, STAFF, is_party, staff_on, working_on
 from cases.letters.wording import say
@@ -14,6 +15,7 @@ from cases.words import listed
 
 def add_note(case: Case, *, text: str, documents: Sequence[Document] = (), actor: User, now: datetime) -> Event:
     with working_on(case, actor=actor, needs=STAFF) as case:
+        _require_content(text, documents)
         return record(case, "note", "Private note", detail=text, documents=documents, actor=actor, now=now)
 
 
@@ -29,6 +31,9 @@ def send_message(
 ) -> Event:
     """Moves no clock. With `received_on`, staff record what the applicant phoned in or mailed."""
     with working_on(case, actor=actor, needs=ANYONE_ON_CASE) as case:
+        _require_content(text, documents)
+        if case.opened_on is None:
+            raise Refused("The office cannot see this case until you file. Until then, please call or write to us.")
         online = is_party(actor, case)
         from_office = not online and received_on is None
         event = record(
@@ -47,7 +52,7 @@ def send_message(
             case=case.number,
             project=case.name,
             sender=actor.name,
-            text=text,
+            text=text.strip() or None,
             files=listed(document.name for document in documents) or None,
         )
         if from_office:
@@ -57,3 +62,8 @@ def send_message(
             staff = staff_to_tell or staff_on(case, Role.CLERK, Role.REVIEWER)
             outbox.tell(staff, notice, case=case, now=now, for_staff=True)
         return event
+
+
+def _require_content(text: str, documents: Sequence[Document]) -> None:
+    if not (text.strip() or documents):
+        raise Refused("Write something, or attach a file.", field="text")
