@@ -55,6 +55,7 @@ def permit_letter(permit: Permit, *, revised: bool = False) -> Text:
         revised=revised,
         issued_on=permit.issued_on,
         start_notice=law().figures["start_notice"],
+        short=dollars(permit.assurance_owed_cents) if permit.assurance_owed_cents else None,
         facts=facts,
         plans=plan_versions(permit.plans.all()),
         special=numbered(permit.special_conditions),
@@ -70,6 +71,7 @@ def assurance_statement(entry: AssuranceEntry) -> Text:
         ["Provided by", assurance.provided_by],
         ["Received", long_date(entry.happened_on)],
         *([["Expires", long_date(assurance.expires_on)]] if assurance.expires_on else []),
+        *([["Total now held", dollars(permit.held_cents)]] if permit.held_cents != entry.cents else []),
         ["Amount required", dollars(permit.assurance_cents or 0)],
     ]
     conditions = law().lists["release_conditions"].values()
@@ -87,7 +89,7 @@ def termination_letter(permit: Permit, paid_out: Sequence[AssuranceEntry]) -> Te
     rows = [
         [
             str(entry.assurance),
-            f"Released to {entry.payee}" if entry.payee else "Withheld for unpaid fees",
+            f"Released to {entry.payee}" if entry.kind == AssuranceEntry.Kind.RELEASED else "Withheld for unpaid fees",
             dollars(-entry.cents),
         ]
         for entry in paid_out

@@ -22,6 +22,9 @@ class Terms(BaseModel):
     def check(self, case: Case, today: date) -> None:
         if self.expires_on < today:
             raise Refused("The permit cannot expire in the past.", field="expires_on")
+        for name in ("assurance_cents", "estimate_cents", "impervious_allowance_sq_ft"):
+            if (getattr(self, name) or 0) < 0:
+                raise Refused("Enter a number that is not negative.", field=name)
         if not self.assurance_cents:
             return
         if case.publicly_funded:

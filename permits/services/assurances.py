@@ -6,7 +6,7 @@ from datetime import date, datetime
 from django.db.models import Sum
 
 from accounts.models import User
-from accounts.refusals import Refused
+from accounts.refusals import Refused, require_text
 from cases.access import DESK
 from cases.clock import day_of
 from cases.letters.issuing import issue
@@ -39,8 +39,11 @@ def receive(
             raise Refused("No assurance is owed on this permit. A reviewer sets the amount in the permit's terms.")
         if not 0 < cents <= owed:
             raise Refused(f"Enter an amount above zero and up to the {dollars(owed)} still required.", field="cents")
-        if form != Assurance.Form.CASH and not issuer:
-            raise Refused("Name the bank or surety.", field="issuer")
+        if form not in Assurance.Form.values:
+            raise Refused("Choose the type of assurance.", field="form")
+        require_text(provided_by, "Say who provided it. It is released to them.", field="provided_by")
+        if form != Assurance.Form.CASH:
+            require_text(issuer, "Name the bank or surety.", field="issuer")
         if expires_on and expires_on < day_of(now):
             raise Refused("That instrument has already expired.", field="expires_on")
         assurance = permit.case.assurances.create(
@@ -66,7 +69,9 @@ def receive(
 def pay_out(permit: Permit, *, actor: User, now: datetime) -> list[AssuranceEntry]:
     """Releases all that secures this permit, less unpaid fees (195-8C(8)). Call inside the case's lock."""
     case, entries = permit.case, []
-    for assurance in case.assurances.filter(entries__permit=permit).annotate(held=Sum("entries__cents")):
+    securing = case.assurances.filter(entries__permit=permit).annotate(held=Sum("entries__cents"))
+    # Cash first: keeping part of anything else means a claim on a bank or surety.
+    for assurance in sorted(securing, key=lambda each: (each.form != Assurance.Form.CASH, each.pk)):
         withheld = min(max(account.balance(case), 0), assurance.held)
         shares = (
             (AssuranceEntry.Kind.WITHHELD, withheld, ""),
@@ -92,7 +97,14 @@ def pay_out(permit: Permit, *, actor: User, now: datetime) -> list[AssuranceEntr
             number = Counter.next_number("R", day_of(now).year)
             description = f"Withheld from the financial assurance, receipt {number}"
             account.post(
-                case, AccountEntry.Kind.PAYMENT, -withheld, description, actor=actor, now=now, receipt_number=number
+                case,
+                AccountEntry.Kind.PAYMENT,
+                -withheld,
+                description,
+                actor=actor,
+                now=now,
+                receipt_number=number,
+                from_assurance=True,
             )
         if assurance.is_empty():
             assurance.release()

@@ -6,12 +6,13 @@ from datetime import date, datetime
 from accounts.models import Role, User
 from accounts.refusals import Refused
 from cases import outbox
-from cases.access import APPLICANT_OR_DESK, CLERK, FIELD, staff_on
+from cases.access import APPLICANT_OR_DESK, CLERK, FIELD, is_party, staff_on
 from cases.clock import day_of
 from cases.law import law
 from cases.letters.issuing import contacts, issue
-from cases.models import Contact, Document, Letter
+from cases.models import Contact, Document, Letter, Office
 from cases.timeline import record, true_date
+from ordinance.law import Entry
 from permits.letters import say, termination_letter
 from permits.models import Permit, ReleaseFinding
 from permits.readiness import FINAL_INSPECTION, termination_obstacles
@@ -22,23 +23,34 @@ Status = ReleaseFinding.Status
 
 
 def submit_evidence(
-    permit: Permit, condition: str, *, note: str = "", documents: Sequence[Document] = (), actor: User, now: datetime
+    permit: Permit,
+    condition: str,
+    *,
+    note: str = "",
+    documents: Sequence[Document] = (),
+    on: date | None = None,
+    actor: User,
+    now: datetime,
 ) -> None:
-    """The holder sends in a condition's evidence, or asks for the final inspection."""
+    """The holder sends in a condition's evidence, or asks for the final inspection. Staff may give its true date."""
     with acting_on(permit, actor=actor, now=now, needs=APPLICANT_OR_DESK) as permit:
+        entry = _entry(condition)
+        on = true_date(None if is_party(actor, permit.case) else on, now, not_before=permit.issued_on)
         if condition != FINAL_INSPECTION and not documents:
             raise Refused("Attach the document.", field="documents")
-        _find(permit, condition, Status.SUBMITTED, note, documents, day_of(now), actor, now)
+        _find(permit, condition, Status.SUBMITTED, note, documents, on, actor, now)
         notice = say(
             "close_out_submitted",
             case=permit.case.number,
             project=permit.case.name,
             number=permit.number,
-            condition=law().lists["release_conditions"][condition].title,
+            condition=entry.title,
             note=note or None,
         )
         roles = (Role.CLERK, Role.INSPECTOR if condition == FINAL_INSPECTION else Role.REVIEWER)
-        outbox.tell(staff_on(permit.case, *roles), notice, case=permit.case, now=now, for_staff=True)
+        outbox.tell(
+            staff_on(permit.case, *roles).exclude(pk=actor.pk), notice, case=permit.case, now=now, for_staff=True
+        )
 
 
 def decide_condition(
@@ -53,8 +65,12 @@ def decide_condition(
     now: datetime,
 ) -> Letter | None:
     with acting_on(permit, actor=actor, now=now, needs=FIELD) as permit:
-        on, entry = true_date(on, now, not_before=permit.issued_on), law().lists["release_conditions"][condition]
-        inspection = condition == FINAL_INSPECTION
+        entry, inspection, note = _entry(condition), condition == FINAL_INSPECTION, note.strip()
+        if status not in (Status.MET, Status.NOT_MET, Status.NOT_APPLICABLE):
+            raise Refused("Choose what you found.", field="status")
+        # The last finding stands, so an older pass must not be entered over a newer failure.
+        last = permit.findings.filter(condition=condition).exclude(status=Status.SUBMITTED).last()
+        on = true_date(on, now, not_before=last.happened_on if last else permit.issued_on)
         if inspection and status == Status.NOT_APPLICABLE:
             raise Refused(f"Every permitted site gets a final inspection ({law().cite('final_inspection')}).")
         if not note and (inspection or status != Status.MET):
@@ -79,7 +95,8 @@ def terminate(permit: Permit, *, in_full_compliance: bool, actor: User, now: dat
             raise Refused(f"The permit cannot be terminated yet. {' '.join(obstacles)}")
         if not in_full_compliance:
             raise Refused("Termination needs a finding of full compliance.", field="in_full_compliance")
-        if not (dnr := contacts(Contact.Kind.DNR)):
+        by_email = Office.load().mail_tested
+        if not (dnr := [each for each in contacts(Contact.Kind.DNR) if each.address[1:] or (by_email and each.email)]):
             raise Refused("The letter's copy needs the DNR's address. Add it first.")
         paid_out = pay_out(permit, actor=actor, now=now)
         permit.terminate(day_of(now))
@@ -89,6 +106,12 @@ def terminate(permit: Permit, *, in_full_compliance: bool, actor: User, now: dat
         return issue(
             permit.case, termination_letter(permit, paid_out), also=dnr, also_on_paper=True, actor=actor, now=now
         )
+
+
+def _entry(condition: str) -> Entry:
+    if not (entry := law().lists["release_conditions"].get(condition)):
+        raise Refused("That is not one of the conditions for release.")
+    return entry
 
 
 def _require_issued(permit: Permit) -> None:
@@ -109,7 +132,7 @@ def _find(
     _require_issued(permit)
     finding = permit.findings.create(condition=condition, status=status, note=note, happened_on=on, actor=actor)
     finding.evidence.set(documents)
-    summary = f"{law().lists['release_conditions'][condition].title}: {status.label.lower()}"
+    summary = f"{_entry(condition).title}: {status.label.lower()}"
     record(
         permit.case, "close_out", summary, detail=note, documents=documents, actor=actor, now=now, on=on, shared=True
     )

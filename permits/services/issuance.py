@@ -86,6 +86,7 @@ def set_terms(permit: Permit, *, terms: Terms, actor: User, now: datetime) -> Le
         summary = f"Terms set for permit {permit.number}"
         record(permit.case, "terms_set", summary, detail="\n".join(detail), actor=actor, now=now, shared=True)
         if permit.deemed:
+            _cancel_unsent_letters(permit)
             return issuing.issue(permit.case, permit_letter(permit, revised=revised), actor=actor, now=now)
         return None
 
@@ -94,11 +95,17 @@ def can_set_terms(permit: Permit) -> bool:
     return permit.state == Permit.State.APPROVED or (permit.deemed and permit.state == Permit.State.ACTIVE)
 
 
+def _cancel_unsent_letters(permit: Permit) -> None:
+    """So that the clerk does not mail a permit that has been replaced or voided."""
+    issuing.cancel_unsent(permit.case.letters.filter(kind="permit", title__endswith=permit.number))
+
+
 def void(permit: Permit, reason: str, *, actor: User, now: datetime) -> None:
     """Call inside the case's lock. Any assurance goes back to whoever provided it."""
     if not permit.is_open:
         raise Refused(f"Permit {permit.number} is already {permit.get_state_display().lower()}.")
     pay_out(permit, actor=actor, now=now)
+    _cancel_unsent_letters(permit)
     permit.void(day_of(now))
     permit.save()
     record(
