@@ -1,25 +1,43 @@
 """With REDIS_URL set: `celery -A config.celery worker` and `celery -A config.celery beat`."""
 
+import logging
 import os
+import time
+from datetime import UTC, datetime
 
 from celery import Celery
 from celery.signals import worker_ready
+from kombu.exceptions import OperationalError
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 
 from django.conf import settings
 
+log = logging.getLogger(__name__)
+
+_SWEEP_SECONDS = 60
+_LONG_AGO = datetime(2000, 1, 1, tzinfo=UTC)  # So that a new beat sweeps at once.
+_broker_down_until = 0.0
+
+settings.DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
 app = Celery("stormdesk", broker=settings.REDIS_URL)
 app.conf.update(
     timezone=settings.TIME_ZONE,
     task_ignore_result=True,
     # The rows are the queue's memory, so a web request never waits on a broker that is down.
     task_publish_retry=False,
-    broker_transport_options={"max_retries": 0, "socket_connect_timeout": 1},
+    broker_transport_options={"max_retries": 0, "socket_connect_timeout": 1, "socket_timeout": 5},
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,
     beat_schedule_filename=str(settings.DATA_DIR / "beat-schedule"),
-    beat_schedule={"sweep": {"task": "sweep", "schedule": 60, "options": {"expires": 60}}},
+    beat_schedule={
+        "sweep": {
+            "task": "sweep",
+            "schedule": _SWEEP_SECONDS,
+            "last_run_at": _LONG_AGO,
+            "options": {"expires": _SWEEP_SECONDS},
+        }
+    },
 )
 
 
@@ -44,4 +62,12 @@ def catch_up(**details: object) -> None:
 
 
 def wake() -> None:
-    drain_outbox.delay()
+    """One action can queue many mails, so a broker that is down is tried once and then left alone for a while."""
+    global _broker_down_until
+    if time.monotonic() < _broker_down_until:
+        return
+    try:
+        drain_outbox.apply_async(expires=_SWEEP_SECONDS)
+    except OperationalError as error:
+        _broker_down_until = time.monotonic() + _SWEEP_SECONDS
+        log.warning("Redis did not answer, so mail waits for the next sweep: %s", error)

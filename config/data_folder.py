@@ -19,7 +19,10 @@ def secret_key(folder: Path) -> str:
     if not path.exists():
         draft = folder / f"secret-key.{secrets.token_hex(8)}"
         draft.touch(mode=0o600)
-        draft.write_text(secrets.token_urlsafe(50))
+        with draft.open("w") as file:
+            file.write(secrets.token_urlsafe(50))
+            file.flush()
+            os.fsync(file.fileno())  # A power cut must not leave an empty key in place for good.
         try:
             os.link(draft, path)
         except FileExistsError:
@@ -27,6 +30,7 @@ def secret_key(folder: Path) -> str:
         except OSError:  # The file system has no hard links.
             draft.replace(path)
         draft.unlink(missing_ok=True)
-        # A data folder inside any checkout stays out of its commits.
-        (folder / ".gitignore").write_text("*\n")
+        # A data folder inside any checkout stays out of its commits, and a folder's own rules are kept.
+        with (folder / ".gitignore").open("a") as ignore:
+            ignore.write("\n/secret-key\n/stormdesk.sqlite3*\n/documents/\n" if ignore.tell() else "*\n")
     return path.read_text().strip()

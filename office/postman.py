@@ -4,10 +4,11 @@ import logging
 from datetime import datetime, timedelta
 
 from django.core.mail import EmailMessage
+from django.db import transaction
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
-from cases import files
+from cases import files, outbox
 from cases.access import STAFF, is_party
 from cases.clock import day_of
 from cases.letters.printing import pdf_of
@@ -37,12 +38,11 @@ def send_mail(now: datetime) -> int:
             continue
         mail, row = Mail.objects.get(pk=pk), Mail.objects.filter(pk=pk)
         if not _still_wanted(mail, now):
-            row.update(state=Mail.State.CANCELED, key=None)
-            Delivery.objects.filter(mail=mail, state=Delivery.State.SENT).update(state=Delivery.State.CANCELED)
+            _drop(mail)
             continue
         office = Office.load()
         try:
-            smtp.send(office, _message(mail, office))
+            _send(mail, office)
         except smtp.NotSent as failure:
             wait = timedelta(minutes=min(2 ** min(mail.attempts, 10), LONGEST_WAIT_MINUTES))
             setback = {"error": str(failure), "attempts": F("attempts") + 1, "next_try_at": timezone.now() + wait}
@@ -51,7 +51,7 @@ def send_mail(now: datetime) -> int:
                 _ready().update(**setback)
                 break
         else:
-            body = "(A one-time link, not kept.)" if mail.carries_secret and not office.is_demo else mail.body
+            body = outbox.LINK_NOT_KEPT if mail.carries_secret and not office.is_demo else mail.body
             row.update(state=Mail.State.SENT, sent_at=now, error="", body=body)
             sent += 1
     return sent
@@ -85,6 +85,24 @@ def _still_wanted(mail: Mail, now: datetime) -> bool:
     if mail.user and mail.case:
         return STAFF.allows(mail.user, mail.case) if mail.for_staff else is_party(mail.user, mail.case)
     return True
+
+
+def _drop(mail: Mail) -> None:
+    """The landowner must still be told, so their letter goes to the print tray."""
+    with transaction.atomic():
+        outbox.cancel(Mail.objects.filter(pk=mail.pk))
+        owed = Delivery.objects.filter(mail=mail, is_addressee=True, letter__canceled=False)
+        owed.filter(state=Delivery.State.CANCELED).update(state=Delivery.State.TO_PRINT)
+
+
+def _send(mail: Mail, office: Office) -> None:
+    try:
+        smtp.send(office, _message(mail, office))
+    except smtp.NotSent:
+        raise
+    except Exception as error:  # Whatever the fault, staff must see it and the other mail must go.
+        log.exception("Mail %s could not be sent", mail.pk)
+        raise smtp.NotSent("This email could not be prepared. The log says why.", server_down=False) from error
 
 
 def _message(mail: Mail, office: Office) -> EmailMessage:

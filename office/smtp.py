@@ -7,6 +7,7 @@ from email.utils import formataddr
 
 from django.core.mail import EmailMessage
 from django.core.mail.backends.smtp import EmailBackend
+from django.core.mail.message import sanitize_address
 
 from cases.models import Office
 
@@ -32,16 +33,19 @@ def send(office: Office, message: EmailMessage) -> None:
         use_ssl=office.mail_security == Office.Security.TLS,
         timeout=20,
     )
-    message.from_email = formataddr((" ".join(office.display_name.split()), office.mail_from))
     message.reply_to = [office.email] if office.email else []
-    accepted = False
+    connected = accepted = False
     try:
+        message.from_email = formataddr(
+            (" ".join(office.display_name.split()), sanitize_address(office.mail_from, "utf-8"))
+        )
         with server:
+            connected = True
             accepted = bool(server.send_messages([message]))
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, OverflowError) as error:
         if not accepted:  # A server that took the mail and then hung up badly has still taken it.
-            about_this_mail = (smtplib.SMTPRecipientsRefused, smtplib.SMTPDataError, ValueError)
-            raise NotSent(_explain(error, office), server_down=not isinstance(error, about_this_mail)) from error
+            # Once connected, the fault may be this mail's alone, and it must not hold up the rest.
+            raise NotSent(_explain(error, office), server_down=not connected) from error
 
 
 def _explain(error: Exception, office: Office) -> str:
@@ -51,10 +55,14 @@ def _explain(error: Exception, office: Office) -> str:
             return "The mail server did not accept the user name and password."
         case smtplib.SMTPRecipientsRefused():
             return "The mail server refused the recipient's address."
+        case smtplib.SMTPSenderRefused(smtp_code=552) | smtplib.SMTPDataError(smtp_code=552):
+            return "The mail server refused this email as too large."
         case smtplib.SMTPSenderRefused():
             return f"The mail server will not send from {office.mail_from}."
         case smtplib.SMTPNotSupportedError() | ssl.SSLError():
             return f"The security setting does not match the mail server at {where} ({error})."
+        case UnicodeError():  # Its own text would quote part of the password.
+            return "An address, the user name or the password has a character that the mail server cannot take."
         case socket.gaierror():
             return f"No mail server called {office.mail_host} was found."
         case ConnectionError() | TimeoutError() | smtplib.SMTPServerDisconnected():

@@ -20,11 +20,17 @@ from office.services import say
 from reviews.models import StandardText
 
 LIST_KEEPERS = Who("an administrator, clerk or reviewer", (Role.ADMINISTRATOR, Role.CLERK, Role.REVIEWER))
+_NOT_SETTINGS = {"id", "is_demo", "setup_digest"}
+_MAIL_SERVER = ("mail_host", "mail_port", "mail_security", "mail_username", "mail_password", "mail_from")
 
 
 def change(changes: Mapping[str, Any], *, actor: User) -> None:
     """Running deadlines stay where they are: see `office.services.calendar`."""
     ADMINISTRATOR.require(actor)
+    if not _NOT_SETTINGS.isdisjoint(changes):
+        raise Refused("That is not a setting.")
+    if "open_weekdays" in changes and not set() < set(changes["open_weekdays"]) <= set(range(5)):
+        raise Refused("Choose at least one day from Monday to Friday.", field="open_weekdays")
     office = Office.load()
     mail_changed = any(name.startswith("mail_") and getattr(office, name) != value for name, value in changes.items())
     Office.objects.update(**{**changes, **({"mail_tested": False} if mail_changed else {})})
@@ -39,7 +45,8 @@ def send_test_mail(*, actor: User) -> None:
         smtp.send(office, EmailMessage(" ".join(text.title.split()), plain_text(text.blocks), to=[actor.email]))
     except smtp.NotSent as failure:
         raise Refused(f"Your settings are saved, but the test did not go. {failure}") from failure
-    Office.objects.update(mail_tested=True)
+    if not Office.objects.filter(**{name: getattr(office, name) for name in _MAIL_SERVER}).update(mail_tested=True):
+        raise Refused("Someone changed the mail settings during the test. Send it again.")
     postman.retry_now()
 
 
@@ -56,6 +63,9 @@ def reopen(closed: ClosedDay, *, actor: User) -> None:
 def set_fee(item: str, *, effective_on: date, actor: User, **cents: int) -> None:
     """`cents` are any of flat_cents, per_acre_cents and per_hour_cents."""
     ADMINISTRATOR.require(actor)
+    if item not in FeeRate.Item.values:
+        raise Refused("That is not an item of the fee schedule.")
+    _require_not_negative(**cents)
     FeeRate.objects.create(item=item, effective_on=effective_on, set_by=actor, **cents)
 
 
@@ -70,7 +80,14 @@ def set_fees(schedule: Mapping[str, Mapping[str, int]], *, effective_on: date, a
 
 def set_contribution_rate(*, practice: str, unit: str, cents: int, effective_on: date, actor: User) -> None:
     ADMINISTRATOR.require(actor)
+    _require_not_negative(cents=cents)
     ContributionRate.objects.create(practice=practice, unit=unit, cents=cents, effective_on=effective_on, set_by=actor)
+
+
+def _require_not_negative(**amounts: int) -> None:
+    for name, cents in amounts.items():
+        if cents < 0:
+            raise Refused("Enter an amount that is not negative.", field=name)
 
 
 def keep(entry: Contact | StandardText, *, actor: User) -> None:

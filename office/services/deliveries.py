@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from datetime import date, datetime
 
+from django.db import transaction
 from django.db.models import QuerySet
 
 from accounts.models import User
 from accounts.refusals import Refused
-from cases import files
-from cases.access import DESK, places_of, working_on
+from cases import files, outbox
+from cases.access import DESK, STAFF, places_of, working_on
 from cases.letters import issuing
 from cases.letters.printing import pdf_of
 from cases.models import Delivery, Mail
@@ -22,7 +23,11 @@ from reviews.services.lapses import settle
 def tray(user: User) -> QuerySet[Delivery]:
     """Letters that stop a clock come first."""
     return (
-        Delivery.objects.filter(state=Delivery.State.TO_PRINT)
+        (
+            Delivery.objects.filter(state=Delivery.State.TO_PRINT)
+            if user.holds(*STAFF.staff)
+            else Delivery.objects.none()
+        )
         .exclude(letter__case__in=places_of(user).values("case"))
         .select_related("letter__case")
         .order_by("letter__released", "-letter__stops_clock", "pk")
@@ -31,6 +36,8 @@ def tray(user: User) -> QuerySet[Delivery]:
 
 def print_run(deliveries: Sequence[Delivery], *, both_sides: bool) -> bytes:
     """One PDF. A copy gets a cover sheet, so that its own address shows in the envelope's window."""
+    if not deliveries:
+        raise Refused("Choose at least one letter to print.")
     envelopes = []
     for delivery in deliveries:
         letter, pages = delivery.letter, []
@@ -50,6 +57,8 @@ def record_sent(delivery: Delivery, *, how: str, on: date | None = None, actor: 
             return
         if delivery.state != Delivery.State.TO_PRINT:
             raise Refused(_why_not(delivery))
+        if how not in Delivery.How.values or how == Delivery.How.ONLINE:
+            raise Refused("Say whether it was mailed or handed over.", field="how")
         on = true_date(on, now, not_before=letter.dated)
         delivery.state, delivery.how, delivery.sent_on, delivery.sent_by = Delivery.State.SENT, how, on, actor
         delivery.save()
@@ -63,26 +72,33 @@ def record_sent(delivery: Delivery, *, how: str, on: date | None = None, actor: 
 
 def send_on_paper_instead(mail: Mail, *, actor: User, now: datetime) -> None:
     """Gives up on an email that keeps failing. A letter goes to the print tray; it has counted already."""
-    delivery = Delivery.objects.filter(mail=mail).first()
     if mail.case is None:
         DESK.require(actor)
         _give_up(mail)
         return
     with working_on(mail.case, actor=actor, needs=DESK) as case:
+        delivery = Delivery.objects.filter(mail=mail, how=Delivery.How.ONLINE).first()
         _give_up(mail)
-        if delivery and delivery.how == Delivery.How.ONLINE:
-            Delivery.objects.filter(pk=delivery.pk).update(state=Delivery.State.TO_PRINT, how="", sent_on=None)
+        if delivery:
+            Delivery.objects.filter(pk=delivery.pk).update(state=Delivery.State.TO_PRINT)
             summary = f"Email to {mail.to} failed, so “{delivery.letter.title}” goes on paper"
             record(case, "mail_failed", summary, detail=mail.error, actor=actor, now=now)
 
 
 def _give_up(mail: Mail) -> None:
-    if not Mail.objects.filter(pk=mail.pk, state=Mail.State.QUEUED).update(state=Mail.State.CANCELED):
-        raise Refused("That email is no longer waiting.")
+    # The key stays, or the next sweep would queue a reminder again.
+    with transaction.atomic():
+        row = Mail.objects.filter(pk=mail.pk)
+        if not (waiting := row.select_for_update().filter(state=Mail.State.QUEUED).first()):
+            raise Refused("That email is no longer waiting.")
+        outbox.cancel(row)
+        row.update(key=waiting.key)
 
 
 def _why_not(delivery: Delivery) -> str:
     letter = delivery.letter
+    if delivery.state == Delivery.State.WAITING:
+        return f"This copy of “{letter.title}” waits until the applicant's letter is recorded as sent."
     application = effects.application_of(letter)
     if application and application.lapse_letter_id:
         return (

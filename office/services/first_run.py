@@ -10,12 +10,9 @@ from cases.models import Office
 
 def new_setup_token() -> str | None:
     """None once the office has an administrator. A new token ends the one before."""
-    office = Office.load()
-    if User.objects.holding(Role.ADMINISTRATOR).exists():
-        return None
-    token = tokens.link_token()
-    office.setup_digest = tokens.digest(token)
-    office.save()
+    Office.load()
+    token = None if User.objects.holding(Role.ADMINISTRATOR).exists() else tokens.link_token()
+    Office.objects.update(setup_digest=tokens.digest(token) if token else "")
     return token
 
 
@@ -29,7 +26,7 @@ def set_up(token: str, *, office_name: str, public_url: str, name: str, email: s
         spent = Office.objects.filter(setup_digest=tokens.digest(token))
         if not spent.update(setup_digest="", name=office_name, public_url=public_url):
             raise Refused("This set-up link has been used.")
-        user = User.objects.filter(email=email.lower()).first() or User(email=email.lower())
+        user = User.objects.filter(email__iexact=email).first() or User(email=email.lower())
         user.name, user.is_active = name, True
         user.set_roles(Role.values)
         user.set_password(password)

@@ -32,9 +32,11 @@ def open_invitation(token: str) -> StaffInvitation | None:
 def invite(*, name: str, email: str, roles: Sequence[str], actor: User, now: datetime) -> str:
     """Returns the link's token."""
     ADMINISTRATOR.require(actor)
+    if not set() < set(roles) <= set(Role.values):
+        raise Refused("Choose at least one role.", field="roles")
     token, office = tokens.link_token(), Office.load()
     with transaction.atomic():
-        StaffInvitation.objects.filter(email__iexact=email).update(used=True)
+        _end(StaffInvitation.objects.filter(email__iexact=email))
         invitation = StaffInvitation.objects.create(
             name=name,
             email=email,
@@ -51,13 +53,13 @@ def invite(*, name: str, email: str, roles: Sequence[str], actor: User, now: dat
             link=office.link(f"/join/{token}/"),
             expires=invitation.expires_at,
         )
-        outbox.queue_link(email, text, now=now)
+        outbox.queue_link(email, text, now=now, key=_mail_key(invitation))
     return token
 
 
 def cancel_invitation(invitation: StaffInvitation, *, actor: User) -> None:
     ADMINISTRATOR.require(actor)
-    StaffInvitation.objects.filter(pk=invitation.pk).update(used=True)
+    _end(StaffInvitation.objects.filter(pk=invitation.pk))
 
 
 def accept(token: str, *, actor: User) -> None:
@@ -65,24 +67,37 @@ def accept(token: str, *, actor: User) -> None:
         invitation = open_invitation(token)
         if not invitation or not open_invitations().filter(pk=invitation.pk).update(used=True):
             raise Refused("This link has expired or has been used. Ask the administrator for a new one.")
-        actor.set_roles([*actor.roles, *invitation.roles])
-        actor.save()
+        # Only the new roles are written, so that this cannot undo what an administrator has just done.
+        granted = {f"is_{role}": True for role in invitation.roles}
+        if not User.objects.filter(pk=actor.pk, is_active=True).update(**granted):
+            raise Refused("This account has been deactivated. Ask the administrator.")
+        outbox.take_back(_mail_key(invitation))
+    actor.refresh_from_db()
 
 
 def change(member: User, *, roles: Sequence[str], active: bool, actor: User, now: datetime) -> None:
     """Someone who stops reviewing hands their applications back, so that reminders go to every reviewer."""
-    ADMINISTRATOR.require(actor)
     with transaction.atomic():
         Office.objects.select_for_update().get()  # Two administrators must not remove each other at once.
-        member.set_roles(roles)
-        member.is_active = active
-        member.save()
+        ADMINISTRATOR.require(User.objects.get(pk=actor.pk))
+        User.objects.filter(pk=member.pk).update(is_active=active, **{f"is_{role}": role in roles for role in Role})
         if not User.objects.holding(Role.ADMINISTRATOR).exists():
             raise Refused("The office needs an active administrator. Give someone else that role first.")
+        member.refresh_from_db()
         if not member.holds(Role.ADMINISTRATOR):
-            StaffInvitation.objects.filter(invited_by=member).update(used=True)
+            _end(StaffInvitation.objects.filter(invited_by=member))
         if not member.holds(Role.REVIEWER):
             for application in Application.objects.filter(assignee=member, state__in=OPEN):
                 with locked(application.case) as case:
                     case.applications.filter(pk=application.pk).update(assignee=None)
                     record(case, "assigned", f"Unassigned: {member.name} no longer reviews", actor=actor, now=now)
+
+
+def _end(invitations: QuerySet[StaffInvitation]) -> None:
+    for invitation in invitations.filter(used=False):
+        outbox.take_back(_mail_key(invitation))
+    invitations.update(used=True)
+
+
+def _mail_key(invitation: StaffInvitation) -> str:
+    return f"staff-invitation:{invitation.pk}:"
