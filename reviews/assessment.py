@@ -10,11 +10,12 @@ from cases.models import Case, Document
 from ordinance import screening
 from ordinance.checklists import Group, checklist_for
 from ordinance.law import Figure
-from ordinance.review import review_length
+from ordinance.project import LandDivision
+from ordinance.review import Kind, review_length
 from ordinance.screening import Need, Screening
 from ordinance.submittals import Scope, Submittal, scope_of, submittals_for
 from reviews.answers import Answers
-from reviews.models import Application
+from reviews.models import Application, Submission
 from reviews.subdivisions import Allowance, allowance_of
 
 
@@ -52,22 +53,24 @@ def determinations(case: Case) -> list[screening.Determination]:
     return [screening.Determination(Need(row.need), row.applies, row.reason) for row in case.determinations.all()]
 
 
-def assess(application: Application, answers: Answers | None = None) -> Assessment:
-    """Assesses the given answers, or else the latest submission."""
+def assess(application: Application, answers: Answers | None = None, *, filed: Submission | None = None) -> Assessment:
+    """Assesses the given answers, or else a submission: the latest unless another is named."""
     as_filed = answers is None
-    answers = answers or application.filed.answers
+    answers = answers or (filed or application.filed).answers
     project = answers.project()
-    if application.corrected_sq_ft is not None and (
-        as_filed or answers.disturbed_sq_ft == application.filed.answers.disturbed_sq_ft
-    ):
+    if application.corrected_sq_ft is not None and answers.disturbed_sq_ft == application.filed.answers.disturbed_sq_ft:
         project = replace(project, disturbed_sq_ft=application.corrected_sq_ft)
 
     relies, allowance = False, allowance_of(answers.subdivision)
+    if allowance and allowance.case.pk == application.case_id:
+        allowance = None  # A subdivision is not a lot in itself.
     if allowance:
         # The lot is part of the subdivision's common plan, whatever it adds itself.
         project = replace(project, other_impervious_sq_ft=max(project.other_impervious_sq_ft, allowance.total))
-        fits = project.new_impervious_sq_ft <= _left_for(application, allowance)
-        relies = application.filed.relies_on_parent_plan if as_filed else fits
+        # The subdivision's plan provides for houses, not for another road or plat.
+        only_a_lot = not project.new_road and project.land_division is not LandDivision.SUBDIVISION
+        fits = only_a_lot and project.new_impervious_sq_ft <= _left_for(application, allowance)
+        relies = (filed or application.filed).relies_on_parent_plan if as_filed else fits
 
     said = determinations(application.case)
     needs_own_plan = [each.applies for each in said if each.need is Need.STORMWATER_MANAGEMENT][-1:] == [True]
@@ -81,6 +84,10 @@ def assess(application: Application, answers: Answers | None = None) -> Assessme
         relies_on_parent_plan=relies,
         criteria=frozenset(answers.criteria),
     )
+    overdraws = allowance and not relies and not found.findings[Need.STORMWATER_MANAGEMENT].exempt
+    if overdraws and application.kind == Kind.PERMIT:
+        # Every subdivision needs a plan (195-6B(1)), so what its own does not cover needs one, however small.
+        scope = replace(scope, stormwater_plan=True)
     if not as_filed:
         answers = _fit_documents(application, answers, {each.kind for each in submittals_for(scope, law())})
     return Assessment(answers, found, scope, application.waived, allowance, relies)
@@ -100,6 +107,7 @@ def _fit_documents(application: Application, answers: Answers, asked: set[str]) 
 def _left_for(application: Application, allowance: Allowance) -> Decimal:
     """What is left, counting back what this same application has drawn already."""
     filed = application.submission
-    if filed and filed.relies_on_parent_plan and application.case.parent_id == allowance.case.pk:
+    draws = application.kind == Kind.PERMIT and application.case.parent_id == allowance.case.pk
+    if filed and filed.relies_on_parent_plan and draws:
         return allowance.left + filed.answers.project().new_impervious_sq_ft
     return allowance.left

@@ -10,6 +10,7 @@ from cases.words import area, long_date
 from ordinance.law import figure_text
 from ordinance.project import Activity, LandDivision
 from ordinance.review import Kind
+from ordinance.submittals import WAIVABLE
 from reviews.answers import CONTACT_ROLES, Answers
 from reviews.assessment import Assessment
 
@@ -124,11 +125,15 @@ def _documents(found: Assessment) -> Rows:
     files = Document.objects.in_bulk(found.answers.document_ids)
     for each in found.submittals:
         names = "\n".join(files[pk].name for pk in found.answers.documents.get(each.kind, []))
-        yield each.entry.title, names or ("Waiver requested" if each.kind in found.answers.waiver_requests else "")
+        yield each.entry.title, names or ("Waiver requested" if _asks_waiver(found, each.kind) else "")
 
 
 def _documents_done(found: Assessment) -> bool:
-    return all(each.kind in found.answers.waiver_requests for each in found.missing_documents)
+    return all(_asks_waiver(found, each.kind) for each in found.missing_documents)
+
+
+def _asks_waiver(found: Assessment, kind: str) -> bool:
+    return kind in WAIVABLE and kind in found.answers.waiver_requests
 
 
 def _only(kind: Kind) -> Callable[[Assessment], bool]:

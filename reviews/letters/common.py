@@ -37,11 +37,15 @@ def authorities(application: Application) -> list[Recipient]:
     return [] if application.silence_approves() else contacts(Contact.Kind.REVIEW_AUTHORITY)
 
 
-def comment_items(comments: Iterable[Comment]) -> list[Block]:
+def comment_items(comments: Iterable[Comment], *, sorted_by_weight: bool = False) -> list[Block]:
+    """In a mixed list, advice is marked so that nobody takes it for a demand."""
     return [
         item(
             f"{comment.text}\nStill open: {comment.follow_up}" if comment.follow_up else comment.text,
             number=comment.number,
+            title="Recommended, not required"
+            if comment.weight == Comment.Weight.RECOMMENDATION and not sorted_by_weight
+            else "",
             note=comment.reference,
         )
         for comment in comments

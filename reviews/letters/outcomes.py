@@ -50,7 +50,10 @@ def _permit(application: Application, approval: Approval, comments: Sequence[Com
 
 def _preliminary(application: Application, approval: Approval, comments: Sequence[Comment]) -> dict[str, Any]:
     return {
-        **{f"{weight}s": comment_items(c for c in comments if c.weight == weight) for weight in Comment.Weight.values},
+        **{
+            f"{weight}s": comment_items((each for each in comments if each.weight == weight), sorted_by_weight=True)
+            for weight in Comment.Weight.values
+        },
         "waived": listed(kind_label(kind).lower() for kind in application.waived) or None,
         "needs_certification": assess(application).screening.needs(Need.CERTIFICATION),
         "meeting_on": application.meeting_on,
@@ -82,6 +85,7 @@ def _technical(application: Application, approval: Approval, comments: Sequence[
         "watershed": approval.watershed,
         "contribution": rows and [["In place of", "Amount"], *rows, total],
         "how_to_pay": how_to_pay() if rows else None,
+        "contribution_to_come": not rows and not application.case.publicly_funded,
     }
 
 
@@ -106,7 +110,7 @@ def lapse_letter(application: Application) -> Text:
         effective_on=application.decided_on,
         restarted=application.clock.received_on != application.received_on,
         permit=permit.number if permit else None,
-        exemption=application.filed.answers.provisions or None if not permit else None,
+        exemption=None if permit else application.filed.answers.provisions or None,
         owes_contribution=application.kind == Kind.TECHNICAL_EXEMPTION and not application.case.publicly_funded,
         plans=plan_versions(plans_of(application.filed)),
         general=general_conditions() if permit else [],

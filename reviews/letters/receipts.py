@@ -4,6 +4,7 @@ from cases.fees import Quote
 from cases.letters.wording import Text, item
 from cases.services.account import how_to_pay
 from cases.words import date_and_time, listed, long_date
+from ordinance.review import Kind
 from reviews.assessment import assess
 from reviews.letters.common import facts_of, say
 from reviews.models import Application, Submission
@@ -27,6 +28,7 @@ def receipt(application: Application, fee: Quote) -> Text:
         facts=[["Signed by", signature_line(filed)], ["Fee", str(fee)]],
         how_to_pay=how_to_pay() if fee.cents else None,
         answers=[row for _, rows in filed.summary for row in rows],
+        asks_exemption=application.kind == Kind.APPLICABILITY_EXEMPTION,
         relies=assess(application).relies_on_parent_plan,
         statement=filed.statement or None,
     )

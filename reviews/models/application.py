@@ -101,7 +101,8 @@ class Application(FSMModelMixin, models.Model):
         return self.period
 
     def open_requests(self) -> "models.QuerySet[InformationRequest]":
-        return self.requests.filter(told_on__isnull=False, answered_on=None)
+        """A decision or a withdrawal ends the wait for any answer."""
+        return self.requests.filter(told_on__isnull=False, answered_on=None, application__state__in=OPEN)
 
     def unsent_decision(self) -> "Decision | None":
         return self.decisions.filter(effective_on=None, letter__canceled=False).first()

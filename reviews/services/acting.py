@@ -30,6 +30,17 @@ def require_open(application: Application) -> None:
         raise Refused(f"This application is not under review. Its status is: {application.get_state_display()}.")
 
 
+def require_version(application: Application, version: int | None) -> None:
+    """`version` is the one that the reviewer's page showed, so that nobody rules on plans they have not seen."""
+    if version is not None and version != (latest := application.filed.version):
+        raise Refused(f"Version {latest} came in after you opened this page. Look at what changed first.")
+
+
+def require_text(text: str, message: str, *, field: str | None) -> None:
+    if not text.strip():
+        raise Refused(message, field=field)
+
+
 def require_undecided(application: Application) -> None:
     require_open(application)
     if application.unsent_decision():

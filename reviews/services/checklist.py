@@ -5,16 +5,28 @@ from datetime import datetime
 
 from accounts.models import User
 from accounts.refusals import Refused
-from cases.access import APPLICANT_OR_DESK, REVIEWER
+from cases.access import APPLICANT_OR_DESK, REVIEWER, is_party
 from reviews.assessment import assess
 from reviews.models import Application, ChecklistMark
-from reviews.services.acting import acting_on, require_open
+from reviews.services.acting import acting_on, require_open, require_version
+
+LONGEST_SHEET_NOTE = 60
 
 
-def mark(application: Application, section: str, *, mark: str, seen: str, actor: User, now: datetime) -> ChecklistMark:
+def mark(
+    application: Application,
+    section: str,
+    *,
+    mark: str,
+    seen: str,
+    version: int | None = None,
+    actor: User,
+    now: datetime,
+) -> ChecklistMark:
     """`seen` is the mark that the reviewer's page showed."""
     with acting_on(application, actor=actor, now=now, needs=REVIEWER) as application:
         require_open(application)
+        require_version(application, version)
         if section not in {item.section for group in assess(application).checklist for item in group.items}:
             raise Refused(f"{section} is not on this application's checklist.")
         if mark not in ("", *ChecklistMark.Mark.values):
@@ -30,7 +42,9 @@ def mark(application: Application, section: str, *, mark: str, seen: str, actor:
 def note_sheets(application: Application, sheets: Mapping[str, str], *, actor: User, now: datetime) -> None:
     """The applicant says where in the plans each item is."""
     with acting_on(application, actor=actor, now=now, needs=APPLICANT_OR_DESK) as application:
-        if application.state != Application.State.DRAFT:
+        if application.state != Application.State.DRAFT or not is_party(actor, application.case):
             require_open(application)
         for section, sheet in sheets.items():
+            if len(sheet) > LONGEST_SHEET_NOTE:
+                raise Refused(f"Keep the sheet for {section} to {LONGEST_SHEET_NOTE} characters.")
             application.marks.update_or_create(section=section, defaults={"sheet": sheet})

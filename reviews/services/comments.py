@@ -10,11 +10,11 @@ from django.db.models import F, Max
 from accounts.models import User
 from accounts.refusals import Refused
 from cases.access import REVIEWER
-from cases.models import Case, Letter
+from cases.models import Audience, Case, Letter
 from ordinance.review import Kind
 from reviews.models import Application, Comment, CommentRound
 from reviews.models.application import OPEN
-from reviews.services.acting import acting_on, require_undecided
+from reviews.services.acting import acting_on, require_text, require_undecided
 
 
 def add(application: Application, *, actor: User, now: datetime, **details: Any) -> Comment:
@@ -73,10 +73,12 @@ def _require_unsent(comment: Comment) -> None:
 
 def _checked(comment: Comment) -> Comment:
     document = comment.document
+    require_text(comment.text, "Write the comment.", field="text")
     if comment.page and not document:
         raise Refused("Choose the document that the page is in.", field="document")
-    if document and document.case_id != comment.application.case_id:
-        raise Refused("That document is not on this case.", field="document")
+    # The letter names the document, so it cannot be one of staff's private files.
+    if document and not comment.application.case.documents.filter(pk=document.pk, audience=Audience.EVERYONE).exists():
+        raise Refused("Choose a document on this case that the applicant can see.", field="document")
     if document and document.pages and comment.page and comment.page > document.pages:
         raise Refused(f"{document.name} ends at page {document.pages}.", field="page")
     comment.save()
@@ -85,7 +87,7 @@ def _checked(comment: Comment) -> Comment:
 
 def gather(application: Application, typed: Sequence[str], actor: User, *, only_new: bool = False) -> list[Comment]:
     """Numbers the comments for a letter: those still open, then any typed just now. Call inside the case's lock."""
-    for text in typed:
+    for text in filter(str.strip, typed):
         application.comments.create(text=text, author=actor)
     going = application.comments.filter(closed=False).select_related("document")
     if only_new:
@@ -118,7 +120,11 @@ def take_out(letter: Letter) -> None:
 def preliminary_requirements(case: Case) -> list[Comment]:
     """What the case's latest preliminary review letter required or objected to (195-7B(2)(b))."""
     issued = case.applications.filter(kind=Kind.PRELIMINARY_LETTER, state=Application.State.APPROVED).last()
-    return list(issued.comments.filter(closed=False).exclude(weight=Comment.Weight.RECOMMENDATION)) if issued else []
+    if issued is None:
+        return []
+    # Only what the letter carried: one written outside the portal leaves its drafts here unsent.
+    sent = issued.comments.filter(rounds__letter__decision__effective_on__isnull=False)
+    return list(sent.exclude(weight=Comment.Weight.RECOMMENDATION))
 
 
 def carry_requirements(case: Case) -> None:

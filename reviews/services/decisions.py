@@ -17,22 +17,28 @@ from ordinance import screening
 from ordinance.review import Kind
 from reviews.approval import Approval
 from reviews.assessment import assess
-from reviews.letters.common import authorities, say
+from reviews.letters.common import authorities, facts_of, say
 from reviews.letters.outcomes import approval_letter, disapproval_letter
 from reviews.models import Application, ChecklistMark, Comment
+from reviews.models.application import OPEN
 from reviews.services import comments
-from reviews.services.acting import acting_on, require_open, require_undecided
+from reviews.services.acting import acting_on, require_open, require_text, require_undecided, require_version
 from reviews.services.effects import take_effect_if_sent
-from reviews.services.fees import check_contribution
+from reviews.services.fees import assess_fee, check_contribution
 from reviews.services.lapses import settle, unsent_letters
 
 SITE_CONDITIONS = "site_conditions"
+_EXEMPTIONS = (Kind.APPLICABILITY_EXEMPTION, Kind.TECHNICAL_EXEMPTION)
 
 
-def approve(application: Application, *, approval: Approval, actor: User, now: datetime) -> Letter:
+def approve(
+    application: Application, *, approval: Approval, version: int | None = None, actor: User, now: datetime
+) -> Letter:
     """Approves a permit or an exemption, issues a preliminary review letter, or certifies compliance."""
     with acting_on(application, actor=actor, now=now, needs=REVIEWER) as application:
         require_undecided(application)
+        require_version(application, version)
+        approval = _fitted(approval, application)
         if application.kind == Kind.PERMIT:
             if approval.terms is None:
                 raise Refused("Set the permit's expiry date.", field="expires_on")
@@ -41,25 +47,49 @@ def approve(application: Application, *, approval: Approval, actor: User, now: d
             _check_certification(application)
         elif application.kind == Kind.TECHNICAL_EXEMPTION:
             _check_exemption(application, approval)
-        remaining = comments.gather(application, (), actor)
+        if application.kind in _EXEMPTIONS:
+            require_text(approval.provisions, "Say what the exemption is from.", field="provisions")
+        # A preliminary letter's conditions are requirements, which carry forward to the permit.
+        required = approval.conditions if application.kind == Kind.PRELIMINARY_LETTER else ()
+        remaining = comments.gather(application, required, actor)
         return _decide(application, approval_letter(application, approval, remaining), remaining, approval, actor, now)
 
 
 def disapprove(
-    application: Application, *, reasons: Sequence[str] = (), finding: str = "", actor: User, now: datetime
+    application: Application,
+    *,
+    reasons: Sequence[str] = (),
+    finding: str = "",
+    version: int | None = None,
+    actor: User,
+    now: datetime,
 ) -> Letter:
     """The written reasons are the open comments, and then `reasons`."""
     with acting_on(application, actor=actor, now=now, needs=REVIEWER) as application:
         require_undecided(application)
-        if claims_site_conditions(application) and not finding:
+        require_version(application, version)
+        finding = finding.strip()
+        if not claims_site_conditions(application):
+            reasons, finding = [*reasons, finding], ""
+        elif not finding:
             message = (
                 "An exemption for site conditions must be approved if its criterion is met "
                 f"({law().cite('exemption_must_approve')}). Say why it is not met."
             )
             raise Refused(message, field="finding")
-        if not (given := comments.gather(application, reasons, actor)) and not finding:
+        given = comments.gather(application, reasons, actor)
+        if not finding and all(each.weight == Comment.Weight.RECOMMENDATION for each in given):
             raise Refused("Give at least one written reason.", field="reasons")
         return _decide(application, disapproval_letter(application, given, finding), given, None, actor, now)
+
+
+def disapprove_for_authority(
+    application: Application, *, authority: str, note: str, actor: User, now: datetime
+) -> Letter:
+    """195-7F(1)(d)[2]. It is not our decision, so it carries none of our draft comments. Call inside the lock."""
+    require_undecided(application)
+    text = say("extension_refused", **facts_of(application), authority=authority, note=note or None, ends=True)
+    return _decide(application, text, [], None, actor, now)
 
 
 def claims_site_conditions(application: Application) -> bool:
@@ -82,14 +112,41 @@ def take_back(application: Application, letter: Letter, *, actor: User, now: dat
 def determine(case: Case, *, need: screening.Need, applies: bool, reason: str, actor: User, now: datetime) -> Letter:
     settle(case, now)
     with working_on(case, actor=actor, needs=REVIEWER) as case:
+        require_text(reason, "Give the reason for the determination.", field="reason")
         case.determinations.create(need=need, applies=applies, reason=reason)
         finding = f"{need.label} is {'required' if applies else 'not required'}"
         record(
             case, "determined", f"Determination: {finding.lower()}", detail=reason, actor=actor, now=now, shared=True
         )
         section = screening.Determination(need, applies, reason).section(law())
-        text = say("determination", finding=finding, applies=applies, reason=reason, section=section)
+        for application in case.applications.filter(state__in=OPEN):
+            assess_fee(application, now)
+        is_plan = need in (screening.Need.EROSION_CONTROL, screening.Need.STORMWATER_MANAGEMENT)
+        text = say(
+            "determination",
+            finding=finding,
+            applies=applies,
+            needs_permit=applies and is_plan,
+            needs_letter=applies and not is_plan,
+            reason=reason,
+            section=section,
+        )
         return issuing.issue(case, text, actor=actor, now=now)
+
+
+def _fitted(approval: Approval, application: Application) -> Approval:
+    """Keeps the parts that this kind's letter prints, so that nothing takes effect unannounced."""
+    changes: dict[str, object] = {}
+    if application.kind != Kind.PERMIT:
+        changes["terms"] = None
+    elif terms := approval.terms:
+        conditions = list(dict.fromkeys([*terms.special_conditions, *approval.conditions]))
+        changes["terms"] = terms.model_copy(update={"special_conditions": conditions})
+    if application.kind != Kind.TECHNICAL_EXEMPTION:
+        changes["contribution"] = []
+    if application.kind in _EXEMPTIONS:
+        changes["provisions"] = approval.provisions.strip() or application.filed.answers.provisions
+    return approval.model_copy(update=changes)
 
 
 def _decide(
@@ -127,7 +184,7 @@ def _check_certification(application: Application) -> None:
 
 def _check_exemption(application: Application, approval: Approval) -> None:
     limit = law().figures["no_impact_area"]
-    if not approval.criteria_met:
+    if not approval.criteria_met or not set(approval.criteria_met) <= set(law().lists["exemption_criteria"]):
         raise Refused("Choose the criterion that the site meets.", field="criteria_met")
     if "no_impact" in approval.criteria_met and assess(application).scope.project.disturbed_sq_ft >= limit.value:
         raise Refused(f"{limit.section} is only for work under {limit}.", field="criteria_met")

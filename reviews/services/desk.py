@@ -16,7 +16,7 @@ from ordinance.review import Kind, earliest_plat_meeting
 from ordinance.submittals import WAIVABLE
 from reviews.letters.common import facts_of, say
 from reviews.models import Application
-from reviews.services.acting import acting_on, require_open
+from reviews.services.acting import acting_on, require_open, require_undecided
 from reviews.versions import kind_label
 
 
@@ -40,7 +40,7 @@ def assign(application: Application, *, to: User | None, actor: User, now: datet
 def waive(application: Application, *, plans: Sequence[str], reason: str, actor: User, now: datetime) -> None:
     """195-7B(3)(b). The permit application must still have the plans."""
     with acting_on(application, actor=actor, now=now, needs=REVIEWER) as application:
-        require_open(application)
+        require_undecided(application)
         if application.kind != Kind.PRELIMINARY_LETTER or not set(plans) <= set(WAIVABLE):
             raise Refused("Only the preliminary erosion control and stormwater management plans can be waived.")
         application.waived = list(plans)
@@ -63,6 +63,8 @@ def schedule_meeting(application: Application, *, on: date, actor: User, now: da
         earliest, wait = earliest_meeting(application), law().figures["plat_meeting"]
         if earliest is None:
             raise Refused("Only a preliminary plat has an interdepartmental review meeting.")
+        if application.state == Application.State.WITHDRAWN:
+            raise Refused("This application has been withdrawn.")
         if on < earliest:
             message = f"The meeting cannot be before {long_date(earliest)}, {wait} after filing ({wait.section})."
             raise Refused(message, field="on")

@@ -1,5 +1,8 @@
 """Starting an application and saving work on it. No clock runs on a draft."""
 
+import hashlib
+import json
+from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
 
@@ -9,7 +12,7 @@ from pydantic_core import to_jsonable_python
 from accounts.models import User
 from accounts.refusals import Refused
 from cases import files
-from cases.access import APPLICANT, APPLICANT_OR_DESK, is_party, working_on
+from cases.access import APPLICANT, APPLICANT_OR_DESK, can_open_document, is_party, working_on
 from cases.clock import day_of
 from cases.models import Audience, Case, Document, Party
 from cases.services import parties, sites
@@ -31,6 +34,7 @@ def start(
         me = Person.of(earlier) if earlier else Person(name=actor.name, email=actor.email)
         case.parties.create(role=role, user=actor, started_on=day_of(now), **me.model_dump())
         changes = {**(known or {}), **({role.value: me} if role in Answers.model_fields else {})}
+        take_documents(case, Answers().changed(changes).document_ids, actor)
         application = case.applications.create(kind=kind)
         application.working_copies.create(by_staff=False, changes=to_jsonable_python(changes))
         return application
@@ -41,21 +45,26 @@ def start_next(
 ) -> Application:
     """Another application on a case, filled in from the earlier ones."""
     with working_on(case, actor=actor, needs=APPLICANT) as case:
-        if revises and revises.state != State.DISAPPROVED:
+        if revises and not case.applications.filter(pk=revises.pk, state=State.DISAPPROVED).exists():
             raise Refused("Only a disapproved application can be revised and filed again.")
         if draft := case.applications.filter(kind=kind, state=State.DRAFT).first():
             return draft
         application = case.applications.create(kind=kind, revises=revises)
-        application.working_copies.create(by_staff=False, changes=answers_so_far(case, revises).stored())
+        # The site and people are read from the case each time, so that a draft cannot bring old ones back.
+        live = _on_record(case) if case.opened_on else {}
+        changes = {name: value for name, value in answers_so_far(case, revises).stored().items() if name not in live}
+        application.working_copies.create(by_staff=False, changes=changes)
         return application
 
 
 def answers_so_far(case: Case, latest: Application | None = None) -> Answers:
     """The last answers filed on a case, with the newest document of each kind, and today's site and people."""
-    filed = list(case.applications.exclude(submission=None).select_related("submission").order_by("submission"))
-    filed += [latest] if latest else []
+    filed = list(case.applications.exclude(submission=None).select_related("submission").order_by("submission_id"))
+    filed += [case.applications.get(pk=latest.pk)] if latest else []
     documents = {kind: pks for each in filed for kind, pks in each.filed.answers.documents.items() if pks}
     answers = filed[-1].filed.answers if filed else Answers()
+    if filed and (corrected := filed[-1].corrected_sq_ft) is not None:
+        answers = answers.changed({"disturbed_sq_ft": corrected})
     return answers.changed({**_on_record(case), "documents": documents, "waiver_requests": []})
 
 
@@ -77,11 +86,30 @@ def working_copy(application: Application, user: User) -> WorkingCopy:
 
 
 def working_answers(copy: WorkingCopy) -> Answers:
-    application = copy.application
-    filed = application.filed.answers.changed(_on_record(application.case)) if application.submission else Answers()
-    answers, case = filed.changed(copy.changes), application.case
+    application, case = copy.application, copy.application.case
+    filed = application.filed.answers if application.submission else Answers()
+    answers = filed.changed({**(_on_record(case) if case.opened_on else {}), **copy.changes})
     # Once a case is filed, its landowner is changed on the case, not in an application.
     return answers.changed({"owner": Person.of(owner)}) if case.opened_on and (owner := case.owner) else answers
+
+
+def fingerprint(copy: WorkingCopy) -> str:
+    """Changes when the answers do. The signing page sends it back, to show what the signer saw."""
+    return hashlib.sha256(json.dumps(working_answers(copy).stored(), sort_keys=True).encode()).hexdigest()
+
+
+def take_documents(case: Case, pks: Iterable[int], actor: User) -> None:
+    """Puts new uploads on the case, for this side's eyes only.
+
+    Filing shares every document named, so nobody may name one that they cannot open.
+    """
+    wanted = set(pks)
+    documents = list(Document.objects.filter(pk__in=wanted))
+    usable = (each.case_id in (None, case.pk) and can_open_document(actor, each) for each in documents)
+    if len(documents) != len(wanted) or not all(usable):
+        raise Refused("One of those files is not available. Attach it again.")
+    audience = Audience.PARTIES if is_party(actor, case) else Audience.STAFF
+    files.attach([each for each in documents if each.case_id is None], case, audience=audience)
 
 
 def save_step(
@@ -98,14 +126,14 @@ def save_step(
         copy = working_copy(application, actor)
         if copy.by_staff or application.state != State.DRAFT:
             require_open(application)
+        had = working_answers(copy).document_ids
         copy.changes.update(to_jsonable_python(changes or {}))
         copy.typed = (
             {**copy.typed, step: typed} if typed else {key: raw for key, raw in copy.typed.items() if key != step}
         )
         copy.save()
         answers, case = working_answers(copy), application.case
-        audience = Audience.STAFF if copy.by_staff else Audience.PARTIES
-        files.attach(Document.objects.filter(pk__in=answers.document_ids, case=None), case, audience=audience)
+        take_documents(case, set(answers.document_ids) - set(had), actor)
         if case.opened_on is None and case.title != answers.title:
             case.title = answers.title
             case.save()
@@ -117,6 +145,8 @@ def ask_owner_to_sign(application: Application, *, email: str, actor: User, now:
         case = application.case
         if case.opened_on:
             raise Refused("This case has been filed. The office can invite the landowner.")
+        if application.state != State.DRAFT:
+            raise Refused("This draft was discarded.")
         if (owner := case.owner) and owner.user:
             raise Refused(f"{owner.user.name} already has access, and can sign after signing in.")
         details = {**working_answers(working_copy(application, actor)).owner.model_dump(), "email": email}

@@ -15,10 +15,11 @@ from cases.words import count, dollars
 from ordinance.law import figure_text
 from ordinance.review import Kind
 from reviews.assessment import assess
-from reviews.models import Application
+from reviews.models import Application, Contribution
 from reviews.services.acting import acting_on
 
 CHARGE = AccountEntry.Kind.CHARGE
+MOST_HOURS = 999  # In one entry.
 
 
 def quote_for(application: Application) -> fees.Quote:
@@ -29,12 +30,17 @@ def quote_for(application: Application) -> fees.Quote:
 
 def assess_fee(application: Application, now: datetime) -> None:
     """Charges the fee, and charges it afresh if the facts behind it have changed. Call inside the case's lock."""
-    lines = [list(line) for line in quote_for(application).lines]
+    quote = quote_for(application)
+    if quote.exempt:
+        for charged in application.review_time.filter(entry__reversal=None):
+            if charged.entry:
+                account.undo(charged.entry, "the work is publicly funded", actor=None, now=now)
+    lines = [list(line) for line in quote.lines]
     if lines == application.fee_lines:
         return
     for entry in application.fee_entries.filter(reversal=None):
         account.undo(entry, "the fee was worked out again", actor=None, now=now)
-    for description, cents in quote_for(application).lines:
+    for description, cents in quote.lines:
         application.fee_entries.add(account.post(application.case, CHARGE, cents, description, actor=None, now=now))
     application.fee_lines = lines
     application.save()
@@ -44,8 +50,10 @@ def log_time(
     application: Application, *, hours: Decimal, work: str, on: date | None = None, actor: User, now: datetime
 ) -> None:
     with acting_on(application, actor=actor, now=now, needs=REVIEWER) as application:
-        if hours <= 0:
-            raise Refused("Enter more than zero hours.", field="hours")
+        if application.submission is None:
+            raise Refused("This application has not been filed.")
+        if not 0 < hours <= MOST_HOURS:
+            raise Refused(f"Enter more than zero hours, and no more than {MOST_HOURS}.", field="hours")
         on, rate = true_date(on, now, not_before=application.received_on), quote_for(application).per_hour_cents
         spent, entry = count(hours, "hour"), None
         if rate:
@@ -81,7 +89,9 @@ def price_contribution(quantities: Mapping[int, Decimal], today: date) -> list[t
 def check_contribution(application: Application, watershed: str, lines: Sequence[tuple[str, int]]) -> None:
     if lines and application.case.publicly_funded:
         raise Refused("Publicly funded work pays no contribution.")
-    if lines and not watershed:
+    if any(cents <= 0 for _, cents in lines):
+        raise Refused("Each part of a contribution must be more than zero.")
+    if lines and not watershed.strip():
         raise Refused("Name the watershed where the money will be spent.", field="watershed")
 
 
@@ -92,6 +102,23 @@ def post_contribution(
         what = f"Contribution in place of on-site practices ({watershed}). {description}"
         entry = account.post(application.case, CHARGE, cents, what, actor=actor, now=now)
         application.contributions.create(watershed=watershed, entry=entry)
+
+
+def undo_contributions(application: Application, reason: str, *, actor: User, now: datetime) -> None:
+    for contribution in application.contributions.filter(entry__reversal=None):
+        account.undo(contribution.entry, reason, actor=actor, now=now)
+
+
+def contributions_by_watershed() -> dict[str, int]:
+    """Cents charged and not reversed. A watershed is typed by hand, so capitals and spacing do not divide it."""
+    names: dict[str, str] = {}
+    totals: dict[str, int] = {}
+    standing = Contribution.objects.filter(entry__reversal=None).order_by("pk")
+    for typed, cents in standing.values_list("watershed", "entry__cents"):
+        tidy = " ".join(typed.split())
+        name = names.setdefault(tidy.casefold(), tidy)
+        totals[name] = totals.get(name, 0) + cents
+    return dict(sorted(totals.items()))
 
 
 def add_contribution(

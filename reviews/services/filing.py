@@ -16,14 +16,14 @@ from cases.models import Case, Document
 from cases.services import parties, sites
 from cases.timeline import record, true_date
 from cases.words import listed, long_date
-from ordinance.review import Kind
+from ordinance.review import Kind, is_between_clauses
 from reviews.answers import Answers
 from reviews.assessment import assess
 from reviews.letters.common import authorities, facts_of, say
 from reviews.letters.receipts import receipt
 from reviews.models import Application, ReviewPeriod, Submission, WorkingCopy
 from reviews.services import comments, drafts, periods
-from reviews.services.acting import acting_on, require_open
+from reviews.services.acting import acting_on, require_open, require_text
 from reviews.services.fees import assess_fee, quote_for
 from reviews.services.lapses import record_lapses, settle, unsent_letters
 from reviews.services.staff_notices import tell_staff
@@ -50,12 +50,20 @@ def capacities(application: Application, answers: Answers, actor: User) -> tuple
     """How this user may sign online. The landowner signs first; after that a representative may (195-5)."""
     owner = application.case.owner
     if owner and owner.user == actor:
-        return law().lists["owners"][answers.owner_type].choices
-    return (AS_REPRESENTATIVE,) if application.case.applications.exclude(submission=None).exists() else ()
+        return _owner_capacities(answers)
+    signed = Submission.objects.filter(application__case=application.case).exclude(signer="")
+    return (AS_REPRESENTATIVE,) if signed.exists() else ()
 
 
-def submit(application: Application, *, signature: Signature, actor: User, now: datetime) -> Application:
-    """Submitting twice files once."""
+def _owner_capacities(answers: Answers) -> tuple[str, ...]:
+    kind = law().lists["owners"].get(answers.owner_type)
+    return kind.choices if kind else ()
+
+
+def submit(
+    application: Application, *, signature: Signature, seen: str = "", actor: User, now: datetime
+) -> Application:
+    """Submitting twice files once. `seen` is the `drafts.fingerprint` of the answers that the signer was shown."""
     with acting_on(application, actor=actor, now=now, needs=APPLICANT) as application:
         if application.submission:
             return application
@@ -64,16 +72,21 @@ def submit(application: Application, *, signature: Signature, actor: User, now: 
         copy = drafts.working_copy(application, actor)
         if unfinished := unfinished_steps(copy):
             raise Refused(f"Finish these parts first: {listed(step.title for step in unfinished)}.")
+        if seen and seen != drafts.fingerprint(copy):
+            raise Refused("The answers changed after you opened this page. Check them again before you sign.")
         answers = drafts.working_answers(copy)
         if signature.method == Method.ONLINE:
             allowed = capacities(application, answers, actor)
         elif signature.method == Method.SIGNED_FORM and signature.forms:
-            allowed = law().lists["owners"][answers.owner_type].choices
+            allowed = _owner_capacities(answers)
         else:
             raise Refused("Attach the form that the landowner signed.", field="forms")
         if signature.capacity not in allowed:
             raise Refused(f"The landowner must sign this application ({law().cite('signer')}).", field="capacity")
-        signed_on = true_date(signature.signed_on, now, field="signed_on")
+        require_text(signature.signer, "Enter the full name of the person who signs.", field="signer")
+        drafts.take_documents(application.case, (form.pk for form in signature.forms), actor)
+        online = signature.method == Method.ONLINE
+        signed_on = true_date(None if online else signature.signed_on, now, field="signed_on")
         signature = replace(signature, signed_on=signed_on, statement=statement_for(application))
         copy.delete()
         _receive(application, answers, signature, on=day_of(now), confirmed=False, actor=actor, now=now)
@@ -93,6 +106,7 @@ def file_on_paper(
 ) -> Application:
     """The clock runs from the true day of receipt, however incomplete the filing is."""
     received_on = true_date(received_on, now, field="received_on")
+    true_date(signature.signed_on, now, field="signed_on")
     if case:
         settle(case, now)
     with transaction.atomic():
@@ -112,6 +126,7 @@ def file_on_paper(
 def open_case(answers: Answers, *, on: date | None = None, actor: User, now: datetime) -> Case:
     """A case that staff start: for a paper filing, or for a determination before anyone has applied."""
     DESK.require(actor)
+    require_text(answers.owner.name, "Enter the landowner's name, so that we have someone to write to.", field=None)
     with transaction.atomic():
         case, on = sites.new_case(now), true_date(on, now)
         describe_case(case, answers, on)
@@ -149,8 +164,16 @@ def _receive(
     assess_fee(application, now)
     comments.carry_requirements(case)
     issuing.issue(case, receipt(application, quote_for(application)), actor=actor, now=now)
-    tell_staff(application, "filing_notice", now=now, also=(Role.CLERK,), but=actor)
+    tell_staff(application, "filing_notice", now=now, also=(Role.CLERK,), but=actor, safer=safer_due_date(application))
     record_lapses(case, now)
+
+
+def safer_due_date(application: Application) -> date | None:
+    """Neither clause covers exactly one acre, so staff are advised to keep to the shorter period."""
+    if not is_between_clauses(application.legal_kind, assess(application).scope.project, law()):
+        return None
+    period = application.clock
+    return period.calendar.add_working_days(period.received_on, int(law().figures["short_review"]))
 
 
 def withdraw(

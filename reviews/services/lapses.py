@@ -46,7 +46,7 @@ def grant_permit(
         terms=terms,
         work=submission.answers.description,
         plans=plans_of(submission),
-        has_stormwater_plan=assess(application).scope.stormwater_plan,
+        has_stormwater_plan=assess(application, filed=submission).scope.stormwater_plan,
         deemed=deemed,
         on=on,
     )

@@ -17,7 +17,8 @@ from permits.services import issuance
 from reviews.letters.common import authorities, facts_of, say
 from reviews.models import Application
 from reviews.services import effects
-from reviews.services.acting import acting_on
+from reviews.services.acting import acting_on, require_text
+from reviews.services.fees import undo_contributions
 from reviews.services.lapses import notices_of
 
 
@@ -52,6 +53,7 @@ def record_timely_notice(
         if not first <= sent_on <= period.due_on:
             span = f"between {long_date(first)} and {long_date(period.due_on)}"
             raise Refused(f"The notice counts only if it went out {span}.", field="sent_on")
+        require_text(reason, "Say why the notice was not recorded in time.", field="reason")
         if not documents:
             raise Refused("Attach the notice, or proof that it was sent.", field="documents")
         if isinstance(notice, Letter) and notice not in overtaken_letters(application):
@@ -62,6 +64,7 @@ def record_timely_notice(
         record(case, "lapse_corrected", summary, detail=reason, documents=documents, actor=actor, now=now, shared=True)
         if permit:
             issuance.void(permit, "The application was not approved by law.", actor=actor, now=now)
+        undo_contributions(application, "the exemption was not approved by law", actor=actor, now=now)
         if lapse_letter := application.lapse_letter:
             issuing.cancel(lapse_letter)
             for delivery in lapse_letter.deliveries.all():
@@ -77,6 +80,8 @@ def record_timely_notice(
             sent_on=sent_on,
             reason=reason,
             permit=permit and permit.number,
+            on_hold=notice == Notice.REQUEST
+            or (isinstance(notice, Letter) and application.requests.filter(letter=notice).exists()),
         )
         letter = issuing.issue(case, text, also=authorities(application), actor=actor, now=now)
         _count(application, notice, sent_on, actor, now)
@@ -86,7 +91,7 @@ def record_timely_notice(
 def _count(application: Application, notice: Notice | Letter, on: date, actor: User, now: datetime) -> None:
     if isinstance(notice, Letter):
         notice.canceled = False
-        notice.save()
+        notice.save(update_fields=["canceled"])
         current = notice.deliveries.filter(party__ended_on=None)
         current.update(state=Delivery.State.WAITING)
         current.filter(is_addressee=True).update(

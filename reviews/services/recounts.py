@@ -17,8 +17,8 @@ from ordinance.review import Kind
 from reviews.assessment import assess
 from reviews.letters.common import authorities, facts_of, say
 from reviews.models import Application
-from reviews.services import decisions, periods
-from reviews.services.acting import acting_on, require_undecided
+from reviews.services import comments, decisions, periods
+from reviews.services.acting import acting_on, require_text, require_undecided
 from reviews.services.fees import assess_fee
 from reviews.services.lapses import record_lapses
 
@@ -38,16 +38,31 @@ def correct(
     """Corrects the acreage or the kind, and recounts from the same day of receipt."""
     with acting_on(application, actor=actor, now=now, needs=DESK) as application:
         require_undecided(application)
+        require_text(reason, "Give the reason for the correction.", field="reason")
+        if disturbed_sq_ft < 0:
+            raise Refused("The area cannot be less than zero.", field="disturbed_sq_ft")
+        was = application.name
+        if new_kind := kind != application.kind:
+            application.waived, application.meeting_on = [], None  # Only a preliminary letter has these.
+        if kind.silence_approves:
+            application.extended_to = None  # Extensions exist only under 195-7F(1).
         application.kind, application.corrected_sq_ft = kind, disturbed_sq_ft
         application.save()
-        summary = f"Corrected to a {application.name} disturbing {area(disturbed_sq_ft)}"
+        article = "an" if application.name[0] in "aeiou" else "a"
+        summary = f"Corrected to {article} {application.name} disturbing {area(disturbed_sq_ft)}"
         record(application.case, "corrected", summary, detail=reason, actor=actor, now=now, shared=True)
         assess_fee(application, now)
-        if application.state == State.WAITING:
-            return None
-        was_due = application.clock.due_on
-        periods.count(application, length=assess(application).review_length)
-        return _announce(application, was_due, f"{summary}. {reason}", confirmed, actor, now)
+        comments.carry_requirements(application.case)
+        letter, running = None, application.state == State.IN_REVIEW
+        if running:
+            was_due = application.clock.due_on
+            periods.count(application, length=assess(application).review_length)
+            letter = _announce(application, was_due, f"{summary}. {reason}", confirmed, actor, now)
+        if new_kind and letter is None:
+            # The date stands, but silence may now mean something other than what the receipt promised.
+            text = say("kind_corrected", **facts_of(application), was=was, reason=reason, running=running)
+            letter = issue(application.case, text, also=authorities(application), actor=actor, now=now)
+        return letter
 
 
 def apply_calendar(application: Application, *, confirmed: bool = False, actor: User, now: datetime) -> Letter | None:
@@ -88,6 +103,7 @@ def record_extension(
             raise Refused(
                 f"An extension needs a timely notice on a letter or certification ({law().cite('extension')})."
             )
+        require_text(authority, "Name the review authority.", field="authority")
         case = application.case
         requested_on = true_date(requested_on, now, field="requested_on", not_before=application.received_on)
         asked = f"The applicant asked for more time on {long_date(requested_on)}."
@@ -95,18 +111,17 @@ def record_extension(
         detail = f"{asked} {note}".strip()
         record(case, "extension", summary, detail=detail, documents=documents, actor=actor, now=now, shared=True)
         if until is None:
-            if not application.is_open:
-                text = say("extension_refused", **facts_of(application), authority=authority, note=note or None)
-                return issue(case, text, also=authorities(application), actor=actor, now=now)
-            reason = (
-                f"{authority} refused more time and disapproved the application ({law().cite('extension')}). {note}"
-            )
-            return decisions.disapprove(application, reasons=[reason.strip()], actor=actor, now=now)
+            if application.is_open:
+                return decisions.disapprove_for_authority(
+                    application, authority=authority, note=note, actor=actor, now=now
+                )
+            text = say("extension_refused", **facts_of(application), authority=authority, note=note or None, ends=False)
+            return issue(case, text, also=authorities(application), actor=actor, now=now)
         running = application.state == State.IN_REVIEW
-        if until <= (application.clock.due_on if running else day_of(now)) or until.year > day_of(now).year + 1:
-            raise Refused(
-                "Enter a date after today and the current due date, and no later than next year.", field="until"
-            )
+        today = day_of(now)
+        promised = max(application.clock.due_on if running else today, application.extended_to or today)
+        if until <= promised or until.year > today.year + 1:
+            raise Refused(f"Enter a date after {long_date(promised)}, and no later than next year.", field="until")
         application.extended_to = until
         application.save()
         if running:
@@ -124,7 +139,8 @@ def _announce(
     periods.confirm_if_past(application, day_of(now), confirmed=confirmed)
     summary = f"Due date moved from {long_date(was_due)} to {long_date(due)}"
     record(case, "recounted", summary, detail=reason, actor=actor, now=now, shared=True)
-    text = say("recount", **facts_of(application), was_due=was_due, reason=reason)
+    extended = due == application.extended_to
+    text = say("recount", **facts_of(application), was_due=was_due, reason=reason, extended=extended)
     letter = issue(case, text, also=authorities(application), actor=actor, now=now)
     record_lapses(case, now)
     return letter

@@ -19,13 +19,13 @@ from reviews.letters.common import authorities, comment_items, facts_of, say
 from reviews.letters.receipts import answer_receipt
 from reviews.models import Application, CommentRound, InformationRequest, Submission
 from reviews.services import comments, drafts, periods
-from reviews.services.acting import acting_on, require_open, require_undecided
+from reviews.services.acting import acting_on, require_open, require_text, require_undecided
 from reviews.services.effects import take_effect_if_sent
 from reviews.services.fees import assess_fee
 from reviews.services.lapses import record_lapses
 from reviews.services.staff_notices import tell_staff
 from reviews.services.versions import Signature, freeze
-from reviews.steps import STEPS
+from reviews.steps import steps_for
 
 
 def ask_applicant(
@@ -48,6 +48,8 @@ def ask_agency(application: Application, *, agency: Recipient, question: str, ac
     """One letter asks the agency and tells the applicant, as 195-7F requires."""
     with acting_on(application, actor=actor, now=now, needs=REVIEWER) as application:
         require_undecided(application)
+        require_text(agency.name, "Name the agency.", field=None)
+        require_text(question, "Say what you need from them.", field="question")
         text = say("agency_request", **facts_of(application), agency=agency.name, question=question)
         copies = [agency, *authorities(application)]
         letter = issue(application.case, text, also=copies, stops_clock=True, actor=actor, now=now)
@@ -81,13 +83,19 @@ def answer(
         asked = application.open_requests().filter(agency="")
         earliest = asked.aggregate(day=Max("told_on"))["day"] or application.filed.received_on
         on = true_date(on if copy.by_staff else None, now, not_before=earliest)
-        answers = assess(application, drafts.working_answers(copy)).answers
-        if unfinished := [step.title for step in STEPS if step.key in copy.typed]:
+        found = assess(application, drafts.working_answers(copy))
+        answers, rounds = found.answers, rounds_to_answer(application)
+        if unfinished := [step.title for step in steps_for(found) if step.key in copy.typed]:
             raise Refused(f"A change that you started is not finished. Open: {listed(unfinished)}.")
-        if answers == application.filed.answers and not note and not any(replies.values()):
+        awaited = {each.comment.number for each in rounds}
+        unawaited = {number: reply for number, reply in replies.items() if number not in awaited}
+        note = "\n".join([note, *_not_yet_said(application, unawaited)]).strip()
+        repeated = not asked.exists() and note == application.filed.note
+        replied = any(reply.strip() for number, reply in replies.items() if number in awaited)
+        if answers == application.filed.answers and (repeated or not note) and not replied:
             raise Refused("Nothing has changed. Write an answer or attach a document.")
 
-        for each in rounds_to_answer(application):
+        for each in rounds:
             each.reply, each.replied_on = replies.get(each.comment.number or 0, ""), on
             each.save()
         was_asked = bool(asked.update(answered_on=on))
@@ -101,12 +109,25 @@ def answer(
         record(case, "answered", summary, detail=detail, actor=actor, now=now, on=on, shared=True)
         assess_fee(application, now)
         letter = issue(case, answer_receipt(application, on, restarted=restarted), actor=actor, now=now)
-        running = application.state == Application.State.IN_REVIEW
+        unmoved = application.state == Application.State.IN_REVIEW and not restarted
         tell_staff(
-            application, "answer_notice", now=now, but=actor, restarted=restarted, unmoved=running and not restarted
+            application,
+            "answer_notice",
+            now=now,
+            but=actor,
+            restarted=restarted,
+            unmoved=unmoved,
+            resized=unmoved and int(assess(application).review_length) != application.clock.length,
+            decided=application.unsent_decision() is not None,
         )
         record_lapses(case, now)
         return letter
+
+
+def _not_yet_said(application: Application, replies: Mapping[int, str]) -> list[str]:
+    """Replies to items that a colleague answered first. They go in the note, so that nothing typed is lost."""
+    said = set(CommentRound.objects.filter(comment__application=application).values_list("comment__number", "reply"))
+    return [f"Item {number}: {text}" for number, text in replies.items() if text.strip() and (number, text) not in said]
 
 
 def record_agency_answer(
@@ -121,15 +142,18 @@ def record_agency_answer(
 ) -> Letter:
     with acting_on(request.application, actor=actor, now=now, needs=DESK) as application:
         require_open(application)
-        case, on = application.case, true_date(on, now, not_before=request.told_on)
-        if not application.open_requests().filter(pk=request.pk).exclude(agency="").update(answered_on=on):
+        waiting = application.open_requests().filter(pk=request.pk).exclude(agency="")
+        if not (current := waiting.first()):
             raise Refused("That request is not waiting for an answer.")
+        case, on = application.case, true_date(on, now, not_before=current.told_on)
+        waiting.update(answered_on=on)
         restarted = _restart_if_all_answered(application, now, confirmed=confirmed)
         detail = _with_restart(note, application, restarted)
         summary = f"{request.agency} answered"
         record(case, "answered", summary, detail=detail, documents=documents, actor=actor, now=now, on=on, shared=True)
         text = answer_receipt(application, on, restarted=restarted, agency=request.agency)
         letter = issue(case, text, also=authorities(application), actor=actor, now=now)
+        tell_staff(application, "agency_answer_notice", now=now, but=actor, agency=request.agency, restarted=restarted)
         record_lapses(case, now)
         return letter
 

@@ -3,6 +3,8 @@
 from datetime import datetime
 from typing import Any
 
+from django.db.models import Q
+
 from accounts.models import Role, User
 from cases import outbox
 from cases.access import locked, staff_on
@@ -50,11 +52,14 @@ def remind(application: Application, now: datetime) -> None:
         if (stage := min((days for days in REMIND_AT if days >= left), default=None)) is None:
             return
         copied = staff_on(case, Role.ADMINISTRATOR) if stage <= COPY_ADMINISTRATORS_FROM else []
+        its_own = Q(request__application=application) | Q(decision__application=application)
+        # An extension can end on a day that the office is closed.
+        last_day = "Due today" if period.due_on == today else "No working days left"
         text = say(
             "reminder",
             **facts_of(application),
-            left=f"{count(left, 'working day')} left" if left else "Due today",
-            unsent=case.letters.filter(stops_clock=True, released=False, canceled=False).exists(),
+            left=f"{count(left, 'working day')} left" if left else last_day,
+            unsent=case.letters.filter(its_own, released=False, canceled=False).exists(),
             unassigned=application.assignee is None,
         )
         key = f"{reminder_key(period)}{period.due_on}:{stage}"

@@ -34,6 +34,9 @@ def freeze(
     actor: User,
     now: datetime,
 ) -> Submission:
+    if answers.subdivision:
+        # Two lots filed at once must not both take the last of the allowance.
+        Case.objects.select_for_update().filter(number=answers.subdivision).first()
     case, earlier, found = application.case, application.submission, assess(application, answers)
     titles = {each.kind: each.entry.title for each in found.submittals}
     answers = found.answers
@@ -70,10 +73,15 @@ def freeze(
 
 def describe_case(case: Case, answers: Answers, on: date) -> None:
     first_filing = case.opened_on is None
-    case.title, case.address, case.right_of_way = answers.title, answers.address, answers.right_of_way
+    # A paper form may be incomplete, and its blanks do not erase what the case already knows.
+    case.title = answers.title or case.title
+    if answers.tax_keys or answers.right_of_way:
+        case.address, case.right_of_way = answers.address, answers.right_of_way
+        set_tax_keys(case, answers.tax_keys, on)
+    else:
+        case.address = answers.address or case.address
     case.publicly_funded, case.opened_on = answers.publicly_funded, case.opened_on or on
     case.save()
-    set_tax_keys(case, answers.tax_keys, on)
     if first_filing:
         details = answers.owner.model_dump()
         case.parties.update_or_create(
