@@ -70,7 +70,7 @@ def assurance_statement(entry: AssuranceEntry) -> Text:
         ["Type", str(assurance)],
         ["Provided by", assurance.provided_by],
         ["Received", long_date(entry.happened_on)],
-        *([["Expires", long_date(assurance.expires_on)]] if assurance.expires_on else []),
+        *([["Assurance expires", long_date(assurance.expires_on)]] if assurance.expires_on else []),
         *([["Total now held", dollars(permit.held_cents)]] if permit.held_cents != entry.cents else []),
         ["Amount required", dollars(permit.assurance_cents or 0)],
     ]
@@ -100,7 +100,7 @@ def termination_letter(permit: Permit, paid_out: Sequence[AssuranceEntry]) -> Te
         number=permit.number,
         on=permit.ended_on,
         chapter=law().chapter,
-        conditions=[[each.entry.title, _settled_how(each)] for each in conditions],
+        conditions=[["Condition", "What we found"], *([each.entry.title, _settled_how(each)] for each in conditions)],
         released=rows and [["Assurance", "What becomes of it", "Amount"], *rows],
         owing=dollars(owing) if owing > 0 else None,
         has_agreement=any(c.entry.key == "agreement" and c.status == ReleaseFinding.Status.MET for c in conditions),
@@ -110,5 +110,5 @@ def termination_letter(permit: Permit, paid_out: Sequence[AssuranceEntry]) -> Te
 def _settled_how(condition: ReleaseCondition) -> str:
     finding = condition.findings[-1]
     if finding.status == ReleaseFinding.Status.NOT_APPLICABLE:
-        return f"Does not apply: {finding.note}"
+        return f"Does not apply. {finding.note}"
     return f"{'Passed' if condition.is_inspection else 'Accepted'} {long_date(finding.happened_on)}"

@@ -80,7 +80,7 @@ def record_payment(
             ["Amount", dollars(cents)],
             ["From", payer],
             ["Paid by", paid_by],
-            ["Date", long_date(entry.happened_on)],
+            ["Date paid", long_date(entry.happened_on)],
         ]
         owing = balance(case)
         text = say(

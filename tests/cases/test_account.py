@@ -141,6 +141,16 @@ def test_a_mistake_is_reversed_once_and_both_lines_stay(village, case):
             reverse(village, line)
 
 
+def test_every_line_says_what_it_is_for(village, case):
+    by_clerk = village.by(village.clerk)
+    with refused("what the charge is for", field="description"):
+        account.charge(case, cents=100, description=" ", **by_clerk)
+    with refused("who paid", field="payer"):
+        account.record_payment(case, cents=100, method="Cash", payer="", **by_clerk)
+    with refused("reason", field="reason"):
+        account.reverse(charge(village, case, 100), reason="", **by_clerk)
+
+
 def test_only_a_clerk_records_or_reverses_a_payment(village, case):
     pay(village, case, 100)
     with refused("Only a clerk"):

@@ -57,6 +57,14 @@ def test_an_expired_invitation_is_refused(village, case, edna):
         parties.accept(token, **village.by(edna))
 
 
+def test_a_deactivated_account_cannot_use_up_an_invitation(village, case, edna):
+    token = parties.invite(name_engineer(village, case), **village.by(village.owner))
+    edna.is_active = False
+    with refused("link or code"):
+        parties.accept(token, **village.by(edna))
+    assert parties.open_invitation(token)
+
+
 def test_a_new_invitation_ends_the_one_before_and_its_unsent_mail(village, case, edna):
     party = name_engineer(village, case)
     old, new = (parties.invite(party, **village.by(village.owner)) for _ in range(2))

@@ -90,8 +90,10 @@ def test_a_print_run_starts_each_envelope_on_a_new_sheet_with_its_own_address(vi
     settle_conditions(village, permit)
     terminate(village, permit)
     run = [words(page) for page in pages(deliveries.print_run(deliveries.tray(village.clerk), both_sides=True))]
-    assert [number for number, text in enumerate(run) if "Dear Olive Owner" in text] == [0, 4]
-    assert "Copy enclosed" in run[2] and "3 State St" in run[2]
+    own, copy = (number for number, text in enumerate(run) if "Dear Olive Owner" in text)
+    cover = copy - 2  # Its back is blank.
+    assert (own, cover % 2, run[cover + 1]) == (0, 0, "")
+    assert "Copy enclosed" in run[cover] and "3 State St" in run[cover]
     assert len(deliveries.tray(village.clerk)) == 2
 
 

@@ -31,8 +31,8 @@ def test_four_conditions_met_release_the_assurance_and_terminate_the_permit(vill
 
     assert (fresh(permit).state, fresh(permit).ended_on, permit.held_cents) == ("terminated", date(2027, 10, 4), 0)
     for expected in (
-        "As-built survey: Accepted October 4, 2027",
-        "Final inspection: Passed October 1, 2027",
+        "As-built survey | Accepted October 4, 2027",
+        "Final inspection | Passed October 1, 2027",
         "must still be maintained",
     ):
         assert expected in text
@@ -118,7 +118,7 @@ def test_an_expired_permit_with_no_assurance_can_be_terminated(village):
     assert fresh(permit).state == "expired"
     text = text_of(terminate(village, permit))
     assert "We held no financial assurance" in text
-    assert "As-built survey: Does not apply: No pond was built." in text
+    assert "As-built survey | Does not apply. No pond was built." in text
     assert "must still be maintained" not in text
 
 
