@@ -8,7 +8,7 @@ class Refused(Exception):
         self.field = field
 
 
-def require_text(text: str, message: str, *, field: str) -> None:
+def require_text(text: str, message: str, *, field: str | None) -> None:
     if not text.strip():
         raise Refused(message, field=field)
 

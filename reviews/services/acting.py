@@ -36,11 +36,6 @@ def require_version(application: Application, version: int | None) -> None:
         raise Refused(f"Version {latest} came in after you opened this page. Look at what changed first.")
 
 
-def require_text(text: str, message: str, *, field: str | None) -> None:
-    if not text.strip():
-        raise Refused(message, field=field)
-
-
 def require_undecided(application: Application) -> None:
     require_open(application)
     if application.unsent_decision():

@@ -8,13 +8,13 @@ from typing import Any
 from django.db.models import F, Max
 
 from accounts.models import User
-from accounts.refusals import Refused
+from accounts.refusals import Refused, require_text
 from cases.access import REVIEWER
 from cases.models import Audience, Case, Letter
 from ordinance.review import Kind
 from reviews.models import Application, Comment, CommentRound
 from reviews.models.application import OPEN
-from reviews.services.acting import acting_on, require_text, require_undecided
+from reviews.services.acting import acting_on, require_undecided
 
 
 def add(application: Application, *, actor: User, now: datetime, **details: Any) -> Comment:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from accounts.models import User
-from accounts.refusals import Refused
+from accounts.refusals import Refused, require_text
 from cases.access import REVIEWER, working_on
 from cases.clock import day_of
 from cases.law import law
@@ -22,7 +22,7 @@ from reviews.letters.outcomes import approval_letter, disapproval_letter
 from reviews.models import Application, ChecklistMark, Comment
 from reviews.models.application import OPEN
 from reviews.services import comments
-from reviews.services.acting import acting_on, require_open, require_text, require_undecided, require_version
+from reviews.services.acting import acting_on, require_open, require_undecided, require_version
 from reviews.services.effects import take_effect_if_sent
 from reviews.services.fees import assess_fee, check_contribution
 from reviews.services.lapses import settle, unsent_letters

@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from datetime import date, datetime
 from decimal import Decimal
 
+from django.db.models import QuerySet
+
 from accounts.models import User
 from accounts.refusals import Refused
 from cases import fees
@@ -109,12 +111,15 @@ def undo_contributions(application: Application, reason: str, *, actor: User, no
         account.undo(contribution.entry, reason, actor=actor, now=now)
 
 
+def standing_contributions() -> QuerySet[Contribution]:
+    return Contribution.objects.filter(entry__reversal=None).order_by("pk")
+
+
 def contributions_by_watershed() -> dict[str, int]:
     """Cents charged and not reversed. A watershed is typed by hand, so capitals and spacing do not divide it."""
     names: dict[str, str] = {}
     totals: dict[str, int] = {}
-    standing = Contribution.objects.filter(entry__reversal=None).order_by("pk")
-    for typed, cents in standing.values_list("watershed", "entry__cents"):
+    for typed, cents in standing_contributions().values_list("watershed", "entry__cents"):
         tidy = " ".join(typed.split())
         name = names.setdefault(tidy.casefold(), tidy)
         totals[name] = totals.get(name, 0) + cents

@@ -7,7 +7,7 @@ from datetime import date, datetime
 from django.db import transaction
 
 from accounts.models import Role, User
-from accounts.refusals import Refused
+from accounts.refusals import Refused, require_text
 from cases.access import APPLICANT, APPLICANT_OR_DESK, DESK, is_party, working_on
 from cases.clock import day_of
 from cases.law import law
@@ -23,7 +23,7 @@ from reviews.letters.common import authorities, facts_of, say
 from reviews.letters.receipts import receipt
 from reviews.models import Application, ReviewPeriod, Submission, WorkingCopy
 from reviews.services import comments, drafts, periods
-from reviews.services.acting import acting_on, require_open, require_text
+from reviews.services.acting import acting_on, require_open
 from reviews.services.fees import assess_fee, quote_for
 from reviews.services.lapses import record_lapses, settle, unsent_letters
 from reviews.services.staff_notices import tell_staff

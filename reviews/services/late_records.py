@@ -6,7 +6,7 @@ from datetime import date, datetime
 from django.db import models
 
 from accounts.models import User
-from accounts.refusals import Refused
+from accounts.refusals import Refused, require_text
 from cases import outbox
 from cases.access import DESK
 from cases.letters import issuing
@@ -17,7 +17,7 @@ from permits.services import issuance
 from reviews.letters.common import authorities, facts_of, say
 from reviews.models import Application
 from reviews.services import effects
-from reviews.services.acting import acting_on, require_text
+from reviews.services.acting import acting_on
 from reviews.services.fees import undo_contributions
 from reviews.services.lapses import notices_of
 

@@ -5,7 +5,7 @@ from datetime import date, datetime
 from decimal import Decimal
 
 from accounts.models import User
-from accounts.refusals import Refused
+from accounts.refusals import Refused, require_text
 from cases.access import DESK, REVIEWER, STAFF
 from cases.clock import day_of
 from cases.law import law
@@ -18,7 +18,7 @@ from reviews.assessment import assess
 from reviews.letters.common import authorities, facts_of, say
 from reviews.models import Application
 from reviews.services import comments, decisions, periods
-from reviews.services.acting import acting_on, require_text, require_undecided
+from reviews.services.acting import acting_on, require_undecided
 from reviews.services.fees import assess_fee
 from reviews.services.lapses import record_lapses
 

@@ -6,7 +6,7 @@ from datetime import date, datetime
 from django.db.models import Max
 
 from accounts.models import User
-from accounts.refusals import Refused
+from accounts.refusals import Refused, require_text
 from cases.access import APPLICANT_OR_DESK, DESK, REVIEWER
 from cases.clock import day_of
 from cases.letters.issuing import issue
@@ -19,7 +19,7 @@ from reviews.letters.common import authorities, comment_items, facts_of, say
 from reviews.letters.receipts import answer_receipt
 from reviews.models import Application, CommentRound, InformationRequest, Submission
 from reviews.services import comments, drafts, periods
-from reviews.services.acting import acting_on, require_open, require_text, require_undecided
+from reviews.services.acting import acting_on, require_open, require_undecided
 from reviews.services.effects import take_effect_if_sent
 from reviews.services.fees import assess_fee
 from reviews.services.lapses import record_lapses

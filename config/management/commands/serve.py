@@ -12,6 +12,7 @@ from django.db.migrations.executor import MigrationExecutor
 from config.management.base import OfficeCommand
 from config.server import listen
 from office import scheduler
+from office.demo.build import is_built, open_demo
 from office.services import first_run
 
 
@@ -52,11 +53,9 @@ class Command(OfficeCommand):
             call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
 
     def _open_demo(self, address: str) -> None:
-        from office.demo import build
-
-        if not build.is_built():
+        if not is_built():
             self.stdout.write("Making the demo's cases...")
-        build.open_demo(address)
+        open_demo(address)
         self.stdout.write(f"The Stormdesk demo is at {address}/demo/")
 
     def _open_office(self, address: str) -> None:

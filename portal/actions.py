@@ -1,0 +1,112 @@
+"""The page that every action shares: a form, a preview of any letter, one service call, and a word on the outcome."""
+
+import hashlib
+import json
+import secrets
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from django.contrib import messages
+from django.db import transaction
+from django.db.models import Max
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from accounts.refusals import Refused
+from cases.access import STAFF
+from cases.models import Delivery, Letter
+from portal.forms.base import Form
+from portal.models import SentForm
+from portal.rescue import typed_in
+from portal.rules import user_of
+
+# Takes the form's cleaned data. If it returns a string, that is the page to go to next.
+Service = Callable[[dict[str, Any]], object]
+_CONTROLS = ("once", "previewed", "change")
+
+
+@dataclass(frozen=True)
+class Page:
+    title: str
+    button: str
+    back: str
+    intro: str = ""
+    done: str = ""
+    preview: bool = False
+    grave: bool = False
+    template: str = "action.html"
+    context: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Preview:
+    letter: Letter
+    deliveries: list[Delivery]
+
+
+def act(request: HttpRequest, page: Page, form: Form, service: Service) -> HttpResponse:
+    if form.is_sent() and "change" not in request.POST:
+        try:
+            return _attempt(request, page, form, service)
+        except Refused as refusal:
+            form.refuse(refusal)
+    return show(request, page, form)
+
+
+def show(request: HttpRequest, page: Page, form: Form) -> HttpResponse:
+    return render(request, page.template, {"page": page, "form": form, "case": form.case, **page.context})
+
+
+def shown_number(request: HttpRequest, name: str) -> int | None:
+    """The version or revision that the page showed, which it sends back in a hidden field."""
+    shown = request.POST.get(name, "")
+    return int(shown) if shown.isdecimal() and len(shown) < 10 else None
+
+
+def _fingerprint(*parts: object) -> str:
+    return hashlib.sha256(json.dumps(parts, sort_keys=True, default=str).encode()).hexdigest()
+
+
+def _attempt(request: HttpRequest, page: Page, form: Form, service: Service) -> HttpResponse:
+    """A preview is the real thing, rolled back. It is sent only if it comes out the same the second time."""
+    with transaction.atomic():
+        sent, first_time = _note_as_sent(request, page.back)
+        if not first_time:
+            return redirect(sent.led_to)
+        letters = Letter.objects.filter(case=form.case) if form.case else Letter.objects.none()
+        before = letters.aggregate(last=Max("pk"))["last"] or 0
+        result = service(dict(form.cleaned_data))
+        made = [Preview(letter, list(letter.deliveries.all())) for letter in letters.filter(pk__gt=before)]
+        digest = _fingerprint([each.letter.content for each in made])
+        previewing = page.preview and made and request.POST.get("previewed") != digest
+        if previewing:
+            transaction.set_rollback(True)
+        elif isinstance(result, str):
+            sent.led_to = result
+            sent.save()
+    if previewing:
+        carried = [
+            (name, value) for name, values in typed_in(form.data).items() if name not in _CONTROLS for value in values
+        ]
+        context = {"page": page, "case": form.case, "previews": made, "digest": digest, "carried": carried}
+        return render(request, "preview.html", {**context, "changed": "previewed" in request.POST})
+    _report(request, page, made)
+    return redirect(sent.led_to)
+
+
+def _note_as_sent(request: HttpRequest, led_to: str) -> tuple[SentForm, bool]:
+    files = [(file.name, file.size) for _, picked in request.FILES.lists() for file in picked]
+    once = request.POST.get("once") or secrets.token_hex()
+    key = _fingerprint(once, request.user.pk, request.path, typed_in(request.POST), files)
+    return SentForm.objects.get_or_create(fingerprint=key, defaults={"led_to": led_to})
+
+
+def _report(request: HttpRequest, page: Page, made: list[Preview]) -> None:
+    staff = made and STAFF.allows(user_of(request), made[0].letter.case)
+    if staff and any(each.letter.stops_clock and not each.letter.released for each in made):
+        messages.warning(request, "The letter is in the print tray. It counts only once it is recorded as sent.")
+        return
+    in_tray = staff and any(row.state == Delivery.State.TO_PRINT for each in made for row in each.deliveries)
+    if text := f"{page.done}{' A letter is waiting in the print tray.' if in_tray else ''}".strip():
+        messages.success(request, text)

@@ -1,0 +1,143 @@
+"""Answering a request, sending changes, and withdrawing. Staff use the same pages for what comes on paper."""
+
+from typing import Any
+
+from crispy_forms.layout import Fieldset
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+
+from cases import clock
+from cases.access import APPLICANT_OR_DESK
+from portal.actions import Page, act
+from portal.applicant.working import Working
+from portal.forms import fields
+from portal.forms.answers import AnswersForm
+from portal.forms.attachments import Attachments
+from portal.forms.base import Confirm, Form
+from portal.rescue import is_background, typed_in
+from portal.rules import about, by, can_of
+from reviews.models import Application, CommentRound
+from reviews.services import drafts, filing, requests
+
+_STEP = "answer"
+
+
+class AnswerForm(AnswersForm):
+    note = fields.LongText("Anything else we should know", required=False, rows=3)
+
+    def shape(self, working: Working, rounds: list[CommentRound], *, on_paper: bool) -> None:
+        layout: list[Any] = []
+        if on_paper:
+            self.fields["on"] = fields.Day("Date the office received it", initial=clock.today())
+            layout.append("on")
+        self.numbers = [each.comment.number for each in rounds]
+        for each in rounds:
+            comment = each.comment
+            hint = " ".join(filter(None, [each.follow_up and f"Still open: {each.follow_up}", comment.reference]))
+            field = fields.LongText(f"{comment.number}. {comment.text}", hint, rows=2, required=not on_paper)
+            self.fields[f"reply_{comment.number}"] = field
+        if rounds:
+            layout.append(
+                Fieldset("Answer each item", *(f"reply_{number}" for number in self.numbers), css_class="replies")
+            )
+        slots = self.ask_documents(working.found.answers, working.found.submittals)
+        for name in slots:
+            self.fields[name].help_text = ""
+        self.layout = [
+            *layout,
+            Fieldset("Documents: to replace one, uncheck it and attach the new one", *slots),
+            "note",
+        ]
+
+    def replies(self) -> dict[int, str]:
+        return {number: self.cleaned_data[f"reply_{number}"] for number in self.numbers if number}
+
+
+@about(Application, APPLICANT_OR_DESK)
+def answer(request: HttpRequest, application: Application) -> HttpResponse:
+    if not application.submission_id or (not application.is_open and request.method != "POST"):
+        return redirect(application)
+    working, on_paper = Working(request, application), not can_of(request).party
+    asked = application.open_requests().filter(agency="").exists()
+    typed = working.copy.typed.get(_STEP)
+    form = AnswerForm(request, case=application.case, typed=typed)
+    form.shape(working, requests.rounds_to_answer(application), on_paper=on_paper)
+    if typed and request.method != "POST":  # The documents may have changed on their own page since.
+        for name in (name for name in form.fields if name.startswith("documents_")):
+            form.data.setlist(name, form.initial[name])
+
+    if request.method == "POST":
+        form.is_valid()
+        if application.is_open:
+            changes = form.changes(working.found.answers)
+            drafts.save_step(application, _STEP, changes=changes, typed=typed_in(form.data), **by(request))
+        if is_background(request):
+            return JsonResponse({"saved": True})
+
+    def send(data: dict[str, Any]) -> None:
+        requests.answer(
+            application,
+            replies=form.replies(),
+            note=data["note"],
+            on=data.get("on"),
+            confirmed=form.confirmed,
+            **by(request),
+        )
+
+    what = "answer" if asked else "changes"
+    page = Page(
+        f"Record the applicant's {what}" if on_paper else "Answer our request" if asked else "Send changes",
+        f"Record the {what}" if on_paper else f"Send my {what}",
+        application.case.get_absolute_url() if not on_paper else application.get_absolute_url(),
+        "A new review period starts once every open request is answered."
+        if asked
+        else "Nobody has asked for these, so they do not move the due date.",
+        done=f"The {what} {'has' if asked else 'have'} been received.",
+        template="applicant/answer.html",
+        context={"application": application, "working": working},
+    )
+    return act(request, page, form, send)
+
+
+class WithdrawForm(Form):
+    reason = fields.LongText("Reason", required=False, rows=2)
+
+
+class WithdrawOnPaperForm(WithdrawForm):
+    on = fields.Day("Date the applicant withdrew", initial=clock.today)
+    documents = Attachments("Their letter", required=False)
+
+
+@about(Application, APPLICANT_OR_DESK)
+def withdraw(request: HttpRequest, application: Application) -> HttpResponse:
+    case, back = application.case, application.get_absolute_url()
+    if not application.submission_id:
+        page = Page(
+            "Discard this draft?",
+            "Discard the draft",
+            back,
+            "Nothing has been sent to us.",
+            "Draft discarded.",
+            grave=True,
+        )
+        form: Form = Confirm(request, case=case)
+    else:
+        intro = "Review stops and nothing is approved. To go ahead later, a new application is needed."
+        online = can_of(request).party
+        page = Page(
+            "Withdraw this application?",
+            "Withdraw the application",
+            back,
+            intro,
+            "Withdrawn.",
+            preview=not online,
+            grave=True,
+        )
+        form = (WithdrawForm if online else WithdrawOnPaperForm)(request, case=case)
+
+    def withdraw_it(data: dict[str, Any]) -> str:
+        filing.withdraw(application, **data, **by(request))
+        return case.get_absolute_url() if case.opened_on else reverse("my_cases")
+
+    return act(request, page, form, withdraw_it)

@@ -1,0 +1,154 @@
+"""Starting an application and working through its task list."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+
+from accounts.refusals import Refused
+from cases import clock, fees
+from cases.access import APPLICANT, APPLICANT_OR_DESK
+from cases.models import Case, Party
+from ordinance.review import Kind
+from portal.actions import Page, act
+from portal.applicant.step_forms import SHAPES, StepForm
+from portal.applicant.working import Working
+from portal.forms import fields
+from portal.forms.base import Confirm, Form
+from portal.public.screening import ANSWERS_KEY
+from portal.rescue import is_background, typed_in
+from portal.rules import about, by, signed_in
+from reviews.answers import Answers
+from reviews.models import Application
+from reviews.services import drafts
+from reviews.services.comments import preliminary_requirements
+from reviews.steps import steps_for
+
+_WHEN = {
+    Kind.PERMIT: "To start digging, grading or building. Most people need only this.",
+    Kind.PRELIMINARY_LETTER: "For a larger project, before zoning or plat approval.",
+    Kind.CERTIFICATION: "For a final plat or certified survey map.",
+    Kind.APPLICABILITY_EXEMPTION: "When another agency already enforces rules as strict as ours.",
+    Kind.TECHNICAL_EXEMPTION: "When the site cannot meet a stormwater standard.",
+}
+
+
+class KindForm(Form):
+    kind = fields.one_of("What are you applying for?", [(kind.value, f"{kind.label}. {_WHEN[kind]}") for kind in Kind])
+
+
+class StartForm(KindForm):
+    role = fields.one_of(
+        "Who are you on this project?",
+        [
+            (Party.Role.OWNER, "I own the land, or sign for its owner"),
+            (Party.Role.ENGINEER, "I am the owner's engineer"),
+            (Party.Role.CONTRACTOR, "I am the owner's contractor"),
+            (Party.Role.REPRESENTATIVE, "I am helping the owner in another way"),
+        ],
+        "If you are not the owner, you can fill in everything and then send it to them to sign.",
+    )
+
+
+@signed_in
+def start(request: HttpRequest) -> HttpResponse:
+    screened = request.session.get(ANSWERS_KEY, {}) if "screened" in request.GET else {}
+
+    def begin(data: dict[str, Any]) -> str:
+        application = drafts.start(Kind(data["kind"]), role=Party.Role(data["role"]), known=screened, **by(request))
+        return application.get_absolute_url()
+
+    intro = "Your answers from “Do I need a permit?” are carried over." if screened else ""
+    form = StartForm(request, initial={"kind": request.GET.get("kind", Kind.PERMIT)})
+    return act(request, Page("Start an application", "Start", reverse("my_cases"), intro), form, begin)
+
+
+@about(Case, APPLICANT)
+def start_next(request: HttpRequest, case: Case) -> HttpResponse:
+    intro = "It starts from the answers and documents already on this case."
+    return act(
+        request,
+        Page("Start another application", "Start", case.get_absolute_url(), intro),
+        KindForm(request, case=case, initial={"kind": request.GET.get("kind", Kind.PERMIT)}),
+        lambda data: drafts.start_next(case, Kind(data["kind"]), **by(request)).get_absolute_url(),
+    )
+
+
+@about(Application, APPLICANT)
+def refile(request: HttpRequest, application: Application) -> HttpResponse:
+    case, kind = application.case, application.legal_kind
+    intro = "You get a draft with the same answers and documents. Change what our letter asks for, then submit it."
+    return act(
+        request,
+        Page("Revise and file again", "Start the revised application", case.get_absolute_url(), intro),
+        Confirm(request, case=case),
+        lambda data: drafts.start_next(case, kind, revises=application, **by(request)).get_absolute_url(),
+    )
+
+
+def task_list(request: HttpRequest, application: Application) -> HttpResponse:
+    working, case = Working(request, application), application.case
+    owner = case.owner
+    context = {
+        "case": case,
+        "application": application,
+        "working": working,
+        "sized": working.found.answers.disturbed_sq_ft is not None,
+        "fee": fees.quote(working.found.scope, clock.today()),
+        "requirements": preliminary_requirements(case) if application.kind == Kind.PERMIT else [],
+        "invited_owner": owner if owner and owner.user != request.user and not case.opened_on else None,
+    }
+    return render(request, "applicant/task_list.html", context)
+
+
+@about(Application, APPLICANT_OR_DESK)
+def step(request: HttpRequest, application: Application, key: str) -> HttpResponse:
+    is_draft = application.state == Application.State.DRAFT
+    if key not in SHAPES:
+        raise Http404
+    if not (is_draft or application.is_open) and request.method != "POST":
+        return redirect(application)
+    working = Working(request, application)
+    title = next((each.title for each in steps_for(working.found) if each.key == key), None)
+    if title is None:
+        return redirect(application)
+    form = StepForm(request, case=application.case, typed=working.copy.typed.get(key))
+    SHAPES[key](form, working.found)
+    back = application.get_absolute_url() if is_draft else reverse("answer", args=[application.pk])
+    if request.method == "POST":
+        saved = _save(request, application, key, form, working.found.answers)
+        if is_background(request):
+            return JsonResponse(
+                {"saved": True} if saved else {"error": form.non_field_errors()[0]}, status=200 if saved else 409
+            )
+        if saved and "later" in request.POST:
+            messages.success(request, "Saved. You can come back to it at any time.")
+            return redirect(back)
+        if form.is_valid():
+            return redirect(_next_page(request, application, key) if is_draft else back)
+    context = {"case": application.case, "application": application, "form": form, "title": title, "back": back}
+    return render(request, "applicant/step.html", context)
+
+
+def _save(request: HttpRequest, application: Application, key: str, form: StepForm, answers: Answers) -> bool:
+    """Valid answers are kept even when others on the page are not."""
+    typed = None if form.is_valid() or key == "documents" else typed_in(form.data)
+    try:
+        drafts.save_step(application, key, changes=form.changes(answers), typed=typed, **by(request))
+    except Refused as refusal:
+        form.add_error(None, refusal.message)
+        return False
+    return True
+
+
+def _next_page(request: HttpRequest, application: Application, key: str) -> str:
+    working = Working(request, application)
+    if key == "site" and (odd := working.odd_tax_keys):
+        messages.warning(request, f"Saved, but please check {odd}. Tax keys here usually look like MRTT 0336.011.")
+    if not (unfinished := working.unfinished):
+        return reverse("check_answers", args=[application.pk])
+    order = [task.step.key for task in working.tasks]
+    later = [task for task in unfinished if key in order and order.index(task.step.key) > order.index(key)]
+    return later[0].url if later else application.get_absolute_url()

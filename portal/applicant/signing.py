@@ -1,0 +1,143 @@
+"""Check your answers, sign and submit."""
+
+from typing import Any
+
+from django.http import FileResponse, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+
+from cases import clock, fees
+from cases.access import APPLICANT
+from cases.law import law
+from cases.services.account import balance, how_to_pay
+from portal.actions import Page, act
+from portal.applicant.working import Working
+from portal.case.people import hand_over_link
+from portal.downloads import send_handout
+from portal.forms import fields
+from portal.forms.attachments import Attachments
+from portal.forms.base import Form
+from portal.rules import about, by, user_of
+from reviews.letters import handouts
+from reviews.models import Application, Submission
+from reviews.services import drafts, filing
+from reviews.services.versions import Signature
+
+Method = Submission.Method
+
+
+class SignForm(Form):
+    signer = fields.Text("Type your full name to sign", attrs={"autocomplete": "name"})
+
+    def offer(self, capacities: tuple[str, ...]) -> None:
+        self.capacities = capacities
+        if len(capacities) > 1:
+            self.fields["capacity"] = fields.one_of("Signing as", [(each, each) for each in capacities])
+
+    def signature(self, method: Submission.Method) -> Signature:
+        data = self.cleaned_data
+        capacity = data.get("capacity") or "".join(self.capacities[:1])
+        return Signature(method, data["signer"], capacity, data.get("signed_on"), forms=data.get("forms", ()))
+
+
+class SignedPaperForm(SignForm):
+    forms = Attachments("The signed form", "A scan or a clear photo of every page.")
+    signer = fields.Text("Who signed it?")
+    signed_on = fields.Day("Date signed")
+    field_order = ["forms", "signer", "signed_on"]
+
+
+class AskOwnerForm(Form):
+    email = fields.email("The landowner's email address")
+
+
+def _not_ready(working: Working) -> HttpResponse | None:
+    application = working.application
+    if application.submission_id:
+        return redirect("submitted", application.pk)
+    if application.state != Application.State.DRAFT or working.unfinished:
+        return redirect(application)
+    return None
+
+
+def _submit(request: HttpRequest, application: Application, signature: Signature) -> str:
+    filing.submit(application, signature=signature, seen=request.POST.get("seen", ""), **by(request))
+    return reverse("submitted", args=[application.pk])
+
+
+@about(Application, APPLICANT)
+def check_answers(request: HttpRequest, application: Application) -> HttpResponse:
+    working = Working(request, application)
+    if elsewhere := _not_ready(working):
+        return elsewhere
+    statement = filing.statement_for(application)
+    form = SignForm(request, case=application.case)
+    form.offer(filing.capacities(application, working.found.answers, user_of(request)))
+
+    def sign(data: dict[str, Any]) -> str:
+        return _submit(request, application, form.signature(Method.ONLINE))
+
+    context = {
+        "application": application,
+        "working": working,
+        "documents": working.documents,
+        "statement": statement,
+        "hidden": {"seen": drafts.fingerprint(working.copy)},
+        "fee": fees.quote(working.found.scope, clock.today()),
+    }
+    button, back = f"Submit {application.name}", application.get_absolute_url()
+    page = Page("Check your answers", button, back, template="applicant/check_answers.html", context=context)
+    return act(request, page, form, sign)
+
+
+@about(Application, APPLICANT)
+def ask_owner(request: HttpRequest, application: Application) -> HttpResponse:
+    working = Working(request, application)
+    if elsewhere := _not_ready(working):
+        return elsewhere
+
+    def send(data: dict[str, Any]) -> None:
+        token = drafts.ask_owner_to_sign(application, email=data["email"], **by(request))
+        hand_over_link(request, data["email"], reverse("invitation", args=[token]))
+
+    intro = "They get a link to read the application and sign it. Their signature submits it, and you get a copy."
+    page = Page("Ask the landowner to sign", "Send the link", application.get_absolute_url(), intro)
+    form = AskOwnerForm(request, case=application.case, initial={"email": working.found.answers.owner.email})
+    return act(request, page, form, send)
+
+
+@about(Application, APPLICANT)
+def form_to_sign(request: HttpRequest, application: Application) -> HttpResponse | FileResponse:
+    working = Working(request, application)
+    return _not_ready(working) or send_handout(
+        handouts.form_to_sign(working.found, filing.statement_for(application)),
+        case=application.case,
+        dated=clock.today(),
+    )
+
+
+@about(Application, APPLICANT)
+def upload_signed(request: HttpRequest, application: Application) -> HttpResponse:
+    working = Working(request, application)
+    if elsewhere := _not_ready(working):
+        return elsewhere
+    answers = working.found.answers
+    form = SignedPaperForm(request, case=application.case, initial={"signer": answers.owner.name})
+    form.offer(law().lists["owners"][answers.owner_type].choices)
+    page = Page("Upload the signed form", f"Submit {application.name}", reverse("check_answers", args=[application.pk]))
+    return act(request, page, form, lambda data: _submit(request, application, form.signature(Method.SIGNED_FORM)))
+
+
+@about(Application, APPLICANT)
+def submitted(request: HttpRequest, application: Application) -> HttpResponse:
+    if not application.submission_id:
+        return redirect(application)
+    case = application.case
+    context = {
+        "case": case,
+        "application": application,
+        "receipt": case.letters.filter(kind="receipt", dated__gte=application.received_on).last(),
+        "owing": balance(case),
+        "how_to_pay": how_to_pay(),
+    }
+    return render(request, "applicant/submitted.html", context)

@@ -1,0 +1,123 @@
+"""An application's own pages: its record, its versions, its checklist and its approved plans."""
+
+from typing import Any
+
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+
+from cases import clock
+from cases.access import ANYONE_ON_CASE
+from office import approved_set
+from portal.actions import Page, act
+from portal.applicant.drafts import task_list
+from portal.applicant.working import Working
+from portal.case.clock_picture import draw_clock
+from portal.case.standing import of_application
+from portal.downloads import send_file, send_handout
+from portal.forms import fields
+from portal.forms.base import Form
+from portal.rules import about, by, can_of
+from portal.staff.review import review_page
+from reviews import versions
+from reviews.assessment import Assessment, assess
+from reviews.letters import handouts
+from reviews.letters.receipts import signature_line
+from reviews.models import Application, CommentRound, Submission
+from reviews.services import checklist as checklists
+
+
+def filed_context(application: Application, submission: Submission) -> dict[str, Any]:
+    return {
+        "case": application.case,
+        "application": application,
+        "submission": submission,
+        "documents": [
+            (versions.kind_label(kind), files) for kind, files in versions.documents_by_kind(submission).items()
+        ],
+        "signature": signature_line(first := application.submissions.earliest("version")),
+        "first": first,
+    }
+
+
+@about(Application, ANYONE_ON_CASE)
+def application(request: HttpRequest, application: Application) -> HttpResponse:
+    if application.state == Application.State.DRAFT:
+        return task_list(request, application)
+    if not application.submission_id:
+        return redirect("my_cases")
+    context = {
+        **filed_context(application, application.filed),
+        "standing": of_application(application),
+        "clock": draw_clock(application, clock.today()),
+        "approved_version": approved_set.approved_version(application),
+    }
+    if can_of(request).staff:
+        return review_page(request, application, context)
+    rounds = CommentRound.objects.filter(comment__application=application, letter__released=True)
+    rounds = rounds.select_related("comment__document", "letter").order_by("comment__number", "pk")
+    return render(request, "applicant/application.html", {**context, "rounds": rounds})
+
+
+@about(Application, ANYONE_ON_CASE)
+def version(request: HttpRequest, application: Application, version: int) -> HttpResponse:
+    submission = get_object_or_404(application.submissions.all(), version=version)
+    context = filed_context(application, submission)
+    if earlier := application.submissions.filter(version=version - 1).first():
+        context["changed_answers"] = versions.changed_answers(earlier, submission)
+        context["changed_documents"] = versions.changed_documents(earlier, submission)
+    return render(request, "case/version.html", context)
+
+
+@about(Application, ANYONE_ON_CASE)
+def approved_plans(request: HttpRequest, application: Application) -> FileResponse:
+    if not (approved := approved_set.approved_version(application)):
+        raise Http404
+    return send_file(approved_set.build(application, approved), f"{application.case.number} approved plans.zip")
+
+
+def _assessed(request: HttpRequest, application: Application) -> Assessment:
+    return assess(application) if application.submission_id else Working(request, application).found
+
+
+def _sheets(application: Application) -> dict[str, str]:
+    return dict(application.marks.values_list("section", "sheet"))
+
+
+@about(Application, ANYONE_ON_CASE)
+def checklist(request: HttpRequest, application: Application) -> HttpResponse:
+    """The applicant's view: the items, and a place to say where each one is. It never shows the reviewer's marks."""
+    found, sheets = _assessed(request, application), _sheets(application)
+    form, groups, sections = Form(request, case=application.case), [], {}
+    for group in found.checklist:
+        for item in group.items:
+            name = "sheet_" + "".join(char if char.isalnum() else "_" for char in item.section)
+            form.fields[name] = fields.Text(f"Sheet for {item.section}", limit=60, required=False)
+            form.initial[name], sections[item.section] = sheets.get(item.section, ""), name
+        groups.append((group, [(item, form[sections[item.section]]) for item in group.items]))
+    editable = can_of(request).file and (application.is_open or application.state == Application.State.DRAFT)
+    page = Page(
+        "Checklist for this project",
+        "Save sheet numbers",
+        application.get_absolute_url(),
+        done="Sheet numbers saved.",
+        template="case/checklist.html",
+        context={
+            "application": application,
+            "groups": groups,
+            "editable": editable,
+            "pdf": reverse("checklist_pdf", args=[application.pk]),
+        },
+    )
+
+    def save(data: dict[str, Any]) -> None:
+        changed = {section: data[name] for section, name in sections.items() if data[name] != sheets.get(section, "")}
+        checklists.note_sheets(application, changed, **by(request))
+
+    return act(request, page, form, save)
+
+
+@about(Application, ANYONE_ON_CASE)
+def checklist_pdf(request: HttpRequest, application: Application) -> FileResponse:
+    text = handouts.checklist(_assessed(request, application), _sheets(application))
+    return send_handout(text, case=application.case, dated=clock.today())

@@ -1,0 +1,133 @@
+"""Where each application and permit stands, in plain words: what has happened, whose turn it is, and by when."""
+
+from dataclasses import dataclass, field
+from datetime import date
+
+from django.urls import reverse
+
+from cases.models import Case
+from cases.words import listed, long_date
+from ordinance.review import Kind
+from permits.models import Permit, ReleaseFinding
+from permits.readiness import issue_requirements, release_conditions
+from reviews.models import Application
+
+State = Application.State
+APPLICANT, OFFICE = "applicant", "office"
+
+_APPROVED_AS = {Kind.PRELIMINARY_LETTER: "Letter issued", Kind.CERTIFICATION: "Certified"}
+
+
+@dataclass(frozen=True)
+class Standing:
+    title: str
+    url: str
+    status: str
+    label: str
+    text: str
+    turn: str = ""  # APPLICANT, OFFICE, an agency's name, or nobody.
+    to_do: list[str] = field(default_factory=list)
+    action: tuple[str, str] | None = None  # The applicant's next button and where it leads.
+    office_task: str = ""
+
+    @property
+    def yours(self) -> bool:
+        return self.turn == APPLICANT
+
+
+def status_label(application: Application) -> str:
+    if application.state == State.APPROVED and application.legal_kind in _APPROVED_AS:
+        return _APPROVED_AS[application.legal_kind]
+    return application.get_state_display()
+
+
+def standings(case: Case, today: date, *, for_staff: bool) -> list[Standing]:
+    """Newest first. A permit stands in for the application that it came from."""
+    applications = list(case.applications.select_related("period", "permit").order_by("-pk"))
+    refiled = {each.revises_id for each in applications if each.state != State.WITHDRAWN}
+    return [
+        of_permit(each.permit, today) if each.permit else of_application(each, refiled=each.pk in refiled)
+        for each in applications
+        if each.submission_id or (each.state == State.DRAFT and not for_staff)
+    ]
+
+
+def of_application(application: Application, *, refiled: bool = False) -> Standing:
+    url, turn, action = application.get_absolute_url(), "", None
+    decided = long_date(application.decided_on) if application.decided_on else ""
+    match application.state:
+        case State.DRAFT:
+            text, turn, action = (
+                "Not sent yet. Review starts when it is submitted.",
+                APPLICANT,
+                ("Continue", url),
+            )
+        case State.IN_REVIEW:
+            silence = "it is approved by law" if application.silence_approves() else "the project may go on without it"
+            due = long_date(application.clock.due_on)
+            text = f"The office must answer by the end of {due}. If it does not, {silence}."
+            turn = OFFICE
+        case State.WAITING:
+            requests = list(application.open_requests())
+            turn = listed(dict.fromkeys(request.agency for request in requests))
+            if any(not request.agency for request in requests):
+                turn, action = APPLICANT, ("Answer the request", reverse("answer", args=[application.pk]))
+            asked = long_date(max(request.told_on for request in requests if request.told_on))
+            text = f"The office asked for more information on {asked}. A new review period starts when it comes."
+        case State.APPROVED:
+            text = f"{status_label(application)} on {decided}. This is not a permit to disturb the ground."
+        case State.DISAPPROVED:
+            text = f"Disapproved on {decided}. The letter gives the reasons and says how to appeal."
+            action = None if refiled else ("Revise and file again", reverse("refile", args=[application.pk]))
+        case State.DEEMED_APPROVED:
+            text = f"The office did not answer in time, so it was approved by law on {decided}."
+        case State.LAPSED:
+            text = f"Time ran out, so from {decided} the project may go on without it. Nothing was approved."
+        case _:
+            text = f"Withdrawn on {decided}." if application.submission_id else "This draft was discarded."
+    title = f"{application.legal_kind.label} application"
+    return Standing(title, url, application.state, status_label(application), text, turn, action=action)
+
+
+def of_permit(permit: Permit, today: date) -> Standing:
+    turn, to_do, action, status, task = "", [], None, permit.state, ""
+    close_out = ("Work finished? Close out the permit", reverse("close_out", args=[permit.number]))
+    expires, ended = (long_date(day) if day else "" for day in (permit.expires_on, permit.ended_on))
+    match permit.state:
+        case Permit.State.APPROVED:
+            unmet = [each for each in issue_requirements(permit, today) if not each.met]
+            to_do, status = [f"{each.title}: {each.detail}" for each in unmet], "waiting"
+            turn = APPLICANT if any(each.key != "terms" for each in unmet) else OFFICE
+            task = "" if turn == APPLICANT else "Set the expiry date" if unmet else "Ready to issue"
+            text = "The application is approved, but work may not start until the permit is issued."
+        case Permit.State.ACTIVE:
+            text = f"Work may go ahead under its conditions until the end of {expires}."
+            if not expires:
+                text, turn = "Approved by law, so work may go ahead. The office has yet to set its expiry date.", OFFICE
+                task = "Approved by law: set its expiry date and any assurance"
+            if permit.assurance_owed_cents:
+                to_do, turn = ["Provide the financial assurance that the permit requires."], APPLICANT
+            action = close_out
+        case Permit.State.EXPIRED:
+            text = (
+                f"It expired after {expires}. No more ground may be disturbed, and the site must still be maintained."
+            )
+            turn, action = APPLICANT, close_out
+        case Permit.State.TERMINATED:
+            text = f"All conditions were met, and the permit was closed on {ended}."
+        case _:
+            text = f"Voided on {ended}."
+    conditions = release_conditions(permit) if permit.can_close_out else []
+    if any(each.findings for each in conditions):
+        waits = [each for each in conditions if not each.settled and each.status != ReleaseFinding.Status.SUBMITTED]
+        to_do += [f"Close-out: {each.entry.title.lower()}" for each in waits]
+        turn, action = APPLICANT if to_do else OFFICE, ("See the close-out checklist", close_out[1])
+        sent_in = [each.entry.title.lower() for each in conditions if each.status == ReleaseFinding.Status.SUBMITTED]
+        if sent_in or not waits:
+            task = (
+                f"Close-out waits on us: {listed(sent_in)}"
+                if sent_in
+                else "Release conditions are settled: close it out"
+            )
+    title, label = f"Permit {permit.number}", permit.get_state_display()
+    return Standing(title, permit.get_absolute_url(), status, label, text, turn, to_do, action, task)

@@ -1,0 +1,55 @@
+"""A file field that survives a form error: files are stored on arrival, and the form carries their ids."""
+
+from typing import TYPE_CHECKING, Any
+
+from django import forms
+
+from accounts.refusals import Refused
+from cases import clock, files
+from cases.access import can_open_document
+from cases.models import Document
+from portal.rules import user_of
+
+if TYPE_CHECKING:
+    from portal.forms.base import Form
+
+
+class Attachments(forms.Field):
+    """Cleans to a list of documents."""
+
+    widget = forms.MultipleHiddenInput
+
+    def __init__(self, label: str, hint: str = "", **options: Any) -> None:
+        super().__init__(label=label, help_text=hint, **options)
+
+    def get_bound_field(self, form: Any, field_name: str) -> forms.BoundField:
+        return BoundAttachments(form, self, field_name)
+
+
+class BoundAttachments(forms.BoundField):
+    form: "Form"
+    is_hidden = False
+    is_attachments = True
+
+    @property
+    def id_for_label(self) -> str:
+        return self.auto_id
+
+    @property
+    def documents(self) -> list[Document]:
+        """Only this user's own uploads, and what they can see on this case."""
+        ids = [str(pk) for pk in self.value() or []]
+        wanted = Document.objects.filter(pk__in=[pk for pk in ids if pk.isascii() and pk.isdigit() and len(pk) < 18])
+        user, case = user_of(self.form.request), self.form.case
+        return [each for each in wanted if each.case in (None, case) and can_open_document(user, each)]
+
+    def receive(self) -> list[str]:
+        """Stores the files that came with the form. Returns why any were refused."""
+        refusals, request = [], self.form.request
+        for picked in request.FILES.getlist(f"{self.html_name}_files"):
+            try:
+                document = files.store(picked, name=picked.name or "", by=user_of(request), now=clock.now())
+                self.form.data.appendlist(self.html_name, str(document.pk))
+            except Refused as refusal:
+                refusals.append(refusal.message)
+        return refusals

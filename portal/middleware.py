@@ -1,0 +1,54 @@
+from collections.abc import Callable
+from typing import Any
+
+from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+from django.utils.deprecation import MiddlewareMixin
+
+from accounts.refusals import NotAllowed, Refused
+from cases.pdf.render import PdfUnavailable
+from portal import rescue
+from portal.rules import PUBLIC, View
+
+Handler = Callable[[HttpRequest], HttpResponse]
+
+# Bootstrap draws its check marks and arrows with data: images.
+POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; font-src 'self'; "
+    "connect-src 'self'; frame-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+)
+
+
+def security_headers(handle: Handler) -> Handler:
+    def with_headers(request: HttpRequest) -> HttpResponse:
+        response = handle(request)
+        response.headers.setdefault("Content-Security-Policy", POLICY)
+        response.headers.setdefault("Cache-Control", "private, no-cache")
+        return response
+
+    return with_headers
+
+
+class ClosedByDefault(MiddlewareMixin):
+    def process_view(self, request: HttpRequest, view: View, args: Any, kwargs: Any) -> HttpResponse | None:
+        rule = getattr(view, "rule", None)
+        if rule is None:
+            raise PermissionDenied("This page has no access rule.")
+        if rule == PUBLIC or request.user.is_authenticated:
+            return None
+        if rescue.is_background(request):
+            return JsonResponse({"error": "You have been signed out. Sign in again in a new tab."}, status=401)
+        if request.method == "POST":
+            rescue.keep(request)
+        return redirect_to_login(request.get_full_path())
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        """Explains a refusal that no form was there to show."""
+        if not isinstance(error, Refused | PdfUnavailable):
+            return None
+        status = 403 if isinstance(error, NotAllowed) else 409 if isinstance(error, Refused) else 503
+        if rescue.is_background(request):
+            return JsonResponse({"error": str(error)}, status=status)
+        return render(request, "problem.html", {"title": "That cannot be done now", "text": error}, status=status)

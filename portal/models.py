@@ -1,0 +1,8 @@
+from django.db import models
+
+
+class SentForm(models.Model):
+    """A form that has been acted on, so that a double click or a resend does not act twice."""
+
+    fingerprint = models.CharField(max_length=64, primary_key=True)
+    led_to = models.CharField(max_length=300)

@@ -1,0 +1,45 @@
+"""The front page, the fee schedule, the blank form and the health check."""
+
+from django.db import DatabaseError
+from django.http import FileResponse, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from cases import clock, fees
+from cases.models import FeeRate, Office
+from portal.downloads import send_handout
+from portal.rules import public, user_of
+from portal.staff.queue import queue
+from reviews.letters import handouts
+
+
+@public
+def home(request: HttpRequest) -> HttpResponse:
+    if not request.user.is_authenticated:
+        return render(request, "public/home.html")
+    return queue(request) if user_of(request).roles else redirect("my_cases")
+
+
+@public
+def fee_schedule(request: HttpRequest) -> HttpResponse:
+    today = clock.today()
+    coming = {(rate.effective_on, rate.item): rate for rate in FeeRate.objects.filter(effective_on__gt=today)}
+    context = {
+        "rates": fees.rates_on(today).values(),
+        "coming": coming.values(),
+        "contributions": fees.contribution_rates_on(today),
+    }
+    return render(request, "public/fees.html", context)
+
+
+@public
+def blank_form(request: HttpRequest) -> FileResponse:
+    return send_handout(handouts.blank_form(), case=None, dated=clock.today())
+
+
+@public
+def health(request: HttpRequest) -> HttpResponse:
+    try:
+        Office.load()
+    except DatabaseError:
+        return HttpResponse("The database cannot be reached.\n", content_type="text/plain", status=503)
+    return HttpResponse("ok\n", content_type="text/plain")

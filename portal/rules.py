@@ -1,0 +1,109 @@
+"""Every view names who may open it. `ClosedByDefault` turns away any that does not."""
+
+from collections.abc import Callable
+from datetime import datetime
+from functools import wraps
+from typing import Any, TypedDict, TypeVar, cast
+
+from django.core.exceptions import PermissionDenied
+from django.db.models import Model
+from django.http import Http404, HttpRequest, HttpResponseBase
+from django.shortcuts import get_object_or_404
+
+from accounts.models import User
+from cases import access, clock
+from cases.access import Who
+from cases.models import Case
+from reviews.models import Application
+from reviews.services.lapses import settle
+
+View = Callable[..., HttpResponseBase]
+AnyView = TypeVar("AnyView", bound=View)
+PUBLIC = "anyone"
+
+
+class By(TypedDict):
+    actor: User
+    now: datetime
+
+
+def user_of(request: HttpRequest) -> User:
+    return cast(User, request.user)
+
+
+def by(request: HttpRequest) -> By:
+    """The actor and time that a service takes."""
+    return {"actor": user_of(request), "now": clock.now()}
+
+
+def _ruled(view: AnyView, rule: str) -> AnyView:
+    view.rule = rule  # type: ignore[attr-defined]
+    return view
+
+
+def public(view: AnyView) -> AnyView:
+    return _ruled(view, PUBLIC)
+
+
+def signed_in(view: AnyView) -> AnyView:
+    return _ruled(view, "anyone signed in")
+
+
+def staff_view(who: Who) -> Callable[[View], View]:
+    def decorate(view: View) -> View:
+        @wraps(view)
+        def guarded(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
+            if not user_of(request).holds(*who.staff):
+                raise PermissionDenied(f"Only {who.described} can open this page.")
+            return view(request, **arguments)
+
+        return _ruled(guarded, who.described)
+
+    return decorate
+
+
+def about(model: type[Model], needs: Who) -> Callable[[View], View]:
+    """Finds the record that the URL's `pk` or `number` names, settles its case, and checks the user against it."""
+
+    def decorate(view: View) -> View:
+        @wraps(view)
+        def guarded(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
+            lookup = {key: arguments.pop(key) for key in ("pk", "number") if key in arguments}
+            record: Any = get_object_or_404(model, **lookup)
+            application = record if isinstance(record, Application) else getattr(record, "application", None)
+            case = record if isinstance(record, Case) else (application or record).case
+            can = request.can = Can(user_of(request), case)  # type: ignore[attr-defined]
+            # Not found, rather than forbidden: a stranger learns nothing, and staff learn nothing of drafts.
+            if not can.do(access.ANYONE_ON_CASE) or (application and not application.submission_id and not can.party):
+                raise Http404
+            if not can.do(needs):
+                raise PermissionDenied(f"Only {needs.described} can open this page.")
+            settle(case, clock.now())
+            return view(request, get_object_or_404(model, **lookup), **arguments)
+
+        return _ruled(guarded, needs.described)
+
+    return decorate
+
+
+class Can:
+    """What this user may do on this case. Templates use it to show only the buttons that will work."""
+
+    def __init__(self, user: User, case: Case) -> None:
+        self._user, self._case = user, case
+        self._places = set(access.places_of(user).filter(case=case).values_list("role", flat=True))
+        self.party = self.do(access.APPLICANT)
+        self.staff = self.do(access.STAFF)
+        self.review = self.do(access.REVIEWER)
+        self.clerk = self.do(access.CLERK)
+        self.desk = self.do(access.DESK)
+        self.inspect = self.do(access.FIELD)
+        self.file = self.do(access.APPLICANT_OR_DESK)
+        self.manage_people = self.do(access.OWNER_OR_DESK)
+
+    def do(self, who: Who) -> bool:
+        return who.allows_with(self._user, self._case, self._places)
+
+
+def can_of(request: HttpRequest) -> Can:
+    return cast(Can, request.can)  # type: ignore[attr-defined]

@@ -1,0 +1,88 @@
+"""The fee and contribution schedules, and what has been contributed in each watershed."""
+
+
+from crispy_forms.layout import Fieldset
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+
+from cases import clock, fees
+from cases.access import ADMINISTRATOR, STAFF
+from cases.models import FeeRate
+from cases.services.account import balance
+from office.services import configuration
+from portal.actions import Page, act
+from portal.forms import fields
+from portal.forms.base import Form, side_by_side
+from portal.rules import staff_view, user_of
+from portal.staff.queue import not_my_own
+from reviews.services.fees import contributions_by_watershed, standing_contributions
+
+_PARTS = {"flat_cents": "Flat fee", "per_acre_cents": "Per acre disturbed", "per_hour_cents": "Per hour of review"}
+
+
+class FeesForm(Form):
+    effective_on = fields.Day(
+        "In force from", "Applications received before this day keep their fees.", initial=clock.today
+    )
+
+    def __init__(self, request: HttpRequest) -> None:
+        super().__init__(request)
+        self.in_force = fees.rates_on(clock.today())
+        self.layout = ["effective_on"]
+        for item in FeeRate.Item:
+            for part, label in _PARTS.items():
+                field = self.fields[f"{item}_{part}"] = fields.Money(label, required=False)
+                self.expected.add(f"{item}_{part}")
+                if rate := self.in_force.get(item):
+                    field.initial = getattr(rate, part) or (0 if part == "flat_cents" else None)
+            self.layout.append(Fieldset(item.label, side_by_side(*(f"{item}_{part}" for part in _PARTS))))
+
+    def schedule(self) -> dict[str, dict[str, int]]:
+        typed = {item: {part: self.cleaned_data[f"{item}_{part}"] for part in _PARTS} for item in FeeRate.Item.values}
+        return {
+            item: {part: cents or 0 for part, cents in parts.items()}
+            for item, parts in typed.items()
+            if item in self.in_force or any(cents is not None for cents in parts.values())
+        }
+
+
+@staff_view(ADMINISTRATOR)
+def schedule(request: HttpRequest) -> HttpResponse:
+    form = FeesForm(request)
+    intro = "Enter what your board has approved. The parts add up. Blank means not set yet; 0 means no fee."
+    page = Page("Fees", "Publish these fees", reverse("settings"), intro, "The fee schedule is published.")
+    return act(
+        request,
+        page,
+        form,
+        lambda data: configuration.set_fees(form.schedule(), effective_on=data["effective_on"], actor=user_of(request)),
+    )
+
+
+class ContributionRateForm(Form):
+    practice = fields.Text("Practice", "Like “Infiltration basin”. Use an existing name to change its rate.", limit=100)
+    unit = fields.Text("Per what?", "Like “acre treated”.", limit=60)
+    cents = fields.Money("Average cost", "Enter 0 to take a practice off the schedule.")
+    effective_on = fields.Day("In force from", initial=clock.today)
+
+
+@staff_view(ADMINISTRATOR)
+def contribution_rate(request: HttpRequest) -> HttpResponse:
+    page = Page("Set a contribution rate", "Publish the rate", reverse("contributions"), done="Published.")
+    form = ContributionRateForm(request)
+    return act(request, page, form, lambda data: configuration.set_contribution_rate(**data, actor=user_of(request)))
+
+
+@staff_view(STAFF)
+def contributions(request: HttpRequest) -> HttpResponse:
+    listed = standing_contributions().filter(not_my_own(user_of(request), "application__case"))
+    lines = [
+        (each, balance(each.application.case) <= 0) for each in listed.select_related("entry", "application__case")
+    ]
+    context = {
+        "totals": contributions_by_watershed(),
+        "lines": lines,
+        "rates": fees.contribution_rates_on(clock.today()),
+    }
+    return render(request, "settings/contributions.html", context)

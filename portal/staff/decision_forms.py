@@ -1,0 +1,157 @@
+"""What a reviewer fills in to approve each kind of application, and to set a permit's terms."""
+
+from decimal import Decimal
+from typing import Any
+
+from crispy_forms.layout import Fieldset
+
+from cases import clock
+from cases import fees as schedule
+from cases.law import law
+from cases.words import dollars, long_date
+from ordinance.project import LandDivision
+from ordinance.review import Kind
+from permits.terms import Terms
+from portal.forms import fields
+from portal.forms.base import Form, folded, only_when, side_by_side
+from reviews.approval import Approval
+from reviews.assessment import Assessment
+from reviews.models import StandardText
+from reviews.services.fees import price_contribution
+
+
+class DecisionForm(Form):
+    """Built up from the parts that a kind of application needs. Each `ask_` adds its fields to the layout."""
+
+    layout: list[Any]
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.layout = []
+
+    def ask_conditions(self, label: str) -> None:
+        self.library = {str(each.pk): each for each in StandardText.objects.filter(use=StandardText.Use.CONDITION)}
+        self.fields["conditions"] = fields.Lines(label, required=False, rows=3)
+        self.layout.append("conditions")
+        if self.library:
+            choices = [(pk, f"{each.title}: {each.text}") for pk, each in self.library.items()]
+            self.fields["standard"] = fields.any_of("Standard conditions", choices, required=False)
+            self.layout.append(folded("Add standard conditions from the library", "standard"))
+
+    def conditions(self) -> list[str]:
+        if "conditions" not in self.fields:
+            return []
+        chosen = [self.library[pk] for pk in self.cleaned_data.get("standard", [])]
+        cited = [f"{each.text} ({each.section})" if each.section else each.text for each in chosen]
+        return [*self.cleaned_data["conditions"], *cited]
+
+    def ask_terms(self, found: Assessment) -> None:
+        answers = found.answers
+        finish = (
+            f"The applicant expects the site to be stabilized by {long_date(answers.finish_on)}. "
+            if answers.finish_on
+            else ""
+        )
+        self.fields["expires_on"] = fields.Day("Permit expires", f"{finish}Month/day/year.")
+        self.fields["engineer_waived"] = fields.check(
+            "Waive the project engineer",
+            f"For a site with limited risk that needs no engineering oversight ({law().cite('project_engineer')}).",
+        )
+        self.initial.setdefault("expires_on", answers.finish_on)
+        self.initial.setdefault("engineer_waived", found.scope.small_job and not answers.engineer.name)
+        self.layout += ["expires_on", "engineer_waived"]
+        if not answers.publicly_funded:
+            self.fields["assurance"] = fields.one_of(
+                "Financial assurance", [("none", "None required"), ("required", "Required")]
+            )
+            self.fields["estimate_cents"] = fields.Money("Estimated cost of the plans", required=False)
+            self.fields["assurance_cents"] = fields.Money("Amount required", required=False)
+            for name in ("estimate_cents", "assurance_cents"):
+                self.expected.add(name)
+            self.initial.setdefault("assurance", "none" if found.scope.small_job else None)
+            self.layout += [
+                "assurance",
+                only_when("assurance", ["required"], side_by_side("estimate_cents", "assurance_cents")),
+            ]
+        if found.scope.stormwater_plan and answers.land_division != LandDivision.NONE:
+            self.fields["impervious_allowance_sq_ft"] = fields.Area(
+                "Hard surface that the plan allows for house lots, in all",
+                "Lots within this allowance need no stormwater plan of their own.",
+                required=False,
+            )
+            self.initial.setdefault("impervious_allowance_sq_ft", answers.other_impervious_sq_ft)
+            self.layout.append("impervious_allowance_sq_ft")
+        self.ask_conditions("Special conditions")
+
+    def clean(self) -> None:
+        data = self.cleaned_data
+        if data.get("assurance") == "required" and "assurance_cents" in data and not data["assurance_cents"]:
+            self.add_error("assurance_cents", "Enter the amount, or choose “None required”.")
+
+    def terms(self) -> Terms:
+        data = self.cleaned_data
+        required = data.get("assurance") == "required"
+        return Terms(
+            expires_on=data["expires_on"],
+            special_conditions=self.conditions(),
+            engineer_waived=data["engineer_waived"],
+            assurance_cents=data["assurance_cents"] if required else 0,
+            estimate_cents=data["estimate_cents"] if required else None,
+            impervious_allowance_sq_ft=data.get("impervious_allowance_sq_ft"),
+        )
+
+    def ask_contribution(self, found: Assessment) -> None:
+        rates = schedule.contribution_rates_on(clock.today())
+        self.fields["watershed"] = fields.Text("Watershed where it will be spent", limit=100, required=False)
+        self.initial["watershed"] = found.answers.watershed
+        for rate in rates:
+            hint = f"{dollars(rate.cents)} per {rate.unit}"
+            self.fields[f"practice_{rate.pk}"] = fields.Number(rate.practice, hint, suffix=rate.unit, required=False)
+        legend = "Contribution: the practices that the site would have needed"
+        if not rates:
+            legend = "Contribution: an administrator must first publish its schedule in Settings"
+        self.layout.append(Fieldset(legend, *(f"practice_{rate.pk}" for rate in rates), "watershed"))
+
+    def contribution(self) -> list[tuple[str, int]]:
+        quantities: dict[int, Decimal] = {
+            int(name.removeprefix("practice_")): value
+            for name, value in self.cleaned_data.items()
+            if name.startswith("practice_")
+        }
+        return price_contribution(quantities, clock.today())
+
+    def ask_approval(self, found: Assessment) -> None:
+        kind, answers = found.scope.kind, found.answers
+        if kind in (Kind.APPLICABILITY_EXEMPTION, Kind.TECHNICAL_EXEMPTION):
+            self.fields["provisions"] = fields.LongText("Exempt from", "Narrow it if you grant only part.", rows=3)
+            self.initial["provisions"] = answers.provisions
+            self.layout.append("provisions")
+        if kind is Kind.TECHNICAL_EXEMPTION:
+            criteria = [
+                (key, f"{each.title} ({each.section})") for key, each in law().lists["exemption_criteria"].items()
+            ]
+            self.fields["criteria_met"] = fields.any_of(
+                "Criteria that you find are met", criteria, initial=answers.criteria
+            )
+            self.layout.append("criteria_met")
+            if not answers.publicly_funded:
+                self.ask_contribution(found)
+        if kind is Kind.PERMIT:
+            self.ask_terms(found)
+            self.fields["issue_when_ready"] = fields.check(
+                "Issue the permit with this letter if the fee, assurance and contacts are in", initial=True
+            )
+        elif kind is not Kind.PRELIMINARY_LETTER:
+            self.ask_conditions("Conditions")
+        self.fields["remarks"] = fields.LongText("Remarks for the letter", required=False, rows=2)
+        self.layout += ["remarks", *(["issue_when_ready"] if kind is Kind.PERMIT else [])]
+
+    def approval(self) -> Approval:
+        is_permit = "expires_on" in self.fields
+        plain = {name: value for name, value in self.cleaned_data.items() if name in Approval.model_fields}
+        built = {
+            "terms": self.terms() if is_permit else None,
+            "conditions": [] if is_permit else self.conditions(),
+            "contribution": self.contribution(),
+        }
+        return Approval(**{**plain, **built})

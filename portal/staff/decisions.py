@@ -1,0 +1,172 @@
+"""The letters that stop the clock: requests, approvals and disapprovals. Each is previewed before it goes."""
+
+from typing import Any
+
+from django.http import Http404, HttpRequest, HttpResponse
+
+from cases import clock
+from cases.access import DESK, REVIEWER
+from cases.letters.layout import Recipient
+from cases.models import Contact, Letter
+from portal.actions import Page, act, shown_number
+from portal.forms import fields
+from portal.forms.attachments import Attachments
+from portal.forms.base import Confirm, Form
+from portal.rules import about, by
+from portal.staff.decision_forms import DecisionForm
+from portal.staff.review import APPROVE_LABELS, page_for
+from reviews.assessment import assess
+from reviews.models import Application, ChecklistMark, InformationRequest
+from reviews.services import decisions, fees, requests
+from reviews.services.effects import application_of
+
+
+def _letter_page(application: Application, title: str, button: str, intro: str, done: str) -> Page:
+    context = {
+        "application": application,
+        "hidden": {"version": application.filed.version},
+        "comments": application.comments.filter(closed=False).select_related("document"),
+        "not_met": application.marks.filter(mark=ChecklistMark.Mark.NOT_MET),
+    }
+    return page_for(
+        application, title, button, intro, done, preview=True, template="staff/letter_action.html", context=context
+    )
+
+
+class RequestForm(Form):
+    items = fields.Lines("What do you need?", "One item on each line. Each becomes a numbered comment.", required=False)
+    remarks = fields.LongText("Remarks for the letter", required=False, rows=2)
+
+
+@about(Application, REVIEWER)
+def ask_applicant(request: HttpRequest, application: Application) -> HttpResponse:
+    form = RequestForm(request, case=application.case)
+    if not application.comments.filter(closed=False).exists():
+        form.expected.add("items")
+    intro = "This stops the clock. A full new period starts when the answer comes."
+    page = _letter_page(
+        application, "Ask for information", "Send the request", intro, "Request sent. The clock has stopped."
+    )
+    return act(request, page, form, lambda data: requests.ask_applicant(application, **data, **by(request)))
+
+
+class AgencyForm(Form):
+    name = fields.Text("Agency")
+    email = fields.email("Its email address", "Without one, its copy goes to the print tray.", required=False)
+    address = fields.Address("Its mailing address", required=False)
+    question = fields.LongText("What do you need from it?")
+
+    def clean(self) -> None:
+        if self.cleaned_data.get("email") == "" and self.cleaned_data.get("address") == "":
+            self.add_error("email", "Enter an email address or a mailing address.")
+
+
+@about(Application, REVIEWER)
+def ask_agency(request: HttpRequest, application: Application) -> HttpResponse:
+    def ask(data: dict[str, Any]) -> None:
+        question = data.pop("question")
+        requests.ask_agency(application, agency=Recipient.of_contact(Contact(**data)), question=question, **by(request))
+
+    intro = "One letter asks the agency and tells the applicant. It stops the clock until you record the answer."
+    page = page_for(
+        application,
+        "Ask another agency",
+        "Send the request",
+        intro,
+        "Request sent. The clock has stopped.",
+        preview=True,
+    )
+    return act(request, page, AgencyForm(request, case=application.case), ask)
+
+
+class AgencyAnswerForm(Form):
+    on = fields.Day("Date the answer came", initial=clock.today)
+    note = fields.LongText("What it said", "The applicant can read this.", required=False, rows=3)
+    documents = Attachments("The answer", required=False)
+
+
+@about(InformationRequest, DESK)
+def agency_answer(request: HttpRequest, asked: InformationRequest) -> HttpResponse:
+    application = asked.application
+    form = AgencyAnswerForm(request, case=application.case)
+    page = page_for(
+        application,
+        f"Record the answer from {asked.agency}",
+        "Record the answer",
+        done="Answer recorded.",
+        preview=True,
+    )
+    return act(
+        request,
+        page,
+        form,
+        lambda data: requests.record_agency_answer(asked, **data, confirmed=form.confirmed, **by(request)),
+    )
+
+
+@about(Application, REVIEWER)
+def approve(request: HttpRequest, application: Application) -> HttpResponse:
+    form = DecisionForm(request, case=application.case)
+    form.ask_approval(assess(application))
+    title = APPROVE_LABELS.get(application.legal_kind, "Approve the application")
+    intro = f"The letter names the files of version {application.filed.version}."
+    page = _letter_page(application, title, "Send the letter", intro, "The letter has been sent.")
+    return act(
+        request,
+        page,
+        form,
+        lambda data: decisions.approve(
+            application, approval=form.approval(), version=shown_number(request, "version"), **by(request)
+        ),
+    )
+
+
+class DisapprovalForm(Form):
+    reasons = fields.Lines("Reasons", "One on each line. Cite the section where you can.", required=False)
+
+
+@about(Application, REVIEWER)
+def disapprove(request: HttpRequest, application: Application) -> HttpResponse:
+    form = DisapprovalForm(request, case=application.case)
+    if not application.comments.filter(closed=False).exists():
+        form.expected.add("reasons")
+    if decisions.claims_site_conditions(application):
+        hint = "If site conditions do make it impracticable, the exemption must be approved."
+        form.fields["finding"] = fields.LongText("Why is the site conditions criterion not met?", hint)
+    intro = "The ordinance requires written reasons. The applicant may revise and file again, or appeal."
+    page = _letter_page(
+        application, "Disapprove the application", "Send the disapproval", intro, "The disapproval has been sent."
+    )
+    return act(
+        request,
+        page,
+        form,
+        lambda data: decisions.disapprove(application, **data, version=shown_number(request, "version"), **by(request)),
+    )
+
+
+@about(Letter, REVIEWER)
+def take_back(request: HttpRequest, letter: Letter) -> HttpResponse:
+    if not (application := application_of(letter)):
+        raise Http404
+    intro = f"“{letter.title}” leaves the print tray. Do this only if it has not been mailed or handed over."
+    page = page_for(application, "Take the letter back?", "Take it back", intro, "Taken back.", grave=True)
+    form = Confirm(request, case=letter.case)
+    return act(request, page, form, lambda data: decisions.take_back(application, letter, **by(request)))
+
+
+@about(Application, REVIEWER)
+def add_contribution(request: HttpRequest, application: Application) -> HttpResponse:
+    form = DecisionForm(request, case=application.case)
+    form.ask_contribution(assess(application))
+    page = page_for(
+        application, "Charge a contribution", "Charge it and send the invoice", done="Charged.", preview=True
+    )
+    return act(
+        request,
+        page,
+        form,
+        lambda data: fees.add_contribution(
+            application, watershed=data["watershed"], lines=form.contribution(), **by(request)
+        ),
+    )

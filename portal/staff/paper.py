@@ -1,0 +1,214 @@
+"""Keying in what arrives on paper."""
+
+from typing import Any
+
+from crispy_forms.layout import Fieldset
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
+
+from cases import clock
+from cases.access import DESK
+from cases.law import law
+from cases.models import Case
+from cases.typed import looks_like_tax_key
+from cases.words import listed, long_date
+from ordinance.review import Kind
+from ordinance.submittals import Submittal
+from portal.actions import Page, act
+from portal.forms import fields
+from portal.forms.answers import AnswersForm, person
+from portal.forms.attachments import Attachments
+from portal.forms.base import folded, only_when, side_by_side
+from portal.rules import about, by, staff_view
+from reviews.answers import Answers
+from reviews.models import Submission
+from reviews.services import drafts, filing
+from reviews.services.versions import Signature
+
+_DOCUMENTS = {
+    "sketch": [Kind.PERMIT],
+    "site_map.permit": [Kind.PERMIT, Kind.PRELIMINARY_LETTER],
+    "erosion_plan.permit": [Kind.PERMIT],
+    "stormwater_plan.permit": [Kind.PERMIT],
+    "preliminary_erosion_plan": [Kind.PRELIMINARY_LETTER],
+    "preliminary_stormwater_plan": [Kind.PRELIMINARY_LETTER],
+    "plat": [Kind.CERTIFICATION],
+    "maintenance_agreement.permit": [Kind.PERMIT, Kind.PRELIMINARY_LETTER, Kind.CERTIFICATION],
+    "agency_plans": [Kind.APPLICABILITY_EXEMPTION],
+    "agency_permit": [Kind.APPLICABILITY_EXEMPTION],
+    "exemption_map": [Kind.TECHNICAL_EXEMPTION],
+    "exemption_support": [Kind.TECHNICAL_EXEMPTION],
+    "other": list(Kind),
+}
+_SIZES = [
+    "other_impervious_sq_ft",
+    "built_since_1998_sq_ft",
+    "excavation_cu_yd",
+    "fill_cu_yd",
+    "linear_ft",
+    "open_cut_ft",
+]
+_NATURE = ["activity", "land_division", "new_road", "bmp_maintenance", "publicly_funded"]
+_NARRATIVE = ["sequence", "controls", "stabilization"]
+_TECHNICAL = ["criteria", "justification", "special_consideration", "exempt_sq_ft", "watershed"]
+
+
+class SiteAndOwnerForm(AnswersForm):
+    def __init__(self, request: HttpRequest, answers: Answers, **options: Any) -> None:
+        super().__init__(request, **options)
+        self.ask(answers, required=["title"], optional=["tax_keys", "address", "right_of_way"])
+        self.expected.add("tax_keys")
+        site = [
+            side_by_side("title", "address"),
+            side_by_side("tax_keys", "right_of_way"),
+            *self.ask_subdivision(answers),
+        ]
+        self.layout: list[Any] = [Fieldset("The site", *site)]
+        if self.case is None:
+            optional = ["owner_organization", "owner_phone", "owner_email", "owner_type"]
+            self.ask(answers, required=["owner_name", "owner_address"], optional=optional)
+            kinds = [(key, entry.title) for key, entry in law().lists["owners"].items()]
+            self.fields["owner_type"] = fields.one_of("Kind of owner", kinds, widget=forms.Select, initial=kinds[0][0])
+            self.initial.pop("owner_type")
+            owner = [
+                side_by_side("owner_name", "owner_type", "owner_organization"),
+                side_by_side("owner_address", "owner_phone", "owner_email"),
+            ]
+            self.layout.append(Fieldset("The landowner", *owner))
+        self.drop_hints()
+
+    def drop_hints(self) -> None:
+        """A clerk copying from a form needs labels, not advice."""
+        for field in self.fields.values():
+            field.help_text = ""
+
+
+class PaperForm(SiteAndOwnerForm):
+    kind = fields.one_of("Kind of application", [(kind.value, kind.label) for kind in Kind], widget=forms.Select)
+    received_on = fields.Day("Date received (as stamped)", initial=clock.today)
+    unsigned = fields.check("The form is not signed")
+    signer = fields.Text("Signed by, if not the name above", required=False)
+    capacity = fields.Text("Signing as", required=False)
+    signed_on = fields.Day("Date signed", required=False)
+    forms = Attachments("Scan of the application form", required=False)
+
+    def __init__(self, request: HttpRequest, answers: Answers, **options: Any) -> None:
+        super().__init__(request, answers, **options)
+        by_kind = ["plat_version", "agency", "agency_contact", "provisions", *_TECHNICAL]
+        people = [*person("contractor"), *person("engineer")]
+        optional = ["new_impervious_sq_ft", "start_on", "finish_on", *_SIZES, *_NATURE, *_NARRATIVE, *people, *by_kind]
+        self.ask(answers, required=["description", "disturbed_sq_ft"], optional=optional)
+        self.fields["owner_installs"] = fields.check("The landowner installs the erosion controls")
+        relabeled = {"description": "The work", "disturbed_sq_ft": "Ground disturbed", "start_on": "Work starts"}
+        for name, label in {**relabeled, "finish_on": "Site stabilized by"}.items():
+            self.fields[name].label = label
+        self.fields["description"].widget.attrs["rows"] = 2
+        entries = law().lists["submittals"]
+        slots = self.ask_documents(answers, [Submittal(entries[key], False) for key in _DOCUMENTS])
+        self.drop_hints()
+        exemptions = [Kind.APPLICABILITY_EXEMPTION, Kind.TECHNICAL_EXEMPTION]
+        self.layout = [
+            side_by_side("kind", "received_on"),
+            *self.layout,
+            Fieldset(
+                "The work",
+                "description",
+                side_by_side("disturbed_sq_ft", "new_impervious_sq_ft"),
+                side_by_side("start_on", "finish_on"),
+                "owner_installs",
+                only_when("kind", [Kind.CERTIFICATION], "plat_version"),
+                only_when("kind", [Kind.APPLICABILITY_EXEMPTION], "agency", "agency_contact"),
+                only_when("kind", exemptions, "provisions"),
+                only_when("kind", [Kind.TECHNICAL_EXEMPTION], *_TECHNICAL),
+            ),
+            folded("Land division, roads, public funding, special kinds of work", *_NATURE),
+            folded("Other quantities", *_SIZES),
+            folded("Erosion control narrative", *_NARRATIVE),
+            folded("Installer, if not the landowner", *person("contractor")),
+            folded("Project engineer", *person("engineer")),
+            folded(
+                "Signature, if not simply the landowner's", "unsigned", side_by_side("signer", "capacity", "signed_on")
+            ),
+            Fieldset("Scans", "forms"),
+            folded(
+                "Plans and other documents",
+                *(only_when("kind", kinds, slot) for slot, kinds in zip(slots, _DOCUMENTS.values(), strict=True)),
+            ),
+        ]
+
+    def answers(self, earlier: Answers) -> Answers:
+        answers = earlier.changed(self.changes(earlier))
+        return answers.changed({"contractor": answers.owner}) if self.cleaned_data["owner_installs"] else answers
+
+    def signature(self, answers: Answers) -> Signature:
+        data = self.cleaned_data
+        if data["unsigned"]:
+            return Signature(Submission.Method.PAPER, forms=data["forms"])
+        capacity = data["capacity"] or ("Landowner" if answers.owner_type == "individual" else "For the landowner")
+        return Signature(
+            Submission.Method.PAPER,
+            data["signer"] or answers.owner.name,
+            capacity,
+            data["signed_on"],
+            forms=data["forms"],
+        )
+
+
+def _warn_of_odd_keys(request: HttpRequest, answers: Answers) -> None:
+    if odd := listed(key for key in answers.tax_keys if not looks_like_tax_key(key)):
+        messages.warning(request, f"Please check {odd}: tax keys here usually look like MRTT 0336.011.")
+
+
+def _file(request: HttpRequest, case: Case | None) -> HttpResponse:
+    earlier = drafts.answers_so_far(case) if case else Answers()
+    form = PaperForm(request, earlier, case=case)
+
+    def file_it(data: dict[str, Any]) -> str:
+        answers = form.answers(earlier)
+        application = filing.file_on_paper(
+            Kind(data["kind"]),
+            answers,
+            signature=form.signature(answers),
+            received_on=data["received_on"],
+            case=case,
+            confirmed=form.confirmed,
+            **by(request),
+        )
+        messages.success(
+            request, f"Filed as {application.case.number}. Review is due {long_date(application.clock.due_on)}."
+        )
+        _warn_of_odd_keys(request, answers)
+        return application.get_absolute_url()
+
+    intro = "The clock runs from the date received, even if the filing is incomplete or unpaid."
+    back = case.get_absolute_url() if case else reverse("home")
+    page = Page("Enter a paper filing", "Record the filing", back, intro, template="staff/paper.html")
+    return act(request, page, form, file_it)
+
+
+@staff_view(DESK)
+def file_new(request: HttpRequest) -> HttpResponse:
+    return _file(request, None)
+
+
+@about(Case, DESK)
+def file_on_case(request: HttpRequest, case: Case) -> HttpResponse:
+    return _file(request, case)
+
+
+@staff_view(DESK)
+def open_case(request: HttpRequest) -> HttpResponse:
+    form = SiteAndOwnerForm(request, Answers())
+
+    def open_it(data: dict[str, Any]) -> str:
+        answers = Answers().changed(form.changes(Answers()))
+        _warn_of_odd_keys(request, answers)
+        return filing.open_case(answers, **by(request)).get_absolute_url()
+
+    intro = "For a project that nobody has applied for yet, such as one that needs a determination. No clock starts."
+    page = Page(
+        "Open a case without an application", "Open the case", reverse("all_cases"), intro, template="staff/paper.html"
+    )
+    return act(request, page, form, open_it)

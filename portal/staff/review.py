@@ -1,0 +1,119 @@
+"""The review page, and the housekeeping actions on it."""
+
+from typing import Any
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from accounts.models import Role
+from cases import clock, typed
+from cases.access import DESK, REVIEWER, STAFF, staff_on
+from cases.law import law
+from cases.services.account import balance
+from cases.words import dollars, long_date
+from ordinance.review import Kind
+from ordinance.submittals import WAIVABLE
+from portal.actions import Page, act
+from portal.case.clock_picture import time_left
+from portal.forms import fields
+from portal.forms.base import Form
+from portal.rules import about, by
+from reviews.assessment import assess
+from reviews.models import Application
+from reviews.services import desk, fees, filing
+from reviews.services.lapses import unsent_letters
+from reviews.services.recounts import can_extend
+
+APPROVE_LABELS = {Kind.PRELIMINARY_LETTER: "Issue the review letter", Kind.CERTIFICATION: "Certify compliance"}
+
+
+def review_page(request: HttpRequest, application: Application, context: dict[str, Any]) -> HttpResponse:
+    found, running = assess(application), application.state == Application.State.IN_REVIEW
+    period = application.clock
+    context |= {
+        "found": found,
+        "time_left": time_left(period, clock.today()) if running else None,
+        "unsent": unsent_letters(application),
+        "decision_unsent": application.unsent_decision(),
+        "agency_requests": application.open_requests().exclude(agency=""),
+        "approve_label": APPROVE_LABELS.get(application.legal_kind, "Approve"),
+        "advised_by": running and filing.safer_due_date(application),
+        "miscounted": running and int(found.review_length) != period.length,
+        "earliest_meeting": desk.earliest_meeting(application),
+        "can_extend": can_extend(application),
+        "owing": balance(application.case),
+        "hours": application.review_time.select_related("reviewer"),
+        "notes": application.case.events.filter(kind="note")
+        .select_related("actor")
+        .prefetch_related("documents")
+        .reverse(),
+    }
+    return render(request, "staff/review.html", context)
+
+
+def page_for(
+    application: Application, title: str, button: str, intro: str = "", done: str = "", **options: Any
+) -> Page:
+    return Page(title, button, application.get_absolute_url(), intro, done, **options)
+
+
+@about(Application, STAFF)
+def assign(request: HttpRequest, application: Application) -> HttpResponse:
+    reviewers = staff_on(application.case, Role.REVIEWER)
+    form = Form(request, case=application.case, initial={"to": application.assignee_id or request.user.pk})
+    form.fields["to"] = forms.ModelChoiceField(
+        reviewers, label="Reviewer", widget=forms.RadioSelect, required=False, blank=True, empty_label="Nobody"
+    )
+    form.expected.add("to")
+    page = page_for(application, "Assign the review", "Assign", "Reminders go to this person.", "Assigned.")
+    return act(request, page, form, lambda data: desk.assign(application, **data, **by(request)))
+
+
+class WaiverForm(Form):
+    reason = fields.LongText("Why is it not needed, going by the site map?", rows=2)
+
+
+@about(Application, REVIEWER)
+def waive(request: HttpRequest, application: Application) -> HttpResponse:
+    plans = [(each.kind, each.entry.title) for each in assess(application).submittals if each.kind in WAIVABLE]
+    asked = application.waived or application.filed.answers.waiver_requests
+    form = WaiverForm(request, case=application.case, initial={"plans": asked})
+    form.fields = {"plans": fields.any_of("Plans to waive", plans, required=False), **form.fields}
+    page = page_for(application, "Waive a preliminary plan", "Save", done="Waivers saved.")
+    return act(request, page, form, lambda data: desk.waive(application, **data, **by(request)))
+
+
+class MeetingForm(Form):
+    on = fields.Day("Date of the meeting")
+
+
+@about(Application, DESK)
+def schedule_meeting(request: HttpRequest, application: Application) -> HttpResponse:
+    earliest = desk.earliest_meeting(application)
+    intro = f"The earliest lawful date is {long_date(earliest)} ({law().cite('plat_meeting')})." if earliest else ""
+    page = page_for(application, "Interdepartmental review meeting", "Set the date", intro, "Meeting date set.")
+    form = MeetingForm(request, case=application.case, initial={"on": application.meeting_on or earliest})
+    return act(request, page, form, lambda data: desk.schedule_meeting(application, **data, **by(request)))
+
+
+class TimeForm(Form):
+    hours = fields.Number("Time spent", "Like 1.5.", suffix="hours", unit=typed.HOURS)
+    work = fields.Text("On what?", "The applicant sees this on the invoice.", limit=300)
+    on = fields.Day("Date", initial=clock.today)
+
+    def clean_hours(self) -> Any:
+        if (hours := round(self.cleaned_data["hours"], 2)) > 200:
+            raise forms.ValidationError("Log up to 200 hours at a time.")
+        return hours
+
+
+@about(Application, REVIEWER)
+def log_time(request: HttpRequest, application: Application) -> HttpResponse:
+    rate = fees.quote_for(application).per_hour_cents
+    intro = (
+        f"It is charged at {dollars(rate)} an hour." if rate else "No hourly fee applies here, so it is only logged."
+    )
+    page = page_for(application, "Log review time", "Log the time", intro, "Time logged.")
+    form = TimeForm(request, case=application.case)
+    return act(request, page, form, lambda data: fees.log_time(application, **data, **by(request)))

@@ -1,0 +1,30 @@
+// Small improvements to forms. Every page works without them.
+import { autosave } from "./autosave.js";
+import "./uploads.js";
+
+function hasAnswer(control) {
+  if (control.type === "checkbox") return control.checked;
+  if (control.type === "radio") return control.checked && control !== control.form.elements[control.name][0];
+  return control.tagName !== "SELECT" && control.value !== "";
+}
+
+function showWhatApplies(root) {
+  for (const part of root.querySelectorAll("[data-when]")) {
+    const answer = part.closest("form").elements[part.dataset.when].value;
+    part.hidden = !part.dataset.is.split(" ").includes(answer) && !part.querySelector(".field-error");
+  }
+}
+
+export function enhance(root) {
+  showWhatApplies(root);
+  for (const fold of root.querySelectorAll("[data-opens-when-filled]")) {
+    fold.open = fold.querySelector(".field-error") || [...fold.querySelectorAll("input, textarea")].some(hasAnswer);
+  }
+  root.querySelectorAll("[data-needs-script]").forEach((part) => (part.hidden = false));
+  root.querySelectorAll("form[data-autosave]").forEach(autosave);
+  root.querySelector("[data-focus]")?.focus();
+}
+
+document.addEventListener("change", () => showWhatApplies(document));
+window.addEventListener("pageshow", () => showWhatApplies(document));
+enhance(document);
