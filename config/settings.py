@@ -66,6 +66,7 @@ INSTALLED_APPS = [
     "cases",
     "permits",
     "reviews",
+    "enforcement",
     "office",
     "portal",
 ]
@@ -98,7 +99,7 @@ TEMPLATES = [
                 "django.contrib.messages.context_processors.messages",
                 "portal.context.page_frame",
             ],
-            "builtins": ["django.templatetags.static", "portal.templatetags.stormdesk"],
+            "builtins": ["django.templatetags.static", "portal.templatetags.stormdesk", "portal.templatetags.areas"],
         },
     }
 ]

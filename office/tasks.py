@@ -10,15 +10,20 @@ from django.utils import timezone
 
 from cases import clock
 from cases.models import Case
+from enforcement.services import watch as enforcement_watch
 from office import postman
 from office.models import JobRun
 from permits.models import Permit
+from permits.services import assurance_watch, practice_watch, site_watch
 from reviews.models import Application
 from reviews.services.lapses import settle
 from reviews.services.staff_notices import remind
 
 log = logging.getLogger(__name__)
 Row = TypeVar("Row", bound=Model)
+
+# Each names the cases that may need a dated notice today, and attends to one case at a time.
+WATCHES = (site_watch, assurance_watch, practice_watch, enforcement_watch)
 
 SWEEP_EVERY = timedelta(minutes=1)
 STALLED_AFTER = timedelta(minutes=15)
@@ -32,6 +37,8 @@ def sweep(now: datetime | None = None) -> int:
     cases = Case.objects.filter(Q(pk__in=lapsed.values("case")) | Q(pk__in=expired.values("case")))
     running = Application.objects.filter(state=Application.State.IN_REVIEW).select_related("case")
     failures = _each(list(cases), settle, now) + _each(list(running), remind, now)
+    for watch in WATCHES:
+        failures += _each(list(watch.cases_due(today)), watch.attend, now)
     if not failures:
         JobRun.objects.update_or_create(name="sweep", defaults={"finished_at": timezone.now()})
     return failures

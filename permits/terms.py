@@ -13,6 +13,7 @@ class Terms(BaseModel):
     """What staff decide about a permit."""
 
     expires_on: date
+    phase: str = ""
     special_conditions: list[str] = []
     engineer_waived: bool = False
     assurance_cents: int = 0

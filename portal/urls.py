@@ -3,6 +3,7 @@ from django.urls import URLPattern, include, path, re_path
 
 from portal import downloads, uploads
 from portal.api.calculators import api
+from portal.api.engineering import router as engineering_routes
 from portal.applicant import answering, drafts, home, signing
 from portal.case import account, application, overview, people, permit
 from portal.public import demo, joining, pages, screening
@@ -10,6 +11,7 @@ from portal.rules import public, signed_in
 from portal.settings import fees, lists, office, staff
 from portal.staff import case_actions, checklist, comments, deadlines, decisions, paper, permits, queue, review, tray
 
+api.add_router("", engineering_routes)
 _api_urls = api.urls
 for _route in _api_urls[0]:
     assert isinstance(_route, URLPattern)
@@ -181,6 +183,11 @@ urlpatterns = [
     path("applications/<int:pk>/", include(_application)),
     path("permits/<slug:number>/", include(_permit)),
     *_records,
+    path("", include("portal.construction.urls")),
+    path("", include("portal.assurances.urls")),
+    path("", include("portal.practices.urls")),
+    path("", include("portal.enforcement.urls")),
+    path("", include("portal.engineering.urls")),
     path("office/", include(_office)),
     path("settings/", include(_settings)),
 ]

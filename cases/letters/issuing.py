@@ -21,6 +21,7 @@ def issue(
     *,
     actor: User | None,
     now: datetime,
+    to: Recipient | None = None,
     also: Sequence[Recipient] = (),
     stops_clock: bool = False,
     also_on_paper: bool = False,
@@ -28,16 +29,21 @@ def issue(
 ) -> Letter:
     """Writes to the landowner, with copies to their representatives online and to `also`.
 
+    A letter `to` someone else, such as a bank, is copied only to `also`.
+
     A letter that `stops_clock` is shown to nobody until the landowner's copy has gone out.
     One that is `owner_only` goes on paper and never appears on the case page.
     """
     owner = case.owner
-    if owner is None:
+    if to:
+        addressee, copies = to, list(also)
+    elif owner:
+        others = case.parties.filter(ended_on=None).exclude(user=None).select_related("user")
+        by_user = {party.user_id: party for party in others if party.user_id != owner.user_id}
+        addressee = Recipient.of_party(owner)
+        copies = [] if owner_only else [*map(Recipient.of_party, by_user.values()), *also]
+    else:
         raise Refused("This case has no landowner to write to.")
-    addressee = Recipient.of_party(owner)
-    others = case.parties.filter(ended_on=None).exclude(user=None).select_related("user")
-    by_user = {party.user_id: party for party in others if party.user_id != owner.user_id}
-    copies = [] if owner_only else [*map(Recipient.of_party, by_user.values()), *also]
     content = lay_out(text, case=case, dated=day_of(now), to=addressee, copies=copies)
     letter = Letter.objects.create(
         case=case,

@@ -22,6 +22,7 @@ class Permit(FSMModelMixin, models.Model):
         APPROVED = "approved", "Approved, not issued yet"
         ACTIVE = "active", "In force"
         EXPIRED = "expired", "Expired"
+        REVOKED = "revoked", "Revoked"
         TERMINATED = "terminated", "Terminated"
         VOID = "void", "Void"
 
@@ -29,6 +30,7 @@ class Permit(FSMModelMixin, models.Model):
     number = models.CharField(max_length=30, unique=True)
     state = FSMField(choices=State.choices, default=State.APPROVED, protected=True, db_index=True)
     deemed = models.BooleanField(default=False)
+    phase = models.CharField(max_length=60, blank=True)
     work = models.TextField()
     plans = models.ManyToManyField(Document, related_name="permits")
     special_conditions = models.JSONField(default=list)
@@ -64,7 +66,7 @@ class Permit(FSMModelMixin, models.Model):
 
     @property
     def can_close_out(self) -> bool:
-        return self.state in (self.State.ACTIVE, self.State.EXPIRED)
+        return self.state in (self.State.ACTIVE, self.State.EXPIRED, self.State.REVOKED)
 
     @transition(state, source=State.APPROVED, target=State.ACTIVE)
     def issue(self, on: date) -> None:
@@ -74,7 +76,19 @@ class Permit(FSMModelMixin, models.Model):
     def expire(self) -> None:
         """Upkeep and the assurance go on, and the site can still be closed out."""
 
-    @transition(state, source=[State.ACTIVE, State.EXPIRED], target=State.TERMINATED)
+    @transition(state, source=State.EXPIRED, target=State.ACTIVE)
+    def renew(self) -> None:
+        """An amendment has moved the expiry date."""
+
+    @transition(state, source=[State.ACTIVE, State.EXPIRED], target=State.REVOKED)
+    def revoke(self) -> None:
+        """As with expiry, the duties go on (195-13B(3))."""
+
+    @transition(state, source=State.REVOKED, target=State.ACTIVE)
+    def reinstate(self) -> None:
+        pass
+
+    @transition(state, source=[State.ACTIVE, State.EXPIRED, State.REVOKED], target=State.TERMINATED)
     def terminate(self, on: date) -> None:
         self.ended_on = on
 

@@ -12,7 +12,7 @@ from cases.letters.issuing import issue
 from cases.models import Case
 from cases.timeline import record
 from ordinance.working_days import ONE_DAY
-from permits.letters import say
+from permits.letters.permit import say
 from permits.models import Permit
 
 

@@ -14,7 +14,7 @@ from cases.models import AccountEntry, Counter, Document, Letter
 from cases.services import account
 from cases.timeline import record, true_date
 from cases.words import dollars
-from permits.letters import assurance_statement
+from permits.letters.assurance import assurance_statement
 from permits.models import Assurance, AssuranceEntry, Permit
 from permits.services.acting import acting_on
 

@@ -13,7 +13,7 @@ from cases.letters.issuing import contacts, issue
 from cases.models import Contact, Document, Letter, Office
 from cases.timeline import record, true_date
 from ordinance.law import Entry
-from permits.letters import say, termination_letter
+from permits.letters.close_out import say, termination_letter
 from permits.models import Permit, ReleaseFinding
 from permits.readiness import FINAL_INSPECTION, termination_obstacles
 from permits.services.acting import acting_on

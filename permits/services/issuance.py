@@ -11,7 +11,7 @@ from cases.letters import issuing
 from cases.models import Case, Document, Letter
 from cases.timeline import record
 from cases.words import dollars, long_date
-from permits.letters import permit_letter
+from permits.letters.permit import permit_letter
 from permits.models import Permit
 from permits.readiness import issue_requirements
 from permits.services.acting import acting_on

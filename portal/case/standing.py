@@ -113,6 +113,9 @@ def of_permit(permit: Permit, today: date) -> Standing:
                 f"It expired after {expires}. No more ground may be disturbed, and the site must still be maintained."
             )
             turn, action = APPLICANT, close_out
+        case Permit.State.REVOKED:
+            text = "All construction must stop, and the site must be stabilized and maintained."
+            turn, action = APPLICANT, close_out
         case Permit.State.TERMINATED:
             text = f"All conditions were met, and the permit was closed on {ended}."
         case _:

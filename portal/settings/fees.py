@@ -1,6 +1,5 @@
 """The fee and contribution schedules, and what has been contributed in each watershed."""
 
-
 from crispy_forms.layout import Fieldset
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render

@@ -28,7 +28,7 @@ _TONES = {
     "good": "approved active met sent done",
     "busy": "in_review submitted answered",
     "wait": "waiting to_print todo deemed_approved lapsed expired",
-    "bad": "disapproved not_met failed",
+    "bad": "disapproved revoked not_met failed",
 }
 
 

@@ -7,7 +7,7 @@ from cases.services.account import how_to_pay
 from cases.words import dollars, listed, long_date
 from ordinance.review import Kind
 from ordinance.screening import Need
-from permits.letters import general_conditions, plan_versions
+from permits.letters.permit import general_conditions, plan_versions
 from permits.readiness import before_issue
 from reviews.approval import Approval
 from reviews.assessment import assess

@@ -1,3 +1,4 @@
+from reviews.models import design
 from reviews.models.application import Application
 from reviews.models.clock import InformationRequest, ReviewPeriod
 from reviews.models.comments import ChecklistMark, Comment, CommentRound, StandardText
@@ -18,4 +19,5 @@ __all__ = [
     "StandardText",
     "Submission",
     "WorkingCopy",
+    "design",
 ]

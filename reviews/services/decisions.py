@@ -1,6 +1,7 @@
 """Approving and disapproving (195-7F(2)(b), (3)(b)), and staff determinations."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime
 
 from accounts.models import User
@@ -17,6 +18,7 @@ from ordinance import screening
 from ordinance.review import Kind
 from reviews.approval import Approval
 from reviews.assessment import assess
+from reviews.design_record import design_attachment
 from reviews.letters.common import authorities, facts_of, say
 from reviews.letters.outcomes import approval_letter, disapproval_letter
 from reviews.models import Application, ChecklistMark, Comment
@@ -152,6 +154,7 @@ def _fitted(approval: Approval, application: Application) -> Approval:
 def _decide(
     application: Application, text: Text, sent: Sequence[Comment], approval: Approval | None, actor: User, now: datetime
 ) -> Letter:
+    text = replace(text, blocks=[*text.blocks, *design_attachment(application)])
     letter = issuing.issue(
         application.case, text, also=authorities(application), stops_clock=True, actor=actor, now=now
     )

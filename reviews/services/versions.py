@@ -10,6 +10,7 @@ from cases.models import Audience, Case, Document, Party
 from cases.services.sites import set_tax_keys
 from reviews.answers import CONTACT_ROLES, Answers, Person
 from reviews.assessment import assess
+from reviews.design_record import freeze_design
 from reviews.models import Application, Submission
 from reviews.steps import summary_of
 
@@ -61,6 +62,7 @@ def freeze(
     files.attach(signature.forms, case, audience=Audience.EVERYONE, label="Signed application")
     submission.documents.set(answers.document_ids)
     submission.signed_forms.set(signature.forms)
+    freeze_design(submission)
 
     if earlier and earlier.answers.disturbed_sq_ft != answers.disturbed_sq_ft:
         application.corrected_sq_ft = None

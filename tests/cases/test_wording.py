@@ -2,11 +2,10 @@ import re
 import tomllib
 from collections import defaultdict
 from datetime import date
+from pathlib import Path
 
 import pytest
 
-import office.services
-import permits.letters
 from cases.letters.wording import Wording, numbered, plain_text, say
 from cases.models import Office
 from cases.services import account, parties
@@ -14,9 +13,11 @@ from tests.cases.steps import charge
 from tests.village import fresh
 
 LISTS = {"items": numbered(["One"]), "facts": [["Label", "Value"]], "table": [["Column"], ["Cell"]]}
+ROOMS = ("cases", "permits", "reviews", "enforcement", "office")
+WORDINGS = [Wording(path) for room in ROOMS for path in sorted((Path(__file__).parents[2] / room).rglob("*.toml"))]
 ENTRIES = [
     pytest.param(wording, kind, entry, id=kind)
-    for wording in (say, permits.letters.say, office.services.say)
+    for wording in WORDINGS
     for kind, entry in tomllib.loads(wording.path.read_text("utf-8")).items()
     if kind != "shared"
 ]

@@ -5,9 +5,31 @@ from datetime import date, datetime
 from cases.clock import day_of
 from office.demo import village
 from office.demo.stage import Stage
-from office.demo.stories import businesses, close_outs, homes, land_divisions
+from office.demo.stories import (
+    assurances,
+    businesses,
+    close_outs,
+    construction,
+    enforcement,
+    engineering,
+    homes,
+    land_divisions,
+    practices,
+)
 
 
 def play(present: datetime) -> None:
     village.set_up(since=date(day_of(present).year - 2, 1, 1))
-    Stage(present).play([*homes.STORIES, *businesses.STORIES, *land_divisions.STORIES, *close_outs.STORIES])
+    books = [homes, businesses, land_divisions, close_outs]
+    books += [construction, assurances, practices, enforcement, engineering]
+        homes,
+        businesses,
+        land_divisions,
+        close_outs,
+        construction,
+        assurances,
+        practices,
+        enforcement,
+        engineering,
+    )
+    Stage(present).play([story for book in books for story in book.STORIES])

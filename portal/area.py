@@ -1,0 +1,74 @@
+"""What an area of work, such as construction or enforcement, can add to the pages that all share."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date
+
+from accounts.models import User
+from cases.models import Case
+from permits.models import Permit
+from portal.rules import Can
+from reviews.models import Application
+
+
+@dataclass(frozen=True)
+class Link:
+    label: str
+    url: str
+
+
+@dataclass(frozen=True)
+class Note:
+    """A line that asks for attention."""
+
+    text: str
+    link: Link | None = None
+    level: str = "info"  # Or "success", "warning" or "error".
+
+
+@dataclass(frozen=True)
+class QueueItem:
+    section: str
+    link: Link
+    text: str
+    label: str
+    tone: str = "wait"  # Or "bad", "busy", "good" or "plain".
+
+
+class Area:
+    def public_links(self) -> Iterable[Link]:
+        """For the footer and the front page."""
+        return ()
+
+    def menu(self, user: User) -> Iterable[Link]:
+        """For the staff menu."""
+        return ()
+
+    def settings_links(self, user: User) -> Iterable[Note]:
+        return ()
+
+    def queue(self, user: User, today: date) -> Iterable[QueueItem]:
+        return ()
+
+    def case_tabs(self, case: Case, can: Can) -> Iterable[Link]:
+        return ()
+
+    def case_notes(self, case: Case, can: Can, today: date) -> Iterable[Note]:
+        return ()
+
+    def case_actions(self, case: Case, can: Can) -> Iterable[Link]:
+        return ()
+
+    def application_links(self, application: Application, can: Can) -> Iterable[Link]:
+        """Tabs on the review page, and links on the applicant's task list and application page."""
+        return ()
+
+    def application_notes(self, application: Application, can: Can) -> Iterable[Note]:
+        return ()
+
+    def permit_links(self, permit: Permit, can: Can) -> Iterable[Link]:
+        return ()
+
+    def public_notes(self, case: Case) -> Iterable[Note]:
+        """For the public status page: never a private person's details."""
+        return ()

@@ -1,0 +1,16 @@
+"""The areas of work that add to the shared pages, in the order that they appear."""
+
+from typing import Any
+
+from portal.assurances.area import Assurances
+from portal.construction.area import Construction
+from portal.enforcement.area import Enforcement
+from portal.engineering.area import Engineering
+from portal.practices.area import Practices
+
+AREAS = (Enforcement(), Engineering(), Construction(), Assurances(), Practices())
+
+
+def gather(part: str, *arguments: Any) -> list[Any]:
+    """What every area has for one part of a page. The parts are the methods of `Area`."""
+    return [each for area in AREAS for each in getattr(area, part)(*arguments)]
