@@ -1,0 +1,98 @@
+"""Chromium and a live server. Every test here gets the `browser` marker; test_determinations.py is a short one."""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from django.conf import settings
+from django.core.cache import cache
+from django.db import connections
+from django.test import Client
+from playwright.sync_api import expect, sync_playwright
+
+from tests.browser.pages import DESKTOP, PHONE
+
+PATIENCE_MS = 60_000
+OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-pings"]
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.path.is_relative_to(Path(__file__).parent):
+            item.add_marker(pytest.mark.browser)
+
+
+@pytest.fixture(scope="package")
+def chromium():
+    """Playwright keeps an event loop running, which Django takes for async code. Both end with this folder's tests."""
+    on_path = map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))
+    program = os.environ.get("CHROMIUM") or next(filter(None, on_path), None)
+    if not program:
+        pytest.fail("Install Chromium, or name it in the CHROMIUM environment variable.")
+    expect.set_options(timeout=PATIENCE_MS)
+    with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
+        patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
+        browser = playwright.chromium.launch(executable_path=program, args=OFFLINE)
+        yield browser
+        browser.close()
+        connections.close_all()
+
+
+@pytest.fixture
+def browser_errors():
+    """Script errors, CSP violations and server errors. A test that causes one on purpose clears the list."""
+    errors = []
+    yield errors
+    assert errors == []
+
+
+@pytest.fixture
+def open_browser(chromium, browser_errors):
+    """`open_browser(base_url)` is a page in a browser of its own, with no cookies."""
+    contexts = []
+
+    def on_console(message):
+        # Chromium also logs a page that is itself a refusal, which is for the test to judge.
+        refusal = "status of 4" in message.text and message.page and message.location["url"] == message.page.url
+        if message.type == "error" and not refusal:
+            browser_errors.append(f"{message.text} ({message.location['url']})")
+
+    def open_page(base_url, *, phone=False, **options):
+        screen = {"viewport": PHONE, "has_touch": True} if phone else {"viewport": DESKTOP}
+        context = chromium.new_context(base_url=base_url, **{**screen, "reduced_motion": "reduce", **options})
+        contexts.append(context)
+        context.set_default_timeout(PATIENCE_MS)
+        context.on("console", on_console)
+        context.on("weberror", lambda error: browser_errors.append(str(error.error)))
+        return context.new_page()
+
+    yield open_page
+    for context in contexts:
+        context.close()
+
+
+@pytest.fixture
+def village(chromium, live_village, live_server):
+    """The village behind the live server, so `village.go_to` moves the server's day and mailed links work."""
+    live_village.configure(public_url=live_server.url)
+    cache.clear()  # Sign-in limits are kept in a table that is not emptied between tests.
+    return live_village
+
+
+@pytest.fixture
+def visit(village, live_server, open_browser):
+    """`visit(user, path, phone=True)` is a page at that path, signed in. With no user it is a visitor's."""
+
+    def visit_as(user=None, path="/", **options):
+        page = open_browser(live_server.url, **options)
+        if user:
+            client = Client()
+            client.force_login(user)
+            name = settings.SESSION_COOKIE_NAME
+            page.context.add_cookies([{"name": name, "value": client.cookies[name].value, "url": live_server.url}])
+        page.goto(path)
+        return page
+
+    return visit_as
