@@ -130,6 +130,10 @@ class Application(FSMModelMixin, models.Model):
     def disapprove(self, on: date) -> None:
         self.decided_on = on
 
+    @transition(state, source=State.DISAPPROVED, target=State.APPROVED)
+    def approve_on_appeal(self, on: date) -> None:
+        self.decided_on = on
+
     @transition(state, source=State.IN_REVIEW, target=State.DEEMED_APPROVED)
     def deem_approved(self, on: date) -> None:
         self.decided_on = on

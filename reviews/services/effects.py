@@ -56,7 +56,7 @@ def request_counts(
 
 
 def decision_counts(application: Application, decision: Decision, *, on: date, actor: User, now: datetime) -> None:
-    case, approval, name = application.case, Approval.model_validate(decision.approval), application.name.capitalize()
+    case, name = application.case, application.name.capitalize()
     decision.effective_on = on
     decision.save()
     for letter in unsent_letters(application):
@@ -68,11 +68,22 @@ def decision_counts(application: Application, decision: Decision, *, on: date, a
     else:
         application.disapprove(on)
         summary = f"{name} disapproved"
-    if decision.approves and application.kind == Kind.PERMIT:
-        grant_permit(application, decision.submission, terms=approval.terms, deemed=False, on=on)
     application.save()
     record(case, application.state, summary, actor=decision.decided_by, now=now, on=on, shared=True)
-    comments.carry_requirements(case)
+    if decision.approves:
+        carry_out(application, decision, on=on, actor=actor, now=now)
+
+
+def carry_out(application: Application, decision: Decision, *, on: date, actor: User, now: datetime) -> None:
+    """Does what an approval grants."""
+    approval = Approval.model_validate(decision.approval)
+    comments.carry_requirements(application.case)
     post_contribution(application, approval.watershed, approval.contribution, actor=decision.decided_by, now=now)
-    if application.permit and approval.issue_when_ready:
-        issue_if_ready(application.permit, actor=actor, now=now)
+    if application.kind == Kind.PERMIT:
+        permit = grant_permit(application, decision.submission, terms=approval.terms, deemed=False, on=on)
+        application.save()
+        if approval.terms is None:
+            permit.special_conditions = approval.conditions
+            permit.save()
+        if approval.issue_when_ready:
+            issue_if_ready(permit, actor=actor, now=now)

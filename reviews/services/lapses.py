@@ -12,6 +12,7 @@ from cases.models import Case, Letter
 from cases.timeline import record
 from ordinance.review import Kind
 from ordinance.working_days import ONE_DAY
+from permits.models import Permit
 from permits.services import issuance
 from permits.services.acting import settle_expiries
 from permits.terms import Terms
@@ -40,7 +41,7 @@ def record_lapses(case: Case, now: datetime) -> None:
 
 def grant_permit(
     application: Application, submission: Submission, *, terms: Terms | None, deemed: bool, on: date
-) -> None:
+) -> Permit:
     application.permit = issuance.grant(
         application.case,
         terms=terms,
@@ -50,6 +51,7 @@ def grant_permit(
         deemed=deemed,
         on=on,
     )
+    return application.permit
 
 
 def unsent_letters(application: Application) -> list[Letter]:

@@ -22,14 +22,4 @@ def play(present: datetime) -> None:
     village.set_up(since=date(day_of(present).year - 2, 1, 1))
     books = [homes, businesses, land_divisions, close_outs]
     books += [construction, assurances, practices, enforcement, engineering]
-        homes,
-        businesses,
-        land_divisions,
-        close_outs,
-        construction,
-        assurances,
-        practices,
-        enforcement,
-        engineering,
-    )
     Stage(present).play([story for book in books for story in book.STORIES])
