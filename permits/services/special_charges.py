@@ -1,0 +1,99 @@
+"""Charging the cost of the Village's work against land (195-8A(10), 195-12B(9))."""
+
+from collections.abc import Sequence
+from datetime import date, datetime
+
+from accounts.models import User
+from accounts.refusals import Refused, require_text
+from cases.access import CLERK, DESK, working_on
+from cases.clock import day_of
+from cases.law import law
+from cases.letters.issuing import issue
+from cases.letters.layout import Recipient
+from cases.models import Case, Counter, Office, Parcel
+from cases.timeline import record, true_date
+from cases.words import dollars, lines
+from permits.letters.special_charges import say, statement
+from permits.models.practices import SpecialCharge, SpecialChargeStep
+
+Outcome = SpecialChargeStep.Outcome
+
+
+def prepare(
+    case: Case,
+    *,
+    cents: int,
+    what_for: str,
+    tax_keys: Sequence[str] = (),
+    section: str = "",
+    pay_by: date | None = None,
+    copy_to: Recipient | None = None,
+    actor: User,
+    now: datetime,
+) -> SpecialCharge:
+    """Issues the statement for the tax roll, with a copy to whoever must pay.
+
+    Unless told otherwise, the case's parcels share the cost, the section is that for emergency work under a permit,
+    and the copy goes to the landowner. The charge is the treasurer's to collect, so it stays off the case's account.
+    """
+    with working_on(case, actor=actor, needs=DESK) as case:
+        if cents <= 0:
+            raise Refused("Enter an amount above zero.", field="cents")
+        require_text(what_for, "Say what the charge is for.", field="what_for")
+        if not (keys := list({Parcel.normalize(key): key for key in tax_keys or case.tax_keys}.values())):
+            raise Refused("A special charge falls on land. Enter at least one tax key.", field="tax_keys")
+        today = day_of(now)
+        if pay_by and pay_by < today:
+            raise Refused("The last day to pay cannot be in the past.", field="pay_by")
+        number, shares = Counter.next_number("SC", today.year), equal_shares(cents, keys)
+        section = section or law().cite("charge_for_emergency_work")
+        payer = copy_to or (Recipient.of_party(owner) if (owner := case.owner) else None)
+        text = statement(number, what_for=what_for, section=section, shares=shares, pay_by=pay_by)
+        letter = issue(case, text, to=_treasurer(), also=[payer] if payer else [], actor=actor, now=now)
+        summary = f"Special charge {number} of {dollars(cents)} prepared"
+        record(case, "special_charge", summary, detail=what_for, actor=actor, now=now, shared=True)
+        return case.special_charges.create(
+            number=number,
+            cents=cents,
+            what_for=what_for,
+            section=section,
+            shares=shares,
+            prepared_on=today,
+            pay_by=pay_by,
+            statement=letter,
+            actor=actor,
+        )
+
+
+def record_outcome(
+    charge: SpecialCharge, *, outcome: str, note: str = "", on: date | None = None, actor: User, now: datetime
+) -> None:
+    with working_on(charge.case, actor=actor, needs=CLERK) as case:
+        charge = case.special_charges.get(pk=charge.pk)
+        if outcome not in Outcome.values:
+            raise Refused("Choose what became of the charge.", field="outcome")
+        if (last := charge.last_step) and last.outcome in (Outcome.CANCELED, outcome):
+            raise Refused(f"Special charge {charge.number} is already {last.get_outcome_display().lower()}.")
+        on = true_date(on, now, not_before=charge.prepared_on)
+        if outcome == Outcome.CANCELED:
+            require_text(note, "Give the reason for canceling it.", field="note")
+            told = charge.statement.deliveries.filter(is_addressee=False)
+            copies = [
+                Recipient.of_party(each.party) if each.party else Recipient(each.name, each.address) for each in told
+            ]
+            text = say("special_charge_canceled", number=charge.number, total=dollars(charge.cents), reason=note)
+            issue(case, text, to=_treasurer(), also=copies, actor=actor, now=now)
+        charge.steps.create(outcome=outcome, note=note, happened_on=on, actor=actor)
+        summary = f"Special charge {charge.number}: {Outcome(outcome).label.lower()}"
+        record(case, "special_charge", summary, detail=note, actor=actor, now=now, on=on, shared=True)
+
+
+def equal_shares(cents: int, tax_keys: Sequence[str]) -> list[tuple[str, int]]:
+    """The odd cents go to the first parcels, so that the shares add up."""
+    each, odd = divmod(cents, len(tax_keys))
+    return [(tax_key, each + (place < odd)) for place, tax_key in enumerate(tax_keys)]
+
+
+def _treasurer() -> Recipient:
+    office = Office.load()
+    return Recipient("Clerk or Treasurer", ["Clerk or Treasurer", office.display_name, *lines(office.address)[-3:]])
