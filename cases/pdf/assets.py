@@ -1,6 +1,9 @@
 """The only files that a render may load. Importing this needs Pango, so do it lazily."""
 
+import re
+from base64 import b64decode
 from collections.abc import Mapping
+from urllib.parse import unquote_to_bytes
 
 from django.conf import settings
 from weasyprint.urls import URLFetcher, URLFetcherResponse
@@ -12,13 +15,17 @@ ASSETS = {
     "vendor/fonts/source-serif-400.woff2": "font/woff2",
     "vendor/fonts/source-serif-600.woff2": "font/woff2",
 }
+_PICTURE = re.compile(r"data:(image/(?:png|jpeg|svg\+xml))(?:;charset=utf-8)?(;base64)?,")
 
 
 class AssetFetcher(URLFetcher):
     """Replaces WeasyPrint's fetcher, which would embed any local file and request any URL."""
 
     def fetch(self, url: str, headers: Mapping[str, str] | None = None) -> URLFetcherResponse:
+        if found := _PICTURE.match(url):  # Whatever an SVG refers to is asked of this fetcher too.
+            content = unquote_to_bytes(url[found.end() :])
+            return URLFetcherResponse(url, b64decode(content) if found[2] else content, {"Content-Type": found[1]})
         name = url.removeprefix(BASE_URL)
         if name not in ASSETS:
-            raise ValueError("A letter may load only its own stylesheets and fonts.")
+            raise ValueError("A letter may load only its own stylesheets, fonts and pictures.")
         return URLFetcherResponse(url, (settings.STATIC_DIR / name).read_bytes(), {"Content-Type": ASSETS[name]})

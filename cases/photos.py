@@ -1,0 +1,78 @@
+"""Upright, reduced copies of uploaded photos. The original is never changed: it is the evidence."""
+
+from io import BytesIO
+
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+from PIL import Image, ImageOps
+
+from accounts.refusals import Refused
+from cases import files
+from cases.letters.wording import Block, picture
+from cases.models import Document
+
+THUMBNAIL, PRINTED, LARGE = 320, 900, 1600  # Pixels along the longer side.
+LIMIT_MB = 25
+LIMIT_MEGAPIXELS = 64  # Unpacked, a photo takes up to four bytes of memory for each pixel.
+_FORMATS = ("JPEG", "PNG", "HEIF", "WEBP")
+
+
+class NotAPhoto(Refused):
+    pass
+
+
+def check(document: Document) -> None:
+    """Refuses, by name, a file that cannot be shown as a photo."""
+    reduced(document, THUMBNAIL)
+
+
+def is_photo(document: Document) -> bool:
+    try:
+        check(document)
+    except NotAPhoto:
+        return False
+    return True
+
+
+def reduced(document: Document, longest: int = LARGE) -> bytes:
+    """A JPEG with none of the camera's metadata, such as where it stood. Made once, then kept."""
+    path = f"reduced/{document.sha256[:2]}/{document.sha256}-{longest}.jpg"
+    if default_storage.exists(path):
+        with default_storage.open(path) as kept:
+            if (jpeg := kept.read()).endswith(b"\xff\xd9"):  # A crash can leave half a file.
+                return jpeg
+        default_storage.delete(path)
+    jpeg = _reduce(document, longest)
+    default_storage.save(path, ContentFile(jpeg))
+    return jpeg
+
+
+def block(document: Document, *, caption: str = "") -> Block:
+    """The photo as a block of a letter."""
+    return picture(reduced(document, PRINTED), "image/jpeg", alt=f"Photo {document.name}", caption=caption)
+
+
+def _reduce(document: Document, longest: int) -> bytes:
+    import pillow_heif  # Late, to keep start-up quick.
+
+    if document.size > LIMIT_MB * 1024 * 1024:
+        raise NotAPhoto(f"{document.name} is larger than the limit of {LIMIT_MB} MB for a photo.")
+    pillow_heif.register_heif_opener()
+    too_many_pixels = NotAPhoto(f"{document.name} has more than the limit of {LIMIT_MEGAPIXELS} megapixels.")
+    with files.open_document(document) as file:
+        try:
+            image: Image.Image = Image.open(file, formats=_FORMATS)
+            image.draft("RGB", (longest, longest))  # A JPEG of any size can be unpacked at a fraction of it.
+            if image.width * image.height > LIMIT_MEGAPIXELS * 1_000_000:
+                raise too_many_pixels
+            image.thumbnail((longest, longest))
+            upright = ImageOps.exif_transpose(image).convert("RGBA")
+        except Image.DecompressionBombError as error:
+            raise too_many_pixels from error
+        except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
+            raise NotAPhoto(f"{document.name} is damaged or is not a photo. Use JPEG, HEIC, PNG or WebP.") from error
+    paper = Image.new("RGB", upright.size, "white")
+    paper.paste(upright, mask=upright)
+    jpeg = BytesIO()
+    paper.save(jpeg, "JPEG", quality=80)
+    return jpeg.getvalue()
