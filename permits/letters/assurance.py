@@ -1,31 +1,160 @@
 """Letters about financial assurances."""
 
+from collections.abc import Sequence
+from datetime import date
+from itertools import groupby
 from pathlib import Path
 
 from cases.law import law
 from cases.letters.wording import Text, Wording, item
-from cases.words import dollars, long_date
-from permits.models import AssuranceEntry
+from cases.models import Office
+from cases.words import dollars, listed, long_date
+from permits.models import Assurance, AssuranceEntry, Permit
+from permits.models.assurance import DrawNotice
 
 say = Wording(Path(__file__).with_suffix(".toml"))
+Kind = AssuranceEntry.Kind
 
 
-def assurance_statement(entry: AssuranceEntry) -> Text:
-    assurance, permit = entry.assurance, entry.permit
+def assurance_statement(entries: Sequence[AssuranceEntry]) -> Text:
+    """For one instrument's receipt or increase, with an entry for each permit that it secures."""
+    first, assurance = entries[0], entries[0].assurance
+    permits = [entry.permit for entry in entries if entry.permit]
+    cents = sum(entry.cents for entry in entries)
+    held, owed = sum(each.held_cents for each in permits), sum(each.assurance_owed_cents for each in permits)
+    how = {Kind.INCREASED: "added", Kind.MOVED: "allocated"}.get(Kind(first.kind), "received")
+    named = permits or list(filter(None, [assurance.offered_for]))
     facts = [
-        ["Amount received", dollars(entry.cents)],
+        [f"Amount {how}", dollars(cents)],
         ["Type", str(assurance)],
         ["Provided by", assurance.provided_by],
-        ["Received", long_date(entry.happened_on)],
+        [how.capitalize(), long_date(first.happened_on)],
         *([["Assurance expires", long_date(assurance.expires_on)]] if assurance.expires_on else []),
-        *([["Total now held", dollars(permit.held_cents)]] if permit.held_cents != entry.cents else []),
-        ["Amount required", dollars(permit.assurance_cents or 0)],
+        *([["Total now held", dollars(held)]] if held > cents else []),
+        ["Amount required", dollars(sum(each.assurance_cents or 0 for each in named))],
     ]
+    shares = [[entry.permit.number if entry.permit else "Later phases", dollars(entry.cents)] for entry in entries]
     conditions = law().lists["release_conditions"].values()
     return say(
         "assurance_statement",
-        number=permit.number,
+        permits=_permits(named) or "later phases",
         facts=facts,
-        short=dollars(permit.assurance_owed_cents) if permit.assurance_owed_cents else None,
+        shares=[["Secures", "Amount"], *shares] if shares[1:] else [],
+        offered=bool(assurance.offered_for_id),
+        short=dollars(owed) if owed else None,
         conditions=[item(each.text, number=n, title=each.title) for n, each in enumerate(conditions, 1)],
     )
+
+
+def release_table(entries: Sequence[AssuranceEntry]) -> list[list[str]]:
+    """The arithmetic of a release just made, header first. Empty if nothing was held."""
+    rows = []
+    for assurance, group in groupby(entries, lambda entry: entry.assurance):
+        lines = list(group)
+        share = assurance.entries.filter(permit=lines[0].permit, pk__lt=lines[0].pk)
+        before = sum(share.values_list("cents", flat=True))
+        rows.append([str(assurance), "Held before this release", dollars(before)])
+        if stays := before + sum(line.cents for line in lines):
+            rows.append(["", "Less what stays held", dollars(-stays)])
+        for line in (line for line in lines if line.kind == Kind.WITHHELD):
+            rows.append(["", f"Withheld for unpaid fees and costs: {line.reason}", dollars(line.cents)])
+        released = -sum(line.cents for line in lines if line.kind != Kind.WITHHELD)
+        rows.append(["", f"Released to {lines[-1].payee or assurance.payee}", dollars(released)])
+        if others := assurance.held_cents - stays:
+            rows.append(["", "Still held for other phases", dollars(others)])
+    return [["Assurance", "What becomes of it", "Amount"], *rows] if rows else []
+
+
+def issuer_release(entries: Sequence[AssuranceEntry]) -> Text:
+    assurance = entries[0].assurance
+    withheld = -sum(entry.cents for entry in entries if entry.kind == Kind.WITHHELD)
+    released = -sum(entry.cents for entry in entries) - withheld
+    left = assurance.held_cents
+    facts = [
+        *_identity(assurance),
+        ["Amount before", dollars(left + withheld + released)],
+        *([["To be paid to us", dollars(withheld)]] if withheld else []),
+        [f"Released to {assurance.payee}", dollars(released)],
+        ["Stays in force", dollars(left)],
+    ]
+    return say(
+        "issuer_release",
+        action="Demand and release" if withheld else "Reduction" if left else "Release",
+        what=assurance,
+        facts=facts,
+        withheld=dollars(withheld) if withheld else None,
+        office=Office.load().display_name,
+        left=dollars(left) if left else None,
+        cancel=not left,
+        once_paid="Once that is paid, we" if withheld else "We",
+    )
+
+
+def draw_notice(
+    permit: Permit, cents: int, reason: str, ground: str, draw_from: date, assurances: Sequence[Assurance]
+) -> Text:
+    facts = [
+        ["Most that we may draw", dollars(cents)],
+        ["On or after", long_date(draw_from)],
+        ["Held now", dollars(permit.held_cents)],
+        ["Assurance", listed(map(str, assurances))],
+    ]
+    grounds = {each: each == ground for each in DrawNotice.Ground.values}
+    return say("draw_notice", number=permit.number, facts=facts, reason=reason, **grounds)
+
+
+def demand(notice: DrawNotice, entry: AssuranceEntry) -> Text:
+    assurance = entry.assurance
+    return say(
+        "assurance_demand",
+        what=assurance,
+        amount=dollars(-entry.cents),
+        office=Office.load().display_name,
+        facts=[*_identity(assurance), ["Stays in force", dollars(assurance.held_cents)]],
+        number=notice.permit.number,
+        holder=notice.case.owner,
+        given_on=notice.given_on,
+        reason=notice.reason,
+        credit=assurance.form == Assurance.Form.LETTER_OF_CREDIT,
+        bond=assurance.form == Assurance.Form.BOND,
+    )
+
+
+def drawn(notice: DrawNotice, entries: Sequence[AssuranceEntry]) -> Text:
+    held, cents = notice.permit.held_cents, -sum(entry.cents for entry in entries)
+    table = [
+        ["Item", "Amount"],
+        ["Held before", dollars(held + cents)],
+        *([f"Drawn: {entry.assurance}", dollars(entry.cents)] for entry in entries),
+        ["Held now", dollars(held)],
+    ]
+    return say(
+        "assurance_drawn",
+        number=notice.permit.number,
+        amount=dollars(cents),
+        dated=notice.letter.dated,
+        reason=notice.reason,
+        table=table,
+    )
+
+
+def correction(entry: AssuranceEntry, reason: str) -> Text:
+    facts = [
+        ["Assurance", str(entry.assurance)],
+        ["Entry canceled", f"{dollars(abs(entry.cents))} {entry.get_kind_display().lower()}"],
+        ["Its date", long_date(entry.happened_on)],
+        ["Held now", dollars(entry.assurance.held_cents)],
+    ]
+    return say("assurance_correction", facts=facts, reason=reason)
+
+
+def _identity(assurance: Assurance) -> list[list[str]]:
+    return [
+        ["Instrument", f"{assurance.get_form_display()} {assurance.reference}".strip()],
+        ["Provided by", assurance.provided_by],
+        *([["Expires", long_date(assurance.expires_on)]] if assurance.expires_on else []),
+    ]
+
+
+def _permits(permits: Sequence[Permit]) -> str:
+    return f"permit{'s' if permits[1:] else ''} {listed(each.number for each in permits)}" if permits else ""

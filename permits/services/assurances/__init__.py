@@ -1,0 +1,22 @@
+"""Financial assurances (195-8C). The rest of the portal calls these."""
+
+from permits.letters.assurance import release_table
+from permits.services.assurances.draws import draw, give_draw_notice
+from permits.services.assurances.estimates import estimate_total
+from permits.services.assurances.receiving import receive
+from permits.services.assurances.releases import check_release_part, pay_out, release_part
+from permits.services.assurances.replacing import complete_replacement, receive_replacement, replacement_cents
+
+__all__ = [
+    "check_release_part",
+    "complete_replacement",
+    "draw",
+    "estimate_total",
+    "give_draw_notice",
+    "pay_out",
+    "receive",
+    "receive_replacement",
+    "release_part",
+    "release_table",
+    "replacement_cents",
+]

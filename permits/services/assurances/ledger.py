@@ -1,0 +1,182 @@
+"""The one place that writes to an assurance's ledger. Call inside the case's lock.
+
+On no date is an instrument's share for a permit below zero, and a permit never holds more than it requires.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from datetime import date, datetime
+from itertools import accumulate
+from typing import Any
+
+from django.db.models import Sum
+
+from accounts.models import User
+from accounts.refusals import Refused
+from cases import outbox
+from cases.access import DESK, working_on
+from cases.clock import day_of
+from cases.letters.issuing import cancel_unsent, issue
+from cases.letters.layout import Recipient
+from cases.letters.wording import Text
+from cases.models import AccountEntry, Contact, Counter, Letter
+from cases.services import account
+from cases.words import dollars, long_date
+from permits.models import Assurance, AssuranceEntry, Permit
+
+Kind = AssuranceEntry.Kind
+State = Assurance.State
+
+# Where an entry leaves its instrument: with something still held, and with nothing.
+_STATE_AFTER: dict[str, tuple[State | None, State | None]] = {
+    Kind.INCREASED: (State.INCREASED, None),
+    Kind.DRAWN: (State.DRAWN, State.SPENT),
+    Kind.WITHHELD: (State.PARTLY_RELEASED, State.SPENT),
+    Kind.PARTLY_RELEASED: (State.PARTLY_RELEASED, State.RELEASED),
+    Kind.RELEASED: (State.PARTLY_RELEASED, State.RELEASED),
+    Kind.LAPSED: (None, State.LAPSED),
+}
+
+
+@contextmanager
+def holding(assurance: Assurance, *, actor: User) -> Iterator[Assurance]:
+    """Locks the case and yields the instrument as it is now."""
+    with working_on(assurance.case, actor=actor, needs=DESK) as case:
+        current = case.assurances.get(pk=assurance.pk)
+        if not current.is_open:
+            raise Refused("The office no longer holds this assurance.")
+        yield current
+
+
+def post(
+    assurance: Assurance,
+    permit: Permit | None,
+    kind: AssuranceEntry.Kind,
+    cents: int,
+    *,
+    required_change: int = 0,
+    on: date | None = None,
+    actor: User,
+    now: datetime,
+    **details: Any,
+) -> AssuranceEntry:
+    entry = assurance.entries.create(
+        permit=permit,
+        kind=kind,
+        cents=cents,
+        required_change=required_change,
+        happened_on=on or day_of(now),
+        recorded_at=now,
+        actor=actor,
+        **details,
+    )
+    daily = assurance.entries.filter(permit=permit).values("happened_on").annotate(net=Sum("cents"))
+    if min(accumulate(day["net"] for day in daily.order_by("happened_on"))) < 0:
+        raise Refused("That would take out more than was held. Reverse the later entries first.")
+    if permit:
+        permit.refresh_from_db(fields=["assurance_cents"])
+        required = (permit.assurance_cents or 0) + required_change
+        if cents > 0 and permit.held_cents > required:
+            raise Refused(f"The office would hold more than the {dollars(required)} that {permit.number} requires.")
+        if required_change:
+            permit.assurance_cents = required
+            permit.save(update_fields=["assurance_cents"])
+    _advance(assurance, kind)
+    return entry
+
+
+def move(
+    assurance: Assurance, source: Permit | None, target: Permit | None, cents: int, *, actor: User, now: datetime
+) -> list[AssuranceEntry]:
+    taken = post(assurance, source, Kind.MOVED, -cents, actor=actor, now=now)
+    return [taken, post(assurance, target, Kind.MOVED, cents, moved_from=taken, actor=actor, now=now)]
+
+
+def shares(assurance: Assurance) -> dict[Permit | None, int]:
+    """What the instrument holds for each permit."""
+    rows = assurance.entries.values_list("permit").annotate(held=Sum("cents")).filter(held__gt=0)
+    permits = Permit.objects.in_bulk([pk for pk, _ in rows if pk])
+    return {permits.get(pk): held for pk, held in sorted(rows, key=lambda row: (row[0] is None, row[0]))}
+
+
+def securing(permit: Permit) -> list[tuple[Assurance, int]]:
+    """Each instrument with its share for the permit. Cash is first: using any other means a claim on its issuer."""
+    found = Assurance.objects.filter(entries__permit=permit).annotate(held=Sum("entries__cents")).filter(held__gt=0)
+    return [(each, each.held) for each in sorted(found, key=lambda each: (not each.is_cash, each.pk))]
+
+
+def pay_account(entry: AssuranceEntry, how: str, *, actor: User, now: datetime) -> None:
+    """What the office takes is a payment on the case's account, so that no cost is collected twice."""
+    number = Counter.next_number("R", day_of(now).year)
+    line = account.post(
+        entry.case,
+        AccountEntry.Kind.PAYMENT,
+        entry.cents,
+        f"{how} from the financial assurance, receipt {number}",
+        actor=actor,
+        now=now,
+        receipt_number=number,
+        from_assurance=True,
+    )
+    entry.account_lines.add(line)
+
+
+def issuer_of(assurance: Assurance) -> Recipient:
+    return Recipient.of_contact(Contact(name=assurance.issuer, address=assurance.issuer_address))
+
+
+def write(
+    entries: Sequence[AssuranceEntry], text: Text, *, to: Recipient | None = None, actor: User, now: datetime
+) -> Letter:
+    """A letter about these entries, which is taken back if they are reversed before it goes."""
+    letter = issue(entries[0].case, text, to=to, actor=actor, now=now)
+    letter.assurance_entries.set(entries)
+    return letter
+
+
+def require_amount(cents: int, most: int, what: str) -> None:
+    if not 0 < cents <= most:
+        raise Refused(f"Enter an amount above zero and up to the {dollars(most)} {what}.", field="cents")
+
+
+def require_in_force(assurance: Assurance, now: datetime) -> None:
+    if assurance.expires_on and assurance.has_expired(day_of(now)):
+        raise Refused(f"{assurance} expired on {long_date(assurance.expires_on)}. Record its renewal first.")
+
+
+def warning_key(assurance: Assurance) -> str:
+    return f"assurance-expiry:{assurance.pk}:"
+
+
+def take_back_warnings(assurance: Assurance) -> None:
+    outbox.take_back(warning_key(assurance))
+    cancel_unsent(assurance.warnings.all())
+
+
+def _advance(assurance: Assurance, kind: str) -> None:
+    if kind == Kind.REVERSAL:
+        _recount(assurance)
+    elif target := _STATE_AFTER.get(kind, (None, None))[not assurance.held_cents]:
+        {
+            State.INCREASED: assurance.increase,
+            State.DRAWN: assurance.draw,
+            State.PARTLY_RELEASED: assurance.release_part,
+            State.RELEASED: assurance.release,
+            State.SPENT: assurance.spend,
+            State.LAPSED: assurance.lapse,
+        }[target]()
+    assurance.save()
+    if not assurance.is_open:
+        take_back_warnings(assurance)
+
+
+def _recount(assurance: Assurance) -> None:
+    standing = assurance.entries.filter(reversal=None, reverses=None).values_list("kind", flat=True)
+    empty = not assurance.held_cents
+    reached = [state for kind in standing if (state := _STATE_AFTER.get(kind, (None, None))[empty])]
+    if empty and not reached:
+        assurance.void()
+    elif assurance.offered_for_id and not empty:
+        assurance.correct(State.OFFERED)
+    else:
+        assurance.correct(reached[-1] if reached else State.HELD)

@@ -1,0 +1,194 @@
+"""Taking in an assurance, asking for more, and sharing one among phases (195-8C(1) to (5))."""
+
+from collections.abc import Mapping, Sequence
+from datetime import date, datetime
+from typing import Any
+
+from accounts.models import User
+from accounts.refusals import Refused, require_text
+from cases.access import DESK, working_on
+from cases.clock import day_of
+from cases.law import law
+from cases.letters.issuing import issue
+from cases.models import Case, Document, Letter
+from cases.timeline import record, true_date
+from cases.words import dollars
+from permits.letters.assurance import assurance_statement, say
+from permits.models import Assurance, AssuranceEntry, Permit
+from permits.services.acting import acting_on
+from permits.services.assurances import ledger
+from permits.services.assurances.ledger import Kind
+
+
+def receive(permit: Permit, *, cents: int, actor: User, now: datetime, **instrument: Any) -> Letter:
+    """One instrument for one permit. `instrument` is as for `receive_for_phases`."""
+    with acting_on(permit, actor=actor, now=now, needs=DESK) as permit:
+        ledger.require_amount(cents, _owed(permit), "still required")
+        return receive_for_phases(permit.case, shares={permit: cents}, **instrument, actor=actor, now=now)
+
+
+def receive_for_phases(
+    case: Case,
+    *,
+    shares: Mapping[Permit | None, int],
+    on: date | None = None,
+    documents: Sequence[Document] = (),
+    actor: User,
+    now: datetime,
+    **instrument: Any,
+) -> Letter:
+    """One instrument for several permits. The share under None is kept for phases that have no permit yet."""
+    with working_on(case, actor=actor, needs=DESK) as case:
+        shares = {permit: cents for permit, cents in shares.items() if cents}
+        if not any(shares) or min(shares.values()) < 0:
+            raise Refused("Enter an amount above zero for at least one permit.")
+        for permit in filter(None, shares):
+            if shares[permit] > (owed := _owed(_on_case(permit, case))):
+                raise Refused(f"Only {dollars(owed)} is still required for {permit.number}.")
+        assurance = new_instrument(case, **instrument, now=now)
+        return take_in(assurance, shares, Kind.RECEIVED, on=on, documents=documents, actor=actor, now=now)
+
+
+def new_instrument(
+    case: Case,
+    *,
+    form: str,
+    provided_by: str,
+    issuer: str = "",
+    issuer_address: str = "",
+    reference: str = "",
+    expires_on: date | None = None,
+    offered_for: Permit | None = None,
+    now: datetime,
+) -> Assurance:
+    if form not in Assurance.Form.values:
+        raise Refused("Choose the type of assurance.", field="form")
+    require_text(provided_by, "Say who provided it. It is released to them.", field="provided_by")
+    if form == Assurance.Form.CASH:
+        issuer, issuer_address, expires_on = "", "", None  # Left in the form's hidden boxes.
+    else:
+        require_text(issuer, "Name the bank or surety.", field="issuer")
+    if expires_on and expires_on < day_of(now):
+        raise Refused("That instrument has already expired.", field="expires_on")
+    return case.assurances.create(
+        state=Assurance.State.OFFERED if offered_for else Assurance.State.HELD,
+        form=form,
+        provided_by=provided_by,
+        issuer=issuer,
+        issuer_address=issuer_address,
+        reference=reference,
+        expires_on=expires_on,
+        offered_for=offered_for,
+    )
+
+
+def take_in(
+    assurance: Assurance,
+    shares: Mapping[Permit | None, int],
+    kind: AssuranceEntry.Kind,
+    *,
+    on: date | None,
+    documents: Sequence[Document],
+    actor: User,
+    now: datetime,
+) -> Letter:
+    """Posts each share and sends the written statement. Call inside the case's lock."""
+    on, total = true_date(on, now), dollars(sum(shares.values()))
+    entries = [ledger.post(assurance, each, kind, cents, on=on, actor=actor, now=now) for each, cents in shares.items()]
+    what = f"increased by {total}" if kind == Kind.INCREASED else f"of {total} received"
+    record(
+        assurance.case,
+        f"assurance_{kind}",
+        f"Financial assurance {what}",
+        detail=str(assurance),
+        documents=documents,
+        actor=actor,
+        now=now,
+        on=on,
+        shared=True,
+    )
+    return ledger.write(entries, assurance_statement(entries), actor=actor, now=now)
+
+
+def require_more(
+    permit: Permit, *, cents: int, reason: str, estimate_cents: int | None = None, actor: User, now: datetime
+) -> Letter:
+    """Raises the amount required by `cents`, within the cost estimate, which may be revised with it."""
+    with acting_on(permit, actor=actor, now=now, needs=DESK) as permit:
+        if permit.case.publicly_funded:
+            raise Refused(f"Publicly funded work gives no financial assurance ({law().cite('assurance_exemption')}).")
+        if cents <= 0:
+            raise Refused("Enter an amount above zero.", field="cents")
+        require_text(reason, "Give the reason. The holder will read it.", field="reason")
+        before, estimate = permit.assurance_cents or 0, estimate_cents or permit.estimate_cents
+        if not estimate:
+            raise Refused("Enter the estimated cost of completing the plans.", field="estimate_cents")
+        if before + cents > estimate:
+            raise Refused(
+                f"That makes {dollars(before + cents)}. The assurance may not exceed the cost estimate of "
+                f"{dollars(estimate)} ({law().cite('assurance_cap')}).",
+                field="cents",
+            )
+        permit.assurance_cents, permit.estimate_cents = before + cents, estimate
+        permit.save(update_fields=["assurance_cents", "estimate_cents"])
+        summary = f"Assurance required for {permit.number} raised from {dollars(before)} to {dollars(before + cents)}"
+        record(permit.case, "assurance_required", summary, detail=reason, actor=actor, now=now, shared=True)
+        facts = [
+            ["Required before", dollars(before)],
+            ["Increase", dollars(cents)],
+            ["Required now", dollars(before + cents)],
+            ["Held now", dollars(permit.held_cents)],
+            ["Cost estimate", dollars(estimate)],
+        ]
+        owed = dollars(permit.assurance_owed_cents)
+        text = say("assurance_increase", number=permit.number, reason=reason, facts=facts, owed=owed)
+        return issue(permit.case, text, actor=actor, now=now)
+
+
+def add_to(
+    assurance: Assurance,
+    *,
+    permit: Permit,
+    cents: int,
+    on: date | None = None,
+    documents: Sequence[Document] = (),
+    actor: User,
+    now: datetime,
+) -> Letter:
+    """A further deposit, or a rider that raises a bond or letter of credit."""
+    with ledger.holding(assurance, actor=actor) as assurance:
+        permit = _to_be_secured(permit, assurance, cents, now)
+        on = true_date(on, now, not_before=assurance.entries.earliest("happened_on").happened_on)
+        return take_in(assurance, {permit: cents}, Kind.INCREASED, on=on, documents=documents, actor=actor, now=now)
+
+
+def allocate(assurance: Assurance, *, permit: Permit, cents: int, actor: User, now: datetime) -> Letter:
+    """Gives a permit its share of what was kept for later phases."""
+    with ledger.holding(assurance, actor=actor) as assurance:
+        permit = _to_be_secured(permit, assurance, cents, now)
+        ledger.require_amount(cents, ledger.shares(assurance).get(None, 0), "kept for later phases")
+        _, entry = ledger.move(assurance, None, permit, cents, actor=actor, now=now)
+        summary = f"{dollars(cents)} of the assurance now secures {permit.number}"
+        record(assurance.case, "assurance_moved", summary, detail=str(assurance), actor=actor, now=now, shared=True)
+        return ledger.write([entry], assurance_statement([entry]), actor=actor, now=now)
+
+
+def _to_be_secured(permit: Permit, assurance: Assurance, cents: int, now: datetime) -> Permit:
+    if assurance.offered_for_id:
+        raise Refused("This is the new owner's assurance. It secures nothing until the transfer takes effect.")
+    ledger.require_in_force(assurance, now)
+    permit = _on_case(permit, assurance.case)
+    ledger.require_amount(cents, _owed(permit), "still required")
+    return permit
+
+
+def _on_case(permit: Permit, case: Case) -> Permit:
+    if not (current := case.permits.filter(pk=permit.pk).first()):
+        raise Refused(f"Permit {permit.number} is not on this case.")
+    return current
+
+
+def _owed(permit: Permit) -> int:
+    if not (owed := permit.assurance_owed_cents):
+        raise Refused(f"No assurance is owed on permit {permit.number}. The amount is set in the permit's terms.")
+    return owed

@@ -1,0 +1,144 @@
+"""Partial and final releases, and what is withheld from them (195-8C(6) to (8))."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from django.db import transaction
+
+from accounts.models import User
+from accounts.refusals import Refused, require_text
+from cases.clock import day_of
+from cases.models import AccountEntry, Case, Hold, Letter
+from cases.timeline import record
+from cases.words import dollars
+from permits.letters.assurance import issuer_release, release_table, say
+from permits.models import Assurance, AssuranceEntry, Permit
+from permits.services.assurances import attorney, draws, ledger
+from permits.services.assurances.ledger import Kind
+
+
+def check_release_part(permit: Permit, cents: int) -> None:
+    """Whether the amount can be asked for. A hold or a notice of a draw stops only the release itself."""
+    if not (held := permit.held_cents):
+        raise Refused(f"The office holds no assurance for permit {permit.number}.", field="cents")
+    if cents <= 0:
+        raise Refused("Enter an amount above zero.", field="cents")
+    if cents >= held:
+        message = f"Enter less than the {dollars(held)} held. The last of it is released when the permit is terminated."
+        raise Refused(message, field="cents")
+
+
+@transaction.atomic
+def release_part(permit: Permit, *, cents: int, reason: str, actor: User, now: datetime) -> list[AssuranceEntry]:
+    """Releases `cents`, less what is unpaid, and lowers the amount required. Call inside the case's lock."""
+    check_release_part(permit, cents)
+    _require_no_hold(permit.case)
+    if cents > permit.held_cents - (noticed := draws.noticed_cents(permit)):
+        message = f"{dollars(noticed)} is under notice of a draw and must stay. Release less, or withdraw the notice."
+        raise Refused(message, field="cents")
+    # An expired instrument goes first, so that what stays can still be used.
+    securing = sorted(ledger.securing(permit), key=lambda share: not share[0].has_expired(day_of(now)))
+    parts = []
+    for assurance, held in securing:
+        if part := min(held, cents):
+            parts.append((assurance, part))
+            cents -= part
+    return give_back(permit, parts, Kind.PARTLY_RELEASED, reason=reason, actor=actor, now=now)
+
+
+@transaction.atomic
+def pay_out(permit: Permit, *, actor: User, now: datetime) -> list[AssuranceEntry]:
+    """Releases all that secures this permit, less unpaid fees and costs. Call inside the case's lock."""
+    draws.close_notices(permit, now)
+    entries = give_back(permit, ledger.securing(permit), Kind.RELEASED, actor=actor, now=now)
+    offered = [(each, each.held_cents) for each in permit.offered_assurances.filter(state=Assurance.State.OFFERED)]
+    return entries + give_back(None, offered, Kind.RELEASED, withhold=False, actor=actor, now=now)
+
+
+def release_unused(assurance: Assurance, *, reason: str, actor: User, now: datetime) -> Letter:
+    """Returns what secures no permit: the share of a phase never built, or a buyer's when the sale fell through."""
+    with ledger.holding(assurance, actor=actor) as assurance:
+        if not (cents := ledger.shares(assurance).get(None)):
+            raise Refused("All of this assurance secures a permit. It is released when the permit is terminated.")
+        require_text(reason, "Give the reason.", field="reason")
+        if holders := not assurance.offered_for_id:
+            _require_no_hold(assurance.case)
+        entries = give_back(
+            None, [(assurance, cents)], Kind.RELEASED, reason=reason, withhold=holders, actor=actor, now=now
+        )
+        text = say("assurance_returned", reason=reason, table=release_table(entries))
+        return ledger.write(entries, text, actor=actor, now=now)
+
+
+def give_back(
+    permit: Permit | None,
+    parts: Sequence[tuple[Assurance, int]],
+    kind: AssuranceEntry.Kind,
+    *,
+    reason: str = "",
+    withhold: bool = True,
+    actor: User,
+    now: datetime,
+) -> list[AssuranceEntry]:
+    """Takes each part off the ledger: unpaid items first, and the rest to the instrument's payee."""
+    entries: list[AssuranceEntry] = []
+    for assurance, cents in parts:
+        # Nothing can be collected from an expired instrument, so the items stay due.
+        collectable = withhold and not assurance.has_expired(day_of(now))
+        lines = []
+        for description, unpaid in unpaid_items(assurance.case) if collectable else []:
+            if withheld := min(unpaid, cents):
+                attorney.require_clear(assurance.case)
+                lines.append((Kind.WITHHELD, withheld, "", description))
+                cents -= withheld
+        if cents:
+            lines.append((kind, cents, assurance.payee, reason))
+        made = []
+        for line_kind, amount, payee, why in lines:
+            lowered = -amount if kind == Kind.PARTLY_RELEASED else 0
+            entry = ledger.post(
+                assurance,
+                permit,
+                line_kind,
+                -amount,
+                required_change=lowered,
+                payee=payee,
+                reason=why,
+                actor=actor,
+                now=now,
+            )
+            _record(entry, actor, now)
+            made.append(entry)
+        if not assurance.is_cash and not assurance.has_expired(day_of(now)):
+            ledger.write(made, issuer_release(made), to=ledger.issuer_of(assurance), actor=actor, now=now)
+        entries += made
+    return entries
+
+
+def unpaid_items(case: Case) -> list[tuple[str, int]]:
+    """The account's balance as charges. A payment settles a charge of its exact amount, or else the oldest."""
+    lines = list(case.account.filter(reversal=None, reverses=None))
+    charges = [line for line in lines if line.kind == AccountEntry.Kind.CHARGE]
+    for payment in (line for line in lines if line.kind == AccountEntry.Kind.PAYMENT):
+        if settled := [each for each in charges if each.cents == -payment.cents and each.pk < payment.pk]:
+            charges.remove(settled[-1] if payment.from_assurance else settled[0])
+    owing, items = sum(line.cents for line in lines), []
+    for charge in reversed(charges):
+        if (unpaid := min(charge.cents, owing)) > 0:
+            items.append((charge.description, unpaid))
+            owing -= unpaid
+    return [*([("Earlier balance", owing)] if owing > 0 else []), *reversed(items)]
+
+
+def _record(entry: AssuranceEntry, actor: User, now: datetime) -> None:
+    outcome = f"released to {entry.payee}" if entry.payee else "withheld for unpaid fees and costs"
+    summary = f"{dollars(-entry.cents)} of the assurance {outcome}"
+    detail = f"{entry.assurance}\n{entry.reason}".strip()
+    record(entry.case, f"assurance_{entry.kind}", summary, detail=detail, actor=actor, now=now, shared=True)
+    if entry.kind == Kind.WITHHELD:
+        ledger.pay_account(entry, "Withheld", actor=actor, now=now)
+
+
+def _require_no_hold(case: Case) -> None:
+    if hold := case.holds.filter(blocks=Hold.Blocks.TERMINATION, lifted_on=None).first():
+        raise Refused(f"Nothing can be released while this hold stands: {hold.reason}")
