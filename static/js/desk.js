@@ -9,6 +9,8 @@ function checklist(form) {
   const rows = [...form.querySelectorAll("[data-item]")];
   const status = form.querySelector("[data-save-status]");
   let saving = Promise.resolve();
+  let unsaved = 0;
+  let failure = "";
 
   function tally() {
     const marked = (selector) => form.querySelectorAll(`input${selector}:checked`).length;
@@ -24,17 +26,20 @@ function checklist(form) {
   function save(row, mark) {
     const seen = row.querySelector("[type=hidden]");
     show(row, mark);
+    if (!unsaved++) failure = "";
+    status.textContent = "Saving…";
     saving = saving.then(async () => {
       const body = new URLSearchParams({ [`mark:${row.dataset.item}`]: mark, [seen.name]: seen.value });
       body.set("version", form.elements.version.value);
       const answer = await send(location.pathname, withToken(body, form));
       seen.value = answer.saved ? mark : (answer.mark ?? seen.value);
       row.querySelector(".error-message")?.remove();
-      status.textContent = answer.saved ? "Saved" : `Not saved. ${answer.error}`;
+      if (!answer.saved) failure = `Not saved. ${answer.error}`;
+      if (!--unsaved) status.textContent = failure || "Saved";
       if (answer.saved) return;
       show(row, seen.value);
       const note = Object.assign(document.createElement("span"), { className: "error-message" });
-      note.textContent = status.textContent;
+      note.textContent = failure;
       row.firstElementChild.append(note);
     });
   }
@@ -51,6 +56,10 @@ function checklist(form) {
     else if (!(key in MOVE_KEYS)) return;
     event.preventDefault();
     rows[rows.indexOf(row) + (MOVE_KEYS[key] ?? (key === "u" ? 0 : 1))]?.focus();
+  });
+  // Marks typed quickly queue up, and leaving the page would drop the rest.
+  window.addEventListener("beforeunload", (event) => {
+    if (unsaved) event.preventDefault();
   });
   tally();
 }

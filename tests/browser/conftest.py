@@ -56,7 +56,8 @@ def open_browser(chromium, browser_errors):
     def on_console(message):
         # Chromium also logs a page that is itself a refusal, which is for the test to judge.
         refusal = "status of 4" in message.text and message.page and message.location["url"] == message.page.url
-        if message.type == "error" and not refusal:
+        icon_for_a_pdf = message.location["url"].endswith("/favicon.ico")
+        if message.type == "error" and not (refusal or icon_for_a_pdf):
             browser_errors.append(f"{message.text} ({message.location['url']})")
 
     def open_page(base_url, *, phone=False, **options):

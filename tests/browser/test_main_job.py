@@ -1,0 +1,204 @@
+"""One pole barn, from “Do I need a permit?” on a phone to the termination letter in the print tray."""
+
+import re
+from datetime import date
+
+from playwright.sync_api import expect
+
+from cases.models import FeeRate
+from tests.browser.pages import check_accessible, follow, press, see, send_letter
+from tests.browser.steps import (
+    attach,
+    choose,
+    fill_in,
+    heading,
+    pdf_file,
+    print_the_tray,
+    record_the_tray_as_mailed,
+    sign_and_submit,
+    sign_up,
+)
+
+NOTE = "The neighbor phoned about the ditch."
+
+
+def test_a_pole_barn_from_screening_to_termination(village, visit):
+    FeeRate.objects.create(
+        item="small_permit", flat_cents=150_00, effective_on=date(2027, 1, 1), set_by=village.administrator
+    )
+    owner = visit(phone=True)
+    find_out_what_is_needed(owner)
+    sign_up(owner, "Hazel Home", "hazel@sampleton.example")
+    apply(owner)
+    see(owner, "by the end of March 15, 2027")  # Ten working days from Monday, March 1.
+    see(owner, "Pay $150")
+
+    village.go_to(date(2027, 3, 3))
+    reviewer = visit(village.reviewer)
+    take_it_and_ask(reviewer)
+
+    village.go_to(date(2027, 3, 8))
+    answer(owner)
+    see(owner, "by the end of March 22, 2027")
+    expect(owner.get_by_role("main")).not_to_contain_text(NOTE)
+
+    approve_with_an_assurance(reviewer)
+    follow(owner, "My cases")
+    see(owner, "Provide $2,000")
+    clerk = visit(village.clerk)
+    follow(clerk, "Pole barn")
+    check_accessible(clerk)
+    expect(clerk.get_by_role("link", name="Issue the permit")).to_have_count(0)
+    follow(clerk, "Record a payment")
+    press(clerk, "Record the payment")
+    receive_the_assurance(clerk)
+    follow(clerk, "Issue the permit")
+    send_letter(clerk, "Issue the permit", saying="Keep the silt fence until the grass is up.")
+
+    follow(owner, "My cases")
+    see(owner, "Work may go ahead under its conditions until the end of December 31, 2027.")
+    check_accessible(owner)
+
+    village.go_to(date(2027, 9, 20))
+    ask_for_the_final_inspection(owner)
+    close_out(clerk)
+    follow(clerk, "Print the letter and its DNR copy")
+    check_accessible(clerk)
+    printed = " ".join(print_the_tray(clerk))
+    assert "3 State St" in printed
+    assert "September 20, 2027" in printed
+    record_the_tray_as_mailed(clerk)
+
+    follow(owner, "My cases")
+    see(owner, "the permit was closed on September 20, 2027")
+
+
+def find_out_what_is_needed(page):
+    check_accessible(page)
+    follow(page, "Do I need a permit?")
+    choose(page, "Building, grading or other work")
+    press(page, "Continue")
+    fill_in(page, {"How much ground": "3,200"})
+    check_accessible(page)
+    press(page, "Continue")
+    press(page, "Continue")
+    fill_in(page, {"New hard surface": "3200"})
+    press(page, "Continue")
+    page.get_by_role("radio", name="No", exact=True).check()
+    press(page, "Continue")
+    press(page, "Continue")
+    heading(page, "You need a stormwater permit")
+    see(page, "$150")
+    check_accessible(page)
+    follow(page, "Apply for the stormwater permit")
+
+
+def apply(page):
+    def save(answers):
+        fill_in(page, answers)
+        press(page, "Save and continue")
+
+    choose(page, "I own the land")
+    press(page, "Start")
+    check_accessible(page)
+    follow(page, "Continue")
+    save({"Project name": "Pole barn", "Tax keys": "MRTT 0336.011"})
+    choose(page, "One or more people")
+    check_accessible(page)
+    save({"Mailing address": "5 Barn Rd\nSampleton, WI 53000", "Daytime phone": "262-555-0110"})
+    save({"What will you do?": "Build a 40 by 80 foot pole barn."})
+    heading(page, "Schedule")  # Screening has already given the size.
+    save({"When will work start?": "6/1/2027", "When will the ground be covered": "9/1/2027"})
+    save({"In what order": "Fence, pad, barn.", "How will you keep soil": "Silt fence.", "How will you cover": "Seed."})
+    choose(page, "The landowner")
+    save({})
+    attach(page, "Site sketch", pdf_file("sketch.pdf"))
+    check_accessible(page)
+    save({})
+    see(page, "3,200 sq ft")
+    check_accessible(page)
+    sign_and_submit(page, "Hazel Home")
+    check_accessible(page)
+
+
+def take_it_and_ask(page):
+    expect(page.get_by_role("row", name="Pole barn")).to_contain_text("March 15, 2027")
+    check_accessible(page)
+    follow(page, re.compile("^Nobody: assign it"))
+    choose(page, "Rita Reviewer")
+    press(page, "Assign")
+    follow(page, "Add a private note")
+    page.get_by_role("textbox").fill(NOTE)
+    press(page, re.compile("note"))
+    follow(page, "Queue")
+    expect(page.get_by_role("row", name="Pole barn")).to_contain_text("Rita Reviewer")
+    follow(page, "Pole barn")
+    see(page, NOTE)
+    check_accessible(page)
+    follow(page, "Ask for information")
+    fill_in(page, {"What do you need?": "Show the soil pile."})
+    send_letter(page, "Send the request", saying="Show the soil pile.")
+    see(page, "The clock has stopped.")
+
+
+def answer(page):
+    follow(page, "My cases")
+    follow(page, re.compile("^Answer the request"))
+    fill_in(page, {"1. Show the soil pile.": "It is north of the barn."})
+    page.get_by_role("checkbox", name="sketch.pdf").uncheck()
+    attach(page, "Site sketch", pdf_file("with the pile.pdf", revision=1))
+    check_accessible(page)
+    press(page, "Send my answer")
+    see(page, "The answer has been received.")
+    check_accessible(page)
+
+
+def approve_with_an_assurance(page):
+    page.reload()
+    follow(page, "See what changed in version 2")
+    see(page, "with the pile.pdf")
+    check_accessible(page)
+    page.go_back()
+    follow(page, "Plans and comments")
+    see(page, "It is north of the barn.")
+    press(page, "Close comment 1")
+    see(page, "Closed")
+    follow(page, "Approve")
+    choose(page, "Required")
+    terms = {"Permit expires": "12/31/2027", "Estimated cost": "2400", "Amount required": "2,000"}
+    fill_in(page, {**terms, "Special conditions": "Keep the silt fence until the grass is up."})
+    check_accessible(page)
+    send_letter(page, "Send the letter", saying="with the pile.pdf")
+
+
+def receive_the_assurance(page):
+    follow(page, "Receive the assurance")
+    choose(page, "Cash")
+    send_letter(page, "Record it and send the statement", saying="$2,000")
+
+
+def ask_for_the_final_inspection(page):
+    follow(page, "Pole barn")
+    follow(page, "Work finished? Close out the permit")
+    check_accessible(page)
+    follow(page, "Ask for the inspection")
+    press(page, "Ask for the inspection")
+    see(page, "The office has your request.")
+
+
+def close_out(page):
+    follow(page, "Queue")
+    see(page, "final inspection")
+    follow(page, "Pole barn")
+    for condition in ("As-built survey", "Verification", "Recorded maintenance agreement"):
+        follow(page, re.compile(f"^Record a finding ?: {condition}"))
+        choose(page, "It does not apply")
+        fill_in(page, {"Reason or note": "No permanent practice."})
+        press(page, "Record the finding")
+    follow(page, re.compile("^Record a finding ?: Final inspection"))
+    choose(page, "It passes")
+    fill_in(page, {"What you found": "Thick grass all round."})
+    press(page, "Record the finding")
+    follow(page, "Release and terminate")
+    choose(page, "The office finds")
+    send_letter(page, "Release and terminate", saying="$2,000")
