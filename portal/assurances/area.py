@@ -1,5 +1,95 @@
-from portal.area import Area
+from collections.abc import Iterator
+from datetime import date
+
+from django.db.models import Q, QuerySet
+from django.urls import reverse
+
+from accounts.models import User
+from cases.access import DESK, places_of
+from cases.models import Case
+from cases.words import dollars, long_date
+from permits.models import Assurance, Permit
+from permits.models.assurance import AttorneyFlag, DrawNotice
+from permits.services.assurance_watch import expiring
+from permits.services.assurances import estimates
+from portal.area import Area, Link, Note, QueueItem
+from portal.assurances.pages import expiry_of, is_applying, tab_of
+from portal.rules import Can
+from reviews.models import Application
+
+_SECTION = "Financial assurances"
+_CLOSED = (Permit.State.TERMINATED, Permit.State.VOID)
 
 
 class Assurances(Area):
-    pass
+    def menu(self, user: User) -> Iterator[Link]:
+        if user.holds(*DESK.staff):
+            yield Link("Assurances", reverse("assurances_held"))
+
+    def queue(self, user: User, today: date) -> Iterator[QueueItem]:
+        if not user.holds(*DESK.staff):
+            return
+        own = places_of(user).values("case")
+        for assurance in expiring(today).exclude(case__in=own).select_related("case").order_by("expires_on"):
+            if expiry := expiry_of(assurance, today):
+                yield _item(assurance.case, _expiry_text(assurance, today), expiry.label, expiry.tone)
+        for flag in AttorneyFlag.objects.filter(cleared_on=None).exclude(case__in=own).select_related("case"):
+            yield _item(flag.case, f"Flagged for {flag.kind} on {long_date(flag.flagged_on)}.", "With the attorney")
+        notices = DrawNotice.objects.filter(closed_on=None).exclude(permit__case__in=own)
+        for notice in notices.select_related("permit__case"):
+            text = f"Draw or withdraw the notice on {notice.permit.number}, from {long_date(notice.draw_from)}."
+            yield _item(notice.case, text, "Notice of a draw", "wait" if notice.draw_from <= today else "plain")
+        for assurance in _unused().exclude(case__in=own).select_related("case"):
+            yield _item(assurance.case, f"{assurance} is held, and the case has no open permit.", "Unused", "plain")
+
+    def case_tabs(self, case: Case, can: Can) -> Iterator[Link]:
+        """A homeowner who gives no assurance never sees the tab."""
+        wanted = Q(cost_estimates__isnull=False) | Q(assurances__isnull=False) | Q(permits__assurance_cents__gt=0)
+        if can.desk and not case.publicly_funded:
+            wanted |= Q(permits__isnull=False) | Q(applications__kind="permit")
+        if Case.objects.filter(wanted, pk=case.pk).exists():
+            yield Link("Assurance", tab_of(case))
+
+    def case_notes(self, case: Case, can: Can, today: date) -> Iterator[Note]:
+        link = Link("See the assurance", tab_of(case))
+        for assurance in expiring(today).filter(case=case):
+            yield Note(_expiry_text(assurance, today), link, "error" if assurance.has_expired(today) else "warning")
+        for notice in DrawNotice.objects.filter(permit__case=case, closed_on=None):
+            text = f"The office may draw up to {dollars(notice.left_cents)} from {long_date(notice.draw_from)} on."
+            yield Note(text, link, "warning")
+        for flag in case.attorney_flags.filter(cleared_on=None) if can.staff else ():
+            yield Note(f"Flagged for the attorney: {flag.kind}. Nothing can be drawn or withheld.", link, "warning")
+
+    def application_links(self, application: Application, can: Can) -> Iterator[Link]:
+        case = application.case
+        if application.kind != "permit" or application.permit_id or case.publicly_funded or not is_applying(case):
+            return
+        estimate = estimates.latest_estimate(case)
+        if estimate and not can.party:
+            yield Link("Cost estimate", reverse("cost_estimate", args=[estimate.pk]))
+        elif can.desk or (can.party and (estimate or _has_engineer(case))):
+            yield Link("Cost estimate", reverse("enter_estimate", args=[case.number]))
+
+    def permit_links(self, permit: Permit, can: Can) -> Iterator[Link]:
+        if permit.assurance_cents or permit.assurance_entries.exists():
+            yield Link("Financial assurance and its ledger", tab_of(permit.case))
+
+
+def _item(case: Case, text: str, label: str, tone: str = "wait") -> QueueItem:
+    return QueueItem(_SECTION, Link(case.name, tab_of(case)), text, label, tone)
+
+
+def _expiry_text(assurance: Assurance, today: date) -> str:
+    assert assurance.expires_on
+    tense = "expired" if assurance.has_expired(today) else "expires"
+    return f"{assurance} {tense} on {long_date(assurance.expires_on)} and must be renewed or replaced."
+
+
+def _unused() -> QuerySet[Assurance]:
+    with_open_permit = Permit.objects.exclude(state__in=_CLOSED).values("case")
+    return Assurance.objects.filter(state__in=Assurance.OPEN).exclude(case__in=with_open_permit)
+
+
+def _has_engineer(case: Case) -> bool:
+    """Small jobs have none, and are not asked for an estimate."""
+    return case.parties.filter(role="engineer", ended_on=None).exists()

@@ -1,0 +1,88 @@
+"""The treasurer's statement: every assurance held at the end of a day, and how the total came about."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from datetime import date
+
+from permits.models import Assurance, AssuranceEntry
+
+Kind = AssuranceEntry.Kind
+_MOVEMENTS = {
+    "Received": (Kind.RECEIVED, Kind.INCREASED),
+    "Drawn": (Kind.DRAWN,),
+    "Withheld": (Kind.WITHHELD,),
+    "Released": (Kind.PARTLY_RELEASED, Kind.RELEASED),
+    "Lapsed": (Kind.LAPSED,),
+}
+
+
+@dataclass(frozen=True)
+class Holding:
+    assurance: Assurance
+    shares: dict[str, int]  # By permit number. The empty key is what secured no permit.
+    received_on: date
+    expired: bool
+
+    @property
+    def cents(self) -> int:
+        return sum(self.shares.values())
+
+    @property
+    def secures(self) -> str:
+        return ", ".join(number or "No permit yet" for number in self.shares)
+
+
+@dataclass(frozen=True)
+class Movement:
+    label: str
+    cash: int
+    other: int
+
+    @property
+    def cents(self) -> int:
+        return self.cash + self.other
+
+
+@dataclass(frozen=True)
+class Statement:
+    since: date
+    day: date
+    holdings: list[Holding]
+    opening: Movement
+    movements: list[Movement]
+    closing: Movement
+
+    @property
+    def expired_cents(self) -> int:
+        return sum(each.cents for each in self.holdings if each.expired)
+
+
+def statement(day: date, since: date | None = None) -> Statement:
+    """Movements are counted from `since`, or from New Year's Day. A mistake and its reversal are left out."""
+    since = since or day.replace(month=1, day=1)
+    entries = AssuranceEntry.objects.filter(happened_on__lte=day, reversal=None, reverses=None)
+    columns = ("assurance", "assurance__form", "permit__number", "kind", "happened_on", "cents")
+    shares: dict[int, Counter[str]] = defaultdict(Counter)
+    received_on: dict[int, date] = {}
+    sums: Counter[tuple[str, bool]] = Counter()
+    for pk, form, number, kind, on, cents in entries.order_by("happened_on", "pk").values_list(*columns):
+        shares[pk][number or ""] += cents
+        received_on.setdefault(pk, on)
+        for heading in (kind if on >= since else "opening", "closing"):
+            sums[heading, form == Assurance.Form.CASH] += cents
+
+    def movement(label: str, *headings: str) -> Movement:
+        return Movement(label, *(sum(sums[heading, cash] for heading in headings) for cash in (True, False)))
+
+    held = Assurance.objects.filter(pk__in=[pk for pk, each in shares.items() if each.total()])
+    return Statement(
+        since,
+        day,
+        [
+            Holding(each, dict(+shares[each.pk]), received_on[each.pk], each.has_expired(day))
+            for each in held.select_related("case").order_by("case__number", "pk")
+        ],
+        movement("Held at the start", "opening"),
+        [movement(label, *kinds) for label, kinds in _MOVEMENTS.items()],
+        movement("Held at the end", "closing"),
+    )

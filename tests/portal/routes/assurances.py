@@ -1,0 +1,32 @@
+"""Financial assurances."""
+
+from permits.services.assurances import attorney
+from tests.assurances import steps
+from tests.permits.steps import secured
+from tests.portal.routes import APPLICANT, DESK, ON_CASE, STAFF, Route, each, office
+
+
+def build(scene):
+    village, case = scene.village, scene.case
+    scene.estimate = steps.estimate(village, case)
+    scene.permit = secured(village, application=scene.application)
+    scene.assurance = case.assurances.get()
+    scene.entry = scene.assurance.entries.get()
+    scene.notice = steps.notice(village, scene.permit, 100)
+    scene.flag = attorney.flag(case, kind="bankruptcy", note="Chapter 11.", **village.by(village.clerk))
+
+
+ROUTES = [
+    Route("assurances", ON_CASE, "{case.number}"),
+    Route("cost_estimate", ON_CASE, "{estimate.pk}"),
+    Route("enter_estimate", APPLICANT | DESK, "{case.number}"),
+    Route("revise_estimate", APPLICANT | DESK, "{permit.number}"),
+    *each(DESK, "receive_shared_assurance flag_for_attorney attorney_referral", "{case.number}"),
+    *each(DESK, "increase_assurance receive_replacement give_draw_notice", "{permit.number}"),
+    *each(DESK, "add_to_assurance allocate_assurance renew_assurance substitute_assurance", "{assurance.pk}"),
+    *each(DESK, "write_off_assurance assurance_details assurance_payee release_unused_assurance", "{assurance.pk}"),
+    *each(DESK, "draw_assurance withdraw_draw_notice", "{notice.pk}"),
+    Route("reverse_assurance_entry", DESK, "{entry.pk}"),
+    Route("clear_attorney_flag", DESK, "{flag.pk}"),
+    Route("assurances_held", office(STAFF)),
+]
