@@ -4,7 +4,7 @@ import hashlib
 import json
 import secrets
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from django.contrib import messages
@@ -51,7 +51,17 @@ def act(request: HttpRequest, page: Page, form: Form, service: Service) -> HttpR
             return _attempt(request, page, form, service)
         except Refused as refusal:
             form.refuse(refusal)
-    return show(request, page, form)
+            if form.non_field_errors():  # Any clash has now been told, so the page may move on to the new version.
+                return show(request, page, form)
+    return show(request, _as_first_shown(page, form), form)
+
+
+def _as_first_shown(page: Page, form: Form) -> Page:
+    """A page that comes back for a typing slip still stands for the version that its user first saw."""
+    if "hidden" not in page.context:
+        return page
+    hidden = {name: form.data.get(name, value) for name, value in page.context["hidden"].items()}
+    return replace(page, context={**page.context, "hidden": hidden})
 
 
 def show(request: HttpRequest, page: Page, form: Form) -> HttpResponse:
@@ -71,7 +81,7 @@ def _fingerprint(*parts: object) -> str:
 def _attempt(request: HttpRequest, page: Page, form: Form, service: Service) -> HttpResponse:
     """A preview is the real thing, rolled back. It is sent only if it comes out the same the second time."""
     with transaction.atomic():
-        sent, first_time = _note_as_sent(request, page.back)
+        sent, first_time = SentForm.objects.get_or_create(fingerprint=_key_of(request), defaults={"led_to": page.back})
         if not first_time:
             return redirect(sent.led_to)
         letters = Letter.objects.filter(case=form.case) if form.case else Letter.objects.none()
@@ -95,11 +105,17 @@ def _attempt(request: HttpRequest, page: Page, form: Form, service: Service) -> 
     return redirect(sent.led_to)
 
 
-def _note_as_sent(request: HttpRequest, led_to: str) -> tuple[SentForm, bool]:
+def _key_of(request: HttpRequest) -> str:
     files = [(file.name, file.size) for _, picked in request.FILES.lists() for file in picked]
     once = request.POST.get("once") or secrets.token_hex()
-    key = _fingerprint(once, request.user.pk, request.path, typed_in(request.POST), files)
-    return SentForm.objects.get_or_create(fingerprint=key, defaults={"led_to": led_to})
+    return _fingerprint(once, request.user.pk, request.path, typed_in(request.POST), files)
+
+
+def already_led_to(request: HttpRequest) -> str | None:
+    """Where this very form led, if it has been acted on before."""
+    if request.method != "POST" or not request.POST.get("once"):
+        return None
+    return SentForm.objects.filter(fingerprint=_key_of(request)).values_list("led_to", flat=True).first()
 
 
 def _report(request: HttpRequest, page: Page, made: list[Preview]) -> None:

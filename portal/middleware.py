@@ -4,12 +4,13 @@ from typing import Any
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.utils.deprecation import MiddlewareMixin
 
 from accounts.refusals import NotAllowed, Refused
 from cases.pdf.render import PdfUnavailable
 from portal import rescue
+from portal.actions import already_led_to
 from portal.rules import PUBLIC, View
 
 Handler = Callable[[HttpRequest], HttpResponse]
@@ -37,7 +38,9 @@ class ClosedByDefault(MiddlewareMixin):
         if rule is None:
             raise PermissionDenied("This page has no access rule.")
         if rule == PUBLIC or request.user.is_authenticated:
-            return None
+            # Before the view, which may no longer find what the first click used up or removed.
+            led_to = not rescue.is_background(request) and already_led_to(request)
+            return redirect(led_to) if led_to else None
         if rescue.is_background(request):
             return JsonResponse({"error": "You have been signed out. Sign in again in a new tab."}, status=401)
         if request.method == "POST":

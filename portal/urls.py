@@ -9,7 +9,18 @@ from portal.case import account, application, overview, people, permit
 from portal.public import demo, joining, pages, screening
 from portal.rules import public, signed_in
 from portal.settings import fees, lists, office, staff
-from portal.staff import case_actions, checklist, comments, deadlines, decisions, paper, permits, queue, review, tray
+from portal.staff import (
+    case_actions,
+    case_list,
+    checklist,
+    comments,
+    deadlines,
+    decisions,
+    paper,
+    permits,
+    review,
+    tray,
+)
 
 api.add_router("", engineering_routes)
 _api_urls = api.urls
@@ -139,7 +150,7 @@ _records = [
 ]
 
 _office = [
-    path("cases/", queue.all_cases, name="all_cases"),
+    path("cases/", case_list.all_cases, name="all_cases"),
     path("open-case/", paper.open_case, name="open_case"),
     path("paper/", paper.file_new, name="paper"),
     path("to-print/", tray.tray, name="tray"),

@@ -1,5 +1,6 @@
 """Answering a request, sending changes, and withdrawing. Staff use the same pages for what comes on paper."""
 
+import re
 from typing import Any
 
 from crispy_forms.layout import Fieldset
@@ -21,6 +22,7 @@ from reviews.models import Application, CommentRound
 from reviews.services import drafts, filing, requests
 
 _STEP = "answer"
+_REPLY = re.compile(r"reply_([1-9][0-9]{0,4})")
 
 
 class AnswerForm(AnswersForm):
@@ -37,7 +39,12 @@ class AnswerForm(AnswersForm):
             hint = " ".join(filter(None, [each.follow_up and f"Still open: {each.follow_up}", comment.reference]))
             field = fields.LongText(f"{comment.number}. {comment.text}", hint, rows=2, required=not on_paper)
             self.fields[f"reply_{comment.number}"] = field
-        if rounds:
+        # Someone else may have answered first. What was typed for those items goes in with the note.
+        for name in self.data:
+            if name not in self.fields and (late := _REPLY.fullmatch(name)) and self.data.get(name, "").strip():
+                self.numbers.append(int(late[1]))
+                self.fields[name] = fields.LongText(f"Your reply to item {late[1]}", rows=2, required=False)
+        if self.numbers:
             layout.append(
                 Fieldset("Answer each item", *(f"reply_{number}" for number in self.numbers), css_class="replies")
             )
@@ -64,12 +71,13 @@ def answer(request: HttpRequest, application: Application) -> HttpResponse:
     form = AnswerForm(request, case=application.case, typed=typed)
     form.shape(working, requests.rounds_to_answer(application), on_paper=on_paper)
     if typed and request.method != "POST":  # The documents may have changed on their own page since.
-        for name in (name for name in form.fields if name.startswith("documents_")):
+        for name in form.document_slots:
             form.data.setlist(name, form.initial[name])
+    working.catch_up(form)
 
     if request.method == "POST":
         form.is_valid()
-        if application.is_open:
+        if application.is_open or is_background(request):  # An autosave must hear that it was refused.
             changes = form.changes(working.found.answers)
             drafts.save_step(application, _STEP, changes=changes, typed=typed_in(form.data), **by(request))
         if is_background(request):
@@ -95,7 +103,7 @@ def answer(request: HttpRequest, application: Application) -> HttpResponse:
         else "Nobody has asked for these, so they do not move the due date.",
         done=f"The {what} {'has' if asked else 'have'} been received.",
         template="applicant/answer.html",
-        context={"application": application, "working": working},
+        context={"application": application, "working": working, "hidden": working.hidden},
     )
     return act(request, page, form, send)
 

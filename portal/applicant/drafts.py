@@ -24,7 +24,7 @@ from reviews.answers import Answers
 from reviews.models import Application
 from reviews.services import drafts
 from reviews.services.comments import preliminary_requirements
-from reviews.steps import steps_for
+from reviews.steps import STEPS
 
 _WHEN = {
     Kind.PERMIT: "To start digging, grading or building. Most people need only this.",
@@ -111,11 +111,13 @@ def step(request: HttpRequest, application: Application, key: str) -> HttpRespon
     if not (is_draft or application.is_open) and request.method != "POST":
         return redirect(application)
     working = Working(request, application)
-    title = next((each.title for each in steps_for(working.found) if each.key == key), None)
-    if title is None:
+    part = next(each for each in STEPS if each.key == key)
+    applies = part.applies(working.found)
+    if not applies and request.method != "POST":
         return redirect(application)
     form = StepForm(request, case=application.case, typed=working.copy.typed.get(key))
     SHAPES[key](form, working.found)
+    working.catch_up(form)
     back = application.get_absolute_url() if is_draft else reverse("answer", args=[application.pk])
     if request.method == "POST":
         saved = _save(request, application, key, form, working.found.answers)
@@ -123,13 +125,16 @@ def step(request: HttpRequest, application: Application, key: str) -> HttpRespon
             return JsonResponse(
                 {"saved": True} if saved else {"error": form.non_field_errors()[0]}, status=200 if saved else 409
             )
+        if saved and not applies:
+            messages.info(request, f"Saved, but other answers have changed and “{part.title}” is no longer needed.")
+            return redirect(back)
         if saved and "later" in request.POST:
             messages.success(request, "Saved. You can come back to it at any time.")
             return redirect(back)
         if form.is_valid():
             return redirect(_next_page(request, application, key) if is_draft else back)
-    context = {"case": application.case, "application": application, "form": form, "title": title, "back": back}
-    return render(request, "applicant/step.html", context)
+    context = {"case": application.case, "application": application, "form": form, "title": part.title, "back": back}
+    return render(request, "applicant/step.html", {**context, "hidden": working.hidden})
 
 
 def _save(request: HttpRequest, application: Application, key: str, form: StepForm, answers: Answers) -> bool:

@@ -21,7 +21,7 @@ from portal.case.standing import of_permit
 from portal.forms import fields
 from portal.forms.attachments import Attachments
 from portal.forms.base import Form
-from portal.rules import about, by
+from portal.rules import about, by, can_of
 from reviews.models import Application
 
 
@@ -93,4 +93,8 @@ def submit_evidence(request: HttpRequest, permit: Permit, key: str) -> HttpRespo
     else:
         page = Page(entry.title, "Send it", back, entry.text, "The office has it.")
         form = EvidenceForm(request, case=permit.case)
+    if not can_of(request).party:
+        form.fields = {"on": fields.Day("Date the office received it", initial=clock.today), **form.fields}
+        title = "Record a request for the final inspection" if key == FINAL_INSPECTION else page.title
+        page = Page(title, "Record it for the holder", back, page.intro, "Recorded.")
     return act(request, page, form, lambda data: closing.submit_evidence(permit, key, **data, **by(request)))

@@ -179,6 +179,10 @@ class AnswersForm(Form):
             names.append(name)
         return names
 
+    @property
+    def document_slots(self) -> list[str]:
+        return [name for name in self.fields if name.startswith(_DOCUMENTS)]
+
     def clean(self) -> None:
         data = self.cleaned_data
         if "tax_keys" in data and "right_of_way" in data and not (data["tax_keys"] or data["right_of_way"]):
@@ -200,7 +204,7 @@ class AnswersForm(Form):
         for role in PEOPLE:
             if parts := {part: data[f"{role}_{part}"] for part in Person.model_fields if f"{role}_{part}" in data}:
                 changes[role] = getattr(answers, role).model_copy(update=parts)
-        slots = {name: self[name] for name in self.fields if name.startswith(_DOCUMENTS)}
+        slots = {name: self[name] for name in self.document_slots}
         if slots:
             changes["documents"] = {
                 name.removeprefix(_DOCUMENTS): [document.pk for document in slot.documents]  # type: ignore[attr-defined]

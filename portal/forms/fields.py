@@ -173,6 +173,14 @@ class WebAddress(_Read):
         return super().clean(value) or ""
 
 
+class PortalAddress(WebAddress):
+    """Links are built on it, so the page of a pasted address is left off."""
+
+    def read(self, text: str) -> str:
+        parts = urlsplit(super().read(text))
+        return f"{parts.scheme}://{parts.netloc}"
+
+
 def email(label: str = "Email", hint: str = "", **options: Any) -> forms.EmailField:
     return forms.EmailField(label=label, help_text=hint, max_length=254, **options)
 

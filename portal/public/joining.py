@@ -24,7 +24,7 @@ class SetUpForm(Form):
     office_name = fields.Text(
         "Name of the office", "As it should appear on letters, like “Village of Sampleton”.", limit=100
     )
-    public_url = fields.WebAddress(
+    public_url = fields.PortalAddress(
         "Public web address", "Where applicants will reach this portal. You can change it later."
     )
     name = fields.Text("Your name", attrs={"autocomplete": "name"})

@@ -4,13 +4,13 @@ from typing import Any
 
 from allauth.account import forms as allauth_forms
 from allauth.account.adapter import DefaultAccountAdapter
-from django import forms
 from django.http import HttpRequest
 from django.urls import reverse
 
 from accounts.models import User
 from cases import clock, outbox
 from cases.models import Office
+from portal.forms import fields
 
 PASSWORD_HINT = "At least 10 characters. A few unrelated words work well."
 
@@ -34,7 +34,7 @@ class Adapter(DefaultAccountAdapter):
 
 
 class SignUpForm(allauth_forms.SignupForm):
-    name = forms.CharField(label="Your name", max_length=200, widget=forms.TextInput({"autocomplete": "name"}))
+    name = fields.Text("Your name", attrs={"autocomplete": "name"})
     field_order = ["name", "email", "password1"]
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:

@@ -56,7 +56,7 @@ def show_list(request: HttpRequest, kept: KeptList) -> HttpResponse:
 
 @staff_view(configuration.LIST_KEEPERS)
 def edit(request: HttpRequest, kept: KeptList, pk: int | None = None) -> HttpResponse:
-    entry: Any = get_object_or_404(kept.model, pk=pk) if pk else kept.model()
+    entry: Any = get_object_or_404(kept.model, pk=pk) if pk is not None else kept.model()
     form = kept.form(
         request, initial={name: getattr(entry, name) or request.GET.get(name) for name in kept.form.base_fields}
     )

@@ -2,7 +2,6 @@
 
 from calendar import day_name
 from typing import Any
-from urllib.parse import urlsplit
 
 from crispy_forms.layout import Fieldset
 from django import forms
@@ -47,7 +46,7 @@ class OfficeForm(SettingsForm):
     address = fields.Address(required=False)
     phone = fields.phone("Phone", required=False)
     email = fields.email("Email", "Replies to the portal's mail go here.", required=False)
-    public_url = fields.WebAddress("Public web address", "Links in letters and mail start with this.")
+    public_url = fields.PortalAddress("Public web address", "Links in letters and mail start with this.")
     signer_name = fields.Text("Name", limit=100, required=False)
     signer_title = fields.Text("Title", limit=100, required=False)
     payment_instructions = fields.LongText(
@@ -64,10 +63,6 @@ class OfficeForm(SettingsForm):
         Fieldset("Who signs letters", side_by_side("signer_name", "signer_title")),
         Fieldset("Payments", "payment_instructions", "payment_url"),
     ]
-
-    def clean_public_url(self) -> str:
-        parts = urlsplit(self.cleaned_data["public_url"])
-        return f"{parts.scheme}://{parts.netloc}"
 
 
 @staff_view(ADMINISTRATOR)

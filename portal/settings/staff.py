@@ -77,4 +77,10 @@ def change(request: HttpRequest, pk: int) -> HttpResponse:
     member = get_object_or_404(_members(), pk=pk)
     form = MemberForm(request, initial={"roles": member.roles, "active": member.is_active})
     page = Page(member.name, "Save", reverse("settings_staff"), member.email, "Saved.")
-    return act(request, page, form, lambda data: staff.change(member, **data, **by(request)))
+
+    def save(data: dict[str, Any]) -> str:
+        staff.change(member, **data, **by(request))
+        stepped_down = member == request.user and not member.holds(Role.ADMINISTRATOR)
+        return reverse("home") if stepped_down else page.back
+
+    return act(request, page, form, save)

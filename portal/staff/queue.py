@@ -4,23 +4,22 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-from django.core.paginator import Paginator
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from accounts.models import Role, User
 from cases import clock
-from cases.access import STAFF, places_of
-from cases.models import Case, Event, Letter, Parcel
+from cases.access import places_of
+from cases.models import Event, Letter, Party
 from cases.words import listed
 from office import postman, tasks
 from office.services.calendar import pending_moves
 from office.services.configuration import setup_tasks
 from permits.models import Permit, ReleaseFinding
 from portal.case.clock_picture import time_left
-from portal.case.standing import of_permit, status_label
-from portal.rules import staff_view, user_of
+from portal.case.standing import of_permit
+from portal.rules import user_of
 from reviews.models import Application
 from reviews.models.application import OPEN
 
@@ -94,55 +93,10 @@ def _permits_in_hand(user: User, today: date) -> list[tuple[Permit, str, bool]]:
 
 
 def _unanswered_messages(user: User) -> QuerySet[Event]:
-    """A message to the office, until any member of staff has done something on that case."""
-    staff = User.objects.holding(*Role)
-    since = Event.objects.filter(case=OuterRef("case"), pk__gt=OuterRef("pk"), actor__in=staff)
-    written = Event.objects.filter(not_my_own(user), kind="message", summary="Message to the office")
-    return written.exclude(Exists(since)).exclude(actor__in=staff).select_related("case", "actor")
-
-
-@staff_view(STAFF)
-def all_cases(request: HttpRequest) -> HttpResponse:
-    words = request.GET.get("q", "").replace("\0", "").strip()[:200]
-    cases = Case.objects.filter(not_my_own(user_of(request), "pk")).exclude(opened_on=None)
-    if words:
-        match = Q()
-        for word in words.split()[:10]:
-            searched = (
-                "number",
-                "title",
-                "address",
-                "right_of_way",
-                "permits__number",
-                "parties__name",
-                "parties__organization",
-            )
-            match &= Q(*((f"{name}__icontains", word) for name in searched), _connector=Q.OR)
-        by_tax_key = Q(parcels__parcel__key__contains=Parcel.normalize(words) or words)
-        cases = cases.filter(pk__in=Case.objects.filter(match | by_tax_key).values("pk"))
-    page = Paginator(cases.order_by("-pk").prefetch_related("parties"), 50).get_page(request.GET.get("page"))
-    filed = (
-        Application.objects.as_of(clock.today()).filter(case__in=[case.pk for case in page]).exclude(submission=None)
-    )
-    latest = {application.case_id: application for application in filed.select_related("permit")}
-    rows = [(case, _owner(case), *_status(latest.get(case.pk))) for case in page]
-    return render(request, "staff/cases.html", {"rows": rows, "paged": page, "words": words})
-
-
-def _owner(case: Case) -> str:
-    return next((str(party) for party in case.parties.all() if party.role == "owner" and not party.ended_on), "")
-
-
-def _status(application: Any) -> tuple[str, str, str]:
-    if application is None:
-        return "No application", "", ""
-    if permit := application.permit:
-        return (
-            "Permit",
-            "waiting" if permit.state == Permit.State.APPROVED else permit.state,
-            permit.get_state_display(),
-        )
-    label = (
-        status_label(application) if application.standing == application.state else State(application.standing).label
-    )
-    return application.legal_kind.label, application.standing, label
+    """A message from the applicant's side, until the office has done something on that case."""
+    day = OuterRef("happened_on")
+    places = Party.objects.filter(case=OuterRef("case"), user=OuterRef("actor"))
+    by_party = Exists(places.filter(Q(ended_on=None) | Q(ended_on__gte=day), started_on__lte=day))
+    since = Event.objects.filter(~by_party, case=OuterRef("case"), pk__gt=OuterRef("pk"), actor__isnull=False)
+    written = Event.objects.filter(not_my_own(user), by_party, kind="message")
+    return written.exclude(Exists(since)).select_related("case", "actor")

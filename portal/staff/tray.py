@@ -55,26 +55,29 @@ def tray(request: HttpRequest) -> HttpResponse | FileResponse:
             merged = deliveries.print_run(chosen, both_sides="both_sides" in request.POST)
             return send_file(BytesIO(merged), f"Letters {clock.day_of(now)}.pdf", shown_as=files.PDF)
         messages.error(request, "Those letters are no longer in the tray.")
-    elif form.is_sent():
-        _record_sent(request, picked, form)
+    elif form.is_sent() and _record_sent(request, picked, form):
         return redirect("tray")
     waiting = deliveries.tray(user)
     rows = [(each, not each.letter.released and application_of(each.letter)) for each in waiting[:MOST_AT_ONCE]]
     wanted = _ids(request.GET.getlist("letter"))
-    checked = picked or [each.pk for each, _ in rows if not wanted or each.letter_id in wanted]
+    offered = [each.pk for each, _ in rows if not wanted or each.letter_id in wanted]
+    checked = _ids(form.data.getlist("delivery")) if form.is_bound else offered
     return render(request, "staff/tray.html", {"rows": rows, "form": form, "checked": checked})
 
 
-def _record_sent(request: HttpRequest, picked: list[int], form: Form) -> None:
-    recorded = 0
+def _record_sent(request: HttpRequest, picked: list[int], form: Form) -> bool:
+    """Whether all were recorded. If not, the page must come back with the same letters checked."""
+    recorded, all_went = 0, True
     for delivery in Delivery.objects.filter(not_my_own(user_of(request), "letter__case"), pk__in=picked):
         try:
             deliveries.record_sent(delivery, **form.cleaned_data, **by(request))
             recorded += 1
         except Refused as refusal:
+            all_went = False
             messages.error(request, f"{delivery.letter.case.number}, “{delivery.letter.title}”: {refusal.message}")
     if recorded:
         messages.success(request, f"{count(recorded, 'letter')} recorded as sent.")
+    return all_went
 
 
 def _failed(request: HttpRequest) -> QuerySet[Mail]:
