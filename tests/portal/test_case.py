@@ -1,0 +1,127 @@
+"""A case's people, messages, notes, holds and account."""
+
+import re
+from io import BytesIO
+from zipfile import ZipFile
+
+from cases.models import Mail
+from cases.services.account import balance
+from tests.portal.visitor import Visitor, pdf
+from tests.reviews import support
+from tests.reviews.support import bring_in, mail_to, march, seen_by_applicant
+from tests.village import fresh
+
+
+def test_the_landowner_adds_invites_edits_and_removes_a_person(village, owner):
+    case, user = village.file().case, village.user("Edna Engineer")
+    page = owner.open(case, "people/add/").send(name="Edna", role="engineer", invite=True)
+    assert "needs an email address" in page.problems
+    page.save(email=user.email)
+    edna = Visitor(user)
+    edna.open(re.search(r"/invitations/\S+/", Mail.objects.get(to=user.email).body)[0]).save()
+    place = case.parties.get(user=user)
+    edna.open(f"/people/{place.pk}/").save(phone="262-555-0199")
+    assert "262-555-0199" in owner.open(case, "people/")
+    assert "Only the office" in owner.open(f"/people/{case.owner.pk}/").send(name="Someone Else").problems
+    assert "cannot be removed" in owner.open(f"/people/{case.owner.pk}/remove/").send().problems
+    owner.open(f"/people/{place.pk}/remove/").save()
+    assert edna.open(case).status == 404
+
+
+def test_without_mail_the_sender_is_handed_the_link(village, clerk):
+    village.configure(mail_tested=False)
+    case = village.file().case
+    contractor = case.parties.get(role="contractor")
+    assert "Add an email address" in clerk.open(f"/people/{contractor.pk}/invite/").send().problems
+    clerk.open(f"/people/{contractor.pk}/").save(email="gus@example.org")
+    link = re.search(r"https://permits.example(/\S+/)", clerk.open(f"/people/{contractor.pk}/invite/").save().text)[1]
+    assert "Gus Grader" in Visitor().open(link)
+
+
+def test_a_replaced_engineers_links_stop_working_and_the_next_letter_passes_them_by(village, owner):
+    application, user = village.file(), village.user("Edna Engineer")
+    case, edna = application.case, Visitor(user)
+    place = bring_in(village, case, user)
+    message = edna.open(case, "message/")
+    message.save(text="Here is the survey.", documents_files=pdf("survey.pdf"))
+    saved = [case, application, case.documents.get(name="survey.pdf"), case.letters.get()]
+    assert {edna.open(each).status for each in saved} == {200}
+    owner.open(f"/people/{place.pk}/replace/").save(name="Ned Next")
+    assert {edna.open(each).status for each in saved} == {404} == {message.send(text="Hello?").status}
+    support.ask(village, application)
+    assert mail_to(user) == [] and "Pole barn" not in edna.open("/my-cases/")
+
+
+def test_a_private_note_reaches_the_applicant_nowhere(village, reviewer, owner):
+    application = village.file()
+    case = application.case
+    reviewer.open(case, "note/").save(text="Watch this builder.", documents_files=pdf("builder history.pdf"))
+    permit = village.approve_permit(application)
+    assert "Watch this builder." in reviewer.open(case)
+    pages = [owner.open(case, rest) for rest in ("", "documents/", "people/", "account/")]
+    pages += [owner.open(each) for each in (application, permit, "/my-cases/", *case.letters.all())]
+    plans = ZipFile(BytesIO(owner.open(application, "approved-plans.zip").body)).namelist()
+    everything = " ".join([*(page.body.decode() for page in pages), *plans, seen_by_applicant(case)])
+    assert "this builder" not in everything and "builder history" not in everything
+    private = case.documents.get(name="builder history.pdf")
+    assert owner.open(private).status == 404
+    owner.client.post(*_naming(owner.open(case, "message/"), private))
+    assert case.events.filter(kind="message").exists() and owner.open(private).status == 404
+
+
+def _naming(page, document):
+    return page.path, {**page.filled(text="Mine?"), "documents": document.pk}
+
+
+def waiting(visitor):
+    return "Messages to answer" in visitor.open("/")
+
+
+def test_a_message_waits_in_the_queue_until_the_office_acts(village, owner, clerk):
+    case = village.file().case
+    owner.open(case, "message/").save(text="May I start?")
+    assert waiting(clerk)
+    clerk.open(case, "message/").save(text="Not yet.")
+    assert not waiting(clerk) and "Not yet." in owner.open(case)
+    clerk.open(case, "message/").save(text="She phoned.", received_on="3/1/2027")
+    village.clerk.is_clerk = False
+    village.clerk.save()
+    assert not waiting(Visitor(village.reviewer))
+
+
+def test_staff_writing_about_their_own_project_are_applicants_in_the_queue(village, clerk):
+    case, ivan = village.file(by=village.inspector).case, Visitor(village.inspector)
+    ivan.open(case, "message/").save(text="May I start?")
+    ivan.open(f"/people/{case.owner.pk}/").save(phone="262-555-0199")
+    assert waiting(clerk) and not waiting(ivan)
+
+
+def test_a_hold_is_placed_and_lifted_and_a_tax_key_split(village, clerk, owner):
+    case = village.file().case
+    clerk.open(case, "hold/").save(blocks="termination", reason="Mend the road first.")
+    assert "Mend the road first." in owner.open(case)
+    clerk.open(f"/holds/{case.holds.get().pk}/lift/").save()
+    assert case.holds.get().lifted_on == march(1)
+    split = clerk.open(case, "split/")
+    for _ in range(2):
+        split.save(into="MRTT 0336.012\nMRTT 0336.013")
+    assert fresh(case).tax_keys == ["MRTT 0336.012", "MRTT 0336.013"]
+
+
+def test_the_account_takes_charges_payments_refunds_and_reversals(village, clerk, owner):
+    case = village.file().case
+    charge = clerk.open(case, "account/charge/")
+    for typed in ("-5", "0", "12.500", "abc"):
+        assert charge.send(description="Review", cents=typed).problems, typed
+    charge.save(description="Review", cents="$12,500.00")
+    clerk.open(case, "account/invoice/").send_letter()
+    payment = clerk.open(case, "account/payment/")
+    assert payment.value("cents") == "12,500.00"
+    for _ in range(2):
+        payment.save(cents="13,000", reference="1042")
+    assert balance(case) == -50000
+    refund = clerk.open(case, "account/refund/")
+    assert refund.send(cents="501", reason="Overpaid").problems
+    refund.save(reason="Overpaid")
+    clerk.open(f"/account/{case.account.get(kind='payment').pk}/reverse/").save(reason="The check bounced.")
+    assert balance(case) == 1300000 and "$13,000.00" in owner.open(case, "account/")
