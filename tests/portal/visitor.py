@@ -46,7 +46,7 @@ class Html(HTMLParser):
 
     def _control(self, tag, name, attrs):
         form, kind = self._form, attrs.get("type")
-        if tag == "option":
+        if tag == "option" and self._select:
             form.choices.setdefault(self._select, []).append(attrs["value"])
             if "selected" in attrs or not form.values[self._select]:
                 form.values[self._select] = [attrs["value"]]
@@ -68,8 +68,8 @@ class Html(HTMLParser):
     def handle_endtag(self, tag):
         if tag == "form":
             self._form = None
-        elif tag == "textarea":
-            self._textarea = None
+        elif tag in ("textarea", "select"):
+            self._textarea = self._select = None
         elif tag == "div" and self._summary_depth:
             self._summary_depth -= 1
 
