@@ -1,0 +1,137 @@
+"""The inspection log, its repairs, and the rain that calls for it (195-8A(7), (8))."""
+
+from datetime import datetime
+
+from django.conf import settings
+from django.db import models
+
+from cases.models import Case, Document, Letter
+from cases.models.permanent import Permanent
+from ordinance.inspections import Rain
+
+
+class LogPlace(Permanent):
+    """Where the holder says that the log is kept, from a date on (195-8A(7)(b))."""
+
+    class Place(models.TextChoices):
+        PORTAL = "portal", "Here, in this portal"
+        SITE = "site", "On paper at the site"
+        ONLINE = "online", "On another website"
+
+    case = models.ForeignKey(Case, models.PROTECT, related_name="log_places")
+    place = models.CharField(max_length=10, choices=Place)
+    address = models.CharField(max_length=500, blank=True)
+    directions = models.TextField(blank=True)  # Where on the site, or the codes that open the website.
+    since = models.DateField()
+
+    class Meta:
+        ordering = ["pk"]
+
+
+class Rainfall(Permanent):
+    """One day's rain. A later entry for the day replaces an earlier one, and a site's own outranks the village's."""
+
+    case = models.ForeignKey(Case, models.PROTECT, null=True, related_name="rainfalls")  # Empty for the village.
+    day = models.DateField(db_index=True)
+    ended_at = models.DateTimeField()
+    inches = models.DecimalField(max_digits=4, decimal_places=2)
+    ran_off = models.BooleanField(default=True)
+    note = models.CharField(max_length=200, blank=True)
+    recorded_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    recorded_at = models.DateTimeField()
+
+    class Meta:
+        ordering = ["pk"]
+
+    @property
+    def rain(self) -> Rain:
+        return Rain(self.ended_at, self.inches, self.ran_off)
+
+
+class Condition(models.TextChoices):
+    GOOD = "good", "Good"
+    REPAIR = "repair", "Needs repair"
+    FIXED = "fixed", "Fixed on the spot"
+    UNUSED = "unused", "Not in use"
+
+
+class Inspection(Permanent):
+    class Reason(models.TextChoices):
+        WEEKLY = "weekly", "Weekly"
+        RAIN = "rain", "After rain"
+        OTHER = "other", "Other"
+
+    case = models.ForeignKey(Case, models.PROTECT, related_name="site_inspections")
+    by_village = models.BooleanField(default=False)
+    reason = models.CharField(max_length=10, choices=Reason)
+    inspected_at = models.DateTimeField()
+    finished_at = models.DateTimeField(null=True)
+    inspector = models.CharField(max_length=200)
+    qualification = models.CharField(max_length=30, blank=True)
+    credential = models.CharField(max_length=100, blank=True)
+    weather = models.CharField(max_length=200, blank=True)
+    phase = models.CharField(max_length=200)
+    findings = models.JSONField()  # A practice's key and title, its condition and a note, for each.
+    notes = models.TextField(blank=True)
+    photos = models.ManyToManyField(Document, related_name="+")
+    report = models.OneToOneField(Letter, models.PROTECT, null=True, related_name="+")
+    fingerprint = models.CharField(max_length=64)  # Of all that was entered, to know it when a phone sends it again.
+    recorded_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    recorded_at = models.DateTimeField()
+
+    class Meta:
+        ordering = ["inspected_at", "pk"]
+
+    def get_absolute_url(self) -> str:
+        return f"/site-inspections/{self.pk}/"
+
+    @property
+    def title(self) -> str:
+        if self.by_village:
+            return "Village inspection"
+        return {"weekly": "Weekly inspection", "rain": "Rain inspection"}.get(self.reason, "Inspection")
+
+    @property
+    def is_struck(self) -> bool:
+        return hasattr(self, "strike")
+
+    @property
+    def needs_repairs(self) -> bool:
+        return any(finding["condition"] == Condition.REPAIR for finding in self.findings)
+
+
+class Strike(Permanent):
+    """Marks an entry as made in error. The entry stays in the log, and counts for nothing."""
+
+    inspection = models.OneToOneField(Inspection, models.PROTECT, related_name="strike")
+    reason = models.TextField()
+    struck_on = models.DateField()
+
+
+class Repair(models.Model):
+    inspection = models.ForeignKey(Inspection, models.PROTECT, related_name="repairs")
+    practice = models.CharField(max_length=100)
+    needed = models.TextField()
+    due_at = models.DateTimeField()
+    time_asked = models.TextField(blank=True)  # The holder's request for longer, until the office answers it.
+    weather = models.TextField(blank=True)  # Why the office allowed longer.
+    done_at = models.DateTimeField(null=True)
+    done_note = models.TextField(blank=True)
+    photos = models.ManyToManyField(Document, related_name="+")
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"{self.practice}: {self.needed}"
+
+    @property
+    def case(self) -> Case:
+        return self.inspection.case
+
+    @property
+    def was_late(self) -> bool:
+        return self.done_at is not None and self.done_at > self.due_at
+
+    def is_overdue(self, now: datetime) -> bool:
+        return self.done_at is None and self.due_at < now

@@ -1,0 +1,1 @@
+"""Reading a site under construction. Nothing here writes."""
