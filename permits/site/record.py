@@ -79,8 +79,13 @@ class Site:
             for place, following in zip_longest(places, places[1:])
             if place.place == LogPlace.Place.PORTAL
         ]
+        logged = [
+            Span(max(work.start_on, work.log_from or date.min), span_of(work).last)
+            for work in self.works
+            if work.log_required
+        ]
         return inspections.owed(
-            inspections.shared((span_of(work) for work in self.works if work.log_required), here),
+            inspections.shared(logged, here),
             [each.rain for each in self.rainfalls.values()],
             [each.inspected_at for each in self.entries if not each.by_village],
             now=self.now,

@@ -44,6 +44,10 @@ class Rainfall(Permanent):
         ordering = ["pk"]
 
     @property
+    def gauge(self) -> str:
+        return "Site" if self.case_id else "Village"
+
+    @property
     def rain(self) -> Rain:
         return Rain(self.ended_at, self.inches, self.ran_off)
 

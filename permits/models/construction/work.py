@@ -15,6 +15,7 @@ class Work(models.Model):
 
     permit = models.ForeignKey(Permit, models.PROTECT, related_name="stretches")
     log_required = models.BooleanField()
+    log_from = models.DateField(null=True)  # If the office required the log only after work began.
     start_on = models.DateField()
     notified_on = models.DateField(null=True)  # Empty if the office found the work under way.
     earliest_on = models.DateField(null=True)  # The first day that the notice allowed.

@@ -1,0 +1,210 @@
+"""The notices that a holder owes as the work goes on (195-8A(4)), and the office's oversight of it."""
+
+from collections.abc import Sequence
+from datetime import date, datetime
+from decimal import Decimal
+
+from accounts.models import User
+from accounts.refusals import NeedsConfirmation, Refused, require_text
+from cases.access import FIELD, REVIEWER, is_party
+from cases.calendar import office_calendar
+from cases.clock import day_of
+from cases.law import law
+from cases.letters.issuing import issue
+from cases.models import Document, Letter
+from cases.timeline import record, true_date
+from cases.words import count, long_date
+from ordinance.inspections import owes_log
+from ordinance.site_duties import earliest_start, finished_notice_due
+from permits.letters.site import about, say
+from permits.models import Permit
+from permits.models.construction import NoticePoint, SiteNotice, Work
+from permits.services.acting import acting_on
+from permits.services.site_acting import HOLDER_OR_FIELD, day_told, tell_staff, under_permit
+
+Kind = SiteNotice.Kind
+MEETING, WAIVER = "preconstruction_meeting", "engineer_waived"
+_LONGEST_LEAD = 20  # Working days.
+
+
+def give_start_notice(
+    permit: Permit,
+    *,
+    start_on: date,
+    disturbed_sq_ft: Decimal,
+    notified_on: date | None = None,
+    confirmed: bool = False,
+    actor: User,
+    now: datetime,
+) -> Work:
+    """A second notice moves the date, and keeps the first one's credit. A late one is accepted and marked."""
+    with under_permit(permit, actor=actor, now=now, needs=HOLDER_OR_FIELD) as permit:
+        work, holder = permit.stretches.last(), is_party(actor, permit.case)
+        if work and (work.stabilized_on or (holder and work.start_on < day_of(now))):
+            raise Refused(f"Work is on record as begun {long_date(work.start_on)}. Ask the office to correct that.")
+        _check_start(permit, start_on, day_of(now))
+        moved = work is not None
+        work = work or _new_work(permit, disturbed_sq_ft)
+        if not moved or (notified_on and not holder):
+            work.notified_on = day_told(permit, notified_on, actor, now)
+            work.earliest_on = earliest_start(work.notified_on, office_calendar(work.notified_on), law())
+        work.start_on = start_on
+        if work.lacks_notice and work.earliest_on and not confirmed:
+            raise NeedsConfirmation(
+                f"The office needs {law().figures['start_notice']} of notice, so work may start on "
+                f"{long_date(work.earliest_on)}. With an earlier start, the notice is accepted but marked late."
+            )
+        work.save()
+        summary = f"{'Start moved' if moved else 'Notice of start'}: work begins {long_date(start_on)}"
+        summary += f" under permit {permit.number}{' (late notice)' if work.lacks_notice else ''}"
+        on = None if moved else work.notified_on
+        record(permit.case, "start_notice", summary, actor=actor, now=now, on=on, shared=True)
+        tell_staff(permit.case, say("site_news", **about(permit.case), news=summary, detail=None), now=now, but=actor)
+        return work
+
+
+def record_start_without_notice(
+    permit: Permit, *, start_on: date, disturbed_sq_ft: Decimal, note: str = "", actor: User, now: datetime
+) -> Work:
+    with under_permit(permit, actor=actor, now=now, needs=FIELD) as permit:
+        if permit.stretches.exists():
+            raise Refused("A start is already on record. If work began earlier, change its date.")
+        work = _new_work(permit, disturbed_sq_ft)
+        work.start_on = true_date(start_on, now, field="start_on")
+        _check_start(permit, start_on, day_of(now))
+        work.save()
+        summary = f"Work under permit {permit.number} began without notice"
+        record(permit.case, "start_found", summary, detail=note, actor=actor, now=now, on=start_on, shared=True)
+        return work
+
+
+def give_notice(
+    permit: Permit,
+    kind: str,
+    *,
+    what: str = "",
+    happens_on: date | None = None,
+    point: NoticePoint | None = None,
+    notified_on: date | None = None,
+    documents: Sequence[Document] = (),
+    actor: User,
+    now: datetime,
+) -> SiteNotice:
+    with under_permit(permit, actor=actor, now=now, needs=HOLDER_OR_FIELD) as permit:
+        kind, told = Kind(kind), day_told(permit, notified_on, actor, now)
+        happens_on, calendar = happens_on or told, office_calendar(told)
+        if kind == Kind.POINT:
+            if not point or point.permit_id != permit.pk:
+                raise Refused("Choose the step.", field="point")
+            what = "\n".join(filter(None, [point.step, what.strip()]))
+            late = happens_on < calendar.add_working_days(told, point.working_days)
+        elif happens_on > told:
+            raise Refused(f"This cannot be later than the notice itself, {long_date(told)}.", field="happens_on")
+        else:
+            late = kind == Kind.FINISHED and told > finished_notice_due(happens_on, calendar, law())
+        if happens_on < permit.approved_on:
+            raise Refused(f"The permit was not approved until {long_date(permit.approved_on)}.", field="happens_on")
+        require_text(what, "Say what and where.", field="what")
+        summary = f"{kind.label}, {long_date(happens_on)}{' (late notice)' if late else ''}"
+        event = record(
+            permit.case, "site_notice", summary, detail=what, documents=documents, actor=actor, now=now, on=told,
+            shared=True,
+        )  # fmt: skip
+        tell_staff(permit.case, say("site_news", **about(permit.case), news=summary, detail=what), now=now, but=actor)
+        return permit.site_notices.create(
+            kind=kind, point=point, what=what, happens_on=happens_on, notified_on=told, late=late, event=event
+        )
+
+
+def answer_notice(notice: SiteNotice, *, answer: str = "", actor: User, now: datetime) -> Letter | None:
+    """Takes it off the queue. Any answer, such as that a drain tile must be reconnected, goes out as a letter."""
+    with acting_on(notice.permit, actor=actor, now=now, needs=FIELD) as permit:
+        notice = permit.site_notices.get(pk=notice.pk)
+        if notice.answered_on:
+            raise Refused(f"This notice was dealt with on {long_date(notice.answered_on)}.")
+        notice.answered_on, notice.answer = day_of(now), answer.strip()
+        notice.save()
+        title = notice.get_kind_display()
+        summary = f"Notice {'answered' if notice.answer else 'seen'}: {title.lower()}"
+        record(permit.case, "site_notice_answered", summary, detail=notice.answer, actor=actor, now=now, shared=True)
+        if not notice.answer:
+            return None
+        text = say(
+            "site_notice_answer",
+            subject=title.lower(),
+            on=notice.notified_on,
+            what=notice.what,
+            answer=notice.answer,
+            drain_tile=notice.kind == Kind.DRAIN_TILE,
+        )
+        return issue(permit.case, text, actor=actor, now=now)
+
+
+def add_notice_points(permit: Permit, *, steps: Sequence[str], working_days: int, actor: User, now: datetime) -> Letter:
+    with acting_on(permit, actor=actor, now=now, needs=FIELD) as permit:
+        if not 0 <= working_days <= _LONGEST_LEAD:
+            raise Refused(f"Enter from 0 to {_LONGEST_LEAD} working days.", field="working_days")
+        known = set(permit.notice_points.values_list("step", flat=True))
+        if not (steps := [step for step in dict.fromkeys(steps) if step not in known]):
+            raise Refused("Name a step that is not on the list yet.", field="steps")
+        if max(map(len, steps)) > 200:
+            raise Refused("Keep each step to 200 characters.", field="steps")
+        NoticePoint.objects.bulk_create(NoticePoint(permit=permit, step=s, working_days=working_days) for s in steps)
+        summary, detail = f"More notices required under permit {permit.number}", "\n".join(steps)
+        record(permit.case, "notice_points", summary, detail=detail, actor=actor, now=now, shared=True)
+        rows = [[point.step, lead_time(point)] for point in permit.notice_points.all()]
+        text = say("notice_points", number=permit.number, steps=[["Step", "Tell us"], *rows])
+        return issue(permit.case, text, actor=actor, now=now)
+
+
+def lead_time(point: NoticePoint) -> str:
+    return f"{count(point.working_days, 'working day')} ahead" if point.working_days else "By the same day"
+
+
+def record_meeting(
+    permit: Permit,
+    *,
+    attendees: str,
+    notes: str = "",
+    on: date | None = None,
+    documents: Sequence[Document] = (),
+    actor: User,
+    now: datetime,
+) -> None:
+    """It may come before the permit is issued (195-8A(12))."""
+    with acting_on(permit, actor=actor, now=now, needs=FIELD) as permit:
+        require_text(attendees, "Say who came.", field="attendees")
+        summary, detail = f"Preconstruction meeting for permit {permit.number}", f"Present: {attendees}\n{notes}"
+        record(
+            permit.case, MEETING, summary, detail=detail.strip(), documents=documents, actor=actor, now=now,
+            on=true_date(on, now), shared=True,
+        )  # fmt: skip
+
+
+def waive_engineer(permit: Permit, *, reason: str, part: str = "", actor: User, now: datetime) -> Letter:
+    """In whole, or only for the `part` named (195-8A(6))."""
+    with acting_on(permit, actor=actor, now=now, needs=REVIEWER) as permit:
+        if permit.engineer_waived:
+            raise Refused("The project engineer has already been waived.")
+        require_text(reason, "Say why the risk is limited and no oversight is needed.", field="reason")
+        if not (part := part.strip()):
+            permit.engineer_waived = True
+            permit.save()
+        summary = f"Project engineer waived {'in part ' if part else ''}for permit {permit.number}"
+        record(permit.case, WAIVER, summary, detail=f"{part}\n{reason}".strip(), actor=actor, now=now, shared=True)
+        text = say("engineer_waiver", number=permit.number, reason=reason, part=part or None)
+        return issue(permit.case, text, actor=actor, now=now)
+
+
+def _new_work(permit: Permit, disturbed_sq_ft: Decimal) -> Work:
+    return Work(permit=permit, log_required=owes_log(disturbed_sq_ft, permit.has_stormwater_plan, law()))
+
+
+def _check_start(permit: Permit, start_on: date, today: date) -> None:
+    assert permit.issued_on
+    if start_on < permit.issued_on:
+        raise Refused(f"The permit was not in force until {long_date(permit.issued_on)}.", field="start_on")
+    if start_on >= today and permit.state != Permit.State.ACTIVE:
+        raise Refused(f"Permit {permit.number} is {permit.get_state_display().lower()}, so no work may start under it.")
+    if start_on >= today and permit.expires_on and start_on > permit.expires_on:
+        raise Refused(f"The permit expires on {long_date(permit.expires_on)}, before that date.", field="start_on")
