@@ -3,6 +3,7 @@ from cases.models.documents import Document
 from cases.models.events import Audience, Event
 from cases.models.letters import Delivery, Letter
 from cases.models.mail import Mail
+from cases.models.maps import BaseMap, Pin
 from cases.models.money import AccountEntry, ContributionRate, FeeRate
 from cases.models.office import ClosedDay, Contact, Office
 from cases.models.parties import Invitation, Party
@@ -10,6 +11,7 @@ from cases.models.parties import Invitation, Party
 __all__ = [
     "AccountEntry",
     "Audience",
+    "BaseMap",
     "Case",
     "CaseParcel",
     "ClosedDay",
@@ -27,4 +29,5 @@ __all__ = [
     "Office",
     "Parcel",
     "Party",
+    "Pin",
 ]
