@@ -1,0 +1,39 @@
+"""A site's days in a row: the rain, the inspections made, and those due or missed."""
+
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from cases.clock import day_of
+from cases.law import law
+from permits.models.construction import Inspection, Rainfall
+from permits.site.record import Site
+
+
+@dataclass(frozen=True)
+class Day:
+    day: date
+    active: bool
+    rainfall: Rainfall | None
+    entries: list[Inspection]
+    due: bool
+    missed: bool
+
+    @property
+    def heavy_rain(self) -> bool:
+        return self.rainfall is not None and self.rainfall.rain.calls_for_inspection(law())
+
+
+def strip(site: Site, *, weeks: int, through: date | None = None) -> list[Day]:
+    """Whole weeks from Sunday, ending with the week of `through` or of today."""
+    through = through or site.today
+    saturday = through + timedelta(days=(5 - through.weekday()) % 7)
+    due, missed = ({day_of(each.due_at) for each in owed} for owed in (site.due, site.missed))
+    entries: dict[date, list[Inspection]] = {}
+    for entry in site.entries:
+        entries.setdefault(day_of(entry.inspected_at), []).append(entry)
+    days = []
+    for day in (saturday - timedelta(days=back) for back in reversed(range(weeks * 7))):
+        active, rainfall = any(day in span for span in site.spans), site.rainfalls.get(day)
+        shown = rainfall if rainfall and (rainfall.case_id or (active and rainfall.inches)) else None
+        days.append(Day(day, active, shown, entries.get(day, []), day in due, day in missed))
+    return days

@@ -1,0 +1,188 @@
+"""The inspection log: making an entry, reading it, and printing the whole."""
+
+from io import BytesIO
+from typing import Any
+
+from django.conf import settings
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+
+from accounts.refusals import Refused
+from cases import clock, photos
+from cases.access import ANYONE_ON_CASE, FIELD, can_open_document
+from cases.law import law
+from cases.models import Case, Delivery, Document
+from permits.letters.site import findings_table, inspection_facts, inspection_log
+from permits.models.construction import Inspection, LogPlace
+from permits.services import site_log
+from permits.services.site_acting import HOLDER_OR_FIELD
+from permits.site.record import site_of
+from portal import rescue
+from portal.actions import Page, act, show
+from portal.construction.inspection_form import InspectionForm
+from portal.construction.site import site_url
+from portal.downloads import send_file, send_handout
+from portal.forms import fields
+from portal.forms.base import Form, only_when, side_by_side
+from portal.rules import about, by, public, signed_in, user_of
+
+_SIZES = {"small": photos.THUMBNAIL, "large": photos.LARGE}
+
+
+@about(Case, HOLDER_OR_FIELD)
+def log_inspection(request: HttpRequest, case: Case) -> HttpResponse:
+    return _inspect(request, case, by_village=False)
+
+
+@about(Case, FIELD)
+def village_inspection(request: HttpRequest, case: Case) -> HttpResponse:
+    return _inspect(request, case, by_village=True)
+
+
+def _inspect(request: HttpRequest, case: Case, *, by_village: bool) -> HttpResponse:
+    """Not through `act`: the service itself knows an entry that it has seen, and a script sends most of them."""
+    site = site_of(case, clock.now())
+    form = InspectionForm(request, site, by_village=by_village)
+    if form.is_sent():
+        try:
+            inspection = site_log.log_inspection(case, form.entry(), by_village=by_village, **by(request))
+        except Refused as refusal:
+            form.refuse(refusal)
+        else:
+            _report(request, inspection)
+            address = inspection.get_absolute_url()
+            return JsonResponse({"saved": address}) if rescue.is_background(request) else redirect(address)
+    if request.method == "POST" and rescue.is_background(request):
+        problems = [{"text": text} for text in form.non_field_errors()]
+        problems += [{"id": each.auto_id, "label": each.label, "text": text} for each in form for text in each.errors]
+        return JsonResponse({"problems": problems})
+    context = {
+        "by_village": by_village,
+        "site": site,
+        "shown_at": timezone.localtime(site.now).replace(tzinfo=None).isoformat(timespec="seconds"),
+        "real_time": int(timezone.now().timestamp() * 1000),
+        "most_photos": site_log.MOST_PHOTOS,
+        "photo_limit": photos.LIMIT_MB,
+    }
+    title, button = ("Village inspection", "Send the report") if by_village else ("Log an inspection", "Log it")
+    return show(
+        request, Page(title, button, site_url(case), template="construction/inspect.html", context=context), form
+    )
+
+
+def _report(request: HttpRequest, inspection: Inspection) -> None:
+    if not inspection.report:
+        messages.success(request, "The inspection is in the log.")
+    elif inspection.report.deliveries.filter(is_addressee=True, state=Delivery.State.TO_PRINT).exists():
+        phone = " The time for repairs is already running, so phone the holder too." if inspection.needs_repairs else ""
+        messages.warning(request, f"The report is waiting in the print tray.{phone}")
+    else:
+        messages.success(request, "The report has been sent to the permit holder.")
+
+
+@public
+def offline_worker(request: HttpRequest) -> HttpResponse:
+    """A service worker looks after only the addresses beside its own, so it cannot come from /static/."""
+    return HttpResponse((settings.STATIC_DIR / "js/construction-worker.js").read_bytes(), "text/javascript")
+
+
+@about(Inspection, ANYONE_ON_CASE)
+def inspection(request: HttpRequest, entry: Inspection) -> HttpResponse:
+    context = {
+        "case": entry.case,
+        "entry": entry,
+        "facts": inspection_facts(entry),
+        "findings": findings_table(entry)[1:],
+        "repairs": entry.repairs.prefetch_related("photos"),
+        "site": site_of(entry.case, clock.now()),
+    }
+    return render(request, "construction/inspection.html", context)
+
+
+@about(Case, ANYONE_ON_CASE)
+def whole_log(request: HttpRequest, case: Case) -> HttpResponse:
+    entries = case.site_inspections.select_related("strike").reverse()
+    paged = Paginator(entries, 50).get_page(request.GET.get("page"))
+    return render(request, "construction/log.html", {"case": case, "paged": paged})
+
+
+@signed_in
+def photo(request: HttpRequest, pk: int, size: str) -> FileResponse:
+    document = get_object_or_404(Document, pk=pk)
+    if size not in _SIZES or not can_open_document(user_of(request), document):
+        raise Http404
+    return send_file(BytesIO(photos.reduced(document, _SIZES[size])), f"Photo {pk}.jpg", shown_as="image/jpeg")
+
+
+class ExportForm(Form):
+    first = fields.Day("From", "Leave empty for the start.", required=False)
+    last = fields.Day("Through", "Leave empty for today.", required=False)
+    with_photos = fields.check("Include the photos", initial=True)
+    layout = [side_by_side("first", "last"), "with_photos"]
+
+    def clean(self) -> None:
+        first, last = self.cleaned_data.get("first"), self.cleaned_data.get("last")
+        if first and last and last < first:
+            self.add_error("last", "The period cannot end before it starts.")
+
+
+@about(Case, ANYONE_ON_CASE)
+def export_log(request: HttpRequest, case: Case) -> HttpResponseBase:
+    form = ExportForm(request, case=case)
+    if form.is_sent():
+        try:
+            text = inspection_log(site_of(case, clock.now()), **form.cleaned_data)
+            return send_handout(text, case=case, dated=clock.today())
+        except Refused as refusal:
+            form.refuse(refusal)
+    return show(request, Page("The inspection log as a PDF", "Make the PDF", site_url(case)), form)
+
+
+class ReasonForm(Form):
+    reason = fields.LongText("Reason", "The permit holder can read this.", rows=3)
+
+
+@about(Inspection, FIELD)
+def strike(request: HttpRequest, entry: Inspection) -> HttpResponse:
+    intro = "The entry stays in the log, marked as struck. It no longer counts, and its repairs are no longer owed."
+    page = Page("Strike an entry made in error", "Strike it", entry.get_absolute_url(), intro, "Struck.", grave=True)
+    form = ReasonForm(request, case=entry.case)
+    return act(request, page, form, lambda data: site_log.strike(entry, **data, **by(request)))
+
+
+@about(Case, FIELD)
+def require_log(request: HttpRequest, case: Case) -> HttpResponse:
+    intro = (
+        "A site owes a log if it disturbs an acre or more, or its plans include a permanent stormwater practice "
+        f"({law().cite('log_area')}). Use this if the application did not show that."
+    )
+    page = Page("Require an inspection log", "Require it", site_url(case), intro, "Required.", preview=True)
+    return act(
+        request, page, ReasonForm(request, case=case), lambda data: site_log.require_log(case, **data, **by(request))
+    )
+
+
+class PlaceForm(Form):
+    place = fields.one_of("The log is kept", LogPlace.Place.choices)
+    address = fields.WebAddress("Web address", limit=500, required=False)
+    directions = fields.LongText(
+        "How the office gets to it",
+        "Where it is on the site, or any access code. Everyone on this case can read this.",
+        rows=2,
+        required=False,
+    )
+    layout = ["place", only_when("place", ["online"], "address"), only_when("place", ["site", "online"], "directions")]
+
+
+@about(Case, HOLDER_OR_FIELD)
+def log_place(request: HttpRequest, case: Case) -> HttpResponse:
+    kept = case.log_places.last()
+    initial: dict[str, Any] = {name: getattr(kept, name) for name in PlaceForm.base_fields} if kept else {}
+    form = PlaceForm(request, case=case, initial=initial)
+    form.expected.add("address")
+    intro = f"The office must be able to see it until the permit is terminated ({law().cite('log_place')})."
+    page = Page("Where is the inspection log?", "Save", site_url(case), intro, "Saved.")
+    return act(request, page, form, lambda data: site_log.say_where_log_is(case, **data, **by(request)))

@@ -1,0 +1,43 @@
+"""The placard, and the public page that its QR code opens (195-8A(11))."""
+
+from django.http import FileResponse, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+
+from cases import clock
+from cases.access import ANYONE_ON_CASE
+from permits.letters import site
+from permits.models import Permit
+from permits.services.acting import settle_expiries
+from portal.areas import gather
+from portal.construction.site import stage_of
+from portal.downloads import send_handout
+from portal.rules import about, public
+
+
+@about(Permit, ANYONE_ON_CASE)
+def placard(request: HttpRequest, permit: Permit) -> FileResponse:
+    return send_handout(site.placard(permit), case=permit.case, dated=clock.today())
+
+
+@public
+def status(request: HttpRequest, number: str) -> HttpResponse:
+    """The template gets only what may be shown: no party, and no text that an applicant wrote but the site's name."""
+    issued = Permit.objects.exclude(issued_on=None).select_related("case")
+    case = get_object_or_404(issued, number__iexact=number).case
+    settle_expiries(case, clock.now())
+    permit = issued.get(number__iexact=number)
+    visit = case.site_inspections.filter(by_village=True, strike=None).last()
+    shown = ("number", "state", "phase", "issued_on", "expires_on", "ended_on")
+    context = {
+        **{name: getattr(permit, name) for name in shown},
+        "label": permit.get_state_display(),
+        "project": case.name,
+        "place": case.place,
+        "tax_keys": case.tax_keys,
+        "stage": stage_of(permit, clock.today()).label if permit.is_open else "",
+        "visited_at": visit.inspected_at if visit else None,
+        "notes": gather("public_notes", case),
+        "links": gather("public_links"),
+        "phases": issued.filter(case=case).exclude(pk=permit.pk).values("number", "phase"),
+    }
+    return render(request, "construction/status.html", context)

@@ -1,0 +1,140 @@
+"""A case's Construction tab, and the office's list of sites."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+
+from cases import clock
+from cases.access import ANYONE_ON_CASE, STAFF, places_of
+from cases.clock import day_of
+from cases.law import law
+from cases.models import Case
+from cases.words import count, date_and_time, long_date
+from ordinance.inspections import Owed
+from ordinance.site_duties import duty_text
+from permits.models import Permit
+from permits.models.construction import Rainfall, Work
+from permits.services import rainfall
+from permits.services.site_acting import HOLDER_OR_FIELD, RAIN_READER
+from permits.services.site_notices import MEETING, WAIVER, lead_time
+from permits.site.record import Site, cases_under_permit, site_of, sites, span_of
+from permits.site.shortfalls import owed_text
+from permits.site.strip import strip
+from portal.area import Link, Note
+from portal.rules import about, can_of, staff_view, user_of
+
+_WEEKS, _WEEKS_IN_LIST, _ENTRIES = 5, 2, 8
+
+
+def site_url(case: Case) -> str:
+    return reverse("construction", args=[case.number])
+
+
+@dataclass(frozen=True)
+class Stage:
+    """How far the work under one permit has come."""
+
+    permit: Permit
+    work: Work | None
+    key: str
+    label: str
+
+
+def stage_of(permit: Permit, today: date) -> Stage:
+    work = max(permit.stretches.all(), key=lambda each: each.pk, default=None)
+    if work and (last := span_of(work).last) <= today:
+        return Stage(permit, work, "stabilized", f"Stabilized {long_date(last)}")
+    if not permit.is_open or not permit.issued_on:
+        return Stage(permit, work, "none", permit.get_state_display())
+    if not work:
+        return Stage(permit, work, "unstarted", "No notice of start yet")
+    if work.start_on > today:
+        return Stage(permit, work, "coming", f"Work starts {long_date(work.start_on)}")
+    return Stage(permit, work, "working", f"Work {'resumed' if work.resumed else 'began'} {long_date(work.start_on)}")
+
+
+def due_text(owed: Owed) -> str:
+    if owed.rain:
+        return f"After {owed.rain.inches} inches of rain, an inspection is due by {date_and_time(owed.due_at)}"
+    return f"The next weekly inspection is due by {long_date(owed.due_at)}."
+
+
+def inspection_notes(site: Site, link: Link | None) -> Iterator[Note]:
+    if behind := site.behind:
+        more = f" {count(len(behind), 'inspection')} in a row were missed." if behind[1:] else ""
+        yield Note(f"{owed_text(behind[-1])} is not in the log.{more}", link, "error")
+    for owed in site.due:
+        pressing = owed.rain or day_of(owed.due_at) <= site.today + timedelta(days=1)
+        yield Note(due_text(owed), link, "warning" if pressing else "info")
+    if not (site.owes_log and site.logs_here):
+        for each in site.rainfalls.values():
+            if (due_at := rainfall.inspect_by(each)) >= site.now and rainfall.calls_for_inspection(site, each):
+                yield Note(due_text(Owed(due_at, each.rain)), None, "warning")
+
+
+@about(Case, ANYONE_ON_CASE)
+def construction(request: HttpRequest, case: Case) -> HttpResponse:
+    site, can = site_of(case, clock.now()), can_of(request)
+    asked = request.GET.get("back", "")
+    back = int(asked) if asked.isascii() and asked.isdigit() and len(asked) < 4 else 0
+    through = site.today + timedelta(weeks=1 - back * _WEEKS)
+    days = strip(site, weeks=_WEEKS, through=through)
+    permits = [permit for permit in site.case.permits.all() if permit.state != Permit.State.VOID]
+    context = {
+        "case": case,
+        "site": site,
+        "acts": can.do(HOLDER_OR_FIELD),
+        "reads_rain": can.do(RAIN_READER),
+        "notes": list(inspection_notes(site, None)),
+        "days": days,
+        "back": back,
+        "has_earlier": any(span.first < days[0].day for span in site.spans),
+        "entries": site.entries[::-1][:_ENTRIES],
+        "stages": [
+            {
+                "stage": stage_of(permit, site.today),
+                "notices": permit.site_notices.select_related("event").prefetch_related("event__documents"),
+                "points": [(point, lead_time(point)) for point in permit.notice_points.prefetch_related("notices")],
+            }
+            for permit in permits
+        ],
+        "duties": sorted(
+            (duty for permit in permits for duty in permit.site_duties.all()),
+            key=lambda duty: (bool(duty.done_on), duty.due_on or date.max),
+        ),
+        "duty_rules": [(entry, duty_text(key, law())) for key, entry in law().lists["site_duties"].items()],
+        "oversight": case.events.filter(kind__in=[MEETING, WAIVER]).prefetch_related("documents"),
+    }
+    return render(request, "construction/site.html", context)
+
+
+def sites_for_staff(request: HttpRequest) -> list[Site]:
+    """Staff who are a party to a case are only applicants on it."""
+    return sites(cases_under_permit().exclude(pk__in=places_of(user_of(request)).values("case")), clock.now())
+
+
+@staff_view(STAFF)
+def site_list(request: HttpRequest) -> HttpResponse:
+    active, others = [], []
+    for site in sites_for_staff(request):
+        row = {"site": site, "stages": [stage_of(permit, site.today) for permit in site.permits]}
+        if site.is_active(site.today):
+            overdue = sum(repair.is_overdue(site.now) for repair in site.open_repairs)
+            visits = [entry for entry in site.entries if entry.by_village]
+            days = strip(site, weeks=_WEEKS_IN_LIST)
+            active.append({**row, "days": days, "overdue": overdue, "visit": visits[-1] if visits else None})
+        else:
+            others.append(row)
+    since = clock.today() - timedelta(weeks=_WEEKS)
+    rain = {each.day: each for each in Rainfall.objects.filter(case=None, day__gte=since).select_related("recorded_by")}
+    context = {
+        "active": active,
+        "others": others,
+        "rain": [rain[day] for day in sorted(rain, reverse=True)],
+        "records_rain": user_of(request).holds(*RAIN_READER.staff),
+    }
+    return render(request, "construction/sites.html", context)

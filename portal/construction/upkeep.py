@@ -1,0 +1,178 @@
+"""Repairs, the dated duties and stabilization."""
+
+import re
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+
+from cases import clock
+from cases.access import FIELD
+from cases.law import law
+from cases.words import date_and_time
+from ordinance.site_duties import CHANNELS, CROPLAND, duty_text
+from permits.models import Permit
+from permits.models.construction import Duty, Repair
+from permits.services import site_repairs, stabilization
+from permits.services.site_acting import HOLDER_OR_FIELD
+from portal.actions import Page, act
+from portal.construction.inspections import ReasonForm
+from portal.construction.moments import MomentForm
+from portal.construction.site import site_url
+from portal.forms import fields
+from portal.forms.attachments import Attachments
+from portal.forms.base import Form, only_when, side_by_side
+from portal.rules import about, by
+
+
+def _repair_intro(repair: Repair) -> str:
+    return f"{repair} (due {date_and_time(repair.due_at)})"
+
+
+class RepairForm(MomentForm):
+    note = fields.LongText("What was done", rows=2)
+    photos = Attachments("Photos", required=False)
+    layout = ["note", side_by_side("day", "time"), "photos"]
+
+
+@about(Repair, HOLDER_OR_FIELD)
+def complete_repair(request: HttpRequest, repair: Repair) -> HttpResponse:
+    form = RepairForm(request, case=repair.case)
+    page = Page("Record a repair as done", "Record it", site_url(repair.case), _repair_intro(repair), "Recorded.")
+
+    def complete(data: dict[str, Any]) -> None:
+        site_repairs.complete(repair, note=data["note"], photos=data["photos"], at=form.moment(), **by(request))
+
+    return act(request, page, form, complete)
+
+
+class WeatherForm(Form):
+    weather = fields.LongText("How does the weather stand in the way, and how long do you need?", rows=3)
+
+
+@about(Repair, HOLDER_OR_FIELD)
+def ask_for_time(request: HttpRequest, repair: Repair) -> HttpResponse:
+    done = "The office has your request. The due time stands unless it allows longer."
+    page = Page("Ask for more time", "Ask the office", site_url(repair.case), _repair_intro(repair), done)
+    form = WeatherForm(request, case=repair.case)
+    return act(request, page, form, lambda data: site_repairs.ask_for_time(repair, **data, **by(request)))
+
+
+class ExtensionForm(Form):
+    allow = fields.one_of("Decision", [("yes", "Allow longer"), ("no", "Refuse")], initial="yes")
+    through = fields.Day("Allow through the end of", required=False)
+    reason = fields.LongText("The weather, or why you refuse", rows=2)
+    layout = ["allow", only_when("allow", ["yes"], "through"), "reason"]
+
+    def clean(self) -> None:
+        if self.cleaned_data.get("allow") == "yes" and not self.cleaned_data.get("through", True):
+            self.add_error("through", "Fill this in.")
+
+
+@about(Repair, FIELD)
+def extend_repair(request: HttpRequest, repair: Repair) -> HttpResponse:
+    form = ExtensionForm(request, case=repair.case)
+    form.expected.add("through")
+    intro = _repair_intro(repair) + (f" They wrote: {repair.time_asked}" if repair.time_asked else "")
+    page = Page("More time for weather", "Send the letter", site_url(repair.case), intro, "Decided.", preview=True)
+
+    def decide(data: dict[str, Any]) -> None:
+        if data["allow"] == "yes":
+            site_repairs.extend(repair, through=data["through"], reason=data["reason"], **by(request))
+        else:
+            site_repairs.refuse_time(repair, reason=data["reason"], **by(request))
+
+    return act(request, page, form, decide)
+
+
+_HAPPENINGS = {
+    "stockpile": "Soil was stockpiled",
+    "final_grading": "An area got its final grade and topsoil",
+    "inactive": "Work has stopped",
+    CROPLAND: "The site has cropland that will not be graded",
+    CHANNELS: "A ditch or swale was opened",
+}
+
+
+class DutyForm(Form):
+    kind = fields.one_of("What has happened?", _HAPPENINGS.items())
+    where = fields.Text("Where on the site", required=False)
+    on = fields.Day("Date it happened", initial=clock.today)
+    layout = ["kind", "where", only_when("kind", [kind for kind in _HAPPENINGS if kind != CROPLAND], "on")]
+
+
+@about(Permit, HOLDER_OR_FIELD)
+def start_duty(request: HttpRequest, permit: Permit) -> HttpResponse:
+    intro = "Each of these starts a time to stabilize the soil. We work out the date and remind you."
+    page = Page("Add a dated duty", "Add it", site_url(permit.case), intro, "Added.")
+    form = DutyForm(request, case=permit.case)
+    return act(request, page, form, lambda data: stabilization.start_duty(permit, **data, **by(request)))
+
+
+class DutyDoneForm(Form):
+    note = fields.LongText("What was done", "Or why it is no longer needed: the pile is gone, or work resumed.", rows=2)
+    on = fields.Day("Date", initial=clock.today)
+    documents = Attachments("Photos", required=False)
+
+
+@about(Duty, HOLDER_OR_FIELD)
+def finish_duty(request: HttpRequest, duty: Duty) -> HttpResponse:
+    page = Page(str(duty), "Record it as done", site_url(duty.case), duty_text(duty.kind, law()), "Recorded.")
+    form = DutyDoneForm(request, case=duty.case)
+    return act(request, page, form, lambda data: stabilization.finish_duty(duty, **data, **by(request)))
+
+
+class DutyDateForm(Form):
+    due_on = fields.Day("Due by the end of")
+    reason = fields.LongText("Why this date", "Such as the freeze that is forecast, or days lost to rain.", rows=2)
+
+
+@about(Duty, FIELD)
+def date_duty(request: HttpRequest, duty: Duty) -> HttpResponse:
+    page = Page(str(duty), "Send the letter", site_url(duty.case), duty_text(duty.kind, law()), "Set.", preview=True)
+    form = DutyDateForm(request, case=duty.case, initial={"due_on": duty.due_on})
+    return act(request, page, form, lambda data: stabilization.date_duty(duty, **data, **by(request)))
+
+
+class StabilizedForm(Form):
+    on = fields.Day("Date you saw it", initial=clock.today)
+    cover_percent = fields.Number(
+        "Perennial cover", suffix="percent", unit=re.compile(r"\s*(%|percent)$"), required=False
+    )
+    other_surfacing = fields.check("Other surfacing, such as stone or pavement, protects the soil")
+    note = fields.LongText("What you found", rows=2, required=False)
+    approve_removal = fields.check("Approve removal of the silt fence and other temporary practices", initial=True)
+    documents = Attachments("Photos", required=False)
+
+
+@about(Permit, FIELD)
+def find_stabilized(request: HttpRequest, permit: Permit) -> HttpResponse:
+    intro = (
+        f"The earthwork is finished, at least {law().figures['stabilized_cover']} of the soil has even perennial cover "
+        "or other surfacing is in place, and little can still erode. This ends the weekly and rain inspections."
+    )
+    page = Page("Find the site stabilized", "Send the letter", site_url(permit.case), intro, "Recorded.", preview=True)
+    form = StabilizedForm(request, case=permit.case)
+    form.expected.add("cover_percent")
+    return act(request, page, form, lambda data: stabilization.find_stabilized(permit, **data, **by(request)))
+
+
+class RemovalForm(Form):
+    where = fields.Text("Which may go", "On a stabilized site, leave this empty for all of them.", required=False)
+
+
+@about(Permit, FIELD)
+def approve_removal(request: HttpRequest, permit: Permit) -> HttpResponse:
+    title = "Approve removal of temporary practices"
+    page = Page(title, "Send the letter", site_url(permit.case), done="Approved.", preview=True)
+    form = RemovalForm(request, case=permit.case)
+    return act(request, page, form, lambda data: stabilization.approve_removal(permit, **data, **by(request)))
+
+
+@about(Permit, FIELD)
+def resume_work(request: HttpRequest, permit: Permit) -> HttpResponse:
+    intro = "Weekly and rain inspections start again today."
+    page = Page(
+        "The site is no longer stabilized", "Send the letter", site_url(permit.case), intro, "Recorded.", preview=True
+    )
+    form = ReasonForm(request, case=permit.case)
+    return act(request, page, form, lambda data: stabilization.resume_work(permit, **data, **by(request)))
