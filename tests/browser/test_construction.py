@@ -1,0 +1,88 @@
+"""A site's inspector, on a phone."""
+
+import pytest
+from playwright.sync_api import expect
+
+from permits.models.construction import Inspection
+from tests.browser.pages import check_accessible, follow, press, see
+from tests.construction.steps import go, rain, site, working
+from tests.pdf.test_pictures import sideways
+
+
+@pytest.fixture
+def permit(village):
+    permit = working(village)
+    rain(village, "0.8")
+    go(village, 3, 15)
+    return permit
+
+
+def fill_in(page, kind="JPEG"):
+    page.get_by_label("Qualification").select_option("certified")
+    page.get_by_label("Stage of the work").fill("Rough grading")
+    page.get_by_role("group", name="Silt fence").get_by_label("Needs repair").check()
+    page.get_by_label("What and where: Silt fence").fill("Down at the corner")
+    press(page, "Mark the rest as not in use")
+    page.get_by_label("Photos").set_input_files({"name": "fence", "mimeType": "image/jpeg", "buffer": sideways(kind)})
+    expect(page.get_by_role("button", name="Remove fence")).to_be_visible()
+
+
+def test_a_rain_inspection_is_logged_with_a_photo(village, permit, visit):
+    page = visit(village.site_inspector, permit.case.get_absolute_url(), phone=True)
+    see(page, "After 0.80 inches of rain, an inspection is due by March 4, 2027 at 10:00 a.m.")
+    follow(page, "Construction")
+    check_accessible(page)
+    follow(page, "Log an inspection")
+    expect(page.get_by_label("After rain")).to_be_checked()
+    fill_in(page, "HEIF")
+    page.get_by_label("Inspector's name").fill("Gus Grader")
+    press(page, "Log it")
+    see(page, "someone else must inspect")
+    check_accessible(page)
+
+    page.get_by_label("Inspector's name").fill("Sue Siteinspector")
+    press(page, "Log it")
+
+    see(page, "Rain inspection, March 3, 2027")
+    see(page, "Due March 4, 2027 at 3:00 p.m.")
+    thumbnail = page.get_by_alt_text("Photo fence")
+    thumbnail.scroll_into_view_if_needed()
+    expect(thumbnail).to_have_js_property("naturalHeight", 320)
+    assert not any(each.rain for each in site(village, permit).due)
+
+
+def test_an_entry_survives_a_lost_signal_a_reload_and_a_lost_answer(village, permit, visit, browser_errors):
+    path = f"/inspect/{permit.case.number}/"
+    page = visit(village.site_inspector, path, phone=True)
+    page.wait_for_selector("[data-works-offline]")
+    page.evaluate("navigator.serviceWorker.ready.then(() => {})")
+    page.context.set_offline(True)
+    fill_in(page)
+    press(page, "Log it")
+    see(page, "Not sent yet. There is no signal.")
+
+    page.reload()
+    see(page, "Not sent yet.")
+    expect(page.locator("[name=silt_fence_note]")).to_have_value("Down at the corner")
+    assert not Inspection.objects.exists()
+
+    answers_lost = []
+
+    def lose_the_answer(route):
+        if route.request.method != "POST":
+            return route.fallback()
+        answers_lost.append(route.fetch().json())
+        return route.abort()
+
+    page.context.route(f"**{path}", lose_the_answer)
+    with page.expect_event("requestfailed", lambda request: request.url.endswith(path) and request.method == "POST"):
+        page.context.set_offline(False)
+    assert "saved" in answers_lost[0]
+    page.goto("about:blank")
+    page.context.unroute(f"**{path}")
+    page.goto(f"/cases/{permit.case.number}/construction/")
+
+    see(page, "Your inspection of Pole barn has now been sent.")
+    entry = Inspection.objects.get()
+    assert (entry.photos.count(), entry.repairs.count()) == (1, 1)
+    browser_errors[:] = [error for error in browser_errors if "net::ERR_" not in error]
