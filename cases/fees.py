@@ -54,6 +54,8 @@ def quote(scope: Scope, day: date) -> Quote:
     if scope.kind is Kind.PERMIT:
         items = [FeeRate.Item.LARGE_PERMIT if scope.large else FeeRate.Item.SMALL_PERMIT]
         items += [FeeRate.Item.STORMWATER_PLAN] if scope.stormwater_plan else []
+    elif scope.kind not in FeeRate.Item.values:
+        return Quote([])  # The ordinance names no fee for it.
     schedule = rates_on(day)
     rates = [schedule[item] for item in items if item in schedule]
     acres = scope.project.disturbed_sq_ft / SQ_FT_PER_ACRE

@@ -16,6 +16,7 @@ from office.models import JobRun
 from permits.models import Permit
 from permits.services import assurance_watch, practice_watch, site_watch
 from reviews.models import Application
+from reviews.services import expiry_watch
 from reviews.services.lapses import settle
 from reviews.services.staff_notices import remind
 
@@ -23,7 +24,7 @@ log = logging.getLogger(__name__)
 Row = TypeVar("Row", bound=Model)
 
 # Each names the cases that may need a dated notice today, and attends to one case at a time.
-WATCHES = (site_watch, assurance_watch, practice_watch, enforcement_watch)
+WATCHES = (expiry_watch, site_watch, assurance_watch, practice_watch, enforcement_watch)
 
 SWEEP_EVERY = timedelta(minutes=1)
 STALLED_AFTER = timedelta(minutes=15)

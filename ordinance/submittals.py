@@ -7,6 +7,7 @@ from ordinance.law import Entry, Law
 from ordinance.project import Project
 from ordinance.review import Kind
 from ordinance.screening import Need, Screening
+from ordinance.shoreland import Outcome, ShorelandFinding
 
 # Staff may waive only these two (195-7B(3)(b)).
 WAIVABLE = ("preliminary_erosion_plan", "preliminary_stormwater_plan")
@@ -22,6 +23,7 @@ class Scope:
     erosion_plan: bool
     stormwater_plan: bool
     criteria: frozenset[str] = frozenset()
+    shoreland: ShorelandFinding | None = None
 
     @property
     def small_job(self) -> bool:
@@ -92,3 +94,17 @@ def _asked(scope: Scope) -> Iterator[tuple[str, bool]]:
             yield from (("exemption_map", True), ("exemption_support", True))
             if "off_site" in scope.criteria:
                 yield from (("off_site_as_built", True), ("off_site_agreement", True), ("off_site_fees", False))
+        case Kind.SHORELAND:
+            yield from ((key, True) for key in _shoreland(scope.shoreland))
+        case Kind.PLAN_CHANGE:
+            yield "revised_plans", True
+
+
+def _shoreland(finding: ShorelandFinding | None) -> Iterator[str]:
+    yield "shoreland_plan"
+    if finding and finding.outcome is Outcome.NEEDS_MITIGATION:
+        yield "mitigation_plan"
+    if finding and finding.outcome is Outcome.ALLOWED_AS_EXISTING:
+        yield "lawful_evidence"
+    if finding and finding.has_treated_surface:
+        yield from ("runoff_calculation", "treatment_design", "treatment_schedule")

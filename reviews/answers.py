@@ -3,13 +3,14 @@
 from dataclasses import fields
 from datetime import date
 from decimal import Decimal
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 
 from cases.models import Party
 from ordinance.project import Activity, LandDivision, Project
+from ordinance.shoreland import Lot
 
 # The responsible parties that an application names, besides the landowner.
 CONTACT_ROLES = (Party.Role.CONTRACTOR, Party.Role.ENGINEER, Party.Role.INSPECTOR)
@@ -28,6 +29,15 @@ class Person(BaseModel):
 
     def __str__(self) -> str:
         return "\n".join(value for _, value in self if value)
+
+
+class Surface(BaseModel):
+    """A hard surface on a shoreland lot."""
+
+    name: str
+    sq_ft: Decimal
+    plan: Literal["stays", "new", "goes"] = "stays"
+    counts: Literal["counted", "treated", "beyond"] = "counted"
 
 
 class Answers(BaseModel):
@@ -77,6 +87,20 @@ class Answers(BaseModel):
     exempt_sq_ft: Decimal | None = None
     watershed: str = ""
 
+    change: str = ""
+    requested_expiry: date | None = None
+    release_cents: int | None = None
+    new_owner: Person = Person()
+    new_contractor: Person = Person()
+    new_engineer: Person = Person()
+
+    lot_sq_ft: Decimal | None = None
+    outlot_sq_ft: Decimal | None = None
+    lot_position: Literal["", "riparian", "within", "outside"] = ""
+    lawful_existing_sq_ft: Decimal | None = None
+    surfaces: list[Surface] = []
+    existing_work: str = ""
+
     documents: dict[str, list[int]] = {}
     waiver_requests: list[str] = []
 
@@ -89,6 +113,25 @@ class Answers(BaseModel):
     def project(self) -> Project:
         given = {field.name: getattr(self, field.name) for field in fields(Project)}
         return Project(**{name: value for name, value in given.items() if value is not None})
+
+    def lot(self) -> Lot | None:
+        """The lot as it will be when the work is done."""
+        if not self.lot_sq_ft:
+            return None
+
+        def total(*counts: str) -> Decimal:
+            return sum((each.sq_ft for each in self.surfaces if each.counts in counts and each.plan != "goes"), Decimal(0))
+
+        return Lot(
+            lot_sq_ft=self.lot_sq_ft,
+            outlot_sq_ft=self.outlot_sq_ft or Decimal(0),
+            riparian=self.lot_position == "riparian",
+            entirely_within_300_ft=self.lot_position == "within",
+            impervious_sq_ft=total("counted", "treated"),
+            treated_sq_ft=total("treated"),
+            impervious_beyond_sq_ft=total("beyond"),
+            lawful_existing_sq_ft=self.lawful_existing_sq_ft or Decimal(0),
+        )
 
     @property
     def document_ids(self) -> list[int]:

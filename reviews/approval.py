@@ -13,4 +13,7 @@ class Approval(BaseModel):
     provisions: str = ""
     criteria_met: list[str] = []
     watershed: str = ""
+    superseded: list[int] = []  # The approved plans that a plan change replaces.
+    release_cents: int = 0
+    setbacks_confirmed: bool = False
     contribution: list[tuple[str, int]] = []  # What for, and cents.

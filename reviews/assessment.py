@@ -1,18 +1,20 @@
 """The ordinance applied to one application's answers, with staff's determinations, corrections and waivers."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from django.db.models import Q
 
 from cases.law import law
-from cases.models import Case, Document
+from cases.models import Case, Document, Office
 from ordinance import screening
 from ordinance.checklists import Group, checklist_for
 from ordinance.law import Figure
 from ordinance.project import LandDivision
 from ordinance.review import Kind, review_length
-from ordinance.screening import Need, Screening
+from ordinance.screening import Need, Reason, Screening
+from ordinance.shoreland import check_lot
 from ordinance.submittals import Scope, Submittal, scope_of, submittals_for
 from reviews.answers import Answers
 from reviews.models import Application, Submission
@@ -30,7 +32,17 @@ class Assessment:
 
     @property
     def review_length(self) -> Figure:
-        return review_length(self.scope.kind, self.scope.project, law())
+        kind = self.scope.kind
+        if kind.has_legal_clock:
+            return review_length(kind, self.scope.project, law())
+        return Figure(Decimal(Office.load().target_working_days), "working days", law().cite(kind))
+
+    @property
+    def reasons(self) -> Sequence[Reason]:
+        """Why the ordinance asks what it does of this application."""
+        if self.scope.kind.has_legal_clock:
+            return self.screening.reasons
+        return self.scope.shoreland.reasons if self.scope.shoreland else ()
 
     @property
     def submittals(self) -> list[Submittal]:
@@ -61,7 +73,7 @@ def assess(application: Application, answers: Answers | None = None, *, filed: S
     if application.corrected_sq_ft is not None and answers.disturbed_sq_ft == application.filed.answers.disturbed_sq_ft:
         project = replace(project, disturbed_sq_ft=application.corrected_sq_ft)
 
-    relies, allowance = False, allowance_of(answers.subdivision)
+    relies, allowance = False, allowance_of(answers.subdivision if application.has_legal_clock else "")
     if allowance and allowance.case.pk == application.case_id:
         allowance = None  # A subdivision is not a lot in itself.
     if allowance:
@@ -88,6 +100,8 @@ def assess(application: Application, answers: Answers | None = None, *, filed: S
     if overdraws and application.kind == Kind.PERMIT:
         # Every subdivision needs a plan (195-6B(1)), so what its own does not cover needs one, however small.
         scope = replace(scope, stormwater_plan=True)
+    if application.kind == Kind.SHORELAND and (lot := answers.lot()):
+        scope = replace(scope, shoreland=check_lot(lot, law()))
     if not as_filed:
         answers = _fit_documents(application, answers, {each.kind for each in submittals_for(scope, law())})
     return Assessment(answers, found, scope, application.waived, allowance, relies)

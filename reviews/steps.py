@@ -6,11 +6,12 @@ from decimal import Decimal
 
 from cases.law import law
 from cases.models import Document
-from cases.words import area, long_date
+from cases.words import area, dollars, long_date
 from ordinance.law import figure_text
 from ordinance.project import Activity, LandDivision
 from ordinance.review import Kind
 from ordinance.submittals import WAIVABLE
+from reviews import shoreland_answers
 from reviews.answers import CONTACT_ROLES, Answers
 from reviews.assessment import Assessment
 
@@ -121,6 +122,16 @@ def _exemption(found: Assessment) -> Rows:
     yield "Watershed", answers.watershed
 
 
+def _change(found: Assessment) -> Rows:
+    answers = found.answers
+    yield "Request", answers.change
+    yield "New expiry date asked for", long_date(answers.requested_expiry) if answers.requested_expiry else ""
+    yield "Amount to release", dollars(answers.release_cents) if answers.release_cents else ""
+    yield "New landowner", str(answers.new_owner)
+    yield "Their erosion control installer", str(answers.new_contractor)
+    yield "Their project engineer", str(answers.new_engineer)
+
+
 def _documents(found: Assessment) -> Rows:
     files = Document.objects.in_bulk(found.answers.document_ids)
     for each in found.submittals:
@@ -140,15 +151,26 @@ def _only(kind: Kind) -> Callable[[Assessment], bool]:
     return lambda found: found.scope.kind is kind
 
 
+def _afresh(found: Assessment) -> bool:
+    return not found.scope.kind.changes_a_permit
+
+
+def _stormwater(found: Assessment) -> bool:
+    return found.scope.kind.has_legal_clock
+
+
 def _has_site(answers: Answers) -> object:
     return answers.title and (answers.tax_keys or answers.right_of_way)
 
 
 STEPS = (
-    Step("site", "The site", lambda found: _has_site(found.answers), _site),
-    Step("owner", "The landowner", lambda found: found.answers.owner_type and found.answers.owner.address, _owner),
-    Step("work", "The work", lambda found: found.answers.description, _work),
-    Step("quantities", "Size of the work", lambda found: found.answers.disturbed_sq_ft is not None, _quantities),
+    Step("site", "The site", lambda found: _has_site(found.answers), _site, _afresh),
+    Step("owner", "The landowner", lambda found: found.answers.owner_type and found.answers.owner.address, _owner, _afresh),
+    Step("work", "The work", lambda found: found.answers.description, _work, _stormwater),
+    Step("quantities", "Size of the work", lambda found: found.answers.disturbed_sq_ft is not None, _quantities, _stormwater),
+    Step("lot", "The lot and the work", shoreland_answers.lot_done, shoreland_answers.lot_rows, _only(Kind.SHORELAND)),
+    Step("surfaces", "Hard surfaces", shoreland_answers.surfaces_done, shoreland_answers.surface_rows, _only(Kind.SHORELAND)),
+    Step("change", "Your request", lambda found: found.answers.change, _change, lambda found: not _afresh(found)),
     Step("schedule", "Schedule", lambda found: found.answers.finish_on, _schedule, _only(Kind.PERMIT)),
     Step(
         "narrative",
@@ -174,7 +196,7 @@ STEPS = (
     Step(
         "exemption", "Your request", lambda found: found.answers.criteria, _exemption, _only(Kind.TECHNICAL_EXEMPTION)
     ),
-    Step("contacts", "Responsible parties", _contacts_done, _contacts),
+    Step("contacts", "Responsible parties", _contacts_done, _contacts, _stormwater),
     Step("documents", "Documents", _documents_done, _documents),
 )
 

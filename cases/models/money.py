@@ -16,6 +16,9 @@ class FeeRate(Permanent):
         CERTIFICATION = "certification", "Certification of compliance"
         APPLICABILITY_EXEMPTION = "applicability_exemption", "Applicability exemption"
         TECHNICAL_EXEMPTION = "technical_exemption", "Technical exemption"
+        AMENDMENT = "amendment", "Permit amendment"
+        TRANSFER = "transfer", "Permit transfer"
+        SHORELAND = "shoreland", "Shoreland permit"
 
     item = models.CharField(max_length=40, choices=Item)
     flat_cents = models.BigIntegerField(default=0)

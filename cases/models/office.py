@@ -33,6 +33,9 @@ class Office(models.Model):
     payment_url = models.CharField(max_length=500, blank=True)
     payment_instructions = models.TextField(max_length=1000, blank=True)
 
+    target_working_days = models.PositiveIntegerField(default=10)  # For what has no legal clock.
+    administers_shoreland = models.BooleanField(default=False)
+
     open_weekdays = models.JSONField(default=_monday_to_friday)
     holidays = models.JSONField(default=list)
     move_holidays_off_weekends = models.BooleanField(default=False)

@@ -1,5 +1,6 @@
 """Who is on a case, and the invitations that give them access."""
 
+from collections.abc import Mapping
 from datetime import date, datetime, timedelta
 
 from django.db.models import F, Q, QuerySet
@@ -80,6 +81,29 @@ def remove(party: Party, *, actor: User, now: datetime, on: date | None = None) 
         )
         roles = listed(dict.fromkeys(map(_role, ending)))
         record(case, "party_removed", f"{party} removed as {roles}", actor=actor, now=now, on=on, shared=True)
+
+
+def start_afresh(case: Case, people: Mapping[Party.Role, Mapping[str, str]], *, on: date) -> Party:
+    """A new landowner: everyone that the last one named or let in is off the case. Call inside the case's lock.
+
+    Letters already written still go to those they were written to.
+    """
+    case.mail.filter(for_staff=False).exclude(letter=None).update(user=None)
+    case.parties.filter(ended_on=None).update(ended_on=on)
+    _end(Invitation.objects.filter(party__case=case))
+    issuing.cancel_unsent(case.letters.filter(kind="claim_code"))
+    for role, details in people.items():
+        if details.get("name"):
+            case.parties.create(role=role, started_on=on, **details)
+    assert case.owner
+    return case.owner
+
+
+def offer_access(owner: Party, *, actor: User, now: datetime) -> None:
+    if owner.email and Office.load().mail_tested:
+        invite(owner, actor=actor, now=now)
+    else:
+        print_claim_code(owner.case, actor=actor, now=now)
 
 
 def invite(party: Party, *, actor: User, now: datetime) -> str:

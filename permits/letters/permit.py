@@ -29,11 +29,12 @@ def general_conditions() -> list[Block]:
     return [item(entry.text, number=n, title=entry.title, note=entry.section) for n, entry in enumerate(entries, 1)]
 
 
-def permit_letter(permit: Permit, *, revised: bool = False) -> Text:
+def permit_letter(permit: Permit, *, version: int, reason: str) -> Text:
     assert permit.issued_on and permit.expires_on
     people = permit.case.parties.filter(ended_on=None).exclude(role__in=[Party.Role.OWNER, Party.Role.REPRESENTATIVE])
     facts = [
         ["Permit holder", str(permit.case.owner)],
+        *([["Phase", permit.phase]] if permit.phase else []),
         ["Work", permit.work],
         ["In force from", long_date(permit.issued_on)],
         ["Expires", f"At the end of {long_date(permit.expires_on)}"],
@@ -50,7 +51,8 @@ def permit_letter(permit: Permit, *, revised: bool = False) -> Text:
         number=permit.number,
         chapter=law().chapter,
         deemed=permit.deemed,
-        revised=revised,
+        version=version,
+        revised=reason if version > 1 else None,
         issued_on=permit.issued_on,
         start_notice=law().figures["start_notice"],
         short=dollars(permit.assurance_owed_cents) if permit.assurance_owed_cents else None,

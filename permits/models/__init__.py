@@ -2,5 +2,7 @@ from permits.models import construction, practices
 from permits.models.assurance import Assurance, AssuranceEntry
 from permits.models.close_out import ReleaseFinding
 from permits.models.permit import Permit
+from permits.models.shoreland import ShorelandPermit
+from permits.models.versions import PermitVersion
 
-__all__ = ["Assurance", "AssuranceEntry", "Permit", "ReleaseFinding", "construction", "practices"]
+__all__ = ["Assurance", "AssuranceEntry", "Permit", "PermitVersion", "ReleaseFinding", "ShorelandPermit", "construction", "practices"]

@@ -30,6 +30,7 @@ class Permit(FSMModelMixin, models.Model):
     number = models.CharField(max_length=30, unique=True)
     state = FSMField(choices=State.choices, default=State.APPROVED, protected=True, db_index=True)
     deemed = models.BooleanField(default=False)
+    first_phase = models.ForeignKey("self", models.PROTECT, null=True, related_name="later_phases")
     phase = models.CharField(max_length=60, blank=True)
     work = models.TextField()
     plans = models.ManyToManyField(Document, related_name="permits")
@@ -42,6 +43,7 @@ class Permit(FSMModelMixin, models.Model):
     approved_on = models.DateField()
     issued_on = models.DateField(null=True)
     expires_on = models.DateField(null=True)
+    reminded = models.CharField(max_length=20, blank=True)  # The expiry date and stage of the last reminder.
     ended_on = models.DateField(null=True)
 
     objects = PermitQuerySet.as_manager()
@@ -51,6 +53,10 @@ class Permit(FSMModelMixin, models.Model):
 
     def get_absolute_url(self) -> str:
         return f"/permits/{self.number}/"
+
+    @property
+    def name(self) -> str:
+        return f"Permit {self.number}{f' ({self.phase})' if self.phase else ''}"
 
     @property
     def held_cents(self) -> int:

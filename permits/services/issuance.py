@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from datetime import date, datetime
 
 from accounts.models import User
-from accounts.refusals import Refused
-from cases.access import DESK, REVIEWER
+from accounts.refusals import Refused, require_text
+from cases.access import DESK, REVIEWER, working_on
 from cases.clock import day_of
 from cases.letters import issuing
 from cases.models import Case, Document, Letter
@@ -16,6 +16,7 @@ from permits.models import Permit
 from permits.readiness import issue_requirements
 from permits.services.acting import acting_on
 from permits.services.assurances import pay_out
+from permits.services.versions import cancel_unsent_versions, publish
 from permits.terms import Terms
 
 
@@ -52,7 +53,7 @@ def issue_if_ready(permit: Permit, *, actor: User | None, now: datetime) -> Lett
     permit.issue(day_of(now))
     permit.save()
     record(permit.case, "permit_issued", f"Permit {permit.number} issued", actor=actor, now=now, shared=True)
-    return issuing.issue(permit.case, permit_letter(permit), actor=actor, now=now)
+    return publish(permit, "First issued.", actor=actor, now=now)
 
 
 def issue(permit: Permit, *, actor: User, now: datetime) -> Letter:
@@ -73,7 +74,6 @@ def set_terms(permit: Permit, *, terms: Terms, actor: User, now: datetime) -> Le
         terms.check(permit.case, day_of(now))
         if terms.assurance_cents < permit.held_cents:
             raise Refused(f"The office already holds {dollars(permit.held_cents)}.", field="assurance_cents")
-        revised = permit.expires_on is not None
         for name, value in terms:
             setattr(permit, name, value)
         permit.save()
@@ -86,8 +86,7 @@ def set_terms(permit: Permit, *, terms: Terms, actor: User, now: datetime) -> Le
         summary = f"Terms set for permit {permit.number}"
         record(permit.case, "terms_set", summary, detail="\n".join(detail), actor=actor, now=now, shared=True)
         if permit.deemed:
-            _cancel_unsent_letters(permit)
-            return issuing.issue(permit.case, permit_letter(permit, revised=revised), actor=actor, now=now)
+            return publish(permit, "The office set its terms.", actor=actor, now=now)
         return None
 
 
@@ -95,9 +94,26 @@ def can_set_terms(permit: Permit) -> bool:
     return permit.state == Permit.State.APPROVED or (permit.deemed and permit.state == Permit.State.ACTIVE)
 
 
-def _cancel_unsent_letters(permit: Permit) -> None:
-    """So that the clerk does not mail a permit that has been replaced or voided."""
-    issuing.cancel_unsent(permit.case.letters.filter(kind="permit", title__endswith=permit.number))
+def add_phase(
+    first: Permit, *, terms: Terms, work: str, has_stormwater_plan: bool, actor: User, now: datetime
+) -> Permit:
+    """Another permit on the same approved plans, to be issued when its own requirements are met (195-8B(1))."""
+    with working_on(first.case, actor=actor, needs=REVIEWER) as case:
+        first = case.permits.get(pk=first.first_phase_id or first.pk)
+        if first.state == Permit.State.VOID:
+            raise Refused(f"Permit {first.number} is void, so its plans are not approved.")
+        require_text(terms.phase, "Name the phase.", field="phase")
+        require_text(work, "Say what work this phase covers.", field="work")
+        terms.check(case, day_of(now))
+        plans = list(first.plans.all())
+        terms = terms.model_copy(update={"impervious_allowance_sq_ft": None})  # The first phase's covers the plan.
+        permit = grant(
+            case, terms=terms, work=work, plans=plans, has_stormwater_plan=has_stormwater_plan, deemed=False, on=day_of(now)
+        )
+        permit.first_phase = first
+        permit.save()
+        record(case, "phase_added", f"{permit.name} approved", detail=work, actor=actor, now=now, shared=True)
+        return permit
 
 
 def void(permit: Permit, reason: str, *, actor: User, now: datetime) -> None:
@@ -105,7 +121,7 @@ def void(permit: Permit, reason: str, *, actor: User, now: datetime) -> None:
     if not permit.is_open:
         raise Refused(f"Permit {permit.number} is already {permit.get_state_display().lower()}.")
     pay_out(permit, actor=actor, now=now)
-    _cancel_unsent_letters(permit)
+    cancel_unsent_versions(permit)
     permit.void(day_of(now))
     permit.save()
     record(

@@ -7,6 +7,7 @@ from cases.letters.issuing import contacts
 from cases.letters.layout import Recipient
 from cases.letters.wording import Block, Wording, item
 from cases.models import Contact
+from ordinance.review import Kind
 from reviews.models import Application, Comment
 
 say = Wording(Path(__file__).with_name("wording.toml"))
@@ -20,21 +21,29 @@ def facts_of(application: Application) -> dict[str, Any]:
         "project": application.case.name,
         "application": application.name,
         "sought": label,
-        "chapter": law().chapter,
+        "chapter": "the shoreland rules" if application.kind == Kind.SHORELAND else law().chapter,
         "received_on": application.received_on,
         "counted_from": period.received_on,
         "due_on": period.due_on,
         "days": period.length,
         "clock_section": period.section,
-        "silence": "the application is approved by law"
-        if application.silence_approves()
-        else f"the project may go on to its other approvals without a {label}",
+        "legal": application.has_legal_clock,
+        "shoreland": application.kind == Kind.SHORELAND,
+        "silence": _silence(application),
     }
+
+
+def _silence(application: Application) -> str | None:
+    if not application.has_legal_clock:
+        return None
+    if application.silence_approves():
+        return "the application is approved by law"
+    return f"the project may go on to its other approvals without a {application.legal_kind.label.lower()}"
 
 
 def authorities(application: Application) -> list[Recipient]:
     """Under 195-7F(1), the review authorities hear whatever the applicant does."""
-    return [] if application.silence_approves() else contacts(Contact.Kind.REVIEW_AUTHORITY)
+    return contacts(Contact.Kind.REVIEW_AUTHORITY) if application.legal_kind.goes_to_authorities else []
 
 
 def comment_items(comments: Iterable[Comment], *, sorted_by_weight: bool = False) -> list[Block]:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from cases.law import law
 from cases.letters.wording import Block, Text, item
-from ordinance.review import Kind
+from ordinance.review import ON_THE_CLOCK
 from reviews.assessment import Assessment
 from reviews.letters.common import say
 from reviews.steps import ACTIVITIES, LAND_DIVISIONS, summary_of
@@ -41,10 +41,10 @@ def form_to_sign(found: Assessment, statement: str) -> Text:
 
 def blank_form() -> Text:
     owners = law().lists["owners"].values()
-    statement = " ".join(block["text"] for block in say("statement", representatives=None).blocks)
+    statement = " ".join(block["text"] for block in say("statement", representatives=None, legal=True).blocks)
     since = law().impervious_baseline.year
     blocks: list[Block] = [
-        {"type": "boxes", "heading": "I am applying for", "items": [kind.label for kind in Kind]},
+        {"type": "boxes", "heading": "I am applying for", "items": [kind.label for kind in ON_THE_CLOCK]},
         _fields("The site", "Project name", "Tax keys", "Address, if it has one", "Or the stretch of road"),
         {"type": "fields", "heading": "The landowner", "rows": _PERSON},
         {"type": "boxes", "heading": "The landowner is", "items": [f"{each.title}. {each.text}" for each in owners]},

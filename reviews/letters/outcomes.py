@@ -11,16 +11,19 @@ from permits.letters.permit import general_conditions, plan_versions
 from permits.readiness import before_issue
 from reviews.approval import Approval
 from reviews.assessment import assess
+from reviews.letters import changes
 from reviews.letters.common import comment_items, facts_of, say
 from reviews.models import Application, Comment
 from reviews.versions import kind_label, plans_of
 
 
 def approval_letter(application: Application, approval: Approval, comments: Sequence[Comment]) -> Text:
-    return say(
-        f"{application.kind}_approval",
+    kind = application.legal_kind
+    wording, facts = (say, _FACTS_BY_KIND[kind]) if kind.has_legal_clock else (changes.say, changes.FACTS_BY_KIND[kind])
+    return wording(
+        f"{kind}_approval",
         **facts_of(application),
-        **_FACTS_BY_KIND[application.legal_kind](application, approval, comments),
+        **facts(application, approval, comments),
         version=application.filed.version,
         plans=plan_versions(plans_of(application.filed)),
         remarks=approval.remarks or None,

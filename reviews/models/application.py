@@ -8,8 +8,8 @@ from django.db import models
 from django_fsm import FSMField, FSMModelMixin, transition
 
 from cases.models import AccountEntry, Case, Letter
-from ordinance.review import Kind
-from permits.models import Permit
+from ordinance.review import ON_THE_CLOCK, Kind
+from permits.models import Permit, ShorelandPermit
 
 if TYPE_CHECKING:
     from reviews.models.clock import InformationRequest, ReviewPeriod
@@ -33,11 +33,11 @@ OPEN = [State.IN_REVIEW, State.WAITING]
 
 class ApplicationQuerySet(models.QuerySet["Application"]):
     def past_due(self, today: date) -> "ApplicationQuerySet":
-        return self.filter(state=State.IN_REVIEW, period__due_on__lt=today)
+        return self.filter(state=State.IN_REVIEW, kind__in=ON_THE_CLOCK, period__due_on__lt=today)
 
     def as_of(self, today: date) -> "ApplicationQuerySet":
         """Adds `standing`: the state in law, whether or not a lapse has been recorded yet."""
-        late = models.Q(state=State.IN_REVIEW, period__due_on__lt=today)
+        late = models.Q(state=State.IN_REVIEW, kind__in=ON_THE_CLOCK, period__due_on__lt=today)
         deeming = [kind for kind in Kind if kind.silence_approves]
         return self.annotate(
             standing=models.Case(
@@ -68,7 +68,10 @@ class Application(FSMModelMixin, models.Model):
     fee_lines = models.JSONField(default=list)
     fee_entries = models.ManyToManyField(AccountEntry, related_name="+")
     lapse_letter = models.OneToOneField(Letter, models.PROTECT, null=True, related_name="+")
-    permit = models.OneToOneField(Permit, models.PROTECT, null=True, related_name="+")
+    permit = models.OneToOneField(Permit, models.PROTECT, null=True, related_name="+")  # What it led to.
+    shoreland_permit = models.OneToOneField(ShorelandPermit, models.PROTECT, null=True, related_name="+")
+    about_permit = models.ForeignKey(Permit, models.PROTECT, null=True, related_name="+")  # What it would change.
+    late = models.BooleanField(default=False)
 
     objects = ApplicationQuerySet.as_manager()
 
@@ -99,6 +102,10 @@ class Application(FSMModelMixin, models.Model):
     def clock(self) -> "ReviewPeriod":
         assert self.period, "a draft has no review period"
         return self.period
+
+    @property
+    def has_legal_clock(self) -> bool:
+        return self.legal_kind.has_legal_clock
 
     def open_requests(self) -> "models.QuerySet[InformationRequest]":
         """A decision or a withdrawal ends the wait for any answer."""

@@ -9,6 +9,7 @@ from cases.clock import day_of
 from cases.timeline import record
 from reviews.approval import Approval
 from reviews.models import Application
+from reviews.services import change_effects
 from reviews.services.effects import carry_out
 
 
@@ -20,6 +21,8 @@ def reverse_disapproval(
     if application.state != Application.State.DISAPPROVED:
         raise Refused(f"This application is not disapproved. Its status is: {application.get_state_display()}.")
     approval = Approval(conditions=list(conditions), issue_when_ready=False)
+    if application.legal_kind.changes_a_permit:
+        approval = change_effects.as_requested(application, approval)
     disapproved = application.decisions.exclude(effective_on=None).last()
     decision = application.decisions.create(
         submission=disapproved.submission if disapproved else application.filed,

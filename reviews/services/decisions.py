@@ -23,7 +23,7 @@ from reviews.letters.common import authorities, facts_of, say
 from reviews.letters.outcomes import approval_letter, disapproval_letter
 from reviews.models import Application, ChecklistMark, Comment
 from reviews.models.application import OPEN
-from reviews.services import comments
+from reviews.services import change_effects, comments, shoreland
 from reviews.services.acting import acting_on, require_open, require_undecided, require_version
 from reviews.services.effects import take_effect_if_sent
 from reviews.services.fees import assess_fee, check_contribution
@@ -49,6 +49,10 @@ def approve(
             _check_certification(application)
         elif application.kind == Kind.TECHNICAL_EXEMPTION:
             _check_exemption(application, approval)
+        elif application.kind == Kind.SHORELAND:
+            shoreland.check(application, approval)
+        elif application.legal_kind.changes_a_permit:
+            change_effects.check(application, application.filed, approval, day_of(now))
         if application.kind in _EXEMPTIONS:
             require_text(approval.provisions, "Say what the exemption is from.", field="provisions")
         # A preliminary letter's conditions are requirements, which carry forward to the permit.
@@ -139,7 +143,7 @@ def determine(case: Case, *, need: screening.Need, applies: bool, reason: str, a
 def _fitted(approval: Approval, application: Application) -> Approval:
     """Keeps the parts that this kind's letter prints, so that nothing takes effect unannounced."""
     changes: dict[str, object] = {}
-    if application.kind != Kind.PERMIT:
+    if application.kind not in (Kind.PERMIT, Kind.AMENDMENT):
         changes["terms"] = None
     elif terms := approval.terms:
         conditions = list(dict.fromkeys([*terms.special_conditions, *approval.conditions]))

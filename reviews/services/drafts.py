@@ -14,9 +14,9 @@ from accounts.refusals import Refused
 from cases import files
 from cases.access import APPLICANT, APPLICANT_OR_DESK, can_open_document, is_party, working_on
 from cases.clock import day_of
-from cases.models import Audience, Case, Document, Party
+from cases.models import Audience, Case, Document, Office, Party
 from cases.services import parties, sites
-from ordinance.review import Kind
+from ordinance.review import ON_THE_CLOCK, PERMIT_CHANGES, Kind
 from reviews.answers import CONTACT_ROLES, Answers, Person
 from reviews.models import Application, WorkingCopy
 from reviews.services.acting import acting_on, require_open
@@ -24,10 +24,21 @@ from reviews.services.acting import acting_on, require_open
 State = Application.State
 
 
+def offered_kinds() -> list[Kind]:
+    """What can be applied for afresh. A change to a permit starts from the permit."""
+    return [*ON_THE_CLOCK, *([Kind.SHORELAND] if Office.load().administers_shoreland else [])]
+
+
+def require_offered(kind: Kind) -> None:
+    if kind not in offered_kinds():
+        raise Refused(f"A {kind.label.lower()} cannot be applied for here.", field="kind")
+
+
 def start(
     kind: Kind, *, role: Party.Role, known: dict[str, Any] | None = None, actor: User, now: datetime
 ) -> Application:
     """Opens a new case, with the actor on it as the landowner or as someone preparing it for them."""
+    require_offered(kind)
     with transaction.atomic():
         case = sites.new_case(now)
         earlier = Party.objects.filter(user=actor, role=role).last()
@@ -45,6 +56,7 @@ def start_next(
 ) -> Application:
     """Another application on a case, filled in from the earlier ones."""
     with working_on(case, actor=actor, needs=APPLICANT) as case:
+        require_offered(kind)
         if revises and not case.applications.filter(pk=revises.pk, state=State.DISAPPROVED).exists():
             raise Refused("Only a disapproved application can be revised and filed again.")
         if draft := case.applications.filter(kind=kind, state=State.DRAFT).first():
@@ -59,7 +71,8 @@ def start_next(
 
 def answers_so_far(case: Case, latest: Application | None = None) -> Answers:
     """The last answers filed on a case, with the newest document of each kind, and today's site and people."""
-    filed = list(case.applications.exclude(submission=None).select_related("submission").order_by("submission_id"))
+    of_the_project = case.applications.exclude(submission=None).exclude(kind__in=PERMIT_CHANGES)
+    filed = list(of_the_project.select_related("submission").order_by("submission_id"))
     filed += [case.applications.get(pk=latest.pk)] if latest else []
     documents = {kind: pks for each in filed for kind, pks in each.filed.answers.documents.items() if pks}
     answers = filed[-1].filed.answers if filed else Answers()

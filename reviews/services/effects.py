@@ -11,7 +11,7 @@ from ordinance.review import Kind
 from permits.services.issuance import issue_if_ready
 from reviews.approval import Approval
 from reviews.models import Application, Decision, InformationRequest, ReviewPeriod
-from reviews.services import comments, periods
+from reviews.services import change_effects, comments, periods, shoreland
 from reviews.services.fees import post_contribution
 from reviews.services.lapses import grant_permit, unsent_letters
 
@@ -79,7 +79,11 @@ def carry_out(application: Application, decision: Decision, *, on: date, actor: 
     approval = Approval.model_validate(decision.approval)
     comments.carry_requirements(application.case)
     post_contribution(application, approval.watershed, approval.contribution, actor=decision.decided_by, now=now)
-    if application.kind == Kind.PERMIT:
+    if application.legal_kind.changes_a_permit:
+        change_effects.apply(application, decision, on=on, actor=actor, now=now)
+    elif application.kind == Kind.SHORELAND:
+        shoreland.grant(application, decision, on=on, actor=actor, now=now)
+    elif application.kind == Kind.PERMIT:
         permit = grant_permit(application, decision.submission, terms=approval.terms, deemed=False, on=on)
         application.save()
         if approval.terms is None:

@@ -43,7 +43,7 @@ def statement_for(application: Application) -> str:
     """What the signer agrees to."""
     preparers = application.case.parties.filter(ended_on=None).exclude(user=None).exclude(role="owner")
     names = listed(dict.fromkeys(party.name for party in preparers))
-    return " ".join(block["text"] for block in say("statement", representatives=names or None).blocks)
+    return " ".join(block["text"] for block in say("statement", representatives=names or None, legal=application.has_legal_clock).blocks)
 
 
 def capacities(application: Application, answers: Answers, actor: User) -> tuple[str, ...]:
@@ -89,7 +89,7 @@ def submit(
         signed_on = true_date(None if online else signature.signed_on, now, field="signed_on")
         signature = replace(signature, signed_on=signed_on, statement=statement_for(application))
         copy.delete()
-        _receive(application, answers, signature, on=day_of(now), confirmed=False, actor=actor, now=now)
+        receive(application, answers, signature, on=day_of(now), confirmed=False, actor=actor, now=now)
         return application
 
 
@@ -105,6 +105,7 @@ def file_on_paper(
     now: datetime,
 ) -> Application:
     """The clock runs from the true day of receipt, however incomplete the filing is."""
+    drafts.require_offered(kind)
     received_on = true_date(received_on, now, field="received_on")
     true_date(signature.signed_on, now, field="signed_on")
     if case:
@@ -117,7 +118,7 @@ def file_on_paper(
             application = case.applications.create(
                 kind=kind, revises=revises if revises and revises.state == State.DISAPPROVED else None
             )
-            _receive(application, answers, signature, on=received_on, confirmed=confirmed, actor=actor, now=now)
+            receive(application, answers, signature, on=received_on, confirmed=confirmed, actor=actor, now=now)
             if new:
                 parties.print_claim_code(case, actor=actor, now=now)
             return case.applications.get(pk=application.pk)
@@ -134,7 +135,7 @@ def open_case(answers: Answers, *, on: date | None = None, actor: User, now: dat
         return case
 
 
-def _receive(
+def receive(
     application: Application,
     answers: Answers,
     signature: Signature,
@@ -144,6 +145,7 @@ def _receive(
     actor: User,
     now: datetime,
 ) -> None:
+    """Freezes the first version, starts the clock and sends the receipt. Call inside the case's lock."""
     case = application.case
     submission = freeze(application, answers, signature, on=on, actor=actor, now=now)
     application.submit(on)
@@ -155,7 +157,7 @@ def _receive(
         case,
         "received",
         f"{application.name.capitalize()} received {how}",
-        detail=f"{signed}Review due {long_date(application.clock.due_on)}.",
+        detail=f"{signed}Review due {long_date(application.clock.due_on)}.{' Filed late.' if application.late else ''}",
         actor=actor,
         now=now,
         on=on,

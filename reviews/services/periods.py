@@ -47,7 +47,8 @@ def stop(application: Application, on: date, by: ReviewPeriod.EndedBy) -> None:
 
 def confirm_if_past(application: Application, today: date, *, confirmed: bool) -> None:
     due = application.clock.due_on
-    if application.state == Application.State.IN_REVIEW and due < today and not confirmed:
+    running = application.state == Application.State.IN_REVIEW and application.has_legal_clock
+    if running and due < today and not confirmed:
         result = (
             "the application will be approved by law at once"
             if application.silence_approves()

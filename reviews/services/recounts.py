@@ -41,6 +41,8 @@ def correct(
         require_text(reason, "Give the reason for the correction.", field="reason")
         if disturbed_sq_ft < 0:
             raise Refused("The area cannot be less than zero.", field="disturbed_sq_ft")
+        if not (kind.has_legal_clock and application.has_legal_clock):
+            raise Refused("Only an application with a legal review period can be recounted, as another such kind.")
         was = application.name
         if new_kind := kind != application.kind:
             application.waived, application.meeting_on = [], None  # Only a preliminary letter has these.
@@ -80,7 +82,7 @@ def can_extend(application: Application) -> bool:
     """Only under 195-7F(1), and only after a notice that went out in time."""
     timely_notice = application.requests.exclude(told_on=None).exists() or application.state == State.APPROVED
     return (
-        not application.silence_approves()
+        application.legal_kind.goes_to_authorities
         and timely_notice
         and (application.is_open or application.state == State.APPROVED)
     )

@@ -51,7 +51,8 @@ def remind(application: Application, now: datetime) -> None:
         left = period.days_left(today)
         if (stage := min((days for days in REMIND_AT if days >= left), default=None)) is None:
             return
-        copied = staff_on(case, Role.ADMINISTRATOR) if stage <= COPY_ADMINISTRATORS_FROM else []
+        urgent = stage <= COPY_ADMINISTRATORS_FROM and application.has_legal_clock
+        copied = staff_on(case, Role.ADMINISTRATOR) if urgent else []
         its_own = Q(request__application=application) | Q(decision__application=application)
         # An extension can end on a day that the office is closed.
         last_day = "Due today" if period.due_on == today else "No working days left"

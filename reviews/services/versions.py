@@ -45,7 +45,7 @@ def freeze(
         version=earlier.version + 1 if earlier else 1,
         stored_answers=answers.stored(),
         summary=summary_of(found),
-        findings=[[reason.section, reason.text] for reason in found.screening.reasons],
+        findings=[[reason.section, reason.text] for reason in found.reasons],
         relies_on_parent_plan=found.relies_on_parent_plan,
         note=note,
         received_on=on,
@@ -68,8 +68,10 @@ def freeze(
         application.corrected_sq_ft = None
     application.submission = submission
     application.save()
-    case.parent = found.allowance.case if found.allowance else None
-    describe_case(case, answers, on)
+    if application.has_legal_clock:
+        case.parent = found.allowance.case if found.allowance else None
+    if not application.legal_kind.changes_a_permit:  # That changes nothing until it is approved.
+        describe_case(case, answers, on)
     return submission
 
 

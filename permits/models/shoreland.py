@@ -1,0 +1,38 @@
+"""A shoreland permit's life. With treated surfaces, it waits for a recorded instrument (316-40B(3))."""
+
+from datetime import date
+
+from django.db import models
+from django_fsm import FSMField, FSMModelMixin, transition
+
+from cases.models import Case, Document, Letter
+
+
+class ShorelandPermit(FSMModelMixin, models.Model):
+    class State(models.TextChoices):
+        APPROVED = "approved", "Approved, not issued yet"
+        ISSUED = "issued", "Issued"
+
+    case = models.ForeignKey(Case, models.PROTECT, related_name="shoreland_permits")
+    number = models.CharField(max_length=30, unique=True)
+    state = FSMField(choices=State.choices, default=State.APPROVED, protected=True)
+    allows = models.JSONField()  # [[label, text], ...]: the lot and its surfaces, as approved.
+    conditions = models.JSONField(default=list)
+    plans = models.ManyToManyField(Document, related_name="+")
+    needs_instrument = models.BooleanField()
+    instrument_number = models.CharField(max_length=60, blank=True)
+    recorded_on = models.DateField(null=True)
+    instrument_copies = models.ManyToManyField(Document, related_name="+")
+    approved_on = models.DateField()
+    issued_on = models.DateField(null=True)
+    letter = models.OneToOneField(Letter, models.PROTECT, null=True, related_name="+")
+
+    class Meta:
+        ordering = ["pk"]
+
+    def get_absolute_url(self) -> str:
+        return f"/shoreland/permits/{self.number}/"
+
+    @transition(state, source=State.APPROVED, target=State.ISSUED)
+    def issue(self, on: date) -> None:
+        self.issued_on = on

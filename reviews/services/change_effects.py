@@ -1,0 +1,104 @@
+"""What approving a change does to the permit. Call inside the case's lock."""
+
+from datetime import date, datetime
+
+from accounts.models import User
+from accounts.refusals import Refused
+from cases.law import law
+from cases.models import Party
+from cases.services.account import balance
+from cases.words import dollars
+from ordinance.review import Kind
+from permits.models import Permit
+from permits.services import amendments, assurances, transfers
+from permits.terms import Terms
+from reviews.answers import Answers
+from reviews.approval import Approval
+from reviews.models import Application, Decision, Submission
+from reviews.versions import plans_of
+
+
+def permit_of(application: Application) -> Permit:
+    assert application.about_permit_id
+    return Permit.objects.get(pk=application.about_permit_id)
+
+
+def new_people(answers: Answers) -> transfers.People:
+    return {
+        Party.Role.OWNER: answers.new_owner.model_dump(),
+        Party.Role.CONTRACTOR: answers.new_contractor.model_dump(),
+        Party.Role.ENGINEER: answers.new_engineer.model_dump(),
+    }
+
+
+def as_requested(application: Application, approval: Approval) -> Approval:
+    """An approval of just what the holder asked for."""
+    permit, answers = permit_of(application), application.filed.answers
+    expires_on = answers.requested_expiry or permit.expires_on
+    terms = expires_on and Terms(
+        expires_on=expires_on,
+        special_conditions=[*permit.special_conditions, *approval.conditions],
+        engineer_waived=permit.engineer_waived,
+    )
+    return approval.model_copy(update={"terms": terms, "release_cents": answers.release_cents or 0})
+
+
+def check(application: Application, submission: Submission, approval: Approval, today: date) -> None:
+    permit, case = permit_of(application), application.case
+    if not permit.is_open:
+        raise Refused(f"Permit {permit.number} is {permit.get_state_display().lower()}, so it cannot be changed.")
+    match application.legal_kind:
+        case Kind.AMENDMENT:
+            amendments.require_amendable(permit)
+            if approval.terms is None:
+                raise Refused("Set the permit's expiry date.", field="expires_on")
+            approval.terms.check(case, today)
+            if (owing := balance(case)) > 0:
+                raise Refused(f"{dollars(owing)} is due. An amendment needs its fee paid ({law().cite('amendment')}).")
+        case Kind.PLAN_CHANGE:
+            amendments.require_amendable(permit)
+            if not plans_of(submission):
+                raise Refused("Add the revised plans to the application first: the approval names the exact files.")
+        case Kind.TRANSFER:
+            needed = transfers.transfer_requirements(case, new_people(submission.answers))
+            if unmet := [f"{each.title}: {each.detail}" for each in needed if not each.met]:
+                raise Refused(f"The transfer cannot be verified yet. {' '.join(unmet)}")
+        case Kind.PARTIAL_RELEASE:
+            try:
+                assurances.check_release_part(permit, approval.release_cents)
+            except Refused as refusal:
+                raise Refused(refusal.message, field="release_cents") from None
+
+
+def apply(application: Application, decision: Decision, *, on: date, actor: User, now: datetime) -> None:
+    approval, permit, submission = Approval.model_validate(decision.approval), permit_of(application), decision.submission
+    # A letter may wait in the print tray, and an appeal takes longer still, so the facts are checked again.
+    if application.kind != Kind.AMENDMENT:
+        check(application, submission, approval, on)
+    match application.legal_kind:
+        case Kind.AMENDMENT:
+            assert approval.terms
+            amendments.apply_terms(permit, approval.terms, "It was amended at the holder's request.", on=on, actor=actor, now=now)
+        case Kind.PLAN_CHANGE:
+            amendments.apply_plans(
+                permit,
+                added=plans_of(submission),
+                superseded=approval.superseded,
+                conditions=approval.conditions,
+                on=on,
+                actor=actor,
+                now=now,
+            )
+        case Kind.TRANSFER:
+            _discard_unsent_work(application, on)
+            transfers.transfer(application.case, new_people(submission.answers), on=on, actor=actor, now=now)
+        case Kind.PARTIAL_RELEASE:
+            assurances.release_part(
+                permit, cents=approval.release_cents, reason=submission.answers.change, actor=actor, now=now
+            )
+
+
+def _discard_unsent_work(application: Application, on: date) -> None:
+    for draft in application.case.applications.filter(state=Application.State.DRAFT):
+        draft.withdraw(on)
+        draft.save()

@@ -1,0 +1,91 @@
+"""A holder's application to amend or transfer a permit, change its plans, or get part of the assurance back."""
+
+from collections.abc import Sequence
+from datetime import date, datetime
+from typing import Any
+
+from accounts.models import User
+from accounts.refusals import Refused, require_text
+from cases.access import APPLICANT_OR_DESK, OWNER_OR_DESK, is_party
+from cases.clock import day_of
+from cases.law import law
+from cases.models import Document
+from cases.timeline import true_date
+from ordinance.review import Kind, last_day_to_amend
+from permits.models import Permit
+from permits.services import assurances
+from permits.services.acting import acting_on
+from permits.services.amendments import require_amendable
+from reviews.answers import Answers
+from reviews.models import Application, Submission
+from reviews.models.application import OPEN
+from reviews.services import drafts, filing
+from reviews.services.lapses import settle
+from reviews.services.versions import Signature
+
+
+def pending(permit: Permit, kind: Kind) -> Application | None:
+    """A transfer covers every permit on the case."""
+    on_case = permit.case.applications.filter(kind=kind, state__in=OPEN)
+    return (on_case if kind is Kind.TRANSFER else on_case.filter(about_permit=permit)).first()
+
+
+def apply_for(
+    permit: Permit,
+    kind: Kind,
+    *,
+    request: dict[str, Any],
+    signer: str,
+    received_on: date | None = None,
+    forms: Sequence[Document] = (),
+    actor: User,
+    now: datetime,
+) -> Application:
+    """Files at once, with no draft. `request` holds the answers for this kind, and any documents."""
+    settle(permit.case, now)
+    needs = OWNER_OR_DESK if kind is Kind.TRANSFER else APPLICANT_OR_DESK
+    with acting_on(permit, actor=actor, now=now, needs=needs) as permit:
+        case = permit.case
+        online = is_party(actor, case)
+        on = true_date(None if online else received_on, now, field="received_on", not_before=permit.approved_on)
+        answers = drafts.answers_so_far(case).changed({"documents": {}, **request})
+        require_text(answers.change, "Say what you are asking for.", field="change")
+        require_text(signer, "Enter the name of the person who signs.", field="signer")
+        if pending(permit, kind):
+            raise Refused(f"A {kind.label.lower()} is already under review. Send changes to that one, or withdraw it.")
+        _check(permit, kind, answers, day_of(now), online=online)
+        drafts.take_documents(case, [*answers.document_ids, *(form.pk for form in forms)], actor)
+        late = kind is Kind.AMENDMENT and bool(permit.expires_on and on > last_day_to_amend(permit.expires_on, law()))
+        application = case.applications.create(kind=kind, about_permit=permit, late=late)
+        by_holder = not online or bool(case.owner and case.owner.user == actor)
+        signature = Signature(
+            Submission.Method.ONLINE if online else Submission.Method.PAPER,
+            signer,
+            "Permit holder" if by_holder else filing.AS_REPRESENTATIVE,
+            on if online else None,
+            filing.statement_for(application) if online else "",
+            forms,
+        )
+        filing.receive(application, answers, signature, on=on, confirmed=False, actor=actor, now=now)
+        return application
+
+
+def _check(permit: Permit, kind: Kind, answers: Answers, today: date, *, online: bool) -> None:
+    match kind:
+        case Kind.AMENDMENT:
+            require_amendable(permit)
+            if answers.requested_expiry and answers.requested_expiry <= today:
+                raise Refused("Ask for a date after today.", field="requested_expiry")
+        case Kind.PLAN_CHANGE:
+            require_amendable(permit)
+            if online and not answers.documents.get("revised_plans"):
+                raise Refused("Attach the revised plans.", field="documents_revised_plans")
+        case Kind.TRANSFER:
+            require_text(answers.new_owner.name, "Name the new landowner.", field="new_owner_name")
+        case Kind.PARTIAL_RELEASE:
+            try:
+                assurances.check_release_part(permit, answers.release_cents or 0)
+            except Refused as refusal:
+                raise Refused(refusal.message, field="release_cents") from None
+        case _:
+            raise Refused(f"A {kind.label.lower()} does not change a permit.")
