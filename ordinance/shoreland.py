@@ -1,7 +1,7 @@
 """How much hard surface a lot near navigable water may have (316-35 to 316-41)."""
 
 from dataclasses import dataclass
-from decimal import ROUND_DOWN, ROUND_UP, Decimal
+from decimal import ROUND_FLOOR, ROUND_UP, Decimal
 from enum import StrEnum
 
 from ordinance.law import Law, figure_text
@@ -93,7 +93,7 @@ def check_lot(lot: Lot, law: Law) -> ShorelandFinding:
             reasons.append(Reason(law.cite("shoreland_treated"), text))
         reasons += _state_rule_note(lot, outcome, law)
     left = [
-        (max(_limit(lot, law, name), lot.lawful_existing_sq_ft) - lot.counted_sq_ft).quantize(Decimal(1), ROUND_DOWN)
+        (max(_limit(lot, law, name), lot.lawful_existing_sq_ft) - lot.counted_sq_ft).quantize(Decimal(1), ROUND_FLOOR)
         for name in ("shoreland_standard", "shoreland_maximum")
     ]
     return ShorelandFinding(lot, percent, outcome, left[0], left[1], tuple(reasons))

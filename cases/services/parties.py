@@ -91,7 +91,7 @@ def start_afresh(case: Case, people: Mapping[Party.Role, Mapping[str, str]], *, 
     case.mail.filter(for_staff=False).exclude(letter=None).update(user=None)
     case.parties.filter(ended_on=None).update(ended_on=on)
     _end(Invitation.objects.filter(party__case=case))
-    issuing.cancel_unsent(case.letters.filter(kind="claim_code"))
+    cancel_unsent(case.letters.filter(kind="claim_code"))
     for role, details in people.items():
         if details.get("name"):
             case.parties.create(role=role, started_on=on, **details)

@@ -18,7 +18,7 @@ from reviews.services.permit_changes import pending
 REMIND_AT = (45, 21)  # Days before expiry.
 
 
-def _expiring(today: date) -> QuerySet[Permit]:
+def expiring(today: date) -> QuerySet[Permit]:
     soon = today + timedelta(days=max(REMIND_AT))
     return Permit.objects.filter(state=Permit.State.ACTIVE, expires_on__range=(today, soon))
 
@@ -30,13 +30,13 @@ def _stage(permit: Permit, today: date) -> str:
 
 
 def cases_due(today: date) -> Iterable[Case]:
-    return {permit.case for permit in _expiring(today).select_related("case") if permit.reminded != _stage(permit, today)}
+    return {permit.case for permit in expiring(today).select_related("case") if permit.reminded != _stage(permit, today)}
 
 
 def attend(case: Case, now: datetime) -> None:
     today = day_of(now)
     with locked(case) as case:
-        for permit in _expiring(today).filter(case=case):
+        for permit in expiring(today).filter(case=case):
             if permit.reminded == _stage(permit, today) or pending(permit, Kind.AMENDMENT):
                 continue
             assert permit.expires_on

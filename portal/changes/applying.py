@@ -1,0 +1,82 @@
+"""The holder's one-page applications. Staff use the same page for one that came on paper."""
+
+from typing import Any
+
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from cases import clock, fees
+from cases.access import APPLICANT_OR_DESK, OWNER_OR_DESK
+from cases.law import law
+from cases.words import dollars, long_date
+from ordinance.review import Kind, last_day_to_amend
+from permits.models import Permit
+from portal.actions import Page, act
+from portal.changes.questions import ask_change
+from portal.forms import fields
+from portal.forms.answers import AnswersForm
+from portal.forms.attachments import Attachments
+from portal.rules import about, by, can_of
+from reviews.assessment import assess
+from reviews.models import Application
+from reviews.services import drafts, filing, permit_changes
+
+TITLES = {
+    Kind.AMENDMENT: "Ask for more time or other terms",
+    Kind.PLAN_CHANGE: "Propose a change to the plans",
+    Kind.TRANSFER: "Transfer the permit to a new landowner",
+    Kind.PARTIAL_RELEASE: "Ask for part of the assurance back",
+}
+
+
+def _advice(permit: Permit, kind: Kind) -> str:
+    if kind is Kind.AMENDMENT and permit.expires_on:
+        last_day = last_day_to_amend(permit.expires_on, law())
+        late = " That day has passed, so this will be marked late." if last_day < clock.today() else ""
+        return f"The permit runs through {long_date(permit.expires_on)}. Ask by {long_date(last_day)}.{late}"
+    if kind is Kind.TRANSFER:
+        secured = " The new landowner must give their own financial assurance first." if permit.held_cents else ""
+        return f"It covers every open permit on this case, and takes effect only when we verify it in writing.{secured}"
+    if kind is Kind.PARTIAL_RELEASE:
+        return f"We hold {dollars(permit.held_cents)}. We keep enough to cover the work that is left."
+    return "Do not build the change until we have approved it."
+
+
+@about(Permit, APPLICANT_OR_DESK)
+def apply_for(request: HttpRequest, permit: Permit, kind: Kind) -> HttpResponse:
+    case, can = permit.case, can_of(request)
+    if kind is Kind.TRANSFER and not can.do(OWNER_OR_DESK):
+        raise PermissionDenied(f"Only {OWNER_OR_DESK.described} can open this page.")
+    if request.method != "POST" and (pending := permit_changes.pending(permit, kind)):
+        return redirect(pending)
+    # A refused request is offered again, so that nothing is typed twice.
+    last = case.applications.filter(kind=kind, about_permit=permit).last()
+    refused = last if last and last.state == Application.State.DISAPPROVED else None
+    answers = refused.filed.answers if refused else drafts.answers_so_far(case).changed({"documents": {}})
+    unsaved = Application(case=case, kind=kind)
+    found = assess(unsaved, answers.changed({"documents": {}}))
+
+    form = AnswersForm(request, case=case)
+    layout = [*ask_change(form, kind, answers), *form.ask_documents(answers, found.submittals)]
+    if can.party:
+        statement = filing.statement_for(unsaved)
+        form.fields["signer"] = fields.Text("Type your full name to sign", statement, attrs={"autocomplete": "name"})
+        form.layout = [*layout, "signer"]
+    else:
+        form.fields["received_on"] = fields.Day("Date the office received it", initial=clock.today())
+        form.fields["signer"] = fields.Text("Signed by", initial=case.owner.name if case.owner else "")
+        form.fields["forms"] = Attachments("Scan of the request", required=False)
+        form.layout = ["received_on", *layout, "signer", "forms"]
+
+    def file_it(data: dict[str, Any]) -> str:
+        paper = {name: data[name] for name in ("received_on", "forms") if name in data}
+        return permit_changes.apply_for(
+            permit, kind, request=form.changes(answers), signer=data["signer"], **paper, **by(request)
+        ).get_absolute_url()
+
+    fee = fees.quote(found.scope, clock.today())
+    title = TITLES[kind] if can.party else f"Record a {kind.label.lower()} application"
+    intro = f"{_advice(permit, kind)} Fee: {str(fee)[0].lower()}{str(fee)[1:].rstrip('.')}."
+    page = Page(title, "Submit the request", permit.get_absolute_url(), intro, "The request has been received.")
+    return act(request, page, form, file_it)

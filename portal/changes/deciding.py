@@ -1,0 +1,105 @@
+"""The office's side: approving a change, amending on its own, adding a phase, and involuntary transfers."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+
+from cases import clock
+from cases.access import DESK, REVIEWER
+from cases.law import law
+from cases.words import dollars, long_date
+from ordinance.review import Kind
+from permits.models import Permit
+from permits.services import amendments, issuance, transfers
+from portal.actions import Page, act
+from portal.case.people import PersonForm
+from portal.forms import fields
+from portal.rules import about, by
+from portal.staff.decision_forms import DecisionForm
+from reviews.assessment import assess
+from reviews.models import Application
+
+
+def ask_amended_terms(form: DecisionForm, permit: Permit) -> None:
+    assert permit.expires_on
+    form.fields["expires_on"] = fields.Day("Permit expires", f"It now runs through {long_date(permit.expires_on)}.")
+    form.fields["engineer_waived"] = fields.check("Waive the project engineer")
+    form.layout += ["expires_on", "engineer_waived"]
+    form.ask_conditions("Special conditions, in full")
+    now = {"expires_on": permit.expires_on, "engineer_waived": permit.engineer_waived}
+    form.initial = {**now, "conditions": permit.special_conditions, **form.initial}
+
+
+def ask_change_approval(form: DecisionForm, application: Application) -> None:
+    permit, answers = application.about_permit, application.filed.answers
+    assert permit
+    match application.legal_kind:
+        case Kind.AMENDMENT:
+            form.initial["expires_on"] = answers.requested_expiry or permit.expires_on
+            ask_amended_terms(form, permit)
+        case Kind.PLAN_CHANGE:
+            if plans := [(plan.pk, f"{plan.label}: {plan.name}") for plan in permit.plans.all()]:
+                hint = "Leave all unchecked if the new sheets only add to them."
+                form.fields["superseded"] = fields.any_of("Approved plans that this replaces", plans, hint, required=False)
+                form.layout.append("superseded")
+            form.ask_conditions("Conditions to add to the permit")
+        case Kind.PARTIAL_RELEASE:
+            hint = f"The holder asked for {dollars(answers.release_cents or 0)} of the {dollars(permit.held_cents)} held."
+            form.fields["release_cents"] = fields.Money("Amount to release", hint, initial=answers.release_cents)
+            form.layout.append("release_cents")
+    form.ask_remarks()
+
+
+@about(Permit, REVIEWER)
+def amend(request: HttpRequest, permit: Permit) -> HttpResponse:
+    amendments.require_amendable(permit)
+    form = DecisionForm(request, case=permit.case)
+    form.fields["reason"] = fields.LongText("Why is the amendment needed?", "This goes in the permit.", rows=2)
+    form.layout.append("reason")
+    ask_amended_terms(form, permit)
+    intro = f"The office may amend a permit where that is needed to meet the ordinance ({law().cite('amendment')})."
+    page = Page("Amend the permit", "Send the amended permit", permit.get_absolute_url(), intro, "Amended.", preview=True)
+    return act(
+        request, page, form, lambda data: amendments.amend(permit, terms=form.terms(), reason=data["reason"], **by(request))
+    )
+
+
+@about(Permit, REVIEWER)
+def add_phase(request: HttpRequest, permit: Permit) -> HttpResponse:
+    form = DecisionForm(request, case=permit.case)
+    form.fields["phase"] = fields.Text("Name of the phase", "Like “Phase B: buildings and pond”.", limit=60)
+    form.fields["work"] = fields.LongText("Work that it covers", rows=2)
+    form.fields["has_stormwater_plan"] = fields.check(
+        "It builds permanent stormwater practices", initial=permit.has_stormwater_plan
+    )
+    form.layout += ["phase", "work", "has_stormwater_plan"]
+    form.ask_terms(assess(Application.behind(permit)), later_phase=True)
+
+    def add(data: dict[str, Any]) -> str:
+        phase = {name: data[name] for name in ("work", "has_stormwater_plan")}
+        return issuance.add_phase(permit, terms=form.terms(), **phase, **by(request)).get_absolute_url()
+
+    intro = "It gets a permit of its own on the same approved plans, issued when its own assurance is in."
+    return act(request, Page("Add a phase", "Add the phase", permit.get_absolute_url(), intro, "Phase added."), form, add)
+
+
+class InvoluntaryForm(PersonForm):
+    on = fields.Day("Date the land changed hands", initial=clock.today)
+    cause = fields.Text("How?", "Such as a foreclosure, or the holder's death or dissolution.", limit=300)
+
+
+@about(Permit, DESK)
+def involuntary_transfer(request: HttpRequest, permit: Permit) -> HttpResponse:
+    form = InvoluntaryForm(request, case=permit.case)
+    form.fields["name"].label, form.fields["address"].required = "New landowner", True
+    intro = (
+        "The permit passes by law, with no fee, and the former owner's assurance stays. "
+        "The former owner and their representatives lose access to the case."
+    )
+    done = "Transfer recorded. You may now ask the new landowner for more assurance."
+    page = Page("Record an involuntary transfer", "Record the transfer", permit.get_absolute_url(), intro, done, grave=True)
+
+    def record(data: dict[str, Any]) -> None:
+        transfers.record_involuntary(permit.case, owner=form.details(), cause=data["cause"], on=data["on"], **by(request))
+
+    return act(request, page, form, record)

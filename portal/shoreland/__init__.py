@@ -1,0 +1,1 @@
+"""The shoreland calculator and shoreland permits."""

@@ -1,0 +1,47 @@
+"""A shoreland permit, from approval to issue."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from cases.access import ANYONE_ON_CASE, APPLICANT_OR_DESK, DESK
+from permits.models import ShorelandPermit
+from permits.services import shoreland
+from portal.actions import Page, act
+from portal.forms import fields
+from portal.forms.attachments import Attachments
+from portal.forms.base import Confirm, Form
+from portal.rules import about, by
+from reviews.models import Application
+
+
+@about(ShorelandPermit, ANYONE_ON_CASE)
+def show_permit(request: HttpRequest, permit: ShorelandPermit) -> HttpResponse:
+    requirements = [] if permit.issued_on else shoreland.requirements(permit)
+    context = {
+        "case": permit.case,
+        "permit": permit,
+        "requirements": requirements,
+        "ready": all(each.met for each in requirements),
+        "application": Application.objects.get(shoreland_permit=permit),
+    }
+    return render(request, "shoreland/permit.html", context)
+
+
+class InstrumentForm(Form):
+    number = fields.Text("Document number", "The Register of Deeds stamps it on the first page.", limit=60)
+    recorded_on = fields.Day("Date recorded")
+    documents = Attachments("The recorded copy")
+
+
+@about(ShorelandPermit, APPLICANT_OR_DESK)
+def record_instrument(request: HttpRequest, permit: ShorelandPermit) -> HttpResponse:
+    page = Page("The recorded upkeep agreement", "Save", permit.get_absolute_url(), done="The office has it.")
+    form = InstrumentForm(request, case=permit.case)
+    return act(request, page, form, lambda data: shoreland.record_instrument(permit, **data, **by(request)))
+
+
+@about(ShorelandPermit, DESK)
+def issue(request: HttpRequest, permit: ShorelandPermit) -> HttpResponse:
+    intro = "First check the recorded copy against the approved agreement." if permit.needs_instrument else ""
+    page = Page("Issue the shoreland permit", "Issue the permit", permit.get_absolute_url(), intro, "Issued.", preview=True)
+    return act(request, page, Confirm(request, case=permit.case), lambda data: shoreland.issue(permit, **by(request)))
