@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from accounts.models import Role, User
 from accounts.refusals import NotAllowed
@@ -14,6 +14,11 @@ from cases.models import Audience, Case, Document, Letter, Party
 
 def places_of(user: User) -> QuerySet[Party]:
     return Party.objects.filter(user=user, ended_on=None)
+
+
+def not_own_case(user: User, field: str = "case") -> Q:
+    """For the office's lists: staff who are a party to a case are only applicants on it."""
+    return ~Q(**{f"{field}__in": places_of(user).values("case")})
 
 
 def is_party(user: User, case: Case) -> bool:

@@ -120,7 +120,9 @@ class Answers(BaseModel):
             return None
 
         def total(*counts: str) -> Decimal:
-            return sum((each.sq_ft for each in self.surfaces if each.counts in counts and each.plan != "goes"), Decimal(0))
+            return sum(
+                (each.sq_ft for each in self.surfaces if each.counts in counts and each.plan != "goes"), Decimal(0)
+            )
 
         return Lot(
             lot_sq_ft=self.lot_sq_ft,

@@ -165,11 +165,29 @@ def _has_site(answers: Answers) -> object:
 
 STEPS = (
     Step("site", "The site", lambda found: _has_site(found.answers), _site, _afresh),
-    Step("owner", "The landowner", lambda found: found.answers.owner_type and found.answers.owner.address, _owner, _afresh),
+    Step(
+        "owner",
+        "The landowner",
+        lambda found: found.answers.owner_type and found.answers.owner.address,
+        _owner,
+        _afresh,
+    ),
     Step("work", "The work", lambda found: found.answers.description, _work, _stormwater),
-    Step("quantities", "Size of the work", lambda found: found.answers.disturbed_sq_ft is not None, _quantities, _stormwater),
+    Step(
+        "quantities",
+        "Size of the work",
+        lambda found: found.answers.disturbed_sq_ft is not None,
+        _quantities,
+        _stormwater,
+    ),
     Step("lot", "The lot and the work", shoreland_answers.lot_done, shoreland_answers.lot_rows, _only(Kind.SHORELAND)),
-    Step("surfaces", "Hard surfaces", shoreland_answers.surfaces_done, shoreland_answers.surface_rows, _only(Kind.SHORELAND)),
+    Step(
+        "surfaces",
+        "Hard surfaces",
+        shoreland_answers.surfaces_done,
+        shoreland_answers.surface_rows,
+        _only(Kind.SHORELAND),
+    ),
     Step("change", "Your request", lambda found: found.answers.change, _change, lambda found: not _afresh(found)),
     Step("schedule", "Schedule", lambda found: found.answers.finish_on, _schedule, _only(Kind.PERMIT)),
     Step(

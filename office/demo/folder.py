@@ -40,6 +40,7 @@ _DRAWN_AS = {
     "preliminary_stormwater_plan": "stormwater_plan",
     "agency_plans": "erosion_plan",
     "exemption_map": "site_map",
+    "shoreland_plan": "sketch",
 }
 _NARRATIVE = {
     "sequence": "Put up the silt fence, strip and pile the topsoil, grade, pour the slab, then build.",
@@ -78,7 +79,7 @@ class Folder:
 
     @property
     def permit(self) -> Permit:
-        return Permit.objects.get(case__applications=self._application_id)
+        return Permit.objects.filter(case__applications=self._application_id).earliest("pk")
 
     @property
     def as_filer(self) -> Acting:
@@ -237,7 +238,7 @@ class Folder:
             terms |= {"assurance_cents": cents, "estimate_cents": cents}
         self.approve(
             terms=Terms(
-                expires_on=finish_on + PERMIT_OUTLASTS_WORK,
+                expires_on=terms.pop("expires_on", finish_on + PERMIT_OUTLASTS_WORK),
                 special_conditions=[CONDITIONS[title][1] for title in conditions],
                 engineer_waived=bool(self.building),
                 **terms,

@@ -32,6 +32,7 @@ SETTINGS = {
     ],
     "move_holidays_off_weekends": True,
     "calendar_confirmed": True,
+    "administers_shoreland": True,
     "mail_host": "mail.examplelake.example",
     "mail_from": "stormwater@examplelake.example",
 }
@@ -43,6 +44,9 @@ FEES: dict[str, dict[str, int]] = {
     FeeRate.Item.CERTIFICATION: {"flat_cents": 200_00},
     FeeRate.Item.APPLICABILITY_EXEMPTION: {"flat_cents": 75_00},
     FeeRate.Item.TECHNICAL_EXEMPTION: {"flat_cents": 250_00},
+    FeeRate.Item.AMENDMENT: {"flat_cents": 75_00},
+    FeeRate.Item.TRANSFER: {"flat_cents": 100_00},
+    FeeRate.Item.SHORELAND: {"flat_cents": 125_00},
 }
 # Practice, unit and cents.
 CONTRIBUTIONS = [

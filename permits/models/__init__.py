@@ -5,4 +5,13 @@ from permits.models.permit import Permit
 from permits.models.shoreland import ShorelandPermit
 from permits.models.versions import PermitVersion
 
-__all__ = ["Assurance", "AssuranceEntry", "Permit", "PermitVersion", "ReleaseFinding", "ShorelandPermit", "construction", "practices"]
+__all__ = [
+    "Assurance",
+    "AssuranceEntry",
+    "Permit",
+    "PermitVersion",
+    "ReleaseFinding",
+    "ShorelandPermit",
+    "construction",
+    "practices",
+]

@@ -7,11 +7,9 @@ from accounts.models import User
 from accounts.refusals import Refused, require_text
 from cases.access import DESK, REVIEWER, working_on
 from cases.clock import day_of
-from cases.letters import issuing
 from cases.models import Case, Document, Letter
 from cases.timeline import record
 from cases.words import dollars, long_date
-from permits.letters.permit import permit_letter
 from permits.models import Permit
 from permits.readiness import issue_requirements
 from permits.services.acting import acting_on
@@ -108,7 +106,13 @@ def add_phase(
         plans = list(first.plans.all())
         terms = terms.model_copy(update={"impervious_allowance_sq_ft": None})  # The first phase's covers the plan.
         permit = grant(
-            case, terms=terms, work=work, plans=plans, has_stormwater_plan=has_stormwater_plan, deemed=False, on=day_of(now)
+            case,
+            terms=terms,
+            work=work,
+            plans=plans,
+            has_stormwater_plan=has_stormwater_plan,
+            deemed=False,
+            on=day_of(now),
         )
         permit.first_phase = first
         permit.save()

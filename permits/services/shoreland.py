@@ -31,7 +31,13 @@ def requirements(permit: ShorelandPermit) -> list[Requirement]:
 
 
 def record_instrument(
-    permit: ShorelandPermit, *, number: str, recorded_on: date, documents: Sequence[Document], actor: User, now: datetime
+    permit: ShorelandPermit,
+    *,
+    number: str,
+    recorded_on: date,
+    documents: Sequence[Document],
+    actor: User,
+    now: datetime,
 ) -> None:
     """Either side may enter it. Staff check the copy before they issue the permit."""
     with working_on(permit.case, actor=actor, needs=APPLICANT_OR_DESK) as case:

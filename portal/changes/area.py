@@ -46,7 +46,11 @@ class Changes(Area):
             if permit.expires_on and not pending(permit, Kind.AMENDMENT):
                 last_day = last_day_to_amend(permit.expires_on, law())
                 ask = f"The last day to ask for more time {'is' if last_day >= today else 'was'} {long_date(last_day)}."
-                link = Link("Ask for more time", reverse("apply_for_amendment", args=[permit.number])) if can.party else None
+                link = (
+                    Link("Ask for more time", reverse("apply_for_amendment", args=[permit.number]))
+                    if can.party
+                    else None
+                )
                 yield Note(f"{permit.name} expires on {long_date(permit.expires_on)}. {ask}", link, "warning")
 
     def application_notes(self, application: Application, can: Can) -> Iterator[Note]:

@@ -40,11 +40,15 @@ def ask_change_approval(form: DecisionForm, application: Application) -> None:
         case Kind.PLAN_CHANGE:
             if plans := [(plan.pk, f"{plan.label}: {plan.name}") for plan in permit.plans.all()]:
                 hint = "Leave all unchecked if the new sheets only add to them."
-                form.fields["superseded"] = fields.any_of("Approved plans that this replaces", plans, hint, required=False)
+                form.fields["superseded"] = fields.any_of(
+                    "Approved plans that this replaces", plans, hint, required=False
+                )
                 form.layout.append("superseded")
             form.ask_conditions("Conditions to add to the permit")
         case Kind.PARTIAL_RELEASE:
-            hint = f"The holder asked for {dollars(answers.release_cents or 0)} of the {dollars(permit.held_cents)} held."
+            hint = (
+                f"The holder asked for {dollars(answers.release_cents or 0)} of the {dollars(permit.held_cents)} held."
+            )
             form.fields["release_cents"] = fields.Money("Amount to release", hint, initial=answers.release_cents)
             form.layout.append("release_cents")
     form.ask_remarks()
@@ -58,9 +62,14 @@ def amend(request: HttpRequest, permit: Permit) -> HttpResponse:
     form.layout.append("reason")
     ask_amended_terms(form, permit)
     intro = f"The office may amend a permit where that is needed to meet the ordinance ({law().cite('amendment')})."
-    page = Page("Amend the permit", "Send the amended permit", permit.get_absolute_url(), intro, "Amended.", preview=True)
+    page = Page(
+        "Amend the permit", "Send the amended permit", permit.get_absolute_url(), intro, "Amended.", preview=True
+    )
     return act(
-        request, page, form, lambda data: amendments.amend(permit, terms=form.terms(), reason=data["reason"], **by(request))
+        request,
+        page,
+        form,
+        lambda data: amendments.amend(permit, terms=form.terms(), reason=data["reason"], **by(request)),
     )
 
 
@@ -80,7 +89,9 @@ def add_phase(request: HttpRequest, permit: Permit) -> HttpResponse:
         return issuance.add_phase(permit, terms=form.terms(), **phase, **by(request)).get_absolute_url()
 
     intro = "It gets a permit of its own on the same approved plans, issued when its own assurance is in."
-    return act(request, Page("Add a phase", "Add the phase", permit.get_absolute_url(), intro, "Phase added."), form, add)
+    return act(
+        request, Page("Add a phase", "Add the phase", permit.get_absolute_url(), intro, "Phase added."), form, add
+    )
 
 
 class InvoluntaryForm(PersonForm):
@@ -97,9 +108,13 @@ def involuntary_transfer(request: HttpRequest, permit: Permit) -> HttpResponse:
         "The former owner and their representatives lose access to the case."
     )
     done = "Transfer recorded. You may now ask the new landowner for more assurance."
-    page = Page("Record an involuntary transfer", "Record the transfer", permit.get_absolute_url(), intro, done, grave=True)
+    page = Page(
+        "Record an involuntary transfer", "Record the transfer", permit.get_absolute_url(), intro, done, grave=True
+    )
 
     def record(data: dict[str, Any]) -> None:
-        transfers.record_involuntary(permit.case, owner=form.details(), cause=data["cause"], on=data["on"], **by(request))
+        transfers.record_involuntary(
+            permit.case, owner=form.details(), cause=data["cause"], on=data["on"], **by(request)
+        )
 
     return act(request, page, form, record)

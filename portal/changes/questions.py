@@ -23,7 +23,9 @@ def ask_change(form: AnswersForm, kind: Kind, answers: Answers) -> list[Any]:
     form.fields["change"] = fields.LongText(*_WHAT[kind], rows=3, initial=answers.change)
     if kind is Kind.AMENDMENT:
         hint = "Leave it blank if you need no more time. Month/day/year."
-        form.fields["requested_expiry"] = fields.Day("New expiry date", hint, required=False, initial=answers.requested_expiry)
+        form.fields["requested_expiry"] = fields.Day(
+            "New expiry date", hint, required=False, initial=answers.requested_expiry
+        )
         return ["requested_expiry", "change"]
     if kind is Kind.PARTIAL_RELEASE:
         form.fields["release_cents"] = fields.Money("Amount to release", initial=answers.release_cents)

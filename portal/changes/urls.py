@@ -5,7 +5,12 @@ from portal.changes import applying, deciding
 
 urlpatterns = [
     *(
-        path(f"permits/<slug:number>/apply/{kind.replace('_', '-')}/", applying.apply_for, {"kind": kind}, name=f"apply_for_{kind}")
+        path(
+            f"permits/<slug:number>/apply/{kind.replace('_', '-')}/",
+            applying.apply_for,
+            {"kind": kind},
+            name=f"apply_for_{kind}",
+        )
         for kind in PERMIT_CHANGES
     ),
     path("permits/<slug:number>/amend/", deciding.amend, name="amend"),

@@ -43,5 +43,7 @@ def record_instrument(request: HttpRequest, permit: ShorelandPermit) -> HttpResp
 @about(ShorelandPermit, DESK)
 def issue(request: HttpRequest, permit: ShorelandPermit) -> HttpResponse:
     intro = "First check the recorded copy against the approved agreement." if permit.needs_instrument else ""
-    page = Page("Issue the shoreland permit", "Issue the permit", permit.get_absolute_url(), intro, "Issued.", preview=True)
+    page = Page(
+        "Issue the shoreland permit", "Issue the permit", permit.get_absolute_url(), intro, "Issued.", preview=True
+    )
     return act(request, page, Confirm(request, case=permit.case), lambda data: shoreland.issue(permit, **by(request)))

@@ -47,7 +47,9 @@ def ask_surfaces(form: Form, answers: Answers) -> list[Any]:
             f"surface_{n}_name": fields.Text("What is it?", limit=60, required=False),
             f"surface_{n}_sq_ft": _SquareFeet("Square feet", required=False),
             f"surface_{n}_plan": fields.one_of("New or old?", PLANS.items(), widget=forms.Select, required=False),
-            f"surface_{n}_counts": fields.one_of("From the water", countings().items(), widget=forms.Select, required=False),
+            f"surface_{n}_counts": fields.one_of(
+                "From the water", countings().items(), widget=forms.Select, required=False
+            ),
         }
         form.fields |= row
         form.expected.update(row)

@@ -81,6 +81,11 @@ class Application(FSMModelMixin, models.Model):
     def get_absolute_url(self) -> str:
         return f"/applications/{self.pk}/"
 
+    @classmethod
+    def behind(cls, permit: Permit) -> "Application":
+        """The application whose approval a permit rests on. Later phases share the first one's."""
+        return cls.objects.get(permit=permit.first_phase_id or permit.pk)
+
     @property
     def legal_kind(self) -> Kind:
         return Kind(self.kind)

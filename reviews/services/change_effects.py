@@ -60,6 +60,8 @@ def check(application: Application, submission: Submission, approval: Approval, 
             if not plans_of(submission):
                 raise Refused("Add the revised plans to the application first: the approval names the exact files.")
         case Kind.TRANSFER:
+            if not case.owner or case.owner.name != application.submissions.earliest("version").answers.owner.name:
+                raise Refused("The land has changed hands since this was filed, so the new landowner must apply.")
             needed = transfers.transfer_requirements(case, new_people(submission.answers))
             if unmet := [f"{each.title}: {each.detail}" for each in needed if not each.met]:
                 raise Refused(f"The transfer cannot be verified yet. {' '.join(unmet)}")
@@ -71,14 +73,20 @@ def check(application: Application, submission: Submission, approval: Approval, 
 
 
 def apply(application: Application, decision: Decision, *, on: date, actor: User, now: datetime) -> None:
-    approval, permit, submission = Approval.model_validate(decision.approval), permit_of(application), decision.submission
+    approval, permit, submission = (
+        Approval.model_validate(decision.approval),
+        permit_of(application),
+        decision.submission,
+    )
     # A letter may wait in the print tray, and an appeal takes longer still, so the facts are checked again.
     if application.kind != Kind.AMENDMENT:
         check(application, submission, approval, on)
     match application.legal_kind:
         case Kind.AMENDMENT:
             assert approval.terms
-            amendments.apply_terms(permit, approval.terms, "It was amended at the holder's request.", on=on, actor=actor, now=now)
+            amendments.apply_terms(
+                permit, approval.terms, "It was amended at the holder's request.", on=on, actor=actor, now=now
+            )
         case Kind.PLAN_CHANGE:
             amendments.apply_plans(
                 permit,

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 
+from django.db import transaction
+
 from accounts.models import User
 from accounts.refusals import Refused, require_text
 from cases.access import REVIEWER, working_on
@@ -25,7 +27,7 @@ from reviews.models import Application, ChecklistMark, Comment
 from reviews.models.application import OPEN
 from reviews.services import change_effects, comments, shoreland
 from reviews.services.acting import acting_on, require_open, require_undecided, require_version
-from reviews.services.effects import take_effect_if_sent
+from reviews.services.effects import take_effect, take_effect_if_sent
 from reviews.services.fees import assess_fee, check_contribution
 from reviews.services.lapses import settle, unsent_letters
 
@@ -170,8 +172,17 @@ def _decide(
         letter=letter,
         decided_by=actor,
     )
+    if approval and application.legal_kind.changes_a_permit and not letter.released:
+        _rehearse(application, letter, actor, now)
     take_effect_if_sent(application, letter, actor=actor, now=now)
     return letter
+
+
+def _rehearse(application: Application, letter: Letter, actor: User, now: datetime) -> None:
+    """A paper approval takes effect days later. Anything that would refuse it then should refuse it now."""
+    with transaction.atomic():
+        take_effect(Application.objects.get(pk=application.pk), letter, on=day_of(now), actor=actor, now=now)
+        transaction.set_rollback(True)
 
 
 def _check_certification(application: Application) -> None:

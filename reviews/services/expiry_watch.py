@@ -30,7 +30,9 @@ def _stage(permit: Permit, today: date) -> str:
 
 
 def cases_due(today: date) -> Iterable[Case]:
-    return {permit.case for permit in expiring(today).select_related("case") if permit.reminded != _stage(permit, today)}
+    return {
+        permit.case for permit in expiring(today).select_related("case") if permit.reminded != _stage(permit, today)
+    }
 
 
 def attend(case: Case, now: datetime) -> None:
@@ -43,6 +45,10 @@ def attend(case: Case, now: datetime) -> None:
             permit.reminded, last_day = _stage(permit, today), last_day_to_amend(permit.expires_on, law())
             permit.save()
             text = say(
-                "expiry_reminder", number=permit.number, expires_on=permit.expires_on, last_day=last_day, too_late=last_day < today
+                "expiry_reminder",
+                number=permit.number,
+                expires_on=permit.expires_on,
+                last_day=last_day,
+                too_late=last_day < today,
             )
             issue(case, text, actor=None, now=now)

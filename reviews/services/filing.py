@@ -43,7 +43,10 @@ def statement_for(application: Application) -> str:
     """What the signer agrees to."""
     preparers = application.case.parties.filter(ended_on=None).exclude(user=None).exclude(role="owner")
     names = listed(dict.fromkeys(party.name for party in preparers))
-    return " ".join(block["text"] for block in say("statement", representatives=names or None, legal=application.has_legal_clock).blocks)
+    return " ".join(
+        block["text"]
+        for block in say("statement", representatives=names or None, legal=application.has_legal_clock).blocks
+    )
 
 
 def capacities(application: Application, answers: Answers, actor: User) -> tuple[str, ...]:

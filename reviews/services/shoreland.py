@@ -20,10 +20,14 @@ def check(application: Application, approval: Approval) -> None:
     if not (finding := found.scope.shoreland):
         raise Refused("The application needs the lot's area and surfaces first.")
     if finding.outcome is Outcome.NOT_APPLICABLE:
-        raise Refused("The shoreland limits do not reach this lot, so it needs no permit. Ask the applicant to withdraw.")
+        raise Refused(
+            "The shoreland limits do not reach this lot, so it needs no permit. Ask the applicant to withdraw."
+        )
     if finding.outcome is Outcome.OVER_LIMIT:
         limit = law().figures["shoreland_maximum"]
-        raise Refused(f"At {finding.percent_text}, the lot is over the {limit} that a permit can allow ({limit.section}).")
+        raise Refused(
+            f"At {finding.percent_text}, the lot is over the {limit} that a permit can allow ({limit.section})."
+        )
     if missing := found.missing_documents:
         raise Refused(f"The application still lacks: {listed(each.entry.title.lower() for each in missing)}.")
     if relies_on_existing(found) and not found.answers.existing_work:

@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from ordinance.review import Kind, earliest_plat_meeting, is_between_clauses, review_length
+from ordinance.review import ON_THE_CLOCK, Kind, earliest_plat_meeting, is_between_clauses, review_length
 from ordinance.working_days import WorkingCalendar
 from tests.ordinance.projects import ACRE, LAW, project
 
@@ -38,7 +38,7 @@ def test_every_other_kind_has_one_length_whatever_the_acreage(kind, expected, ar
 def test_only_a_permit_of_exactly_one_acre_falls_between_the_clauses():
     between = [
         (kind, area)
-        for kind in Kind
+        for kind in ON_THE_CLOCK
         for area in (ACRE - 1, ACRE, ACRE + 1)
         if is_between_clauses(kind, project(disturbed_sq_ft=area), LAW)
     ]

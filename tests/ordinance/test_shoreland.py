@@ -48,7 +48,9 @@ def test_treated_surface_is_left_out_and_an_outlot_is_added_to_the_lot():
     assert check(8000, outlot=2000, impervious=1500).percent == 15
 
 
-@pytest.mark.parametrize(("riparian", "within", "reached"), [(True, False, True), (False, True, True), (False, False, False)])
+@pytest.mark.parametrize(
+    ("riparian", "within", "reached"), [(True, False, True), (False, True, True), (False, False, False)]
+)
 def test_the_limits_reach_riparian_lots_and_lots_wholly_within_300_feet(riparian, within, reached):
     outcome = check(riparian=riparian, within=within, impervious=5000).outcome
     assert outcome is (Outcome.OVER_LIMIT if reached else Outcome.NOT_APPLICABLE)

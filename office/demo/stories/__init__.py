@@ -8,6 +8,7 @@ from office.demo.stage import Stage
 from office.demo.stories import (
     assurances,
     businesses,
+    changes,
     close_outs,
     construction,
     enforcement,
@@ -20,6 +21,6 @@ from office.demo.stories import (
 
 def play(present: datetime) -> None:
     village.set_up(since=date(day_of(present).year - 2, 1, 1))
-    books = [homes, businesses, land_divisions, close_outs]
+    books = [homes, businesses, land_divisions, close_outs, changes]
     books += [construction, assurances, practices, enforcement, engineering]
     Stage(present).play([story for book in books for story in book.STORIES])

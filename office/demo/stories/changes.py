@@ -37,7 +37,9 @@ def business_park(stage: Stage) -> Story:
     job.file()
     yield 98
     job.take_in()
-    job.approve_permit("Pond first", secured=True, phase="Phase A: grading", expires_on=stage.today + timedelta(days=40))
+    job.approve_permit(
+        "Pond first", secured=True, phase="Phase A: grading", expires_on=stage.today + timedelta(days=40)
+    )
     job.secure(Assurance.Form.CASH)
     job.issue()
     first = job.permit
@@ -64,10 +66,22 @@ def business_park(stage: Stage) -> Story:
     _apply(job, first, Kind.TRANSFER, owner, change="The land is being sold next month.", **people)
 
 
-def _lake_lot(stage: Stage, title: str, owner: Owner, work: str, surfaces: list[tuple[str, int, str, str]], **lot: Any) -> Folder:
+def _lake_lot(
+    stage: Stage, title: str, owner: Owner, work: str, surfaces: list[tuple[str, int, str, str]], **lot: Any
+) -> Folder:
     listed = [dict(zip(("name", "sq_ft", "plan", "counts"), each, strict=True)) for each in surfaces]
     keys = [f"EXLK 04{owner.line}.020"]
-    job = Folder(stage, title, owner, tax_keys=keys, description=work, lot_position="riparian", surfaces=listed, disturbed_sq_ft=0, **lot)
+    job = Folder(
+        stage,
+        title,
+        owner,
+        tax_keys=keys,
+        description=work,
+        lot_position="riparian",
+        surfaces=listed,
+        disturbed_sq_ft=0,
+        **lot,
+    )
     job.file(Kind.SHORELAND)
     return job
 
@@ -80,7 +94,14 @@ def lake_garage(stage: Stage) -> Story:
         ("Garage", 720, "new", "treated"),
     ]
     work = "Add a garage whose roof drains to a rain garden."
-    job = _lake_lot(stage, "Novak lake garage", Owner("Petra Novak", "61 Shore Drive", 73), work, surfaces, lot_sq_ft=Decimal(20_000))
+    job = _lake_lot(
+        stage,
+        "Novak lake garage",
+        Owner("Petra Novak", "61 Shore Drive", 73),
+        work,
+        surfaces,
+        lot_sq_ft=Decimal(20_000),
+    )
     yield 6
     job.take_in()
     job.approve()
@@ -95,7 +116,14 @@ def lake_patio(stage: Stage) -> Story:
         ("New patio", 400, "new", "counted"),
     ]
     lot = {"lot_sq_ft": 10_000, "lawful_existing_sq_ft": 3400, "existing_work": "replace"}
-    _lake_lot(stage, "Whitfield lake patio", Owner("Tom Whitfield", "88 Shore Drive", 74), "Replace the cracked patio.", surfaces, **lot)
+    _lake_lot(
+        stage,
+        "Whitfield lake patio",
+        Owner("Tom Whitfield", "88 Shore Drive", 74),
+        "Replace the cracked patio.",
+        surfaces,
+        **lot,
+    )
 
 
 STORIES = [business_park, lake_garage, lake_patio]

@@ -1,0 +1,91 @@
+from datetime import date
+
+import pytest
+
+from accounts.refusals import Refused
+from office import tasks
+from ordinance.review import Kind
+from permits.services import shoreland
+from reviews.assessment import assess
+from tests.changes.support import approve, words
+from tests.village import fresh
+
+
+def lot(village, *surfaces, **answers):
+    """A 10,000 sq ft lot on the water, so that 100 sq ft is one percent."""
+    village.configure(administers_shoreland=True)
+    listed = [dict(zip(("name", "sq_ft", "plan", "counts"), each, strict=False)) for each in surfaces]
+    return village.file(Kind.SHORELAND, lot_sq_ft=10_000, lot_position="riparian", surfaces=listed, **answers)
+
+
+def required(application):
+    return [each.kind for each in assess(application).submittals if each.required]
+
+
+def test_an_office_that_does_not_administer_shoreland_takes_no_such_application(village):
+    with pytest.raises(Refused, match="cannot be applied for here"):
+        village.draft(Kind.SHORELAND)
+
+
+def test_at_15_percent_the_permit_issues_with_the_approval(village):
+    application = lot(village, ("House", 1200), ("Patio", 300, "new"))
+    assert required(application) == ["shoreland_plan"]
+
+    approve(village, application, conditions=["Keep the shore planted."])
+
+    permit = fresh(application).shoreland_permit
+    assert permit.issued_on == date(2027, 3, 1)
+    assert "15%" in words(permit.letter) and "Keep the shore planted." in words(permit.letter)
+    assert not application.case.permits.exists()
+
+
+def test_above_15_percent_it_needs_a_mitigation_plan(village):
+    assert required(lot(village, ("House", 1501))) == ["shoreland_plan", "mitigation_plan"]
+
+
+def test_over_30_percent_can_be_filed_but_not_approved(village):
+    with pytest.raises(Refused, match=r"30\.01%"):
+        approve(village, lot(village, ("House", 3001)))
+
+
+def test_treated_surface_needs_three_documents_and_no_permit_issues_until_the_instrument_is_recorded(village):
+    application = lot(village, ("House", 1400), ("Garage", 600, "new", "treated"))
+    assert required(application) == ["shoreland_plan", "runoff_calculation", "treatment_design", "treatment_schedule"]
+    approve(village, application)
+    permit, clerk = fresh(application).shoreland_permit, village.by(village.clerk)
+    with pytest.raises(Refused, match="Register of Deeds"):
+        shoreland.issue(permit, **clerk)
+
+    village.go_to(date(2027, 3, 9))
+    recorded = {"number": "4812345", "recorded_on": date(2027, 3, 8), "documents": [village.upload()]}
+    shoreland.record_instrument(permit, **recorded, **village.by(village.owner))
+    assert fresh(permit).state == "approved"
+
+    assert "March 8, 2027 as document 4812345" in words(shoreland.issue(permit, **clerk))
+
+
+PATIO_SWAP = [("Cottage", 3000), ("Old patio", 400, "goes"), ("New patio", 400, "new")]
+
+
+def test_a_lawful_34_percent_lot_can_replace_its_patio_once_the_setbacks_are_confirmed(village):
+    application = lot(village, *PATIO_SWAP, lawful_existing_sq_ft=3400, existing_work="replace")
+    with pytest.raises(Refused, match="setbacks"):
+        approve(village, application)
+
+    approve(village, application, setbacks_confirmed=True)
+    assert "316-41B" in words(fresh(application).shoreland_permit.letter)
+
+
+def test_such_a_lot_must_say_what_it_will_do_and_cannot_grow(village):
+    with pytest.raises(Refused, match="Hard surfaces"):
+        lot(village, *PATIO_SWAP, lawful_existing_sq_ft=3400)
+    bigger = lot(village, *PATIO_SWAP, ("Step", 1, "new"), lawful_existing_sq_ft=3400, existing_work="relocate")
+    with pytest.raises(Refused, match="over the 30 percent"):
+        approve(village, bigger, setbacks_confirmed=True)
+
+
+def test_silence_never_grants_a_shoreland_permit(village):
+    application = lot(village, ("House", 1200))
+    village.go_to(date(2027, 9, 1))
+    tasks.sweep()
+    assert fresh(application).state == "in_review"

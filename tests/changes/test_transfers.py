@@ -1,0 +1,116 @@
+from datetime import date
+
+import pytest
+
+from accounts.refusals import NotAllowed, Refused
+from cases.access import is_party
+from cases.models import Mail
+from cases.services import account
+from office import postman, smtp
+from ordinance.review import Kind
+from permits.services import transfers
+from permits.services.assurances.replacing import receive_replacement
+from tests.changes.support import BUYER, SALE, apply_for, approve, mail_it, secured_permit, set_fee, words
+from tests.reviews.support import bring_in
+
+
+def new_assurance(village, permit, cents=20_000_00):
+    receive_replacement(permit, form="cash", cents=cents, provided_by="Nina Newowner", **village.by(village.clerk))
+
+
+def test_a_transfer_is_verified_only_with_its_fee_a_new_assurance_and_new_parties(village):
+    permit = secured_permit(village)
+    set_fee(village, "transfer", 100_00)
+    application = apply_for(village, permit, Kind.TRANSFER, **{**SALE, "new_contractor": {}})
+
+    with pytest.raises(Refused) as refusal:
+        approve(village, application)
+
+    for lack in ("$100.00 is due", "erosion control installer", "must provide $20,000.00"):
+        assert lack in refusal.value.message
+    assert permit.case.owner.name == "Olive Owner"
+
+
+def test_verification_moves_the_permit_and_returns_the_former_owners_assurance(village):
+    permit = secured_permit(village)
+    application = apply_for(village, permit, Kind.TRANSFER, **SALE)
+    new_assurance(village, permit)
+    village.go_to(date(2027, 3, 5))
+
+    approve(village, application)
+
+    case = permit.case
+    assert (case.owner.name, case.owner.started_on) == ("Nina Newowner", date(2027, 3, 5))
+    assert [version.holder for version in permit.versions.all()] == ["Olive Owner", "Nina Newowner"]
+    assert permit.held_cents == 20_000_00
+    assert {each.provided_by: each.held_cents for each in case.assurances.all()} == {
+        "Olive Owner": 0,
+        "Nina Newowner": 20_000_00,
+    }
+
+
+def test_the_former_side_loses_access_but_still_gets_the_verification(village, monkeypatch):
+    monkeypatch.setattr(smtp, "send", lambda office, message: None)
+    monkeypatch.setattr(postman, "pdf_of", lambda letter: 1 / 0)  # The mail goes without its PDF.
+    permit = village.approve_permit(village.file())
+    engineer = village.user("Edna Engineer")
+    bring_in(village, permit.case, engineer, "engineer")
+
+    letter = approve(village, apply_for(village, permit, Kind.TRANSFER, **SALE))
+    postman.send_mail(village.now)
+
+    assert not is_party(village.owner, permit.case) and not is_party(engineer, permit.case)
+    assert letter.mail.get(to=village.owner.email).state == "sent"
+    assert Mail.objects.filter(to="nina@sampleton.example", carries_secret=True).count() == 1
+    assert permit.versions.last().letter.deliveries.get().name == "Nina Newowner"
+
+
+def test_on_paper_the_transfer_takes_effect_when_the_verification_is_sent(village):
+    permit = village.approve_permit(village.file())
+    village.configure(mail_tested=False)
+    letter = approve(village, apply_for(village, permit, Kind.TRANSFER, **SALE))
+    assert permit.case.owner.name == "Olive Owner"
+
+    mail_it(village, letter)
+
+    assert permit.case.owner.name == "Nina Newowner"
+    assert permit.case.letters.get(kind="claim_code").deliveries.get().name == "Nina Newowner"
+
+
+def test_a_representative_cannot_give_the_permit_away(village):
+    permit = village.approve_permit(village.file())
+    engineer = village.user("Edna Engineer")
+    bring_in(village, permit.case, engineer, "engineer")
+    with pytest.raises(NotAllowed):
+        apply_for(village, permit, Kind.TRANSFER, by=engineer, **SALE)
+
+
+def test_an_involuntary_transfer_is_free_dated_truly_and_keeps_the_old_assurance(village):
+    permit = secured_permit(village)
+    set_fee(village, "transfer", 100_00)
+    village.go_to(date(2027, 8, 2))
+
+    letter = transfers.record_involuntary(
+        permit.case, owner=BUYER, cause="Foreclosure", on=date(2027, 7, 15), **village.by(village.clerk)
+    )
+
+    case = permit.case
+    assert (case.owner.name, permit.versions.last().effective_on) == ("Nina Newowner", date(2027, 7, 15))
+    assert (account.balance(case), case.assurances.get().provided_by, permit.held_cents) == (
+        0,
+        "Olive Owner",
+        20_000_00,
+    )
+    assert "July 15, 2027" in words(letter) and "$20,000.00" in words(letter)
+    assert not is_party(village.owner, case)
+
+
+def test_an_involuntary_transfer_ends_the_former_owners_own_transfer_request(village):
+    permit = village.approve_permit(village.file())
+    application = apply_for(village, permit, Kind.TRANSFER, **{**SALE, "new_owner": {**BUYER, "name": "Bob Buyer"}})
+    transfers.record_involuntary(
+        permit.case, owner=BUYER, cause="Death", on=date(2027, 3, 1), **village.by(village.clerk)
+    )
+
+    with pytest.raises(Refused, match="changed hands"):
+        approve(village, application)
