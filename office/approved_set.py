@@ -10,6 +10,7 @@ from cases.models import Document, Office
 from cases.pdf.stamp import CannotStamp, stamp
 from cases.words import long_date
 from ordinance.review import Kind
+from permits.models import Permit
 from reviews.models import Application, Submission
 from reviews.versions import plans_of
 
@@ -24,7 +25,6 @@ def approved_version(application: Application) -> Submission | None:
 
 
 def build(application: Application, version: Submission) -> IO[bytes]:
-    """A ZIP file. What cannot be stamped, such as a photo or a locked PDF, goes in as filed, and a list says so."""
     assert application.decided_on
     deemed = application.state == Application.State.DEEMED_APPROVED
     lines = [
@@ -33,9 +33,26 @@ def build(application: Application, version: Submission) -> IO[bytes]:
         f"{application.case.number}, version {version.version}",
         long_date(application.decided_on),
     ]
+    return _zip(plans_of(version), lines)
+
+
+def build_for_permit(permit: Permit) -> IO[bytes]:
+    """The plans in force today, after any plan change."""
+    latest = permit.versions.last()
+    lines = [
+        "APPROVED BY LAW" if permit.deemed else "APPROVED",
+        Office.load().display_name,
+        f"Permit {permit.number}{f', version {latest.number}' if latest else ''}",
+        long_date(latest.effective_on if latest else permit.approved_on),
+    ]
+    return _zip(list(permit.plans.all()), lines)
+
+
+def _zip(plans: list[Document], lines: list[str]) -> IO[bytes]:
+    """What cannot be stamped, such as a photo or a locked PDF, goes in as filed, and a list says so."""
     contents, result = [*lines, ""], tempfile.TemporaryFile()  # noqa: SIM115 - the response closes it
     with zipfile.ZipFile(result, "w") as archive:
-        for number, document in enumerate(plans_of(version), 1):
+        for number, document in enumerate(plans, 1):
             name = f"{number} {document.name}"
             with archive.open(name, "w", force_zip64=True) as entry:
                 stamped = _copy(document, entry, lines)

@@ -3,12 +3,28 @@
 from typing import Any
 
 from portal.assurances.area import Assurances
+from portal.changes.area import Changes
 from portal.construction.area import Construction
 from portal.enforcement.area import Enforcement
 from portal.engineering.area import Engineering
+from portal.finding.area import Finding
 from portal.practices.area import Practices
+from portal.records.area import Records
+from portal.shoreland.area import Shoreland
+from portal.today.area import Today
 
-AREAS = (Enforcement(), Engineering(), Construction(), Assurances(), Practices())
+AREAS = (
+    Enforcement(),
+    Engineering(),
+    Construction(),
+    Assurances(),
+    Practices(),
+    Changes(),
+    Shoreland(),
+    Finding(),
+    Records(),
+    Today(),
+)
 
 
 def gather(part: str, *arguments: Any) -> list[Any]:

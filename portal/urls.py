@@ -4,6 +4,8 @@ from django.urls import URLPattern, include, path, re_path
 from portal import downloads, uploads
 from portal.api.calculators import api
 from portal.api.engineering import router as engineering_routes
+from portal.api.records import router as record_routes
+from portal.api.shoreland import router as shoreland_routes
 from portal.applicant import answering, drafts, home, signing
 from portal.case import account, application, overview, people, permit
 from portal.public import demo, joining, pages, screening
@@ -23,6 +25,8 @@ from portal.staff import (
 )
 
 api.add_router("", engineering_routes)
+api.add_router("", shoreland_routes)
+api.add_router("", record_routes)
 _api_urls = api.urls
 for _route in _api_urls[0]:
     assert isinstance(_route, URLPattern)
@@ -199,6 +203,11 @@ urlpatterns = [
     path("", include("portal.practices.urls")),
     path("", include("portal.enforcement.urls")),
     path("", include("portal.engineering.urls")),
+    path("", include("portal.changes.urls")),
+    path("", include("portal.shoreland.urls")),
+    path("", include("portal.records.urls")),
+    path("", include("portal.finding.urls")),
+    path("", include("portal.today.urls")),
     path("office/", include(_office)),
     path("settings/", include(_settings)),
 ]

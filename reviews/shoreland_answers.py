@@ -7,7 +7,7 @@ from cases.words import area
 from ordinance.shoreland import Outcome
 from reviews.assessment import Assessment
 
-PLANS = {"stays": "There now, and stays", "new": "New", "goes": "To be removed"}
+PLANS = {"stays": "Stays", "new": "New", "goes": "Removed"}
 
 
 def positions() -> dict[str, str]:
@@ -21,7 +21,7 @@ def positions() -> dict[str, str]:
 
 def countings() -> dict[str, str]:
     reach = law().figures["shoreland_reach"]
-    return {"counted": f"Within {reach}", "treated": f"Within {reach}, treated", "beyond": f"Beyond {reach}"}
+    return {"counted": f"Within {reach}", "treated": "Treated", "beyond": f"Beyond {reach}"}
 
 
 def lot_done(found: Assessment) -> object:

@@ -5,30 +5,34 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('cases', '0001_initial'),
+        ("cases", "0001_initial"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='BaseMap',
+            name="BaseMap",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('tile_url', models.CharField(blank=True, max_length=500)),
-                ('attribution', models.CharField(blank=True, max_length=300)),
-                ('attribution_url', models.CharField(blank=True, max_length=300)),
-                ('center', models.JSONField(null=True)),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("tile_url", models.CharField(blank=True, max_length=500)),
+                ("attribution", models.CharField(blank=True, max_length=300)),
+                ("attribution_url", models.CharField(blank=True, max_length=300)),
+                ("center", models.JSONField(null=True)),
             ],
         ),
         migrations.CreateModel(
-            name='Pin',
+            name="Pin",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('marks', models.CharField(max_length=20, unique=True)),
-                ('latitude', models.FloatField()),
-                ('longitude', models.FloatField()),
-                ('case', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='pins', to='cases.case')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("marks", models.CharField(max_length=20, unique=True)),
+                ("latitude", models.FloatField()),
+                ("longitude", models.FloatField()),
+                (
+                    "case",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="pins", to="cases.case"
+                    ),
+                ),
             ],
         ),
     ]

@@ -32,11 +32,17 @@ _WHEN = {
     Kind.CERTIFICATION: "For a final plat or certified survey map.",
     Kind.APPLICABILITY_EXEMPTION: "When another agency already enforces rules as strict as ours.",
     Kind.TECHNICAL_EXEMPTION: "When the site cannot meet a stormwater standard.",
+    Kind.SHORELAND: "For roofs or paving on a lot by a lake, river or stream.",
 }
 
 
 class KindForm(Form):
-    kind = fields.one_of("What are you applying for?", [(kind.value, f"{kind.label}. {_WHEN[kind]}") for kind in Kind])
+    kind = fields.one_of("What are you applying for?", [])
+
+    def __init__(self, request: HttpRequest, **options: Any) -> None:
+        super().__init__(request, **options)
+        offered = [(kind.value, f"{kind.label}. {_WHEN[kind]}") for kind in drafts.offered_kinds()]
+        self.fields["kind"].choices = offered  # type: ignore[attr-defined]
 
 
 class StartForm(KindForm):
@@ -60,7 +66,7 @@ def start(request: HttpRequest) -> HttpResponse:
         application = drafts.start(Kind(data["kind"]), role=Party.Role(data["role"]), known=screened, **by(request))
         return application.get_absolute_url()
 
-    intro = "Your answers from “Do I need a permit?” are carried over." if screened else ""
+    intro = "The answers that you have just given are carried over." if screened else ""
     form = StartForm(request, initial={"kind": request.GET.get("kind", Kind.PERMIT)})
     return act(request, Page("Start an application", "Start", reverse("my_cases"), intro), form, begin)
 
@@ -79,6 +85,8 @@ def start_next(request: HttpRequest, case: Case) -> HttpResponse:
 @about(Application, APPLICANT)
 def refile(request: HttpRequest, application: Application) -> HttpResponse:
     case, kind = application.case, application.legal_kind
+    if permit := application.about_permit:
+        return redirect(f"apply_for_{kind}", permit.number)
     intro = "You get a draft with the same answers and documents. Change what our letter asks for, then submit it."
     return act(
         request,
@@ -95,7 +103,7 @@ def task_list(request: HttpRequest, application: Application) -> HttpResponse:
         "case": case,
         "application": application,
         "working": working,
-        "sized": working.found.answers.disturbed_sq_ft is not None,
+        "sized": working.found.answers.disturbed_sq_ft is not None or not application.has_legal_clock,
         "fee": fees.quote(working.found.scope, clock.today()),
         "requirements": preliminary_requirements(case) if application.kind == Kind.PERMIT else [],
         "invited_owner": owner if owner and owner.user != request.user and not case.opened_on else None,

@@ -8,9 +8,11 @@ from crispy_forms.layout import Fieldset
 from cases.models import Party
 from ordinance.review import Kind
 from ordinance.submittals import WAIVABLE
+from portal.changes.questions import ask_change
 from portal.forms import fields
 from portal.forms.answers import AnswersForm, person
 from portal.forms.base import folded, only_when
+from portal.shoreland.questions import ask_existing_work, ask_lot, ask_surfaces
 from reviews.answers import Answers
 from reviews.assessment import Assessment
 
@@ -110,6 +112,20 @@ def _documents(form: StepForm, found: Assessment) -> None:
         form.initial["waiver_requests"] = found.answers.waiver_requests
 
 
+def _lot(form: StepForm, found: Assessment) -> None:
+    form.ask(found.answers, required=["description"])
+    form.layout = ["description", *ask_lot(form, found.answers)]
+
+
+def _surfaces(form: StepForm, found: Assessment) -> None:
+    form.layout = [*ask_surfaces(form, found.answers), *ask_existing_work(form, found.answers)]
+
+
+def _change(form: StepForm, found: Assessment) -> None:
+    if found.scope.kind.changes_a_permit:
+        form.layout = ask_change(form, found.scope.kind, found.answers)
+
+
 def _plain(*required: str, optional: tuple[str, ...] = ()) -> Callable[[StepForm, Assessment], None]:
     return lambda form, found: form.ask(found.answers, required=required, optional=optional)
 
@@ -126,6 +142,9 @@ SHAPES: dict[str, Callable[[StepForm, Assessment], None]] = {
     "exemption": _plain(
         "provisions", "criteria", "justification", "exempt_sq_ft", optional=("special_consideration", "watershed")
     ),
+    "lot": _lot,
+    "surfaces": _surfaces,
+    "change": _change,
     "contacts": _contacts,
     "documents": _documents,
 }

@@ -48,6 +48,7 @@ def application(request: HttpRequest, application: Application) -> HttpResponse:
         return redirect("my_cases")
     context = {
         **filed_context(application, application.filed),
+        "found": assess(application),
         "standing": of_application(application),
         "clock": draw_clock(application, clock.today()),
         "approved_version": approved_set.approved_version(application),

@@ -25,13 +25,14 @@ class Run:
     holidays: dict[date, str]
 
 
-def time_left(period: ReviewPeriod, today: date) -> tuple[str, str]:
+def time_left(application: Application, today: date) -> tuple[str, str]:
     """The words, and the tone that repeats them."""
+    period = application.clock
     left = period.days_left(today)
-    return (
-        f"{count(left, 'working day')} left" if left else "Due today",
-        "bad" if left <= 2 else "wait" if left <= 5 else "busy",
-    )
+    words = f"{count(left, 'working day')} left" if left else "Due today"
+    if not application.has_legal_clock:
+        return ("Past our target", "wait") if period.due_on < today else (words, "plain")
+    return words, "bad" if left <= 2 else "wait" if left <= 5 else "busy"
 
 
 def draw_clock(application: Application, today: date) -> list[Run]:

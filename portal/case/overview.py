@@ -10,7 +10,7 @@ from cases.access import ANYONE_ON_CASE, STAFF, audiences
 from cases.models import Case, Delivery, Office
 from cases.services import notes
 from cases.services.account import balance
-from ordinance.review import Kind
+from ordinance.review import ON_THE_CLOCK, Kind
 from ordinance.screening import Need
 from portal.actions import Page, act
 from portal.case.standing import standings
@@ -58,7 +58,7 @@ def _problem(deliveries: Any) -> str:
 
 def _still_needed(case: Case) -> list[Kind]:
     """The kinds of application that screening expects and that nobody has started."""
-    latest = case.applications.exclude(submission=None).last()
+    latest = case.applications.filter(kind__in=ON_THE_CLOCK).exclude(submission=None).last()
     if latest is None or latest.filed.relies_on_parent_plan:
         return []
     screening = assess(latest).screening

@@ -43,12 +43,12 @@ def permit(request: HttpRequest, permit: Permit) -> HttpResponse:
         "case": permit.case,
         "permit": permit,
         "standing": of_permit(permit, today),
-        "application": Application.objects.filter(permit=permit).first(),
+        "application": Application.behind(permit),
         "requirements": requirements,
         "ready": all(each.met for each in requirements),
         "terms_open": can_set_terms(permit),
         "ledger": permit.assurance_entries.select_related("assurance"),
-        "letter": _letter(permit, "permit"),
+        "versions": permit.versions.reverse(),
         "termination": _letter(permit, "termination"),
     }
     return render(request, "case/permit.html", context)

@@ -8,8 +8,9 @@ from django.urls import reverse
 from cases.models import Case
 from cases.words import listed, long_date
 from ordinance.review import Kind
-from permits.models import Permit, ReleaseFinding
+from permits.models import Permit, ReleaseFinding, ShorelandPermit
 from permits.readiness import issue_requirements, release_conditions
+from permits.services import shoreland
 from reviews.models import Application
 
 State = Application.State
@@ -42,14 +43,19 @@ def status_label(application: Application) -> str:
 
 
 def standings(case: Case, today: date, *, for_staff: bool) -> list[Standing]:
-    """Newest first. A permit stands in for the application that it came from."""
-    applications = list(case.applications.select_related("period", "permit").order_by("-pk"))
+    """Newest first. A permit stands in for the application that it came from. A decided change shows in its permit."""
+    applications = list(case.applications.select_related("period", "shoreland_permit").order_by("-pk"))
     refiled = {each.revises_id for each in applications if each.state != State.WITHDRAWN}
-    return [
-        of_permit(each.permit, today) if each.permit else of_application(each, refiled=each.pk in refiled)
+    latest = applications[0] if applications else None
+    found = [
+        of_application(each, refiled=each.pk in refiled)
         for each in applications
-        if each.submission_id or (each.state == State.DRAFT and not for_staff)
+        if (each.submission_id or (each.state == State.DRAFT and not for_staff))
+        and not each.permit_id
+        and (not each.about_permit_id or each.is_open or (each == latest and each.state == State.DISAPPROVED))
     ]
+    permits = [of_permit(permit, today) for permit in case.permits.reverse()]
+    return sorted([*found, *permits], key=lambda each: (not each.turn, each not in permits))
 
 
 def of_application(application: Application, *, refiled: bool = False) -> Standing:
@@ -62,6 +68,9 @@ def of_application(application: Application, *, refiled: bool = False) -> Standi
                 APPLICANT,
                 ("Continue", url),
             )
+        case State.IN_REVIEW if not application.has_legal_clock:
+            due, turn = long_date(application.clock.due_on), OFFICE
+            text = f"The office aims to answer by {due}. It is not approved until the office says so in writing."
         case State.IN_REVIEW:
             silence = "it is approved by law" if application.silence_approves() else "the project may go on without it"
             due = long_date(application.clock.due_on)
@@ -74,6 +83,10 @@ def of_application(application: Application, *, refiled: bool = False) -> Standi
                 turn, action = APPLICANT, ("Answer the request", reverse("answer", args=[application.pk]))
             asked = long_date(max(request.told_on for request in requests if request.told_on))
             text = f"The office asked for more information on {asked}. A new review period starts when it comes."
+        case State.APPROVED if application.shoreland_permit:
+            return _of_shoreland_permit(application.shoreland_permit)
+        case State.APPROVED if application.about_permit_id:
+            text = f"Approved on {decided}."
         case State.APPROVED:
             text = f"{status_label(application)} on {decided}. This is not a permit to disturb the ground."
         case State.DISAPPROVED:
@@ -87,6 +100,20 @@ def of_application(application: Application, *, refiled: bool = False) -> Standi
             text = f"Withdrawn on {decided}." if application.submission_id else "This draft was discarded."
     title = f"{application.legal_kind.label} application"
     return Standing(title, url, application.state, status_label(application), text, turn, action=action)
+
+
+def _of_shoreland_permit(permit: ShorelandPermit) -> Standing:
+    title, url = f"Shoreland permit {permit.number}", permit.get_absolute_url()
+    if permit.issued_on:
+        return Standing(
+            title, url, "good", "Issued", f"Issued on {long_date(permit.issued_on)}. The work may go ahead."
+        )
+    to_do = [f"{each.title}: {each.detail}" for each in shoreland.requirements(permit) if not each.met]
+    text, turn = (
+        "The application is approved, but work may not start until the permit is issued.",
+        APPLICANT if to_do else OFFICE,
+    )
+    return Standing(title, url, "waiting", permit.get_state_display(), text, turn, to_do, ("See what is needed", url))
 
 
 def of_permit(permit: Permit, today: date) -> Standing:
@@ -132,5 +159,5 @@ def of_permit(permit: Permit, today: date) -> Standing:
                 if sent_in
                 else "Release conditions are settled: close it out"
             )
-    title, label = f"Permit {permit.number}", permit.get_state_display()
+    title, label = permit.name, permit.get_state_display()
     return Standing(title, permit.get_absolute_url(), status, label, text, turn, to_do, action, task)

@@ -36,7 +36,7 @@ class Changes(Area):
             yield Link(label, reverse(f"apply_for_{kind}", args=[permit.number]))
         if can.review and can_amend(permit):
             yield Link("Amend the permit without an application", reverse("amend", args=[permit.number]))
-        if can.review:
+        if can.review and Application.behind(permit):
             yield Link("Add a phase", reverse("add_phase", args=[permit.number]))
         if can.desk:
             yield Link("Record an involuntary transfer", reverse("involuntary_transfer", args=[permit.number]))

@@ -4,6 +4,7 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 
+from accounts.refusals import Refused
 from cases import clock
 from cases.access import DESK, REVIEWER
 from cases.law import law
@@ -75,6 +76,8 @@ def amend(request: HttpRequest, permit: Permit) -> HttpResponse:
 
 @about(Permit, REVIEWER)
 def add_phase(request: HttpRequest, permit: Permit) -> HttpResponse:
+    if not (application := Application.behind(permit)):
+        raise Refused("This permit has no application here, so there are no approved plans to add a phase to.")
     form = DecisionForm(request, case=permit.case)
     form.fields["phase"] = fields.Text("Name of the phase", "Like “Phase B: buildings and pond”.", limit=60)
     form.fields["work"] = fields.LongText("Work that it covers", rows=2)
@@ -82,7 +85,7 @@ def add_phase(request: HttpRequest, permit: Permit) -> HttpResponse:
         "It builds permanent stormwater practices", initial=permit.has_stormwater_plan
     )
     form.layout += ["phase", "work", "has_stormwater_plan"]
-    form.ask_terms(assess(Application.behind(permit)), later_phase=True)
+    form.ask_terms(assess(application), later_phase=True)
 
     def add(data: dict[str, Any]) -> str:
         phase = {name: data[name] for name in ("work", "has_stormwater_plan")}

@@ -1,7 +1,7 @@
 from django.urls import path
 
 from ordinance.review import PERMIT_CHANGES
-from portal.changes import applying, deciding
+from portal.changes import applying, deciding, plans
 
 urlpatterns = [
     *(
@@ -13,6 +13,7 @@ urlpatterns = [
         )
         for kind in PERMIT_CHANGES
     ),
+    path("permits/<slug:number>/plans.zip", plans.stamped_plans, name="permit_plans"),
     path("permits/<slug:number>/amend/", deciding.amend, name="amend"),
     path("permits/<slug:number>/add-phase/", deciding.add_phase, name="add_phase"),
     path("permits/<slug:number>/involuntary-transfer/", deciding.involuntary_transfer, name="involuntary_transfer"),

@@ -12,11 +12,12 @@ from ordinance.submittals import Submittal
 from portal.forms import fields
 from portal.forms.attachments import Attachments
 from portal.forms.base import Form
+from portal.shoreland.questions import clean_shoreland
 from reviews.answers import CONTACT_ROLES, Answers, Person
 from reviews.steps import ACTIVITIES, LAND_DIVISIONS
 from reviews.subdivisions import permitted_subdivisions
 
-PEOPLE = ("owner", *CONTACT_ROLES)
+PEOPLE = ("owner", *CONTACT_ROLES, "new_owner", "new_contractor", "new_engineer")
 _DOCUMENTS = "documents_"
 
 
@@ -185,6 +186,7 @@ class AnswersForm(Form):
 
     def clean(self) -> None:
         data = self.cleaned_data
+        clean_shoreland(self)
         if "tax_keys" in data and "right_of_way" in data and not (data["tax_keys"] or data["right_of_way"]):
             self.add_error("tax_keys", "Enter a tax key, or describe the stretch of road.")
         if data.get("start_on") and data.get("finish_on") and data["finish_on"] < data["start_on"]:

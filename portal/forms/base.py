@@ -19,6 +19,7 @@ class Form(forms.Form):
     layout: Sequence[str | LayoutObject] = ()
     use_required_attribute = False  # The browser's bubbles vanish; the error summary stays.
     data: QueryDict
+    initial: dict[str, Any]
 
     def __init__(
         self,

@@ -6,18 +6,22 @@ from django.shortcuts import render
 from django.urls import reverse
 
 from cases import clock, fees
-from cases.access import ADMINISTRATOR, STAFF
-from cases.models import FeeRate
+from cases.access import ADMINISTRATOR, STAFF, not_own_case
+from cases.models import FeeRate, Office
 from cases.services.account import balance
 from office.services import configuration
 from portal.actions import Page, act
 from portal.forms import fields
 from portal.forms.base import Form, side_by_side
 from portal.rules import staff_view, user_of
-from portal.staff.queue import not_my_own
 from reviews.services.fees import contributions_by_watershed, standing_contributions
 
 _PARTS = {"flat_cents": "Flat fee", "per_acre_cents": "Per acre disturbed", "per_hour_cents": "Per hour of review"}
+
+
+def _offered_items() -> list[FeeRate.Item]:
+    shoreland = Office.load().administers_shoreland
+    return [item for item in FeeRate.Item if shoreland or item != FeeRate.Item.SHORELAND]
 
 
 class FeesForm(Form):
@@ -29,7 +33,7 @@ class FeesForm(Form):
         super().__init__(request)
         self.in_force = fees.rates_on(clock.today())
         self.layout = ["effective_on"]
-        for item in FeeRate.Item:
+        for item in _offered_items():
             for part, label in _PARTS.items():
                 field = self.fields[f"{item}_{part}"] = fields.Money(label, required=False)
                 self.expected.add(f"{item}_{part}")
@@ -38,7 +42,7 @@ class FeesForm(Form):
             self.layout.append(Fieldset(item.label, side_by_side(*(f"{item}_{part}" for part in _PARTS))))
 
     def schedule(self) -> dict[str, dict[str, int]]:
-        typed = {item: {part: self.cleaned_data[f"{item}_{part}"] for part in _PARTS} for item in FeeRate.Item.values}
+        typed = {item: {part: self.cleaned_data[f"{item}_{part}"] for part in _PARTS} for item in _offered_items()}
         return {
             item: {part: cents or 0 for part, cents in parts.items()}
             for item, parts in typed.items()
@@ -75,7 +79,7 @@ def contribution_rate(request: HttpRequest) -> HttpResponse:
 
 @staff_view(STAFF)
 def contributions(request: HttpRequest) -> HttpResponse:
-    listed = standing_contributions().filter(not_my_own(user_of(request), "application__case"))
+    listed = standing_contributions().filter(not_own_case(user_of(request), "application__case"))
     lines = [
         (each, balance(each.application.case) <= 0) for each in listed.select_related("entry", "application__case")
     ]

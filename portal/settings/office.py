@@ -58,10 +58,21 @@ class OfficeForm(SettingsForm):
         limit=490,
         required=False,
     )
+    target_working_days = forms.IntegerField(
+        label="Our target, in working days, where the law sets none",
+        help_text="For amendments, plan changes, transfers, partial releases and shoreland permits.",
+        min_value=1,
+        max_value=120,
+        widget=forms.NumberInput({"class": "narrow"}),
+    )
+    administers_shoreland = fields.check(
+        "This office administers shoreland impervious surface rules", "Adds the calculator and the shoreland permit."
+    )
     layout = [
         *("name", "department", "address", side_by_side("phone", "email"), "public_url"),
         Fieldset("Who signs letters", side_by_side("signer_name", "signer_title")),
         Fieldset("Payments", "payment_instructions", "payment_url"),
+        Fieldset("Reviews", "target_working_days", "administers_shoreland"),
     ]
 
 

@@ -43,7 +43,7 @@ def calculator(request: HttpRequest) -> HttpResponse:
         raise Http404
     given = request.session.get(ANSWERS_KEY, {})
     answers, form = Answers().changed(given), AnswersForm(request)
-    form.layout = [*ask_lot(form, answers), HTML(_SURFACES), *ask_surfaces(form, answers)]
+    form.layout = [*ask_lot(form, answers), HTML("<h2>Hard surfaces</h2>"), *ask_surfaces(form, answers)]
     finding = None
     if form.is_sent():
         changes = form.changes(answers)
@@ -51,6 +51,3 @@ def calculator(request: HttpRequest) -> HttpResponse:
         lot = answers.changed(changes).lot()
         finding = lot and check_lot(lot, law())
     return render(request, "shoreland/calculator.html", {"form": form, "finding": finding})
-
-
-_SURFACES = '<h2>Hard surfaces</h2>{% include "shoreland/surfaces_hint.html" %}'

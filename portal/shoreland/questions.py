@@ -3,7 +3,7 @@
 from decimal import Decimal
 from typing import Any
 
-from crispy_forms.layout import Div, Fieldset
+from crispy_forms.layout import HTML, Div, Fieldset
 from django import forms
 
 from cases import typed
@@ -48,7 +48,7 @@ def ask_surfaces(form: Form, answers: Answers) -> list[Any]:
             f"surface_{n}_sq_ft": _SquareFeet("Square feet", required=False),
             f"surface_{n}_plan": fields.one_of("New or old?", PLANS.items(), widget=forms.Select, required=False),
             f"surface_{n}_counts": fields.one_of(
-                "From the water", countings().items(), widget=forms.Select, required=False
+                "Near the water?", countings().items(), widget=forms.Select, required=False
             ),
         }
         form.fields |= row
@@ -56,7 +56,7 @@ def ask_surfaces(form: Form, answers: Answers) -> list[Any]:
         if n < len(answers.surfaces):
             form.initial |= {f"surface_{n}_{part}": value for part, value in answers.surfaces[n]}
         rows.append(Fieldset(f"Surface {n + 1}", Div(*row, css_class="side-by-side"), css_class="surface"))
-    return [*rows[:shown], folded("More surfaces", *rows[shown:])]
+    return [HTML('{% include "shoreland/surfaces_hint.html" %}'), *rows[:shown], folded("More surfaces", *rows[shown:])]
 
 
 def ask_existing_work(form: Form, answers: Answers) -> list[Any]:

@@ -8,12 +8,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from cases import clock
-from cases.access import STAFF
+from cases.access import STAFF, not_own_case
 from cases.models import Case, Parcel
 from permits.models import Permit
 from portal.case.standing import status_label
 from portal.rules import staff_view, user_of
-from portal.staff.queue import not_my_own
 from reviews.models import Application
 
 State = Application.State
@@ -22,7 +21,7 @@ State = Application.State
 @staff_view(STAFF)
 def all_cases(request: HttpRequest) -> HttpResponse:
     words = request.GET.get("q", "").replace("\0", "").strip()[:200]
-    cases = Case.objects.filter(not_my_own(user_of(request), "pk")).exclude(opened_on=None)
+    cases = Case.objects.filter(not_own_case(user_of(request), "pk")).exclude(opened_on=None)
     if words:
         match = Q()
         for word in words.split()[:10]:

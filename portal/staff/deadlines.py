@@ -9,7 +9,7 @@ from cases import clock
 from cases.access import DESK, STAFF
 from cases.words import long_date
 from office.services.calendar import Move, pending_moves
-from ordinance.review import Kind
+from ordinance.review import ON_THE_CLOCK, Kind
 from portal.actions import Page, act
 from portal.forms import fields
 from portal.forms.attachments import Attachments
@@ -24,7 +24,7 @@ from reviews.services.late_records import Notice
 
 class CorrectionForm(Form):
     disturbed_sq_ft = fields.Area("Ground disturbed")
-    kind = fields.one_of("Kind of application", [(kind.value, kind.label) for kind in Kind])
+    kind = fields.one_of("Kind of application", [(kind.value, kind.label) for kind in ON_THE_CLOCK])
     reason = fields.LongText("Reason", "The applicant can read this.", rows=2)
 
 

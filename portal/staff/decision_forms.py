@@ -11,6 +11,7 @@ from cases.law import law
 from cases.words import dollars, long_date
 from ordinance.project import LandDivision
 from ordinance.review import Kind
+from permits.services.assurances import estimate_total
 from permits.terms import Terms
 from portal.forms import fields
 from portal.forms.base import Form, folded, only_when, side_by_side
@@ -18,6 +19,7 @@ from reviews.approval import Approval
 from reviews.assessment import Assessment
 from reviews.models import StandardText
 from reviews.services.fees import price_contribution
+from reviews.shoreland_answers import relies_on_existing
 
 
 class DecisionForm(Form):
@@ -45,7 +47,7 @@ class DecisionForm(Form):
         cited = [f"{each.text} ({each.section})" if each.section else each.text for each in chosen]
         return [*self.cleaned_data["conditions"], *cited]
 
-    def ask_terms(self, found: Assessment) -> None:
+    def ask_terms(self, found: Assessment, *, later_phase: bool = False) -> None:
         answers = found.answers
         finish = (
             f"The applicant expects the site to be stabilized by {long_date(answers.finish_on)}. "
@@ -68,12 +70,13 @@ class DecisionForm(Form):
             self.fields["assurance_cents"] = fields.Money("Amount required", required=False)
             for name in ("estimate_cents", "assurance_cents"):
                 self.expected.add(name)
+            self.initial.setdefault("estimate_cents", None if later_phase else self.case and estimate_total(self.case))
             self.initial.setdefault("assurance", "none" if found.scope.small_job else None)
             self.layout += [
                 "assurance",
                 only_when("assurance", ["required"], side_by_side("estimate_cents", "assurance_cents")),
             ]
-        if found.scope.stormwater_plan and answers.land_division != LandDivision.NONE:
+        if not later_phase and found.scope.stormwater_plan and answers.land_division != LandDivision.NONE:
             self.fields["impervious_allowance_sq_ft"] = fields.Area(
                 "Hard surface that the plan allows for house lots, in all",
                 "Lots within this allowance need no stormwater plan of their own.",
@@ -81,6 +84,11 @@ class DecisionForm(Form):
             )
             self.initial.setdefault("impervious_allowance_sq_ft", answers.other_impervious_sq_ft)
             self.layout.append("impervious_allowance_sq_ft")
+        if not later_phase:
+            self.fields["phase"] = fields.Text(
+                "Name of this phase", "Like “Phase A: grading”.", limit=60, required=False
+            )
+            self.layout.append(folded("The work will be permitted in phases", "phase"))
         self.ask_conditions("Special conditions")
 
     def clean(self) -> None:
@@ -93,6 +101,7 @@ class DecisionForm(Form):
         required = data.get("assurance") == "required"
         return Terms(
             expires_on=data["expires_on"],
+            phase=data.get("phase", ""),
             special_conditions=self.conditions(),
             engineer_waived=data["engineer_waived"],
             assurance_cents=data["assurance_cents"] if required else 0,
@@ -136,6 +145,13 @@ class DecisionForm(Form):
             self.layout.append("criteria_met")
             if not answers.publicly_funded:
                 self.ask_contribution(found)
+        if relies_on_existing(found):
+            self.fields["setbacks_confirmed"] = fields.check(
+                "I have confirmed the lawful existing surface, and that the work keeps to the building envelope or "
+                f"setbacks ({law().cite('shoreland_existing')})",
+                required=True,
+            )
+            self.layout.append("setbacks_confirmed")
         if kind is Kind.PERMIT:
             self.ask_terms(found)
             self.fields["issue_when_ready"] = fields.check(
@@ -143,8 +159,12 @@ class DecisionForm(Form):
             )
         elif kind is not Kind.PRELIMINARY_LETTER:
             self.ask_conditions("Conditions")
+        self.ask_remarks()
+        self.layout += ["issue_when_ready"] if kind is Kind.PERMIT else []
+
+    def ask_remarks(self) -> None:
         self.fields["remarks"] = fields.LongText("Remarks for the letter", required=False, rows=2)
-        self.layout += ["remarks", *(["issue_when_ready"] if kind is Kind.PERMIT else [])]
+        self.layout.append("remarks")
 
     def approval(self) -> Approval:
         is_permit = "expires_on" in self.fields

@@ -9,6 +9,7 @@ from cases.access import DESK, REVIEWER
 from cases.letters.layout import Recipient
 from cases.models import Contact, Letter
 from portal.actions import Page, act, shown_number
+from portal.changes.deciding import ask_change_approval
 from portal.forms import fields
 from portal.forms.attachments import Attachments
 from portal.forms.base import Confirm, Form
@@ -107,7 +108,10 @@ def agency_answer(request: HttpRequest, asked: InformationRequest) -> HttpRespon
 @about(Application, REVIEWER)
 def approve(request: HttpRequest, application: Application) -> HttpResponse:
     form = DecisionForm(request, case=application.case)
-    form.ask_approval(assess(application))
+    if application.legal_kind.changes_a_permit:
+        ask_change_approval(form, application)
+    else:
+        form.ask_approval(assess(application))
     title = APPROVE_LABELS.get(application.legal_kind, "Approve the application")
     intro = f"The letter names the files of version {application.filed.version}."
     page = _letter_page(application, title, "Send the letter", intro, "The letter has been sent.")

@@ -1,5 +1,6 @@
 """Keying in what arrives on paper."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from crispy_forms.layout import Fieldset
@@ -22,12 +23,13 @@ from portal.forms.answers import AnswersForm, person
 from portal.forms.attachments import Attachments
 from portal.forms.base import folded, only_when, side_by_side
 from portal.rules import about, by, staff_view
+from portal.shoreland.questions import ask_existing_work, ask_lot, ask_surfaces
 from reviews.answers import Answers
 from reviews.models import Submission
 from reviews.services import drafts, filing
 from reviews.services.versions import Signature
 
-_DOCUMENTS = {
+_DOCUMENTS: dict[str, Sequence[Kind]] = {
     "sketch": [Kind.PERMIT],
     "site_map.permit": [Kind.PERMIT, Kind.PRELIMINARY_LETTER],
     "erosion_plan.permit": [Kind.PERMIT],
@@ -46,6 +48,8 @@ _DOCUMENTS = {
     "off_site_as_built": [Kind.TECHNICAL_EXEMPTION],
     "off_site_agreement": [Kind.TECHNICAL_EXEMPTION],
     "off_site_fees": [Kind.TECHNICAL_EXEMPTION],
+    **dict.fromkeys(("shoreland_plan", "mitigation_plan", "lawful_evidence"), (Kind.SHORELAND,)),
+    **dict.fromkeys(("runoff_calculation", "treatment_design", "treatment_schedule"), (Kind.SHORELAND,)),
     "other": list(Kind),
 }
 _SIZES = [
@@ -92,7 +96,6 @@ class SiteAndOwnerForm(AnswersForm):
 
 
 class PaperForm(SiteAndOwnerForm):
-    kind = fields.one_of("Kind of application", [(kind.value, kind.label) for kind in Kind], widget=forms.Select)
     received_on = fields.Day("Date received (as stamped)", initial=clock.today)
     unsigned = fields.check("The form is not signed")
     signer = fields.Text("Signed by, if not the name above", required=False)
@@ -102,10 +105,19 @@ class PaperForm(SiteAndOwnerForm):
 
     def __init__(self, request: HttpRequest, answers: Answers, **options: Any) -> None:
         super().__init__(request, answers, **options)
+        offered = drafts.offered_kinds()
+        kinds = [(kind.value, kind.label) for kind in offered]
+        self.fields["kind"] = fields.one_of("Kind of application", kinds, widget=forms.Select)
+        shoreland = []
+        if Kind.SHORELAND in offered:
+            parts = [*ask_lot(self, answers, required=False), *ask_surfaces(self, answers)]
+            shoreland = [only_when("kind", [Kind.SHORELAND], *parts, *ask_existing_work(self, answers))]
         by_kind = ["plat_version", "agency", "agency_contact", "provisions", *_TECHNICAL]
         people = [*person("contractor"), *person("engineer")]
         optional = ["new_impervious_sq_ft", "start_on", "finish_on", *_SIZES, *_NATURE, *_NARRATIVE, *people, *by_kind]
         self.ask(answers, required=["description", "disturbed_sq_ft"], optional=optional)
+        if self.data.get("kind") == Kind.SHORELAND:
+            self.fields["disturbed_sq_ft"].required = False
         self.fields["owner_installs"] = fields.check("The landowner installs the erosion controls")
         relabeled = {"description": "The work", "disturbed_sq_ft": "Ground disturbed", "start_on": "Work starts"}
         for name, label in {**relabeled, "finish_on": "Site stabilized by"}.items():
@@ -128,6 +140,7 @@ class PaperForm(SiteAndOwnerForm):
                 only_when("kind", [Kind.APPLICABILITY_EXEMPTION], "agency", "agency_contact"),
                 only_when("kind", exemptions, "provisions"),
                 only_when("kind", [Kind.TECHNICAL_EXEMPTION], *_TECHNICAL),
+                *shoreland,
             ),
             folded("Land division, roads, public funding, special kinds of work", *_NATURE),
             folded("Other quantities", *_SIZES),

@@ -27,11 +27,11 @@ Status = ReleaseFinding.Status
 
 @about(Permit, REVIEWER)
 def set_terms(request: HttpRequest, permit: Permit) -> HttpResponse:
-    if not (application := Application.objects.filter(permit=permit).first()):
+    if not (application := Application.behind(permit)):
         raise Http404
     now: dict[str, Any] = {}
     if permit.expires_on:
-        kept = ("expires_on", "engineer_waived", "estimate_cents", "impervious_allowance_sq_ft")
+        kept = ("expires_on", "phase", "engineer_waived", "estimate_cents", "impervious_allowance_sq_ft")
         now = {name: getattr(permit, name) for name in kept}
         now |= {"assurance_cents": permit.assurance_cents or None, "conditions": permit.special_conditions}
         now["assurance"] = "required" if permit.assurance_cents else "none"

@@ -10,7 +10,7 @@ from django.shortcuts import render
 
 from accounts.models import Role, User
 from cases import clock
-from cases.access import places_of
+from cases.access import not_own_case
 from cases.models import Event, Letter, Party
 from cases.words import listed
 from office import postman, tasks
@@ -35,31 +35,27 @@ class Row:
     letter_unsent: bool
 
 
-def not_my_own(user: User, field: str = "case") -> Q:
-    """Staff who are a party to a case are only applicants on it."""
-    return ~Q(**{f"{field}__in": places_of(user).values("case")})
-
-
 def queue(request: HttpRequest) -> HttpResponse:
     user, now = user_of(request), clock.now()
     today, only_mine = clock.day_of(now), "mine" in request.GET
     unsent = Letter.objects.filter(case=OuterRef("case"), stops_clock=True, released=False, canceled=False)
     applications = (
         Application.objects.as_of(today)
-        .filter(not_my_own(user), state__in=OPEN, **({"assignee": user} if only_mine else {}))
+        .filter(not_own_case(user), state__in=OPEN, **({"assignee": user} if only_mine else {}))
         .annotate(letter_unsent=Exists(unsent))
         .select_related("case", "period", "assignee")
         .prefetch_related("requests")
         .order_by("period__due_on", "pk")
     )
     rows = [_row(application, today) for application in applications]
+    rows.sort(key=lambda row: not row.application.has_legal_clock)  # The law's deadlines before our own targets.
     context = {
         "running": [row for row in rows if row.application.state == State.IN_REVIEW],
         "waiting": [row for row in rows if row.application.state == State.WAITING],
         "only_mine": only_mine,
         "permits": _permits_in_hand(user, today),
         "messages_waiting": _unanswered_messages(user),
-        "failed_mail": postman.failed().filter(Q(case=None) | not_my_own(user)).count(),
+        "failed_mail": postman.failed().filter(Q(case=None) | not_own_case(user)).count(),
         "moves": len(pending_moves(today, user)),
         "stalled": tasks.sweep_is_older_than(tasks.STALLED_AFTER),
         "setup_left": [task for task in setup_tasks(now) if not task.done] if user.holds(Role.ADMINISTRATOR) else [],
@@ -69,7 +65,7 @@ def queue(request: HttpRequest) -> HttpResponse:
 
 def _row(application: Any, today: date) -> Row:
     if application.standing == State.IN_REVIEW:
-        return Row(application, *time_left(application.clock, today), "", application.letter_unsent)
+        return Row(application, *time_left(application, today), "", application.letter_unsent)
     asked = [request for request in application.requests.all() if request.told_on and not request.answered_on]
     waiting_on = listed(dict.fromkeys(request.agency or "The applicant" for request in asked))
     return Row(application, State(application.standing).label, "bad", waiting_on, application.letter_unsent)
@@ -84,7 +80,7 @@ def _permits_in_hand(user: User, today: date) -> list[tuple[Permit, str, bool]]:
         | Q(closing, state=Permit.State.ACTIVE)
     )
     found = []
-    for permit in Permit.objects.filter(in_hand, not_my_own(user)).select_related("case"):
+    for permit in Permit.objects.filter(in_hand, not_own_case(user)).select_related("case"):
         standing = of_permit(permit, today)
         found.append(
             (permit, standing.office_task or "; ".join(standing.to_do) or standing.text, bool(standing.office_task))
@@ -98,5 +94,5 @@ def _unanswered_messages(user: User) -> QuerySet[Event]:
     places = Party.objects.filter(case=OuterRef("case"), user=OuterRef("actor"))
     by_party = Exists(places.filter(Q(ended_on=None) | Q(ended_on__gte=day), started_on__lte=day))
     since = Event.objects.filter(~by_party, case=OuterRef("case"), pk__gt=OuterRef("pk"), actor__isnull=False)
-    written = Event.objects.filter(not_my_own(user), by_party, kind="message")
+    written = Event.objects.filter(not_own_case(user), by_party, kind="message")
     return written.exclude(Exists(since)).select_related("case", "actor")

@@ -25,21 +25,24 @@ from reviews.services import desk, fees, filing
 from reviews.services.lapses import unsent_letters
 from reviews.services.recounts import can_extend
 
-APPROVE_LABELS = {Kind.PRELIMINARY_LETTER: "Issue the review letter", Kind.CERTIFICATION: "Certify compliance"}
+APPROVE_LABELS = {
+    Kind.PRELIMINARY_LETTER: "Issue the review letter",
+    Kind.CERTIFICATION: "Certify compliance",
+    Kind.TRANSFER: "Verify the transfer",
+}
 
 
 def review_page(request: HttpRequest, application: Application, context: dict[str, Any]) -> HttpResponse:
-    found, running = assess(application), application.state == Application.State.IN_REVIEW
+    found, running = context["found"], application.state == Application.State.IN_REVIEW
     period = application.clock
     context |= {
-        "found": found,
-        "time_left": time_left(period, clock.today()) if running else None,
+        "time_left": time_left(application, clock.today()) if running else None,
         "unsent": unsent_letters(application),
         "decision_unsent": application.unsent_decision(),
         "agency_requests": application.open_requests().exclude(agency=""),
         "approve_label": APPROVE_LABELS.get(application.legal_kind, "Approve"),
         "advised_by": running and filing.safer_due_date(application),
-        "miscounted": running and int(found.review_length) != period.length,
+        "miscounted": running and application.has_legal_clock and int(found.review_length) != period.length,
         "earliest_meeting": desk.earliest_meeting(application),
         "can_extend": can_extend(application),
         "owing": balance(application.case),

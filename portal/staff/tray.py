@@ -10,7 +10,7 @@ from django.urls import reverse
 
 from accounts.refusals import Refused
 from cases import clock, files, outbox
-from cases.access import DESK, STAFF
+from cases.access import DESK, STAFF, not_own_case
 from cases.models import Delivery, Mail
 from cases.words import count
 from office import postman
@@ -20,7 +20,6 @@ from portal.downloads import send_file
 from portal.forms import fields
 from portal.forms.base import Confirm, Form, side_by_side
 from portal.rules import by, staff_view, user_of
-from portal.staff.queue import not_my_own
 from reviews.services.effects import application_of
 from reviews.services.lapses import settle
 
@@ -68,7 +67,7 @@ def tray(request: HttpRequest) -> HttpResponse | FileResponse:
 def _record_sent(request: HttpRequest, picked: list[int], form: Form) -> bool:
     """Whether all were recorded. If not, the page must come back with the same letters checked."""
     recorded, all_went = 0, True
-    for delivery in Delivery.objects.filter(not_my_own(user_of(request), "letter__case"), pk__in=picked):
+    for delivery in Delivery.objects.filter(not_own_case(user_of(request), "letter__case"), pk__in=picked):
         try:
             deliveries.record_sent(delivery, **form.cleaned_data, **by(request))
             recorded += 1
@@ -81,7 +80,7 @@ def _record_sent(request: HttpRequest, picked: list[int], form: Form) -> bool:
 
 
 def _failed(request: HttpRequest) -> QuerySet[Mail]:
-    return postman.failed().filter(Q(case=None) | not_my_own(user_of(request)))
+    return postman.failed().filter(Q(case=None) | not_own_case(user_of(request)))
 
 
 @staff_view(STAFF)

@@ -82,9 +82,9 @@ class Application(FSMModelMixin, models.Model):
         return f"/applications/{self.pk}/"
 
     @classmethod
-    def behind(cls, permit: Permit) -> "Application":
-        """The application whose approval a permit rests on. Later phases share the first one's."""
-        return cls.objects.get(permit=permit.first_phase_id or permit.pk)
+    def behind(cls, permit: Permit) -> "Application | None":
+        """The application that a permit rests on. Later phases share the first one's; an imported permit has none."""
+        return cls.objects.filter(permit=permit.first_phase_id or permit.pk).first()
 
     @property
     def legal_kind(self) -> Kind:

@@ -75,7 +75,7 @@ def answers_so_far(case: Case, latest: Application | None = None) -> Answers:
     filed = list(of_the_project.select_related("submission").order_by("submission_id"))
     filed += [case.applications.get(pk=latest.pk)] if latest else []
     documents = {kind: pks for each in filed for kind, pks in each.filed.answers.documents.items() if pks}
-    answers = filed[-1].filed.answers if filed else Answers()
+    answers = filed[-1].filed.answers if filed else Answers(publicly_funded=case.publicly_funded)
     if filed and (corrected := filed[-1].corrected_sq_ft) is not None:
         answers = answers.changed({"disturbed_sq_ft": corrected})
     return answers.changed({**_on_record(case), "documents": documents, "waiver_requests": []})

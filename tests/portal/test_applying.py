@@ -6,7 +6,7 @@ from datetime import date, time
 import pytest
 
 from cases.models import Case, Mail, Party
-from ordinance.review import Kind
+from ordinance.review import ON_THE_CLOCK, Kind
 from reviews.models import Application
 from tests.portal.visitor import Visitor, pdf
 from tests.reviews.support import bring_in, change, letter_of, mail_to, march, printed
@@ -52,7 +52,7 @@ def start(visitor, kind=Kind.PERMIT, role="owner"):
     return visitor.open(visitor.open("/apply/").save(kind=kind.value, role=role).path, "steps/site/")
 
 
-@pytest.mark.parametrize("kind", Kind)
+@pytest.mark.parametrize("kind", ON_THE_CLOCK)
 def test_each_kind_is_filed_through_its_steps(village, owner, reviewer, kind):
     check = work_through(start(owner, kind))
     assert "full name" in check.send().problems

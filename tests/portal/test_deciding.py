@@ -5,7 +5,7 @@ import pytest
 from cases.models import ContributionRate, Mail
 from cases.services.account import balance
 from office import postman
-from ordinance.review import Kind
+from ordinance.review import ON_THE_CLOCK, Kind
 from reviews.models import StandardText
 from tests.portal.visitor import Visitor, pdf
 from tests.reviews import support
@@ -60,7 +60,7 @@ def test_a_permit_is_approved_with_its_terms(village, reviewer):
     assert permit.special_conditions == ["Keep off the wetland.", "Sweep the road daily."]
 
 
-@pytest.mark.parametrize("kind", Kind)
+@pytest.mark.parametrize("kind", ON_THE_CLOCK)
 def test_each_kind_is_approved_and_disapproved(village, reviewer, owner, kind):
     good, bad = village.file(kind), village.file(kind)
     if kind is Kind.CERTIFICATION:

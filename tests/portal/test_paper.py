@@ -5,7 +5,7 @@ import re
 import pytest
 
 from cases.models import Case, Delivery, Document
-from ordinance.review import Kind
+from ordinance.review import ON_THE_CLOCK, Kind
 from reviews.models import Application
 from tests.pdf.samples import pages
 from tests.portal.visitor import Visitor, pdf
@@ -28,7 +28,7 @@ BY_KIND = {
 }
 
 
-@pytest.mark.parametrize("kind", Kind)
+@pytest.mark.parametrize("kind", ON_THE_CLOCK)
 def test_each_kind_is_keyed_in_on_a_new_case_and_on_an_existing_one(village, clerk, kind):
     typed, slots = BY_KIND[kind]
     existing = village.file().case

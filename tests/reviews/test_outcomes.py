@@ -6,7 +6,7 @@ import pytest
 
 from cases.models import Hold
 from cases.services import account, holds
-from ordinance.review import Kind
+from ordinance.review import ON_THE_CLOCK, Kind
 from permits.models import Permit
 from permits.services import issuance
 from permits.terms import Terms
@@ -69,7 +69,7 @@ def test_an_approval_stops_the_clock_and_prints_all_that_the_reviewer_wrote(vill
     assert [each.special_conditions for each in Permit.objects.all()] == [["Keep the oaks."]] * (kind is Kind.PERMIT)
 
 
-@pytest.mark.parametrize("kind", Kind)
+@pytest.mark.parametrize("kind", ON_THE_CLOCK)
 def test_a_disapproval_states_its_reasons_and_the_right_to_appeal(village, kind):
     application = village.file(kind)
 

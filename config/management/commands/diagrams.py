@@ -17,12 +17,18 @@ class Command(BaseCommand):
     requires_system_checks: list[str] = []
 
     def handle(self, *args: Any, **options: Any) -> None:
-        machines = [(model, field) for model in apps.get_models() for field in model._meta.fields if isinstance(field, FSMField)]
-        self.stdout.write(HEADER + "".join(_diagram(*machine) for machine in sorted(machines, key=lambda each: each[0].__name__)))
+        machines = [
+            (model, field) for model in apps.get_models() for field in model._meta.fields if isinstance(field, FSMField)
+        ]
+        self.stdout.write(
+            HEADER + "".join(_diagram(*machine) for machine in sorted(machines, key=lambda each: each[0].__name__))
+        )
 
 
 def _diagram(model: Any, field: Any) -> str:
-    arrows = sorted(f"    {each.source} --> {each.target}: {each.name}" for each in field.get_all_transitions(model) if each.target)
+    arrows = sorted(
+        f"    {each.source} --> {each.target}: {each.name}" for each in field.get_all_transitions(model) if each.target
+    )
     lines = ["stateDiagram-v2", f"    [*] --> {field.default}", *arrows]
     source = model.__module__.replace(".", "/")
     return f"\n## {capfirst(model._meta.verbose_name)}\n\n`{source}.py`\n\n```mermaid\n" + "\n".join(lines) + "\n```\n"

@@ -13,14 +13,17 @@ from office.demo.stories import (
     construction,
     enforcement,
     engineering,
+    finding,
     homes,
     land_divisions,
     practices,
+    records,
+    today,
 )
 
 
 def play(present: datetime) -> None:
     village.set_up(since=date(day_of(present).year - 2, 1, 1))
     books = [homes, businesses, land_divisions, close_outs, changes]
-    books += [construction, assurances, practices, enforcement, engineering]
+    books += [construction, assurances, practices, enforcement, engineering, records, finding, today]
     Stage(present).play([story for book in books for story in book.STORIES])

@@ -1,0 +1,5 @@
+from portal.area import Area
+
+
+class Today(Area):
+    pass
