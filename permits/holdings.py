@@ -29,7 +29,7 @@ class Holding:
 
     @property
     def secures(self) -> str:
-        return ", ".join(number or "No permit yet" for number in self.shares)
+        return "\n".join(number or "No permit yet" for number in self.shares)
 
 
 @dataclass(frozen=True)

@@ -73,14 +73,12 @@ def issuer_release(entries: Sequence[AssuranceEntry]) -> Text:
     facts = [
         *_identity(assurance),
         ["Amount before", dollars(left + withheld + released)],
-        *([["To be paid to us", dollars(withheld)]] if withheld else []),
-        [f"Released to {assurance.payee}", dollars(released)],
-        ["Stays in force", dollars(left)],
+        ["Released", f"{dollars(released)}, to {assurance.payee}"],
     ]
     return say(
         "issuer_release",
-        action="Demand and release" if withheld else "Reduction" if left else "Release",
-        what=assurance,
+        action="Demand and release:" if withheld else "Reduction of" if left else "Release of",
+        what=_name(assurance),
         facts=facts,
         withheld=dollars(withheld) if withheld else None,
         office=Office.load().display_name,
@@ -96,8 +94,7 @@ def draw_notice(
     facts = [
         ["Most that we may draw", dollars(cents)],
         ["On or after", long_date(draw_from)],
-        ["Held now", dollars(permit.held_cents)],
-        ["Assurance", listed(map(str, assurances))],
+        ["Held now", f"{dollars(permit.held_cents)}: {listed(map(str, assurances))}"],
     ]
     grounds = {each: each == ground for each in DrawNotice.Ground.values}
     return say("draw_notice", number=permit.number, facts=facts, reason=reason, **grounds)
@@ -107,7 +104,7 @@ def demand(notice: DrawNotice, entry: AssuranceEntry) -> Text:
     assurance = entry.assurance
     return say(
         "assurance_demand",
-        what=assurance,
+        what=_name(assurance),
         amount=dollars(-entry.cents),
         office=Office.load().display_name,
         facts=[*_identity(assurance), ["Stays in force", dollars(assurance.held_cents)]],
@@ -148,9 +145,12 @@ def correction(entry: AssuranceEntry, reason: str) -> Text:
     return say("assurance_correction", facts=facts, reason=reason)
 
 
+def _name(assurance: Assurance) -> str:
+    return f"{assurance.get_form_display().lower().removeprefix('irrevocable ')} {assurance.reference}".strip()
+
+
 def _identity(assurance: Assurance) -> list[list[str]]:
     return [
-        ["Instrument", f"{assurance.get_form_display()} {assurance.reference}".strip()],
         ["Provided by", assurance.provided_by],
         *([["Expires", long_date(assurance.expires_on)]] if assurance.expires_on else []),
     ]

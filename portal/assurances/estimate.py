@@ -42,7 +42,7 @@ class EstimateForm(Form):
             for part in _PARTS:
                 self.fields[f"{part}_{row}"].widget.attrs["class"] = "form-control"
         for row, item in enumerate(items):
-            self.initial |= {f"{part}_{row}": getattr(item, part) for part in _PARTS}
+            self.initial.update({f"{part}_{row}": getattr(item, part) for part in _PARTS})
 
     def rows(self) -> list[list[Any]]:
         return [[self[f"{part}_{row}"] for part in _PARTS] for row in range(self.size)]

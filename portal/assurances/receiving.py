@@ -75,6 +75,10 @@ def receive_replacement(request: HttpRequest, permit: Permit) -> HttpResponse:
     owed = replacing.replacement_owed_cents(permit)
     form = InstrumentForm(request, case=permit.case)
     form.ask(cents=fields.Money("Amount", initial=owed or None))
+    form.fields["provider_address"] = fields.Address(
+        "Their mailing address", "For their copy of the statement.", required=False
+    )
+    form.layout = [*form.layout[:3], "provider_address", *form.layout[3:]]
     intro = (
         f"The new owner must still provide {dollars(owed)} ({law().cite('assurance_new_owner')}). It is held beside "
         "the present assurance, which is released when the transfer is approved."
@@ -121,7 +125,7 @@ class ShareForm(Form):
         self.fields = {"permit": fields.one_of("For which permit?", choices), **self.fields}
         if len(owing) == 1:
             (only,) = owing.values()
-            self.initial |= {"permit": only.number, "cents": min(filter(None, (only.assurance_owed_cents, most)))}
+            self.initial.update({"permit": only.number, "cents": min(filter(None, (only.assurance_owed_cents, most)))})
         return owing
 
 

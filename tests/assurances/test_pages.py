@@ -97,6 +97,10 @@ def test_the_clerk_takes_an_assurance_through_every_form(village, desk):
     assert case.letters.get(kind="assurance_demand").content["addressee"] == ["Sample Surety Co.", "9 Bond St"]
     send(desk, "withdraw_draw_notice", notice.pk, reason="Done.")
     send(desk, "substitute_assurance", held.pk, **bond, expires_on="8/1/2027")
+    assert [each.title for each in case.letters.filter(kind="issuer_release")] == [
+        "Reduction of bond",
+        "Release of bond B-1",
+    ]
     send(desk, "receive_replacement", a.number, form="cash", provided_by="Bea Buyer", cents="100", on="3/1/2027")
     assert (standing(a), standing(b)) == ((1950000, 1950000, 0), (2600000, 2600000, 0))
     send(desk, "reverse_assurance_entry", case.assurances.last().entries.get().pk, reason="Wrong case.")

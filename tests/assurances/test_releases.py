@@ -112,7 +112,9 @@ def test_a_transfer_waits_for_the_whole_new_assurance_and_then_releases_the_form
         transfer(village, permit)
     with refused(r"up to the \$6,000.00"):
         offer(village, permit, 600001)
-    assert "new owner's assurance" in text_of(offer(village, permit, 600000, **CREDIT))
+    statement = offer(village, permit, 600000, provider_address="8 New St", **CREDIT)
+    assert "new owner's assurance" in text_of(statement)
+    assert statement.deliveries.get(is_addressee=False).address == ["Bea Buyer", "8 New St"]
     assert (assurances.replacement_cents(permit), permit.held_cents) == (1000000, 1000000)
     charge(village, permit.case, 25000)
 

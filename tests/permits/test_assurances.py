@@ -71,9 +71,11 @@ def test_unpaid_fees_are_withheld_from_cash_before_a_letter_of_credit(village):
 
     text = text_of(terminate(village, permit))
 
-    assert "Cash | Withheld for unpaid fees | $250.00" in text
-    assert "Cash | Released to Olive Owner | $750.00" in text
-    assert "Sample Bank | Released to Olive Owner | $4,000.00" in text
+    withheld = permit.assurance_entries.get(kind="withheld")
+    assert (withheld.assurance.form, withheld.cents) == ("cash", -25000)
+    assert "Withheld for unpaid fees" in text
+    assert "Released to Olive Owner | $750.00" in text
+    assert "Released to Olive Owner | $4,000.00" in text
     assert (permit.held_cents, account.balance(permit.case)) == (0, 0)
     assert [assurance.state for assurance in permit.case.assurances.all()] == ["released", "released"]
 

@@ -121,15 +121,25 @@ def pay_account(entry: AssuranceEntry, how: str, *, actor: User, now: datetime) 
     entry.account_lines.add(line)
 
 
+def outsider(name: str, address: str) -> Recipient:
+    return Recipient.of_contact(Contact(name=name, address=address))
+
+
 def issuer_of(assurance: Assurance) -> Recipient:
-    return Recipient.of_contact(Contact(name=assurance.issuer, address=assurance.issuer_address))
+    return outsider(assurance.issuer, assurance.issuer_address)
 
 
 def write(
-    entries: Sequence[AssuranceEntry], text: Text, *, to: Recipient | None = None, actor: User, now: datetime
+    entries: Sequence[AssuranceEntry],
+    text: Text,
+    *,
+    to: Recipient | None = None,
+    also: Sequence[Recipient] = (),
+    actor: User,
+    now: datetime,
 ) -> Letter:
     """A letter about these entries, which is taken back if they are reversed before it goes."""
-    letter = issue(entries[0].case, text, to=to, actor=actor, now=now)
+    letter = issue(entries[0].case, text, to=to, also=also, actor=actor, now=now)
     letter.assurance_entries.set(entries)
     return letter
 

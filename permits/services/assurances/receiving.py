@@ -10,6 +10,7 @@ from cases.access import DESK, working_on
 from cases.clock import day_of
 from cases.law import law
 from cases.letters.issuing import issue
+from cases.letters.layout import Recipient
 from cases.models import Case, Document, Letter
 from cases.timeline import record, true_date
 from cases.words import dollars
@@ -87,6 +88,7 @@ def take_in(
     shares: Mapping[Permit | None, int],
     kind: AssuranceEntry.Kind,
     *,
+    also: Sequence[Recipient] = (),
     on: date | None,
     documents: Sequence[Document],
     actor: User,
@@ -107,7 +109,7 @@ def take_in(
         on=on,
         shared=True,
     )
-    return ledger.write(entries, assurance_statement(entries), actor=actor, now=now)
+    return ledger.write(entries, assurance_statement(entries), also=also, actor=actor, now=now)
 
 
 def require_more(

@@ -109,10 +109,16 @@ def give_back(
             )
             _record(entry, actor, now)
             made.append(entry)
-        if not assurance.is_cash and not assurance.has_expired(day_of(now)):
-            ledger.write(made, issuer_release(made), to=ledger.issuer_of(assurance), actor=actor, now=now)
+        tell_issuer(made, actor=actor, now=now)
         entries += made
     return entries
+
+
+def tell_issuer(entries: Sequence[AssuranceEntry], *, actor: User, now: datetime) -> None:
+    """A bank or surety reduces or cancels an instrument only on the office's written word."""
+    assurance = entries[0].assurance
+    if not assurance.is_cash and not assurance.has_expired(day_of(now)):
+        ledger.write(entries, issuer_release(entries), to=ledger.issuer_of(assurance), actor=actor, now=now)
 
 
 def unpaid_items(case: Case) -> list[tuple[str, int]]:

@@ -19,7 +19,7 @@ from permits.services.acting import acting_on
 from permits.services.assurances import attorney, draws, ledger
 from permits.services.assurances.ledger import Kind
 from permits.services.assurances.receiving import new_instrument, take_in
-from permits.services.assurances.releases import give_back
+from permits.services.assurances.releases import give_back, tell_issuer
 
 
 def replacement_cents(permit: Permit) -> int:
@@ -35,18 +35,23 @@ def receive_replacement(
     permit: Permit,
     *,
     cents: int,
+    provider_address: str = "",
     on: date | None = None,
     documents: Sequence[Document] = (),
     actor: User,
     now: datetime,
     **instrument: Any,
 ) -> Letter:
+    """The new owner is not on the case yet, so their copy of the statement goes to `provider_address`."""
     with acting_on(permit, actor=actor, now=now, needs=DESK) as permit:
         if not (owed := replacement_owed_cents(permit)):
             raise Refused(f"A new owner owes no further assurance on permit {permit.number}.")
         ledger.require_amount(cents, owed, "still required of the new owner")
         assurance = new_instrument(permit.case, **instrument, offered_for=permit, now=now)
-        return take_in(assurance, {None: cents}, Kind.RECEIVED, on=on, documents=documents, actor=actor, now=now)
+        also = [ledger.outsider(assurance.provided_by, provider_address)] if provider_address else []
+        return take_in(
+            assurance, {None: cents}, Kind.RECEIVED, also=also, on=on, documents=documents, actor=actor, now=now
+        )
 
 
 @transaction.atomic
@@ -85,7 +90,13 @@ def substitute(
     with ledger.holding(old, actor=actor) as old:
         attorney.require_clear(old.case)
         new, shares = new_instrument(old.case, **instrument, offered_for=old.offered_for, now=now), ledger.shares(old)
-        why = f"Replaced by: {new}"
-        for permit, cents in shares.items():
-            give_back(permit, [(old, cents)], Kind.RELEASED, reason=why, withhold=False, actor=actor, now=now)
+        released = [
+            ledger.post(
+                old, permit, Kind.RELEASED, -cents, payee=old.payee, reason=f"Replaced by: {new}", actor=actor, now=now
+            )
+            for permit, cents in shares.items()
+        ]
+        summary = f"{dollars(sum(shares.values()))} of the assurance replaced, and released to {old.payee}"
+        record(old.case, "assurance_released", summary, detail=str(old), actor=actor, now=now, shared=True)
+        tell_issuer(released, actor=actor, now=now)
         return take_in(new, shares, Kind.RECEIVED, on=on, documents=documents, actor=actor, now=now)
