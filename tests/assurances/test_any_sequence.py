@@ -5,7 +5,7 @@ from collections import Counter
 from datetime import timedelta
 
 from django.db import transaction
-from hypothesis import HealthCheck, seed, settings
+from hypothesis import HealthCheck, Phase, seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 
@@ -181,6 +181,7 @@ def test_no_sequence_unbalances_a_ledger_or_terminates_a_permit_early(village, m
             stateful_step_count=15,
             deadline=None,
             database=None,
+            phases=[Phase.generate],
             suppress_health_check=list(HealthCheck),
         ),
     )
