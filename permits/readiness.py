@@ -3,14 +3,17 @@
 from dataclasses import dataclass
 from datetime import date
 
+from django.db.models import Exists, Q, QuerySet
+
 from cases.law import law
 from cases.models import Case, Hold, Party
 from cases.services.account import balance
 from cases.words import dollars, listed
 from ordinance.law import Entry
 from permits.models import Permit, ReleaseFinding
+from permits.models.practices import Agreement, Practice
 
-FINAL_INSPECTION = "final_inspection"
+VERIFICATION, PLANTINGS, FINAL_INSPECTION, AGREEMENT = "verification", "plantings", "final_inspection", "agreement"
 
 
 @dataclass(frozen=True)
@@ -73,16 +76,60 @@ class ReleaseCondition:
         return self.entry.key == FINAL_INSPECTION
 
 
+def condition_entries() -> dict[str, Entry]:
+    """Every condition that a site can have, in the checklist's order."""
+    entries = {}
+    for key, entry in law().lists["release_conditions"].items():
+        entries |= {key: entry, **(law().lists["planting_conditions"] if key == VERIFICATION else {})}
+    return entries
+
+
+def practices_of(permit: Permit) -> QuerySet[Practice]:
+    """Those built under this permit. One that names no permit goes with the last of the case's permits to close."""
+    ended = (Permit.State.TERMINATED, Permit.State.VOID)
+    others = Permit.objects.filter(case=permit.case_id).exclude(pk=permit.pk).exclude(state__in=ended)
+    unplaced = Q(permit=None) | Q(permit__state=Permit.State.VOID)
+    mine = Q(permit=permit) | Q(unplaced, ~Exists(others), state=Practice.State.PLANNED)
+    return Practice.objects.filter(mine, case=permit.case_id).exclude(state=Practice.State.REMOVED)
+
+
+def unrecorded_agreement(permit: Permit) -> Agreement | None:
+    """One that the office has seen and that this permit waits for. An addendum for another phase is not."""
+    agreement = Agreement.objects.unrecorded().filter(case=permit.case_id, steps__isnull=False).first()
+    if agreement and agreement.adds_to_id and (covered := agreement.covered()).exists():
+        elsewhere = covered.filter(state=Practice.State.PLANNED).exclude(pk__in=practices_of(permit))
+        return None if elsewhere.count() == covered.count() else agreement
+    return agreement
+
+
+def agreement_obstacle(permit: Permit) -> str:
+    """Why the recorded agreement cannot count as in hand. A case may have none on the portal, as an imported one."""
+    if agreement := unrecorded_agreement(permit):
+        return f"The {agreement.name} is not recorded yet. Its status is: {agreement.get_state_display()}."
+    left_out = practices_of(permit).filter(agreement=None, older_agreement="")
+    if Agreement.objects.recorded().filter(case=permit.case_id).exists() and (names := listed(map(str, left_out))):
+        return f"The recorded agreement leaves out {names}, so it needs an addendum."
+    return ""
+
+
 def release_conditions(permit: Permit) -> list[ReleaseCondition]:
     findings = list(permit.findings.select_related("actor").prefetch_related("evidence"))
+    planted = any(each.condition == PLANTINGS for each in findings) or (
+        permit.is_open and practices_of(permit).filter(plantings=True).exists()
+    )
     return [
         ReleaseCondition(entry, [finding for finding in findings if finding.condition == key])
-        for key, entry in law().lists["release_conditions"].items()
+        for key, entry in condition_entries().items()
+        if planted or key != PLANTINGS
     ]
 
 
 def termination_obstacles(permit: Permit) -> list[str]:
-    unmet = [f"{each.entry.title} is not settled." for each in release_conditions(permit) if not each.settled]
+    conditions = release_conditions(permit)
+    unmet = [f"{each.entry.title} is not settled." for each in conditions if not each.settled]
+    accepted = any(each.entry.key == AGREEMENT and each.status == ReleaseFinding.Status.MET for each in conditions)
+    if accepted and (since := agreement_obstacle(permit)):
+        unmet.append(since)
     return unmet + [f"Hold: {hold.reason}" for hold in _holds(permit.case, Hold.Blocks.TERMINATION)]
 
 

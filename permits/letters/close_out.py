@@ -1,28 +1,46 @@
 """Close-out notices and the termination letter."""
 
 from collections.abc import Sequence
+from datetime import date
+from decimal import Decimal
 from pathlib import Path
 
 from cases.law import law
-from cases.letters.wording import Text, Wording
+from cases.letters.wording import Text, Wording, item
 from cases.services.account import balance
 from cases.words import dollars, long_date
+from ordinance.law import Entry, figure_text
+from permits.letters.assurance import release_table
 from permits.models import AssuranceEntry, Permit, ReleaseFinding
-from permits.readiness import ReleaseCondition, release_conditions
+from permits.models.practices import Practice
+from permits.readiness import FINAL_INSPECTION, ReleaseCondition, release_conditions
 
 say = Wording(Path(__file__).with_suffix(".toml"))
 
 
-def termination_letter(permit: Permit, paid_out: Sequence[AssuranceEntry]) -> Text:
-    conditions = release_conditions(permit)
-    rows = [
-        [
-            str(entry.assurance),
-            f"Released to {entry.payee}" if entry.kind == AssuranceEntry.Kind.RELEASED else "Withheld for unpaid fees",
-            dollars(-entry.cents),
-        ]
-        for entry in paid_out
+def checklist_letter(permit: Permit, on: date) -> Text:
+    wanted = [
+        item(each.entry.text, title=each.entry.title, note=each.entry.section)
+        for each in release_conditions(permit)
+        if not (each.settled or each.status == ReleaseFinding.Status.SUBMITTED)
     ]
+    return say("close_out_request", number=permit.number, on=on, wanted=wanted, has_plan=permit.has_stormwater_plan)
+
+
+def finding_letter(
+    permit: Permit, entry: Entry, *, met: bool, note: str, cover: Decimal | None, on: date, by: str
+) -> Text:
+    """The final inspection's report, or a notice of what must change."""
+    facts = [["Inspected", long_date(on)], ["Recorded by", by]] if entry.key == FINAL_INSPECTION else []
+    if cover is not None:
+        facts.append(["Plant cover", f"{figure_text(cover)} percent; {law().figures['stabilized_cover']} is required"])
+    kind = "final_inspection_report" if met else "close_out_returned"
+    return say(kind, condition=entry.title, section=entry.section, number=permit.number, on=on, note=note, facts=facts)
+
+
+def termination_letter(permit: Permit, paid_out: Sequence[AssuranceEntry], practices: Sequence[Practice] = ()) -> Text:
+    upkeep = [[str(each), each.responsible.name] for each in practices if each.responsible]
+    conditions = release_conditions(permit)
     owing = balance(permit.case)
     return say(
         "termination",
@@ -30,7 +48,8 @@ def termination_letter(permit: Permit, paid_out: Sequence[AssuranceEntry]) -> Te
         on=permit.ended_on,
         chapter=law().chapter,
         conditions=[["Condition", "What we found"], *([each.entry.title, _settled_how(each)] for each in conditions)],
-        released=rows and [["Assurance", "What becomes of it", "Amount"], *rows],
+        released=release_table(paid_out),
+        practices=upkeep and [["Practice", "Maintained from now on by"], *upkeep],
         owing=dollars(owing) if owing > 0 else None,
         has_agreement=any(c.entry.key == "agreement" and c.status == ReleaseFinding.Status.MET for c in conditions),
     )

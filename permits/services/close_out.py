@@ -1,10 +1,13 @@
-"""The four release conditions, and the termination letter (195-8C(6), 195-8B(5))."""
+"""The release conditions, and the termination letter (195-8C(6), 195-8B(5))."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import date, datetime
+from decimal import Decimal
+from typing import Any
 
 from accounts.models import Role, User
-from accounts.refusals import Refused
+from accounts.refusals import Refused, require_text
 from cases import outbox
 from cases.access import APPLICANT_OR_DESK, CLERK, FIELD, is_party, staff_on
 from cases.clock import day_of
@@ -12,14 +15,42 @@ from cases.law import law
 from cases.letters.issuing import contacts, issue
 from cases.models import Contact, Document, Letter, Office
 from cases.timeline import record, true_date
+from cases.words import long_date
 from ordinance.law import Entry
-from permits.letters.close_out import say, termination_letter
+from permits.letters.close_out import checklist_letter, finding_letter, say, termination_letter
 from permits.models import Permit, ReleaseFinding
-from permits.readiness import FINAL_INSPECTION, termination_obstacles
+from permits.models.close_out import CloseOutRequest
+from permits.readiness import AGREEMENT, FINAL_INSPECTION, agreement_obstacle, condition_entries, termination_obstacles
 from permits.services.acting import acting_on
 from permits.services.assurances import pay_out
+from permits.services.practices import hand_over
 
 Status = ReleaseFinding.Status
+
+
+@dataclass(frozen=True)
+class Certifier:
+    """The professional whose stamp or signature is on a close-out document (195-8D)."""
+
+    name: str
+    credential: str
+    license_number: str = ""
+
+
+def request_close_out(permit: Permit, *, note: str = "", on: date | None = None, actor: User, now: datetime) -> Letter:
+    """The holder says that the work is finished. That also asks for the final inspection."""
+    with acting_on(permit, actor=actor, now=now, needs=APPLICANT_OR_DESK) as permit:
+        _require_issued(permit)
+        if earlier := CloseOutRequest.objects.filter(permit=permit).first():
+            raise Refused(f"Close-out was already asked for on {long_date(earlier.asked_on)}.")
+        on = true_date(None if is_party(actor, permit.case) else on, now, not_before=permit.issued_on)
+        CloseOutRequest.objects.create(permit=permit, note=note, asked_on=on, actor=actor)
+        summary = f"Close-out of permit {permit.number} requested"
+        record(permit.case, "close_out_request", summary, detail=note, actor=actor, now=now, on=on, shared=True)
+        inspection = permit.findings.filter(condition=FINAL_INSPECTION).last()
+        if not inspection or inspection.status == Status.NOT_MET:
+            submit_evidence(permit, FINAL_INSPECTION, note=note, on=on, actor=actor, now=now)
+        return issue(permit.case, checklist_letter(permit, on), actor=actor, now=now)
 
 
 def submit_evidence(
@@ -28,6 +59,9 @@ def submit_evidence(
     *,
     note: str = "",
     documents: Sequence[Document] = (),
+    certifier: Certifier | None = None,
+    design_changes: str = "",
+    summaries: Sequence[Document] = (),
     on: date | None = None,
     actor: User,
     now: datetime,
@@ -36,9 +70,16 @@ def submit_evidence(
     with acting_on(permit, actor=actor, now=now, needs=APPLICANT_OR_DESK) as permit:
         entry = _entry(condition)
         on = true_date(None if is_party(actor, permit.case) else on, now, not_before=permit.issued_on)
+        if condition == AGREEMENT:
+            _require_recorded(permit)
+            documents = documents or recorded_copies(permit)
         if condition != FINAL_INSPECTION and not documents:
             raise Refused("Attach the document.", field="documents")
-        _find(permit, condition, Status.SUBMITTED, note, documents, on, actor, now)
+        if design_changes.strip() and not summaries:
+            section = law().cite("design_summaries")
+            raise Refused(f"Attach the design summaries that show these changes ({section}).", field="summaries")
+        details = {"certified_by": _described(certifier, condition), "design_changes": design_changes}
+        _find(permit, condition, Status.SUBMITTED, note, [*documents, *summaries], on, actor, now, **details)
         notice = say(
             "close_out_submitted",
             case=permit.case.number,
@@ -60,10 +101,12 @@ def decide_condition(
     status: str,
     note: str = "",
     documents: Sequence[Document] = (),
+    cover_percent: Decimal | None = None,
     on: date | None = None,
     actor: User,
     now: datetime,
 ) -> Letter | None:
+    """Returns the notice of what must change, or the report of a final inspection that passed."""
     with acting_on(permit, actor=actor, now=now, needs=FIELD) as permit:
         entry, inspection, note = _entry(condition), condition == FINAL_INSPECTION, note.strip()
         if status not in (Status.MET, Status.NOT_MET, Status.NOT_APPLICABLE):
@@ -75,16 +118,21 @@ def decide_condition(
             raise Refused(f"Every permitted site gets a final inspection ({law().cite('final_inspection')}).")
         if not note and (inspection or status != Status.MET):
             raise Refused("Say what you found, or give the reason.", field="note")
+        if cover_percent is not None:
+            _check_cover(cover_percent, passed=status == Status.MET)
+        if condition == AGREEMENT and status == Status.MET:
+            _require_recorded(permit)
+            documents = documents or recorded_copies(permit)
         on_file = permit.findings.filter(condition=condition).exclude(evidence=None).exists()
         if status == Status.MET and not (inspection or documents or on_file):
             raise Refused("Attach the document that you are accepting.", field="documents")
-        _find(permit, condition, Status(status), note, documents, on, actor, now)
-        if status != Status.NOT_MET:
-            return None
-        text = say(
-            "close_out_returned", condition=entry.title, section=entry.section, number=permit.number, on=on, note=note
-        )
-        return issue(permit.case, text, actor=actor, now=now)
+        letter, met = None, status == Status.MET
+        if inspection or status == Status.NOT_MET:
+            text = finding_letter(permit, entry, met=met, note=note, cover=cover_percent, on=on, by=actor.name)
+            letter = issue(permit.case, text, actor=actor, now=now)
+        details = {"cover_percent": cover_percent, "letter": letter}
+        _find(permit, condition, Status(status), note, documents, on, actor, now, **details)
+        return letter
 
 
 def terminate(permit: Permit, *, in_full_compliance: bool, actor: User, now: datetime) -> Letter:
@@ -99,17 +147,45 @@ def terminate(permit: Permit, *, in_full_compliance: bool, actor: User, now: dat
         if not (dnr := [each for each in contacts(Contact.Kind.DNR) if each.address[1:] or (by_email and each.email)]):
             raise Refused("The letter's copy needs the DNR's address. Add it first.")
         paid_out = pay_out(permit, actor=actor, now=now)
+        practices = hand_over(permit, actor=actor, now=now)
         permit.terminate(day_of(now))
         permit.save()
         summary = f"Full compliance found and permit {permit.number} terminated"
         record(permit.case, "permit_terminated", summary, actor=actor, now=now, shared=True)
-        return issue(
-            permit.case, termination_letter(permit, paid_out), also=dnr, also_on_paper=True, actor=actor, now=now
-        )
+        text = termination_letter(permit, paid_out, practices)
+        return issue(permit.case, text, also=dnr, also_on_paper=True, actor=actor, now=now)
+
+
+def recorded_copies(permit: Permit) -> list[Document]:
+    recordings = (agreement.recording for agreement in permit.case.agreements.recorded())
+    return [copy for recording in recordings if recording for copy in recording.copies.all()]
+
+
+def _require_recorded(permit: Permit) -> None:
+    if obstacle := agreement_obstacle(permit):
+        raise Refused(f"{obstacle} See the case's maintenance agreement page.")
+
+
+def _check_cover(percent: Decimal, *, passed: bool) -> None:
+    least = law().figures["stabilized_cover"]
+    if not 0 <= percent <= 100:
+        raise Refused("Enter a percentage from 0 to 100.", field="cover_percent")
+    if passed and percent < least.value:
+        raise Refused(f"A site with under {least} cover is not stabilized ({least.section}).", field="cover_percent")
+
+
+def _described(certifier: Certifier | None, condition: str) -> str:
+    if not certifier or not (allowed := law().lists["certifiers"].get(condition)):
+        return ""
+    require_text(certifier.name, "Enter their name.", field="certifier")
+    if certifier.credential not in allowed.choices:
+        raise Refused(f"Choose what qualifies them under {allowed.section}.", field="credential")
+    number = f"license {certifier.license_number}" if certifier.license_number else ""
+    return ", ".join(filter(None, [certifier.name, certifier.credential, number]))
 
 
 def _entry(condition: str) -> Entry:
-    if not (entry := law().lists["release_conditions"].get(condition)):
+    if not (entry := condition_entries().get(condition)):
         raise Refused("That is not one of the conditions for release.")
     return entry
 
@@ -128,9 +204,12 @@ def _find(
     on: date,
     actor: User,
     now: datetime,
+    **details: Any,
 ) -> None:
     _require_issued(permit)
-    finding = permit.findings.create(condition=condition, status=status, note=note, happened_on=on, actor=actor)
+    finding = permit.findings.create(
+        condition=condition, status=status, note=note, happened_on=on, actor=actor, **details
+    )
     finding.evidence.set(documents)
     summary = f"{_entry(condition).title}: {status.label.lower()}"
     record(

@@ -1,0 +1,116 @@
+from datetime import date
+
+from django.conf import settings
+from django.db import models
+
+from cases.law import law
+from cases.models import Case, Party
+from cases.models.permanent import Permanent
+from ordinance.agreements import Siting, schedule
+from ordinance.law import Entry
+from permits.models.permit import Permit
+from permits.models.practices.agreement import Agreement
+
+
+class PracticeQuerySet(models.QuerySet["Practice"]):
+    def in_service(self) -> "PracticeQuerySet":
+        return self.filter(state=Practice.State.IN_SERVICE)
+
+    def inspection_due(self, by: date) -> "PracticeQuerySet":
+        return self.in_service().filter(next_inspection_on__lte=by)
+
+
+class Practice(models.Model):
+    """One permanent stormwater BMP."""
+
+    class State(models.TextChoices):
+        PLANNED = "planned", "Not handed over yet"
+        IN_SERVICE = "in_service", "In service"
+        REMOVED = "removed", "Removed"
+
+    case = models.ForeignKey(Case, models.PROTECT, related_name="practices")
+    number = models.CharField(max_length=20, unique=True)
+    state = models.CharField(max_length=20, choices=State, default=State.PLANNED, db_index=True)
+    permit = models.ForeignKey(Permit, models.PROTECT, null=True, related_name="practices")
+    agreement = models.ForeignKey(Agreement, models.PROTECT, null=True, related_name="practices")
+    older_agreement = models.CharField(max_length=200, blank=True)  # One recorded before the portal was in use.
+
+    name = models.CharField(max_length=100)
+    kind = models.CharField(max_length=30)
+    location = models.CharField(max_length=300)
+    tax_keys = models.JSONField(default=list)  # The land that answers for it. Empty means the whole site.
+    drainage_sq_ft = models.DecimalField(max_digits=14, decimal_places=2, null=True)
+    design = models.TextField(blank=True)
+    extra_upkeep = models.TextField(blank=True)
+    access_ft = models.DecimalField(max_digits=14, decimal_places=4, null=True)
+    shared = models.BooleanField(default=False)
+    on_outlot = models.BooleanField(default=False)
+    well_fed = models.BooleanField(default=False)
+    plantings = models.BooleanField(default=False)
+
+    inspect_every_months = models.PositiveSmallIntegerField(default=12)  # The ordinance sets no interval.
+    next_inspection_on = models.DateField(null=True)
+    reminded_for = models.DateField(null=True)
+    repair_cases = models.ManyToManyField(Case, related_name="practices_repaired")
+
+    objects = PracticeQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.number})"
+
+    def get_absolute_url(self) -> str:
+        return f"/practices/{self.number}/"
+
+    @property
+    def in_service(self) -> bool:
+        return self.state == self.State.IN_SERVICE
+
+    @property
+    def kind_entry(self) -> Entry:
+        kinds = law().lists["practice_kinds"]
+        return kinds.get(self.kind, kinds["other"])
+
+    @property
+    def siting(self) -> Siting:
+        return Siting(self.name, self.access_ft, self.shared, self.on_outlot, self.well_fed)
+
+    @property
+    def schedule(self) -> list[Entry]:
+        return schedule(self.kind_entry.key, law(), plantings=self.plantings)
+
+    @property
+    def land(self) -> list[str]:
+        return self.tax_keys or self.case.tax_keys
+
+    @property
+    def responsible(self) -> "Responsibility | None":
+        """Nobody until it is handed over: the permit holder answers for it till then (195-12D)."""
+        return next(reversed(list(self.responsibilities.all())), None)
+
+    @property
+    def recorded_agreement(self) -> str:
+        recording = self.agreement.recording if self.agreement else None
+        return f"Document {recording.document_number}" if recording else self.older_agreement
+
+
+class Responsibility(Permanent):
+    """Who maintains a practice, from a date until the next row's."""
+
+    practice = models.ForeignKey(Practice, models.PROTECT, related_name="responsibilities")
+    party = models.ForeignKey(Party, models.PROTECT, null=True, related_name="+")  # If they are on the case.
+    name = models.CharField(max_length=200)
+    address = models.TextField(max_length=300)
+    phone = models.CharField(max_length=40, blank=True)
+    note = models.TextField(blank=True)
+    started_on = models.DateField()
+    actor = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+
+    class Meta:
+        ordering = ["started_on", "pk"]
+
+    @property
+    def on_case(self) -> Party | None:
+        return self.party if self.party and not self.party.ended_on else None

@@ -1,0 +1,239 @@
+"""The inventory of permanent practices, and each one's record."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
+
+from accounts.models import User
+from cases import clock
+from cases.access import ANYONE_ON_CASE, APPLICANT_OR_DESK, DESK, FIELD, STAFF, places_of
+from cases.law import law
+from cases.models import Case, CaseParcel, Parcel, Party
+from cases.words import long_date
+from office.services import practices as office_practices
+from ordinance.review import Kind
+from permits.models.practices import Practice, Responsibility, UpkeepNotice
+from permits.services import practices
+from portal.actions import Page, act
+from portal.applicant.drafts import StartForm
+from portal.forms import fields
+from portal.forms.base import Form
+from portal.practices.agreement import page_of
+from portal.practices.forms import ExistingForm, NewOwnerForm, PracticeForm, ReasonForm
+from portal.rules import about, by, can_of, signed_in, staff_view, user_of
+from portal.staff.paper import PaperForm
+from reviews.answers import Answers, Person
+from reviews.services import filing
+
+SHOWN = {
+    "": "In service",
+    "due": "Inspection due",
+    "notice": "With an open notice",
+    "planned": "Not handed over yet",
+    "removed": "Removed",
+}
+
+
+def visible_to(user: User) -> QuerySet[Practice]:
+    """For staff, who see no draft, and are only applicants on their own cases."""
+    return Practice.objects.exclude(case__opened_on=None).exclude(case__in=places_of(user).values("case"))
+
+
+def _matching(words: str) -> Q:
+    names = Responsibility.objects.filter(practice=OuterRef("pk"), name__icontains=words)
+    key = Parcel.normalize(words) or words
+    parcels = CaseParcel.objects.filter(case=OuterRef("case"), parcel__key__contains=key)
+    found = Q(Exists(names)) | Q(Exists(parcels))
+    for field in ("name", "number", "location", "tax_keys", "case__title", "case__number", "case__address"):
+        found |= Q(**{f"{field}__icontains": words})
+    return found
+
+
+@staff_view(STAFF)
+def inventory(request: HttpRequest) -> HttpResponse:
+    user, today, shown = user_of(request), clock.today(), request.GET.get("show", "")
+    words = " ".join(request.GET.get("q", "").replace("\0", "").split())
+    noticed = Exists(UpkeepNotice.objects.open().filter(practice=OuterRef("pk")))
+    found = visible_to(user).filter(state=shown if shown in ("planned", "removed") else Practice.State.IN_SERVICE)
+    narrowed = {"due": Q(next_inspection_on__lte=today), "notice": Q(noticed)}.get(shown, Q())
+    found = found.filter(narrowed, _matching(words) if words else Q()).annotate(noticed=noticed)
+    found = found.select_related("case").prefetch_related("responsibilities")
+    paged = Paginator(found.order_by(F("next_inspection_on").asc(nulls_last=True), "pk"), 50)
+    context = {
+        "paged": paged.get_page(request.GET.get("page")),
+        "words": words,
+        "shown": shown,
+        "choices": SHOWN.items(),
+        "today": today,
+        "at_desk": user.holds(*DESK.staff),
+    }
+    return render(request, "practices/inventory.html", context)
+
+
+@about(Case, ANYONE_ON_CASE)
+def on_case(request: HttpRequest, case: Case) -> HttpResponse:
+    context = {
+        "case": case,
+        "practices": case.practices.prefetch_related("responsibilities"),
+        "repaired": case.practices_repaired.all(),
+        "charges": case.special_charges.prefetch_related("steps"),
+        "today": clock.today(),
+    }
+    return render(request, "practices/on_case.html", context)
+
+
+@about(Practice, ANYONE_ON_CASE)
+def record(request: HttpRequest, practice: Practice) -> HttpResponse:
+    staff, responsible = can_of(request).staff, practice.responsible
+    history = practice.history.select_related("letter", "work__charge", "actor").prefetch_related("documents")
+    # Those who built the site see what passed while it was theirs, and no later owner's affairs.
+    ours = staff or not responsible or bool(responsible.on_case)
+    context = {
+        "case": practice.case,
+        "practice": practice,
+        "ours": ours,
+        "notices": practice.notices.open().select_related("letter", "sent_to") if ours else [],
+        "history": (history if staff else history.filter(responsible__party__isnull=False)).reverse(),
+        "owners": practice.responsibilities.reverse() if staff else [],
+        "repairs": practice.repair_cases.exclude(opened_on=None) if staff else [],
+        "today": clock.today(),
+    }
+    return render(request, "practices/practice.html", context)
+
+
+@about(Case, APPLICANT_OR_DESK)
+def add(request: HttpRequest, case: Case) -> HttpResponse:
+    form = PracticeForm(request, case=case)
+    intro = "A pond, basin or other practice that will manage runoff after the work is done."
+    page = Page("Add a permanent practice", "Add it", page_of(case), intro, "Practice added.")
+    return act(request, page, form, lambda data: practices.add(case, form.details(), **by(request)))
+
+
+@about(Case, DESK)
+def add_existing(request: HttpRequest, case: Case) -> HttpResponse:
+    form = ExistingForm(request, case=case)
+    page = Page("Add a practice that is already built", "Add it", reverse("case_practices", args=[case.number]))
+    return act(
+        request,
+        page,
+        form,
+        lambda data: practices.add_existing(case, **form.arguments(), **by(request)).get_absolute_url(),
+    )
+
+
+@staff_view(DESK)
+def add_older(request: HttpRequest) -> HttpResponse:
+    form = ExistingForm(request)
+    intro = "It needs no permit, and gets a case of its own. If its site has a case already, add it there instead."
+    page = Page("Add an older pond or practice", "Add it", reverse("practices"), intro, "It is in the inventory.")
+    return act(
+        request,
+        page,
+        form,
+        lambda data: office_practices.add_older(**form.arguments(), **by(request)).get_absolute_url(),
+    )
+
+
+def _back(practice: Practice) -> str:
+    return page_of(practice.case) if practice.state == Practice.State.PLANNED else practice.get_absolute_url()
+
+
+@about(Practice, APPLICANT_OR_DESK)
+def edit(request: HttpRequest, practice: Practice) -> HttpResponse:
+    initial = {name: getattr(practice, name) for name in practices.DETAILS}
+    initial["permit"] = practice.permit.number if practice.permit else ""
+    form = PracticeForm(request, case=practice.case, existing=practice.in_service, initial=initial)
+    page = Page(f"Change {practice.name}", "Save", _back(practice), done="Saved.")
+    return act(request, page, form, lambda data: practices.update(practice, form.details(), **by(request)))
+
+
+@about(Practice, APPLICANT_OR_DESK)
+def remove(request: HttpRequest, practice: Practice) -> HttpResponse:
+    intro = "For one that will not be built, or no longer exists. Its history stays on file."
+    page = Page(f"Remove {practice.name}", "Remove it", _back(practice), intro, "Removed.", grave=True)
+    form = ReasonForm(request, case=practice.case)
+    return act(request, page, form, lambda data: practices.remove(practice, **data, **by(request)))
+
+
+@about(Practice, DESK)
+def change_responsible(request: HttpRequest, practice: Practice) -> HttpResponse:
+    form = NewOwnerForm(request, case=practice.case)
+
+    def change(data: dict[str, Any]) -> None:
+        details = {name: data[name] for name in ("on", "note", "whole_site")}
+        practices.change_responsible(practice, form.maintainer(), **details, **by(request))
+
+    intro = "For a sale, or a new mailing address. They get a letter that tells them of the duty."
+    back = practice.get_absolute_url()
+    page = Page(f"Who maintains {practice.name}", "Record the change", back, intro, "Recorded.", preview=True)
+    return act(request, page, form, change)
+
+
+class ScheduleForm(Form):
+    months = fields.Number("Inspect it every", "The ordinance leaves this to the office.", suffix="months")
+    next_on = fields.Day("Next inspection")
+
+    def clean_months(self) -> int:
+        months = self.cleaned_data["months"]
+        return int(months) if months == int(months) else 0  # Which the service refuses, naming the range.
+
+
+@about(Practice, FIELD)
+def schedule(request: HttpRequest, practice: Practice) -> HttpResponse:
+    initial = {"months": practice.inspect_every_months, "next_on": practice.next_inspection_on}
+    form = ScheduleForm(request, case=practice.case, initial=initial)
+    page = Page(f"When to inspect {practice.name}", "Save", practice.get_absolute_url(), done="Saved.")
+    return act(request, page, form, lambda data: practices.set_schedule(practice, **data, **by(request)))
+
+
+@signed_in
+def apply(request: HttpRequest, number: str) -> HttpResponse:
+    """Open to anyone signed in, since a later owner is not on the case. The notices give this address."""
+    practice = get_object_or_404(Practice.objects.in_service(), number=number)
+    form = StartForm(request)
+    del form.fields["kind"]
+
+    def start(data: dict[str, Any]) -> str:
+        return office_practices.start_repair(practice, role=Party.Role(data["role"]), **by(request)).get_absolute_url()
+
+    intro = (
+        f"Work on an existing practice needs a stormwater permit ({law().cite('bmp_maintenance')}). "
+        f"The application starts from our record of this one. Its location: {practice.location}."
+    )
+    return act(
+        request, Page(f"Apply to dredge or repair {practice.name}", "Start", reverse("my_cases"), intro), form, start
+    )
+
+
+@about(Practice, DESK)
+def apply_on_paper(request: HttpRequest, practice: Practice) -> HttpResponse:
+    practice = get_object_or_404(Practice.objects.in_service(), pk=practice.pk)
+    who = practice.responsible
+    assert who
+    owner = Person(name=who.name, address=who.address, phone=who.phone)
+    known = Answers().changed({**office_practices.repair_answers(practice), "owner": owner})
+    form = PaperForm(request, known)
+
+    def file_it(data: dict[str, Any]) -> str:
+        answers = form.answers(known)
+        application = filing.file_on_paper(
+            Kind(data["kind"]),
+            answers,
+            signature=form.signature(answers),
+            received_on=data["received_on"],
+            confirmed=form.confirmed,
+            **by(request),
+        )
+        office_practices.link_repair(practice, application.case, **by(request))
+        due = long_date(application.clock.due_on)
+        messages.success(request, f"Filed as {application.case.number}. Review is due {due}.")
+        return application.get_absolute_url()
+
+    title, intro = f"Enter a paper application for {practice.name}", "It gets a case of its own, linked to this record."
+    page = Page(title, "Record the filing", practice.get_absolute_url(), intro, template="staff/paper.html")
+    return act(request, page, form, file_it)

@@ -1,0 +1,117 @@
+from datetime import date
+from decimal import Decimal
+
+import pytest
+
+from permits.models import Permit
+from permits.readiness import termination_obstacles
+from permits.services import close_out
+from permits.services.close_out import Certifier
+from tests.cases.steps import refused, text_of
+from tests.permits.steps import decide, terminate
+from tests.practices import steps
+from tests.practices.steps import BUYER, accept_all, add_pond, recorded
+from tests.village import fresh
+
+
+@pytest.fixture
+def permit(village):
+    return steps.permitted(village)
+
+
+def send(village, permit, condition, **details):
+    close_out.submit_evidence(permit, condition, documents=[village.upload()], **details, **village.by(village.owner))
+
+
+def test_asking_for_close_out_asks_for_the_inspection_and_lists_what_is_missing(village, permit):
+    send(village, permit, "as_built")
+    text = text_of(close_out.request_close_out(permit, **village.by(village.owner)))
+
+    assert permit.findings.last().condition == "final_inspection"
+    assert "Recorded maintenance agreement:" in text and "As-built survey:" not in text
+    with refused("already asked"):
+        close_out.request_close_out(permit, **village.by(village.owner))
+
+
+def test_a_surveyor_may_certify_the_as_built_but_only_an_engineer_verifies(village, permit):
+    surveyor = Certifier("Sue Stake", "Registered land surveyor", "S-1")
+    send(village, permit, "as_built", certifier=surveyor)
+    assert permit.findings.get().certified_by == "Sue Stake, Registered land surveyor, license S-1"
+    with refused(r"195-8D\(2\)", field="credential"):
+        send(village, permit, "verification", certifier=surveyor)
+
+
+def test_changes_from_the_design_need_new_summaries(village, permit):
+    with refused(r"195-8D\(3\)", field="summaries"):
+        send(village, permit, "verification", design_changes="The weir is lower.")
+    send(village, permit, "verification", design_changes="The weir is lower.", summaries=[village.upload()])
+    assert permit.findings.get().evidence.count() == 2
+
+
+def test_seventy_percent_cover_passes_and_less_does_not(village, permit):
+    with refused("under 70 percent", field="cover_percent"):
+        decide(village, permit, "final_inspection", "met", cover_percent=Decimal("69.9"))
+    with refused("0 to 100", field="cover_percent"):
+        decide(village, permit, "final_inspection", "met", cover_percent=Decimal(700))
+    notice = decide(village, permit, "final_inspection", "not_met", "Reseed.", cover_percent=Decimal(40))
+    report = decide(village, permit, "final_inspection", "met", cover_percent=Decimal(70))
+
+    assert "Plant cover: 40 percent" in text_of(notice) and "Reseed." in text_of(notice)
+    assert "passed its final inspection" in text_of(report)
+
+
+def test_plantings_add_a_condition(village, permit):
+    add_pond(village, permit.case, plantings=True)
+    recorded(village, permit.case)
+    accept_all(village, permit)
+    assert termination_obstacles(permit) == ["Verification of plantings is not settled."]
+    send(village, permit, "plantings")
+    decide(village, permit, "plantings", "met")
+    assert "Verification of plantings | Accepted" in text_of(terminate(village, permit))
+
+
+def test_an_unrecorded_agreement_cannot_be_accepted_and_a_recorded_one_is_offered_at_once(village, permit):
+    add_pond(village, permit.case)
+    agreement = steps.approved(village, permit.case)
+    with refused("not recorded yet"):
+        decide(village, permit, "agreement", "met", documents=[village.upload(by=village.reviewer)])
+    steps.record(village, agreement)
+    assert (permit.findings.get().status, permit.findings.get().evidence.get().name) == ("submitted", "recorded.pdf")
+
+
+def test_a_practice_added_late_holds_termination_until_its_addendum_is_recorded(village, permit):
+    add_pond(village, permit.case)
+    recorded(village, permit.case)
+    accept_all(village, permit)
+    add_pond(village, permit.case, name="Basin 2")
+    with refused("leaves out Basin 2"):
+        terminate(village, permit)
+    addendum = steps.approved(village, permit.case)
+    with refused("addendum is not recorded"):
+        terminate(village, permit)
+    steps.record(village, addendum)
+    terminate(village, permit)
+
+
+def test_closing_one_phase_hands_over_only_its_own_practices(village, permit):
+    case = permit.case
+    later = Permit.objects.create(case=case, number="B", approved_on=date(2027, 3, 1))
+    first = add_pond(village, case, permit=permit)
+    recorded(village, case)
+    add_pond(village, case, name="Pond 2", permit=later)
+    add_pond(village, case, name="Swale")
+    steps.submitted(village, case)
+
+    accept_all(village, permit)
+    terminate(village, permit)
+
+    assert list(case.practices.in_service()) == [first]
+
+
+def test_termination_passes_the_duty_to_whoever_the_agreement_names(village):
+    pond = steps.pond_in_service(village, responsible_name=BUYER.name, responsible_address=BUYER.address)
+
+    assert (pond.responsible.name, pond.next_inspection_on) == (BUYER.name, date(2028, 3, 1))
+    assert f"{pond} | {BUYER.name}" in text_of(pond.case.letters.get(kind="termination"))
+    assert steps.addressees(pond.case.letters.filter(kind="upkeep_handed_over")) == [BUYER.name]
+    assert fresh(pond.permit).state == "terminated"
