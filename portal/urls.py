@@ -128,10 +128,6 @@ _permit = [
     path("terms/", permits.set_terms, name="set_terms"),
     path("assurance/", permits.receive_assurance, name="receive_assurance"),
     path("issue/", permits.issue, name="issue_permit"),
-    path("close-out/", permit.close_out, name="close_out"),
-    path("close-out/<slug:key>/send/", permit.submit_evidence, name="submit_evidence"),
-    path("close-out/<slug:key>/finding/", permits.decide_condition, name="decide_condition"),
-    path("terminate/", permits.terminate, name="terminate"),
 ]
 
 _records = [

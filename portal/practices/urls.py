@@ -34,6 +34,10 @@ _practice = [
 ]
 _permit = [
     path("close-out/ask/", close_out.ask, name="ask_for_close_out"),
+    path("close-out/", close_out.checklist, name="close_out"),
+    path("close-out/<slug:key>/send/", close_out.submit_evidence, name="submit_evidence"),
+    path("close-out/<slug:key>/finding/", close_out.decide_condition, name="decide_condition"),
+    path("terminate/", close_out.terminate, name="terminate"),
 ]
 
 urlpatterns = [

@@ -1,19 +1,16 @@
-"""The office's steps on a permit: terms, assurance, issue, close-out and termination."""
+"""The office's steps on a permit: terms, assurance and issue."""
 
 from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
-from django.urls import reverse
 
 from cases import clock
-from cases.access import CLERK, DESK, FIELD, REVIEWER
+from cases.access import DESK, REVIEWER
 from cases.law import law
 from cases.words import dollars
-from permits.models import Assurance, Permit, ReleaseFinding
-from permits.readiness import FINAL_INSPECTION
-from permits.services import assurances, close_out, issuance
+from permits.models import Assurance, Permit
+from permits.services import assurances, issuance
 from portal.actions import Page, act
-from portal.case.permit import release_condition
 from portal.forms import fields
 from portal.forms.attachments import Attachments
 from portal.forms.base import Confirm, Form, only_when, side_by_side
@@ -21,8 +18,6 @@ from portal.rules import about, by
 from portal.staff.decision_forms import DecisionForm
 from reviews.assessment import assess
 from reviews.models import Application
-
-Status = ReleaseFinding.Status
 
 
 @about(Permit, REVIEWER)
@@ -85,71 +80,3 @@ def issue(request: HttpRequest, permit: Permit) -> HttpResponse:
         "Issue the permit", "Issue the permit", permit.get_absolute_url(), done="The permit is issued.", preview=True
     )
     return act(request, page, Confirm(request, case=permit.case), lambda data: issuance.issue(permit, **by(request)))
-
-
-class FindingForm(Form):
-    on = fields.Day("Date", initial=clock.today)
-    note = fields.LongText(
-        "Reason or note", "Needed unless you accept it. The holder can read this.", required=False, rows=3
-    )
-    documents = Attachments("The document", "Unless it is already on file.", required=False)
-
-
-class InspectionForm(Form):
-    on = fields.Day("Date of the inspection", initial=clock.today)
-    note = fields.LongText(
-        "What you found", "If it does not pass, say what must change. The holder can read this.", rows=3
-    )
-    documents = Attachments("Photos or report", required=False)
-
-
-@about(Permit, FIELD)
-def decide_condition(request: HttpRequest, permit: Permit, key: str) -> HttpResponse:
-    entry = release_condition(key)
-    if key == FINAL_INSPECTION:
-        form: Form = InspectionForm(request, case=permit.case)
-        passed = f"It passes: built as approved, with at least {law().figures['stabilized_cover']} cover"
-        choices = [(Status.MET, passed), (Status.NOT_MET, "It does not pass")]
-    else:
-        form = FindingForm(request, case=permit.case)
-        choices = [
-            (Status.MET, "Accept it"),
-            (Status.NOT_MET, "Return it for changes"),
-            (Status.NOT_APPLICABLE, "It does not apply to this site"),
-        ]
-    form.fields = {"status": fields.one_of("Finding", choices), **form.fields}
-    back = reverse("close_out", args=[permit.number])
-    page = Page(
-        entry.title,
-        "Record the finding",
-        back,
-        f"{entry.text} ({entry.section})",
-        "Recorded.",
-        preview=True,
-        context={"may_skip_preview": True},
-    )
-    return act(request, page, form, lambda data: close_out.decide_condition(permit, key, **data, **by(request)))
-
-
-class TerminationForm(Form):
-    in_full_compliance = fields.check(
-        "The office finds that the permit and the ordinance have been fully met", required=True
-    )
-
-
-@about(Permit, CLERK)
-def terminate(request: HttpRequest, permit: Permit) -> HttpResponse:
-    held = permit.held_cents
-    releases = f"This releases the assurance of {dollars(held)}, less any unpaid fees, and" if held else "This"
-    intro = f"{releases} issues the termination letter, with its copy to the DNR. It cannot be undone."
-    button = "Release and terminate" if held else "Terminate the permit"
-    page = Page(
-        "Terminate the permit",
-        button,
-        reverse("close_out", args=[permit.number]),
-        intro,
-        "The permit is terminated.",
-        preview=True,
-    )
-    form = TerminationForm(request, case=permit.case)
-    return act(request, page, form, lambda data: close_out.terminate(permit, **data, **by(request)))

@@ -107,5 +107,22 @@ def test_an_owner_answers_a_notice_and_staff_refuse_then_accept(village):
     assert pond.notices.get().state == "done"
 
 
+def test_close_out_pages_take_the_certifier_the_changed_summaries_and_the_cover(village):
+    permit, owner, inspector = steps.permitted(village), Visitor(village.owner), Visitor(village.inspector)
+    assert "asked for on March 1, 2027" in owner.open(permit, "close-out/ask/").save()
+    page = owner.open(permit, "close-out/verification/send/").send(
+        documents_files=pdf(), certifier="Edna Engineer", design_changes="A lower weir."
+    )
+    assert "Attach the design summaries" in page.problems
+    assert "Edna Engineer, Engineer licensed in Wisconsin" in page.save(summaries_files=pdf(pages=2))
+    assert "A lower weir." in inspector.open(permit, "close-out/verification/finding/")
+    assert "3. Verification of plantings" in owner.open(permit, "close-out/plantings/send/").save(documents_files=pdf())
+
+    finding = inspector.open(permit, "close-out/final_inspection/finding/")
+    page = finding.send(status="met", cover_percent="65%", note="Thin.")
+    assert "not stabilized" in page.problems
+    assert "Plant cover: 65 percent" in page.send_letter(status="not_met")
+
+
 def test_anyone_can_have_the_sample_form(village):
     assert Visitor().open("/sample-agreement.pdf").body.startswith(b"%PDF")

@@ -13,7 +13,7 @@ from permits.readiness import AGREEMENT, FINAL_INSPECTION, VERIFICATION
 from permits.services import agreements, close_out, modifications, practices, recordings, upkeep
 from permits.services.close_out import Certifier
 from permits.services.practices import Maintainer
-from reviews.services.agreements import follow_filings
+from reviews.services.agreements import add_comments, follow_filings
 
 _POND = {
     "name": "Pond 1",
@@ -47,14 +47,23 @@ def _filed(stage: Stage, title: str, owner: Owner, work: str, *listed: dict[str,
 
 
 def agreement_in_review(stage: Stage) -> Story:
-    yield 4
+    yield 9
     owner = Owner("Nadia Brandt", "88 Depot Street", 81, "Depot Street Example Shops LLC", "llc")
     garden = {"name": "Rain garden", "kind": "bioretention", "location": "Along Depot Street", "plantings": True}
     shared = {**_POND, "access_ft": Decimal(12), "shared": True}
     work = "Build two shops with shared parking, a rain garden and a wet detention pond."
     job = _filed(stage, "Depot Street shops", owner, work, shared, {**garden, "access_ft": Decimal(15)})
-    yield 3
+    yield 5
     job.take_in()
+    agreement = job.case.agreements.get()
+    unmet = {"access": "Widen the easement to Pond 1 from 12 ft to at least 15 ft."}
+    agreements.review(agreement, unmet=unmet, **job.as_reviewer)
+    add_comments(agreement, unmet, **job.as_reviewer)
+    job.ask()
+    yield 1
+    practices.update(job.case.practices.earliest("pk"), {"access_ft": Decimal(15)}, **job.as_filer)
+    corrected = job.upload("maintenance_agreement", revision=1)
+    agreements.submit(job.case, [corrected], note="The easement is now 15 ft wide.", **job.as_filer)
 
 
 def sold_after_termination(stage: Stage) -> Story:
