@@ -1,0 +1,128 @@
+from datetime import date
+
+import pytest
+
+from permits.models import Permit
+from reviews.models import Application
+from tests.changes.support import secured_permit
+from tests.portal.visitor import Visitor
+from tests.village import fresh
+
+
+@pytest.fixture
+def permit(village):
+    return secured_permit(village)
+
+
+def latest():
+    return Application.objects.latest("pk")
+
+
+def test_a_holder_asks_for_time_corrects_the_request_and_gets_it(village, permit):
+    owner, reviewer = Visitor(village.owner), Visitor(village.reviewer)
+    form = owner.open(permit, "apply/amendment/")
+    assert "Ask by December 17, 2027" in form
+    assert "aims to answer by March 15, 2027" in form.save(requested_expiry="6/30/28", change="Wet fall.", signer="Olive Owner")
+
+    owner.open(latest(), "steps/change/").save(requested_expiry="July 31, 2028")
+    owner.open(latest(), "answer/").save()
+    assert "Nothing: our own target" in reviewer.open("/")
+    reviewer.open(latest(), "approve/").send_letter(conditions="Mulch by November 1.")
+
+    assert (fresh(permit).expires_on, fresh(permit).special_conditions) == (date(2028, 7, 31), ["Mulch by November 1."])
+    assert "Version 1" in owner.open(permit) and "Version 2" in owner.open(permit)
+
+
+def test_a_refused_request_comes_back_filled_in(village, permit):
+    owner = Visitor(village.owner)
+    owner.open(permit, "apply/partial-release/").save(release_cents="$9,000", change="Pond dug.", signer="Olive Owner")
+    Visitor(village.reviewer).open(latest(), "disapprove/").send_letter(reasons="The outlet is missing.")
+
+    again = owner.open(latest(), "refile/")
+    assert (again.value("release_cents"), again.value("change")) == ("9,000.00", "Pond dug.")
+
+
+def test_a_clerk_records_a_plan_change_from_paper_and_the_stamped_set_follows_it(village, permit):
+    village.go_to(date(2027, 4, 7))
+    old, new = permit.plans.get(), village.upload("revised.pdf", by=village.clerk)
+    form = Visitor(village.clerk).open(permit, "apply/plan-change/")
+    sent = {**form.filled(received_on="4/5/2027", change="Move the pad."), "documents_revised_plans": [new.pk]}
+    form.visitor.client.post(form.url, sent)
+    assert latest().received_on == date(2027, 4, 5)
+
+    Visitor(village.reviewer).open(latest(), "approve/").send_letter(superseded=[str(old.pk)])
+
+    stamped = Visitor(village.owner).open(permit, "plans.zip").body
+    assert b"revised.pdf" in stamped and old.name.encode() not in stamped
+
+
+def test_staff_amend_add_a_phase_and_record_a_foreclosure(village, permit):
+    reviewer, clerk = Visitor(village.reviewer), Visitor(village.clerk)
+    reviewer.open(permit, "amend/").send_letter(reason="Late season.", expires_on="11/1/2027")
+    page = reviewer.open(permit, "add-phase/").save(phase="Phase B", work="The barn.", expires_on="9/1/2028")
+    clerk.open(permit, "involuntary-transfer/").save(name="Sample Bank", address="1 Vault St", cause="Foreclosure")
+
+    assert fresh(permit).expires_on == date(2027, 11, 1)
+    assert page.path == Permit.objects.get(phase="Phase B").get_absolute_url()
+    assert "Sample Bank" in clerk.open(permit.case) and "(Phase B)" in clerk.open(permit.case)
+    assert Visitor(village.owner).open(permit.case).status == 404
+
+
+LOT = {"lot_position": "riparian", "lot_sq_ft": "40,000", "surface_0_name": "House", "surface_0_sq_ft": "50 x 100"}
+
+
+def test_the_calculator_exists_only_where_the_office_administers_shoreland(village):
+    assert Visitor().open("/shoreland/").status == 404
+
+
+def test_the_calculator_shows_the_share_what_is_left_and_the_state_rule(village):
+    village.configure(administers_shoreland=True)
+    page = Visitor().open("/shoreland/").send(**LOT, surface_1_sq_ft="2,000", surface_1_counts="beyond")
+
+    # 15% of 40,000 is 6,000 and 30% is 12,000.
+    for words in ("12.5% of the lot", "1,000 sq ft is left without", "7,000 sq ft with one", "17.5%"):
+        assert words in page
+
+
+@pytest.mark.parametrize(
+    ("typed", "problem"),
+    [
+        ({"surface_0_sq_ft": ""}, "Enter the area of “House”"),
+        ({"lot_sq_ft": "0"}, "above zero"),
+        ({"lot_sq_ft": "1"}, "add up to more than the lot"),
+    ],
+)
+def test_the_calculator_names_what_is_wrong(village, typed, problem):
+    village.configure(administers_shoreland=True)
+    assert problem in Visitor().open("/shoreland/").send(**{**LOT, **typed}).problems
+
+
+def test_a_clerk_keys_in_a_shoreland_application(village):
+    village.configure(administers_shoreland=True)
+    site = {"title": "Patio", "tax_keys": "MRTT 0336.011", "owner_name": "Lee Lake", "owner_address": "1 Shore Dr"}
+    page = Visitor(village.clerk).open("/office/paper/").save(kind="shoreland", description="Patio.", **site, **LOT)
+    assert "12.5% of the lot" in page
+
+
+def ask(client, **question):
+    return client.post("/api/v1/shoreland", question, content_type="application/json")
+
+
+def test_the_api_gives_the_same_answer(village, client):
+    answer = ask(client, lot_sq_ft=40000, riparian=True, impervious_sq_ft=5000, impervious_beyond_sq_ft=2000).json()
+    assert (answer["percent"], answer["outcome"], answer["reasons"][0]["section"]) == (12.5, "allowed", "316-36")
+
+
+@pytest.mark.parametrize(
+    ("question", "field"),
+    [
+        ({}, "lot_sq_ft"),
+        ({"lot_sq_ft": 0}, "lot_sq_ft"),
+        ({"lot_sq_ft": 100, "impervious_sq_ft": -1}, "impervious_sq_ft"),
+        ({"lot_sq_ft": 100, "impervious_sq_ft": 5, "treated_sq_ft": 6}, "treated_sq_ft"),
+        ({"lot_sq_ft": 100, "acres": 1}, "acres"),
+    ],
+)
+def test_the_api_names_the_bad_field(village, client, question, field):
+    response = ask(client, **question)
+    assert (response.status_code, response.json()["detail"][0]["loc"][-1]) == (422, field)
