@@ -23,7 +23,7 @@ from portal.rules import user_of
 
 # Takes the form's cleaned data. If it returns a string, that is the page to go to next.
 Service = Callable[[dict[str, Any]], object]
-_CONTROLS = ("once", "previewed", "change")
+_CONTROLS = ("once", "previewed", "go-back")
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ class Preview:
 
 
 def act(request: HttpRequest, page: Page, form: Form, service: Service) -> HttpResponse:
-    if form.is_sent() and "change" not in request.POST:
+    if form.is_sent() and "go-back" not in request.POST:
         try:
             return _attempt(request, page, form, service)
         except Refused as refusal:

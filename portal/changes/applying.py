@@ -77,6 +77,9 @@ def apply_for(request: HttpRequest, permit: Permit, kind: Kind) -> HttpResponse:
 
     fee = fees.quote(found.scope, clock.today())
     title = TITLES[kind] if can.party else f"Record a {kind.label.lower()} application"
-    intro = f"{_advice(permit, kind)} Fee: {str(fee)[0].lower()}{str(fee)[1:].rstrip('.')}."
+    cost = (
+        f"The fee is {fee}." if fee.cents else "There is no fee." if fee.published else "We will tell you of any fee."
+    )
+    intro = f"{_advice(permit, kind)} {cost}"
     page = Page(title, "Submit the request", permit.get_absolute_url(), intro, "The request has been received.")
     return act(request, page, form, file_it)

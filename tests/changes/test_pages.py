@@ -22,7 +22,9 @@ def test_a_holder_asks_for_time_corrects_the_request_and_gets_it(village, permit
     owner, reviewer = Visitor(village.owner), Visitor(village.reviewer)
     form = owner.open(permit, "apply/amendment/")
     assert "Ask by December 17, 2027" in form
-    assert "aims to answer by March 15, 2027" in form.save(requested_expiry="6/30/28", change="Wet fall.", signer="Olive Owner")
+    assert "aims to answer by March 15, 2027" in form.save(
+        requested_expiry="6/30/28", change="Wet fall.", signer="Olive Owner"
+    )
 
     owner.open(latest(), "steps/change/").save(requested_expiry="July 31, 2028")
     owner.open(latest(), "answer/").save()

@@ -21,7 +21,7 @@ def test_a_preview_records_nothing_and_sending_it_twice_sends_once(village, revi
     preview = page.preview(items="1. Show the <b>stockpile</b> & fence.\n2. Add a scale.")
     assert "Show the <b>stockpile</b> & fence." in preview
     assert before == (application.case.letters.count(), application.case.events.count(), Mail.objects.count())
-    assert "Add a scale." in preview.send("change").value("items")
+    assert "Add a scale." in preview.send("go-back").value("items")
     preview.save(), preview.save()
     assert (state(application), application.requests.count(), application.comments.count()) == ("waiting", 1, 2)
 
