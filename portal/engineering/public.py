@@ -1,0 +1,42 @@
+"""The design check for anyone, before there is an application. The figures stay in the visitor's session."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+
+from portal.actions import Page, act
+from portal.engineering.entry import Workbook, topic_page
+from portal.engineering.results import shown_summary
+from portal.forms.base import Confirm
+from portal.rules import public
+from reviews.design import reading, record
+from reviews.design.reading import Typed
+
+SESSION_KEY = "design_check"
+
+
+def tried_in(request: HttpRequest) -> Typed:
+    return request.session.get(SESSION_KEY, {})
+
+
+@public
+def overview(request: HttpRequest) -> HttpResponse:
+    found = reading.read(tried_in(request))
+    lines = [record.Line(check) for check in record.checked(found.summary)]
+    context = {**shown_summary(found, lines), "topics_url": request.path, "rates": record.release_rates()}
+    return render(request, "engineering/public.html", context)
+
+
+@public
+def topic(request: HttpRequest, key: str) -> HttpResponse:
+    def save(typed: Typed) -> None:
+        request.session[SESSION_KEY] = {**tried_in(request), **typed}
+
+    home = reverse("design_check")
+    return topic_page(request, Workbook(tried_in(request), save, home, home), key)
+
+
+@public
+def clear(request: HttpRequest) -> HttpResponse:
+    page = Page("Start over?", "Clear my figures", reverse("design_check"), "This cannot be undone.", grave=True)
+    return act(request, page, Confirm(request), lambda data: request.session.pop(SESSION_KEY, None))
