@@ -23,5 +23,10 @@ def duty_due(kind: str, began_on: date, law: Law) -> date | None:
     return began_on + timedelta(days=int(period)) if period else None
 
 
+def freeze_is_near(opened_on: date, today: date) -> bool:
+    """From the October that follows. The ordinance names no date: this only prompts staff to set one."""
+    return today >= date(opened_on.year, 10, 1)
+
+
 def duty_text(kind: str, law: Law) -> str:
     return law.lists["site_duties"][kind].text.format(period=law.figures.get(f"{kind}_duty"))

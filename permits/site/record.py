@@ -69,7 +69,13 @@ class Site:
 
     @cached_property
     def rainfalls(self) -> dict[date, Rainfall]:
-        return {each.day: each for each in (*self.village_rain, *self.case.rainfalls.all())}
+        readings = {each.day: each for each in self.village_rain}
+        for day, own in {each.day: each for each in self.case.rainfalls.all()}.items():
+            # A gauge that was read in the morning says nothing of the evening's storm.
+            village = readings.get(day)
+            if not (village and village.ended_at > own.recorded_at and village.rain.calls_for_inspection(law())):
+                readings[day] = own
+        return readings
 
     @cached_property
     def _owed(self) -> list[Owed]:
@@ -124,13 +130,13 @@ class Site:
 def span_of(work: Work) -> Span:
     """From the start until staff find the site stabilized, which a passed final inspection does too."""
     first = work.start_on + ONE_DAY if work.resumed else work.start_on  # Not the pass that resuming undid.
-    passed = [
-        finding.happened_on
-        for finding in work.permit.findings.all()
-        if (finding.condition, finding.status) == (FINAL_INSPECTION, ReleaseFinding.Status.MET)
-        and finding.happened_on >= first
-    ]
+    passed = [day for day in final_passes(work.permit) if day >= first]
     return Span(work.start_on, min(filter(None, [work.stabilized_on, work.permit.ended_on, *passed, date.max])))
+
+
+def final_passes(permit: Permit) -> list[date]:
+    passing = (FINAL_INSPECTION, ReleaseFinding.Status.MET)
+    return [each.happened_on for each in permit.findings.all() if (each.condition, each.status) == passing]
 
 
 def cases_under_permit() -> QuerySet[Case]:

@@ -8,6 +8,7 @@ from cases import clock
 from cases.access import FIELD, places_of
 from cases.models import Case
 from cases.words import count, date_and_time, long_date
+from ordinance.site_duties import CHANNELS, freeze_is_near
 from permits.models import Permit
 from permits.site.record import UNDER_PERMIT, Site, cases_under_permit, site_of, sites
 from permits.site.shortfalls import owed_text
@@ -82,6 +83,8 @@ def _queue_items(site: Site) -> Iterator[QueueItem]:
     for duty in site.duties:
         if duty.due_on and duty.is_overdue(site.today):
             yield item(f"{duty}. Due {long_date(duty.due_on)}.", "Overdue", "bad")
+        if duty.kind == CHANNELS and not (duty.due_on or duty.done_on) and freeze_is_near(duty.began_on, site.today):
+            yield item(f"{duty}. It is due by the first freeze or snow cover.", "Set a date")
     for notice in site.unanswered:
         text = f"{notice.get_kind_display()}, {long_date(notice.happens_on)}: {notice.what[:200]}"
         yield item(text, "Late notice" if notice.late else "New notice")

@@ -35,6 +35,7 @@ class RainForm(MomentForm):
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
         self.fields["day"].label, self.fields["time"].label = "Date it ended", "Time it ended"
+        self.fields["time"].initial = None  # Left at the present, it would discount an inspection made since the rain.
 
     def rain(self) -> dict[str, Any]:
         data = self.cleaned_data

@@ -21,7 +21,7 @@ from permits.models.construction import Rainfall, Work
 from permits.services import rainfall
 from permits.services.site_acting import HOLDER_OR_FIELD, RAIN_READER
 from permits.services.site_notices import MEETING, WAIVER, lead_time
-from permits.site.record import Site, cases_under_permit, site_of, sites, span_of
+from permits.site.record import Site, cases_under_permit, final_passes, site_of, sites, span_of
 from permits.site.shortfalls import owed_text
 from permits.site.strip import strip
 from portal.area import Link, Note
@@ -50,6 +50,8 @@ def stage_of(permit: Permit, today: date) -> Stage:
         return Stage(permit, work, "stabilized", f"Stabilized {long_date(last)}")
     if not permit.is_open or not permit.issued_on:
         return Stage(permit, work, "none", permit.get_state_display())
+    if not work and (passed := final_passes(permit)):
+        return Stage(permit, work, "finished", f"Passed its final inspection {long_date(passed[-1])}")
     if not work:
         return Stage(permit, work, "unstarted", "No notice of start yet")
     if work.start_on > today:

@@ -33,6 +33,14 @@ def test_a_sites_own_reading_outranks_the_villages_whichever_came_first(village,
     assert days(site(village, permit).missed) == [5]
 
 
+def test_a_morning_reading_at_the_site_does_not_hide_the_evenings_storm(village, permit):
+    rain(village, "0.1", on=permit)
+    go(village, 3, 20)
+    rain(village, "1.5")
+
+    assert due_for_rain(village, permit) == [at(4, 20)]
+
+
 def test_a_correction_is_confirmed_and_takes_back_the_notice(village, permit):
     rain(village, "3")
 

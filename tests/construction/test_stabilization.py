@@ -7,6 +7,7 @@ from accounts.refusals import Refused
 from office.tasks import sweep
 from permits.services import stabilization
 from permits.site.shortfalls import overdue_duties
+from portal.construction.area import Construction
 from tests.construction.steps import days, go, permitted, site, start, told
 from tests.permits.steps import decide
 
@@ -71,6 +72,10 @@ def test_cropland_counts_from_issuance_and_channels_from_the_date_that_staff_set
     assert stabilization.start_duty(permit, "cropland", **village.by(village.owner)).due_on == date(2027, 3, 31)
     channels = stabilization.start_duty(permit, "channels", **village.by(village.owner))
     assert channels.due_on is None
+    for day, month, asked in ((30, 9, False), (1, 10, True)):
+        go(village, day, month=month)
+        labels = [item.label for item in Construction().queue(village.clerk, village.now.date())]
+        assert ("Set a date" in labels) is asked
 
     stabilization.date_duty(channels, due_on=date(2027, 11, 15), reason="Freeze.", **village.by(village.inspector))
     go(village, 16, month=11)
