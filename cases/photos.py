@@ -4,7 +4,7 @@ from io import BytesIO
 
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
-from PIL import Image, ImageOps
+from PIL import Image, ImageFile, ImageOps
 
 from accounts.refusals import Refused
 from cases import files
@@ -15,6 +15,9 @@ THUMBNAIL, PRINTED, LARGE = 320, 900, 1600  # Pixels along the longer side.
 LIMIT_MB = 25
 LIMIT_MEGAPIXELS = 64  # Unpacked, a photo takes up to four bytes of memory for each pixel.
 _FORMATS = ("JPEG", "PNG", "HEIF", "WEBP")
+
+# WeasyPrint sets this when it is imported. Set here too, a photo that was cut short fares the same before and after.
+ImageFile.LOAD_TRUNCATED_IMAGES = True
 
 
 class NotAPhoto(Refused):

@@ -42,10 +42,14 @@ def test_a_photo_comes_out_upright_reduced_and_without_the_cameras_metadata(db, 
     assert not image.getexif()
 
 
-@pytest.mark.parametrize("content", [b"%PDF-1.7 no photo", sideways()[:900], b"<svg/>"], ids=["pdf", "cut", "svg"])
-def test_what_is_not_a_whole_photo_is_refused_by_name(db, content):
+@pytest.mark.parametrize("content", [b"%PDF-1.7 no photo", sideways()[:100], b"<svg/>"], ids=["pdf", "cut", "svg"])
+def test_what_is_not_a_photo_is_refused_by_name(db, content):
     with pytest.raises(photos.NotAPhoto, match=r"fence\.jpg is damaged or is not a photo"):
         photos.check(stored(content))
+
+
+def test_a_photo_that_was_cut_short_shows_as_far_as_it_goes(db):
+    assert photos.is_photo(stored(sideways()[:2000]))
 
 
 def test_a_photo_over_either_limit_is_refused_with_the_limit(db):
