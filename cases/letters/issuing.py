@@ -9,9 +9,10 @@ from accounts.models import User
 from accounts.refusals import Refused
 from cases import outbox
 from cases.clock import day_of
-from cases.letters.layout import Recipient, lay_out
+from cases.letters.layout import Recipient, Signer, is_appealable, lay_out
 from cases.letters.wording import Text
 from cases.models import Case, Contact, Delivery, Letter, Mail, Office
+from cases.models.letters import AppealLimit
 from cases.pdf.render import letter_html
 
 
@@ -26,15 +27,18 @@ def issue(
     stops_clock: bool = False,
     also_on_paper: bool = False,
     owner_only: bool = False,
+    private: bool = False,
+    signer: Signer | None = None,
 ) -> Letter:
     """Writes to the landowner, with copies to their representatives online and to `also`.
 
     A letter `to` someone else, such as a bank, is copied only to `also`.
 
     A letter that `stops_clock` is shown to nobody until the landowner's copy has gone out.
-    One that is `owner_only` goes on paper and never appears on the case page.
+    One that is `private` goes on paper and is never shown to the applicant's side. `owner_only` is a private letter
+    to the landowner, with no copies.
     """
-    owner = case.owner
+    owner, private = case.owner, private or owner_only
     if to:
         addressee, copies = to, list(also)
     elif owner:
@@ -44,7 +48,9 @@ def issue(
         copies = [] if owner_only else [*map(Recipient.of_party, by_user.values()), *also]
     else:
         raise Refused("This case has no landowner to write to.")
-    content = lay_out(text, case=case, dated=day_of(now), to=addressee, copies=copies)
+    copies = _once_each(addressee, copies)
+    content = lay_out(text, case=case, dated=day_of(now), to=addressee, copies=copies, signer=signer)
+    appealable = is_appealable(text)
     letter = Letter.objects.create(
         case=case,
         kind=text.kind,
@@ -54,20 +60,25 @@ def issue(
         dated=day_of(now),
         issued_by=actor,
         stops_clock=stops_clock,
+        appealable=appealable,
+        appeal_by=AppealLimit.last_day(day_of(now)) if appealable else None,
     )
-    first, *_ = (
+    first, *others_copies = (
         Delivery.objects.create(
             letter=letter,
             party=recipient.party,
             is_addressee=recipient is addressee,
             name=recipient.name,
             address=recipient.address,
-            email="" if owner_only else recipient.email,
+            email="" if private else recipient.email,
         )
         for recipient in (addressee, *copies)
     )
     _route(first, now, on_paper=also_on_paper)
-    if not owner_only and (first.state == Delivery.State.SENT or not stops_clock):
+    if private:
+        for delivery in others_copies:
+            _route(delivery, now)
+    elif first.state == Delivery.State.SENT or not stops_clock:
         release(letter, now)
     outbox.wake()
     return letter
@@ -97,6 +108,15 @@ def cancel_unsent(letters: QuerySet[Letter]) -> None:
 
 def contacts(kind: Contact.Kind) -> list[Recipient]:
     return [Recipient.of_contact(contact) for contact in Contact.objects.filter(kind=kind)]
+
+
+def _once_each(addressee: Recipient, copies: Sequence[Recipient]) -> list[Recipient]:
+    """One person may be on a case in two roles, or be both a representative and a responsible party."""
+    kept = [addressee]
+    for copy in copies:
+        if not any(copy.is_same_as(other) for other in kept):
+            kept.append(copy)
+    return kept[1:]
 
 
 def _route(delivery: Delivery, now: datetime, *, on_paper: bool = False) -> None:

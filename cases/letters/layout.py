@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-from cases.letters.wording import Text
+from cases.letters.wording import Block, Text, say
 from cases.models import Case, Contact, Office, Party
+from cases.models.letters import AppealLimit
 from cases.words import lines, long_date
 
 _WINDOW_LINES = 5
@@ -26,8 +27,22 @@ class Recipient:
         return cls(party.name, _window(party.name, party.organization, party.address), email, party)
 
     @classmethod
+    def at(cls, name: str, address: str, email: str = "") -> "Recipient":
+        """Someone who is not on the case."""
+        return cls(name, _window(name, "", address), email)
+
+    @classmethod
     def of_contact(cls, contact: Contact) -> "Recipient":
-        return cls(contact.name, _window(contact.name, "", contact.address), contact.email)
+        return cls.at(contact.name, contact.address, contact.email)
+
+    def is_same_as(self, other: "Recipient") -> bool:
+        return self.email == other.email if self.party and other.party and self.email else self.address == other.address
+
+
+@dataclass(frozen=True)
+class Signer:
+    name: str
+    title: str
 
 
 def _window(name: str, organization: str, address: str) -> list[str]:
@@ -54,11 +69,30 @@ def _regarding(case: Case) -> list[list[str]]:
     return [row for row in rows if row[1]]
 
 
+def is_appealable(text: Text) -> bool:
+    return say("how_to_appeal", link=None, last_day=None).blocks[0] in text.blocks
+
+
+def _with_how_to_appeal(text: Text, office: Office, dated: date) -> list[Block]:
+    if not is_appealable(text):
+        return text.blocks
+    right, *how = say("how_to_appeal", link=office.link("/appeal/"), last_day=AppealLimit.last_day(dated)).blocks
+    after = text.blocks.index(right) + 1
+    return [*text.blocks[:after], *how, *text.blocks[after:]]
+
+
 def lay_out(
-    text: Text, *, case: Case | None, dated: date, to: Recipient | None = None, copies: Sequence[Recipient] = ()
+    text: Text,
+    *,
+    case: Case | None,
+    dated: date,
+    to: Recipient | None = None,
+    copies: Sequence[Recipient] = (),
+    signer: Signer | None = None,
 ) -> dict[str, Any]:
     """Without a recipient it is a handout, such as a checklist or a form, and nobody signs it."""
     office = Office.load()
+    signer = signer or Signer(office.signer_name, office.signer_title)
     return {
         "title": text.title,
         "case_number": case.number if case else "",
@@ -67,8 +101,8 @@ def lay_out(
         "addressee": to.address if to else [],
         "regarding": _regarding(case) if case else [],
         "salutation": f"Dear {to.name}:" if to else "",
-        "blocks": text.blocks,
-        "signer": {"name": office.signer_name, "title": office.signer_title or office.display_name},
+        "blocks": _with_how_to_appeal(text, office, dated),
+        "signer": {"name": signer.name, "title": signer.title or office.display_name},
         "copies": [copy.name for copy in copies],
         "demo": office.is_demo,
     }

@@ -85,3 +85,4 @@ class Hold(models.Model):
     placed_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
     placed_on = models.DateField()
     lifted_on = models.DateField(null=True)
+    lifts_itself = models.BooleanField(default=False)  # It ends with its cause, such as a violation, and no other way.

@@ -1,3 +1,5 @@
+from datetime import date, timedelta
+
 from django.conf import settings
 from django.db import models
 
@@ -21,6 +23,9 @@ class Letter(models.Model):
     stops_clock = models.BooleanField(default=False)
     released = models.BooleanField(default=False)  # The applicant's side can see it.
     canceled = models.BooleanField(default=False)
+    appealable = models.BooleanField(default=False)  # It states a decision, and says how to appeal it.
+    appeal_by = models.DateField(null=True)  # The last day that it gave.
+    stayed = models.BooleanField(default=False)  # An appeal has put what it announces on hold.
 
     class Meta:
         ordering = ["pk"]
@@ -53,7 +58,20 @@ class Delivery(models.Model):
     how = models.CharField(max_length=20, choices=How, blank=True)
     sent_on = models.DateField(null=True)
     sent_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+    served_by = models.CharField(max_length=200, blank=True)  # Who mailed or handed it over, if not `sent_by`.
+    tracking_number = models.CharField(max_length=60, blank=True)
 
     class Meta:
         ordering = ["pk"]
         indexes = [models.Index(fields=["state"])]
+
+
+class AppealLimit(models.Model):
+    """The office's time limit for appeals, which letters state. The ordinance sets none, so there may be no row."""
+
+    days = models.PositiveIntegerField()
+
+    @classmethod
+    def last_day(cls, decided_on: date) -> date | None:
+        limit = cls.objects.first()
+        return decided_on + timedelta(days=limit.days) if limit else None

@@ -1,4 +1,4 @@
-"""The print tray, and recording how a letter went out. That record may stop a clock."""
+"""The print tray, and recording how a letter went out. That record may stop a clock or serve a notice."""
 
 from collections.abc import Sequence
 from datetime import date, datetime
@@ -9,13 +9,14 @@ from django.db.models import QuerySet
 from accounts.models import User
 from accounts.refusals import Refused
 from cases import files, outbox
-from cases.access import DESK, STAFF, places_of, working_on
+from cases.access import DESK, FIELD, STAFF, places_of, working_on
 from cases.letters import issuing
 from cases.letters.printing import pdf_of
 from cases.models import Delivery, Mail
 from cases.pdf.batch import cover_sheet, merge
 from cases.timeline import record, true_date
 from cases.words import long_date
+from enforcement.services import notices
 from reviews.services import effects
 from reviews.services.lapses import settle
 
@@ -48,9 +49,20 @@ def print_run(deliveries: Sequence[Delivery], *, both_sides: bool) -> bytes:
     return merge(envelopes, both_sides=both_sides)
 
 
-def record_sent(delivery: Delivery, *, how: str, on: date | None = None, actor: User, now: datetime) -> None:
+def record_sent(
+    delivery: Delivery,
+    *,
+    how: str,
+    on: date | None = None,
+    served_by: str = "",
+    tracking_number: str = "",
+    actor: User,
+    now: datetime,
+) -> None:
     settle(delivery.letter.case, now)
-    with working_on(delivery.letter.case, actor=actor, needs=DESK) as case:
+    # An inspector hands over notices and orders on the site.
+    needs = FIELD if notices.must_be_served(delivery.letter) else DESK
+    with working_on(delivery.letter.case, actor=actor, needs=needs) as case:
         delivery = Delivery.objects.select_related("letter").get(pk=delivery.pk)
         letter = delivery.letter
         if delivery.state == Delivery.State.SENT:
@@ -61,9 +73,11 @@ def record_sent(delivery: Delivery, *, how: str, on: date | None = None, actor: 
             raise Refused("Say whether it was mailed or handed over.", field="how")
         on = true_date(on, now, not_before=letter.dated)
         delivery.state, delivery.how, delivery.sent_on, delivery.sent_by = Delivery.State.SENT, how, on, actor
+        delivery.served_by, delivery.tracking_number = served_by, tracking_number
         delivery.save()
         summary = f"“{letter.title}” to {delivery.name}: {delivery.get_how_display().lower()}"
         record(case, "letter_sent", summary, actor=actor, now=now, on=on)
+        notices.note_service(delivery, actor=actor, now=now)
         if letter.stops_clock and not letter.released:
             issuing.release(letter, now)
             if application := effects.application_of(letter):

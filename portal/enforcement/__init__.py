@@ -1,0 +1,1 @@
+"""Complaints, violations, remedies and appeals."""

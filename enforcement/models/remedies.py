@@ -1,0 +1,124 @@
+"""Orders, emergency work and referrals. Any may be combined with any other (195-13B)."""
+
+from django.db import models
+
+from cases.law import law
+from cases.models import AccountEntry, Case, Letter
+from cases.words import dollars
+from enforcement.models.appeal import Appeal
+from enforcement.models.violation import Violation
+from permits.models import Permit
+from permits.models.assurance import DrawNotice
+from permits.models.practices import SpecialCharge
+
+
+class Remedy(models.Model):
+    violation: "models.ForeignKey[Violation, Violation]"
+    letter = models.OneToOneField(Letter, models.PROTECT, related_name="+")
+
+    class Meta:
+        abstract = True
+        ordering = ["pk"]
+
+    @property
+    def case(self) -> Case:
+        return self.violation.case
+
+    def stay(self) -> Appeal | None:
+        return Appeal.objects.staying().filter(letter=self.letter_id).first()
+
+
+class OrderQuerySet(models.QuerySet["Order"]):
+    def in_force(self) -> "OrderQuerySet":
+        return self.filter(lifted_on=None).exclude(letter__appeals__in=Appeal.objects.staying())
+
+
+class Order(Remedy):
+    class Kind(models.TextChoices):
+        STOP_WORK = "stop_work", "Stop-work order"
+        REVOCATION = "revocation", "Permit revocation"
+        REPAIR = "repair_order", "Order to repair or clean up"
+
+    violation = models.ForeignKey(Violation, models.PROTECT, related_name="orders")
+    kind = models.CharField(max_length=20, choices=Kind)
+    permit = models.ForeignKey(Permit, models.PROTECT, null=True, related_name="+")  # The one revoked.
+    reasons = models.TextField()
+    work = models.TextField(blank=True)  # What must be done, or under a stop-work order what still may be.
+    due_on = models.DateField(null=True)
+    modification = models.TextField(blank=True)  # By the Board of Appeals.
+    issued_on = models.DateField()
+    lifted_on = models.DateField(null=True)
+    lifted_because = models.TextField(blank=True)
+
+    objects = OrderQuerySet.as_manager()
+
+    @property
+    def section(self) -> str:
+        return law().cite(self.kind)
+
+
+class EmergencyWork(Remedy):
+    class Ground(models.TextChoices):
+        THREAT = "threat", "The site was an immediate threat to people, the environment or property downstream"
+        REFUSAL = "refusal", "The corrective action that we ordered was refused"
+        REVOKED = "revoked", "The permit was revoked, and the site had to be stabilized"
+
+    violation = models.ForeignKey(Violation, models.PROTECT, related_name="emergency_work")
+    ground = models.CharField(max_length=10, choices=Ground)
+    finding = models.TextField()
+    work = models.TextField()
+    done_on = models.DateField()
+    set_aside = models.BooleanField(default=False)  # By the Board of Appeals.
+
+
+class Cost(models.Model):
+    """What emergency work cost the office, and how it is being recovered."""
+
+    class Way(models.TextChoices):
+        BILL = "bill", "Bill it"
+        ASSURANCE = "assurance", "Take it from the financial assurance"
+        SPECIAL_CHARGE = "special_charge", "Put it on a special charge against the property"
+
+    work = models.ForeignKey(EmergencyWork, models.PROTECT, related_name="costs")
+    way = models.CharField(max_length=20, choices=Way)
+    cents = models.BigIntegerField()
+    description = models.TextField()
+    entry = models.OneToOneField(AccountEntry, models.PROTECT, null=True, related_name="+")
+    notice = models.OneToOneField(DrawNotice, models.PROTECT, null=True, related_name="+")
+    special_charge = models.OneToOneField(SpecialCharge, models.PROTECT, null=True, related_name="+")
+    letter = models.OneToOneField(Letter, models.PROTECT, related_name="+")
+
+    class Meta:
+        ordering = ["pk"]
+
+    @property
+    def case(self) -> Case:
+        return self.work.case
+
+    @property
+    def awaits_draw(self) -> bool:
+        return self.notice is not None and self.notice.closed_on is None
+
+    @property
+    def standing(self) -> str:
+        if self.special_charge:
+            return f"Special charge {self.special_charge.number}{', canceled' * self.special_charge.is_canceled}"
+        if not self.notice:
+            return "Billed, then canceled" if hasattr(self.entry, "reversal") else "Billed"
+        if drawn := self.notice.cents - self.notice.left_cents:
+            return f"{dollars(drawn)} drawn from the assurance"
+        return "Notice given, not drawn yet" if self.awaits_draw else "Notice withdrawn, nothing drawn"
+
+
+class Referral(Remedy):
+    """A request to the office's attorney. The applicant's side never sees it."""
+
+    class Relief(models.TextChoices):
+        INJUNCTION = "injunction", "A restraining order or injunction"
+        NUISANCE = "nuisance", "An action to restrain or abate a nuisance"
+        FORFEITURE = "forfeiture", "An action for forfeitures"
+
+    violation = models.ForeignKey(Violation, models.PROTECT, related_name="referrals")
+    relief = models.JSONField()
+    outcome = models.TextField(blank=True)
+    outcome_on = models.DateField(null=True)

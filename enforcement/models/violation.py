@@ -1,0 +1,113 @@
+"""A violation's life, with or without a permit (195-13A, B)."""
+
+from datetime import date
+
+from django.conf import settings
+from django.db import models
+from django_fsm import FSMField, FSMModelMixin, transition
+
+from cases.law import law
+from cases.models import Case, Document, Hold, Letter, Party
+from enforcement.models.appeal import Appeal
+from enforcement.models.complaint import Complaint
+from ordinance.enforcement import Forfeiture, forfeiture
+from permits.models import Permit
+
+NOTICE = "violation_notice"
+
+
+class State(models.TextChoices):
+    OPENED = "opened", "No notice yet"
+    NOTICE_WRITTEN = "notice_written", "Notice not served yet"
+    SERVED = "served", "Notice served"
+    FIX_REPORTED = "fix_reported", "Fix reported"
+    CORRECTED = "corrected", "Corrected"
+    DISMISSED = "dismissed", "Dismissed"
+
+
+OPEN = [State.OPENED, State.NOTICE_WRITTEN, State.SERVED, State.FIX_REPORTED]
+
+
+class Violation(FSMModelMixin, models.Model):
+    State = State
+
+    case = models.ForeignKey(Case, models.PROTECT, related_name="violations")
+    permit = models.ForeignKey(Permit, models.PROTECT, null=True, related_name="violations")
+    number = models.CharField(max_length=20, unique=True)
+    state = FSMField(choices=State.choices, default=State.OPENED, protected=True, db_index=True)
+    practice = models.CharField(max_length=40)  # A key of the ordinance's list of prohibited practices.
+    title = models.CharField(max_length=200)
+    section = models.CharField(max_length=120)
+    description = models.TextField()
+    began_on = models.DateField()
+    ended_on = models.DateField(null=True)
+    responsible = models.ManyToManyField(Party, related_name="+")
+    evidence = models.ManyToManyField(Document, related_name="violations")
+    letters = models.ManyToManyField(Letter, related_name="violations")
+    complaint = models.ForeignKey(Complaint, models.PROTECT, null=True, related_name="violations")
+    suggestion = models.CharField(max_length=80, blank=True)  # The key of the suggestion that it came from.
+    hold = models.OneToOneField(Hold, models.PROTECT, related_name="+")
+    opened_on = models.DateField()
+    closed_on = models.DateField(null=True)
+    finding = models.TextField(blank=True)  # Why it was closed.
+
+    class Meta:
+        ordering = ["pk"]
+
+    def get_absolute_url(self) -> str:
+        return f"/violations/{self.number}/"
+
+    @property
+    def is_open(self) -> bool:
+        return self.state in OPEN
+
+    @property
+    def notice(self) -> Letter | None:
+        """The latest, which replaces any before it."""
+        return self.letters.filter(kind=NOTICE).defer("html", "content").last()
+
+    def stay(self) -> Appeal | None:
+        """An appeal that has put a notice on hold."""
+        return Appeal.objects.staying().filter(letter__violations=self, letter__kind=NOTICE).first()
+
+    def forfeiture(self, today: date) -> Forfeiture:
+        if self.state == State.DISMISSED:
+            return Forfeiture()
+        return forfeiture(self.began_on, self.ended_on or today, law())
+
+    @transition(state, source=OPEN, target=State.NOTICE_WRITTEN)
+    def write_notice(self) -> None:
+        """Email is a courtesy. Only paper serves a notice."""
+
+    @transition(state, source=State.NOTICE_WRITTEN, target=State.SERVED)
+    def serve(self) -> None:
+        pass
+
+    @transition(state, source=OPEN, target=State.FIX_REPORTED)
+    def report_fix(self) -> None:
+        pass
+
+    @transition(state, source=State.FIX_REPORTED, target=State.SERVED)
+    def find_unfixed(self) -> None:
+        pass
+
+    @transition(state, source=State.FIX_REPORTED, target=State.OPENED)
+    def find_unfixed_before_notice(self) -> None:
+        pass
+
+    @transition(state, source=OPEN, target=State.CORRECTED)
+    def close(self, ended_on: date, finding: str, on: date) -> None:
+        self.ended_on, self.finding, self.closed_on = ended_on, finding, on
+
+    @transition(state, source=[*OPEN, State.CORRECTED], target=State.DISMISSED)
+    def dismiss(self, reason: str, on: date) -> None:
+        """There was no violation: it was opened by mistake, or the Board of Appeals says so."""
+        self.finding, self.closed_on = reason, on
+
+
+class PassedOver(models.Model):
+    """A suggestion that staff looked at and chose not to pursue."""
+
+    case = models.ForeignKey(Case, models.PROTECT, related_name="+")
+    key = models.CharField(max_length=80, unique=True)
+    by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")

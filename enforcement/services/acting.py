@@ -1,0 +1,82 @@
+"""The steps that the services about a violation share."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from datetime import date, datetime
+
+from accounts.models import User
+from accounts.refusals import Refused
+from cases.access import Who, working_on
+from cases.letters.issuing import issue
+from cases.letters.layout import Recipient
+from cases.letters.wording import Text
+from cases.models import Case, Document, Letter, Party
+from cases.timeline import record
+from enforcement.models import Violation
+from reviews.services.lapses import settle
+
+
+@contextmanager
+def acting_on(
+    violation: Violation, *, actor: User, now: datetime, needs: Who, even_if_closed: bool = False
+) -> Iterator[Violation]:
+    settle(violation.case, now)
+    with working_on(violation.case, actor=actor, needs=needs) as case:
+        current = case.violations.get(pk=violation.pk)
+        if not (current.is_open or even_if_closed):
+            raise Refused(f"Violation {current.number} is {current.get_state_display().lower()}.")
+        yield current
+
+
+def require_standing(violation: Violation) -> None:
+    """For what may follow even a corrected violation, such as a citation or a bill."""
+    if violation.state == Violation.State.DISMISSED:
+        raise Refused(f"Violation {violation.number} is dismissed.")
+    require_no_stay(violation)
+
+
+def require_no_stay(violation: Violation) -> None:
+    if appeal := violation.stay():
+        raise Refused(f"Appeal {appeal.number} stays this violation. To act now, certify imminent peril on the appeal.")
+
+
+def recipient(party: Party) -> Recipient:
+    """Someone who has left the case is still responsible, but is written to on paper."""
+    found = Recipient.of_party(party)
+    return replace(found, email="", party=None) if party.ended_on else found
+
+
+def addressees(case: Case, responsible: Sequence[Party]) -> list[Party]:
+    """The permit holder comes first. Where nobody knows the landowner, a responsible party does."""
+    if not (parties := list(dict.fromkeys([*filter(None, [case.owner]), *responsible]))):
+        raise Refused("There is nobody to write to. Name the landowner or a responsible party first.")
+    return parties
+
+
+def write(violation: Violation, text: Text, *, serve: bool = False, actor: User, now: datetime) -> Letter:
+    """Copies every responsible party. A letter to `serve` goes on paper even to someone who is online."""
+    case = violation.case
+    first, *others = addressees(case, list(violation.responsible.all()))
+    if serve and not first.address:
+        raise Refused(f"This must be served on paper. Add a last known address for {first} under People.")
+    to = None if first == case.owner else recipient(first)
+    letter = issue(case, text, to=to, also=list(map(recipient, others)), also_on_paper=serve, actor=actor, now=now)
+    violation.letters.add(letter)
+    return letter
+
+
+def log(
+    violation: Violation,
+    summary: str,
+    *,
+    detail: str = "",
+    documents: Sequence[Document] = (),
+    on: date | None = None,
+    actor: User,
+    now: datetime,
+) -> None:
+    """A line that the applicant's side can read. Its files join the violation's evidence."""
+    case = violation.case
+    record(case, "enforcement", summary, detail=detail, documents=documents, on=on, actor=actor, now=now, shared=True)
+    violation.evidence.add(*documents)

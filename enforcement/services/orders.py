@@ -1,0 +1,142 @@
+"""Stop-work orders, revocations and orders to repair (195-13B(2), (3), 195-8A(9))."""
+
+from datetime import date, datetime
+
+from accounts.models import User
+from accounts.refusals import Refused, require_text
+from cases.access import FIELD, REVIEWER
+from cases.clock import day_of
+from cases.letters.wording import Text
+from cases.models import Letter
+from cases.timeline import record
+from enforcement.letters.violations import about, order_items, say
+from enforcement.models import Order, Violation
+from enforcement.services.acting import acting_on, log, require_no_stay, write
+from ordinance.working_days import ONE_DAY
+from permits.models import Permit
+from permits.services.acting import settle_expiries
+
+Kind = Order.Kind
+MAY_REVOKE = REVIEWER
+REVOCABLE = [Permit.State.ACTIVE, Permit.State.EXPIRED]
+
+
+def stop_work(violation: Violation, *, reasons: str, work: str = "", actor: User, now: datetime) -> Order:
+    with acting_on(violation, actor=actor, now=now, needs=FIELD) as violation:
+        if violation.orders.filter(kind=Kind.STOP_WORK, lifted_on=None).exists():
+            raise Refused("This violation already has a stop-work order.")
+        text = say(Kind.STOP_WORK.value, **about(violation), reasons=reasons, work=work.strip() or None)
+        return _issue(violation, text, Order(reasons=reasons, work=work), actor, now)
+
+
+def revoke(
+    violation: Violation, permit: Permit, *, reasons: str, work: str = "", due_on: date, actor: User, now: datetime
+) -> Order:
+    with acting_on(violation, actor=actor, now=now, needs=MAY_REVOKE) as violation:
+        if not violation.case.permits.filter(pk=permit.pk, state__in=REVOCABLE).exists():
+            raise Refused("Only an issued permit on this case can be revoked.", field="permit")
+        if Order.objects.filter(permit=permit, lifted_on=None).exists():
+            raise Refused(f"The revocation of permit {permit.number} is under appeal.", field="permit")
+        facts = {"permit": permit.number, "reasons": reasons, "work": work.strip() or None, "due_on": due_on}
+        text = say(Kind.REVOCATION.value, **about(violation), **facts)
+        order = _issue(violation, text, Order(permit=permit, reasons=reasons, work=work, due_on=due_on), actor, now)
+        bring_permit_in_line(order, actor=actor, now=now)
+        return order
+
+
+def order_repair(
+    violation: Violation,
+    *,
+    place: str,
+    is_public: bool,
+    consent: str = "",
+    reasons: str,
+    work: str,
+    due_on: date,
+    actor: User,
+    now: datetime,
+) -> Order:
+    with acting_on(violation, actor=actor, now=now, needs=FIELD) as violation:
+        require_text(place, "Say where the damage is.", field="place")
+        require_text(work, "Say what must be done.", field="work")
+        if not is_public:
+            require_text(consent, "Work on private land needs its owner's approval. Say who gave it.", field="consent")
+        text = say(
+            Kind.REPAIR.value,
+            **about(violation, ["Where", place]),
+            reasons=reasons,
+            work=work,
+            due_on=due_on,
+            consent=None if is_public else consent,
+        )
+        return _issue(violation, text, Order(reasons=reasons, work=f"{place}: {work}", due_on=due_on), actor, now)
+
+
+def lift(order: Order, *, reason: str, actor: User, now: datetime) -> Letter:
+    needs = MAY_REVOKE if order.kind == Kind.REVOCATION else FIELD
+    with acting_on(order.violation, actor=actor, now=now, needs=needs, even_if_closed=True) as violation:
+        order = violation.orders.get(pk=order.pk)
+        if order.lifted_on:
+            raise Refused("This order has already been lifted.")
+        if order.permit and not order.permit.is_open:
+            raise Refused(f"Permit {order.permit.number} is {order.permit.get_state_display().lower()}.")
+        require_text(reason, "Give the reason.", field="reason")
+        end(order, reason, actor=actor, now=now)
+        text = say(
+            "order_lifted",
+            order=order.get_kind_display(),
+            issued_on=order.issued_on,
+            reason=reason,
+            placard=order.kind == Kind.STOP_WORK,
+            permit=order.permit and order.permit.number,
+            others=order_items(Order.objects.in_force().filter(violation__case=violation.case)),
+            number=violation.number,
+            still_open=violation.is_open,
+        )
+        return write(violation, text, actor=actor, now=now)
+
+
+def end(order: Order, reason: str, *, actor: User, now: datetime) -> None:
+    """Call inside the case's lock."""
+    order.lifted_on, order.lifted_because = day_of(now), reason
+    order.save()
+    log(order.violation, f"{order.get_kind_display()} lifted", detail=reason, actor=actor, now=now)
+    bring_permit_in_line(order, actor=actor, now=now)
+
+
+def bring_permit_in_line(order: Order, *, actor: User, now: datetime) -> None:
+    """A permit is revoked exactly while its revocation is in force, so not during a stay. Call inside the lock."""
+    if not order.permit_id:
+        return
+    permit = Permit.objects.get(pk=order.permit_id)
+    revoked = Order.objects.in_force().filter(permit=permit).exists()
+    if revoked and permit.state in REVOCABLE:
+        permit.revoke()
+    elif not revoked and permit.state == Permit.State.REVOKED:
+        permit.reinstate()
+        if _was_told_of_expiry(permit):
+            permit.expire()
+    else:
+        return
+    permit.save()
+    change = "revoked" if revoked else "reinstated"
+    record(permit.case, f"permit_{change}", f"Permit {permit.number} {change}", actor=actor, now=now, shared=True)
+    settle_expiries(permit.case, now)
+
+
+def _was_told_of_expiry(permit: Permit) -> bool:
+    expiries = permit.case.events.filter(kind="permit_expired", summary__contains=f"{permit.number} ")
+    return permit.expires_on is not None and expiries.filter(happened_on=permit.expires_on + ONE_DAY).exists()
+
+
+def _issue(violation: Violation, text: Text, order: Order, actor: User, now: datetime) -> Order:
+    require_no_stay(violation)
+    require_text(order.reasons, "Give the reasons. They go in the order.", field="reasons")
+    if order.due_on and order.due_on < day_of(now):
+        raise Refused("That date has passed. Choose today or later.", field="due_on")
+    order.violation, order.kind, order.issued_on = violation, text.kind, day_of(now)
+    order.letter = write(violation, text, serve=True, actor=actor, now=now)
+    order.save()
+    summary = f"{order.get_kind_display()} issued under violation {violation.number}"
+    log(violation, summary, detail=order.reasons, actor=actor, now=now)
+    return order

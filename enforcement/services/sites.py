@@ -1,0 +1,56 @@
+"""A case for a site that nobody has applied for, whose owner may not be known yet."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.db import transaction
+
+from accounts.models import User
+from accounts.refusals import Refused, require_text
+from cases.access import FIELD, working_on
+from cases.clock import day_of
+from cases.models import Case, Party
+from cases.services import sites
+from cases.timeline import record
+
+
+@dataclass(frozen=True)
+class Site:
+    title: str
+    address: str
+    tax_keys: Sequence[str] = ()
+    owner_name: str = ""
+    owner_address: str = ""
+
+
+def open_case(site: Site, *, actor: User, now: datetime) -> Case:
+    FIELD.require(actor)
+    require_text(site.title, "Give the case a name.", field="title")
+    require_text(site.address, "Say where the site is.", field="address")
+    with transaction.atomic():
+        case = sites.new_case(now)
+        case.title, case.address, case.opened_on = site.title, site.address, day_of(now)
+        case.save()
+        sites.set_tax_keys(case, site.tax_keys, day_of(now))
+        record(case, "opened", "Case opened by the office", actor=actor, now=now)
+        if site.owner_name or site.owner_address:
+            name_landowner(case, owner_name=site.owner_name, owner_address=site.owner_address, actor=actor, now=now)
+        return case
+
+
+def name_landowner(
+    case: Case, *, owner_name: str, owner_address: str, tax_keys: Sequence[str] = (), actor: User, now: datetime
+) -> Party:
+    with working_on(case, actor=actor, needs=FIELD) as case:
+        if case.owner:
+            raise Refused(f"{case.owner} is already named as the landowner.")
+        require_text(owner_name, "Enter the landowner's name.", field="owner_name")
+        require_text(owner_address, "Enter the landowner's last known address.", field="owner_address")
+        today = day_of(now)
+        owner = case.parties.create(role=Party.Role.OWNER, name=owner_name, address=owner_address, started_on=today)
+        sites.set_tax_keys(case, [*case.tax_keys, *tax_keys], today)
+        for violation in case.violations.filter(responsible=None):
+            violation.responsible.add(owner)
+        record(case, "party_added", f"{owner} named as landowner", actor=actor, now=now, shared=True)
+        return owner

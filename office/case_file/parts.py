@@ -1,0 +1,239 @@
+"""The sections of the case file."""
+
+from collections.abc import Iterator, Sequence
+from datetime import date, datetime
+from pathlib import Path
+
+from django.db.models import Q
+
+from cases import files, photos
+from cases.clock import day_of
+from cases.letters.layout import lay_out
+from cases.letters.printing import pdf_of
+from cases.letters.wording import Block, Text, Wording, item
+from cases.models import Delivery, Document, Letter
+from cases.pdf.render import letter_html, render_pdf
+from cases.words import count, date_and_time, dollars, listed, long_date
+from enforcement.letters.citations import BIRTH_DATE
+from enforcement.models import Violation
+from office.case_file.binding import Part, Section
+from office.case_file.selection import CITATION, Selection
+from permits.models.construction import Condition, Inspection
+from permits.readiness import FINAL_INSPECTION
+
+say = Wording(Path(__file__).with_name("wording.toml"))
+_KINDS_LEFT_OUT = ("notes", "reporters", "attorney", "birth_dates", "unsent", "staff_files", "access_code")
+
+
+class Parts:
+    def __init__(self, selection: Selection, now: datetime) -> None:
+        self.chosen, self.case, self.public, self.now = selection, selection.case, selection.public, now
+        self.title = "Public records copy of the case file" if self.public else "Case file"
+
+    def front(self, contents: Sequence[tuple[str, int]]) -> bytes:
+        kinds = self.chosen.left_out()
+        left_out = say("left_out", **{kind: kind in kinds for kind in _KINDS_LEFT_OUT}).blocks
+        people = [
+            [f"{'Former: ' if each.ended_on else ''}{each.get_role_display()}", str(each)]
+            for each in self.case.parties.all()
+        ]
+        permits = [["Permit", f"{each.number}: {each.get_state_display().lower()}"] for each in self.case.permits.all()]
+        text = say(
+            "front",
+            title=self.title,
+            public=self.public,
+            facts=[*people, *permits, ["Compiled", date_and_time(self.now)]],
+            left_out=[item(block["text"]) for block in left_out],
+            complete=self.public and not kinds,
+            contents=[["Section", "Page"], *([title, str(page)] for title, page in contents)],
+        )
+        return self._render(text, regarding=True)
+
+    def sections(self) -> list[Section]:
+        own = {
+            "Chronology": self._chronology(),
+            "Complaints": list(self._complaints()),
+            "Violations and appeals": [*map(self._violation, self.case.violations.all()), *self._appeals()],
+            "Proof of service": self._service(),
+            "Inspections": list(self._inspections()),
+            "Photos": list(self._photos()),
+            "Documents on file": self._documents(),
+        }
+        sections = [
+            Section(title, [Part(title, self._render(Text("case_file", title, blocks)))])
+            for title, blocks in own.items()
+            if blocks
+        ]
+        letters = Section("Letters", [Part(_letter_title(each), self._letter(each)) for each in self.chosen.letters])
+        exhibits = Section("Exhibits", [Part(each.name, files.read(each)) for each in self._exhibits()])
+        return [section for section in (*sections, letters, exhibits) if section.parts]
+
+    def _render(self, text: Text, *, regarding: bool = False) -> bytes:
+        content = lay_out(text, case=self.case, dated=day_of(self.now))
+        return render_pdf(letter_html(content if regarding else {**content, "regarding": []}))
+
+    def _chronology(self) -> list[Block]:
+        dated: list[tuple[date, str, str]] = []
+        for event in self.chosen.events:
+            late = day_of(event.recorded_at) != event.happened_on
+            attached = listed(each.name for each in event.documents.all() if each in self.chosen.documents)
+            lines = [event.summary, self.chosen.detail(event), attached and f"Files: {attached}"]
+            who = [event.actor.name if event.actor else "", f"Recorded {long_date(event.recorded_at)}" if late else ""]
+            dated.append((event.happened_on, _lines(*lines), _lines(*who)))
+        for letter in self.chosen.letters:
+            issuer = letter.issued_by.name if letter.issued_by else ""
+            dated.append((letter.dated, f"Letter: {letter.title}{' (withdrawn)' * letter.canceled}", issuer))
+        rows = [[long_date(day), what, who] for day, what, who in sorted(dated, key=lambda row: row[0])]
+        return _table(["Date", "What happened", "By"], rows)
+
+    def _complaints(self) -> Iterator[Block]:
+        for each in self.chosen.complaints:
+            rows = [["Received", long_date(each.received_on)], ["About", each.get_subject_display()]]
+            if not self.public:
+                reporter = _lines(each.reporter or "No name given", each.contact)
+                rows += [["Where", each.place], ["What they said", each.description], ["Reported by", reporter]]
+            yield _facts(f"Complaint {each.number}", rows)
+
+    def _violation(self, violation: Violation) -> Block:
+        ended = f" to {long_date(violation.ended_on)}" if violation.ended_on else ""
+        rows = [
+            ["Section", violation.section],
+            ["Status", _lines(violation.get_state_display(), violation.finding)],
+            ["Dates", f"From {long_date(violation.began_on)}{ended}"],
+            ["Responsible", listed(map(str, violation.responsible.all()))],
+            ["Found", violation.description],
+        ]
+        for action in violation.actions.filter(replaced=False):
+            done = f"done {long_date(action.done_on)}" if action.done_on else "not verified as done"
+            rows.append(["Remedial action", f"{action.text} (due {long_date(action.due_on)}, {done})"])
+        for order in violation.orders.all():
+            ending = (
+                f"lifted {long_date(order.lifted_on)}" if order.lifted_on else "stayed" if order.stay() else "in force"
+            )
+            rows.append([order.get_kind_display(), f"Issued {long_date(order.issued_on)}, {ending}"])
+        for work in violation.emergency_work.all():
+            costs = (f"{dollars(cost.cents)}: {cost.standing}" for cost in work.costs.all())
+            rows.append(["Emergency work", _lines(f"{long_date(work.done_on)}: {work.work}", *costs)])
+        for cited in violation.citations.all():
+            outcome = cited.get_outcome_display() or f"Court date {date_and_time(cited.court_at)}"
+            rows.append(["Citation", f"{cited.number}, to {cited.defendant}. {outcome}"])
+        if (range_ := violation.forfeiture(day_of(self.now))).offenses:
+            amounts = f"{dollars(range_.least_cents)} to {dollars(range_.most_cents)}"
+            rows.append(["Forfeiture range", f"{amounts} for {count(range_.offenses, 'day')}. A court sets the sum."])
+        return _facts(f"Violation {violation.number}: {violation.title}", rows)
+
+    def _appeals(self) -> Iterator[Block]:
+        for each in self.case.appeals.all():
+            rows = [
+                ["Appellant", each.name],
+                ["Filed", f"{long_date(each.filed_on)}{', after the time limit' * each.is_late}"],
+                ["Decision appealed", each.decision],
+                ["Reasons", each.grounds],
+                ["Imminent peril", each.peril],
+                ["Hearing", date_and_time(each.hearing_at) if each.hearing_at else ""],
+                ["Status", _lines(each.get_state_display(), each.ruling)],
+            ]
+            yield _facts(f"Appeal {each.number}", rows)
+
+    def _service(self) -> list[Block]:
+        rows = []
+        for letter in self.chosen.letters:
+            for delivery in letter.deliveries.all():
+                checks = [
+                    f"{check}, {long_date(check.happened_on)}. {'' if self.public else check.note}"
+                    for check in (letter.receipt_checks.all() if delivery.is_addressee else ())
+                ]
+                to = _lines(*delivery.address, "" if delivery.is_addressee else "(copy)")
+                rows.append([_letter_title(letter), to, _lines(*_how_sent(delivery), *checks)])
+        return _table(["Letter", "To", "Delivery"], rows)
+
+    def _inspections(self) -> Iterator[Block]:
+        for each in self.case.site_inspections.select_related("strike").prefetch_related("repairs"):
+            yield _inspection(each)
+        for permit in self.case.permits.all():
+            for found in permit.findings.filter(condition=FINAL_INSPECTION).exclude(status="submitted"):
+                rows = [["Inspector", found.actor.name], ["Finding", _lines(found.get_status_display(), found.note)]]
+                yield _facts(f"Final inspection under {permit.number}, {long_date(found.happened_on)}", rows)
+
+    def _photos(self) -> Iterator[Block]:
+        """Each has the date of the inspection, complaint or entry that it first came with."""
+        occasions: dict[int, tuple[date, str]] = {}
+        for entry in self.case.site_inspections.prefetch_related("photos"):
+            for photo in entry.photos.all():
+                occasions.setdefault(photo.pk, (day_of(entry.inspected_at), entry.title))
+        for complaint in self.chosen.complaints:
+            for photo in complaint.photos.all():
+                occasions.setdefault(photo.pk, (complaint.received_on, f"Complaint {complaint.number}"))
+        for event in self.chosen.events:
+            for photo in event.documents.all():
+                occasions.setdefault(photo.pk, (event.happened_on, event.summary))
+        found = [each for each in self.chosen.documents if each.pages is None and photos.is_photo(each)]
+        dated = [(occasions.get(each.pk, (day_of(each.uploaded_at), each.label or "On file")), each) for each in found]
+        for number, ((day, occasion), photo) in enumerate(sorted(dated, key=lambda row: row[0][0]), 1):
+            sender = f" by {photo.uploaded_by.name}" if photo.uploaded_by else ""
+            filed = f"{photo.name}, uploaded {long_date(photo.uploaded_at)}{sender}."
+            yield photos.block(photo, caption=f"Photo {number}, {long_date(day)}. {occasion.rstrip('.')}. {filed}")
+
+    def _documents(self) -> list[Block]:
+        rows = [
+            [_lines(each.name, each.label), long_date(each.uploaded_at), each.sha256] for each in self.chosen.documents
+        ]
+        return _table(["File", "Uploaded", "SHA-256 of the original"], rows)
+
+    def _exhibits(self) -> list[Document]:
+        """The PDFs filed as evidence or proof. Plans are listed, but too large to bind in."""
+        filed = Q(violations__isnull=False) | Q(appeals__isnull=False) | Q(receipt_checks__isnull=False)
+        wanted = set(self.case.documents.filter(filed, shown_as=files.PDF).values_list("pk", flat=True))
+        return [each for each in self.chosen.documents if each.pk in wanted]
+
+    def _letter(self, letter: Letter) -> bytes:
+        if not (self.public and letter.kind == CITATION):
+            return files.read(pdf_of(letter))
+        blocks = [
+            {**block, "rows": [[name, "(left out)" if name == BIRTH_DATE else value] for name, value in block["rows"]]}
+            if block["type"] == "facts"
+            else block
+            for block in letter.content["blocks"]
+        ]
+        return render_pdf(letter_html({**letter.content, "blocks": blocks}))
+
+
+def _inspection(entry: Inspection) -> Block:
+    rows = [["Inspector", entry.inspector], ["Phase", entry.phase], ["Weather", entry.weather]]
+    rows += [
+        [found["title"], _lines(Condition(found["condition"]).label, found.get("note", ""))] for found in entry.findings
+    ]
+    for repair in entry.repairs.all():
+        done = f"done {long_date(repair.done_at)}" if repair.done_at else "not recorded as done"
+        rows.append(["Repair", f"{repair} (due {long_date(repair.due_at)}, {done})"])
+    rows += [["Notes", entry.notes], ["Struck as an error", entry.strike.reason if entry.is_struck else ""]]
+    return _facts(f"{entry.title}, {date_and_time(entry.inspected_at)}", rows)
+
+
+def _how_sent(delivery: Delivery) -> Iterator[str]:
+    if delivery.state != Delivery.State.SENT or not delivery.sent_on:
+        yield delivery.get_state_display()
+    else:
+        who = delivery.served_by or (delivery.sent_by.name if delivery.sent_by else "")
+        yield f"{delivery.get_how_display()} {long_date(delivery.sent_on)}{who and f' by {who}'}"
+    if delivery.tracking_number:
+        yield f"Tracking number {delivery.tracking_number}"
+    if mail := delivery.mail:
+        email = "Email" if delivery.how == Delivery.How.ONLINE else "Courtesy email"
+        yield f"{email} sent {date_and_time(mail.sent_at)}" if mail.sent_at else f"{email} has not gone"
+
+
+def _letter_title(letter: Letter) -> str:
+    return f"{letter.title}, {long_date(letter.dated)}{' (withdrawn)' * letter.canceled}"
+
+
+def _lines(*lines: str) -> str:
+    return "\n".join(filter(None, lines))
+
+
+def _facts(heading: str, rows: list[list[str]]) -> Block:
+    return {"type": "facts", "heading": heading, "rows": [row for row in rows if row[1]]}
+
+
+def _table(columns: list[str], rows: list[list[str]]) -> list[Block]:
+    return [{"type": "table", "columns": columns, "rows": rows}] if rows else []

@@ -1,0 +1,81 @@
+"""What goes in each form of the case file. The public form takes only what is known to be safe."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from cases.models import Audience, Case, Document, Event, Letter
+from enforcement.models import Complaint
+
+# Staff-only lines that hold nothing private. One of any other kind stays out of the public form.
+_ROUTINE = {"opened", "assigned", "complaint", "deposit", "letter_sent", "letter_taken_back", "letter_waiting"}
+_ROUTINE_WITHOUT_DETAIL = {"receipt_checked", "mail_failed"}
+_WITH_THE_ATTORNEY = {"referral", "attorney_flagged", "attorney_cleared"}
+_ACCESS_CODE = "claim_code"
+CITATION = "citation"
+
+
+@dataclass(frozen=True)
+class Selection:
+    case: Case
+    public: bool
+
+    @cached_property
+    def _all_letters(self) -> list[Letter]:
+        return list(self.case.letters.prefetch_related("deliveries__sent_by", "deliveries__mail", "receipt_checks"))
+
+    @cached_property
+    def _all_events(self) -> list[Event]:
+        events = self.case.events.exclude(audience=Audience.PARTIES)
+        return list(events.select_related("actor").prefetch_related("documents"))
+
+    @cached_property
+    def _all_documents(self) -> list[Document]:
+        """An applicant's unfiled drafts are not the office's records."""
+        return list(self.case.documents.exclude(audience=Audience.PARTIES).select_related("uploaded_by"))
+
+    @cached_property
+    def letters(self) -> list[Letter]:
+        """A letter with an access code is in neither form: whoever read it could act as the landowner."""
+        letters = [each for each in self._all_letters if each.kind != _ACCESS_CODE]
+        return [each for each in letters if not self.public or each.released or each.kind == CITATION]
+
+    @cached_property
+    def events(self) -> list[Event]:
+        if not self.public:
+            return self._all_events
+        withheld = [f"“{each.title}”" for each in self._all_letters if each.kind == "referral"]
+        return [
+            each
+            for each in self._all_events
+            if (each.audience == Audience.EVERYONE or each.kind in _ROUTINE | _ROUTINE_WITHOUT_DETAIL)
+            and not any(title in each.summary for title in withheld)
+        ]
+
+    def detail(self, event: Event) -> str:
+        return "" if self.public and event.kind in _ROUTINE_WITHOUT_DETAIL else event.detail
+
+    @cached_property
+    def documents(self) -> list[Document]:
+        return [each for each in self._all_documents if not self.public or each.audience == Audience.EVERYONE]
+
+    @cached_property
+    def complaints(self) -> list[Complaint]:
+        return list(self.case.complaints.all())
+
+    def left_out(self) -> list[str]:
+        """Keys of the wording for each kind of thing that this case has and this form lacks."""
+        has = {"access_code": any(each.kind == _ACCESS_CODE for each in self._all_letters)}
+        if self.public:
+            shown = {each.pk for each in self.events}
+            hidden = {each.kind for each in self._all_events if each.pk not in shown}
+            unsent = {each.kind for each in self._all_letters if each not in self.letters}
+            has |= {
+                "notes": bool(hidden - _WITH_THE_ATTORNEY - {"letter_sent"})
+                or any(each.detail != self.detail(each) for each in self.events),
+                "reporters": bool(self.complaints),
+                "attorney": bool(hidden & _WITH_THE_ATTORNEY),
+                "birth_dates": any(each.kind == CITATION for each in self.letters),
+                "unsent": bool(unsent - {_ACCESS_CODE, "referral"}),
+                "staff_files": len(self.documents) < len(self._all_documents),
+            }
+        return [kind for kind, found in has.items() if found]

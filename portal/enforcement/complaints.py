@@ -1,0 +1,129 @@
+"""What staff do with a complaint."""
+
+from io import BytesIO
+from typing import Any
+
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
+
+from cases import clock, photos
+from cases.access import FIELD, STAFF, can_open_document
+from cases.models import Case, Document
+from enforcement.models import Complaint
+from enforcement.services import complaints, sites
+from portal.actions import Page, act
+from portal.downloads import send_file
+from portal.enforcement.inputs import which_case
+from portal.enforcement.reporting import ComplaintForm
+from portal.forms import fields
+from portal.forms.attachments import Attachments
+from portal.forms.base import Form, side_by_side
+from portal.rules import about, by, signed_in, staff_view, user_of
+
+
+def _find(request: HttpRequest, pk: int) -> Complaint:
+    return get_object_or_404(complaints.visible_to(user_of(request)), pk=pk)
+
+
+@staff_view(STAFF)
+def complaint(request: HttpRequest, pk: int) -> HttpResponse:
+    context = {"complaint": _find(request, pk), "may_act": user_of(request).holds(*FIELD.staff)}
+    return render(request, "enforcement/complaint.html", context)
+
+
+@signed_in
+def photo(request: HttpRequest, pk: int) -> FileResponse:
+    """A reduced copy that any browser can show, of evidence or of a complaint's photo."""
+    found, user = get_object_or_404(Document, pk=pk), user_of(request)
+    allowed = can_open_document(user, found) or complaints.visible_to(user).filter(photos=found).exists()
+    if not (allowed and photos.is_photo(found)):
+        raise Http404
+    jpeg = photos.reduced(found, photos.THUMBNAIL if "small" in request.GET else photos.LARGE)
+    return send_file(BytesIO(jpeg), f"Photo {found.pk}.jpg", shown_as="image/jpeg")
+
+
+class TakenForm(ComplaintForm):
+    subject = fields.one_of("What did they see?", Complaint.Subject.choices)
+    description = fields.LongText("What they said", required=False)
+    reporter = fields.Text("Their name", required=False)
+    contact = fields.Text("Their phone or email", required=False)
+    on = fields.Day("Date received", initial=clock.today)
+    photos = Attachments("Photos", required=False)
+    layout = [*ComplaintForm.layout, "on", "photos"]
+
+
+@staff_view(FIELD)
+def take(request: HttpRequest) -> HttpResponse:
+    def save(data: dict[str, Any]) -> str:
+        for each in data["photos"]:
+            photos.check(each)
+        return complaints.take(**data, **by(request)).get_absolute_url()
+
+    intro = "For one that came by phone, by letter or at the counter. Only staff can see it."
+    page = Page("Record a complaint", "Record the complaint", reverse("enforcement"), intro, "Complaint recorded.")
+    return act(request, page, TakenForm(request), save)
+
+
+@staff_view(FIELD)
+def link(request: HttpRequest, pk: int) -> HttpResponse:
+    found, form = _find(request, pk), Form(request)
+    form.fields["case"] = which_case(request)
+    intro = f"It is about: {found.place}. Nobody on the case will see the complaint or who made it."
+    page = Page("Link the complaint to a case", "Link it", found.get_absolute_url(), intro, "Complaint linked.")
+    return act(
+        request, page, form, lambda data: complaints.link(found, Case.objects.get(number=data["case"]), **by(request))
+    )
+
+
+class SiteForm(Form):
+    title = fields.Text("Name for the case", "Such as “Grading on Mill Road”.", limit=120)
+    address = fields.Text("Address of the site", "The site's owner will see this.")
+    tax_keys = fields.TaxKeys("Tax keys", rows=2, required=False)
+    owner_name = fields.Text("Landowner", "You can add this later.", required=False)
+    owner_address = fields.Address("Landowner's last known address", required=False)
+    layout = ["title", "address", "tax_keys", side_by_side("owner_name", "owner_address")]
+
+
+@staff_view(FIELD)
+def open_case(request: HttpRequest, pk: int) -> HttpResponse:
+    found = _find(request, pk)
+    intro = "For a site that nobody has applied for. Leave out anything that could identify who reported it."
+    page = Page("Open a case for this site", "Open the case", found.get_absolute_url(), intro, "Case opened.")
+    form = SiteForm(request, initial={"address": found.place})
+    return act(request, page, form, lambda data: complaints.open_case(found, sites.Site(**data), **by(request)))
+
+
+@staff_view(FIELD)
+def open_site(request: HttpRequest) -> HttpResponse:
+    def open_it(data: dict[str, Any]) -> str:
+        return reverse("open_violation", args=[sites.open_case(sites.Site(**data), **by(request)).number])
+
+    intro = "For work that you found yourself, on a site with no case. Next you describe the violation."
+    page = Page("Open a case for a site", "Open the case", reverse("enforcement"), intro, "Case opened.")
+    return act(request, page, SiteForm(request), open_it)
+
+
+class ReasonForm(Form):
+    reason = fields.LongText("Reason", rows=3)
+
+
+@staff_view(FIELD)
+def dismiss(request: HttpRequest, pk: int) -> HttpResponse:
+    found = _find(request, pk)
+    page = Page("Dismiss the complaint", "Dismiss it", found.get_absolute_url(), "It stays on file.", "Dismissed.")
+    return act(request, page, ReasonForm(request), lambda data: complaints.dismiss(found, **data, **by(request)))
+
+
+class LandownerForm(Form):
+    owner_name = fields.Text("Landowner")
+    owner_address = fields.Address("Last known address")
+    tax_keys = fields.TaxKeys("Tax keys to add", rows=2, required=False)
+
+
+@about(Case, FIELD)
+def name_landowner(request: HttpRequest, case: Case) -> HttpResponse:
+    back = reverse("case_enforcement", args=[case.number])
+    page = Page("Name the landowner", "Save", back, "Notices go to this address.", "Landowner named.")
+    form = LandownerForm(request, case=case)
+    return act(request, page, form, lambda data: sites.name_landowner(case, **data, **by(request)))

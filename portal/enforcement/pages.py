@@ -1,0 +1,129 @@
+"""The office's enforcement list, a case's Enforcement tab, a violation's page and the case file."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from io import BytesIO
+
+from django.core.paginator import Paginator
+from django.http import FileResponse, HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from cases import clock, files, photos
+from cases.access import ANYONE_ON_CASE, FIELD, STAFF, can_open_document, can_open_letter, not_own_case
+from cases.models import Case, Delivery, Document, Letter
+from enforcement.models import Appeal, CitationAuthority, Order, Violation
+from enforcement.models.appeal import OPEN as OPEN_APPEALS
+from enforcement.models.violation import OPEN
+from enforcement.services import complaints, notices
+from enforcement.services.orders import REVOCABLE
+from enforcement.suggestions import suggestions
+from office.case_file import case_file
+from ordinance.enforcement import Forfeiture
+from portal.downloads import send_file
+from portal.rules import about, can_of, staff_view, user_of
+
+PAGE_SIZE = 50
+
+
+@dataclass(frozen=True)
+class Exhibits:
+    photos: list[Document]
+    others: list[Document]
+
+
+def exhibits(request: HttpRequest, documents: Iterable[Document]) -> Exhibits:
+    visible = [each for each in documents if can_open_document(user_of(request), each)]
+    pictures = [each for each in visible if each.pages is None and photos.is_photo(each)]
+    return Exhibits(pictures, [each for each in visible if each not in pictures])
+
+
+@staff_view(STAFF)
+def office_list(request: HttpRequest) -> HttpResponse:
+    user, closed = user_of(request), "closed" in request.GET
+    violations = Violation.objects.filter(not_own_case(user)).select_related("case")
+    appeals = Appeal.objects.filter(not_own_case(user)).select_related("case")
+    reports = complaints.visible_to(user).select_related("case")
+    lists = {
+        "complaints": reports.exclude(handled_on=None) if closed else reports.filter(handled_on=None),
+        "violations": violations.exclude(state__in=OPEN) if closed else violations.filter(state__in=OPEN),
+        "appeals": appeals.exclude(state__in=OPEN_APPEALS) if closed else appeals.filter(state__in=OPEN_APPEALS),
+    }
+    # One page number serves all three lists, and the longest says how many pages there are.
+    longest = max(rows.count() for rows in lists.values())
+    paged = Paginator(range(longest), PAGE_SIZE).get_page(request.GET.get("page"))
+    first = (paged.number - 1) * PAGE_SIZE
+    context = {
+        **{name: rows.order_by("-pk")[first : first + PAGE_SIZE] for name, rows in lists.items()},
+        "suggestions": [] if closed else suggestions(Case.objects.filter(not_own_case(user, "pk")), clock.now()),
+        "may_act": user.holds(*FIELD.staff),
+        "closed": closed,
+        "paged": paged,
+    }
+    return render(request, "enforcement/office.html", context)
+
+
+@about(Case, ANYONE_ON_CASE)
+def case_tab(request: HttpRequest, case: Case) -> HttpResponse:
+    can, violations = can_of(request), list(case.violations.reverse())
+    context = {
+        "case": case,
+        "violations": violations,
+        "appeals": case.appeals.reverse(),
+        "complaints": case.complaints.reverse() if can.staff else [],
+        "suggestions": suggestions(Case.objects.filter(pk=case.pk), clock.now()) if can.staff else [],
+        "forfeiture": sum((each.forfeiture(clock.today()) for each in violations if each.is_open), Forfeiture()),
+        "may_act": can.inspect,
+    }
+    return render(request, "enforcement/case.html", context)
+
+
+@dataclass(frozen=True)
+class Sent:
+    letter: Letter
+    delivery: Delivery  # The addressee's.
+    must_be_served: bool
+
+    @property
+    def was_mailed(self) -> bool:
+        return self.must_be_served and self.delivery.how in notices.BY_MAIL
+
+
+@about(Violation, ANYONE_ON_CASE)
+def violation(request: HttpRequest, violation: Violation) -> HttpResponse:
+    user, case = user_of(request), violation.case
+    letters = violation.letters.defer("html", "content").prefetch_related("deliveries", "receipt_checks")
+    sent = [
+        Sent(each, delivery, notices.must_be_served(each))
+        for each in letters.reverse()
+        for delivery in each.deliveries.all()
+        if delivery.is_addressee and can_open_letter(user, each)
+    ]
+    orders = list(violation.orders.all())
+    context = {
+        "case": case,
+        "violation": violation,
+        "stay": violation.stay(),
+        "actions": violation.actions.filter(replaced=False),
+        "fixes": violation.fixes.select_related("actor"),
+        "orders": orders,
+        "sent": sent,
+        "unserved": [each for each in sent if each.must_be_served and each.delivery.state == Delivery.State.TO_PRINT],
+        "evidence": exhibits(request, violation.evidence.all()),
+        "forfeiture": violation.forfeiture(clock.today()),
+        "has_stop_work": any(each.kind == Order.Kind.STOP_WORK and not each.lifted_on for each in orders),
+        "has_revocable": case.permits.filter(state__in=REVOCABLE).exists(),
+        "may_cite": CitationAuthority.of(user) is not None,
+    }
+    return render(request, "enforcement/violation.html", context)
+
+
+@about(Case, STAFF)
+def full_file(request: HttpRequest, case: Case) -> FileResponse:
+    pdf = case_file(case, public=False, now=clock.now())
+    return send_file(BytesIO(pdf), f"{case.number} case file.pdf", shown_as=files.PDF)
+
+
+@about(Case, STAFF)
+def public_file(request: HttpRequest, case: Case) -> FileResponse:
+    pdf = case_file(case, public=True, now=clock.now())
+    return send_file(BytesIO(pdf), f"{case.number} public records copy.pdf", shown_as=files.PDF)

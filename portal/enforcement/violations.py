@@ -1,0 +1,282 @@
+"""Opening a violation, its notice and service, and checking the fix."""
+
+from typing import Any
+
+from crispy_forms.layout import Layout
+from django import forms
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+
+from accounts.refusals import Refused
+from cases import clock
+from cases.access import APPLICANT_OR_DESK, FIELD
+from cases.law import law
+from cases.models import Case, Delivery, Letter
+from enforcement.models import ReceiptCheck, Violation
+from enforcement.services import notices, violations
+from enforcement.suggestions import Suggestion, suggestions
+from office.services import deliveries
+from portal.actions import Page, act
+from portal.enforcement.complaints import ReasonForm
+from portal.enforcement.inputs import chosen, party_choices
+from portal.forms import fields
+from portal.forms.attachments import Attachments
+from portal.forms.base import Form, folded, only_when, side_by_side
+from portal.rules import about, by, can_of, user_of
+
+SPARE_ACTIONS = 6
+How = Delivery.How
+
+
+class FactsForm(Form):
+    description = fields.LongText("What you found", "In your own words. People on the case can read this.")
+    began_on = fields.Day("First day of the violation", "The first day that you can show.", initial=clock.today)
+    requirement = fields.Text("Section that sets the requirement", "Such as 195-8A(8).", limit=80, required=False)
+    evidence = Attachments("Photos and other evidence", "People on the case can see these.", required=False)
+
+    def __init__(self, request: HttpRequest, case: Case, initial: dict[str, Any]) -> None:
+        super().__init__(request, case=case, initial=initial)
+        self.parties, self.permits = list(case.parties.all()), list(case.permits.exclude(issued_on=None))
+        practices = [
+            (key, f"{each.title} ({each.section})") for key, each in law().lists["prohibited_practices"].items()
+        ]
+        self.fields["practice"] = fields.one_of("Prohibited practice", practices)
+        if self.parties:
+            hint = "Each gets a copy of every notice. Add anyone else under People first."
+            choices = party_choices(self.parties)
+            self.fields["responsible"] = fields.any_of("Responsible parties", choices, hint, required=False)
+        if self.permits:
+            permits = [*((each.pk, each.number) for each in self.permits), ("none", "None")]
+            self.fields["permit"] = fields.one_of("Permit", permits)
+        self.order_fields(["practice", "requirement", "description", "began_on", "responsible", "permit"])
+
+    def facts(self) -> violations.Facts:
+        data = dict(self.cleaned_data)
+        data["responsible"] = [each for each in self.parties if str(each.pk) in data.get("responsible", [])]
+        data["permit"] = chosen(self.permits, data.get("permit", ""))
+        return violations.Facts(**data)
+
+
+def _suggested(case: Case, key: str) -> Suggestion | None:
+    found = suggestions(Case.objects.filter(pk=case.pk), clock.now()) if key else []
+    return next((each for each in found if each.key == key), None)
+
+
+@about(Case, FIELD)
+def open_violation(request: HttpRequest, case: Case) -> HttpResponse:
+    complaint = chosen(case.complaints.all(), request.GET.get("complaint", ""))
+    key = request.GET.get("suggestion", "")
+    permit = case.permits.exclude(issued_on=None).last()
+    initial: dict[str, Any] = {"responsible": [owner.pk] if (owner := case.owner) else []}
+    initial |= {"permit": permit.pk} if permit else {"practice": "no_permit"}
+    if found := _suggested(case, key):
+        initial |= {"practice": found.practice, "requirement": found.requirement, "description": found.text}
+        initial |= {"began_on": found.on, "evidence": [each.pk for each in found.evidence]}
+        initial |= {"permit": found.permit.pk} if found.permit else {}
+    elif not case.violations.filter(suggestion=key[:80].replace("\0", "")).exists():
+        key = ""
+    form = FactsForm(request, case, initial)
+
+    def open_it(data: dict[str, Any]) -> str:
+        opened = violations.open_violation(case, form.facts(), complaint=complaint, suggestion=key, **by(request))
+        return opened.get_absolute_url()
+
+    intro = "It holds back any release or termination until it is closed. Next you write the notice."
+    back = reverse("case_enforcement", args=[case.number])
+    return act(request, Page("Open a violation", "Open the violation", back, intro, "Violation opened."), form, open_it)
+
+
+@about(Case, FIELD)
+def pass_over(request: HttpRequest, case: Case) -> HttpResponse:
+    back = reverse("case_enforcement", args=[case.number])
+    if not (found := _suggested(case, request.GET.get("suggestion", ""))):
+        messages.info(request, "That suggestion is no longer open.")
+        return redirect(back)
+    page = Page("Do not open a violation", "Take it off the list", back, found.text, "Noted on the case, for staff.")
+    return act(
+        request,
+        page,
+        ReasonForm(request, case=case),
+        lambda data: violations.pass_over(case, found.key, text=found.text, **data, **by(request)),
+    )
+
+
+@about(Violation, FIELD)
+def correct(request: HttpRequest, violation: Violation) -> HttpResponse:
+    initial = {name: getattr(violation, name) for name in ("practice", "description", "began_on")}
+    initial["requirement"] = violation.section.partition(" and ")[2]
+    initial["responsible"] = [each.pk for each in violation.responsible.all()]
+    initial["permit"] = violation.permit_id or "none"
+    form = FactsForm(request, violation.case, initial)
+    intro = "Letters already written do not change. Write a new notice if the change matters to the holder."
+    page = Page("Change the details", "Save the changes", violation.get_absolute_url(), intro, "Saved.")
+    return act(request, page, form, lambda data: violations.correct(violation, form.facts(), **by(request)))
+
+
+class EvidenceForm(Form):
+    on = fields.Day("Date seen", initial=clock.today)
+    note = fields.LongText("What you saw", "People on the case can read this.", rows=3)
+    documents = Attachments("Photos or documents", required=False)
+
+
+@about(Violation, FIELD)
+def add_evidence(request: HttpRequest, violation: Violation) -> HttpResponse:
+    page = Page("Add evidence", "Add it", violation.get_absolute_url(), done="Evidence added.")
+    form = EvidenceForm(request, case=violation.case)
+    return act(request, page, form, lambda data: violations.add_evidence(violation, **data, **by(request)))
+
+
+class NoticeForm(Form):
+    def __init__(self, request: HttpRequest, violation: Violation) -> None:
+        super().__init__(request, case=violation.case)
+        standing = [(each.text, each.due_on) for each in violation.actions.outstanding()]
+        drafts: list[tuple[str, Any]] = [*standing] or [
+            (law().lists["prohibited_practices"][violation.practice].text, None)
+        ]
+        self.rows = range(1, len(drafts) + SPARE_ACTIONS + 1)
+        for row in self.rows:
+            text, due_on = drafts[row - 1] if row <= len(drafts) else ("", None)
+            self.fields[f"action_{row}"] = fields.LongText(f"Action {row}", rows=2, required=False, initial=text)
+            self.fields[f"due_{row}"] = fields.Day(f"Date for action {row}", "", required=False, initial=due_on)
+        self.expected |= {"action_1", *(f"due_{row}" for row in self.rows)}
+        pairs = [Layout(f"action_{row}", f"due_{row}") for row in self.rows]
+        self.layout = [*pairs[: len(drafts) + 1], folded("More actions", *pairs[len(drafts) + 1 :])]
+
+    def clean(self) -> dict[str, Any]:
+        data, actions = self.cleaned_data, []
+        for row in self.rows:
+            text, due_on = data.get(f"action_{row}"), data.get(f"due_{row}")
+            if text and due_on and due_on >= clock.today():
+                actions.append((text, due_on))
+            elif text and f"due_{row}" in data:
+                self.add_error(f"due_{row}", "Give this action a date from today on, like 3/4/2027.")
+            elif due_on and f"action_{row}" in data:
+                self.add_error(f"action_{row}", "Say what must be done by this date, or clear the date.")
+        return {"actions": actions}
+
+
+@about(Violation, FIELD)
+def write_notice(request: HttpRequest, violation: Violation) -> HttpResponse:
+    intro = "List what must be done, and by when. The notice must then be handed over or mailed: email does not count."
+    if violation.notice:
+        intro += " It replaces the last notice."
+    back = violation.get_absolute_url()
+    page = Page("Write the notice of violation", "Issue the notice", back, intro, "Notice written.", preview=True)
+    form = NoticeForm(request, violation)
+    return act(request, page, form, lambda data: notices.write_notice(violation, **data, **by(request)))
+
+
+class ServiceForm(Form):
+    how = fields.one_of("How was it served?", [each for each in How.choices if each[0] != How.ONLINE])
+    tracking_number = fields.Text("Tracking number", limit=60, required=False)
+    served_by = fields.Text("Who mailed it or handed it over?")
+    on = fields.Day("Date", initial=clock.today)
+    layout = ["how", only_when("how", [How.MAILED, How.CERTIFIED], "tracking_number"), side_by_side("served_by", "on")]
+
+
+def _served(letter: Letter) -> tuple[Delivery, str]:
+    if not notices.must_be_served(letter):
+        raise Http404
+    return letter.deliveries.get(is_addressee=True), letter.violations.get().get_absolute_url()
+
+
+@about(Letter, FIELD)
+def record_service(request: HttpRequest, letter: Letter) -> HttpResponse:
+    delivery, back = _served(letter)
+
+    def serve(data: dict[str, Any]) -> None:
+        if delivery.state == Delivery.State.SENT:
+            raise Refused("Its service has already been recorded.")
+        deliveries.record_sent(delivery, **data, **by(request))
+
+    intro = f"“{letter.title}” to {', '.join(delivery.address)}."
+    form = ServiceForm(request, case=letter.case, initial={"served_by": user_of(request).name})
+    return act(request, Page("Record the service", "Record the service", back, intro, "Service recorded."), form, serve)
+
+
+class ReceiptForm(Form):
+    how = fields.one_of("How did you check?", ReceiptCheck.How.choices)
+    received = forms.TypedChoiceField(
+        label="Did they receive it?",
+        choices=[("yes", "Yes"), ("no", "No, or I could not find out")],
+        coerce=lambda answer: answer == "yes",
+        widget=forms.RadioSelect,
+    )
+    note = fields.LongText("What happened", "Such as who signed or answered.", rows=2, required=False)
+    tracking_number = fields.Text("Tracking number", limit=60, required=False)
+    on = fields.Day("Date", initial=clock.today)
+    documents = Attachments("The return receipt or other proof", required=False)
+
+
+@about(Letter, FIELD)
+def check_receipt(request: HttpRequest, letter: Letter) -> HttpResponse:
+    delivery, back = _served(letter)
+    form = ReceiptForm(request, case=letter.case)
+    if delivery.tracking_number:
+        del form.fields["tracking_number"]
+    section = law().cite("violation_notice")
+    intro = f"After mailing, the office must make a reasonable attempt to verify receipt ({section})."
+    page = Page(f"Check that {delivery.name} received it", "Record the attempt", back, intro, "Attempt recorded.")
+    return act(request, page, form, lambda data: notices.check_receipt(letter, **data, **by(request)))
+
+
+class FixForm(Form):
+    note = fields.LongText("What was done?", rows=3)
+    photos = Attachments("Photos of the finished work", required=False)
+    on = fields.Day("Date they told you", initial=clock.today)
+
+
+@about(Violation, APPLICANT_OR_DESK)
+def report_fix(request: HttpRequest, violation: Violation) -> HttpResponse:
+    form = FixForm(request, case=violation.case)
+    if can_of(request).party:
+        del form.fields["on"]
+    intro = "The office will check the work. Any order stands until the office lifts it."
+    page = Page("Report that it is fixed", "Send the report", violation.get_absolute_url(), intro, "Report received.")
+    return act(request, page, form, lambda data: violations.report_fix(violation, **data, **by(request)))
+
+
+class CheckForm(Form):
+    corrected = fields.one_of("Is the violation corrected?", [("yes", "Yes, close it"), ("no", "Not yet")])
+    on = fields.Day(
+        "Date",
+        "The day it was corrected, which is the last day that counts, or the day you checked.",
+        initial=clock.today,
+    )
+    finding = fields.LongText("What you found", "This goes in the letter.", rows=3)
+    photos = Attachments("Photos", required=False)
+
+
+@about(Violation, FIELD)
+def verify(request: HttpRequest, violation: Violation) -> HttpResponse:
+    form = CheckForm(request, case=violation.case)
+    if left := [(each.pk, each.text) for each in violation.actions.outstanding()]:
+        form.fields["done"] = fields.any_of("Actions that are finished", left, required=False)
+        form.layout = ["corrected", only_when("corrected", ["no"], "done"), "on", "finding", "photos"]
+
+    def check(data: dict[str, Any]) -> None:
+        found = {"finding": data["finding"], "photos": data["photos"], **by(request)}
+        if data["corrected"] == "yes":
+            violations.close(violation, ended_on=data["on"], confirmed=form.confirmed, **found)
+        else:
+            violations.find_unfixed(violation, done=list(map(int, data.get("done", []))), on=data["on"], **found)
+
+    intro = "Closing it also lifts any stop-work or repair order."
+    page = Page("Check the fix", "Send the letter", violation.get_absolute_url(), intro, "Recorded.", preview=True)
+    return act(request, page, form, check)
+
+
+@about(Violation, FIELD)
+def dismiss(request: HttpRequest, violation: Violation) -> HttpResponse:
+    page = Page(
+        "Dismiss the violation",
+        "Dismiss it",
+        violation.get_absolute_url(),
+        "For one that should not have been opened. Every order under it ends. People on the case can read the reason.",
+        "Violation dismissed.",
+        preview=violation.letters.exists(),
+    )
+    form = ReasonForm(request, case=violation.case)
+    return act(request, page, form, lambda data: violations.dismiss(violation, **data, **by(request)))

@@ -1,0 +1,96 @@
+from io import BytesIO
+
+from pypdf import PdfReader
+
+from cases.services import notes, parties
+from enforcement.services import complaints, court, notices
+from office.case_file import case_file
+from office.case_file.binding import Part, Section, bind
+from office.services import deliveries
+from tests.enforcement import steps
+from tests.pdf import samples
+
+PRIVATE = [
+    "Nora Neighbor",
+    "555-0199",
+    "my porch",
+    "noras-view.jpg",
+    "He shouts",
+    "July 4, 1970",
+    "Lee Lawyer",
+    "Sue them",
+]
+
+
+def outline(reader, marks=None):
+    for mark in reader.outline if marks is None else marks:
+        if isinstance(mark, list):
+            yield from outline(reader, mark)
+        else:
+            yield mark.title, reader.get_destination_page_number(mark)
+
+
+def test_the_two_forms_of_the_case_file(village):
+    case = steps.bare_site(village, owner_name="Max Mover", owner_address="9 Mill Road")
+    clerk = village.by(village.clerk)
+    complaint = steps.complain(village, description="From my porch.", photos=[steps.photo(village, "noras-view.jpg")])
+    complaints.link(complaint, case, **clerk)
+    notes.add_note(case, text="He shouts.", **clerk)
+    code = parties.print_claim_code(case, **clerk).content["blocks"][2]["text"]
+    evidence = [
+        steps.photo(village, "ruts.jpg", village.inspector, "gray"),
+        village.upload("survey.pdf", village.inspector),
+    ]
+    violation = steps.violation_on(village, case, evidence=evidence, description="Ruts & <b>mud</b>.")
+    letter = steps.notice(village, violation)
+    steps.serve(village, letter, "certified", served_by="Carl Clerk", tracking_number="9407111")
+    notices.check_receipt(letter, how="return_receipt", received=True, **clerk)
+    steps.set_up_citations(village)
+    steps.cite(village, violation)
+    referral = court.refer(violation, relief=["injunction"], reasons="Sue them.", **clerk)
+    deliveries.record_sent(referral.letter.deliveries.get(), how="mailed", **clerk)
+
+    for public in (False, True):
+        pdf = case_file(case, public=public, now=village.now)
+        pages = steps.pages_of(pdf)
+        text = " ".join(pages)
+        assert [each for each in PRIVATE if each in text] == ([] if public else PRIVATE)
+        assert code.startswith("Your code") and code not in text
+        for expected in ("Ruts & <b>mud</b>.", "Tracking number 9407111", "receipt confirmed", "ruts.jpg, uploaded"):
+            assert expected in text
+        assert all(f"page {number} of {len(pages)}" in page for number, page in enumerate(pages, 1))
+        marks = dict(outline(PdfReader(BytesIO(pdf))))
+        assert {"Chronology", "Proof of service", "Photos", "Letters", "survey.pdf"} < set(marks)
+        notice_page = marks["Notice of violation V-2027-0001, March 1, 2027"]
+        assert "This site is in violation" in pages[notice_page]
+        assert f"Notice of violation V-2027-0001, March 1, 2027 {notice_page + 1}" in " ".join(pages[:2])
+
+    for kind in ("private notes", "people who made complaints", "attorney", "date of birth", "code for online access"):
+        assert kind in pages[0]
+
+
+def test_inspections_are_in_the_file_with_their_dated_photos(village):
+    case = steps.permitted(village).case
+    steps.inspect(village, case, photos=[steps.photo(village, by=village.inspector)])
+    pdf = case_file(case, public=True, now=village.now)
+    pages, marks = steps.pages_of(pdf), dict(outline(PdfReader(BytesIO(pdf))))
+    assert "Flattened for 40 feet." in pages[marks["Inspections"]]
+    assert "Photo 1, March 1, 2027. Village inspection." in pages[marks["Photos"]]
+
+
+def test_a_damaged_exhibit_and_long_contents_leave_the_page_numbers_right():
+    def sheets(count):
+        return samples.saved(samples.blank(count)).read()
+
+    asked = []
+
+    def front(contents):
+        asked.append(contents)
+        return sheets(3)
+
+    pdf = bind(
+        front, [Section("Exhibits", [Part("torn.pdf", b"%PDF-1.4 torn"), Part("map.pdf", sheets(2))])], footer="F"
+    )
+    pages = steps.pages_of(pdf)
+    assert asked[-1] == [("Exhibits", 4), ("· torn.pdf", 4), ("· map.pdf", 5)]
+    assert "torn.pdf could not be bound in" in pages[3] and pages[5] == "F: page 6 of 6"

@@ -1,0 +1,85 @@
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import reverse
+
+from cases.models import Mail
+from enforcement.models import Complaint
+from enforcement.services import complaints
+from tests.enforcement import steps
+from tests.portal.visitor import ORIGIN, Page, Visitor
+from tests.reviews.support import bring_in, refused
+
+REPORT = {"subject": "mud", "place": "Mill Road", "reporter": "Nora Neighbor", "description": "Seen from my porch."}
+
+
+def send(page, photos=(), address="192.0.2.1", **typed):
+    data = {**page.filled(**typed), "photos": [SimpleUploadedFile(name, content) for name, content in photos]}
+    response = page.visitor.client.post(page.url, data, follow=True, headers=ORIGIN, REMOTE_ADDR=address)
+    return Page(page.visitor, response)
+
+
+def test_a_visitors_photos_and_words_survive_a_slip(village):
+    photos = [("road.jpg", steps.jpeg()), ("ditch.jpg", steps.jpeg("gray")), ("notes.jpg", b"not a picture")]
+    page = send(Visitor().open("/report/"), photos, **{**REPORT, "place": ""})
+    assert "Fill this in" in page.problems and "notes.jpg is damaged or is not a photo" in page.problems
+
+    assert "C-2027-0001" in send(page, place="Mill Road")
+    complaint = Complaint.objects.get()
+    assert [each.name for each in complaint.photos.all()] == ["road.jpg", "ditch.jpg"]
+    assert complaint.description == "Seen from my porch."
+    assert "Nora" not in Mail.objects.get(to=village.inspector.email).body
+
+
+def test_sending_twice_makes_one_complaint(village):
+    page = Visitor().open("/report/")
+    for _ in range(2):
+        assert "C-2027-0001" in send(page, [("road.jpg", steps.jpeg())], **REPORT)
+    assert Complaint.objects.count() == 1
+
+
+def test_the_sixth_report_in_an_hour_from_one_address_is_turned_away_with_its_text_kept(village):
+    pages = [send(Visitor().open("/report/"), **REPORT) for _ in range(6)]
+    assert Complaint.objects.count() == 5
+    assert "too many reports" in pages[-1].problems and pages[-1].value("description") == "Seen from my porch."
+    assert "Thank you" in send(pages[-1], address="192.0.2.2")
+
+
+def test_a_made_up_token_attaches_nothing(village):
+    page = Visitor().open("/report/")
+    data = {**page.filled(**REPORT), "kept": str(village.upload().pk)}
+    page.visitor.client.post(page.url, data, headers=ORIGIN)
+    assert not Complaint.objects.get().photos.exists()
+
+
+def test_nobody_on_the_case_learns_who_complained(village, permit):
+    case, picture = permit.case, steps.photo(village, "from-noras-porch.jpg")
+    complaint = steps.complain(village, description="Seen from my porch.", photos=[picture])
+    complaints.link(complaint, case, **village.by(village.clerk))
+    with refused("could identify who reported it"):
+        steps.violation_on(village, case, evidence=[picture])
+    page = Visitor(village.inspector).open(case, f"enforcement/open/?complaint={complaint.pk}")
+    page.save(practice="upkeep", description="Mud on the road.")
+    violation = complaint.violations.get()
+    letter = steps.notice(village, violation)
+
+    clerk_at_home = village.user("Pat Party", "clerk")
+    bring_in(village, case, clerk_at_home)
+    for user in (village.owner, clerk_at_home):
+        visitor = Visitor(user)
+        pages = [visitor.open(case, rest) for rest in ("", "documents/", "enforcement/")]
+        pages += [visitor.open(each) for each in (violation, letter, "/", "/office/enforcement/?closed")]
+        seen = b" ".join(each.body for each in pages).decode().lower()
+        assert [word for word in ("nora", "555-0199", "porch", complaint.number.lower()) if word in seen] == []
+        for where in (complaint, picture, reverse("evidence_photo", args=[picture.pk])):
+            assert visitor.open(where).status in (403, 404)
+
+
+@pytest.mark.parametrize("dismissed_first", [True, False])
+def test_a_complaint_is_linked_once_even_after_it_was_dismissed(village, dismissed_first):
+    complaint, case, by = steps.complain(village), steps.bare_site(village), village.by(village.inspector)
+    if dismissed_first:
+        complaints.dismiss(complaint, reason="Farm work.", **by)
+    complaints.link(complaint, case, **by)
+    assert case.complaints.get().dismissal == ""
+    with refused("already linked"):
+        complaints.dismiss(complaint, reason="Farm work.", **by)

@@ -1,0 +1,113 @@
+from datetime import date
+
+import pytest
+
+from accounts.refusals import NeedsConfirmation, NotAllowed
+from cases.access import can_open_letter
+from cases.services.account import balance
+from enforcement.letters.placard import placard
+from enforcement.services import court, emergencies, orders
+from portal.enforcement.area import Enforcement
+from reviews.services.lapses import settle
+from tests.enforcement import steps
+from tests.reviews.support import march, refused, words
+from tests.village import fresh
+
+
+def public(case):
+    return " ".join(note.text for note in Enforcement().public_notes(case))
+
+
+def test_a_stop_work_order_is_public_until_it_is_lifted(village, violation):
+    order = steps.stop_work(village, violation)
+    assert "stop-work order was issued on March 1, 2027" in public(violation.case)
+    (page,) = steps.pages_of(placard(order))
+    assert "STOP WORK" in page and "195-13B(2)" in page and "Olive" not in page
+    with refused("already has a stop-work order"):
+        steps.stop_work(village, violation)
+
+    letter = orders.lift(order, reason="The fence is up.", **village.by(village.inspector))
+    assert public(violation.case) == "" and "is still open" in words(letter)
+
+
+def test_closing_lifts_a_stop_work_order_but_not_a_revocation(village, permit, violation):
+    stopped, revoked = steps.stop_work(village, violation), steps.revoke(village, violation)
+    assert f"Permit {permit.number} stays revoked" in words(steps.close(village, violation))
+    assert fresh(stopped).lifted_on and (fresh(permit).state, permit.held_cents) == ("revoked", 500000)
+
+    with pytest.raises(NotAllowed):
+        orders.lift(revoked, reason="Stable now.", **village.by(village.inspector))
+    orders.lift(revoked, reason="Stable now.", **village.by(village.reviewer))
+    assert fresh(permit).state == "active"
+
+
+@pytest.mark.parametrize("expires_first", [True, False])
+def test_reinstating_does_not_outlive_the_expiry_date_which_gets_one_notice(village, permit, violation, expires_first):
+    village.go_to(date(2028, 1, 5) if expires_first else march(2))
+    order = steps.revoke(village, violation)
+    village.go_to(date(2028, 1, 10))
+    orders.lift(order, reason="Stable now.", **village.by(village.reviewer))
+    settle(permit.case, village.now)
+    assert (fresh(permit).state, permit.case.letters.filter(kind="expiry").count()) == ("expired", 1)
+
+
+def test_repair_on_private_land_needs_its_owners_approval(village, violation):
+    details = {"place": "The yard next door", "reasons": "Silt.", "work": "Remove it.", "due_on": march(3)}
+    details |= village.by(village.inspector)
+    with refused("needs its owner's approval"):
+        orders.order_repair(violation, is_public=False, **details)
+    order = orders.order_repair(violation, is_public=False, consent="Ned Next, by phone on March 1", **details)
+    assert "Ned Next" in words(order.letter) and "195-8A(9)" in words(order.letter)
+
+
+def test_forfeitures_add_up_by_day_and_by_violation(village, violation):
+    village.go_to(march(10))
+    steps.violation_on(village, violation.case, began_on=march(8), practice="conditions")
+    letter = court.state_forfeitures(violation, **village.by(village.reviewer))
+    assert "from $1,300.00 to $13,000.00" in words(letter)  # 10 days and 3 days.
+
+
+@pytest.mark.parametrize(
+    ("ground", "why"), [("refusal", "nothing was refused"), ("revoked", "No permit stands revoked")]
+)
+def test_emergency_work_needs_a_ground_that_the_record_bears_out(village, violation, ground, why):
+    with refused(why):
+        steps.emergency(village, violation, ground)
+
+
+def test_a_cost_can_be_split_between_the_assurance_a_bill_and_the_tax_roll(village, permit, violation):
+    work = steps.emergency(village, violation)
+    assert work.letter.deliveries.count() == 2  # The holder and the installer.
+    with refused(r"\$5,000.00"):
+        steps.recover(village, work, "assurance", 500001)
+    cost = steps.recover(village, work, "assurance", 500000)
+    assert permit.held_cents == 500000
+    with pytest.raises(NeedsConfirmation, match="not recovered yet"):
+        steps.close(village, violation)
+
+    emergencies.draw(cost, **village.by(village.clerk))
+    steps.recover(village, work, "bill", 30000)
+    steps.recover(village, work, "special_charge", 70000)
+    assert (permit.held_cents, balance(permit.case), permit.case.special_charges.get().cents) == (0, 30000, 70000)
+    with refused("Nothing is waiting to be drawn"):
+        emergencies.draw(cost, **village.by(village.clerk))
+
+
+def test_without_a_permit_a_cost_can_only_be_billed(village):
+    case = steps.bare_site(village, owner_name="Max Mover", owner_address="9 Mill Road", tax_keys=["MRTT 1"])
+    work = steps.emergency(village, steps.violation_on(village, case))
+    with refused("can be billed"):
+        steps.recover(village, work, "special_charge")
+    assert "Amount due: $1,200.00" in words(steps.recover(village, work, "bill").letter)
+
+
+def test_a_referral_goes_to_the_attorney_and_to_nobody_on_the_case(village, violation):
+    details = {"relief": ["injunction", "nuisance"], "reasons": "They keep digging.", **village.by(village.reviewer)}
+    with refused("attorney is not on file"):
+        court.refer(violation, **details)
+    steps.set_up_citations(village)
+    letter = court.refer(violation, **details).letter
+    assert "195-13B(4)" in words(letter) and "195-13B(5)" in words(letter)
+    assert [each.name for each in letter.deliveries.all()] == ["Lee Lawyer"]
+    assert not can_open_letter(village.owner, letter)
+    assert not violation.case.events.filter(audience="everyone", summary__contains="refer").exists()

@@ -1,0 +1,158 @@
+from datetime import date
+
+import pytest
+
+from accounts.refusals import NeedsConfirmation, NotAllowed
+from cases.models import Mail
+from cases.services import holds
+from enforcement.models import Action
+from enforcement.services import notices, sites, violations
+from office import tasks
+from permits.services import assurances
+from portal.enforcement import queue
+from tests.enforcement import steps
+from tests.permits.steps import settle_conditions, terminate
+from tests.reviews.support import bring_in, march, refused, words
+from tests.village import fresh
+
+
+def labels(village):
+    return [item.label for item in queue.items(village.clerk, village.now.date())]
+
+
+def test_an_open_violation_holds_back_release_and_termination_until_it_is_closed(village, permit, violation):
+    settle_conditions(village, permit)
+    with refused("Violation V-2027-0001 is open: not maintaining"):
+        terminate(village, permit)
+    with refused("Violation V-2027-0001 is open"):
+        assurances.release_part(permit, cents=1000, reason="Half is built.", **village.by(village.reviewer))
+    with refused("cannot be lifted by hand"):
+        holds.lift(violation.hold, **village.by(village.clerk))
+
+    steps.close(village, violation)
+    terminate(village, permit)
+    assert fresh(permit).state == "terminated"
+
+
+def test_email_never_serves_a_notice(village, violation):
+    letter = steps.notice(village, violation)
+    delivery = letter.deliveries.get(is_addressee=True)
+    assert (delivery.state, delivery.mail.to) == ("to_print", village.owner.email)
+    assert (fresh(violation).state, labels(village)) == ("notice_written", ["Not served"])
+
+    village.go_to(march(3))
+    steps.serve(village, letter, "certified", on=march(2), served_by="Carl Clerk", tracking_number="9407 1")
+    delivery = fresh(delivery)
+    assert (delivery.sent_on, delivery.served_by, delivery.tracking_number) == (march(2), "Carl Clerk", "9407 1")
+    assert (fresh(violation).state, labels(village)) == ("served", ["Check receipt"])
+
+    notices.check_receipt(letter, how="phone", received=False, note="No answer.", **village.by(village.clerk))
+    assert labels(village) == []
+
+
+def test_a_notice_handed_over_needs_no_check_of_receipt(village, violation):
+    letter = steps.notice(village, violation)
+    steps.serve(village, letter)
+    assert labels(village) == []
+    with refused("recorded as mailed"):
+        notices.check_receipt(letter, how="phone", received=True, **village.by(village.clerk))
+
+
+def test_an_inspector_records_the_service_of_enforcement_papers_only(village):
+    receipt = village.file_on_paper().case.letters.get(kind="receipt")
+    with pytest.raises(NotAllowed):
+        steps.serve(village, receipt)
+
+
+def test_a_notice_gives_the_violation_and_its_schedule_and_copies_each_party_once(village, permit):
+    bring_in(village, permit.case, village.user("Edna Engineer"))
+    letter = steps.notice(village, steps.violation_on(village, permit.case, requirement="195-8A(8)"))
+    for expected in ("195-13A(5) and 195-8A(8)", "Soil is washing", f"{steps.FENCE} | March 5, 2027", "$100 to $1,000"):
+        assert expected in words(letter)
+    assert sorted(letter.deliveries.values_list("name", flat=True)) == ["Edna Engineer", "Gus Grader", "Olive Owner"]
+
+
+def test_an_overdue_action_is_on_the_queue_and_staff_are_told_once(village, violation):
+    steps.serve(village, steps.notice(village, violation))
+    village.go_to(march(5))
+    assert labels(village) == []
+    for day in (6, 6, 7):
+        village.go_to(march(day))
+        assert tasks.sweep(village.now) == 0
+    assert labels(village) == ["Overdue"]
+    assert Mail.objects.filter(to=village.inspector.email, subject__contains="overdue").count() == 1
+
+
+def test_a_new_notice_replaces_the_dates_and_must_itself_be_served(village, violation):
+    steps.serve(village, steps.notice(village, violation))
+    village.go_to(march(8))
+    second = steps.notice(village, violation, due=march(19))
+    assert "replaces our notice of March 1, 2027" in words(second)
+    assert [action.due_on for action in Action.objects.outstanding()] == [march(19)]
+    assert labels(village) == ["Not served"]
+
+
+def test_a_reported_fix_closes_nothing_until_staff_verify_it(village, violation):
+    steps.serve(village, steps.notice(village, violation))
+    picture = steps.photo(village, by=village.owner)
+    violations.report_fix(violation, note="Fence is up.", photos=[picture], **village.by(village.owner))
+    assert (fresh(violation).state, list(violation.evidence.all())) == ("fix_reported", [picture])
+    with pytest.raises(NotAllowed):
+        violations.close(violation, finding="Trust me.", **village.by(village.owner))
+
+    letter = violations.find_unfixed(violation, finding="A gap is left.", **village.by(village.inspector))
+    assert fresh(violation).state == "served" and steps.FENCE in words(letter)
+
+    village.go_to(march(12))
+    steps.close(village, violation, ended_on=march(10))
+    assert fresh(violation).forfeiture(date(2027, 6, 1)).offenses == 10
+
+
+def test_reporting_a_fix_does_not_stand_in_for_service(village, violation):
+    steps.notice(village, violation)
+    violations.report_fix(violation, note="Done.", **village.by(village.owner))
+    violations.find_unfixed(violation, finding="It is not.", **village.by(village.inspector))
+    assert fresh(violation).state == "notice_written"
+
+
+def test_a_site_with_no_known_owner_can_have_a_violation_but_no_notice_yet(village):
+    violation = steps.violation_on(village, steps.bare_site(village))
+    with refused("nobody to write to"):
+        steps.notice(village, violation)
+    owner = {"owner_name": "Max Mover", "owner_address": "9 Mill Road"}
+    sites.name_landowner(violation.case, **owner, **village.by(village.inspector))
+    assert steps.notice(village, violation).content["addressee"] == ["Max Mover", "9 Mill Road"]
+    with pytest.raises(NeedsConfirmation, match="no permit in force"):
+        steps.close(village, violation)
+
+
+def test_dismissing_takes_unserved_papers_out_of_the_tray_and_ends_its_orders(village, permit, violation):
+    letter, order = steps.notice(village, violation), steps.revoke(village, violation)
+    with pytest.raises(NotAllowed):
+        violations.dismiss(violation, reason="Wrong lot.", **village.by(village.inspector))
+    violations.dismiss(violation, reason="Wrong lot.", **village.by(village.reviewer))
+    assert fresh(letter).canceled and fresh(order).lifted_on and fresh(violation.hold).lifted_on
+    assert fresh(permit).state == "active"
+    assert fresh(violation).forfeiture(march(9)).offenses == 0
+
+
+def test_changed_facts_keep_the_old_ones_in_the_timeline(village, permit, violation):
+    facts = violations.Facts("conditions", "The pad is too large.", date(2027, 2, 20), permit=permit)
+    violations.correct(violation, facts, **village.by(village.inspector))
+    assert "First day was: March 1, 2027" in permit.case.events.last().detail
+    assert "not following the permit" in fresh(violation.hold).reason
+
+
+@pytest.mark.parametrize(
+    ("changes", "why"),
+    [
+        ({"began_on": march(2)}, "in the future"),
+        ({"practice": "other"}, "Name the section"),
+        ({"description": " "}, "Describe"),
+    ],
+)
+def test_a_violation_needs_its_facts(village, changes, why):
+    case = steps.bare_site(village)
+    with refused(why):
+        steps.violation_on(village, case, **changes)
+    assert not case.holds.exists()
