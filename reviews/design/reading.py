@@ -19,6 +19,7 @@ Cells = dict[str, str]
 Typed = dict[str, Any]  # A list of Cells for each table, and the names of the absent tables.
 ABSENT = "none_on_site"
 _LONGEST_CELL = 200
+_CARRIED_DOWN = ("basin", "pond")  # A spreadsheet names these once, on the first of their rows.
 _BOUNDS = {"le": "up to", "ge": "of at least", "gt": "greater than"}
 
 
@@ -36,8 +37,12 @@ def read(typed: Typed) -> Reading:
     figures: dict[str, Any] = {ABSENT: typed.get(ABSENT, [])}
     problems: dict[tuple[str, int, str], str] = {}
     for name, table in tables().items():
-        rows, seen = [], set()
+        rows, seen, first = [], set(), table.columns[0].name
+        above = ""
         for number, cells in enumerate(typed.get(name, [])):
+            if first in _CARRIED_DOWN and any(cells.values()):
+                above = cells.get(first) or above
+                cells = {**cells, first: above}
             row, errors = _read_row(table, cells) if any(cells.values()) else (None, {})
             if row and name in UNIQUE:
                 if (key := key_of(cells[UNIQUE[name]])) in seen:

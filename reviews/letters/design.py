@@ -26,7 +26,8 @@ def _picture(chart: charts.Chart) -> Block:
 def _row(line: record.Line) -> list[str]:
     check = line.check
     answer = "Accepted as practicable" if line.accepted_because else check.status.label
-    return [f"{check.name}, {check.section}\n{check.note}".strip(), check.required, check.given, answer]
+    basis = ". ".join(filter(None, [check.section, check.note]))
+    return [f"{check.name}\n{basis}", check.required, check.given, answer]
 
 
 def attachment(design: DesignSummary) -> list[Block]:
@@ -50,7 +51,7 @@ def attachment(design: DesignSummary) -> list[Block]:
         stricter_reason=stricter.reason if stricter else None,
         checks=answered and [["Standard", "Required", "Given", "Answer"], *answered],
         wanting="; ".join(line.check.name for line in lines if line.check.status is Status.NEEDS_FIGURE) or None,
-        not_applicable=" ".join(
+        not_applicable="\n".join(
             f"{each.name} ({each.section}). {each.note}"
             for each in design.checks
             if each.status is Status.NOT_APPLICABLE

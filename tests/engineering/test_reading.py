@@ -61,6 +61,11 @@ def test_a_figure_below_its_bound_is_told_the_bound():
     assert sorted(found.problems.values()) == ["Enter a number greater than 0.", "Enter a number of at least 0.005."]
 
 
+def test_a_pond_named_once_holds_for_the_rows_below_it():
+    stages = pasted("stages", "East\t100\t0\n\t102\t9,000\nWest\t90\t0\n\t93\t500").summary.stages
+    assert [each.pond for each in stages] == ["East", "East", "West", "West"]
+
+
 def test_covers_can_be_pasted_by_name():
     (row,) = pasted("covers", "Lots\tWoods, good\tb\t2.5").summary.covers
     assert (row.cover, row.soil_group) == ("woods_good", "B")

@@ -1,4 +1,3 @@
-
 from office.demo import build
 from office.demo.stage import Stage
 from office.demo.stories import engineering
