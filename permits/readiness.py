@@ -78,7 +78,7 @@ class ReleaseCondition:
 
 def condition_entries() -> dict[str, Entry]:
     """Every condition that a site can have, in the checklist's order."""
-    entries = {}
+    entries: dict[str, Entry] = {}
     for key, entry in law().lists["release_conditions"].items():
         entries |= {key: entry, **(law().lists["planting_conditions"] if key == VERIFICATION else {})}
     return entries

@@ -19,6 +19,7 @@ from permits.letters.agreements import modification_letter
 from permits.letters.upkeep import by_post, recipient, write_to
 from permits.models.practices import Agreement, Modification
 from permits.services.agreements import acting_on
+from permits.services.practices import named_in
 
 
 def to_be_told(agreement: Agreement) -> list[Recipient]:
@@ -29,8 +30,8 @@ def to_be_told(agreement: Agreement) -> list[Recipient]:
     told = [recipient(each) for each in responsible if each]
     if not (responsible and all(responsible)) and (owner := case.owner):
         told.append(Recipient.of_party(owner))
-        if agreement.responsible_address and agreement.responsible_name != str(owner):
-            told.append(by_post(agreement.responsible_name, agreement.responsible_address))
+        if named := named_in(agreement):
+            told.append(by_post(named.name, named.address))
     return _distinct(told)
 
 

@@ -125,6 +125,13 @@ def remove(practice: Practice, *, reason: str, actor: User, now: datetime) -> No
             record(case, "practice", f"{practice} removed", detail=reason, actor=actor, now=now, shared=True)
 
 
+def named_in(agreement: Agreement) -> Maintainer | None:
+    """Unless it names the landowner, whose duty runs with the land to whoever owns it now (195-12B(10))."""
+    owners = {name for each in agreement.case.parties.filter(role=Party.Role.OWNER) for name in (str(each), each.name)}
+    name, address = agreement.responsible_name, agreement.responsible_address
+    return Maintainer(name, address) if name and address and name not in {*owners, *agreement.owners} else None
+
+
 def hand_over(permit: Permit, *, actor: User, now: datetime) -> list[Practice]:
     """At termination the duty passes from the holder to whoever the agreement names. Call inside the case's lock."""
     today, owner = day_of(now), permit.case.owner
@@ -134,8 +141,7 @@ def hand_over(permit: Permit, *, actor: User, now: datetime) -> list[Practice]:
         practice.state, practice.permit = State.IN_SERVICE, permit
         practice.next_inspection_on = months_after(today, practice.inspect_every_months)
         practice.save()
-        named = practice.agreement and (practice.agreement.responsible_name, practice.agreement.responsible_address)
-        maintainer = Maintainer(*named) if named and all(named) and named[0] != str(owner) else Maintainer.of(owner)
+        maintainer = (practice.agreement and named_in(practice.agreement)) or Maintainer.of(owner)
         responsible = _assign(practice, maintainer, today, f"Permit {permit.number} terminated.", actor)
         if not responsible.party:
             _tell(practice, responsible, actor, now)

@@ -83,12 +83,14 @@ def review(request: HttpRequest, agreement: Agreement) -> HttpResponse:
         "unlisted": not (agreement.adds_to_id or agreement.covered().exists()),
         "hidden": {"version": version.pk if version else ""},
     }
-    intro = "It is approved if all twelve are met. Read an addendum together with the agreement that it adds to."
+    intro = "It is approved if all twelve are met."
+    if agreement.adds_to_id:
+        intro += " Read it together with the agreement that it adds to."
     page = Page(
         f"Review the {agreement.name}",
         "Send the letter",
         agreement.get_absolute_url(),
-        intro if agreement.adds_to_id else intro.partition(" Read")[0],
+        intro,
         "Review recorded.",
         preview=True,
         template="practices/review.html",

@@ -115,3 +115,8 @@ def test_termination_passes_the_duty_to_whoever_the_agreement_names(village):
     assert f"{pond} | {BUYER.name}" in text_of(pond.case.letters.get(kind="termination"))
     assert steps.addressees(pond.case.letters.filter(kind="upkeep_handed_over")) == [BUYER.name]
     assert fresh(pond.permit).state == "terminated"
+
+
+def test_an_agreement_that_names_an_earlier_landowner_binds_todays(village):
+    pond = steps.pond_in_service(village, owners=["Sid Seller"], responsible_name="Sid Seller")
+    assert pond.responsible.party == pond.case.owner

@@ -2,6 +2,7 @@
 
 from datetime import date, timedelta
 from decimal import Decimal
+from typing import Any
 
 from office.demo.cast import ENGINEER, Owner
 from office.demo.folder import Folder
@@ -27,7 +28,7 @@ _POND = {
 
 def _filed(stage: Stage, title: str, owner: Owner, work: str, *listed: dict[str, object]) -> Folder:
     tax_keys = [f"EXLK 05{owner.line}.010"]
-    sizes = {"disturbed_sq_ft": 80000, "new_impervious_sq_ft": 36000}
+    sizes: dict[str, Any] = {"disturbed_sq_ft": 80000, "new_impervious_sq_ft": 36000}
     job = Folder(stage, title, owner, tax_keys=tax_keys, description=work, **sizes)
     job.file()
     for details in listed:
@@ -88,7 +89,11 @@ def sold_after_termination(stage: Stage) -> Story:
     yield 105
     for condition in ("as_built", VERIFICATION, AGREEMENT):
         close_out.decide_condition(job.permit, condition, status="met", **job.as_reviewer)
-    found = {"status": "met", "note": "The grass is thick and the outlet is clear.", "cover_percent": Decimal(90)}
+    found: dict[str, Any] = {
+        "status": "met",
+        "note": "The grass is thick and the outlet is clear.",
+        "cover_percent": Decimal(90),
+    }
     close_out.decide_condition(job.permit, FINAL_INSPECTION, **found, **stage.by(stage.inspector))
     close_out.terminate(job.permit, in_full_compliance=True, **job.as_clerk)
     yield 40
@@ -104,7 +109,7 @@ def sold_after_termination(stage: Stage) -> Story:
         due_on=stage.day + timedelta(days=45),
         **stage.by(stage.inspector),
     )
-    change = {
+    change: dict[str, Any] = {
         "text": "The bank is to be checked for burrows each spring and fall.",
         "reason": "Muskrats have moved in.",
     }
@@ -129,10 +134,17 @@ def older_ponds(stage: Stage) -> Story:
     basin = {**details, "name": "Mill Creek basin", "kind": "dry_pond", "location": "Outlot 2, Millrace Court"}
     due = stage.today - timedelta(days=3)
     practices.add_existing(pond.case, basin, maintainer=association, next_inspection_on=due, **clerk())
-    found = {"found": "Brush has blocked the outlet.", "repairs": "Clear the outlet and the trash rack."}
+    found: dict[str, Any] = {
+        "found": "Brush has blocked the outlet.",
+        "repairs": "Clear the outlet and the trash rack.",
+    }
     notice = upkeep.inspect(pond, passed=False, **found, due_on=stage.day + timedelta(days=30), **inspector())
     yield 8
-    done = {"work": "Cleared the outlet and the trash rack.", "done_by": "Specimen Excavating Inc.", "cents": 184000}
+    done: dict[str, Any] = {
+        "work": "Cleared the outlet and the trash rack.",
+        "done_by": "Specimen Excavating Inc.",
+        "cents": 184000,
+    }
     work = upkeep.record_work(pond, notice=notice, **done, **inspector())
     upkeep.charge_for(work, pay_by=stage.day + timedelta(days=45), **clerk())
 
