@@ -8,6 +8,7 @@ from typing import Any
 from cases.letters.wording import Block, Text, say
 from cases.models import Case, Contact, Office, Party
 from cases.models.letters import AppealLimit
+from cases.models.office import Signatory
 from cases.words import lines, long_date
 
 _WINDOW_LINES = 5
@@ -55,6 +56,7 @@ def _window(name: str, organization: str, address: str) -> list[str]:
 def letterhead(office: Office) -> dict[str, Any]:
     return {
         "name": office.display_name,
+        "logo": office.logo.source if office.logo else "",
         "department": office.department,
         "address": lines(office.address),
         "phone": office.phone,
@@ -70,15 +72,21 @@ def _regarding(case: Case) -> list[list[str]]:
 
 
 def is_appealable(text: Text) -> bool:
-    return say("how_to_appeal", link=None, last_day=None).blocks[0] in text.blocks
+    return say.beside(text, "how_to_appeal", link=None, last_day=None).blocks[0] in text.blocks
 
 
 def _with_how_to_appeal(text: Text, office: Office, dated: date) -> list[Block]:
     if not is_appealable(text):
         return text.blocks
-    right, *how = say("how_to_appeal", link=office.link("/appeal/"), last_day=AppealLimit.last_day(dated)).blocks
+    link, last_day = office.link("/appeal/"), AppealLimit.last_day(dated)
+    right, *how = say.beside(text, "how_to_appeal", link=link, last_day=last_day).blocks
     after = text.blocks.index(right) + 1
     return [*text.blocks[:after], *how, *text.blocks[after:]]
+
+
+def _signer(office: Office, kind: str) -> Signer:
+    chosen = next((signer for signer in Signatory.objects.all() if kind in signer.kinds), None)
+    return Signer(chosen.name, chosen.title) if chosen else Signer(office.signer_name, office.signer_title)
 
 
 def lay_out(
@@ -92,7 +100,7 @@ def lay_out(
 ) -> dict[str, Any]:
     """Without a recipient it is a handout, such as a checklist or a form, and nobody signs it."""
     office = Office.load()
-    signer = signer or Signer(office.signer_name, office.signer_title)
+    signer = signer or _signer(office, text.kind)
     return {
         "title": text.title,
         "case_number": case.number if case else "",

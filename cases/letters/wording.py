@@ -5,24 +5,27 @@ An entry is a title and named blocks in order. A block is a paragraph, or a tabl
 such as pictures. `{name}` is a fact and `{§name}` a section of the ordinance. A block is left out when its list is
 empty, one of its facts is None, its `when` fact is false or its `unless` fact is true. `use` borrows a block from the
 `shared` entry beside this module.
+
+The office may reword a title, heading, text or callout: see `cases.letters.rewording`. Which blocks print is always
+decided by the file.
 """
 
 import re
-import tomllib
 from base64 import b64encode
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
-from functools import cache
 from pathlib import Path
 from typing import Any
 
 from cases.law import law
+from cases.letters import rewording
+from cases.letters.rewording import PLACEHOLDER, SHARED, SHARED_FILE, entries
 from cases.words import long_date
 
 Block = dict[str, Any]
-_PLACEHOLDER = re.compile(r"\{(§?)(\w+)\}")
-_OWN_FILE = Path(__file__).with_name("wording.toml")
+_PROSE = ("text", "callout")
+_LISTS = ("items", "facts", "table", "blocks")
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,7 @@ class Text:
     kind: str
     title: str
     blocks: list[Block]
+    edits: rewording.Edits | None = field(default=None, compare=False, repr=False)  # As they stood when it was made.
 
 
 @dataclass(frozen=True)
@@ -37,12 +41,28 @@ class Wording:
     path: Path
 
     def __call__(self, kind: str, /, **facts: Any) -> Text:
-        entry = _entries(self.path)[kind]
-        blocks = [block for spec in entry["blocks"].values() for block in _blocks(spec, facts)]
-        return Text(kind, _fill(entry["title"], facts), blocks)
+        return self._text(kind, facts, None)
+
+    def beside(self, text: Text, kind: str, /, **facts: Any) -> Text:
+        """More for the same letter, without asking the database again."""
+        return self._text(kind, facts, text.edits)
+
+    def _text(self, kind: str, facts: Mapping[str, Any], stored: rewording.Edits | None) -> Text:
+        entry, edits = entries(self.path)[kind], {}
+        if rewording.is_listed(self.path, kind):
+            stored = rewording.stored() if stored is None else stored
+            edits = rewording.in_force(kind, stored)
+        specs = {name: _whole(spec) for name, spec in entry["blocks"].items()}
+        blocks = [
+            block
+            for name, spec in specs.items()
+            if _prints(spec, facts)
+            for block in _blocks(_reworded(name, spec, edits), facts)
+        ]
+        return Text(kind, _fill(edits.get("title", entry["title"]), facts), blocks, stored)
 
 
-say = Wording(_OWN_FILE)
+say = Wording(SHARED_FILE)
 
 
 def item(text: str, *, number: object = "", title: str = "", note: str = "") -> Block:
@@ -63,22 +83,44 @@ def plain_text(blocks: list[Block]) -> str:
     return "\n\n".join(part for block in blocks for part in (block.get("heading", "").upper(), _plain(block)) if part)
 
 
-@cache
-def _entries(path: Path) -> dict[str, Any]:
-    return tomllib.loads(path.read_text("utf-8"))
+def sample(entry: rewording.Entry, edits: Mapping[str, str], *, today: date) -> Text:
+    """Every block at once, with stand-ins for the facts and lists."""
+    facts: dict[str, Any] = {
+        name: today if name.endswith("_on") else f"[{name.replace('_', ' ')}]" for name in entry.facts
+    }
+    if "chapter" in facts:
+        facts["chapter"] = law().chapter
+    blocks: list[Block] = []
+    for name, written in entry.blocks.items():
+        spec = _reworded(name, _whole(written), edits)
+        lists = [f"[{spec.pop(kind).replace('_', ' ')}: filled in from the case]" for kind in _LISTS if kind in spec]
+        spec["items"] = "the list"
+        blocks += _blocks(spec, {**facts, "the list": [item(each) for each in lists]})
+    return Text(entry.kind, _fill(edits.get("title", entry.title), facts), blocks)
 
 
-def _blocks(spec: str | dict[str, str], facts: Mapping[str, Any]) -> Iterator[Block]:
+def _whole(spec: str | dict[str, str]) -> dict[str, str]:
     parts = {"text": spec} if isinstance(spec, str) else spec
-    if "use" in parts:
-        parts = {**_entries(_OWN_FILE)["shared"][parts["use"]], **parts}
+    return {**entries(SHARED_FILE)[SHARED][parts["use"]], **parts} if "use" in parts else parts
+
+
+def _reworded(name: str, parts: dict[str, str], edits: Mapping[str, str]) -> dict[str, str]:
+    borrowed = f"{SHARED}-{parts.get('use')}"
+    return {role: edits.get(f"{name}-{role}", edits.get(f"{borrowed}-{role}", text)) for role, text in parts.items()}
+
+
+def _prints(parts: dict[str, str], facts: Mapping[str, Any]) -> bool:
     if ("when" in parts and not facts[parts["when"]]) or ("unless" in parts and facts[parts["unless"]]):
-        return
-    prose = {kind: parts[kind] for kind in ("text", "callout") if kind in parts}
-    lists = {kind: facts[parts[kind]] for kind in ("items", "facts", "table", "blocks") if kind in parts}
-    named = [name for text in prose.values() for section, name in _PLACEHOLDER.findall(text) if not section]
-    if not all(lists.values()) or any(facts[name] is None for name in named):
-        return
+        return False
+    prose = " ".join(parts.get(kind, "") for kind in _PROSE)
+    named = [name for section, name in PLACEHOLDER.findall(prose) if not section]
+    filled = all(facts[parts[kind]] for kind in _LISTS if kind in parts)
+    return filled and all(facts[name] is not None for name in named)
+
+
+def _blocks(parts: dict[str, str], facts: Mapping[str, Any]) -> Iterator[Block]:
+    prose = {kind: parts[kind] for kind in _PROSE if kind in parts}
+    lists = {kind: facts[parts[kind]] for kind in _LISTS if kind in parts and facts[parts[kind]]}
     made: list[Block] = [{"type": kind, "text": _fill(text, facts)} for kind, text in prose.items()]
     made += map(dict, lists.pop("blocks", ()))
     for kind, rows in lists.items():
@@ -93,10 +135,12 @@ def _fill(text: str, facts: Mapping[str, Any]) -> str:
     """One pass, so braces in what a user typed are never read as placeholders."""
 
     def value(found: re.Match[str]) -> str:
-        fact = law().cite(found[2]) if found[1] else facts[found[2]]
+        fact = law().cite(found[2]) if found[1] else facts.get(found[2])
+        if fact is None:  # The office borrowed it from a block that does not print this time.
+            return ""
         return long_date(fact) if isinstance(fact, date) else str(fact)
 
-    return _PLACEHOLDER.sub(value, text)
+    return PLACEHOLDER.sub(value, text)
 
 
 def _plain(block: Block) -> str:

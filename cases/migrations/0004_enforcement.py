@@ -4,47 +4,46 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('cases', '0003_changes'),
+        ("cases", "0003_changes"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='AppealLimit',
+            name="AppealLimit",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('days', models.PositiveIntegerField()),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("days", models.PositiveIntegerField()),
             ],
         ),
         migrations.AddField(
-            model_name='delivery',
-            name='served_by',
+            model_name="delivery",
+            name="served_by",
             field=models.CharField(blank=True, max_length=200),
         ),
         migrations.AddField(
-            model_name='delivery',
-            name='tracking_number',
+            model_name="delivery",
+            name="tracking_number",
             field=models.CharField(blank=True, max_length=60),
         ),
         migrations.AddField(
-            model_name='hold',
-            name='lifts_itself',
+            model_name="hold",
+            name="lifts_itself",
             field=models.BooleanField(default=False),
         ),
         migrations.AddField(
-            model_name='letter',
-            name='appeal_by',
+            model_name="letter",
+            name="appeal_by",
             field=models.DateField(null=True),
         ),
         migrations.AddField(
-            model_name='letter',
-            name='appealable',
+            model_name="letter",
+            name="appealable",
             field=models.BooleanField(default=False),
         ),
         migrations.AddField(
-            model_name='letter',
-            name='stayed',
+            model_name="letter",
+            name="stayed",
             field=models.BooleanField(default=False),
         ),
     ]

@@ -1,6 +1,8 @@
 from django.conf import settings
 from django.db import models
 
+from cases.models.permanent import Permanent
+
 
 class WrongMode(Exception):
     """A demo database opened as a real office, or the other way round."""
@@ -8,6 +10,12 @@ class WrongMode(Exception):
 
 def _monday_to_friday() -> list[int]:
     return [0, 1, 2, 3, 4]
+
+
+class Logo(models.Model):
+    """Apart from the office's row, which every page reads."""
+
+    source = models.TextField()  # A data: address, so that each letter keeps its own copy.
 
 
 class Office(models.Model):
@@ -28,6 +36,7 @@ class Office(models.Model):
     phone = models.CharField(max_length=40, blank=True)
     email = models.EmailField(blank=True)
     public_url = models.CharField(max_length=200, blank=True)
+    logo = models.ForeignKey(Logo, models.SET_NULL, null=True, related_name="+")
     signer_name = models.CharField(max_length=100, blank=True)
     signer_title = models.CharField(max_length=100, blank=True)
     payment_url = models.CharField(max_length=500, blank=True)
@@ -95,3 +104,51 @@ class Contact(models.Model):
 
     class Meta:
         ordering = ["kind", "name"]
+
+
+class Signatory(models.Model):
+    """Signs some kinds of letter in place of the office's default signer."""
+
+    name = models.CharField(max_length=100)
+    title = models.CharField(max_length=100, blank=True)
+    kinds = models.JSONField(default=list)
+
+    class Meta:
+        ordering = ["name", "pk"]
+
+
+class EditedWording(models.Model):
+    """The parts of one letter or email that the office words differently."""
+
+    kind = models.CharField(max_length=80, primary_key=True)
+    parts = models.JSONField()
+
+
+class SettingsChange(Permanent):
+    class Subject(models.TextChoices):
+        OFFICE = "office"
+        CALENDAR = "calendar"
+        MAIL = "mail"
+        FEES = "fees"
+        LISTS = "lists"
+        STAFF = "staff"
+        WORDING = "wording"
+
+    subject = models.CharField(max_length=20, choices=Subject)
+    summary = models.TextField()
+    differences = models.JSONField(default=list)  # Each is a label, what it was and what it became.
+    actor = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    made_at = models.DateTimeField()
+
+    class Meta:
+        ordering = ["-pk"]
+
+
+class Subscription(models.Model):
+    """How a member of staff hears of their work away from the portal."""
+
+    user = models.OneToOneField(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    wants_digest = models.BooleanField(default=True)
+    gathered_on = models.DateField(null=True)  # The last morning looked at, whether or not it had anything.
+    feed_digest = models.CharField(max_length=64, null=True, unique=True)
+    feed_made_on = models.DateField(null=True)

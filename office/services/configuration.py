@@ -1,5 +1,6 @@
 """The office's own settings, schedules and lists."""
 
+from calendar import day_name
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date, datetime
@@ -7,6 +8,7 @@ from typing import Any
 
 from django.core.mail import EmailMessage
 from django.db import transaction
+from django.forms.models import model_to_dict
 
 from accounts.models import Role, User
 from accounts.refusals import Refused
@@ -15,15 +17,25 @@ from cases.access import ADMINISTRATOR, Who
 from cases.clock import day_of
 from cases.letters.wording import plain_text
 from cases.models import ClosedDay, Contact, ContributionRate, FeeRate, Office
+from cases.settings_log import Subject, differences, record_change
+from cases.words import dollars, long_date
 from office import postman, smtp
-from office.services import say
+from office.services import say, subscriptions
 from reviews.models import StandardText
 
 LIST_KEEPERS = Who("an administrator, clerk or reviewer", (Role.ADMINISTRATOR, Role.CLERK, Role.REVIEWER))
-_NOT_SETTINGS = {"id", "is_demo", "setup_digest"}
+_NOT_SETTINGS = {"id", "is_demo", "setup_digest", "logo", "logo_id"}
 _MAIL_SERVER = ("mail_host", "mail_port", "mail_security", "mail_username", "mail_password", "mail_from")
+_CALENDAR = ("open_weekdays", "holidays", "move_holidays_off_weekends", "calendar_confirmed")
+_SUMMARIES = {
+    Subject.OFFICE: "Changed the office's details",
+    Subject.CALENDAR: "Changed the calendar",
+    Subject.MAIL: "Changed the mail server",
+}
+_FEE_PARTS = {"flat_cents": "Flat fee", "per_acre_cents": "Per acre", "per_hour_cents": "Per hour"}
 
 
+@transaction.atomic
 def change(changes: Mapping[str, Any], *, actor: User) -> None:
     """Running deadlines stay where they are: see `office.services.calendar`."""
     ADMINISTRATOR.require(actor)
@@ -34,6 +46,25 @@ def change(changes: Mapping[str, Any], *, actor: User) -> None:
     office = Office.load()
     mail_changed = any(name.startswith("mail_") and getattr(office, name) != value for name, value in changes.items())
     Office.objects.update(**{**changes, **({"mail_tested": False} if mail_changed else {})})
+    for subject, summary in _SUMMARIES.items():
+        after = {name: value for name, value in changes.items() if _subject_of(name) == subject}
+        before = {name: getattr(office, name) for name in after}
+        found = differences(_readable(before), _readable(after))
+        if before.get("mail_password") != after.get("mail_password"):
+            found.append(("Mail password", "(not shown)", "(changed)"))
+        if found:
+            record_change(subject, summary, found, actor=actor)
+
+
+def _subject_of(name: str) -> Subject:
+    return Subject.MAIL if name.startswith("mail_") else Subject.CALENDAR if name in _CALENDAR else Subject.OFFICE
+
+
+def _readable(settings: Mapping[str, Any]) -> dict[str, Any]:
+    shown = {name: value for name, value in settings.items() if name != "mail_password"}
+    if "open_weekdays" in shown:
+        shown["open_weekdays"] = [day_name[day] for day in shown["open_weekdays"]]
+    return shown
 
 
 def send_test_mail(*, actor: User) -> None:
@@ -47,26 +78,39 @@ def send_test_mail(*, actor: User) -> None:
         raise Refused(f"Your settings are saved, but the test did not go. {failure}") from failure
     if not Office.objects.filter(**{name: getattr(office, name) for name in _MAIL_SERVER}).update(mail_tested=True):
         raise Refused("Someone changed the mail settings during the test. Send it again.")
+    subscriptions.enroll(User.objects.holding(*Role))
     postman.retry_now()
 
 
+@transaction.atomic
 def close_on(day: date, name: str, *, actor: User) -> None:
     ADMINISTRATOR.require(actor)
     ClosedDay.objects.update_or_create(day=day, defaults={"name": name})
+    record_change(Subject.CALENDAR, f"Closed the office on {long_date(day)}: {name}", actor=actor)
 
 
+@transaction.atomic
 def reopen(closed: ClosedDay, *, actor: User) -> None:
     ADMINISTRATOR.require(actor)
     closed.delete()
+    record_change(Subject.CALENDAR, f"Removed the closed day {long_date(closed.day)}: {closed.name}", actor=actor)
 
 
+@transaction.atomic
 def set_fee(item: str, *, effective_on: date, actor: User, **cents: int) -> None:
     """`cents` are any of flat_cents, per_acre_cents and per_hour_cents."""
     ADMINISTRATOR.require(actor)
     if item not in FeeRate.Item.values:
         raise Refused("That is not an item of the fee schedule.")
     _require_not_negative(**cents)
-    FeeRate.objects.create(item=item, effective_on=effective_on, set_by=actor, **cents)
+    before = fees.rates_on(effective_on).get(item)
+    rate = FeeRate.objects.create(item=item, effective_on=effective_on, set_by=actor, **cents)
+    summary = f"Set a fee from {long_date(effective_on)}: {rate.get_item_display()}"
+    record_change(Subject.FEES, summary, differences(_amounts(before), _amounts(rate)), actor=actor)
+
+
+def _amounts(rate: FeeRate | None) -> dict[str, str]:
+    return {label: dollars(getattr(rate, part)) for part, label in _FEE_PARTS.items()} if rate else {}
 
 
 def set_fees(schedule: Mapping[str, Mapping[str, int]], *, effective_on: date, actor: User) -> None:
@@ -78,10 +122,13 @@ def set_fees(schedule: Mapping[str, Mapping[str, int]], *, effective_on: date, a
                 set_fee(item, effective_on=effective_on, actor=actor, **cents)
 
 
+@transaction.atomic
 def set_contribution_rate(*, practice: str, unit: str, cents: int, effective_on: date, actor: User) -> None:
     ADMINISTRATOR.require(actor)
     _require_not_negative(cents=cents)
     ContributionRate.objects.create(practice=practice, unit=unit, cents=cents, effective_on=effective_on, set_by=actor)
+    summary = f"Set a contribution rate from {long_date(effective_on)}: {practice}, {dollars(cents)} per {unit}"
+    record_change(Subject.FEES, summary, actor=actor)
 
 
 def _require_not_negative(**amounts: int) -> None:
@@ -90,15 +137,29 @@ def _require_not_negative(**amounts: int) -> None:
             raise Refused("Enter an amount that is not negative.", field=name)
 
 
+@transaction.atomic
 def keep(entry: Contact | StandardText, *, actor: User) -> None:
     LIST_KEEPERS.require(actor)
+    before = type(entry).objects.filter(pk=entry.pk).first()
     entry.save()
+    if found := differences(_columns(before) if before else {}, _columns(entry)):
+        record_change(Subject.LISTS, f"{'Changed' if before else 'Added'} {_named(entry)}", found, actor=actor)
 
 
+@transaction.atomic
 def discard(entry: Contact | StandardText, *, actor: User) -> None:
     """Letters and comments keep their own copy of what they used."""
     LIST_KEEPERS.require(actor)
+    record_change(Subject.LISTS, f"Removed {_named(entry)}", differences(_columns(entry), {}), actor=actor)
     entry.delete()
+
+
+def _columns(entry: Contact | StandardText) -> dict[str, Any]:
+    return model_to_dict(entry, exclude=["id"])
+
+
+def _named(entry: Contact | StandardText) -> str:
+    return f"the contact {entry.name}" if isinstance(entry, Contact) else f"the standard text “{entry.title}”"
 
 
 @dataclass(frozen=True)

@@ -14,9 +14,10 @@ from cases import outbox
 from cases.access import ADMINISTRATOR, locked
 from cases.models import Office
 from cases.services.parties import LINK_LIFE
+from cases.settings_log import Subject, differences, record_change
 from cases.timeline import record
 from cases.words import listed
-from office.services import say
+from office.services import say, subscriptions
 from reviews.models import Application
 from reviews.models.application import OPEN
 
@@ -54,12 +55,15 @@ def invite(*, name: str, email: str, roles: Sequence[str], actor: User, now: dat
             expires=invitation.expires_at,
         )
         outbox.queue_link(email, text, now=now, key=_mail_key(invitation))
+        record_change(Subject.STAFF, f"Invited {name} ({email}) as {listed(roles)}", actor=actor, now=now)
     return token
 
 
+@transaction.atomic
 def cancel_invitation(invitation: StaffInvitation, *, actor: User) -> None:
     ADMINISTRATOR.require(actor)
     _end(StaffInvitation.objects.filter(pk=invitation.pk))
+    record_change(Subject.STAFF, f"Canceled the invitation to {invitation.name}", actor=actor)
 
 
 def accept(token: str, *, actor: User) -> None:
@@ -72,6 +76,8 @@ def accept(token: str, *, actor: User) -> None:
         if not User.objects.filter(pk=actor.pk, is_active=True).update(**granted):
             raise Refused("This account has been deactivated. Ask the administrator.")
         outbox.take_back(_mail_key(invitation))
+        subscriptions.enroll([actor])
+        record_change(Subject.STAFF, f"Joined the staff as {listed(invitation.roles)}", actor=actor)
     actor.refresh_from_db()
 
 
@@ -80,10 +86,15 @@ def change(member: User, *, roles: Sequence[str], active: bool, actor: User, now
     with transaction.atomic():
         Office.objects.select_for_update().get()  # Two administrators must not remove each other at once.
         ADMINISTRATOR.require(User.objects.get(pk=actor.pk))
+        before = _standing(User.objects.get(pk=member.pk))
         User.objects.filter(pk=member.pk).update(is_active=active, **{f"is_{role}": role in roles for role in Role})
         if not User.objects.holding(Role.ADMINISTRATOR).exists():
             raise Refused("The office needs an active administrator. Give someone else that role first.")
         member.refresh_from_db()
+        if found := differences(before, _standing(member)):
+            record_change(Subject.STAFF, f"Changed the access of {member.name}", found, actor=actor, now=now)
+        if not member.holds(*Role):
+            subscriptions.cut_off(member)
         if not member.holds(Role.ADMINISTRATOR):
             _end(StaffInvitation.objects.filter(invited_by=member))
         if not member.holds(Role.REVIEWER):
@@ -91,6 +102,10 @@ def change(member: User, *, roles: Sequence[str], active: bool, actor: User, now
                 with locked(application.case) as case:
                     case.applications.filter(pk=application.pk).update(assignee=None)
                     record(case, "assigned", f"Unassigned: {member.name} no longer reviews", actor=actor, now=now)
+
+
+def _standing(member: User) -> dict[str, object]:
+    return {"roles": member.roles, "active": member.is_active}
 
 
 def _end(invitations: QuerySet[StaffInvitation]) -> None:

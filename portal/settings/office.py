@@ -70,7 +70,7 @@ class OfficeForm(SettingsForm):
     )
     layout = [
         *("name", "department", "address", side_by_side("phone", "email"), "public_url"),
-        Fieldset("Who signs letters", side_by_side("signer_name", "signer_title")),
+        Fieldset("Who signs letters by default", side_by_side("signer_name", "signer_title")),
         Fieldset("Payments", "payment_instructions", "payment_url"),
         Fieldset("Reviews", "target_working_days", "administers_shoreland"),
     ]
