@@ -8,6 +8,7 @@ from typing import Any, Literal
 from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 
+from cases.coordinates import Point
 from cases.models import Party
 from ordinance.project import Activity, LandDivision, Project
 from ordinance.shoreland import Lot
@@ -45,6 +46,7 @@ class Answers(BaseModel):
     tax_keys: list[str] = []
     address: str = ""
     right_of_way: str = ""
+    pin: Point | None = None
     subdivision: str = ""  # The number of the permitted subdivision that this house lot is in.
 
     owner_type: str = ""

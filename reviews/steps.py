@@ -48,6 +48,7 @@ def _site(found: Assessment) -> Rows:
     yield "Tax keys", ", ".join(answers.tax_keys)
     yield "Address", answers.address
     yield "Road right-of-way", answers.right_of_way
+    yield "Latitude and longitude", str(answers.pin or "")
     if found.allowance:
         plan = "relies on its stormwater plan" if found.relies_on_parent_plan else "needs its own stormwater plan"
         yield "Subdivision", f"{found.allowance.case.title} ({found.allowance.case.number}); this lot {plan}"

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from django.http import HttpRequest, HttpResponse
 from ninja import NinjaAPI
-from ninja.errors import HttpError
+from ninja.errors import AuthenticationError, HttpError
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, StrictBool
 
 from cases.calendar import office_calendar
@@ -18,7 +18,7 @@ from ordinance.project import Activity, LandDivision, Project
 from ordinance.screening import Need, screen
 from ordinance.working_days import WorkingCalendar
 
-# Its page of documentation would load from another site, so only /api/v1/openapi.json is served.
+# Its own page of documentation would load from another site, so `portal.finding.api_docs` writes one.
 api = NinjaAPI(title="Stormdesk", version="1", urls_namespace="api", docs_url=None)
 
 _YEARS = range(1950, 2096)
@@ -28,6 +28,14 @@ _YEARS = range(1950, 2096)
 def _unreadable(request: HttpRequest, error: HttpError) -> HttpResponse:
     problem = {"type": "json_invalid", "loc": ["body"], "msg": "Send a JSON object."}
     return api.create_response(request, {"detail": [problem]}, status=422)
+
+
+@api.exception_handler(AuthenticationError)
+def _no_token(request: HttpRequest, error: AuthenticationError) -> HttpResponse:
+    detail = "Send a token that has not been revoked, in the header “Authorization: Bearer TOKEN”."
+    response = api.create_response(request, {"detail": detail}, status=401)
+    response["WWW-Authenticate"] = "Bearer"
+    return response
 
 
 def _not_a_flag(value: Any) -> Any:
@@ -109,6 +117,7 @@ class Screen(BaseModel):
 
 @api.post("/deadline", response=Deadline, url_name="deadline")
 def deadline(request: HttpRequest, question: DeadlineQuestion) -> Deadline:
+    """The last day of a period of working days."""
     received, days = question.received, question.working_days
     if question.holidays is None:
         calendar = office_calendar(received, years_ahead=2 + days // 40)  # Enough for an office open one day a week.
@@ -126,6 +135,7 @@ def deadline(request: HttpRequest, question: DeadlineQuestion) -> Deadline:
 
 @api.post("/screen", response=Screen, url_name="screen")
 def screen_project(request: HttpRequest, question: ScreenQuestion) -> Screen:
+    """What the ordinance requires of a project, and why."""
     found = screen(Project(**dict(question)), law())
     return Screen(
         permit_required=found.permit_required,

@@ -12,6 +12,7 @@ from portal.changes.questions import ask_change
 from portal.forms import fields
 from portal.forms.answers import AnswersForm, person
 from portal.forms.base import folded, only_when
+from portal.forms.pins import with_picker
 from portal.shoreland.questions import ask_existing_work, ask_lot, ask_surfaces
 from reviews.answers import Answers
 from reviews.assessment import Assessment
@@ -36,10 +37,11 @@ class StepForm(AnswersForm):
 
 
 def _site(form: StepForm, found: Assessment) -> None:
-    form.ask(found.answers, required=["title"], optional=["tax_keys", "address", "right_of_way"])
+    form.ask(found.answers, required=["title"], optional=["tax_keys", "address", "right_of_way", "pin"])
     form.expected.add("tax_keys")
     subdivision = form.ask_subdivision(found.answers)
     form.layout = ["title", "tax_keys", "address", *subdivision, folded("The work is along a road", "right_of_way")]
+    form.layout.append(folded("Mark the site on the map", *with_picker()))
 
 
 def _owner(form: StepForm, found: Assessment) -> None:

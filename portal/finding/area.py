@@ -1,5 +1,28 @@
-from portal.area import Area
+from collections.abc import Iterator
+
+from django.urls import reverse
+
+from accounts.models import Role, User
+from cases.models import Case
+from cases.services.maps import MAY_PIN
+from portal.area import Area, Link, Note
+from portal.rules import Can
 
 
 class Finding(Area):
-    pass
+    def public_links(self) -> Iterator[Link]:
+        yield Link("Public register", reverse("register"))
+        yield Link("API", reverse("api_docs"))
+
+    def menu(self, user: User) -> Iterator[Link]:
+        yield Link("Map", reverse("map"))
+
+    def settings_links(self, user: User) -> Iterator[Note]:
+        if user.holds(Role.ADMINISTRATOR):
+            text = "The tile server behind the map and the pin picker, and its credit."
+            yield Note(text, Link("Map background", reverse("settings_map")))
+        yield Note("Let another program read what you can see.", Link("API tokens", reverse("api_tokens")))
+
+    def case_actions(self, case: Case, can: Can) -> Iterator[Link]:
+        if case.opened_on and can.do(MAY_PIN):
+            yield Link("Mark the site on the map", reverse("site_pin", args=[case.number]))

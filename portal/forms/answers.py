@@ -12,6 +12,7 @@ from ordinance.submittals import Submittal
 from portal.forms import fields
 from portal.forms.attachments import Attachments
 from portal.forms.base import Form
+from portal.forms.pins import Coordinates
 from portal.shoreland.questions import clean_shoreland
 from reviews.answers import CONTACT_ROLES, Answers, Person
 from reviews.steps import ACTIVITIES, LAND_DIVISIONS
@@ -56,6 +57,7 @@ def _questions() -> dict[str, forms.Field]:
             "For work along a road, like “Oak Street from Main Street to the bridge”.",
             limit=300,
         ),
+        "pin": Coordinates(),
         "subdivision": fields.one_of(
             "Is this a house lot in one of these subdivisions?",
             [],

@@ -1,65 +1,107 @@
-"""Every case, and the search through them."""
+"""The office's lists of cases and permits, and the search through them."""
 
+from datetime import date
 from typing import Any
 
-from django.core.paginator import Paginator
-from django.db.models import Q
+from django.db.models import F, OuterRef, Prefetch, QuerySet, Subquery, Value
+from django.db.models.functions import Coalesce, Lower, NullIf
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from cases import clock
-from cases.access import STAFF, not_own_case
-from cases.models import Case, Parcel
-from permits.models import Permit
-from portal.case.standing import status_label
+from cases.access import STAFF
+from cases.models import Case, CaseParcel, Parcel, Party
+from ordinance.review import Kind
+from portal.finding import matching, statuses
+from portal.finding.listing import Column, Filters, day, listing, pick
+from portal.finding.visible import office_cases, owner_of, with_land, with_owner
 from portal.rules import staff_view, user_of
 from reviews.models import Application
+from reviews.models.application import OPEN
 
-State = Application.State
+_PARCELS_SHOWN = 8
+
+
+def _owner_name(case: str) -> Lower:
+    owners = Party.objects.filter(case=OuterRef(case), role=Party.Role.OWNER, ended_on=None)
+    return Lower(Subquery(owners.annotate(shown=Coalesce(NullIf("organization", Value("")), "name")).values("shown")))
+
+
+CASE_COLUMNS = (
+    Column("Case", "name", Lower("title")),
+    Column("Landowner", "owner", _owner_name("pk")),
+    Column("Status", "status", statuses.rank(statuses.CASES)),
+    Column("Opened", "opened", F("opened_on")),
+)
+PERMIT_COLUMNS = (
+    Column("Permit", "number", F("number")),
+    Column("Landowner", "owner", _owner_name("case")),
+    Column("Status", "status", statuses.rank(statuses.PERMITS)),
+    Column("Issued", "issued", F("issued_on")),
+    Column("Expires", "expires", F("expires_on")),
+)
+
+
+class CaseFilters(Filters):
+    status = pick("Status", statuses.choices(statuses.CASES))
+    kind = pick("Applied for", [(kind.value, kind.label) for kind in Kind], blank="Anything")
+    since = day("Opened from")
+    until = day("Opened through")
+
+
+class PermitFilters(Filters):
+    status = pick("Status", statuses.choices(statuses.PERMITS))
+    since = day("Issued from")
+    until = day("Issued through")
+    expires_by = day("Expires by")
+
+
+def ready_to_list(cases: QuerySet[Case], today: date) -> QuerySet[Any]:
+    """With all that `case_row` needs."""
+    under_review = statuses.filed_as_of(today).filter(standing__in=OPEN)
+    reviews = Prefetch("applications", under_review, to_attr="under_review")
+    return statuses.cases_as_of(cases, today).prefetch_related(with_land(), with_owner(), reviews)
+
+
+def case_row(case: Any) -> dict[str, Any]:
+    return {"case": case, "owner": owner_of(case), "status": statuses.CASES[case.status]}
 
 
 @staff_view(STAFF)
 def all_cases(request: HttpRequest) -> HttpResponse:
-    words = request.GET.get("q", "").replace("\0", "").strip()[:200]
-    cases = Case.objects.filter(not_own_case(user_of(request), "pk")).exclude(opened_on=None)
-    if words:
-        match = Q()
-        for word in words.split()[:10]:
-            searched = (
-                "number",
-                "title",
-                "address",
-                "right_of_way",
-                "permits__number",
-                "parties__name",
-                "parties__organization",
-            )
-            match &= Q(*((f"{name}__icontains", word) for name in searched), _connector=Q.OR)
-        by_tax_key = Q(parcels__parcel__key__contains=Parcel.normalize(words) or words)
-        cases = cases.filter(pk__in=Case.objects.filter(match | by_tax_key).values("pk"))
-    page = Paginator(cases.order_by("-pk").prefetch_related("parties"), 50).get_page(request.GET.get("page"))
-    filed = (
-        Application.objects.as_of(clock.today()).filter(case__in=[case.pk for case in page]).exclude(submission=None)
-    )
-    latest = {application.case_id: application for application in filed.select_related("permit")}
-    rows = [(case, _owner(case), *_status(latest.get(case.pk))) for case in page]
-    return render(request, "staff/cases.html", {"rows": rows, "paged": page, "words": words})
+    filters, today, visible = CaseFilters(request), clock.today(), office_cases(user_of(request))
+    words = filters.chosen.get("q", "")
+    cases = filters.narrow(ready_to_list(visible, today), since="opened_on__gte", until="opened_on__lte")
+    cases = cases.filter(matching.cases_matching(words))
+    if status := filters.chosen.get("status"):
+        cases = cases.filter(statuses.with_status(status, today))
+    if kind := filters.chosen.get("kind"):
+        cases = cases.filter(pk__in=Application.objects.filter(kind=kind).exclude(submission=None).values("case"))
+    found = listing(request, cases, CASE_COLUMNS, "-opened")
+    known = Parcel.objects.filter(pk__in=CaseParcel.objects.filter(case__in=visible).values("parcel"))
+    parcels = list(known.filter(matching.parcels_matching(words)).order_by("key")[: _PARCELS_SHOWN + 1])
+    context = {
+        "filters": filters,
+        "listing": found,
+        "rows": [case_row(case) for case in found.paged],
+        "words": words,
+        "parcels": parcels[:_PARCELS_SHOWN],
+        "more_parcels": len(parcels) > _PARCELS_SHOWN,
+    }
+    return render(request, "staff/cases.html", context)
 
 
-def _owner(case: Case) -> str:
-    return next((str(party) for party in case.parties.all() if party.role == "owner" and not party.ended_on), "")
-
-
-def _status(application: Any) -> tuple[str, str, str]:
-    if application is None:
-        return "No application", "", ""
-    if permit := application.permit:
-        return (
-            "Permit",
-            "waiting" if permit.state == Permit.State.APPROVED else permit.state,
-            permit.get_state_display(),
-        )
-    label = (
-        status_label(application) if application.standing == application.state else State(application.standing).label
-    )
-    return application.legal_kind.label, application.standing, label
+@staff_view(STAFF)
+def all_permits(request: HttpRequest) -> HttpResponse:
+    filters = PermitFilters(request)
+    permits = filters.narrow(
+        statuses.permits_as_of(clock.today()).filter(case__in=office_cases(user_of(request))),
+        status="status",
+        since="issued_on__gte",
+        until="issued_on__lte",
+        expires_by="expires_on__lte",
+    ).filter(matching.rows_matching(filters.chosen.get("q", ""), "number"))
+    permits = permits.select_related("case").prefetch_related(with_owner("case__"))
+    found = listing(request, permits, PERMIT_COLUMNS, "-issued")
+    rows = [(permit, owner_of(permit.case), statuses.PERMITS[permit.status]) for permit in found.paged]
+    return render(request, "finding/permits.html", {"filters": filters, "listing": found, "rows": rows})

@@ -22,6 +22,7 @@ from portal.forms import fields
 from portal.forms.answers import AnswersForm, person
 from portal.forms.attachments import Attachments
 from portal.forms.base import folded, only_when, side_by_side
+from portal.forms.pins import with_picker
 from portal.rules import about, by, staff_view
 from portal.shoreland.questions import ask_existing_work, ask_lot, ask_surfaces
 from reviews.answers import Answers
@@ -68,12 +69,13 @@ _TECHNICAL = ["criteria", "justification", "special_consideration", "exempt_sq_f
 class SiteAndOwnerForm(AnswersForm):
     def __init__(self, request: HttpRequest, answers: Answers, **options: Any) -> None:
         super().__init__(request, **options)
-        self.ask(answers, required=["title"], optional=["tax_keys", "address", "right_of_way"])
+        self.ask(answers, required=["title"], optional=["tax_keys", "address", "right_of_way", "pin"])
         self.expected.add("tax_keys")
         site = [
             side_by_side("title", "address"),
             side_by_side("tax_keys", "right_of_way"),
             *self.ask_subdivision(answers),
+            folded("Mark the site on the map", *with_picker()),
         ]
         self.layout: list[Any] = [Fieldset("The site", *site)]
         if self.case is None:

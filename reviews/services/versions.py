@@ -7,6 +7,7 @@ from datetime import date, datetime
 from accounts.models import User
 from cases import files
 from cases.models import Audience, Case, Document, Party
+from cases.services.maps import set_pin
 from cases.services.sites import set_tax_keys
 from reviews.answers import CONTACT_ROLES, Answers, Person
 from reviews.assessment import assess
@@ -41,6 +42,7 @@ def freeze(
     case, earlier, found = application.case, application.submission, assess(application, answers)
     titles = {each.kind: each.entry.title for each in found.submittals}
     answers = found.answers
+    last_filed = Submission.objects.filter(application__case=case).order_by("pk").last()
     submission = application.submissions.create(
         version=earlier.version + 1 if earlier else 1,
         stored_answers=answers.stored(),
@@ -71,7 +73,9 @@ def freeze(
     if application.has_legal_clock:
         case.parent = found.allowance.case if found.allowance else None
     if not application.legal_kind.changes_a_permit:  # That changes nothing until it is approved.
-        describe_case(case, answers, on)
+        # A pin that was only carried forward must not undo a move made since.
+        carried = last_filed and last_filed.answers.pin == answers.pin
+        describe_case(case, answers.changed({"pin": None}) if carried else answers, on)
     return submission
 
 
@@ -86,6 +90,8 @@ def describe_case(case: Case, answers: Answers, on: date) -> None:
         case.address = answers.address or case.address
     case.publicly_funded, case.opened_on = answers.publicly_funded, case.opened_on or on
     case.save()
+    if answers.pin:
+        set_pin(case, answers.pin)
     if first_filing:
         details = answers.owner.model_dump()
         case.parties.update_or_create(

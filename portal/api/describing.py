@@ -1,0 +1,79 @@
+"""Reads the records that a user may see, in a fixed number of queries, and puts them in the API's shapes."""
+
+from datetime import date
+from typing import Any
+
+from django.db.models import Prefetch, QuerySet
+
+from accounts.models import User
+from ordinance.working_days import ONE_DAY
+from portal.api.shapes import ApplicationRecord, BmpRecord, CaseRecord, Location, PermitRecord
+from portal.finding import statuses
+from portal.finding.visible import owner_of, readable_cases, tax_keys_of, with_land, with_owner
+from reviews.models import Application
+
+
+def cases_for(user: User, today: date) -> QuerySet[Any]:
+    filed = statuses.filed_as_of(today).select_related("period")
+    cases = statuses.cases_as_of(readable_cases(user), today).select_related("parent").order_by("pk")
+    return cases.prefetch_related(with_land(), with_owner(), Prefetch("applications", filed), "permits", "pins")
+
+
+def permits_for(user: User, today: date) -> QuerySet[Any]:
+    return statuses.permits_as_of(today).filter(case__in=readable_cases(user)).select_related("case")
+
+
+def bmps_for(user: User, today: date) -> QuerySet[Any]:
+    bmps = statuses.bmps_as_of(today).filter(case__in=readable_cases(user)).select_related("case", "permit")
+    return bmps.prefetch_related(with_land("case__"), "case__pins", "responsibilities")
+
+
+def _same(record: Any, names: str) -> dict[str, Any]:
+    return {"path": record.get_absolute_url(), **{name: getattr(record, name) for name in names.split()}}
+
+
+def _location(case: Any, number: str) -> Location | None:
+    pins = {pin.marks: Location(latitude=pin.latitude, longitude=pin.longitude) for pin in case.pins.all()}
+    return pins.get(number) or pins.get(case.number)
+
+
+def _application(application: Any) -> ApplicationRecord:
+    lapsed_unrecorded = application.standing != application.state
+    return ApplicationRecord(
+        **_same(application, "kind received_on"),
+        status=application.standing,
+        due_on=application.period.due_on if application.standing == Application.State.IN_REVIEW else None,
+        decided_on=application.period.due_on + ONE_DAY if lapsed_unrecorded else application.decided_on,
+    )
+
+
+def case_record(case: Any) -> CaseRecord:
+    return CaseRecord(
+        **_same(case, "number name status address right_of_way publicly_funded opened_on"),
+        tax_keys=tax_keys_of(case),
+        location=_location(case, case.number),
+        landowner=owner_of(case),
+        parent=case.parent and case.parent.number,
+        applications=[_application(each) for each in case.applications.all()],
+        permits=[permit.number for permit in case.permits.all()],
+    )
+
+
+def permit_record(permit: Any) -> PermitRecord:
+    return PermitRecord(
+        **_same(permit, "number status deemed phase work has_stormwater_plan assurance_cents"),
+        **{name: getattr(permit, name) for name in ("approved_on", "issued_on", "expires_on", "ended_on")},
+        case=permit.case.number,
+    )
+
+
+def bmp_record(bmp: Any) -> BmpRecord:
+    return BmpRecord(
+        **_same(bmp, "number name kind status drainage_sq_ft next_inspection_on"),
+        case=bmp.case.number,
+        permit=bmp.permit and bmp.permit.number,
+        where=bmp.location,
+        tax_keys=bmp.tax_keys or tax_keys_of(bmp.case),
+        location=_location(bmp.case, bmp.number),
+        responsible=bmp.responsible and bmp.responsible.name,
+    )

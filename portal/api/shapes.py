@@ -1,0 +1,124 @@
+"""What the API says of each record. Other programs depend on these names."""
+
+from datetime import date
+from enum import StrEnum
+from typing import Annotated, Generic, TypeVar
+
+from pydantic import BaseModel, Field
+
+from portal.finding import statuses
+
+Item = TypeVar("Item")
+PagePath = Annotated[str, Field(description="The record's page in the portal.")]
+
+
+def status_keys(table: dict[str, statuses.Status]) -> str:
+    return f"One of {', '.join(table)}."
+
+
+class Paged(BaseModel, Generic[Item]):
+    count: int = Field(description="On all pages.")
+    next: str | None = Field(description="The path of the next page.")
+    items: list[Item]
+
+
+class Location(BaseModel):
+    """Degrees of WGS 84."""
+
+    latitude: float
+    longitude: float
+
+
+class ApplicationRecord(BaseModel):
+    kind: str
+    status: str = Field(description="As the law has it today, so a lapse shows before it is recorded.")
+    received_on: date
+    due_on: date | None = Field(description="While the review clock runs.")
+    decided_on: date | None
+    path: PagePath
+
+
+class CaseRecord(BaseModel):
+    number: str
+    name: str
+    status: str = Field(description=status_keys(statuses.CASES))
+    address: str
+    right_of_way: str
+    tax_keys: list[str]
+    location: Location | None
+    landowner: str
+    publicly_funded: bool
+    parent: str | None = Field(description="The case of the subdivision that this is a lot in.")
+    opened_on: date
+    applications: list[ApplicationRecord]
+    permits: list[str]
+    path: PagePath
+
+
+class PermitRecord(BaseModel):
+    number: str
+    case: str
+    status: str = Field(description=status_keys(statuses.PERMITS))
+    deemed: bool = Field(description="Approved by law because the office did not answer in time.")
+    phase: str
+    work: str
+    has_stormwater_plan: bool
+    assurance_cents: int | None = Field(description="What the permit requires. Null until that is decided.")
+    approved_on: date
+    issued_on: date | None
+    expires_on: date | None
+    ended_on: date | None
+    path: PagePath
+
+
+class BmpRecord(BaseModel):
+    number: str
+    case: str
+    permit: str | None
+    name: str
+    kind: str
+    status: str = Field(description=status_keys(statuses.BMPS))
+    where: str
+    tax_keys: list[str]
+    location: Location | None = Field(description="Its own pin, or else its site's.")
+    drainage_sq_ft: float | None
+    responsible: str | None = Field(description="Who maintains it, once it is handed over.")
+    next_inspection_on: date | None
+    path: PagePath
+
+
+class DeadlineKind(StrEnum):
+    REVIEW = "review"
+    PERMIT_EXPIRY = "permit_expiry"
+    ASSURANCE_EXPIRY = "assurance_expiry"
+    SITE_REPAIR = "site_repair"
+    SITE_DUTY = "site_duty"
+    BMP_INSPECTION = "bmp_inspection"
+    BMP_NOTICE = "bmp_notice"
+    REMEDIAL_ACTION = "remedial_action"
+    HEARING = "hearing"
+
+
+class DeadlineRecord(BaseModel):
+    kind: DeadlineKind
+    due_on: date
+    overdue: bool
+    case: str
+    what: str
+    path: PagePath
+
+
+class CasePage(Paged[CaseRecord]):
+    pass
+
+
+class PermitPage(Paged[PermitRecord]):
+    pass
+
+
+class BmpPage(Paged[BmpRecord]):
+    pass
+
+
+class DeadlinePage(Paged[DeadlineRecord]):
+    pass

@@ -1,0 +1,55 @@
+"""A parcel's page: all that has happened on it, on the land it was cut from, and on the lots cut from it."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+
+from django.db.models import Prefetch
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+
+from cases import clock
+from cases.access import STAFF
+from cases.models import Audience, CaseParcel, Event, Parcel
+from portal.finding.listing import page_of
+from portal.finding.visible import office_cases
+from portal.rules import staff_view, user_of
+from portal.staff.case_list import case_row, ready_to_list
+
+
+def _reached(start: int, steps: Mapping[int, list[int]]) -> list[int]:
+    """Nearest first. A split entered backward can make a loop, so nothing is visited twice."""
+    found = [start]
+    for each in found:
+        found += [other for other in steps[each] if other not in found]
+    return found[1:]
+
+
+def lineage(parcel: Parcel) -> tuple[list[Parcel], list[Parcel]]:
+    """The parcels that it came from, and those that came from it."""
+    wholes, pieces = defaultdict(list), defaultdict(list)
+    for piece, whole in Parcel.objects.exclude(split_from=None).order_by("key").values_list("pk", "split_from"):
+        wholes[piece].append(whole)
+        pieces[whole].append(piece)
+    before, after = _reached(parcel.pk, wholes), _reached(parcel.pk, pieces)
+    parcels = Parcel.objects.select_related("split_from").in_bulk([*before, *after])
+    return [parcels[pk] for pk in before], [parcels[pk] for pk in after]
+
+
+@staff_view(STAFF)
+def parcel(request: HttpRequest, pk: int) -> HttpResponse:
+    found, today = get_object_or_404(Parcel, pk=pk), clock.today()
+    before, after = lineage(found)
+    links = CaseParcel.objects.filter(parcel__in=[found, *before, *after])
+    cases = office_cases(user_of(request)).filter(pk__in=links.values("case"))
+    listed = ready_to_list(cases, today).prefetch_related(
+        Prefetch("parcels", links.select_related("parcel").order_by("pk"), to_attr="links"),
+        "permits",
+        "practices",
+    )
+    rows = [case_row(case) for case in listed.order_by("-opened_on", "-pk")]
+    if not rows:
+        raise Http404
+    events = Event.objects.filter(case__in=cases, audience__in=[Audience.EVERYONE, Audience.STAFF])
+    history = page_of(request, events.select_related("case", "actor").prefetch_related("documents").reverse())
+    context = {"parcel": found, "before": before, "after": after, "rows": rows, "history": history}
+    return render(request, "finding/parcel.html", context)

@@ -1,0 +1,113 @@
+"""The public register. It names places, never people: a project's own name is often its owner's, so that stays out."""
+
+from typing import Any
+
+from django.db.models import Exists, F, OuterRef, Q, Value
+from django.db.models.functions import Concat, Lower
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from cases import clock
+from cases.models import Case
+from enforcement.models import Order
+from permits.models import Permit
+from portal.finding import statuses
+from portal.finding.listing import Column, Filters, day, listing, pick
+from portal.finding.matching import rows_matching
+from portal.finding.statuses import Status
+from portal.finding.visible import tax_keys_of, with_land
+from portal.rules import public
+
+_IN_FORCE = Status("in_force", "In force", "bad")
+_STAYED = Status("stayed", "On hold during an appeal", "wait")
+_LIFTED = Status("lifted", "Lifted", "plain")
+
+
+def _site_column(case: str) -> Column:
+    return Column("Site", "site", Lower(Concat(f"{case}address", Value(" "), f"{case}right_of_way")))
+
+
+_PERMIT_COLUMNS = (
+    Column("Permit", "number", F("number")),
+    _site_column("case__"),
+    Column("Status", "status", statuses.rank(statuses.PERMITS)),
+    Column("Issued", "issued", F("issued_on")),
+    Column("Expires", "expires", F("expires_on")),
+)
+_ORDER_COLUMNS = (
+    _site_column("violation__case__"),
+    Column("Status"),
+    Column("Issued", "issued", F("issued_on")),
+    Column("Lifted", "lifted", F("lifted_on")),
+)
+
+
+class _PublicFilters(Filters):
+    def __init__(self, request: HttpRequest) -> None:
+        super().__init__(request)
+        self.fields["q"].label = "Address, tax key or number"
+
+
+class PermitFilters(_PublicFilters):
+    status = pick("Status", [each for each in statuses.choices(statuses.PERMITS) if each[0] != Permit.State.APPROVED])
+    since = day("Issued from")
+    until = day("Issued through")
+
+
+class OrderFilters(_PublicFilters):
+    status = pick("Status", [(each.key, each.label) for each in (_IN_FORCE, _STAYED, _LIFTED)])
+    since = day("Issued from")
+    until = day("Issued through")
+
+
+def _site(case: Case) -> dict[str, Any]:
+    return {"case_number": case.number, "place": case.place, "tax_keys": tax_keys_of(case)}
+
+
+@public
+def permits(request: HttpRequest) -> HttpResponse:
+    filters = PermitFilters(request)
+    issued = statuses.permits_as_of(clock.today()).exclude(issued_on=None)
+    issued = filters.narrow(issued, status="status", since="issued_on__gte", until="issued_on__lte")
+    issued = issued.filter(rows_matching(filters.chosen.get("q", ""), "number", public=True))
+    stops = Order.objects.in_force().filter(kind=Order.Kind.STOP_WORK, violation__case=OuterRef("case"))
+    issued = issued.annotate(stopped=Exists(stops)).select_related("case").prefetch_related(with_land("case__"))
+    found = listing(request, issued, _PERMIT_COLUMNS, "-issued")
+    # Plain values only, so that no template can reach a party.
+    rows = [
+        {
+            **_site(permit.case),
+            **{name: getattr(permit, name) for name in ("number", "issued_on", "expires_on", "deemed")},
+            "status": statuses.PERMITS[permit.status],
+            "stopped": permit.stopped and permit.is_open,
+        }
+        for permit in found.paged
+    ]
+    return render(request, "finding/register_permits.html", {"filters": filters, "listing": found, "rows": rows})
+
+
+@public
+def orders(request: HttpRequest) -> HttpResponse:
+    filters, case = OrderFilters(request), "violation__case__"
+    conditions = {
+        _IN_FORCE.key: Exists(Order.objects.in_force().filter(pk=OuterRef("pk"))),
+        _STAYED.key: Q(lifted_on=None),
+    }
+    stops = Order.objects.filter(kind=Order.Kind.STOP_WORK)
+    stops = stops.annotate(status=statuses.first_of(conditions, Value(_LIFTED.key)))
+    narrowed = filters.narrow(stops, status="status", since="issued_on__gte", until="issued_on__lte")
+    words = filters.chosen.get("q", "")
+    narrowed = narrowed.filter(rows_matching(words, f"{case}permits__number", case=case, public=True)).distinct()
+    narrowed = narrowed.select_related("violation__case").prefetch_related(with_land(case))
+    found = listing(request, narrowed, _ORDER_COLUMNS, "-issued")
+    by_key = {each.key: each for each in (_IN_FORCE, _STAYED, _LIFTED)}
+    rows = [
+        {
+            **_site(order.case),
+            "status": by_key[order.status],
+            "issued_on": order.issued_on,
+            "lifted_on": order.lifted_on,
+        }
+        for order in found.paged
+    ]
+    return render(request, "finding/register_orders.html", {"filters": filters, "listing": found, "rows": rows})

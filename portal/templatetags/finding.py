@@ -1,0 +1,16 @@
+from django import template
+
+from cases.models import Case, Parcel
+from cases.services.maps import pin_of
+
+register = template.Library()
+
+
+@register.filter
+def land(case: Case) -> list[Parcel]:
+    return [each.parcel for each in case.parcels.filter(removed_on=None).select_related("parcel").order_by("pk")]
+
+
+@register.filter
+def pin(case: Case) -> str:
+    return str(pin_of(case.number) or "")

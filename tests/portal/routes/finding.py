@@ -1,0 +1,25 @@
+"""Lists, parcels, the map, the public register and API tokens."""
+
+from office.services import api_tokens
+from tests.finding.steps import bmp_on
+from tests.portal.routes import ADMINISTRATOR, APPLICANT, EVERYONE, FIELD, OWNER, SIGNED_IN, STAFF, Route, each, office
+
+
+def build(scene):
+    village = scene.village
+    scene.parcel = scene.case.parcels.get().parcel
+    scene.bmp = bmp_on(scene.case)
+    api_tokens.make("Spreadsheet", **village.by(village.owner))
+    scene.token = village.owner.api_tokens.get()
+
+
+ROUTES = [
+    *each(office(STAFF), "all_permits map geojson"),
+    Route("parcel", STAFF, "{parcel.pk}"),
+    Route("site_pin", APPLICANT | FIELD, "{case.number}"),
+    Route("bmp_pin", APPLICANT | FIELD, "{bmp.number}"),
+    Route("settings_map", office(ADMINISTRATOR)),
+    *each(SIGNED_IN, "pin_picker api_tokens"),
+    Route("revoke_api_token", OWNER | office(ADMINISTRATOR), "{token.pk}"),
+    *each(EVERYONE, "register register_orders api_docs"),
+]
