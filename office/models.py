@@ -1,4 +1,10 @@
+from django.conf import settings
 from django.db import models
+
+from cases.models import Case, Document
+from cases.models.permanent import Permanent
+from permits.models import Assurance
+from permits.models.old_permit import OldPermit
 
 
 class JobRun(models.Model):
@@ -6,3 +12,34 @@ class JobRun(models.Model):
 
     name = models.CharField(max_length=40, primary_key=True)
     finished_at = models.DateTimeField()
+
+
+class ImportRun(Permanent):
+    """One spreadsheet that was brought in. The file itself is kept."""
+
+    kind = models.CharField(max_length=20)
+    document = models.ForeignKey(Document, models.PROTECT, related_name="+")
+    sheet = models.CharField(max_length=100, blank=True)
+    actor = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    ran_at = models.DateTimeField()
+
+    class Meta:
+        ordering = ["pk"]
+
+
+class ImportedRow(Permanent):
+    """A spreadsheet's row as it was read, and what became of it."""
+
+    run = models.ForeignKey(ImportRun, models.PROTECT, related_name="rows")
+    row = models.PositiveIntegerField()
+    kind = models.CharField(max_length=20)
+    key = models.CharField(max_length=64)  # The same on a second run, which therefore adds nothing.
+    site = models.CharField(max_length=64, blank=True, db_index=True)  # Rows with no permit share a case by this.
+    values = models.JSONField()
+    case = models.ForeignKey(Case, models.PROTECT, related_name="imported_rows")
+    old_permit = models.OneToOneField(OldPermit, models.PROTECT, null=True, related_name="imported")
+    assurance = models.OneToOneField(Assurance, models.PROTECT, null=True, related_name="imported")
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["kind", "key"], name="each_row_is_imported_once")]

@@ -1,5 +1,20 @@
-from portal.area import Area
+from collections.abc import Iterator
+
+from django.urls import reverse
+
+from accounts.models import User
+from permits.services.old_records import RECORD_KEEPER
+from portal.area import Area, Link, Note
 
 
 class Records(Area):
-    pass
+    def menu(self, user: User) -> Iterator[Link]:
+        yield Link("Reports", reverse("reports"))
+
+    def settings_links(self, user: User) -> Iterator[Note]:
+        if user.holds(*RECORD_KEEPER.staff):
+            link = Link("Import old records", reverse("import"))
+            yield Note("Permits, assurances and BMPs from a spreadsheet.", link)
+        if user.is_administrator:
+            link = Link("Export everything", reverse("export"))
+            yield Note("Every record, document and letter, as plain files.", link)

@@ -1,0 +1,36 @@
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.core.management.base import CommandError, CommandParser
+
+from accounts.refusals import Refused
+from cases import clock
+from cases.models import Case
+from cases.words import count
+from config.management.base import OfficeCommand
+from office.exporting.package import Export, require_empty
+
+
+class Command(OfficeCommand):
+    help = "Writes every record as CSV, with each case's documents and letters in a folder of its own."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        super().add_arguments(parser)
+        parser.add_argument("folder", metavar="DIR", type=Path, help="a new or empty folder")
+
+    def handle(self, *args: Any, folder: Path, **options: Any) -> None:
+        if not self.has_office():
+            raise CommandError(f"There is no office in {settings.DATA_DIR}. Check --data, or run `serve` first.")
+        try:
+            require_empty(folder)
+            export = Export(clock.today())
+            export.write_to(folder)
+        except Refused as refusal:
+            raise CommandError(refusal.message) from None
+        except OSError as error:
+            raise CommandError(f"The export could not be written to {folder}: {error.strerror}.") from None
+        what = f"{count(len(export.rows[Case]), 'case')}, {count(len(export.letters), 'letter')}"
+        self.stdout.write(f"Wrote {what} and {count(len(export.rows), 'table')} to {folder}. Start with README.txt.")
+        if export.missing:
+            raise CommandError(f"{count(len(export.missing), 'file')} could not be copied whole. See MISSING.txt.")

@@ -1,0 +1,1 @@
+"""Everything that the office holds, as plain files that need no Stormdesk to read."""

@@ -1,0 +1,1 @@
+"""Bringing in the spreadsheets that the office kept before."""

@@ -1,0 +1,214 @@
+"""Finds the table in a spreadsheet, matches its columns, and reads each row. Nothing here needs an office."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from itertools import islice, zip_longest
+from typing import Any
+
+from accounts.refusals import Refused
+from cases.typed import Unreadable
+from cases.words import listed
+from office.importing import values
+from office.importing.columns import Column, columns_of, heading_key
+from office.importing.sheets import NO_VALUE, Sheet, read_sheets
+
+MOST_ROWS = 2000  # On SQLite nobody else can save while an import runs.
+_HEADER_WITHIN = 30
+_TOTAL = re.compile(r"((grand |sub ?)?totals?|sum|count|average)\b.*|.* (sub)?totals?")
+_FIGURE = re.compile(rf"[-$(),.\d ]*|{NO_VALUE}|=.*")
+_ERROR = re.compile(r"#(REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!|#+)")
+
+
+@dataclass(frozen=True)
+class Remark:
+    text: str
+    row: int | None = None
+    column: str = ""
+
+    def __str__(self) -> str:
+        place = ", ".join(
+            filter(None, [f"Row {self.row}" if self.row else "", self.column and f"column {self.column}"])
+        )
+        return f"{place[0].upper()}{place[1:]}: {self.text}" if place else self.text
+
+
+@dataclass
+class Record:
+    row: int
+    values: dict[str, Any]  # By column key. An empty cell is None.
+    others: list[str] = field(default_factory=list)  # What stood in the columns that match nothing.
+    sound: bool = True
+    key: str = ""  # What makes it the same record on a second run.
+    known: bool = False  # The office already has it.
+
+    def __getitem__(self, key: str) -> Any:
+        return self.values[key]
+
+
+@dataclass
+class Reading:
+    kind: str
+    sheet: str
+    sheets: list[str]
+    header_row: int
+    headings: list[str]
+    matched: dict[str, int] = field(default_factory=dict)
+    records: list[Record] = field(default_factory=list)
+    problems: list[Remark] = field(default_factory=list)  # Any one of these stops the import.
+    notes: list[Remark] = field(default_factory=list)
+
+    @property
+    def new(self) -> list[Record]:
+        return [record for record in self.records if not record.known]
+
+    @property
+    def unmatched(self) -> list[int]:
+        return [index for index, name in enumerate(self.headings) if name and index not in self.matched.values()]
+
+    def column_at(self, index: int) -> str:
+        heading = self.headings[index] if index < len(self.headings) else ""
+        return f"{letters(index)} ({heading})" if heading else letters(index)
+
+    def refuse(self, record: Record, key: str, text: str) -> None:
+        record.sound = False
+        self.problems.append(self._remark(record, key, text))
+
+    def note(self, record: Record, key: str, text: str) -> None:
+        self.notes.append(self._remark(record, key, text))
+
+    def _remark(self, record: Record, key: str, text: str) -> Remark:
+        return Remark(text, record.row, self.column_at(self.matched[key]) if key in self.matched else "")
+
+
+def letters(index: int) -> str:
+    """A column's name in a spreadsheet: A for 0, AA for 26."""
+    return (letters(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)
+
+
+def read(kind: str, content: bytes, *, sheet: str = "", chosen: Mapping[str, str] | None = None) -> Reading:
+    """`chosen` remaps columns: by key, a heading or a column letter, or nothing to leave that column out."""
+    columns, chosen, sheets = columns_of(kind), chosen or {}, read_sheets(content)
+    names = [each.name for each in sheets if each.name and each.rows]
+    if sheet and sheet.casefold() not in map(str.casefold, names):
+        raise Refused(f"There is no sheet called “{sheet}”. The file has {listed(names) or 'no named sheets'}.")
+    known = {heading for column in columns for heading in column.headings}
+    tables = [(each, *_header(each, known)) for each in sheets if each.rows]
+    tables = [table for table in tables if not sheet or table[0].name.casefold() == sheet.casefold()]
+    if not tables:
+        raise Refused(sheets[0].broken if sheets and sheets[0].broken else "This file has no rows.")
+    found, header_row, fit = max(tables, key=lambda table: table[2])
+    headings = [heading.replace("\n", " ") for heading in found.rows[header_row]]
+    reading = Reading(kind, found.name, names, header_row, headings)
+    if rivals := [each.name for each, _, other in tables if each.name and each is not found and other[0] == fit[0] > 1]:
+        text = f"The sheets {listed([found.name, *rivals])} look alike. Choose one, and import each in turn."
+        reading.problems.append(Remark(text))
+    elif others := [name for name in names if name != found.name]:
+        reading.notes.append(Remark(f"Only the sheet {found.name} is read, not {listed(others, 'or')}."))
+    if found.broken:
+        reading.problems.append(Remark(found.broken))
+    _match(reading, columns, chosen)
+    if not reading.problems:
+        _read_rows(reading, columns, {number: row for number, row in found.rows.items() if number > header_row})
+    return reading
+
+
+def _header(sheet: Sheet, known: set[str]) -> tuple[int, tuple[int, int]]:
+    """The row with the most headings that we know, or failing that the first of the widest."""
+    fits = {}
+    for number, row in islice(sheet.rows.items(), _HEADER_WITHIN):
+        score = len(known & set(map(heading_key, row)))
+        fits[number] = (score if score > 1 else 0, sum(not _FIGURE.fullmatch(cell) for cell in row))
+    best = max(fits, key=lambda number: fits[number])
+    if not fits[best][0]:
+        best = next(number for number in fits if fits[number][1] * 2 >= fits[best][1])
+    return best, fits[best]
+
+
+def _match(reading: Reading, columns: tuple[Column, ...], chosen: Mapping[str, str]) -> None:
+    keys = [heading_key(heading) for heading in reading.headings]
+    for key, name in chosen.items():
+        by_letter = [index for index in range(len(keys)) if letters(index) == name]
+        by_heading = [index for index, each in enumerate(reading.headings) if each.casefold() == name.casefold()]
+        if name and not (by_letter or by_heading):
+            reading.problems.append(Remark(f"There is no column “{name}” in row {reading.header_row}."))
+        elif name:
+            reading.matched[key] = (by_letter or by_heading)[0]
+    for column in columns:
+        places = []
+        if column.key not in chosen:
+            free = [index for index in reading.unmatched if keys[index] in column.headings]
+            places = [index for index in free if keys[index] == heading_key(column.label)] or free
+        if len(places) == 1:
+            reading.matched[column.key] = places[0]
+        elif places:
+            both = listed(map(reading.column_at, places))
+            reading.problems.append(Remark(f"Columns {both} could each be “{column.label}”. Choose one."))
+        elif column.required and column.key not in reading.matched:
+            text = f"No column is headed “{column.label}”. Choose the column that holds it, or add one."
+            reading.problems.append(Remark(text, reading.header_row))
+    if reading.unmatched:
+        unused = listed(map(reading.column_at, reading.unmatched))
+        reading.notes.append(Remark(f"Not matched, so kept only as a staff note on each case: {unused}."))
+
+
+def _read_rows(reading: Reading, columns: tuple[Column, ...], rows: dict[int, list[str]]) -> None:
+    if len(rows) > MOST_ROWS:
+        raise Refused(f"The sheet has {len(rows):,} rows. Import up to {MOST_ROWS:,} at a time.")
+    needed = [reading.matched[column.key] for column in columns if column.required]
+    for number, row in rows.items():
+        cells = row + [""] * (len(reading.headings) - len(row))
+        if what := _not_a_record(reading, cells, needed):
+            reading.notes.append(Remark(f"Skipped as {what}: {' '.join(filter(None, cells))[:60]}", number))
+        elif not reading.sheet and any(cells[len(reading.headings) :]):
+            text = "This row has more cells than there are headings. A value with a comma needs quotation marks."
+            reading.problems.append(Remark(text, number, reading.column_at(len(reading.headings))))
+        else:
+            reading.records.append(_record(reading, columns, number, cells))
+    if not reading.records and not reading.problems:
+        reading.problems.append(Remark(f"There are no records under the headings in row {reading.header_row}."))
+
+
+def _not_a_record(reading: Reading, cells: list[str], needed: list[int]) -> str:
+    filled = [cell for cell in cells if cell]
+    if all(heading_key(cells[index]) == heading_key(reading.headings[index]) for index in needed):
+        return "the headings again"
+    if all(re.fullmatch(r"[-=_*: ]+", cell) for cell in filled):
+        return "a ruled line"
+    if all(cells[index] for index in needed):
+        return ""
+    words = [cell for cell in filled if not _FIGURE.fullmatch(cell)]
+    if len(words) == 1 and _TOTAL.fullmatch(values.plain(words[0])):
+        return "a total"
+    summed = {reading.matched.get(key) for key in ("cents", "acres", "sq_ft", "drainage")} | set(reading.unmatched)
+    if not words and all(index in summed for index, cell in enumerate(cells) if cell):
+        return "a total"
+    if cells[0].startswith("# ") or (len(filled) == 1 and len(filled[0].split()) > 2):
+        return "a remark"
+    return ""
+
+
+def _record(reading: Reading, columns: tuple[Column, ...], number: int, cells: list[str]) -> Record:
+    record = Record(number, dict.fromkeys(column.key for column in columns))
+    for column in columns:
+        cell = cells[reading.matched[column.key]] if column.key in reading.matched else ""
+        try:
+            record.values[column.key] = _value(column, cell)
+        except Unreadable as error:
+            reading.refuse(record, column.key, str(error))
+    for index, (heading, cell) in enumerate(zip_longest(reading.headings, cells)):
+        if cell and index not in reading.matched.values():
+            record.others.append(f"{heading or f'Column {letters(index)}'}: {cell}")
+    return record
+
+
+def _value(column: Column, cell: str) -> Any:
+    if cell == NO_VALUE:
+        raise Unreadable("This is a formula with no saved result. Open the workbook, and save it again.")
+    if _ERROR.fullmatch(cell):
+        raise Unreadable(f"The spreadsheet shows the error {cell} here. Type the value in.")
+    if not values.is_blank(cell):
+        return column.read(cell)
+    if column.required:
+        raise Unreadable(f"Fill this in: every row needs “{column.label}”.")
+    return None

@@ -1,0 +1,169 @@
+"""Previews a spreadsheet, and brings it in: every row, or none."""
+
+from collections.abc import Generator, Mapping
+from datetime import date, datetime
+from typing import Any
+
+from django.db import transaction
+
+from accounts.models import User
+from accounts.refusals import Refused
+from cases.clock import day_of
+from cases.models import Case, Document, Office
+from cases.timeline import record as record_event
+from cases.words import count
+from office.importing.checks import as_stored, check_against_office, check_rows, site_key
+from office.importing.reading import Reading, Record, read
+from office.models import ImportedRow, ImportRun
+from permits.models import Permit
+from permits.services.old_practices import add_old_practice
+from permits.services.old_records import RECORD_KEEPER, add_old_assurance, add_old_permit, open_old_case
+from permits.services.practices import Maintainer
+from reviews.services.expiry_watch import REMIND_AT
+
+NOUNS = {"permits": "permit", "assurances": "assurance", "bmps": "BMP"}
+
+
+def preview(
+    kind: str, content: bytes, *, sheet: str = "", chosen: Mapping[str, str] | None = None, today: date
+) -> Reading:
+    reading = read(kind, content, sheet=sheet, chosen=chosen)
+    check_rows(reading, today)
+    check_against_office(reading)
+    return reading
+
+
+def bring_in(reading: Reading, document: Document, *, actor: User, now: datetime) -> Generator[int, None, None]:
+    """Yields how many rows are done. Nothing is kept unless the caller goes on to the end."""
+    RECORD_KEEPER.require(actor)
+    with transaction.atomic():
+        Office.objects.select_for_update().get()  # Two imports take turns, and the second finds the first one's rows.
+        check_against_office(reading)
+        if reading.problems:
+            raise Refused(str(reading.problems[0]))
+        if not reading.new:
+            return
+        run = ImportRun.objects.create(
+            kind=reading.kind, document=document, sheet=reading.sheet, actor=actor, ran_at=now
+        )
+        add = {"permits": _permit, "assurances": _assurance, "bmps": _practice}[reading.kind]
+        for done, record in enumerate(reading.new, 1):
+            try:
+                what, made = add(record, actor, now)
+            except Refused as refusal:
+                raise Refused(f"Row {record.row}: {refusal.message}") from refusal
+            run.rows.create(row=record.row, kind=run.kind, key=record.key, values=as_stored(record), **made)
+            old_number = record.values.get("old_number")
+            detail = [old_number and f"Its number was {old_number}.", record["notes"], *record.others]
+            summary = f"{what} imported from {document.name}, row {record.row}"
+            record_event(
+                made["case"], "imported", summary, detail="\n".join(filter(None, detail)), actor=actor, now=now
+            )
+            yield done
+
+
+def outcome(reading: Reading) -> str:
+    known = len(reading.records) - len(reading.new)
+    had = f" The office already had {count(known, NOUNS[reading.kind])}." if known else ""
+    return f"Imported {count(len(reading.new), NOUNS[reading.kind])}.{had}"
+
+
+def _permit(record: Record, actor: User, now: datetime) -> tuple[str, dict[str, Any]]:
+    case = _open_case(record, record["owner"], record["issued_on"], actor)
+    permit = add_old_permit(
+        case,
+        number=record["permit"],
+        status=record["status"],
+        work=record["work"] or "As described in the permit on file.",
+        disturbed_sq_ft=record["acres"] if record["sq_ft"] is None else record["sq_ft"],
+        has_stormwater_plan=bool(record["stormwater_plan"]),
+        issued_on=record["issued_on"],
+        expires_on=record["expires_on"],
+        ended_on=record["ended_on"],
+        reminded=_reminder_passed(record["expires_on"], day_of(now)),
+        actor=actor,
+        now=now,
+    )
+    return f"Permit {permit.number}", {"case": case, "old_permit": permit.old}
+
+
+def _reminder_passed(expires_on: date | None, today: date) -> str:
+    """The expiry reminder that would go at once, in the form that marks it as sent."""
+    passed = [days for days in REMIND_AT if expires_on and 0 <= (expires_on - today).days <= days]
+    return f"{expires_on}:{min(passed)}" if passed else ""
+
+
+def _assurance(record: Record, actor: User, now: datetime) -> tuple[str, dict[str, Any]]:
+    permit, home = _home(record, record["provided_by"], record["received_on"], actor)
+    instrument = {key: record[key] or "" for key in ("form", "provided_by", "issuer", "issuer_address", "reference")}
+    assurance = add_old_assurance(
+        home["case"],
+        permit,
+        {**instrument, "expires_on": record["expires_on"]},
+        cents=record["cents"],
+        received_on=record["received_on"],
+        released_on=record["released_on"],
+        actor=actor,
+        now=now,
+    )
+    return str(assurance), {**home, "assurance": assurance}
+
+
+def _practice(record: Record, actor: User, now: datetime) -> tuple[str, dict[str, Any]]:
+    permit, home = _home(record, record["owner"], record["since"] or record["inspected_on"] or day_of(now), actor)
+    case = home["case"]
+    details = {
+        "name": record["name"],
+        "kind": record["kind"],
+        "state": record["status"] or "in_service",
+        "permit": permit,
+        "location": record["location"] or record["address"] or case.place or "Not recorded",
+        "tax_keys": record["tax_keys"] or [],
+        "drainage_sq_ft": record["drainage"],
+        "older_agreement": record["agreement"] or "",
+        "inspect_every_months": record["months"],
+        "next_inspection_on": record["next_on"],
+    }
+    owner, address = case.owner, _mailing_address(record)
+    if owner and str(owner).casefold() == record["owner"].casefold() and address in ("", owner.address):
+        maintainer = Maintainer.of(owner)
+    else:
+        maintainer = Maintainer(record["owner"], address, record["phone"] or "")
+    practice = add_old_practice(
+        case,
+        {name: value for name, value in details.items() if value is not None},
+        maintainer=maintainer,
+        since=record["since"],
+        inspected_on=record["inspected_on"],
+        actor=actor,
+        now=now,
+    )
+    return str(practice), home
+
+
+def _home(record: Record, owner: str, on: date, actor: User) -> tuple[Permit | None, dict[str, Any]]:
+    """The row's permit and its case, or else the one case that all imported rows for that site share."""
+    if record["permit"] and (permit := Permit.objects.filter(number__iexact=record["permit"]).first()):
+        return permit, {"case": permit.case}
+    site = site_key(record)
+    earlier = ImportedRow.objects.filter(site=site).first()
+    return None, {"case": earlier.case if earlier else _open_case(record, owner, on, actor), "site": site}
+
+
+def _open_case(record: Record, owner: str, on: date, actor: User) -> Case:
+    title = record["project"] or record["address"] or record["tax_keys"][0]
+    funded = bool(record.values.get("publicly_funded"))
+    contact = {key: record.values.get(key) or "" for key in ("phone", "email")}
+    return open_old_case(
+        {"title": title[:120], "address": record["address"] or "", "publicly_funded": funded},
+        tax_keys=record["tax_keys"] or [],
+        owner={"name": owner, "address": _mailing_address(record), **contact},
+        on=on,
+        actor=actor,
+    )
+
+
+def _mailing_address(record: Record) -> str:
+    street, city, state, zip_code = (record.values.get(key) for key in ("street", "city", "state", "zip"))
+    town = ", ".join(filter(None, [city, " ".join(filter(None, [state, zip_code]))]))
+    return "\n".join(filter(None, [street, town]))

@@ -1,0 +1,145 @@
+"""Turns a CSV file or a workbook into rows of text, however it was saved."""
+
+import codecs
+import csv
+import re
+import unicodedata
+import warnings
+import zipfile
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+from io import BytesIO, StringIO
+from typing import Any
+
+from accounts.refusals import Refused
+
+LIMIT_MB = 10
+NO_VALUE = "#FORMULA!"  # Stands for a formula whose result was never saved.
+_UNPACKED_LIMIT = 40 * 1024 * 1024
+_SEPARATORS = ",;\t|"
+_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
+_SAVE_AS = "Open it in your spreadsheet program, and save it as an Excel workbook (.xlsx) or as CSV."
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """A workbook's tab, or one way of splitting a text file."""
+
+    name: str  # Empty for a text file.
+    rows: dict[int, list[str]]  # By the number that a spreadsheet shows. Empty rows are left out.
+    broken: str = ""  # Why the rows stop early.
+
+
+def read_sheets(content: bytes) -> list[Sheet]:
+    require_size(len(content))
+    if content.startswith(b"PK\x03\x04"):
+        return _tabs(content)
+    if content.startswith(b"\xd0\xcf\x11\xe0"):
+        raise Refused(f"This is an older Excel file (.xls), or one with a password. {_SAVE_AS}")
+    text = _decode(content)
+    if text.startswith("%PDF") or text.count("\0") > len(text) / 100:
+        raise Refused(f"This file is not a spreadsheet. {_SAVE_AS}")
+    if not text.strip():
+        raise Refused("This file is empty.")
+    named = re.match(r'"?sep=(.)"?\s', text)
+    return [_split(text, separator) for separator in (named[1] if named else _SEPARATORS)]
+
+
+def require_size(size: int) -> None:
+    if size > LIMIT_MB * 1024 * 1024:
+        raise Refused(f"The file is larger than {LIMIT_MB} MB. Split it, or take out any pictures.")
+
+
+def _decode(content: bytes) -> str:
+    encoding = next((name for mark, name in _MARKS.items() if content.startswith(mark)), None)
+    if not encoding and content.count(0) > len(content) / 3:
+        encoding = "utf-16-le" if content[1::2].count(0) > content[::2].count(0) else "utf-16-be"
+    if encoding:
+        try:
+            return content.decode(encoding)
+        except UnicodeDecodeError:
+            raise Refused(f"The file's text is damaged. {_SAVE_AS}") from None
+    # Line by line, because rows pasted together from two files may be in two encodings.
+    return "".join(map(_decode_line, content.splitlines(keepends=True))).replace("\ufeff", "").rstrip("\x1a\0")
+
+
+def _decode_line(line: bytes) -> str:
+    try:
+        return line.decode("utf-8")
+    except UnicodeDecodeError:
+        return line.decode("cp1252", "replace")
+
+
+def _split(text: str, separator: str) -> Sheet:
+    # Spaces between a closing quote and the separator are harmless, but would stop a strict reader.
+    text = re.sub(rf'(?<=[^"{re.escape(separator)}\n])" +(?={re.escape(separator)}|\r|\n|$)', '"', text)
+    reader = csv.reader(StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=True)
+    rows, number = {}, 0
+    try:
+        for number, cells in enumerate(reader, 1):
+            if any(tidy := [_tidy(cell) for cell in cells]):
+                rows[number] = tidy
+    except csv.Error:
+        return Sheet("", rows, f"Row {number + 1} has a quotation mark that is never closed, or is out of place.")
+    return Sheet("", rows)
+
+
+def _tidy(text: str) -> str:
+    text = re.sub(r"[\x00-\x08\x0e-\x1f\u200b\u200e\u200f\ufeff]|_x000D_", "", unicodedata.normalize("NFC", text))
+    text = "\n".join(filter(None, (" ".join(line.split()) for line in text.splitlines())))
+    # The two ways of telling a spreadsheet that a cell is text.
+    return re.sub(r"""^="(.*)"$|^'(?=[\d=+@-])""", lambda found: found[1] or "", text)
+
+
+def _tabs(content: bytes) -> list[Sheet]:
+    from openpyxl import load_workbook  # Slow to import, and most runs never need it.
+
+    try:
+        if sum(part.file_size for part in zipfile.ZipFile(BytesIO(content)).infolist()) > _UNPACKED_LIMIT:
+            raise Refused("The workbook is too large. Copy the rows to import into a new one.")
+        with warnings.catch_warnings(action="ignore"):
+            values, formulas = (load_workbook(BytesIO(content), data_only=saved) for saved in (True, False))
+    except Refused:
+        raise
+    except Exception as error:  # A damaged workbook can fail anywhere in the ZIP or XML readers.
+        raise Refused(f"This file is damaged, or is not an Excel workbook. {_SAVE_AS}") from error
+    return [_tab(tab, formulas[tab.title]) for tab in values.worksheets if tab.sheet_state == "visible"]
+
+
+def _tab(tab: Any, formulas: Any) -> Sheet:
+    # Only the cells that exist: one stray format at the far corner would make `iter_rows` walk billions.
+    texts = {place: _text(cell) for place, cell in tab._cells.items() if cell.value is not None}
+    for place, cell in formulas._cells.items():
+        if cell.data_type == "f" and place not in texts and tab._cells[place].data_type != "str":
+            texts[place] = NO_VALUE
+    for merged in tab.merged_cells.ranges:
+        if merged.min_col == merged.max_col and (text := texts.get((merged.min_row, merged.min_col))):
+            texts.update(dict.fromkeys(merged.cells, text))
+    rows: dict[int, list[str]] = {}
+    for (number, column), text in sorted(texts.items()):
+        if text:
+            row = rows.setdefault(number, [])
+            row += [""] * (column - 1 - len(row)) + [text]
+    return Sheet(tab.title, rows)
+
+
+def _text(cell: Any) -> str:
+    match cell.value:
+        case bool(yes):
+            return "yes" if yes else "no"
+        case date() as day:
+            return f"{day:%Y-%m-%d}"
+        case int(number) | float(number):
+            exact = Decimal(f"{number:.15g}")  # As many digits as Excel keeps, which hides a sum's binary dust.
+            if zeros := re.fullmatch(r"(0{2,})(?:\.(0+))?", cell.number_format):
+                # A tax key or ZIP code kept as a number, with a format that puts its zeros back.
+                whole, _, fraction = f"{exact:f}".partition(".")
+                return f"{whole.zfill(len(zeros[1]))}.{fraction.ljust(len(zeros[2] or ''), '0')}".rstrip(".")
+            return f"{exact:f}"
+    return _tidy(str(cell.value))

@@ -1,0 +1,75 @@
+"""How long reviews took, and where time ran out."""
+
+from datetime import date
+
+from cases.calendar import office_calendar
+from office.reports.figures import Entry, Figure, Period, Section
+from ordinance.review import Kind
+from reviews.models import Application, ReviewPeriod
+
+State, EndedBy = Application.State, ReviewPeriod.EndedBy
+_OUTCOMES = {
+    State.APPROVED: "Applications approved",
+    State.DISAPPROVED: "Applications disapproved",
+    State.DEEMED_APPROVED: "Approved by law, because time ran out",
+    State.LAPSED: "Went on without our letter, because time ran out",
+    State.WITHDRAWN: "Applications withdrawn",
+}
+
+
+def review_sections(period: Period) -> list[Section]:
+    filed = list(Application.objects.filter(received_on__lte=period.last).exclude(decided_on__lt=period.first))
+    received = [each for each in filed if each.received_on in period]
+    decided = [each for each in filed if each.decided_on in period]
+    undecided = [each for each in filed if each.decided_on not in period]
+    outcomes = [Figure("received", "Applications received", [_entry(each, each.received_on) for each in received])]
+    for state, label in _OUTCOMES.items():
+        found = [_entry(each, each.decided_on) for each in decided if each.state == state]
+        outcomes.append(Figure(state.replace("_", "-"), label, found))
+    outcomes.append(Figure("open", "Still open at the end", [_entry(each, each.received_on) for each in undecided]))
+
+    answered = ReviewPeriod.objects.filter(
+        ended_on__range=period.days, ended_by__in=[EndedBy.DECISION, EndedBy.REQUEST]
+    )
+    rounds = list(answered.select_related("application"))
+    by_staff = [each for each in decided if each.state in (State.APPROVED, State.DISAPPROVED)]
+    on_time = [each for each in rounds if each.ended_on and each.ended_on <= each.due_on]
+    times = [
+        Figure("rounds", "Reviews ended by a decision or a request", [_round(each) for each in rounds]),
+        Figure("on-time", "Of these, by the due date", [_round(each) for each in on_time]),
+        Figure(
+            "last-day", "Of these, on the last day", [_round(each) for each in rounds if each.ended_on == each.due_on]
+        ),
+        Figure("working-days", "Median working days for one review", [_round(each) for each in rounds], "days"),
+        Figure("calendar-days", "Median days from first receipt to decision", list(map(_whole, by_staff)), "days"),
+    ]
+    by_kind = [
+        Figure(f"days-{kind.replace('_', '-')}", kind.label, found, "days")
+        for kind in Kind
+        if (found := [_round(each) for each in rounds if each.application.kind == kind])
+    ]
+    note = "A request for information ends one review, and its answer starts the next."
+    return [
+        Section("Applications", outcomes, chart=True),
+        Section("Review times", times, note),
+        *([Section("Median working days, by kind", by_kind, chart=True)] if by_kind else []),
+    ]
+
+
+def _entry(application: Application, on: date | None, days: int = 0) -> Entry:
+    assert on
+    return Entry(application.case_id, on, application.name.capitalize(), days)
+
+
+def _whole(application: Application) -> Entry:
+    assert application.decided_on and application.received_on
+    return _entry(application, application.decided_on, (application.decided_on - application.received_on).days)
+
+
+def _round(period: ReviewPeriod) -> Entry:
+    assert period.ended_on
+    days = period.calendar.working_days_left(period.received_on, min(period.ended_on, period.due_on))
+    if period.ended_on > period.due_on:  # A period keeps only the holidays up to its due date.
+        days += office_calendar(period.due_on).working_days_left(period.due_on, period.ended_on)
+    what = f"{period.application.name.capitalize()}: {period.get_ended_by_display().lower()}"
+    return Entry(period.application.case_id, period.ended_on, what, days)

@@ -1,0 +1,146 @@
+"""Permitted sites, their inspections, and permanent practices."""
+
+from collections import defaultdict
+from datetime import date
+from decimal import Decimal
+
+from cases.clock import day_of
+from cases.models import Event
+from cases.words import area
+from office.reports.figures import Entry, Figure, Period, Section, entries
+from ordinance.law import SQ_FT_PER_ACRE
+from permits.models import Permit, ReleaseFinding
+from permits.models.construction import Inspection, Work
+from permits.models.old_permit import OldPermit
+from permits.models.practices import Practice, UpkeepEntry
+from permits.readiness import FINAL_INSPECTION
+from permits.services.old_practices import OLD_INSPECTION
+from reviews.models import Application
+
+
+class Sites:
+    """Every permit that was ever in force, with the ground that it disturbs."""
+
+    def __init__(self, period: Period) -> None:
+        self.period = period
+        self.permits = list(Permit.objects.filter(issued_on__lte=period.last).exclude(state=Permit.State.VOID))
+        self._areas: dict[int | None, Decimal | None] = dict(OldPermit.objects.values_list("permit", "disturbed_sq_ft"))
+        filed = Application.objects.exclude(permit=None).values_list(
+            "permit", "corrected_sq_ft", "submission__stored_answers__disturbed_sq_ft"
+        )
+        for pk, corrected, given in filed:
+            self._areas[pk] = corrected if corrected is not None or given is None else Decimal(str(given))
+        # The last stretch of work that had begun by the period's end.
+        stretches = Work.objects.filter(start_on__lte=period.last).order_by("start_on", "pk")
+        self._stabilized = dict(stretches.values_list("permit", "stabilized_on"))
+
+    def area(self, permit: Permit) -> Decimal | None:
+        return self._areas.get(permit.first_phase_id or permit.pk)
+
+    def is_large(self, permit: Permit) -> bool:
+        return (self.area(permit) or 0) >= SQ_FT_PER_ACRE
+
+    def was_active(self, permit: Permit) -> bool:
+        ends = [permit.ended_on, self._stabilized.get(permit.pk)]
+        if not permit.is_open and not permit.ended_on:  # Imported without its closing date.
+            ends.append(permit.expires_on or permit.issued_on)
+        return all(end >= self.period.first for end in ends if end)
+
+    def entry(self, permit: Permit, on: date | None) -> Entry:
+        assert on
+        size = self.area(permit)
+        return Entry(permit.case_id, on, f"Permit {permit.number}, {'area unknown' if size is None else area(size)}")
+
+
+def site_sections(period: Period) -> list[Section]:
+    sites = Sites(period)
+    by_case = defaultdict(list)
+    for permit in filter(sites.was_active, sites.permits):
+        by_case[permit.case_id].append(permit)
+    large, expired = [], []
+    small: list[Entry] = []
+    unknown: list[Entry] = []
+    for permits in by_case.values():
+        largest = max(permits, key=lambda permit: sites.area(permit) or 0)
+        entry = sites.entry(largest, largest.issued_on)
+        if not sites.is_large(largest):
+            (unknown if sites.area(largest) is None else small).append(entry)
+            continue
+        large.append(entry)
+        if all(permit.expires_on and permit.expires_on < period.first for permit in permits):
+            expired.append(entry)
+
+    def issued(permits: list[Permit]) -> list[Entry]:
+        return [sites.entry(permit, permit.issued_on) for permit in permits if permit.issued_on in period]
+
+    closed = [sites.entry(permit, permit.ended_on) for permit in sites.permits if permit.ended_on in period]
+    active = [
+        Figure("large-sites", "Active sites of one acre or more", large),
+        Figure("large-expired", "Of these, permit expired earlier and never closed out", expired),
+        Figure("small-sites", "Active sites under one acre", small),
+        Figure("unsized-sites", "Active sites with no area on record", unknown),
+    ]
+    counted = [
+        Figure("issued", "Permits issued", issued(sites.permits)),
+        Figure("issued-large", "Of these, for one acre or more", issued(list(filter(sites.is_large, sites.permits)))),
+        Figure("issued-deemed", "Of these, approved by law", issued([each for each in sites.permits if each.deemed])),
+        Figure("terminated", "Permits terminated", closed),
+    ]
+    note = "A site is active from its permit's issue until it is found stabilized or the permit is terminated."
+    return [
+        Section("Construction sites", active, f"{note} Any one day counts, and a site with phases counts once."),
+        Section("Permits", counted),
+        *_inspections(period, {entry.case_id for entry in large}),
+    ]
+
+
+def _inspections(period: Period, large: set[int | None]) -> list[Section]:
+    logged = Inspection.objects.filter(strike=None, inspected_at__date__range=period.days).defer("findings", "notes")
+    ours: list[Entry] = []
+    theirs: dict[str, list[Entry]] = defaultdict(list)
+    for each in logged:
+        entry = Entry(each.case_id, day_of(each.inspected_at), f"{each.title} by {each.inspector}")
+        (ours if each.by_village else theirs[each.reason]).append(entry)
+    finals = ReleaseFinding.objects.filter(
+        condition=FINAL_INSPECTION, status__in=["met", "not_met"], happened_on__range=period.days
+    )
+    ours += (final := entries(finals, "permit__case", "happened_on", "permit__number", "Final inspection, permit {}"))
+    figures = [
+        Figure("inspections", "Site inspections by the office", ours),
+        Figure("inspections-large", "Of these, at one acre or more", [each for each in ours if each.case_id in large]),
+        Figure("inspections-final", "Of these, final inspections", final),
+        Figure("log-weekly", "Weekly inspections logged by permit holders", theirs["weekly"]),
+        Figure("log-rain", "Rain inspections logged by permit holders", theirs["rain"]),
+        Figure("log-other", "Other inspections logged by permit holders", theirs["other"]),
+    ]
+    note = "Entries struck as mistakes are left out, as are logs that holders keep outside the portal."
+    return [Section("Construction inspections", figures, note, chart=True)]
+
+
+def practice_section(period: Period) -> Section:
+    standing = Practice.objects.exclude(state=Practice.State.REMOVED)
+    approved = []
+    for practice in standing.select_related("permit").prefetch_related("case__permits"):
+        permit = practice.permit
+        if not permit and practice.state == Practice.State.PLANNED:  # It is tied to its permit only at hand-over.
+            planned = [each for each in practice.case.permits.all() if each.has_stormwater_plan and each.is_open]
+            permit = planned[0] if planned else None
+        if permit and permit.state != Permit.State.VOID and permit.approved_on in period:
+            approved.append(Entry(practice.case_id, permit.approved_on, f"{practice}, {practice.kind_entry.title}"))
+
+    def history(*kinds: str) -> list[Entry]:
+        rows = UpkeepEntry.objects.filter(kind__in=kinds, happened_on__range=period.days).select_related("practice")
+        return [Entry(row.practice.case_id, row.happened_on, f"{row.practice} inspected") for row in rows]
+
+    old = Event.objects.filter(kind=OLD_INSPECTION, happened_on__range=period.days)
+    inspections = [*history("passed", "failed"), *entries(old, "case", "happened_on", "summary")]
+    latest = {each.what: each for each in sorted(inspections, key=lambda each: each.on)}
+    figures = [
+        Figure("bmps-approved", "BMPs approved", approved),
+        Figure("bmps-inspected", "BMPs inspected", list(latest.values())),
+        Figure("bmp-inspections", "BMP inspections", inspections),
+        Figure("bmp-failures", "Of these, found to need work", history("failed")),
+        Figure("bmp-reports", "Inspection reports from BMP owners", history("report")),
+    ]
+    note = "A BMP is approved with its permit. An imported BMP brings only its last inspection."
+    return Section("Permanent stormwater BMPs", figures, note, chart=True)

@@ -1,0 +1,147 @@
+"""Choosing a spreadsheet, checking it, and watching it come in."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import closing
+from io import BytesIO
+from typing import Any
+
+from django.db.models import Count
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.template.loader import render_to_string
+from django.urls import reverse
+
+from accounts.refusals import Refused
+from cases import clock, files
+from cases.models import Document
+from cases.words import area, count, dollars, long_date
+from office.importing import running, template
+from office.importing.columns import KINDS, Column, columns_of
+from office.importing.reading import Reading, letters
+from office.importing.sheets import LIMIT_MB, read_sheets, require_size
+from office.models import ImportRun
+from permits.services.old_records import RECORD_KEEPER
+from portal.actions import Page, act
+from portal.downloads import send_file
+from portal.forms import fields
+from portal.forms.attachments import Attachments
+from portal.forms.base import Form
+from portal.rules import By, by, staff_view, user_of
+
+log = logging.getLogger(__name__)
+
+_MOST_REMARKS, _MOST_RECORDS, _STEPS = 200, 25, 50
+_PROGRESS_GOES_HERE = "<!-- progress -->"
+
+
+class SpreadsheetForm(Form):
+    kind = fields.one_of("What does it list?", KINDS.items(), "Bring in the permits first: the others refer to them.")
+    file = Attachments("Spreadsheet", f"An Excel workbook (.xlsx) or a CSV file, up to {LIMIT_MB} MB.")
+
+
+@staff_view(RECORD_KEEPER)
+def start(request: HttpRequest) -> HttpResponse:
+    def look_at(data: dict[str, Any]) -> str:
+        document, *more = data["file"]
+        if more:
+            raise Refused("Import one file at a time. Remove the others.", field="file")
+        try:
+            read_sheets(_content(document))
+        except Refused as refusal:
+            raise Refused(refusal.message, field="file") from None
+        return reverse("import_preview", args=[data["kind"], document.pk])
+
+    runs = ImportRun.objects.select_related("document", "actor").annotate(added=Count("rows")).order_by("-pk")
+    page = Page(
+        "Import old records",
+        "Check the file",
+        reverse("reports"),
+        intro="Bring in a spreadsheet as you keep it. You see how it is read before anything is saved.",
+        template="records/import.html",
+        context={"kinds": KINDS, "runs": [(run, count(run.added, running.NOUNS[run.kind])) for run in runs]},
+    )
+    return act(request, page, SpreadsheetForm(request), look_at)
+
+
+@staff_view(RECORD_KEEPER)
+def blank(request: HttpRequest, kind: str) -> HttpResponseBase:
+    if kind not in KINDS:
+        raise Http404
+    if request.GET.get("as") == "csv":
+        return send_file(BytesIO(template.csv_template(kind)), f"{kind}.csv")
+    return send_file(BytesIO(template.workbook_template(kind)), f"{kind}.xlsx")
+
+
+@staff_view(RECORD_KEEPER)
+def preview(request: HttpRequest, kind: str, pk: int) -> HttpResponseBase:
+    """The choice of sheet and columns is in the address, so what is imported is exactly what was shown."""
+    document = get_object_or_404(Document, pk=pk, case=None, uploaded_by=user_of(request))
+    if kind not in KINDS:
+        raise Http404
+    columns, asked = columns_of(kind), request.GET
+    chosen = {each.key: asked[f"use_{each.key}"] for each in columns if f"use_{each.key}" in asked}
+    context: dict[str, Any] = {"document": document, "title": KINDS[kind]}
+    try:
+        sheet = asked.get("sheet", "")
+        reading = running.preview(kind, _content(document), sheet=sheet, chosen=chosen, today=clock.today())
+    except Refused as refusal:
+        return render(request, "records/preview.html", {**context, "refusal": refusal.message})
+    if request.method == "POST" and not reading.problems:
+        before, after = render_to_string("records/running.html", context, request).split(_PROGRESS_GOES_HERE)
+        response = StreamingHttpResponse(_progress(before, after, reading, document, by(request)))
+        response["X-Accel-Buffering"] = "no"  # Or a proxy would hold the progress back until the end.
+        return response
+    shown = [each for each in columns if each.key in reading.matched]
+    records = [each for each in reading.records if each.sound]
+    context |= {
+        "reading": reading,
+        "adding": count(len(reading.new), running.NOUNS[kind]),
+        "known": len(reading.records) - len(reading.new),
+        "remarks": {"problems": reading.problems[:_MOST_REMARKS], "notes": reading.notes[:_MOST_REMARKS]},
+        "matching": [(each, letters(reading.matched[each.key]) if each in shown else "") for each in columns],
+        "theirs": [(letters(index), reading.column_at(index)) for index in range(len(reading.headings))],
+        "shown": shown,
+        "records": [(row, [_shown(each, row[each.key]) for each in shown]) for row in records[:_MOST_RECORDS]],
+        "more": max(len(records) - _MOST_RECORDS, 0),
+    }
+    return render(request, "records/preview.html", context)
+
+
+def _content(document: Document) -> bytes:
+    require_size(document.size)
+    return files.read(document)
+
+
+def _progress(before: str, after: str, reading: Reading, document: Document, acting: By) -> Iterator[str]:
+    """Sent as the rows go in, which needs no script. A connection that breaks undoes the import."""
+    yield before
+    total, failure = len(reading.new), ""
+    try:
+        with closing(running.bring_in(reading, document, **acting)) as rows:
+            for done in rows:
+                if done % (total // _STEPS + 1) == 0:
+                    yield render_to_string("records/step.html", {"done": done, "total": total})
+    except Refused as refusal:
+        failure = refusal.message
+    except Exception:  # The page has begun, so the usual error page can no longer be sent.
+        log.exception("An import failed")
+        failure = "Something went wrong on our side. Try again."
+    yield render_to_string("records/outcome.html", {"failure": failure, "outcome": running.outcome(reading)})
+    yield after
+
+
+def _shown(column: Column, value: Any) -> str:
+    if value is None:
+        return ""
+    if column.key == "cents":
+        return dollars(value)
+    if column.key in ("acres", "sq_ft", "drainage"):
+        return area(value)
+    if column.key in ("status", "form", "kind"):
+        return str(value).replace("_", " ").capitalize()
+    if isinstance(value, bool):
+        return "Yes" if value else "No"
+    if isinstance(value, list):
+        return ", ".join(value)
+    return long_date(value) if hasattr(value, "year") else str(value)
