@@ -28,6 +28,7 @@ def placard(order: Order) -> bytes:
         ("", 8, False),
         ("This order lasts until it is lifted in writing. Leave this placard in place.", 16, False),
         (", ".join(filter(None, [office.display_name, office.phone])), 20, True),
+        (f"Check whether it still stands: {office.link('/stop-work-orders/')}" if office.public_url else "", 14, False),
         ("Made-up example from a demonstration. Not an official document." if office.is_demo else "", 12, False),
     ]
     drawn = [f"{RED} RG 10 w 30 30 {WIDTH - 60} {HEIGHT - 60} re S {RED} rg 30 392 {WIDTH - 60} 190 re f {WHITE} rg"]

@@ -22,6 +22,7 @@ class Site:
     tax_keys: Sequence[str] = ()
     owner_name: str = ""
     owner_address: str = ""
+    owner_phone: str = ""
 
 
 def open_case(site: Site, *, actor: User, now: datetime) -> Case:
@@ -35,12 +36,26 @@ def open_case(site: Site, *, actor: User, now: datetime) -> Case:
         sites.set_tax_keys(case, site.tax_keys, day_of(now))
         record(case, "opened", "Case opened by the office", actor=actor, now=now)
         if site.owner_name or site.owner_address:
-            name_landowner(case, owner_name=site.owner_name, owner_address=site.owner_address, actor=actor, now=now)
+            name_landowner(
+                case,
+                owner_name=site.owner_name,
+                owner_address=site.owner_address,
+                owner_phone=site.owner_phone,
+                actor=actor,
+                now=now,
+            )
         return case
 
 
 def name_landowner(
-    case: Case, *, owner_name: str, owner_address: str, tax_keys: Sequence[str] = (), actor: User, now: datetime
+    case: Case,
+    *,
+    owner_name: str,
+    owner_address: str,
+    owner_phone: str = "",
+    tax_keys: Sequence[str] = (),
+    actor: User,
+    now: datetime,
 ) -> Party:
     with working_on(case, actor=actor, needs=FIELD) as case:
         if case.owner:
@@ -48,7 +63,9 @@ def name_landowner(
         require_text(owner_name, "Enter the landowner's name.", field="owner_name")
         require_text(owner_address, "Enter the landowner's last known address.", field="owner_address")
         today = day_of(now)
-        owner = case.parties.create(role=Party.Role.OWNER, name=owner_name, address=owner_address, started_on=today)
+        owner = case.parties.create(
+            role=Party.Role.OWNER, name=owner_name, address=owner_address, phone=owner_phone, started_on=today
+        )
         sites.set_tax_keys(case, [*case.tax_keys, *tax_keys], today)
         for violation in case.violations.filter(responsible=None):
             violation.responsible.add(owner)

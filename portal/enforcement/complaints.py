@@ -18,7 +18,7 @@ from portal.enforcement.inputs import which_case
 from portal.enforcement.reporting import ComplaintForm
 from portal.forms import fields
 from portal.forms.attachments import Attachments
-from portal.forms.base import Form, side_by_side
+from portal.forms.base import Form
 from portal.rules import about, by, signed_in, staff_view, user_of
 
 
@@ -82,7 +82,7 @@ class SiteForm(Form):
     tax_keys = fields.TaxKeys("Tax keys", rows=2, required=False)
     owner_name = fields.Text("Landowner", "You can add this later.", required=False)
     owner_address = fields.Address("Landowner's last known address", required=False)
-    layout = ["title", "address", "tax_keys", side_by_side("owner_name", "owner_address")]
+    owner_phone = fields.phone("Landowner's phone", required=False)
 
 
 @staff_view(FIELD)
@@ -118,6 +118,7 @@ def dismiss(request: HttpRequest, pk: int) -> HttpResponse:
 class LandownerForm(Form):
     owner_name = fields.Text("Landowner")
     owner_address = fields.Address("Last known address")
+    owner_phone = fields.phone(required=False)
     tax_keys = fields.TaxKeys("Tax keys to add", rows=2, required=False)
 
 

@@ -81,6 +81,7 @@ _settings = [
 urlpatterns = [
     path("report/", reporting.report, name="report"),
     path("report/sent/", reporting.sent, name="report_sent"),
+    path("stop-work-orders/", reporting.stop_work_orders, name="stop_work_orders"),
     path("appeal/", appealing.how_to_appeal, name="how_to_appeal"),
     path("appeal/new/", appealing.appeal_from_outside, name="appeal_from_outside"),
     path("forms/appeal.pdf", appealing.paper_form, name="appeal_form"),

@@ -7,27 +7,29 @@ from cases.access import can_open_letter
 from cases.services.account import balance
 from enforcement.letters.placard import placard
 from enforcement.services import court, emergencies, orders
-from portal.enforcement.area import Enforcement
 from reviews.services.lapses import settle
 from tests.enforcement import steps
+from tests.portal.visitor import Visitor
 from tests.reviews.support import march, refused, words
 from tests.village import fresh
 
 
-def public(case):
-    return " ".join(note.text for note in Enforcement().public_notes(case))
+def public(permit):
+    return Visitor().open(f"/status/{permit.number}/").text + Visitor().open("/stop-work-orders/").text
 
 
 def test_a_stop_work_order_is_public_until_it_is_lifted(village, violation):
     order = steps.stop_work(village, violation)
-    assert "stop-work order was issued on March 1, 2027" in public(violation.case)
+    assert "stop-work order was issued on March 1, 2027" in public(violation.permit)
+    assert "Ordered March 1, 2027" in public(violation.permit) and "Olive" not in public(violation.permit)
     (page,) = steps.pages_of(placard(order))
     assert "STOP WORK" in page and "195-13B(2)" in page and "Olive" not in page
     with refused("already has a stop-work order"):
         steps.stop_work(village, violation)
 
     letter = orders.lift(order, reason="The fence is up.", **village.by(village.inspector))
-    assert public(violation.case) == "" and "is still open" in words(letter)
+    assert "March 1, 2027. Only" not in public(violation.permit) and "none now" in public(violation.permit)
+    assert "is still open" in words(letter)
 
 
 def test_closing_lifts_a_stop_work_order_but_not_a_revocation(village, permit, violation):

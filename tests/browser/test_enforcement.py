@@ -1,0 +1,167 @@
+import re
+from datetime import date
+
+from playwright.sync_api import expect
+
+from cases.models import Case
+from tests.browser.pages import check_accessible, follow, press, see, send_letter
+from tests.browser.steps import approve, attach, choose, fill_in, heading
+from tests.enforcement import steps
+from tests.permits.steps import secured, settle_conditions
+from tests.reviews.support import march
+
+
+def photo(name):
+    return {"name": name, "mimeType": "image/jpeg", "buffer": steps.jpeg()}
+
+
+def hand_over(page):
+    follow(page, "record the service")
+    choose(page, "Handed over")
+    press(page, "Record the service")
+
+
+def test_from_a_complaint_about_an_unpermitted_site_to_an_after_the_fact_permit(village, visit):
+    steps.set_up_citations(village)
+    resident = visit(phone=True)
+    follow(resident, "Report a problem")
+    choose(resident, "Digging or grading")
+    fill_in(resident, {"Where is it?": "9 Mill Road", "Your name": "Nora Neighbor"})
+    resident.get_by_label("Photos").set_input_files(photo("trucks.jpg"))
+    check_accessible(resident)
+    press(resident, "Send the report")
+    see(resident, "C-2027-0001")
+
+    inspector = visit(village.inspector)
+    follow(inspector, "Complaint C-2027-0001")
+    expect(inspector.get_by_role("img", name="Photo trucks.jpg")).to_have_js_property("naturalWidth", 120)
+    follow(inspector, "Open a new case")
+    owner = {"Landowner (": "Max Mover", "Landowner's last": "9 Mill Road\nSampleton, WI 53000"}
+    fill_in(inspector, {"Name for the case": "Filling on Mill Road", "Tax keys": "MRTT 0400.001", **owner})
+    fill_in(inspector, {"Landowner's phone": "262-555-0130"})
+    press(inspector, "Open the case")
+    follow(inspector, "Open a violation")
+    fill_in(inspector, {"What you found": "A quarter acre is stripped and filled."})
+    attach(inspector, "Photos and other evidence", photo("fill.jpg"))
+    press(inspector, "Open the violation")
+    follow(inspector, "Write the notice")
+    fill_in(inspector, {"Date for action 1": "3/5/2027"})
+    check_accessible(inspector)
+    send_letter(inspector, "Issue the notice", saying="Apply for a stormwater permit.")
+    hand_over(inspector)
+    see(inspector, "Notice served")
+
+    village.go_to(march(8))
+    follow(inspector, "Queue")
+    see(inspector, "Due March 5, 2027: Apply for a stormwater permit.")
+    follow(inspector, "Filling on Mill Road, V-2027-0001")
+    follow(inspector, "Order work to stop")
+    send_letter(inspector, "Issue the order", saying="Stop all work on this site now")
+    hand_over(inspector)
+    placard = inspector.request.get(inspector.get_by_role("link", name="Placard").get_attribute("href"))
+    assert "STOP WORK" in steps.pages_of(placard.body())[0]
+    case = Case.objects.get()
+    resident.goto("/stop-work-orders/")
+    see(resident, "9 Mill Road")
+
+    follow(inspector, "Issue a citation")
+    fill_in(inspector, {"Date of birth": "7/4/1970", "Court date": "4/14/2027"})
+    inspector.get_by_label("Time of the offense").fill("08:15")
+    inspector.get_by_label("Court time").fill("18:00")
+    send_letter(inspector, "Issue the citation", saying="deposit of $313.00")
+    hand_over(inspector)
+    check_accessible(inspector)
+
+    village.go_to(march(10))
+    reviewer = visit(village.reviewer, case.get_absolute_url())
+    follow(reviewer, "Enter a paper filing on this case")
+    fill_in(reviewer, {"The work": "Fill and grade the back lot.", "Ground disturbed": "11,000"})
+    choose(reviewer, "The landowner installs")
+    press(reviewer, "Record the filing")
+    approve(reviewer, expires="12/31/2027")
+    send_letter(reviewer, "Send the letter")
+    follow(reviewer, re.compile("^To print"))
+    press(reviewer, "Record as sent")
+    assert case.permits.get().state == "active"
+
+    inspector.reload()
+    follow(inspector, "Check the fix")
+    choose(inspector, "Yes, close it")
+    fill_in(inspector, {"What you found": "The site now has its permit."})
+    send_letter(inspector, "Send the letter", saying="Stop-work order of March 8, 2027")
+    see(inspector, "Corrected March 10, 2027.")
+    see(inspector, "$1,000.00 to $10,000.00")
+    resident.reload()
+    see(resident, "There are none now.")
+
+
+def test_from_a_failed_inspection_through_emergency_work_and_an_appeal_to_termination(village, visit):
+    permit = secured(village)
+    steps.inspect(village, permit.case, photos=[steps.photo(village, "fence.jpg", village.inspector)])
+
+    inspector = visit(village.inspector)
+    follow(inspector, "Enforcement")
+    check_accessible(inspector)
+    follow(inspector, "Open as a violation")
+    press(inspector, "Open the violation")
+    heading(inspector, "Not maintaining erosion control or stormwater practices")
+    follow(inspector, "Record emergency work")
+    choose(inspector, "The site was an immediate threat")
+    fill_in(inspector, {"What made it necessary?": "A storm was due.", "What was done": "We rebuilt the fence."})
+    send_letter(inspector, "Issue the notice", saying="took emergency action")
+
+    clerk = visit(village.clerk)
+    follow(clerk, "Pole barn, V-2027-0001")
+    follow(clerk, "Recover the cost")
+    fill_in(clerk, {"Amount": "1,200", "What it is made up of": "Crew and fence."})
+    choose(clerk, "Take it from the financial assurance")
+    send_letter(clerk, "Send the letter", saying="written notice")
+    follow(clerk, "Draw the cost")
+    send_letter(clerk, "Draw the cost")
+    see(clerk, "$1,200.00 drawn from the assurance")
+
+    owner = visit(village.owner, permit.case.get_absolute_url(), phone=True)
+    follow(owner, "See violation V-2027-0001")
+    check_accessible(owner)
+    follow(owner, "Appeal Notice of emergency work")
+    fill_in(owner, {"Why is it wrong": "There was no storm."})
+    press(owner, "File the appeal")
+    see(owner, "The decision is stayed")
+    check_accessible(owner)
+
+    follow(clerk, "Queue")
+    follow(clerk, "Pole barn, A-2027-0001")
+    follow(clerk, "Set the hearing")
+    fill_in(clerk, {"Date of the hearing": "4/7/2027", "Place": "Village Hall"})
+    clerk.get_by_label("Time").fill("18:00")
+    send_letter(clerk, "Send the notice", saying="April 7, 2027 at 6:00 p.m.")
+    village.go_to(date(2027, 4, 8))
+    follow(clerk, "Record the published notice")
+    fill_in(clerk, {"Newspaper": "Sample Times", "First printed": "3/24/2027", "Printed again": "3/31/2027"})
+    press(clerk, "Record it")
+    follow(clerk, "Record the Board's decision")
+    choose(clerk, "Affirmed")
+    fill_in(clerk, {"The decision and its reasons": "The forecast was for two inches."})
+    send_letter(clerk, "Record the decision", saying="affirmed the decision")
+
+    settle_conditions(village, permit)
+    clerk.goto(f"{permit.get_absolute_url()}close-out/")
+    see(clerk, "Violation V-2027-0001 is open")
+    expect(clerk.get_by_role("link", name="Release and terminate")).to_have_count(0)
+
+    owner.goto(inspector.url)
+    follow(owner, "Report that it is fixed")
+    fill_in(owner, {"What was done?": "The slope is sodded."})
+    attach(owner, "Photos of the finished work", photo("sod.jpg"))
+    press(owner, "Send the report")
+    inspector.reload()
+    follow(inspector, "Check the fix")
+    choose(inspector, "Yes, close it")
+    fill_in(inspector, {"What you found": "The sod has taken."})
+    send_letter(inspector, "Send the letter", saying="was corrected on April 8, 2027")
+
+    clerk.reload()
+    follow(clerk, "Release and terminate")
+    choose(clerk, "The office finds")
+    send_letter(clerk, "Release and terminate", saying="$3,800.00")
+    see(clerk, "Terminated April 8, 2027")
