@@ -81,9 +81,11 @@ class Parts:
             who = [event.actor.name if event.actor else "", f"Recorded {long_date(event.recorded_at)}" if late else ""]
             dated.append((event.happened_on, _lines(*lines), _lines(*who)))
         for letter in self.chosen.letters:
+            if any(each.sent_by and each.sent_on == letter.dated for each in letter.deliveries.all()):
+                continue  # The line that records its sending is enough.
             issuer = letter.issued_by.name if letter.issued_by else ""
             dated.append((letter.dated, f"Letter: {letter.title}{' (withdrawn)' * letter.canceled}", issuer))
-        rows = [[long_date(day), what, who] for day, what, who in sorted(dated, key=lambda row: row[0])]
+        rows = [[f"{day:%m/%d/%Y}", what, who] for day, what, who in sorted(dated, key=lambda row: row[0])]
         return _table(["Date", "What happened", "By"], rows)
 
     def _complaints(self) -> Iterator[Block]:

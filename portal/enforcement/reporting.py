@@ -21,7 +21,7 @@ from portal.rules import public
 
 MOST_PHOTOS = 6
 # In one hour of real time. The second limit holds however many addresses a sender has.
-LIMITS = {"reports": (5, 60), "photos": (20, 200)}
+LIMITS = {"reports": (5, 60), "photos": (20, 100)}
 _SALT = "complaint photo"
 
 

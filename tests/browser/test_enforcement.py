@@ -1,6 +1,7 @@
 import re
 from datetime import date
 
+from django.urls import reverse
 from playwright.sync_api import expect
 
 from cases.models import Case
@@ -97,9 +98,14 @@ def test_from_a_complaint_about_an_unpermitted_site_to_an_after_the_fact_permit(
 
 def test_from_a_failed_inspection_through_emergency_work_and_an_appeal_to_termination(village, visit):
     permit = secured(village)
-    steps.inspect(village, permit.case, photos=[steps.photo(village, "fence.jpg", village.inspector)])
+    inspector = visit(village.inspector, reverse("village_inspection", args=[permit.case.number]))
+    inspector.get_by_label("Stage of the work").fill("Rough grading")
+    inspector.get_by_role("group", name="Silt fence").get_by_label("Needs repair").check()
+    inspector.get_by_label("What and where: Silt fence").fill("Flat for 40 feet.")
+    press(inspector, "Mark the rest as not in use")
+    press(inspector, "Send the report")
+    heading(inspector, re.compile("^Village inspection, March 1"))
 
-    inspector = visit(village.inspector)
     follow(inspector, "Enforcement")
     check_accessible(inspector)
     follow(inspector, "Open as a violation")
