@@ -159,7 +159,8 @@ def _read_rows(reading: Reading, columns: tuple[Column, ...], rows: dict[int, li
     for number, row in rows.items():
         cells = row + [""] * (len(reading.headings) - len(row))
         if what := _not_a_record(reading, cells, needed):
-            reading.notes.append(Remark(f"Skipped as {what}: {' '.join(filter(None, cells))[:60]}", number))
+            words = " ".join(cell for cell in cells if cell not in ("", NO_VALUE))
+            reading.notes.append(Remark(f"Skipped as {what}: {words[:60]}", number))
         elif not reading.sheet and any(cells[len(reading.headings) :]):
             text = "This row has more cells than there are headings. A value with a comma needs quotation marks."
             reading.problems.append(Remark(text, number, reading.column_at(len(reading.headings))))

@@ -52,11 +52,13 @@ def paper(report: Report, period: Period, sections: list[Section], today: date) 
     blocks: list[Block] = [{"type": "text", "text": f"{report.about}{unfinished}"}]
     for section in sections:
         rows = [[figure.label, figure.shown] for figure in section.figures]
-        blocks.append({"type": "table", "heading": section.title, "columns": ["Figure", str(period)], "rows": rows})
         if any(share for _, share in section.bars):
-            alt = f"Bar chart of the table above: {section.title}"
-            blocks.append(picture(_chart(section), "image/svg+xml", alt=alt, caption=section.note))
-        elif section.note:
+            alt = f"Bar chart. {'; '.join(f'{label}: {shown}' for label, shown in rows)}."
+            block = picture(_chart(section), "image/svg+xml", alt=alt)
+        else:
+            block = {"type": "table", "columns": ["Figure", str(period)], "rows": rows}
+        blocks.append({**block, "heading": section.title})
+        if section.note:
             blocks.append({"type": "text", "text": section.note})
     return Text(f"{report.key}_report", f"{report.title}, {period}", blocks)
 
@@ -66,7 +68,7 @@ def _amount(figure: Figure, value: Decimal | None) -> Value:
 
 
 def _chart(section: Section) -> bytes:
-    """Each bar carries its number, so the chart survives a photocopier."""
+    """Each bar carries its number, so the chart needs no table beside it."""
     parts = []
     for index, (figure, share) in enumerate(section.bars):
         top, length = index * _ROW, _BARS * share // 100
