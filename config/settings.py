@@ -7,6 +7,7 @@ from typing import Any
 import dj_database_url
 
 from config import data_folder
+from ordinance.law import BadParameters, for_town
 
 _HERE = Path(__file__).resolve().parent
 _INSTALLED = (_HERE / "templates").is_dir()  # The wheel carries templates and static inside this package.
@@ -16,6 +17,13 @@ DEMO = os.environ.get("STORMDESK_DEMO") == "1"
 DATA_DIR = data_folder.locate(None if _INSTALLED else _HERE.parent, demo=DEMO)
 SECRET_KEY = os.environ.get("STORMDESK_SECRET_KEY") or data_folder.secret_key(DATA_DIR)
 DEBUG = False
+
+TOWN_PARAMETERS = Path(_town).expanduser().resolve() if (_town := os.environ.get("STORMDESK_PARAMETERS")) else None
+if TOWN_PARAMETERS:
+    try:
+        for_town(TOWN_PARAMETERS)
+    except BadParameters as error:  # Better not to start than to count a deadline on another town's figures.
+        raise SystemExit(str(error)) from None
 
 # Links in mail are built from the office's own web address, never from a request's Host header.
 ALLOWED_HOSTS = os.environ.get("STORMDESK_ALLOWED_HOSTS", "*").split(",")
@@ -49,6 +57,7 @@ CACHES = {"default": {"BACKEND": "django.core.cache.backends.db.DatabaseCache", 
 
 REDIS_URL = os.environ.get("REDIS_URL", "")
 OUTBOX_WAKER = "config.celery.wake" if REDIS_URL else "office.scheduler.wake"
+DIGEST_GATHERER = "portal.today.digest.sections_for"
 
 INSTALLED_APPS = [
     "django.contrib.auth",

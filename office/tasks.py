@@ -11,7 +11,7 @@ from django.utils import timezone
 from cases import clock
 from cases.models import Case
 from enforcement.services import watch as enforcement_watch
-from office import postman
+from office import digest, postman
 from office.models import JobRun
 from permits.models import Permit
 from permits.services import assurance_watch, practice_watch, site_watch
@@ -40,6 +40,7 @@ def sweep(now: datetime | None = None) -> int:
     failures = _each(list(cases), settle, now) + _each(list(running), remind, now)
     for watch in WATCHES:
         failures += _each(list(watch.cases_due(today)), watch.attend, now)
+    failures += _each(digest.readers_due(now), digest.gather_for, now)
     if not failures:
         JobRun.objects.update_or_create(name="sweep", defaults={"finished_at": timezone.now()})
     return failures

@@ -1,11 +1,15 @@
 """The ordinance's figures and lists, read from a town's TOML files."""
 
+import re
 import tomllib
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
 from datetime import date
 from decimal import Decimal
+from difflib import get_close_matches
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 MERTON = Path(__file__).parent / "merton"
 SQ_FT_PER_ACRE = Decimal(43560)
@@ -48,6 +52,15 @@ class Law:
     figures: dict[str, Figure]
     sections: dict[str, str]
     lists: dict[str, dict[str, Entry]]
+    renumbering: dict[str, str] = field(default_factory=dict)  # From the start of one of Merton's sections to a town's.
+
+    def renumbered(self, text: str) -> str:
+        """The longest match wins, and "195-1" does not match "195-10"."""
+        if not self.renumbering:
+            return text
+        starts = sorted(self.renumbering, key=len, reverse=True)
+        pattern = "|".join(re.escape(start) + (r"(?!\d)" if start[-1].isdigit() else "") for start in starts)
+        return re.sub(rf"(?<![\w.-])(?:{pattern})", lambda found: self.renumbering[found[0]], text)
 
     def cite(self, name: str) -> str:
         return self.sections[name] if name in self.sections else self.figures[name].section
@@ -76,3 +89,104 @@ def load(folder: Path = MERTON) -> Law:
             for name, rows in lists.items()
         },
     )
+
+
+class BadParameters(Exception):
+    """A town's parameter file cannot be used."""
+
+
+@cache
+def for_town(path: Path) -> Law:
+    """Merton's ordinance with one file's changes. Every problem in the file is named at once."""
+    try:
+        written = tomllib.loads(path.read_text("utf-8-sig"), parse_float=Decimal)
+    except OSError as error:
+        raise BadParameters(f"The parameter file {path} cannot be read: {error.strerror}.") from error
+    except UnicodeDecodeError as error:
+        raise BadParameters(f"The parameter file {path} must be saved as UTF-8.") from error
+    except tomllib.TOMLDecodeError as error:
+        raise BadParameters(f"The parameter file {path} is not valid TOML: {error}.") from error
+    changes = _Changes()
+    law = changes.applied(written, load())
+    if changes.problems:
+        raise BadParameters("\n- ".join([f"The parameter file {path} cannot be used:", *changes.problems]))
+    return law
+
+
+class _Changes:
+    """Lays a town's file over a law, noting what is wrong with it."""
+
+    def __init__(self) -> None:
+        self.problems: list[str] = []
+
+    def applied(self, written: dict[str, Any], base: Law) -> Law:
+        top = self._table(written, "", ("chapter", "impervious_baseline", "renumber", "figures", "sections", "lists"))
+        baseline = top.get("impervious_baseline", base.impervious_baseline)
+        if type(baseline) is not date:
+            self.problems.append("impervious_baseline must be a date with no quotes, like 1998-05-28.")
+        base = replace(base, renumbering=self._texts(top.get("renumber", {}), "renumber.", None))
+        self._check_renumbering(base)
+        figures = self._table(top.get("figures", {}), "figures.", base.figures)
+        lists = self._table(top.get("lists", {}), "lists.", base.lists)
+        sections = {name: base.renumbered(section) for name, section in base.sections.items()}
+        return replace(
+            base,
+            chapter=self._text(top.get("chapter", base.chapter), "chapter"),
+            impervious_baseline=baseline,
+            figures={name: self._figure(name, figures.get(name, {}), base) for name in base.figures},
+            sections=sections | self._texts(top.get("sections", {}), "sections.", sections),
+            lists={name: self._entries(name, lists.get(name, {}), base) for name in base.lists},
+        )
+
+    def _check_renumbering(self, base: Law) -> None:
+        cited = [*base.sections.values(), *(figure.section for figure in base.figures.values())]
+        cited += [entry.section for entries in base.lists.values() for entry in entries.values()]
+        for start in list(base.renumbering):
+            if not start or not any(section.startswith(start) for section in cited):
+                self.problems.append(f'renumber."{start}" is not the start of any section that Stormdesk cites.')
+                del base.renumbering[start]
+
+    def _figure(self, name: str, written: Any, base: Law) -> Figure:
+        figure, where = base.figures[name], f"figures.{name}"
+        row = self._table(written if isinstance(written, dict) else {"value": written}, f"{where}.", vars(figure))
+        value = row.get("value", figure.value)
+        if row.get("unit", figure.unit) not in (figure.unit, f"{figure.unit}s", figure.unit.removesuffix("s")):
+            self.problems.append(f'{where} is counted in "{figure.unit}". Convert the value to that.')
+        if type(value) not in (int, Decimal) or not Decimal(value).is_finite() or value < 0:
+            self.problems.append(f"{where} must be a number, zero or more, with no quotes or commas.")
+            return figure
+        unit = figure.unit
+        if "value" in row and (period := re.fullmatch(r"(.*(?:day|hour))s?", unit)) and not unit.startswith("in "):
+            unit = period[1] if value == 1 else f"{period[1]}s"
+            if value != int(value) or not 1 <= value <= 1000:
+                self.problems.append(f"{where} must be a whole number of {period[1]}s, from 1 to 1,000.")
+        if unit == "percent" and value > 100:
+            self.problems.append(f"{where} is a percentage, so it cannot be over 100.")
+        section = self._text(row.get("section", base.renumbered(figure.section)), f"{where}.section")
+        return Figure(Decimal(value), unit, section)
+
+    def _entries(self, name: str, written: Any, base: Law) -> dict[str, Entry]:
+        rows, entries = self._table(written, f"lists.{name}.", base.lists[name]), {}
+        for key, entry in base.lists[name].items():
+            words: dict[str, Any] = {"section": base.renumbered(entry.section), "text": base.renumbered(entry.text)}
+            words |= self._texts(rows.get(key, {}), f"lists.{name}.{key}.", ("section", "title", "text"))
+            entries[key] = replace(entry, **words)
+        return entries
+
+    def _table(self, written: Any, where: str, known: Collection[str] | None) -> dict[str, Any]:
+        if not isinstance(written, dict):
+            self.problems.append(f"{where.rstrip('.')} must be a table, like [{where.rstrip('.')}].")
+            return {}
+        unknown = [] if known is None else [name for name in written if name not in known]
+        for name in unknown:
+            like = "".join(f" Did you mean {each}?" for each in get_close_matches(name, list(known or ()), n=1))
+            self.problems.append(f"{where}{name} is not a parameter.{like}")
+        return {name: value for name, value in written.items() if name not in unknown}
+
+    def _texts(self, written: Any, where: str, known: Collection[str] | None) -> dict[str, str]:
+        return {name: self._text(text, where + name) for name, text in self._table(written, where, known).items()}
+
+    def _text(self, written: Any, where: str) -> str:
+        if not isinstance(written, str) or not written.strip():
+            self.problems.append(f"{where} must be text in quotes.")
+        return str(written)

@@ -64,7 +64,7 @@ class WordingForm(Form):
         self.entry = entry
         for part in entry.parts:
             rows = min(8, 2 + len(self.initial[part.key]) // 60)
-            field = fields.LongText(part.label, _hint(part), rows=rows, required=False)
+            field: fields.Text = fields.LongText(part.label, _hint(part), rows=rows, required=False)
             if part.is_line:
                 field = fields.Text(part.label, _hint(part), limit=fields.LONGEST_TEXT, required=False)
             field.widget.attrs["data-default"] = part.default

@@ -1,7 +1,7 @@
 """The staff home page: what is due, most urgent first, and what else needs a person."""
 
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, datetime
 from typing import Any
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
@@ -10,20 +10,25 @@ from django.shortcuts import render
 
 from accounts.models import Role, User
 from cases import clock
-from cases.access import not_own_case
-from cases.models import Event, Letter, Party
+from cases.access import DESK, not_own_case
+from cases.models import Delivery, Event, Letter, Party
 from cases.words import listed
 from office import postman, tasks
+from office.services import deliveries
 from office.services.calendar import pending_moves
 from office.services.configuration import setup_tasks
 from permits.models import Permit, ReleaseFinding
+from portal.area import QueueItem
+from portal.areas import gather
 from portal.case.clock_picture import time_left
 from portal.case.standing import of_permit
 from portal.rules import user_of
+from portal.today.deadlines import due_this_week
 from reviews.models import Application
 from reviews.models.application import OPEN
 
 State = Application.State
+_LETTERS_LISTED = 8
 
 
 @dataclass(frozen=True)
@@ -35,9 +40,34 @@ class Row:
     letter_unsent: bool
 
 
+@dataclass(frozen=True)
+class Agenda:
+    """All that waits for one person. The page and the morning digest both show it."""
+
+    running: list[Row]
+    waiting: list[Row]
+    letters: list[Delivery]  # The first few.
+    messages: list[Event]
+    sections: dict[str, list[QueueItem]]
+    permits: list[tuple[Permit, str, bool]]
+    failed_mail: int
+    moves: int
+
+
 def queue(request: HttpRequest) -> HttpResponse:
-    user, now = user_of(request), clock.now()
-    today, only_mine = clock.day_of(now), "mine" in request.GET
+    user, now, only_mine = user_of(request), clock.now(), "mine" in request.GET
+    context = {
+        "agenda": agenda_of(user, now, only_mine=only_mine),
+        "only_mine": only_mine,
+        "field_first": user.roles == [Role.INSPECTOR],
+        "stalled": tasks.sweep_is_older_than(tasks.STALLED_AFTER),
+        "setup_left": [task for task in setup_tasks(now) if not task.done] if user.holds(Role.ADMINISTRATOR) else [],
+    }
+    return render(request, "staff/queue.html", context)
+
+
+def agenda_of(user: User, now: datetime, *, only_mine: bool = False) -> Agenda:
+    today = clock.day_of(now)
     unsent = Letter.objects.filter(case=OuterRef("case"), stops_clock=True, released=False, canceled=False)
     applications = (
         Application.objects.as_of(today)
@@ -49,18 +79,25 @@ def queue(request: HttpRequest) -> HttpResponse:
     )
     rows = [_row(application, today) for application in applications]
     rows.sort(key=lambda row: not row.application.has_legal_clock)  # The law's deadlines before our own targets.
-    context = {
-        "running": [row for row in rows if row.application.state == State.IN_REVIEW],
-        "waiting": [row for row in rows if row.application.state == State.WAITING],
-        "only_mine": only_mine,
-        "permits": _permits_in_hand(user, today),
-        "messages_waiting": _unanswered_messages(user),
-        "failed_mail": postman.failed().filter(Q(case=None) | not_own_case(user)).count(),
-        "moves": len(pending_moves(today, user)),
-        "stalled": tasks.sweep_is_older_than(tasks.STALLED_AFTER),
-        "setup_left": [task for task in setup_tasks(now) if not task.done] if user.holds(Role.ADMINISTRATOR) else [],
-    }
-    return render(request, "staff/queue.html", context)
+    tray = deliveries.tray(user).defer("letter__html", "letter__content")
+    return Agenda(
+        running=[row for row in rows if row.application.state == State.IN_REVIEW],
+        waiting=[row for row in rows if row.application.state == State.WAITING],
+        letters=list(tray[:_LETTERS_LISTED]) if user.holds(*DESK.staff) else [],
+        messages=list(_unanswered_messages(user)),
+        sections=_sections([*gather("queue", user, today), *due_this_week(user, today)]),
+        permits=_permits_in_hand(user, today),
+        failed_mail=postman.failed().filter(Q(case=None) | not_own_case(user)).count(),
+        moves=len(pending_moves(today, user)),
+    )
+
+
+def _sections(items: list[QueueItem]) -> dict[str, list[QueueItem]]:
+    """Those with something overdue come first."""
+    sections: dict[str, list[QueueItem]] = {}
+    for item in sorted(items, key=lambda item: item.tone != "bad"):
+        sections.setdefault(item.section, []).append(item)
+    return sections
 
 
 def _row(application: Any, today: date) -> Row:

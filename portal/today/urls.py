@@ -1,5 +1,11 @@
 from django.urls import include, path
 
+from portal.today import feed, subscriptions
+
 urlpatterns = [
+    path("office/reminders/", subscriptions.choose, name="subscriptions"),
+    path("office/reminders/feed/", subscriptions.new_feed, name="new_feed"),
+    path("office/reminders/feed/revoke/", subscriptions.revoke_feed, name="revoke_feed"),
+    path("calendar/<slug:token>.ics", feed.feed, name="calendar_feed"),
     path("settings/", include("portal.settings.urls")),
 ]

@@ -1,0 +1,103 @@
+import re
+from datetime import date, time
+
+import pytest
+from icalendar import Calendar
+
+from cases.models import Mail, Party
+from office import tasks
+from office.services import staff, subscriptions
+from tests.portal.visitor import Visitor
+from tests.reviews.support import bring_in
+
+
+@pytest.fixture
+def staffed(village):
+    subscriptions.enroll([village.clerk, village.reviewer, village.inspector, village.administrator])
+    return village
+
+
+def digests(village, day, at=time(7)):
+    """Who is sent one by a sweep at this time."""
+    before = list(Mail.objects.values_list("pk", flat=True))
+    village.go_to(date(2027, 3, day), at)
+    assert tasks.sweep(village.now) == 0
+    new = Mail.objects.filter(key__startswith="digest:").exclude(pk__in=before)
+    return {mail.to.partition("@")[0]: mail for mail in new}
+
+
+def events(path):
+    page = Visitor().open(path)
+    assert page.response["Content-Type"].startswith("text/calendar")
+    return Calendar.from_ical(page.body).walk("VEVENT")
+
+
+def feed_of(village, user):
+    return f"/calendar/{subscriptions.new_feed(**village.by(user))}.ics"
+
+
+def test_letters_to_print_are_listed_for_the_desk_only(village, clerk):
+    village.file_on_paper()
+    assert "Letters to print" in clerk.open("/") and "to Olive Owner" in clerk.open("/")
+    inspectors = Visitor(village.inspector).open("/")
+    assert "On the clock" in inspectors and "Letters to print" not in inspectors
+
+
+def test_a_digest_goes_once_on_a_working_morning_to_those_with_something_to_do(staffed):
+    application = staffed.file()
+    assert not digests(staffed, 2, time(5, 59))
+    sent = digests(staffed, 2)
+    assert list(sent) == ["rita"]
+    assert "due March 15, 2027" in sent["rita"].body
+    assert f"https://permits.example{application.get_absolute_url()}" in sent["rita"].body
+    assert not digests(staffed, 2, time(9))
+    assert not digests(staffed, 6)  # Saturday.
+    assert set(digests(staffed, 12)) == {"rita", "carl", "ada"}  # One working day is left.
+
+
+def test_a_quiet_morning_sends_nothing_even_if_work_comes_in_later(staffed):
+    assert not digests(staffed, 2)
+    staffed.file_on_paper()
+    assert not digests(staffed, 2, time(14))
+    assert "2 letters to print" in digests(staffed, 3)["carl"].body  # The receipt, and the code to go online.
+
+
+def test_no_digest_for_someone_who_turned_it_off_or_has_left(staffed, clerk):
+    staffed.file_on_paper()
+    clerk.open("/office/reminders/").save(wanted=False)
+    (queued,) = digests(staffed, 2).values()
+    staff.change(staffed.reviewer, roles=["reviewer"], active=False, **staffed.by(staffed.administrator))
+    queued.refresh_from_db()
+    assert queued.state == Mail.State.CANCELED
+    assert not digests(staffed, 3)
+
+
+def test_the_feed_follows_a_case_and_keeps_typed_text_as_text(village):
+    title = "Barn; <b>a</b>, C:\\New END:VEVENT"
+    application, path = village.file(title=title), feed_of(village, village.reviewer)
+    (due,) = events(path)
+    assert due.decoded("dtstart") == date(2027, 3, 15)
+    assert "Barn; <b>a</b>, C:" in due["summary"] and "\n" not in due["summary"] and "Barn" not in due["description"]
+    assert events(path)[0]["uid"] == due["uid"]
+    village.approve_permit(application)
+    assert [each.decoded("dtstart") for each in events(path)] == [date(2027, 12, 31)]
+
+
+def test_the_feed_leaves_out_a_case_that_its_reader_is_party_to(village):
+    bring_in(village, village.file().case, village.clerk, Party.Role.REPRESENTATIVE)
+    assert events(feed_of(village, village.clerk)) == []
+
+
+def test_a_link_is_shown_once_and_ends_when_replaced_revoked_or_its_user_leaves(village, clerk, visitor):
+    def make():
+        return re.search(r"/calendar/\w+\.ics", clerk.open("/office/reminders/feed/").save().body.decode())[0]
+
+    first, second = make(), make()
+    assert second.encode() not in clerk.open("/office/reminders/").body
+    assert [visitor.open(path).status for path in (first, second)] == [404, 200]
+    clerk.open("/office/reminders/feed/revoke/").save()
+    assert visitor.open(second).status == 404
+    third = make()
+    for active in (False, True):
+        staff.change(village.clerk, roles=["clerk"], active=active, **village.by(village.administrator))
+        assert visitor.open(third).status == 404
