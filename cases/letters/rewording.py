@@ -60,7 +60,10 @@ class Entry:
 
     @property
     def name(self) -> str:
-        return "Appeal rights, in every decision" if self.kind == SHARED else _spoken(self.kind)
+        if self.kind == SHARED:
+            return "Appeal rights, in every decision"
+        folder = self.path.parent.name
+        return _spoken(self.kind if folder in ("letters", self.room) else f"{folder}: {self.kind}")
 
     @property
     def room(self) -> str:

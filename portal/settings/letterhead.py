@@ -75,7 +75,7 @@ class SignerForm(Form):
         self.layout, self.rooms = [side_by_side("name", "title")], []
         for room, entries in by_room().items():
             letters = [entry for entry in entries if not entry.is_email and entry.kind != SHARED]
-            if letters:
+            if letters and letters[0].room != "office":  # Nobody signs its case files or reports.
                 name, choices = letters[0].room, [(each.kind, each.name + taken.get(each.kind, "")) for each in letters]
                 self.fields[name] = fields.any_of("Letters that they sign", choices, required=False)
                 self.initial[name] = signer.kinds

@@ -32,6 +32,6 @@ for (const field of form.querySelectorAll("[data-default]")) {
     field.focus();
   });
   field.addEventListener("input", offer);
-  field.after(undo);
+  field.parentElement.after(undo);
   offer();
 }
