@@ -4,16 +4,15 @@ from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
 
-from cases import clock
 from cases.access import DESK, REVIEWER
 from cases.law import law
 from cases.words import dollars
-from permits.models import Assurance, Permit
+from permits.models import Permit
 from permits.services import assurances, issuance
 from portal.actions import Page, act
+from portal.assurances.receiving import InstrumentForm
 from portal.forms import fields
-from portal.forms.attachments import Attachments
-from portal.forms.base import Confirm, Form, only_when, side_by_side
+from portal.forms.base import Confirm
 from portal.rules import about, by
 from portal.staff.decision_forms import DecisionForm
 from reviews.assessment import assess
@@ -38,30 +37,11 @@ def set_terms(request: HttpRequest, permit: Permit) -> HttpResponse:
     return act(request, page, form, lambda data: issuance.set_terms(permit, terms=form.terms(), **by(request)))
 
 
-class AssuranceForm(Form):
-    form = fields.one_of("Type", Assurance.Form.choices)
-    cents = fields.Money("Amount")
-    provided_by = fields.Text("Provided by", "It is released to them.")
-    issuer = fields.Text("Bank or surety", required=False)
-    reference = fields.Text("Its number", limit=100, required=False)
-    expires_on = fields.Day("It expires", required=False)
-    on = fields.Day("Date received", initial=clock.today)
-    documents = Attachments("A copy", required=False)
-    layout = [
-        "form",
-        "cents",
-        "provided_by",
-        only_when("form", Assurance.Form.values[1:], "issuer", side_by_side("reference", "expires_on")),
-        "on",
-        "documents",
-    ]
-
-
 @about(Permit, DESK)
 def receive_assurance(request: HttpRequest, permit: Permit) -> HttpResponse:
     owed = permit.assurance_owed_cents
-    form = AssuranceForm(request, case=permit.case, initial={"cents": owed, "provided_by": str(permit.case.owner)})
-    form.expected.add("issuer")
+    form = InstrumentForm(request, case=permit.case, initial={"provided_by": str(permit.case.owner)})
+    form.ask(cents=fields.Money("Amount", initial=owed))
     intro = f"{dollars(owed)} is required. The holder gets a written statement ({law().cite('assurance_statement')})."
     page = Page(
         "Receive the financial assurance",
