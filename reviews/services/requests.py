@@ -15,6 +15,7 @@ from cases.models import Document, Letter
 from cases.timeline import record, true_date
 from cases.words import listed, long_date
 from reviews.assessment import assess
+from reviews.design_record import design_changed
 from reviews.letters.common import authorities, comment_items, facts_of, say
 from reviews.letters.receipts import answer_receipt
 from reviews.models import Application, CommentRound, InformationRequest, Submission
@@ -92,7 +93,8 @@ def answer(
         note = "\n".join([note, *_not_yet_said(application, unawaited)]).strip()
         repeated = not asked.exists() and note == application.filed.note
         replied = any(reply.strip() for number, reply in replies.items() if number in awaited)
-        if answers == application.filed.answers and (repeated or not note) and not replied:
+        changed = answers != application.filed.answers or (not copy.by_staff and design_changed(application))
+        if not changed and (repeated or not note) and not replied:
             raise Refused("Nothing has changed. Write an answer or attach a document.")
 
         for each in rounds:

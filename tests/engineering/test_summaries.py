@@ -11,7 +11,7 @@ from ordinance.review import Kind
 from reviews.design import record
 from reviews.design_record import design_attachment, design_changed
 from reviews.models.design import ReleaseRate
-from reviews.services import comments, design, design_review, drafts
+from reviews.services import comments, design, design_review, drafts, requests
 from tests.engineering.designs import SOUTH_10_YEAR, enter, filed_with, peaks, the, two_points, with_pond
 from tests.reviews.support import answer, approve, disapprove, due, printed, refused, seen_by_applicant, words
 from tests.village import fresh
@@ -232,3 +232,9 @@ def test_a_later_application_can_start_from_the_earlier_summary(village, filed, 
     assert "Copy the summary from the stormwater permit application" in page(village.owner, draft)
     client.post(reverse("design_copy", args=[draft.pk]), {"earlier": ""})
     assert missed(village.submit(draft)) == ["6.5 cfs"]
+
+
+def test_new_figures_alone_are_a_change_worth_sending(village, filed):
+    enter(village, filed, two_points("5.875"))
+    requests.answer(filed, **village.by(village.owner))
+    assert missed(fresh(filed)) == []
