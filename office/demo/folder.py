@@ -19,9 +19,11 @@ from office.demo.drawings.papers import estimated_dollars
 from office.demo.people import user_for
 from office.demo.stage import Acting, Stage
 from office.demo.village import COMMENTS, CONDITIONS
+from ordinance.law import SQ_FT_PER_ACRE
 from ordinance.review import Kind
 from permits.models import Assurance, Permit
-from permits.services import assurances, issuance
+from permits.models.practices import Agreement
+from permits.services import agreements, assurances, issuance, practices, recordings
 from permits.terms import Terms
 from reviews.answers import Answers
 from reviews.approval import Approval
@@ -41,6 +43,14 @@ _DRAWN_AS = {
     "agency_plans": "erosion_plan",
     "exemption_map": "site_map",
     "shoreland_plan": "sketch",
+}
+POND = {
+    "name": "Pond 1",
+    "kind": "wet_pond",
+    "location": "Southeast corner of the site",
+    "drainage_sq_ft": SQ_FT_PER_ACRE * 2,
+    "access_ft": Decimal(20),
+    "design": "A pool 5 ft deep behind a grassed bank, with a forebay at the inlet and a 6-inch outlet in a riser.",
 }
 _NARRATIVE = {
     "sequence": "Put up the silt fence, strip and pile the topsoil, grade, pour the slab, then build.",
@@ -135,12 +145,12 @@ class Folder:
         self.start(kind)
         if self.owner.online and not self.building:
             self.invite_owner()
-        self._submit()
+        self.submit()
 
     def file_next(self, kind: Kind, *replaced: str, revises: Application | None = None, **changes: Any) -> None:
         self._application_id = drafts.start_next(self.case, kind, revises=revises, **self.as_filer).pk
         self.revise(*replaced, **changes)
-        self._submit()
+        self.submit()
 
     def file_on_paper(self, *, received_ago: int, case: Case | None = None) -> None:
         on, form = self.stage.ago(received_ago), self.upload("signed_form", "Signed application")
@@ -160,7 +170,7 @@ class Folder:
     def write_in(self, text: str) -> None:
         notes.send_message(self.case, text=text, staff_to_tell=[self.reviewer], **self.as_filer)
 
-    def _submit(self) -> None:
+    def submit(self) -> None:
         if self.owner.online:
             signature, acting = (
                 Signature(Method.ONLINE, self.owner.name, self._capacity),
@@ -233,6 +243,7 @@ class Folder:
         """`conditions` are titles of standard conditions. An assurance is for the whole of the cost estimate."""
         finish_on = self.application.filed.answers.finish_on
         assert finish_on
+        self.approve_agreement()
         if secured:
             cents = estimated_dollars(Job(self.title, self.owner.name, 0)) * 100
             terms |= {"assurance_cents": cents, "estimate_cents": cents}
@@ -243,6 +254,23 @@ class Folder:
                 engineer_waived=bool(self.building),
                 **terms,
             )
+        )
+
+    def approve_agreement(self) -> None:
+        if agreement := self.case.agreements.filter(state=Agreement.State.SUBMITTED).first():
+            if not self.case.practices.exists():
+                practices.add(self.case, POND, **self.as_filer)
+            agreements.review(agreement, unmet={}, **self.as_reviewer)
+
+    def record_agreement(self) -> None:
+        copy = self.upload("recorded_agreement", "Recorded maintenance agreement")
+        number = f"EXAMPLE-{Job(self.title, self.owner.name, 0).number}"
+        recordings.record_agreement(
+            self.case.agreements.get(),
+            document_number=number,
+            recorded_on=self.stage.day,
+            documents=[copy],
+            **self.as_filer,
         )
 
     def secure(self, form: Assurance.Form, issuer: str = "") -> None:

@@ -1,7 +1,6 @@
 """A case's maintenance agreement: its page, the portal's draft, and sending it in."""
 
-from collections.abc import Callable
-from functools import lru_cache, wraps
+from functools import lru_cache
 from io import BytesIO
 from typing import Any
 
@@ -15,7 +14,7 @@ from django.urls import reverse
 from accounts.models import User
 from accounts.refusals import Refused
 from cases import clock, files
-from cases.access import ANYONE_ON_CASE, APPLICANT_OR_DESK, Who
+from cases.access import ANYONE_ON_CASE, APPLICANT_OR_DESK
 from cases.models import Case, Document, Office
 from cases.pdf.render import render_pdf
 from cases.words import listed
@@ -29,26 +28,11 @@ from portal.forms import fields
 from portal.forms.attachments import Attachments
 from portal.forms.base import Confirm, Form
 from portal.practices.forms import ReasonForm, ask_true_date
-from portal.rules import View, about, by, can_of, public, user_of
+from portal.rules import about, by, can_of, public, user_of
 from reviews.answers import Answers
 from reviews.models import Application
 from reviews.services import agreements as filings
 from reviews.services import drafts
-
-
-def about_agreement(needs: Who) -> Callable[[View], View]:
-    """Like `about(Case, ...)`, once any agreement that came with an application has been taken up."""
-
-    def decorate(view: View) -> View:
-        @about(Case, needs)
-        @wraps(view)
-        def followed(request: HttpRequest, case: Case) -> HttpResponseBase:
-            filings.follow_filings(case, clock.now())
-            return view(request, case)
-
-        return followed
-
-    return decorate
 
 
 def page_of(case: Case) -> str:
@@ -61,7 +45,7 @@ def _answers(case: Case, user: User) -> Answers:
     return drafts.answers_so_far(case)
 
 
-@about_agreement(ANYONE_ON_CASE)
+@about(Case, ANYONE_ON_CASE)
 def overview(request: HttpRequest, case: Case) -> HttpResponse:
     current, user, can = agreements.in_progress(case), user_of(request), can_of(request)
     carrier, version = filings.carrier(case, user), current.version if current.pk else None
@@ -124,7 +108,7 @@ def _from_the_case(case: Case, user: User) -> dict[str, Any]:
     }
 
 
-@about_agreement(APPLICANT_OR_DESK)
+@about(Case, APPLICANT_OR_DESK)
 def edit(request: HttpRequest, case: Case) -> HttpResponse:
     agreement = agreements.in_progress(case)
     saved = {name: getattr(agreement, name) for name in agreements.TERMS}
@@ -145,7 +129,7 @@ def edit(request: HttpRequest, case: Case) -> HttpResponse:
     return act(request, page, form, save)
 
 
-@about_agreement(ANYONE_ON_CASE)
+@about(Case, ANYONE_ON_CASE)
 def draft_pdf(request: HttpRequest, case: Case) -> HttpResponseBase:
     try:
         if not (agreement := case.agreements.unrecorded().first()):
@@ -188,7 +172,7 @@ def _sending(request: HttpRequest, case: Case, title: str, form: Form) -> Page:
     return Page(title, "Send it for review", page_of(case), intro, done)
 
 
-@about_agreement(APPLICANT_OR_DESK)
+@about(Case, APPLICANT_OR_DESK)
 def send_draft(request: HttpRequest, case: Case) -> HttpResponse:
     agreement, form = agreements.in_progress(case), Confirm(request, case=case)
     page, pdf, digest = _sending(request, case, f"Use the drafted {agreement.name}", form), None, ""
@@ -213,7 +197,7 @@ class OwnForm(Form):
     documents = Attachments("The document, with its exhibits")
 
 
-@about_agreement(APPLICANT_OR_DESK)
+@about(Case, APPLICANT_OR_DESK)
 def send_own(request: HttpRequest, case: Case) -> HttpResponse:
     form = OwnForm(request, case=case)
     page = _sending(request, case, f"Send your own {agreements.in_progress(case).name}", form)

@@ -7,7 +7,7 @@ from crispy_forms.layout import Div
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 
 from accounts.refusals import Refused
-from cases import clock, files
+from cases import files
 from cases.access import ANYONE_ON_CASE, APPLICANT_OR_DESK, REVIEWER
 from cases.law import law
 from cases.letters.layout import Recipient
@@ -65,7 +65,6 @@ class ReviewForm(Form):
 
 @about(Agreement, REVIEWER)
 def review(request: HttpRequest, agreement: Agreement) -> HttpResponse:
-    filings.follow_filings(agreement.case, clock.now())
     form, version = ReviewForm(request, agreement), agreement.version
     shown = shown_number(request, "version")
 
@@ -107,7 +106,6 @@ class RecordedForm(Form):
 
 @about(Agreement, APPLICANT_OR_DESK)
 def record(request: HttpRequest, agreement: Agreement) -> HttpResponse:
-    filings.follow_filings(agreement.case, clock.now())
     initial: dict[str, Any] = {}
     if earlier := agreement.recording:
         kept = ("document_number", "recorded_on", "plat_number", "plat_recorded_on")

@@ -16,7 +16,6 @@ from portal.practices.agreement import page_of
 from portal.rules import Can
 from reviews.assessment import assess
 from reviews.models import Application, WorkingCopy
-from reviews.services import agreements as filings
 from reviews.services import drafts
 
 State = Agreement.State
@@ -81,8 +80,7 @@ class Practices(Area):
             text = "This project needs a maintenance agreement for its permanent stormwater practices."
             yield Note(text, Link("Have the portal draft it", page_of(case)))
         elif application.is_open and can.staff:
-            agreement = case.agreements.filter(state__in=[State.SUBMITTED, State.CHANGES_NEEDED]).first()
-            if agreement or filings.filed_unseen(case):
+            if case.agreements.filter(state__in=[State.SUBMITTED, State.CHANGES_NEEDED]).exists():
                 yield Note("The maintenance agreement is not approved yet.", Link("Review it", page_of(case)))
 
     def permit_links(self, permit: Permit, can: Can) -> Iterator[Link]:

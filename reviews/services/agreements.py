@@ -6,14 +6,12 @@ from datetime import date, datetime
 from django.db import transaction
 
 from accounts.models import User
-from cases.access import is_party, locked
+from cases.access import is_party
 from cases.law import law
 from cases.models import Case, Document
 from ordinance.project import LandDivision
 from ordinance.review import Kind
-from permits.models import ReleaseFinding
 from permits.models.practices import Agreement
-from permits.readiness import AGREEMENT
 from permits.services import agreements
 from reviews.answers import Answers
 from reviews.assessment import assess
@@ -56,36 +54,24 @@ def send(
     return application
 
 
-def filed_unseen(case: Case) -> Application | None:
-    """The latest application, if it carries an agreement that has not been taken up for review."""
-    live = case.applications.filter(kind__in=[Kind.PERMIT, Kind.CERTIFICATION]).exclude(submission=None)
-    live = live.exclude(state__in=[State.WITHDRAWN, State.DISAPPROVED]).select_related("submission")
-    application = live.order_by("submission_id").last()
-    if not application or not (pks := application.filed.answers.documents.get(DOCUMENT)):
-        return None
-    if not Document.objects.filter(pk__in=pks, agreement_steps=None).exists():
-        return None
-    # Close-out has dealt with it already, from the recorded copy alone.
-    settled = ReleaseFinding.objects.filter(permit__case=case, condition=AGREEMENT).exists()
-    return None if settled and not case.agreements.exists() else application
-
-
-def follow_filings(case: Case, now: datetime) -> None:
-    """An agreement that came with an application counts as submitted on the day that the application was received."""
-    if not filed_unseen(case):
+def take_up(application: Application, now: datetime) -> None:
+    """Submits for review an agreement that has just come in with a version. Call inside the case's lock."""
+    filed = application.filed
+    documents = Document.objects.filter(pk__in=filed.answers.documents.get(DOCUMENT, []))
+    if application.kind not in (Kind.PERMIT, Kind.CERTIFICATION) or not documents.filter(agreement_steps=None).exists():
         return
-    with locked(case) as case:
-        if not (application := filed_unseen(case)):
-            return
-        filed = application.filed
-        documents = list(Document.objects.filter(pk__in=filed.answers.documents[DOCUMENT]))
-        note = f"Filed with the {application.name}."
-        agreement = agreements.receive(
-            case, documents, note=note, on=filed.received_on, actor=filed.filed_by, now=now, already_filed=True
-        )
-        if not agreement.owners:
-            agreement.land_division = divides_land(filed.answers)
-            agreement.save()
+    agreement = agreements.receive(
+        application.case,
+        list(documents),
+        note=f"Filed with the {application.name}.",
+        on=filed.received_on,
+        actor=filed.filed_by,
+        now=now,
+        already_filed=True,
+    )
+    if not agreement.owners:
+        agreement.land_division = divides_land(filed.answers)
+        agreement.save()
 
 
 def divides_land(answers: Answers) -> bool:

@@ -22,7 +22,7 @@ from reviews.assessment import assess
 from reviews.letters.common import authorities, facts_of, say
 from reviews.letters.receipts import receipt
 from reviews.models import Application, ReviewPeriod, Submission, WorkingCopy
-from reviews.services import comments, drafts, periods
+from reviews.services import agreements, comments, drafts, periods
 from reviews.services.acting import acting_on, require_open
 from reviews.services.fees import assess_fee, quote_for
 from reviews.services.lapses import record_lapses, settle, unsent_letters
@@ -167,6 +167,7 @@ def receive(
         shared=True,
     )
     assess_fee(application, now)
+    agreements.take_up(application, now)
     comments.carry_requirements(case)
     issuing.issue(case, receipt(application, quote_for(application)), actor=actor, now=now)
     tell_staff(application, "filing_notice", now=now, also=(Role.CLERK,), but=actor, safer=safer_due_date(application))

@@ -19,7 +19,7 @@ from reviews.design_record import design_changed
 from reviews.letters.common import authorities, comment_items, facts_of, say
 from reviews.letters.receipts import answer_receipt
 from reviews.models import Application, CommentRound, InformationRequest, Submission
-from reviews.services import comments, drafts, periods
+from reviews.services import agreements, comments, drafts, periods
 from reviews.services.acting import acting_on, require_open, require_undecided
 from reviews.services.effects import take_effect_if_sent
 from reviews.services.fees import assess_fee
@@ -110,6 +110,7 @@ def answer(
         detail = _with_restart(note, application, restarted)
         record(case, "answered", summary, detail=detail, actor=actor, now=now, on=on, shared=True)
         assess_fee(application, now)
+        agreements.take_up(application, now)
         letter = issue(case, answer_receipt(application, on, restarted=restarted), actor=actor, now=now)
         unmoved = application.state == Application.State.IN_REVIEW and not restarted
         tell_staff(

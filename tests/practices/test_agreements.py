@@ -8,7 +8,7 @@ from cases.law import law
 from ordinance.agreements import Siting, flags, schedule
 from permits.letters.upkeep import by_post
 from permits.services import agreements, modifications, practices, recordings
-from reviews.services import agreements as filings
+from reviews.services import requests
 from tests.cases.steps import refused, text_of
 from tests.practices import steps
 from tests.practices.steps import add_pond, addressees, approved, record, recorded, review, submitted
@@ -143,8 +143,7 @@ def test_the_holder_cannot_withdraw_what_the_office_has_seen(village, case):
 
 def test_an_agreement_filed_with_an_application_is_submitted_once_on_the_day_of_receipt(village, case):
     village.go_to(date(2027, 3, 4))
-    for _ in range(2):
-        filings.follow_filings(case, village.now)
+    requests.answer(case.applications.get(), note="The same agreement stands.", **village.by(village.owner))
     agreement = case.agreements.get()
     step = agreement.steps.get()
     assert (agreement.state, agreement.land_division, step.happened_on) == ("submitted", True, date(2027, 3, 1))

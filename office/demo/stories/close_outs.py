@@ -47,6 +47,8 @@ def _permitted(
 
 
 def _send_in(job: Folder, *conditions: str) -> None:
+    if "agreement" in conditions:
+        job.record_agreement()
     for condition in conditions:
         close_out.submit_evidence(job.permit, condition, documents=[job.upload(*_EVIDENCE[condition])], **job.as_filer)
 

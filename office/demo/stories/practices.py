@@ -5,32 +5,24 @@ from decimal import Decimal
 from typing import Any
 
 from office.demo.cast import ENGINEER, Owner
-from office.demo.folder import Folder
+from office.demo.folder import POND, Folder
 from office.demo.stage import Stage, Story
 from office.demo.village import TOWN
 from office.services.practices import add_older
 from ordinance.law import SQ_FT_PER_ACRE
 from permits.readiness import AGREEMENT, FINAL_INSPECTION, VERIFICATION
-from permits.services import agreements, close_out, modifications, practices, recordings, upkeep
+from permits.services import agreements, close_out, modifications, practices, upkeep
 from permits.services.close_out import Certifier
 from permits.services.practices import Maintainer
-from reviews.services.agreements import add_comments, follow_filings
-
-_POND = {
-    "name": "Pond 1",
-    "kind": "wet_pond",
-    "location": "Southeast corner of the site",
-    "drainage_sq_ft": SQ_FT_PER_ACRE * 2,
-    "access_ft": Decimal(20),
-    "design": "A pool 5 ft deep behind a grassed bank, with a forebay at the inlet and a 6-inch outlet in a riser.",
-}
+from reviews.services.agreements import add_comments
 
 
 def _filed(stage: Stage, title: str, owner: Owner, work: str, *listed: dict[str, object]) -> Folder:
     tax_keys = [f"EXLK 05{owner.line}.010"]
     sizes: dict[str, Any] = {"disturbed_sq_ft": 80000, "new_impervious_sq_ft": 36000}
     job = Folder(stage, title, owner, tax_keys=tax_keys, description=work, **sizes)
-    job.file()
+    job.start()
+    job.invite_owner()
     for details in listed:
         practices.add(job.case, details, **job.as_filer)
     terms = {
@@ -43,7 +35,7 @@ def _filed(stage: Stage, title: str, owner: Owner, work: str, *listed: dict[str,
         "return_to": f"{owner.organization}\n{owner.person.address}",
     }
     agreements.save_draft(job.case, terms, **job.as_filer)
-    follow_filings(job.case, stage.now)
+    job.submit()
     return job
 
 
@@ -51,7 +43,7 @@ def agreement_in_review(stage: Stage) -> Story:
     yield 9
     owner = Owner("Nadia Brandt", "88 Depot Street", 81, "Depot Street Example Shops LLC", "llc")
     garden = {"name": "Rain garden", "kind": "bioretention", "location": "Along Depot Street", "plantings": True}
-    shared = {**_POND, "access_ft": Decimal(12), "shared": True}
+    shared = {**POND, "access_ft": Decimal(12), "shared": True}
     work = "Build two shops with shared parking, a rain garden and a wet detention pond."
     job = _filed(stage, "Depot Street shops", owner, work, shared, {**garden, "access_ft": Decimal(15)})
     yield 5
@@ -70,17 +62,14 @@ def agreement_in_review(stage: Stage) -> Story:
 def sold_after_termination(stage: Stage) -> Story:
     yield 240
     owner = Owner("Hugh Lindqvist", "12 Orchard Way", 82, "Orchard Way Sample Offices LLC", "llc")
-    job = _filed(stage, "Orchard Way offices", owner, "Build an office with parking and a wet detention pond.", _POND)
+    job = _filed(stage, "Orchard Way offices", owner, "Build an office with parking and a wet detention pond.", POND)
     yield 235
     job.take_in()
     agreement = job.case.agreements.get()
     agreements.review(agreement, unmet={}, **job.as_reviewer)
     job.approve_permit()
     yield 110
-    copy = job.upload("recorded_agreement", "Recorded maintenance agreement")
-    recordings.record_agreement(
-        agreement, document_number="EXAMPLE-4182", recorded_on=stage.day, documents=[copy], **job.as_filer
-    )
+    job.record_agreement()
     close_out.request_close_out(job.permit, **job.as_filer)
     engineer = Certifier(ENGINEER.name, "Engineer licensed in Wisconsin")
     for condition, name in (("as_built", "As-built survey"), (VERIFICATION, "Verification of construction")):
@@ -121,7 +110,7 @@ def older_ponds(stage: Stage) -> Story:
     clerk, inspector = (lambda: stage.by(stage.clerk)), (lambda: stage.by(stage.inspector))
     association = Maintainer("Mill Creek Example Owners Association", f"7 Millrace Court\n{TOWN}")
     details = {
-        **_POND,
+        **POND,
         "name": "Mill Creek pond",
         "location": "Outlot 1, Millrace Court",
         "drainage_sq_ft": SQ_FT_PER_ACRE * 14,
