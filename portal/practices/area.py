@@ -34,6 +34,9 @@ def _needs_agreement(application: Application) -> bool:
     return assess(application, drafts.working_answers(copy)).scope.stormwater_plan
 
 
+_UNAPPROVED = (State.SUBMITTED, State.CHANGES_NEEDED)
+
+
 class Practices(Area):
     def public_links(self) -> Iterable[Link]:
         return [Link("Sample maintenance agreement (PDF)", reverse("sample_agreement"))]
@@ -79,9 +82,8 @@ class Practices(Area):
         if application.state == Application.State.DRAFT and _needs_agreement(application):
             text = "This project needs a maintenance agreement for its permanent stormwater practices."
             yield Note(text, Link("Have the portal draft it", page_of(case)))
-        elif application.is_open and can.staff:
-            if case.agreements.filter(state__in=[State.SUBMITTED, State.CHANGES_NEEDED]).exists():
-                yield Note("The maintenance agreement is not approved yet.", Link("Review it", page_of(case)))
+        elif application.is_open and can.staff and case.agreements.filter(state__in=_UNAPPROVED).exists():
+            yield Note("The maintenance agreement is not approved yet.", Link("Review it", page_of(case)))
 
     def permit_links(self, permit: Permit, can: Can) -> Iterator[Link]:
         if permit.has_stormwater_plan:

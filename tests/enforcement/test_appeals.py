@@ -6,6 +6,7 @@ from cases.services.account import balance
 from enforcement.models import Action, Order
 from enforcement.services import appeals, configuration, emergencies, hearings
 from enforcement.services.appeal_effects import Ruling
+from permits.services.assurances import draws
 from portal.enforcement.area import Enforcement
 from tests.enforcement import steps
 from tests.permits import steps as permit_steps
@@ -197,3 +198,13 @@ def test_nobody_appeals_in_anothers_name_or_twice_or_on_another_case(village, vi
     steps.appeal(village, letter)
     with refused("already appealing"):
         steps.appeal(village, letter)
+
+
+def test_an_appeal_of_a_draw_notice_stays_the_draw(village, permit):
+    clerk = village.by(village.clerk)
+    notice = draws.give_draw_notice(permit, cents=1000, reason="Seed the slope.", ground="not_done", **clerk)
+    assert "Appeal online" in words(notice.letter)
+
+    steps.appeal(village, notice.letter)
+    with refused("An appeal stays this draw"):
+        draws.draw(fresh(notice), cents=1000, **clerk)

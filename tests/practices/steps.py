@@ -24,6 +24,7 @@ TERMS = {
     "responsible_name": "Olive Owner",
     "responsible_address": "N12 W34567 Sample Rd\nSampleton, WI 53000",
     "drafted_by": "Edna Engineer",
+    "land_division": False,
     "return_to": "Village of Sampleton\n100 Main St\nSampleton, WI 53000",
 }
 BUYER = Maintainer("Sample Ridge Owners Association", "9 Outlot Ct\nSampleton, WI 53000")
@@ -38,6 +39,8 @@ def add_pond(village, case, **details):
 
 
 def drafted(village, case, *, maps=(), **terms):
+    if filed := case.agreements.filter(state="submitted").first():  # The one that came with the application.
+        agreements.reopen(filed, **village.by(village.owner))
     return agreements.save_draft(case, {**TERMS, **terms}, maps=maps, **village.by(village.owner))
 
 

@@ -71,6 +71,8 @@ def draw_obstacle(notice: DrawNotice, today: date) -> str:
         return "This notice is closed. Give a new one to draw more."
     if notice.delivery.party != notice.case.owner:
         return "The permit has a new holder, who has not had this notice. Withdraw it and give a new one."
+    if notice.letter.stayed:
+        return "An appeal stays this draw."
     if not notice.given_on:
         return "The written notice has not gone to the holder yet. Send it from the print tray first."
     if today < notice.draw_from:
