@@ -15,7 +15,7 @@ from office.demo.calendar import move_today
 from office.demo.folder import Folder
 from office.demo.people import PERSONAS, user_for
 from office.services.deliveries import tray
-from ordinance.review import Kind
+from ordinance.review import ON_THE_CLOCK, Kind
 from permits.models import Assurance, Permit
 from permits.readiness import termination_obstacles
 from reviews.models import Application
@@ -38,6 +38,7 @@ def values(model, field):
     return set(model.objects.values_list(field, flat=True))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("day", "at"),
     [
@@ -54,7 +55,7 @@ def test_it_has_every_state_and_the_same_queue_on_any_day(demo, monkeypatch, day
     assert values(Permit, "state") == set(Permit.State.values)
     assert values(Assurance, "state") == set(Assurance.State.values)
 
-    running = Application.objects.filter(state=State.IN_REVIEW, extended_to=None)
+    running = Application.objects.filter(state=State.IN_REVIEW, kind__in=ON_THE_CLOCK, extended_to=None)
     assert sorted(each.clock.days_left(day) for each in running) == [1, 2, 5, 5, 10, 15, 17]
     assert running.get(case__title="Kowalski pole barn").received_on == day
     assert Permit.objects.lacking_terms().count() == 1
@@ -74,6 +75,7 @@ def test_it_has_every_state_and_the_same_queue_on_any_day(demo, monkeypatch, day
     assert sorted(each.state for each in own) == [State.APPROVED, State.DRAFT, State.DRAFT, State.WAITING]
 
 
+@pytest.mark.slow
 def test_a_visitor_can_watch_a_deemed_approval_and_keeps_it_after_a_restart(demo, monkeypatch):
     set_real_time(monkeypatch, date(2027, 6, 16))
     build.open_demo(ADDRESS)

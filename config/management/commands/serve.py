@@ -54,7 +54,7 @@ class Command(OfficeCommand):
 
     def _open_demo(self, address: str) -> None:
         if not is_built():
-            self.stdout.write("Making the demo's cases...")
+            self.stdout.write("Making the demo's cases. Only the first start takes this long...")
         open_demo(address)
         self.stdout.write(f"The Stormdesk demo is at {address}/demo/")
 
