@@ -5,8 +5,10 @@ import pytest
 from icalendar import Calendar
 
 from cases.models import Mail, Party
+from enforcement.services import hearings
 from office import tasks
 from office.services import staff, subscriptions
+from tests.enforcement import steps
 from tests.portal.visitor import Visitor
 from tests.reviews.support import bring_in
 
@@ -101,3 +103,16 @@ def test_a_link_is_shown_once_and_ends_when_replaced_revoked_or_its_user_leaves(
     for active in (False, True):
         staff.change(village.clerk, roles=["clerk"], active=active, **village.by(village.administrator))
         assert visitor.open(third).status == 404
+
+
+def test_remedial_dates_and_hearings_reach_today_and_the_feed(village):
+    violation = steps.violation_on(village, steps.permitted(village).case)
+    notice = steps.notice(village, violation, due=date(2027, 3, 5))
+    steps.serve(village, notice)
+    page = Visitor(village.inspector).open("/")
+    assert "Due March 5, 2027" in page and page.text.rindex("Work due this week") < page.text.index("On the clock")
+
+    hearing = steps.at(date(2027, 4, 7), 18)
+    hearings.set_hearing(steps.appeal(village, notice), at=hearing, place="Village Hall", **village.by(village.clerk))
+    starts = {each["summary"].split()[0]: each.decoded("dtstart") for each in events(feed_of(village, village.clerk))}
+    assert starts == {"Permit": date(2027, 12, 31), "Remedial": date(2027, 3, 5), "Hearing": hearing}
