@@ -13,7 +13,7 @@ from office.importing import values
 from office.importing.columns import Column, columns_of, heading_key
 from office.importing.sheets import NO_VALUE, Sheet, read_sheets
 
-MOST_ROWS = 2000  # On SQLite nobody else can save while an import runs.
+MOST_ROWS = 1000  # On SQLite nobody else can save while an import runs, and they wait only 20 seconds.
 _HEADER_WITHIN = 30
 _TOTAL = re.compile(r"((grand |sub ?)?totals?|sum|count|average)\b.*|.* (sub)?totals?")
 _FIGURE = re.compile(rf"[-$(),.\d ]*|{NO_VALUE}|=.*")

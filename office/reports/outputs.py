@@ -1,12 +1,13 @@
 """A report as spreadsheets, and as a paper with charts."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable
 from datetime import date
 from decimal import Decimal
 from xml.sax.saxutils import escape
 
 from cases.letters.wording import Block, Text, picture
-from cases.models import Case
+from cases.models import Case, CaseParcel
 from cases.words import long_date
 from office.reports.catalog import Report
 from office.reports.figures import Entry, Figure, Period, Section
@@ -16,7 +17,7 @@ _WIDTH, _LABELS, _BARS, _ROW = 640, 310, 280, 21
 
 
 def cases_of(found: Iterable[Entry]) -> dict[int, Case]:
-    return Case.objects.prefetch_related("parcels__parcel").in_bulk({each.case_id for each in found if each.case_id})
+    return Case.objects.in_bulk({each.case_id for each in found if each.case_id})
 
 
 def figures_table(period: Period, sections: list[Section]) -> Table:
@@ -32,14 +33,16 @@ def records_table(sections: list[Section], *, hidden: Collection[int]) -> Table:
     """What each figure counts. Staff do not get the office's view of the `hidden` cases, which are their own."""
     found = [(section, each, entry) for section in sections for each in section.figures for entry in each.entries]
     cases = cases_of(entry for *_, entry in found)
+    tax_keys = defaultdict(list)  # Not by prefetching, which SQLite refuses past a thousand parcels.
+    for pk, key in CaseParcel.objects.filter(removed_on=None).order_by("pk").values_list("case", "parcel__tax_key"):
+        tax_keys[pk].append(key)
     rows: list[list[Value]] = []
     for section, figure, entry in found:
         if entry.case_id in hidden:
             continue
         site = [""] * 4
         if case := cases.get(entry.case_id or 0):
-            keys = [each.parcel.tax_key for each in case.parcels.all() if not each.removed_on]
-            site = [case.number, case.name, case.place, ", ".join(keys)]
+            site = [case.number, case.name, case.place, ", ".join(tax_keys[case.pk])]
         amount = None if figure.unit == "count" else _amount(figure, Decimal(entry.amount))
         rows.append([section.title, figure.label, *site, entry.on, entry.what, amount])
     return Table(

@@ -120,7 +120,7 @@ def _inspections(period: Period, large: set[int | None]) -> list[Section]:
 def practice_section(period: Period) -> Section:
     standing = Practice.objects.exclude(state=Practice.State.REMOVED)
     approved = []
-    for practice in standing.select_related("permit").prefetch_related("case__permits"):
+    for practice in standing.select_related("permit", "case").prefetch_related("case__permits"):
         permit = practice.permit
         if not permit and practice.state == Practice.State.PLANNED:  # It is tied to its permit only at hand-over.
             planned = [each for each in practice.case.permits.all() if each.has_stormwater_plan and each.is_open]

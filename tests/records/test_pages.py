@@ -11,7 +11,7 @@ from django.urls import reverse
 from openpyxl import load_workbook
 from pypdf import PdfReader
 
-from cases.models import Case
+from cases.models import Case, CaseParcel, Parcel
 from office.importing.columns import KINDS
 from office.reports.catalog import REPORTS
 from office.reports.figures import Period
@@ -111,6 +111,15 @@ def test_in_a_reports_spreadsheets_tax_keys_stay_text_and_nothing_is_a_formula(v
     ]
     assert rows_of(clerk.get(url, {"as": "csv"}).getvalue())[1][2:] == ["1", "count", "2026-01-01", "2026-12-31"]
     assert rows_of(clerk.get(url, {"as": "records"}).getvalue())[1][3:6] == ["'=1+1", "", "0123456001"]
+
+
+def test_a_report_lists_more_than_a_thousand_parcels(village, clerk):
+    bring_in(village, "permits", PERMIT)
+    parcels = Parcel.objects.bulk_create(Parcel(key=str(n), tax_key=str(n)) for n in range(1100))
+    case = Case.objects.get()
+    CaseParcel.objects.bulk_create(CaseParcel(case=case, parcel=each, added_on=case.opened_on) for each in parcels)
+    records = rows_of(clerk.get(reverse("office_report", args=["ms4"]), {"as": "records"}).getvalue())
+    assert len(records[1][5].split(", ")) == 1101
 
 
 def test_a_charts_bars_are_to_scale(village):

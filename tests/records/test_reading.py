@@ -186,7 +186,7 @@ def test_a_broken_line_stops_the_import(row, problem):
         (b"%PDF-1.7", "not a spreadsheet"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1", r"older Excel file \(.xls\)"),
         (b"PK\x03\x04 cut short", "damaged"),
-        (as_csv(table(*[PERMIT] * 2001)), "up to 2,000"),
+        (as_csv(table(*[PERMIT] * 1001)), "up to 1,000"),
     ],
     ids=range(5),
 )
