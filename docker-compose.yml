@@ -17,6 +17,8 @@ x-app: &app
     PGPASSWORD: &password ${POSTGRES_PASSWORD:?choose a database password and put it in .env}
     REDIS_URL: redis://redis:6379/0
     STORMDESK_DATA: /data
+    STORMDESK_HTTPS_PROXY: ${STORMDESK_HTTPS_PROXY:-}
+    STORMDESK_PARAMETERS: ${STORMDESK_PARAMETERS:-}
   volumes:
     # Documents and the generated secret key, which all three processes must share.
     - data:/data

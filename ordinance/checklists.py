@@ -29,9 +29,11 @@ def checklist_for(scope: Scope, law: Law) -> list[Group]:
     groups = []
     for group in _read(law):
         if _applies(group, tags):
-            items = tuple(Item(row["section"], row["text"]) for row in group["items"] if _applies(row, tags))
+            items = tuple(
+                Item(law.renumbered(row["section"]), row["text"]) for row in group["items"] if _applies(row, tags)
+            )
             if items:
-                groups.append(Group(group["title"], group["section"], items))
+                groups.append(Group(group["title"], law.renumbered(group["section"]), items))
     return groups
 
 

@@ -69,12 +69,9 @@ class Law:
 @cache
 def load(folder: Path = MERTON) -> Law:
     parameters = tomllib.loads((folder / "parameters.toml").read_text("utf-8"), parse_float=Decimal)
-    lists = tomllib.loads((folder / "lists.toml").read_text("utf-8"))
-    for extra in sorted(folder.glob("parameters-*.toml")):
-        for table, rows in tomllib.loads(extra.read_text("utf-8"), parse_float=Decimal).items():
-            parameters[table].update(rows)
-    for extra in sorted(folder.glob("lists-*.toml")):
-        lists.update(tomllib.loads(extra.read_text("utf-8")))
+    lists: dict[str, Any] = {}
+    for path in sorted((folder / "lists").glob("*.toml")):
+        lists |= tomllib.loads(path.read_text("utf-8"))
     return Law(
         folder=folder,
         chapter=parameters["chapter"],

@@ -133,6 +133,9 @@ class SettingsChange(Permanent):
         LISTS = "lists"
         STAFF = "staff"
         WORDING = "wording"
+        MAP = "map"
+        ENFORCEMENT = "enforcement"
+        RELEASE_RATES = "release_rates"
 
     subject = models.CharField(max_length=20, choices=Subject)
     summary = models.TextField()

@@ -3,11 +3,14 @@
 import re
 from datetime import datetime
 
+from django.db import transaction
+
 from accounts.models import User
 from accounts.refusals import Refused, require_text
 from cases.access import ADMINISTRATOR, FIELD, Who, working_on
 from cases.coordinates import Point
 from cases.models import BaseMap, Case, Party, Pin
+from cases.settings_log import Subject, record_change
 from cases.timeline import record
 
 MAY_PIN = Who("the applicant's side, or an inspector, reviewer or clerk", FIELD.staff, tuple(Party.Role))
@@ -51,7 +54,10 @@ def choose_base_map(
         require_text(attribution, "Enter the credit that the map's provider asks for.", field="attribution")
         if not center:
             raise Refused("Enter the point at which the map should open.", field="center")
-    BaseMap(1, tile_url, attribution, attribution_url, center).save()
+    with transaction.atomic():
+        BaseMap(1, tile_url, attribution, attribution_url, center).save()
+        # Only the server's name: the whole address may hold a key.
+        record_change(Subject.MAP, f"Map background set to {tile_origin(tile_url) or 'none'}", actor=actor)
 
 
 def tile_origin(tile_url: str) -> str:

@@ -22,7 +22,7 @@ _WHEN_EMPTY = {
     "roads": ("Streets and crossings", "street_flow_depth"),
     "channels": ("Open channels", "channel_storm"),
     "buildings": ("Buildings", "buildings_dry"),
-    "access": ("Maintenance access", "access_width"),
+    "access": ("Maintenance access", "access_easement"),
 }
 
 

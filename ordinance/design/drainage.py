@@ -54,5 +54,5 @@ def building(row: Building, law: Law) -> Iterator[Check]:
 
 def access(row: Access, law: Law) -> Iterator[Check]:
     check = Checker("access", row.name)
-    yield check.compare("Access easement width", row.width_ft, "At least", law.figures["access_width"])
+    yield check.compare("Access easement width", row.width_ft, "At least", law.figures["access_easement"])
     yield check.compare("100-year ponding on the access", row.ponding_in, "At most", law.figures["access_ponding"])

@@ -13,6 +13,7 @@ from accounts.refusals import Refused, require_text
 from cases.access import REVIEWER, Who
 from cases.clock import day_of
 from cases.law import law
+from cases.settings_log import Subject, record_change
 from cases.timeline import record as add_event
 from cases.timeline import true_date
 from ordinance.design.findings import Check
@@ -131,9 +132,14 @@ def keep_rate(rate: ReleaseRate, *, actor: User, now: datetime) -> None:
     for years, cfs in rate.by_storm.items():
         if cfs > _HIGHEST_RATE:
             raise Refused(f"Enter a rate up to {_HIGHEST_RATE} cfs an acre.", field=f"rate_{years}")
-    rate.save()
+    rates = [(f"{years}-year storm, cfs an acre", "", str(cfs)) for years, cfs in rate.by_storm.items()]
+    with transaction.atomic():
+        rate.save()
+        record_change(Subject.RELEASE_RATES, f"Release rates set for {rate.watershed}", rates, actor=actor, now=now)
 
 
 def remove_rate(rate: ReleaseRate, *, actor: User) -> None:
     RATE_KEEPERS.require(actor)
-    rate.delete()
+    with transaction.atomic():
+        record_change(Subject.RELEASE_RATES, f"Release rates removed for {rate.watershed}", actor=actor)
+        rate.delete()

@@ -12,7 +12,12 @@ from cases.services import account, parties
 from tests.cases.steps import charge
 from tests.village import fresh
 
-LISTS = {"items": numbered(["One"]), "facts": [["Label", "Value"]], "table": [["Column"], ["Cell"]]}
+LISTS = {
+    "items": numbered(["One"]),
+    "facts": [["Label", "Value"]],
+    "blocks": [{"type": "text", "text": "Ready"}],
+    "table": [["Column"], ["Cell"]],
+}
 ROOMS = ("cases", "permits", "reviews", "enforcement", "office")
 WORDINGS = [Wording(path) for room in ROOMS for path in sorted((Path(__file__).parents[2] / room).rglob("*.toml"))]
 ENTRIES = [
