@@ -53,7 +53,7 @@ def test_from_a_complaint_about_an_unpermitted_site_to_an_after_the_fact_permit(
     see(inspector, "Notice served")
 
     village.go_to(march(8))
-    follow(inspector, "Queue")
+    follow(inspector, "Today")
     see(inspector, "Due March 5, 2027: Apply for a stormwater permit.")
     follow(inspector, "Filling on Mill Road, V-2027-0001")
     follow(inspector, "Order work to stop")
@@ -135,7 +135,7 @@ def test_from_a_failed_inspection_through_emergency_work_and_an_appeal_to_termin
     see(owner, "The decision is stayed")
     check_accessible(owner)
 
-    follow(clerk, "Queue")
+    follow(clerk, "Today")
     follow(clerk, "Pole barn, A-2027-0001")
     follow(clerk, "Set the hearing")
     fill_in(clerk, {"Date of the hearing": "4/7/2027", "Place": "Village Hall"})

@@ -64,7 +64,7 @@ def test_a_subdivision_from_preliminary_letter_to_permit(village, visit):
 
 
 def open_from_the_queue(page):
-    follow(page, "Queue")
+    follow(page, "Today")
     follow(page, "Sample Ridge")
 
 

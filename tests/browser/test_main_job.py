@@ -130,7 +130,7 @@ def take_it_and_ask(page):
     follow(page, "Add a private note")
     page.get_by_role("textbox").fill(NOTE)
     press(page, re.compile("note"))
-    follow(page, "Queue")
+    follow(page, "Today")
     expect(page.get_by_role("row", name="Pole barn")).to_contain_text("Rita Reviewer")
     follow(page, "Pole barn")
     see(page, NOTE)
@@ -187,7 +187,7 @@ def ask_for_the_final_inspection(page):
 
 
 def close_out(page):
-    follow(page, "Queue")
+    follow(page, "Today")
     see(page, "final inspection")
     follow(page, "Pole barn")
     for condition in ("As-built survey", "Verification", "Recorded maintenance agreement"):

@@ -33,7 +33,7 @@ def test_a_paper_filing_with_no_email_is_decided_through_the_tray(village, visit
     approve(reviewer, expires="12/31/2027")
     send_letter(reviewer, "Send the letter", saying="Percy Paper")
     see(reviewer, "It counts only once it is recorded as sent.")
-    follow(reviewer, "Queue")
+    follow(reviewer, "Today")
     expect(reviewer.get_by_role("row", name="Machine shed")).to_contain_text("Letter not sent yet")
 
     clerk.get_by_role("link", name="To print").click()

@@ -76,7 +76,7 @@ def test_the_first_run_sets_up_an_office(serve, open_browser):
     see(page, "Your office is ready.")
     expect(page.get_by_role("banner")).to_contain_text("Village of Firstrun")
     check_accessible(page)
-    follow(page, "Queue")
+    follow(page, "Today")
     see(page, "Set-up is not finished")
 
     page.goto(link)
