@@ -1,6 +1,7 @@
 from permits.models import construction, practices
 from permits.models.assurance import Assurance, AssuranceEntry
 from permits.models.close_out import ReleaseFinding
+from permits.models.old_permit import OldPermit
 from permits.models.permit import Permit
 from permits.models.shoreland import ShorelandPermit
 from permits.models.versions import PermitVersion
@@ -8,6 +9,7 @@ from permits.models.versions import PermitVersion
 __all__ = [
     "Assurance",
     "AssuranceEntry",
+    "OldPermit",
     "Permit",
     "PermitVersion",
     "ReleaseFinding",

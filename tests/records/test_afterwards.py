@@ -7,9 +7,11 @@ import pytest
 
 from ordinance.review import Kind
 from permits.models import Permit
+from permits.models.construction import Work
 from permits.services.assurances.replacing import receive_replacement
 from permits.terms import Terms
 from tests.changes.support import SALE, apply_for, approve, mail_it
+from tests.construction.steps import start
 from tests.records.steps import CASH, PERMIT, bring_in
 from tests.village import ENGINEER, fresh
 
@@ -43,3 +45,10 @@ def test_it_can_be_transferred(village, client, permit):
     receive_replacement(permit, form="cash", cents=1250000, provided_by="Nina Newowner", **village.by(village.clerk))
     decide(village, client, application)
     assert permit.case.owner.name == "Nina Newowner"
+
+
+@pytest.mark.parametrize(("acres", "owed"), [("3", True), ("0.5", False), ("", False)])
+def test_an_imported_site_of_an_acre_owes_the_inspection_log(village, acres, owed):
+    bring_in(village, "permits", {**PERMIT, "Acres disturbed": acres})
+    start(village, Permit.objects.get(), by=village.inspector)
+    assert Work.objects.get().log_required is owed
