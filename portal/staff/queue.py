@@ -119,9 +119,8 @@ def _permits_in_hand(user: User, today: date) -> list[tuple[Permit, str, bool]]:
     found = []
     for permit in Permit.objects.filter(in_hand, not_own_case(user)).select_related("case"):
         standing = of_permit(permit, today)
-        found.append(
-            (permit, standing.office_task or "; ".join(standing.to_do) or standing.text, bool(standing.office_task))
-        )
+        to_do = " ".join(f"{line.rstrip('.')}." for line in standing.to_do)
+        found.append((permit, standing.office_task or to_do or standing.text, bool(standing.office_task)))
     return sorted(found, key=lambda row: not row[2])
 
 

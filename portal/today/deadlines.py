@@ -88,7 +88,7 @@ def _work_owed(user: User) -> Iterator[Deadline]:
         yield Deadline(action, action.due_on, what, violation.case, violation.get_absolute_url())
     for order in _seen_by(user, Order.objects.in_force().filter(violation__state__in=OPEN), "violation__case"):
         if order.due_on:
-            what = f"Work due: {order.get_kind_display().lower()}"
+            what = f"Work due under the {order.get_kind_display().lower()}"
             yield Deadline(order, order.due_on, what, order.violation.case, order.violation.get_absolute_url())
     for duty in _seen_by(user, Duty.objects.filter(done_on=None, permit__state__in=UNDER_PERMIT), "permit__case"):
         if duty.due_on:
