@@ -69,7 +69,8 @@ def _tests_on_services(pytest_args: list[str], env: dict[str, str]) -> Result:
 
 
 def _pytest(name: str, markers: str, pytest_args: list[str], env: dict[str, str]) -> Result:
-    return _run(name, ["pytest", "-n", "2", "-m", markers, *pytest_args], env)
+    # The browser stories sit together, and without work stealing one process gets them all.
+    return _run(name, ["pytest", "-n", "2", "--dist", "worksteal", "-m", markers, *pytest_args], env)
 
 
 def _run(name: str, command: list[str], env: dict[str, str]) -> Result:

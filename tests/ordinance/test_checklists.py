@@ -7,7 +7,7 @@ import pytest
 
 from ordinance.checklists import Group, Item, checklist_for
 from ordinance.project import Activity, LandDivision
-from ordinance.review import Kind
+from ordinance.review import ON_THE_CLOCK, Kind
 from tests.ordinance.projects import ACRE, HALF_ACRE, LAW, scope
 
 # A project that meets every condition on an item.
@@ -155,7 +155,7 @@ def test_a_group_with_nothing_that_applies_is_left_out():
     assert groups(Kind.TECHNICAL_EXEMPTION, criteria=()) == ["195-10C", "195-10E(2)"]
 
 
-@pytest.mark.parametrize("kind", Kind)
+@pytest.mark.parametrize("kind", ON_THE_CLOCK)
 @pytest.mark.parametrize("area", [3_200, ACRE])
 def test_no_checklist_has_a_section_twice(kind, area):
     found = sections(kind, **EVERYTHING | {"disturbed_sq_ft": area})

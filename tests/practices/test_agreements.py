@@ -52,7 +52,8 @@ def test_an_agreement_is_returned_corrected_approved_and_recorded(village, case)
     assert "Waukesha County Register of Deeds" in text_of(review(village, agreement))
     record(village, agreement)
 
-    assert [step.state for step in agreement.steps.all()] == ["submitted", "changes_needed", "submitted", "approved"]
+    filed_and_taken_back, reviewed = ["submitted", "draft"], ["submitted", "changes_needed", "submitted", "approved"]
+    assert [step.state for step in agreement.steps.all()] == filed_and_taken_back + reviewed
     assert (fresh(agreement).state, case.practices.get().recorded_agreement) == ("recorded", "Document 4700001")
 
 

@@ -26,9 +26,11 @@ class Command(BaseCommand):
 
 
 def _diagram(model: Any, field: Any) -> str:
-    arrows = sorted(
-        f"    {each.source} --> {each.target}: {each.name}" for each in field.get_all_transitions(model) if each.target
-    )
+    moves = [each for each in field.get_all_transitions(model) if each.target]
+    arrows = sorted(f"    {each.source} --> {each.target}: {each.name}" for each in moves if each.source != "*")
     lines = ["stateDiagram-v2", f"    [*] --> {field.default}", *arrows]
+    # An arrow from every state would hide the rest.
+    notes = [f"\n`{each.name}` may start from any state.\n" for each in moves if each.source == "*"]
     source = model.__module__.replace(".", "/")
-    return f"\n## {capfirst(model._meta.verbose_name)}\n\n`{source}.py`\n\n```mermaid\n" + "\n".join(lines) + "\n```\n"
+    heading = f"\n## {capfirst(model._meta.verbose_name)}\n\n`{source}.py`\n\n"
+    return heading + "```mermaid\n" + "\n".join(lines) + "\n```\n" + "".join(sorted(notes))
