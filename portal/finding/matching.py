@@ -7,11 +7,12 @@ import re
 import unicodedata
 from collections import defaultdict
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from cases.models import CaseParcel, Party
 from enforcement.models import Violation
-from permits.models import Permit
+from office.models import ImportedRow
+from permits.models import Assurance, Permit
 from permits.models.practices import Practice
 
 LONGEST = 200
@@ -97,6 +98,11 @@ def _people(pattern: str, case: str) -> Q:
     return _any(pattern, f"{case}title") | Q(**{f"{case}pk__in": named.values("case")})
 
 
+def _numbered_before() -> QuerySet[ImportedRow]:
+    """BMPs that had a number in the office's spreadsheet. SQLite would read a missing one as the word "null"."""
+    return ImportedRow.objects.filter(kind="bmps").exclude(values__old_number=None)
+
+
 def cases_matching(words: str) -> Q:
     """Every term must match something on the case. Former owners and former tax keys count."""
     match = _start(words)
@@ -104,6 +110,8 @@ def cases_matching(words: str) -> Q:
         found = _site(pattern, "") | _people(pattern, "")
         for model in (Permit, Practice, Violation):
             found |= Q(pk__in=model.objects.filter(number__regex=pattern).values("case"))
+        found |= Q(pk__in=Assurance.objects.filter(reference__regex=pattern).values("case"))
+        found |= Q(pk__in=_numbered_before().filter(values__old_number__regex=pattern).values("case"))
         match &= found
     return match
 

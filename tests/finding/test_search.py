@@ -6,6 +6,7 @@ from cases.models import Parcel
 from cases.services import notes, sites
 from tests.finding.steps import bmp_on, context, imported_permit, open_case, pin, queries, stop_work
 from tests.portal.visitor import Visitor
+from tests.records.steps import CASH, PERMIT, POND, bring_in
 from tests.reviews import support
 
 
@@ -42,6 +43,14 @@ def test_bmp_and_violation_numbers_find_their_case(village):
     case = open_case(village, "Ridge")
     assert found(village, q=bmp_on(case).number) == ["Ridge"]
     assert found(village, q=stop_work(village, case).violation.number) == ["Ridge"]
+
+
+def test_the_numbers_in_the_offices_old_spreadsheets_find_their_case(village):
+    first, second = {"Permit number": "EC-1"}, {"Permit number": "EC-2"}
+    bring_in(village, "permits", {**PERMIT, **first, "Project": "Ridge"}, {**PERMIT, **second, "Project": "Creek"})
+    bring_in(village, "bmps", {**POND, **first, "BMP number": "WP-07"}, {**POND, **second, "BMP number": ""})
+    bring_in(village, "assurances", {**CASH, **second, "Reference": "Check 88-412"})
+    assert [found(village, q=words) for words in ("wp07", "88412", "null")] == [["Ridge"], ["Creek"], []]
 
 
 def test_only_staff_get_the_search_box(village):
