@@ -138,7 +138,9 @@ def _fill(text: str, facts: Mapping[str, Any]) -> str:
         fact = law().cite(found[2]) if found[1] else facts.get(found[2])
         if fact is None:  # The office borrowed it from a block that does not print this time.
             return ""
-        return long_date(fact) if isinstance(fact, date) else str(fact)
+        words = long_date(fact) if isinstance(fact, date) else str(fact)
+        # "6:00 p.m." and "Sample Co." bring their own period to the end of a sentence.
+        return words.removesuffix(".") if text.startswith(".", found.end()) else words
 
     return PLACEHOLDER.sub(value, text)
 

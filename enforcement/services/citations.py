@@ -101,7 +101,7 @@ def take_deposit(
             facts=[["Amount", dollars(cents)], ["From", payer], ["Paid by", method], ["Date paid", long_date(on)]],
             short=dollars(owed - cents) if cents < owed else None,
             must_appear=cited.must_appear,
-            court_at=date_and_time(cited.court_at).rstrip("."),
+            court_at=date_and_time(cited.court_at),
         )
         return issue(violation.case, text, to=recipient(cited.defendant), actor=actor, now=now)
 

@@ -67,6 +67,13 @@ def test_a_block_is_left_out_with_its_heading_when_it_has_nothing_to_say(tmp_pat
     assert plain_text(text.blocks) == "Due March 4, 2027.\n\nIn time."
 
 
+def test_a_fact_that_ends_in_a_period_ends_its_sentence_with_one(tmp_path):
+    path = tmp_path / "wording.toml"
+    path.write_text('[note]\ntitle = "Note"\nblocks.due = "Come at {at}. At {at}, pay {payee}."')
+    text = Wording(path)("note", at="6:00 p.m.", payee="Sample Co.")
+    assert plain_text(text.blocks) == "Come at 6:00 p.m. At 6:00 p.m., pay Sample Co."
+
+
 def test_a_letter_escapes_user_text_and_is_frozen_when_issued(village):
     case = village.file(title="<b>Barn</b> & shed").case
     charge(village, case, 100)
