@@ -39,5 +39,10 @@ def listed(names: Iterable[str], last: str = "and") -> str:
     return f"{', '.join(others)} {last} {final}" if others else final
 
 
+def sentence(text: str) -> str:
+    """One period at the end, even after a name such as "Sample Co."."""
+    return text if text.endswith(".") else f"{text}."
+
+
 def lines(text: str) -> list[str]:
     return [line.strip() for line in text.splitlines() if line.strip()]

@@ -13,7 +13,7 @@ from cases.letters.printing import pdf_of
 from cases.letters.wording import Block, Text, Wording, item
 from cases.models import Delivery, Document, Letter
 from cases.pdf.render import letter_html, render_pdf
-from cases.words import count, date_and_time, dollars, listed, long_date
+from cases.words import count, date_and_time, dollars, listed, long_date, sentence
 from enforcement.letters.citations import BIRTH_DATE
 from enforcement.models import Violation
 from office.case_file.binding import Part, Section
@@ -174,7 +174,7 @@ class Parts:
         for number, ((day, occasion), photo) in enumerate(sorted(dated, key=lambda row: row[0][0]), 1):
             sender = f" by {photo.uploaded_by.name}" if photo.uploaded_by else ""
             filed = f"{photo.name}, uploaded {long_date(photo.uploaded_at)}{sender}."
-            yield photos.block(photo, caption=f"Photo {number}, {long_date(day)}. {occasion.rstrip('.')}. {filed}")
+            yield photos.block(photo, caption=f"Photo {number}, {long_date(day)}. {sentence(occasion)} {filed}")
 
     def _documents(self) -> list[Block]:
         rows = [

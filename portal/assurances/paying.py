@@ -9,7 +9,7 @@ from cases.access import DESK
 from cases.law import law
 from cases.models import Case
 from cases.services.account import balance
-from cases.words import dollars, long_date
+from cases.words import dollars, long_date, sentence
 from permits.letters.assurance_papers import attorney_referral
 from permits.models import Assurance, AssuranceEntry, Permit
 from permits.models.assurance import AttorneyFlag, DrawNotice
@@ -133,7 +133,7 @@ class PayeeForm(Form):
 
 @about(Assurance, DESK)
 def payee(request: HttpRequest, assurance: Assurance) -> HttpResponse:
-    intro = f"{assurance}. Refunds now go to {assurance.payee}."
+    intro = f"{sentence(str(assurance))} Refunds now go to {sentence(assurance.payee)}"
     page = Page("Change the payee", "Change the payee", tab_of(assurance.case), intro, "Payee changed.")
     form = PayeeForm(request, case=assurance.case)
     return act(request, page, form, lambda data: upkeep.name_payee(assurance, **data, **by(request)))
@@ -142,7 +142,8 @@ def payee(request: HttpRequest, assurance: Assurance) -> HttpResponse:
 @about(Assurance, DESK)
 def release_unused(request: HttpRequest, assurance: Assurance) -> HttpResponse:
     spare = dollars(ledger.shares(assurance).get(None, 0))
-    intro = f"{assurance}. This releases the {spare} that secures no permit. Its payee is {assurance.payee}."
+    payee = sentence(assurance.payee)
+    intro = f"{sentence(str(assurance))} This releases the {spare} that secures no permit. Its payee is {payee}"
     page = Page("Release what is unused", "Release it", tab_of(assurance.case), intro, "Released.", preview=True)
     form = ReasonForm(request, case=assurance.case)
     return act(request, page, form, lambda data: releases.release_unused(assurance, **data, **by(request)))

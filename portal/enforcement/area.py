@@ -5,7 +5,7 @@ from django.urls import reverse
 
 from accounts.models import Role, User
 from cases.models import Case
-from cases.words import long_date
+from cases.words import long_date, sentence
 from enforcement.models import Order
 from enforcement.models.appeal import PENDING
 from enforcement.models.remedies import OrderQuerySet
@@ -49,7 +49,7 @@ class Enforcement(Area):
         for appeal in case.appeals.filter(state__in=PENDING):
             stay = "It is stayed until the Board decides." if appeal.stays else "It is not stayed."
             link = Link(f"See appeal {appeal.number}", appeal.get_absolute_url())
-            yield Note(f"Under appeal: {appeal.decision.rstrip('.')}. {stay}", link)
+            yield Note(f"Under appeal: {sentence(appeal.decision)} {stay}", link)
         if can.inspect and case.opened_on and not case.owner:
             yield Note("The landowner is not known.", Link("Name them", reverse("name_landowner", args=[case.number])))
 

@@ -11,7 +11,7 @@ from cases import files
 from cases.access import ANYONE_ON_CASE, APPLICANT_OR_DESK, REVIEWER
 from cases.law import law
 from cases.letters.layout import Recipient
-from cases.words import listed
+from cases.words import listed, sentence
 from permits.deed.drafting import modification_pdf
 from permits.letters.upkeep import by_post
 from permits.models.practices import Agreement, Modification, Recording
@@ -165,7 +165,7 @@ def propose(request: HttpRequest, agreement: Agreement) -> HttpResponse:
         modifications.propose(agreement, **data, other_owners=others, **by(request))
 
     days, told = law().figures["modification_notice"], listed(each.name for each in modifications.to_be_told(agreement))
-    intro = f"The Village may change it on notice of {days} ({days.section}). The notice goes to {told}."
+    intro = f"The Village may change it on notice of {days} ({days.section}). The notice goes to {sentence(told)}"
     back = agreement.get_absolute_url()
     page = Page("Modify the agreement", "Give notice", back, intro, "Notice issued.", preview=True)
     return act(request, page, ModificationForm(request, case=agreement.case), give_notice)

@@ -11,7 +11,7 @@ from django.urls import reverse
 from cases import clock
 from cases.access import APPLICANT_OR_DESK, CLERK, DESK, FIELD, STAFF, places_of
 from cases.law import law
-from cases.words import dollars, long_date
+from cases.words import dollars, long_date, sentence
 from permits.models.practices import Practice, SpecialCharge, SpecialChargeStep, UpkeepNotice, VillageWork
 from permits.services import special_charges, upkeep
 from portal.actions import Page, act
@@ -30,7 +30,7 @@ def _suggested_date() -> date:
 
 
 def _goes_to(practice: Practice) -> str:
-    return f"The notice goes to {who.name}." if (who := practice.responsible) else ""
+    return f"The notice goes to {sentence(who.name)}" if (who := practice.responsible) else ""
 
 
 class NoticeForm(Form):

@@ -12,7 +12,7 @@ from accounts.models import Role, User
 from cases import clock
 from cases.access import DESK, not_own_case
 from cases.models import Delivery, Event, Letter, Party
-from cases.words import listed
+from cases.words import listed, sentence
 from office import postman, tasks
 from office.services import deliveries
 from office.services.calendar import pending_moves
@@ -119,7 +119,7 @@ def _permits_in_hand(user: User, today: date) -> list[tuple[Permit, str, bool]]:
     found = []
     for permit in Permit.objects.filter(in_hand, not_own_case(user)).select_related("case"):
         standing = of_permit(permit, today)
-        to_do = " ".join(f"{line.rstrip('.')}." for line in standing.to_do)
+        to_do = " ".join(map(sentence, standing.to_do))
         found.append((permit, standing.office_task or to_do or standing.text, bool(standing.office_task)))
     return sorted(found, key=lambda row: not row[2])
 

@@ -20,6 +20,7 @@ register = template.Library()
 register.filter("dollars", words.dollars)
 register.filter("count", words.count)
 register.filter("figure", figure_text)
+register.filter("sentence", words.sentence)
 register.filter("moment", words.date_and_time)
 register.simple_tag(secrets.token_hex, name="one_time_value")
 

@@ -7,7 +7,7 @@ from django.urls import reverse
 
 from accounts.models import Role, User
 from cases.access import DESK
-from cases.words import count, long_date
+from cases.words import count, long_date, sentence
 from office.digest import Line
 from office.services import deliveries
 from portal.staff.queue import Agenda, Row, agenda_of
@@ -57,4 +57,4 @@ def _desk(agenda: Agenda, user: User) -> Iterator[Line]:
             yield Line(f"{count(agenda.moves, 'deadline')} would move with the calendar.", reverse("calendar_moves"))
     if user.holds(*DESK.staff):
         for case in dict.fromkeys(event.case for event in agenda.messages):
-            yield Line(f"A message to answer on {case.number} {case.name}.", case.get_absolute_url())
+            yield Line(f"A message to answer on {case.number} {sentence(case.name)}", case.get_absolute_url())
