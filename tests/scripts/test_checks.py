@@ -26,15 +26,15 @@ def test_the_quick_run_never_sees_a_live_office(developer: Machine) -> None:
     live = {"DATABASE_URL": "postgres:///live", "REDIS_URL": "redis:///live", "STORMDESK_DATA": "live"}
     result = developer.run("test", "-k", "pond", **live)
     assert (result.returncode, result.stdout) == (0, "[] [] []\n")
-    assert developer.calls("pytest") == ["pytest -n 2 -m not services and not slow -k pond"]
+    assert developer.calls("pytest") == ["pytest -n 2 --dist worksteal -m not services and not slow -k pond"]
 
 
 def test_all_adds_a_run_on_the_given_servers(developer: Machine) -> None:
     result = developer.run("test", "--all", **GIVEN)
     assert (result.returncode, result.stdout) == (0, "[] [] []\n[postgres:///given] [] []\n")
     assert developer.calls("pytest") == [
-        "pytest -n 2 -m not services",
-        "pytest -n 2 -m services or (not browser and not slow)",
+        "pytest -n 2 --dist worksteal -m not services",
+        "pytest -n 2 --dist worksteal -m services or (not browser and not slow)",
     ]
 
 
