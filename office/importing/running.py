@@ -19,7 +19,7 @@ from permits.models import Permit
 from permits.services.old_practices import add_old_practice
 from permits.services.old_records import RECORD_KEEPER, add_old_assurance, add_old_permit, open_old_case
 from permits.services.practices import Maintainer
-from reviews.services.expiry_watch import REMIND_AT
+from reviews.services.expiry_watch import reminder_stage
 
 NOUNS = {"permits": "permit", "assurances": "assurance", "bmps": "BMP"}
 
@@ -80,17 +80,11 @@ def _permit(record: Record, actor: User, now: datetime) -> tuple[str, dict[str, 
         issued_on=record["issued_on"],
         expires_on=record["expires_on"],
         ended_on=record["ended_on"],
-        reminded=_reminder_passed(record["expires_on"], day_of(now)),
+        reminded=reminder_stage(record["expires_on"], day_of(now)),  # One that is already due counts as sent.
         actor=actor,
         now=now,
     )
     return f"Permit {permit.number}", {"case": case, "old_permit": permit.old}
-
-
-def _reminder_passed(expires_on: date | None, today: date) -> str:
-    """The expiry reminder that would go at once, in the form that marks it as sent."""
-    passed = [days for days in REMIND_AT if expires_on and 0 <= (expires_on - today).days <= days]
-    return f"{expires_on}:{min(passed)}" if passed else ""
 
 
 def _assurance(record: Record, actor: User, now: datetime) -> tuple[str, dict[str, Any]]:

@@ -23,15 +23,17 @@ def expiring(today: date) -> QuerySet[Permit]:
     return Permit.objects.filter(state=Permit.State.ACTIVE, expires_on__range=(today, soon))
 
 
-def _stage(permit: Permit, today: date) -> str:
-    """After an outage only the latest stage is sent. A new expiry date starts them again."""
-    assert permit.expires_on
-    return f"{permit.expires_on}:{min(days for days in REMIND_AT if days >= (permit.expires_on - today).days)}"
+def reminder_stage(expires_on: date | None, today: date) -> str:
+    """Empty if none is due. After an outage only the latest stage is sent. A new expiry date starts them again."""
+    passed = [days for days in REMIND_AT if expires_on and 0 <= (expires_on - today).days <= days]
+    return f"{expires_on}:{min(passed)}" if passed else ""
 
 
 def cases_due(today: date) -> Iterable[Case]:
     return {
-        permit.case for permit in expiring(today).select_related("case") if permit.reminded != _stage(permit, today)
+        permit.case
+        for permit in expiring(today).select_related("case")
+        if permit.reminded != reminder_stage(permit.expires_on, today)
     }
 
 
@@ -39,10 +41,11 @@ def attend(case: Case, now: datetime) -> None:
     today = day_of(now)
     with locked(case) as case:
         for permit in expiring(today).filter(case=case):
-            if permit.reminded == _stage(permit, today) or pending(permit, Kind.AMENDMENT):
+            if permit.reminded == reminder_stage(permit.expires_on, today) or pending(permit, Kind.AMENDMENT):
                 continue
             assert permit.expires_on
-            permit.reminded, last_day = _stage(permit, today), last_day_to_amend(permit.expires_on, law())
+            permit.reminded = reminder_stage(permit.expires_on, today)
+            last_day = last_day_to_amend(permit.expires_on, law())
             permit.save()
             text = say(
                 "expiry_reminder",
