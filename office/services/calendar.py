@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from accounts.models import User
-from cases.access import STAFF, places_of
+from cases.access import STAFF, not_own_case
 from cases.calendar import office_calendar
 from reviews.models import Application
 from reviews.services.periods import due_date
@@ -22,7 +22,7 @@ def pending_moves(today: date, user: User) -> list[Move]:
         return []
     running = (
         Application.objects.filter(state=Application.State.IN_REVIEW, period__due_on__gte=today)
-        .exclude(case__in=places_of(user).values("case"))
+        .filter(not_own_case(user))
         .select_related("case", "period")
     )
     calendar, moves = office_calendar(today), []

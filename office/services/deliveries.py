@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from accounts.models import User
 from accounts.refusals import Refused
 from cases import files, outbox
-from cases.access import DESK, FIELD, STAFF, places_of, working_on
+from cases.access import DESK, FIELD, STAFF, not_own_case, working_on
 from cases.letters import issuing
 from cases.letters.printing import pdf_of
 from cases.models import Delivery, Mail
@@ -29,7 +29,7 @@ def tray(user: User) -> QuerySet[Delivery]:
             if user.holds(*STAFF.staff)
             else Delivery.objects.none()
         )
-        .exclude(letter__case__in=places_of(user).values("case"))
+        .filter(not_own_case(user, "letter__case"))
         .select_related("letter__case")
         .order_by("letter__released", "-letter__stops_clock", "pk")
     )

@@ -5,7 +5,7 @@ from django.db.models import Q, QuerySet
 from django.urls import reverse
 
 from accounts.models import User
-from cases.access import DESK, places_of
+from cases.access import DESK, not_own_case
 from cases.models import Case
 from cases.words import dollars, long_date
 from permits.models import Assurance, Permit
@@ -29,17 +29,16 @@ class Assurances(Area):
     def queue(self, user: User, today: date) -> Iterator[QueueItem]:
         if not user.holds(*DESK.staff):
             return
-        own = places_of(user).values("case")
-        for assurance in expiring(today).exclude(case__in=own).select_related("case").order_by("expires_on"):
+        for assurance in expiring(today).filter(not_own_case(user)).select_related("case").order_by("expires_on"):
             if expiry := expiry_of(assurance, today):
                 yield _item(assurance.case, _expiry_text(assurance, today), expiry.label, expiry.tone)
-        for flag in AttorneyFlag.objects.filter(cleared_on=None).exclude(case__in=own).select_related("case"):
+        for flag in AttorneyFlag.objects.filter(not_own_case(user), cleared_on=None).select_related("case"):
             yield _item(flag.case, f"Flagged for {flag.kind} on {long_date(flag.flagged_on)}.", "With the attorney")
-        notices = DrawNotice.objects.filter(closed_on=None).exclude(permit__case__in=own)
+        notices = DrawNotice.objects.filter(not_own_case(user, "permit__case"), closed_on=None)
         for notice in notices.select_related("permit__case"):
             text = f"Draw or withdraw the notice on {notice.permit.number}, from {long_date(notice.draw_from)}."
             yield _item(notice.case, text, "Notice of a draw", "wait" if notice.draw_from <= today else "plain")
-        for assurance in _unused().exclude(case__in=own).select_related("case"):
+        for assurance in _unused().filter(not_own_case(user)).select_related("case"):
             yield _item(assurance.case, f"{assurance} is held, and the case has no open permit.", "Unused", "plain")
 
     def case_tabs(self, case: Case, can: Can) -> Iterator[Link]:

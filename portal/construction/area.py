@@ -5,7 +5,7 @@ from django.urls import reverse
 
 from accounts.models import User
 from cases import clock
-from cases.access import FIELD, places_of
+from cases.access import FIELD, not_own_case
 from cases.models import Case
 from cases.words import count, date_and_time, long_date
 from ordinance.site_duties import CHANNELS, freeze_is_near
@@ -27,7 +27,7 @@ class Construction(Area):
     def queue(self, user: User, today: date) -> Iterable[QueueItem]:
         if not user.holds(*FIELD.staff):
             return []
-        cases = cases_under_permit().exclude(pk__in=places_of(user).values("case"))
+        cases = cases_under_permit().filter(not_own_case(user, "pk"))
         items = [item for site in sites(cases, clock.now()) for item in _queue_items(site)]
         return sorted(items, key=lambda item: item.tone != "bad")
 

@@ -9,7 +9,7 @@ from django.shortcuts import render
 from django.urls import reverse
 
 from cases import clock
-from cases.access import ANYONE_ON_CASE, STAFF, places_of
+from cases.access import ANYONE_ON_CASE, STAFF, not_own_case
 from cases.clock import day_of
 from cases.law import law
 from cases.models import Case
@@ -116,7 +116,7 @@ def construction(request: HttpRequest, case: Case) -> HttpResponse:
 
 def sites_for_staff(request: HttpRequest) -> list[Site]:
     """Staff who are a party to a case are only applicants on it."""
-    return sites(cases_under_permit().exclude(pk__in=places_of(user_of(request)).values("case")), clock.now())
+    return sites(cases_under_permit().filter(not_own_case(user_of(request), "pk")), clock.now())
 
 
 @staff_view(STAFF)

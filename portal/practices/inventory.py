@@ -11,7 +11,7 @@ from django.urls import reverse
 
 from accounts.models import User
 from cases import clock
-from cases.access import ANYONE_ON_CASE, APPLICANT_OR_DESK, DESK, FIELD, STAFF, places_of
+from cases.access import ANYONE_ON_CASE, APPLICANT_OR_DESK, DESK, FIELD, STAFF, not_own_case
 from cases.law import law
 from cases.models import Case, CaseParcel, Parcel, Party
 from cases.words import long_date
@@ -41,7 +41,7 @@ SHOWN = {
 
 def visible_to(user: User) -> QuerySet[Practice]:
     """For staff, who see no draft, and are only applicants on their own cases."""
-    return Practice.objects.exclude(case__opened_on=None).exclude(case__in=places_of(user).values("case"))
+    return Practice.objects.exclude(case__opened_on=None).filter(not_own_case(user))
 
 
 def _matching(words: str) -> Q:

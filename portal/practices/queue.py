@@ -7,7 +7,7 @@ from django.db.models import Q
 from django.urls import reverse
 
 from accounts.models import User
-from cases.access import places_of
+from cases.access import not_own_case
 from cases.words import count, dollars, long_date
 from permits.models.practices import Agreement, Modification, SpecialCharge, UpkeepNotice, VillageWork
 from portal.area import Link, QueueItem
@@ -19,30 +19,29 @@ _INSPECTIONS_LISTED = 5
 
 
 def items(user: User, today: date) -> Iterator[QueueItem]:
-    own = places_of(user).values("case")
-    for each in Agreement.objects.filter(state=Agreement.State.SUBMITTED).exclude(case__in=own).select_related("case"):
+    for each in Agreement.objects.filter(not_own_case(user), state=Agreement.State.SUBMITTED).select_related("case"):
         link = Link(each.case.name, each.get_absolute_url())
         yield QueueItem(AGREEMENTS, link, f"The {each.name} has been sent in.", "To review", "busy")
-    pending = Modification.objects.filter(effective_on=None, dropped_on=None).exclude(agreement__case__in=own)
+    pending = Modification.objects.filter(not_own_case(user, "agreement__case"), effective_on=None, dropped_on=None)
     for change in pending.select_related("agreement__case"):
         if (first := change.first_day) and first <= today:
             link = Link(change.case.name, change.agreement.get_absolute_url())
             yield QueueItem(AGREEMENTS, link, "The notice of a change has run.", "To decide")
 
     ours = Q(state=UpkeepNotice.State.ANSWERED) | Q(state=UpkeepNotice.State.WAITING, due_on__lt=today)
-    for notice in UpkeepNotice.objects.filter(ours).exclude(practice__case__in=own).select_related("practice"):
+    for notice in UpkeepNotice.objects.filter(ours, not_own_case(user, "practice__case")).select_related("practice"):
         link = Link(str(notice.practice), notice.practice.get_absolute_url())
         if notice.state == UpkeepNotice.State.ANSWERED:
             yield QueueItem(PRACTICES, link, "The owner says that the work is done.", "To review", "busy")
         else:
             yield QueueItem(PRACTICES, link, f"{notice.title}: due {long_date(notice.due_on)}.", "Overdue", "bad")
     uncharged = VillageWork.objects.filter(charge=None, cents__gt=0).exclude(entry__notice=None)
-    for work in uncharged.exclude(entry__practice__case__in=own).select_related("entry__practice"):
+    for work in uncharged.filter(not_own_case(user, "entry__practice__case")).select_related("entry__practice"):
         link = Link(str(work.entry.practice), work.entry.practice.get_absolute_url())
         yield QueueItem(PRACTICES, link, f"The Village's work cost {dollars(work.cents)}.", "To charge")
     yield from _inspections(user, today)
 
-    due = SpecialCharge.objects.filter(Q(pay_by=None) | Q(pay_by__lt=today), steps=None).exclude(case__in=own)
+    due = SpecialCharge.objects.filter(Q(pay_by=None) | Q(pay_by__lt=today), not_own_case(user), steps=None)
     if number := due.count():
         link = Link("Special charges", reverse("special_charges"))
         yield QueueItem("For the tax roll", link, f"{count(number, 'charge')} not paid or on the roll.", "To record")

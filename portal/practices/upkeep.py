@@ -9,7 +9,7 @@ from django.shortcuts import render
 from django.urls import reverse
 
 from cases import clock
-from cases.access import APPLICANT_OR_DESK, CLERK, DESK, FIELD, STAFF, places_of
+from cases.access import APPLICANT_OR_DESK, CLERK, DESK, FIELD, STAFF, not_own_case
 from cases.law import law
 from cases.words import dollars, long_date, sentence
 from permits.models.practices import Practice, SpecialCharge, SpecialChargeStep, UpkeepNotice, VillageWork
@@ -189,7 +189,7 @@ def charge(request: HttpRequest, work: VillageWork) -> HttpResponse:
 @staff_view(STAFF)
 def charges(request: HttpRequest) -> HttpResponse:
     user = user_of(request)
-    found = SpecialCharge.objects.exclude(case__in=places_of(user).values("case"))
+    found = SpecialCharge.objects.filter(not_own_case(user))
     paged = Paginator(found.select_related("case").prefetch_related("steps").reverse(), 50).get_page(
         request.GET.get("page")
     )
