@@ -1,0 +1,32 @@
+"""How pages are drawn: templates, forms and static files."""
+
+from config.settings.deployment import ASSETS_DIR
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [ASSETS_DIR / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+                "portal.context.page_frame",
+            ],
+            "builtins": ["django.templatetags.static", "portal.templatetags.stormdesk", "portal.templatetags.areas"],
+        },
+    }
+]
+FORM_RENDERER = "django.forms.renderers.TemplatesSetting"
+CRISPY_ALLOWED_TEMPLATE_PACKS = CRISPY_TEMPLATE_PACK = "bootstrap5"
+
+STATIC_URL = "/static/"
+STATIC_DIR = ASSETS_DIR / "static"
+STATICFILES_DIRS = [STATIC_DIR]
+WHITENOISE_USE_FINDERS = True
+WHITENOISE_MAX_AGE = 3600
+
+LANGUAGE_CODE = "en-us"
+USE_I18N = False
+USE_TZ = True
