@@ -4,10 +4,8 @@ import os
 import shutil
 import subprocess
 import sys
-import tempfile
-from pathlib import Path
 
-from launch import apt, say, virtualenv
+from launch import apt, conda_forge, say, virtualenv
 
 DEBIAN_PACKAGES = ["libpango-1.0-0", "libpangoft2-1.0-0", "libharfbuzz-subset0"]
 OTHER_INSTALLERS = {
@@ -34,7 +32,8 @@ def ensure() -> dict[str, str] | None:
         if not TRIED.exists():
             apt.install(DEBIAN_PACKAGES, "to make PDF letters")
             if _find(REQUIRED) is None and sys.platform == "linux":
-                _fetch_private_copy()
+                say("Downloading a private copy of Pango into .venv, to make PDF letters. This needs no password.")
+                conda_forge.fetch(PRIVATE, ["pango"])
             TRIED.touch()
     return _find(REQUIRED)
 
@@ -53,7 +52,7 @@ def _find(libraries: list[str]) -> dict[str, str] | None:
     candidates: list[dict[str, str]] = [{}]
     if sys.platform == "darwin":
         candidates.append(_search_first("DYLD_FALLBACK_LIBRARY_PATH", "/opt/homebrew/lib:/usr/local/lib:/usr/lib"))
-    elif (PRIVATE / "complete").exists():
+    elif conda_forge.holds(PRIVATE, ["pango"]):
         candidates.append(_search_first("LD_LIBRARY_PATH", str(PRIVATE / "lib")))
     return next((variables for variables in candidates if _loads(libraries, variables)), None)
 
@@ -68,15 +67,3 @@ def _loads(libraries: list[str], variables: dict[str, str]) -> bool:
     probe = "import ctypes, sys; [ctypes.CDLL(name) for name in sys.argv[1:]]"
     command = [str(virtualenv.PYTHON), "-I", "-S", "-c", probe, *map(pattern.format, libraries)]
     return subprocess.run(command, env={**os.environ, **variables}, capture_output=True).returncode == 0
-
-
-def _fetch_private_copy() -> None:
-    say("Downloading a private copy of Pango into .venv, to make PDF letters. This needs no password.")
-    shutil.rmtree(PRIVATE, ignore_errors=True)
-    with tempfile.TemporaryDirectory(dir=virtualenv.FOLDER) as scratch:
-        installer = [*virtualenv.PIP_INSTALL, "--only-binary=:all:", "--target", scratch, "py-rattler==0.30.0"]
-        if subprocess.run(installer).returncode != 0:
-            return
-        fetch = [virtualenv.PYTHON, "-P", Path(__file__).with_name("fetch_pango.py"), PRIVATE, Path(scratch, "cache")]
-        if subprocess.run(list(map(str, fetch)), env={**os.environ, "PYTHONPATH": scratch}).returncode == 0:
-            (PRIVATE / "complete").touch()

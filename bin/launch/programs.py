@@ -1,11 +1,15 @@
-"""Finds the programs that the tests drive, installing Debian's package for any that is missing."""
+"""Finds the programs that the tests drive, installing Debian's or conda-forge's package for any that is missing."""
 
 import ctypes.util
 import os
 import shutil
 from pathlib import Path
 
-from launch import SetupError, apt
+from launch import SetupError, apt, conda_forge, say, virtualenv
+
+# Each program that only the slow proofs drive, and its package on conda-forge.
+FOR_PROOFS = {"verapdf": "verapdf", "docker-compose": "docker-compose", "caddy": "caddy", "weed": "seaweedfs"}
+PRIVATE = virtualenv.FOLDER / "programs"
 
 
 def require(names: list[str], package: str) -> str:
@@ -18,6 +22,18 @@ def require(names: list[str], package: str) -> str:
             f"The tests need {names[0]} on PATH. On Debian or Ubuntu, run:\n    {apt.command_for_people([package])}"
         )
     return path
+
+
+def path_for_proofs() -> str:
+    """Return a PATH that has every program of the slow proofs. The machine's own copies come first."""
+    missing = {name: package for name, package in FOR_PROOFS.items() if not shutil.which(name)}
+    packages = list(missing.values())
+    with virtualenv.locked():
+        if missing and not conda_forge.holds(PRIVATE, packages):
+            say(f"Downloading {', '.join(packages)} from conda-forge into .venv, for the slow proofs.")
+            if not conda_forge.fetch(PRIVATE, packages):
+                raise SetupError(f"The slow proofs need {', '.join(missing)}. Put them on PATH, or try again.")
+    return os.pathsep.join([*os.get_exec_path(), str(PRIVATE / "bin")])
 
 
 def chromium() -> str:

@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 import psycopg
 import pytest
 import redis
-from launch import servers
+from launch import programs, servers
 
 from tests.scripts.conftest import Machine
 
@@ -17,7 +17,7 @@ def developer(machine: Machine) -> Machine:
     for name in ["python", "ruff", "mypy", "lint-imports"]:
         machine.program(machine.venv / "bin" / name)
     machine.program(machine.venv / "bin" / "pytest", 'echo "[$DATABASE_URL] [$REDIS_URL] [$STORMDESK_DATA]"')
-    for name in ["chromium", "pdftotext"]:
+    for name in ["chromium", "pdftotext", *programs.FOR_PROOFS]:
         machine.program(machine.path / name)
     return machine
 
@@ -36,6 +36,26 @@ def test_all_adds_a_run_on_the_given_servers(developer: Machine) -> None:
         "pytest -n 2 --dist worksteal -m not services",
         "pytest -n 2 --dist worksteal -m services or (not browser and not slow)",
     ]
+
+
+def test_all_fetches_the_programs_that_are_missing_once_and_puts_them_on_path(developer: Machine) -> None:
+    (developer.path / "weed").unlink()
+    developer.python('case "$*" in *fetch_conda*) /bin/mkdir "$3";; esac')
+    developer.program(developer.venv / "bin" / "pytest", 'echo "$PATH"')
+    developer.run("test")
+    assert developer.calls("fetch_conda.py") == []
+    for _ in range(2):
+        assert f"{developer.path}:{developer.venv}/programs/bin\n" in developer.run("test", "--all", **GIVEN).stdout
+    [fetch] = developer.calls("fetch_conda.py")
+    assert fetch.endswith("/cache seaweedfs")
+
+
+def test_a_program_that_cannot_be_fetched_is_named(developer: Machine) -> None:
+    (developer.path / "verapdf").unlink()
+    developer.python('case "$*" in *fetch_conda*) exit 1;; esac')
+    result = developer.run("test", "--all", **GIVEN)
+    assert result.returncode == 1
+    assert "The slow proofs need verapdf." in result.stderr
 
 
 def test_a_failed_check_fails_the_run_but_does_not_stop_it(developer: Machine) -> None:

@@ -86,12 +86,12 @@ def test_without_pango_it_warns_and_serves_and_tries_only_once(machine: Machine)
 def test_a_private_pango_is_fetched_once_and_handed_to_the_server(machine: Machine) -> None:
     machine.python("""case "$*" in
         *ctypes*) [ -n "$LD_LIBRARY_PATH" ];;
-        *fetch_pango*) /bin/mkdir "$3";;
+        *fetch_conda*) /bin/mkdir "$3";;
         *manage.py*) echo "$LD_LIBRARY_PATH";;
     esac""")
     for _ in range(2):
         assert machine.run("start").stdout == f"{machine.venv}/pango/lib\n"
-    assert len(machine.calls("fetch_pango.py")) == 1
+    assert len(machine.calls("fetch_conda.py")) == 1
 
 
 @pytest.mark.slow

@@ -1,6 +1,6 @@
-"""Unpacks conda-forge's Pango, with its libraries and fonts, into a folder. Needs py-rattler, but not root.
+"""Unpacks packages from conda-forge, with all that they need, into a folder. Needs py-rattler, but not root.
 
-Usage: fetch_pango.py FOLDER CACHE
+Usage: fetch_conda.py FOLDER CACHE PACKAGE...
 """
 
 import asyncio
@@ -10,10 +10,10 @@ from pathlib import Path
 import rattler  # type: ignore[import-not-found]
 
 
-async def fetch(folder: Path, cache: Path) -> None:
+async def fetch(folder: Path, cache: Path, packages: list[str]) -> None:
     records = await rattler.solve(
         ["conda-forge"],
-        ["pango"],
+        packages,
         gateway=rattler.Gateway(cache_dir=cache / "index"),
         virtual_packages=rattler.VirtualPackage.detect(),
     )
@@ -22,6 +22,6 @@ async def fetch(folder: Path, cache: Path) -> None:
 
 if __name__ == "__main__":
     try:
-        asyncio.run(fetch(Path(sys.argv[1]), Path(sys.argv[2])))
+        asyncio.run(fetch(Path(sys.argv[1]), Path(sys.argv[2]), sys.argv[3:]))
     except Exception as error:  # rattler's errors share no narrower base class.
-        sys.exit(f"Could not download Pango: {error}")
+        sys.exit(f"Could not download {', '.join(sys.argv[3:])}: {error}")
