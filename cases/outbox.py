@@ -11,7 +11,7 @@ from django.db.models import QuerySet
 from django.utils.module_loading import import_string
 
 from accounts.models import User
-from cases.letters.wording import Text, plain_text
+from cases.letters.wording import Text, plain_text, say
 from cases.models import Case, Delivery, Mail, Office
 from cases.words import lines
 
@@ -57,9 +57,7 @@ def delivery_key(delivery: Delivery) -> str:
 
 def queue_letter(delivery: Delivery, now: datetime) -> Mail:
     letter, party = delivery.letter, delivery.party
-    opening = (
-        letter.content["salutation"] if delivery.is_addressee else "This is your copy of a letter to the applicant."
-    )
+    opening = letter.content["salutation"] if delivery.is_addressee else say.phrase("greetings", "emailed_copy")
     regarding = "\n".join(f"{label}: {value}" for label, value in letter.content["regarding"])
     parts = [opening, regarding, plain_text(letter.content["blocks"]), _case_link(letter.case) if party else ""]
     return queue(
@@ -91,7 +89,7 @@ def tell(
         queue(
             user.email,
             text.title,
-            f"{plain_text(text.blocks)}\n\n{_case_link(case)}",
+            f"{plain_text(text.blocks)}\n\n{_case_link(case, text)}",
             now=now,
             key=key and f"{key}:{user.pk}",
             case=case,
@@ -118,5 +116,5 @@ def cancel(mail: QuerySet[Mail]) -> None:
         online.update(state=Delivery.State.CANCELED, how="", sent_on=None)
 
 
-def _case_link(case: Case) -> str:
-    return f"See the case: {Office.load().link(case.get_absolute_url())}"
+def _case_link(case: Case, beside: Text | None = None) -> str:
+    return say.phrase("greetings", "link_in_an_email", beside, link=Office.load().link(case.get_absolute_url()))

@@ -38,7 +38,7 @@ def flags(siting: Siting, law: Law, *, land_division: bool) -> Iterator[Flag]:
         text = f"{siting.name} takes runoff from more than one lot and is not on an outlot. {rule}"
         yield Flag("ownership", law.cite("agreement_outlots"), text)
     if siting.well_fed:
-        text = f"{siting.name} would be topped up from a well, which needs the Village's approval."
+        text = f"{siting.name} would be topped up from a well, which needs the {law.government}'s approval."
         yield Flag("plan", law.cite("agreement_well"), text)
 
 

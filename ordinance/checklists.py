@@ -1,8 +1,6 @@
 """The checklist for one project: only the parts of the ordinance's lists that apply to it (195-10C)."""
 
-import tomllib
 from dataclasses import dataclass
-from functools import cache
 from typing import Any
 
 from ordinance.law import Law
@@ -27,19 +25,12 @@ class Group:
 def checklist_for(scope: Scope, law: Law) -> list[Group]:
     tags = _tags(scope, law)
     groups = []
-    for group in _read(law):
+    for group in law.checklists:
         if _applies(group, tags):
-            items = tuple(
-                Item(law.renumbered(row["section"]), row["text"]) for row in group["items"] if _applies(row, tags)
-            )
+            items = tuple(Item(row["section"], row["text"]) for row in group["items"] if _applies(row, tags))
             if items:
-                groups.append(Group(group["title"], law.renumbered(group["section"]), items))
+                groups.append(Group(group["title"], group["section"], items))
     return groups
-
-
-@cache
-def _read(law: Law) -> list[dict[str, Any]]:
-    return tomllib.loads((law.folder / "checklists.toml").read_text("utf-8"))["groups"]
 
 
 def _tags(scope: Scope, law: Law) -> dict[str, bool]:

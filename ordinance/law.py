@@ -13,6 +13,16 @@ from typing import Any
 
 MERTON = Path(__file__).parent / "merton"
 SQ_FT_PER_ACRE = Decimal(43560)
+_FIGURE_MARK = re.compile(r"\{=(\w+)\}")
+_SMALL_NUMBERS = {Decimal("0.5"): "half", Decimal(1): "one", Decimal(2): "two", Decimal(3): "three"}
+_UNITS = {
+    "acre": ("acre", "acres"),
+    "ft": ("foot", "feet"),
+    "in": ("inch", "inches"),
+    "inch": ("inch", "inches"),
+    "in an hour": ("inch an hour", "inches an hour"),
+    "sq ft": ("square foot", "square feet"),
+}
 
 
 def figure_text(value: Decimal) -> str:
@@ -32,6 +42,18 @@ class Figure:
     def __int__(self) -> int:
         return int(self.value)
 
+    @property
+    def spoken(self) -> str:
+        """As a sentence has it: "one acre", "half an inch", "25 feet"."""
+        value, unit = self.value, self.unit
+        if unit == "sq ft" and value and not value % (SQ_FT_PER_ACRE / 2):
+            value, unit = value / SQ_FT_PER_ACRE, "acre"
+        one, many = _UNITS.get(unit, (unit, unit))
+        number = _SMALL_NUMBERS.get(value, figure_text(value))
+        if number == "half":
+            return f"half {'an' if one[0] in 'aeiou' else 'a'} {one}"
+        return f"{number} {one if 0 < value <= 1 else many}"
+
 
 @dataclass(frozen=True)
 class Entry:
@@ -46,12 +68,14 @@ class Entry:
 
 @dataclass(frozen=True, eq=False)
 class Law:
-    folder: Path
     chapter: str
+    government: str
+    governing_body: str
     impervious_baseline: date
     figures: dict[str, Figure]
     sections: dict[str, str]
     lists: dict[str, dict[str, Entry]]
+    checklists: list[dict[str, Any]]
     renumbering: dict[str, str] = field(default_factory=dict)  # From the start of one of Merton's sections to a town's.
 
     def renumbered(self, text: str) -> str:
@@ -62,19 +86,33 @@ class Law:
         pattern = "|".join(re.escape(start) + (r"(?!\d)" if start[-1].isdigit() else "") for start in starts)
         return re.sub(rf"(?<![\w.-])(?:{pattern})", lambda found: self.renumbering[found[0]], text)
 
+    def localized(self, text: str) -> str:
+        """Our own words, which are written for Merton, as this town has them. Never for what a user typed."""
+        names = {"Village Board": self.governing_body, "Village": self.government}
+        return self.with_figures(re.sub(r"\bVillage( Board)?\b", lambda found: names[found[0]], self.renumbered(text)))
+
+    def with_figures(self, text: str) -> str:
+        """`{=large_site}` becomes that figure."""
+        return _FIGURE_MARK.sub(lambda found: self.figures[found[1]].spoken, text)
+
     def cite(self, name: str) -> str:
         return self.sections[name] if name in self.sections else self.figures[name].section
 
 
 @cache
-def load(folder: Path = MERTON) -> Law:
-    parameters = tomllib.loads((folder / "parameters.toml").read_text("utf-8"), parse_float=Decimal)
+def load() -> Law:
+    return _Changes().applied({}, _as_written())
+
+
+def _as_written() -> Law:
+    parameters = tomllib.loads((MERTON / "parameters.toml").read_text("utf-8"), parse_float=Decimal)
     lists: dict[str, Any] = {}
-    for path in sorted((folder / "lists").glob("*.toml")):
+    for path in sorted((MERTON / "lists").glob("*.toml")):
         lists |= tomllib.loads(path.read_text("utf-8"))
     return Law(
-        folder=folder,
         chapter=parameters["chapter"],
+        government=parameters["government"],
+        governing_body=parameters["governing_body"],
         impervious_baseline=parameters["impervious_baseline"],
         figures={
             name: Figure(Decimal(row["value"]), row["unit"], row["section"])
@@ -85,6 +123,7 @@ def load(folder: Path = MERTON) -> Law:
             name: {row["key"]: Entry(**{**row, "choices": tuple(row.get("choices", ()))}) for row in rows}
             for name, rows in lists.items()
         },
+        checklists=tomllib.loads((MERTON / "checklists.toml").read_text("utf-8"))["groups"],
     )
 
 
@@ -104,7 +143,7 @@ def for_town(path: Path) -> Law:
     except tomllib.TOMLDecodeError as error:
         raise BadParameters(f"The parameter file {path} is not valid TOML: {error}.") from error
     changes = _Changes()
-    law = changes.applied(written, load())
+    law = changes.applied(written, _as_written())
     if changes.problems:
         raise BadParameters("\n- ".join([f"The parameter file {path} cannot be used:", *changes.problems]))
     return law
@@ -117,7 +156,8 @@ class _Changes:
         self.problems: list[str] = []
 
     def applied(self, written: dict[str, Any], base: Law) -> Law:
-        top = self._table(written, "", ("chapter", "impervious_baseline", "renumber", "figures", "sections", "lists"))
+        tables = ("renumber", "figures", "sections", "lists", "checklist")
+        top = self._table(written, "", ("chapter", "government", "governing_body", "impervious_baseline", *tables))
         baseline = top.get("impervious_baseline", base.impervious_baseline)
         if type(baseline) is not date:
             self.problems.append("impervious_baseline must be a date with no quotes, like 1998-05-28.")
@@ -126,13 +166,20 @@ class _Changes:
         figures = self._table(top.get("figures", {}), "figures.", base.figures)
         lists = self._table(top.get("lists", {}), "lists.", base.lists)
         sections = {name: base.renumbered(section) for name, section in base.sections.items()}
-        return replace(
+        government = self._text(top.get("government", base.government), "government")
+        town = replace(
             base,
             chapter=self._text(top.get("chapter", base.chapter), "chapter"),
+            government=government,
+            governing_body=self._text(top.get("governing_body", f"{government} Board"), "governing_body"),
             impervious_baseline=baseline,
             figures={name: self._figure(name, figures.get(name, {}), base) for name in base.figures},
             sections=sections | self._texts(top.get("sections", {}), "sections.", sections),
-            lists={name: self._entries(name, lists.get(name, {}), base) for name in base.lists},
+        )
+        return replace(
+            town,
+            lists={name: self._entries(name, lists.get(name, {}), town) for name in base.lists},
+            checklists=self._checklists(top.get("checklist", {}), town),
         )
 
     def _check_renumbering(self, base: Law) -> None:
@@ -164,11 +211,39 @@ class _Changes:
 
     def _entries(self, name: str, written: Any, base: Law) -> dict[str, Entry]:
         rows, entries = self._table(written, f"lists.{name}.", base.lists[name]), {}
+        parts = ("section", "title", "text")
         for key, entry in base.lists[name].items():
-            words: dict[str, Any] = {"section": base.renumbered(entry.section), "text": base.renumbered(entry.text)}
-            words |= self._texts(rows.get(key, {}), f"lists.{name}.{key}.", ("section", "title", "text"))
+            words: dict[str, Any] = {part: base.localized(getattr(entry, part)) for part in parts}
+            words |= self._sentences(rows.get(key, {}), f"lists.{name}.{key}.", parts, base)
             entries[key] = replace(entry, **words)
         return entries
+
+    def _checklists(self, written: Any, base: Law) -> list[dict[str, Any]]:
+        known = [row["section"] for group in base.checklists for row in group["items"]]
+        own = self._sentences(written, "checklist.", known, base)
+
+        def item(row: dict[str, Any]) -> dict[str, Any]:
+            text = own.get(row["section"]) or base.localized(row["text"])
+            return {**row, "section": base.renumbered(row["section"]), "text": text}
+
+        return [
+            {
+                **group,
+                "title": base.localized(group["title"]),
+                "section": base.renumbered(group["section"]),
+                "items": [item(row) for row in group["items"]],
+            }
+            for group in base.checklists
+        ]
+
+    def _sentences(self, written: Any, where: str, known: Collection[str], base: Law) -> dict[str, str]:
+        texts = {}
+        for name, text in self._texts(written, where, known).items():
+            try:
+                texts[name] = base.with_figures(text)
+            except KeyError as unknown:
+                self.problems.append(f"{where}{name} uses {{={unknown.args[0]}}}, which is not a figure.")
+        return texts
 
     def _table(self, written: Any, where: str, known: Collection[str] | None) -> dict[str, Any]:
         if not isinstance(written, dict):

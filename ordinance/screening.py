@@ -107,7 +107,7 @@ def screen(project: Project, law: Law, determinations: Sequence[Determination] =
         days = int(length)
         notes.append(Reason(length.section, f"We have {length} to review a permit application of this size."))
     if project.publicly_funded:
-        text = "Work paid for solely by the village, state or federal government owes no fee."
+        text = f"Work paid for solely by the {law.government}, state or federal government owes no fee."
         notes.append(Reason(law.cite("fee_exemption"), text))
     return Screening(findings, project.publicly_funded, days, tuple(notes))
 

@@ -15,6 +15,7 @@ from typing import Any
 from cases.law import law
 from cases.models.office import EditedWording
 from cases.words import listed
+from ordinance.law import Law
 
 Edits = Mapping[str, Mapping[str, str]]  # By kind, then by part.
 PLACEHOLDER = re.compile(r"\{(§?)(\w+)\}")
@@ -57,11 +58,12 @@ class Entry:
     path: Path
     title: str
     blocks: dict[str, Any]
+    given_name: str = ""
 
     @property
     def name(self) -> str:
-        if self.kind == SHARED:
-            return "Appeal rights, in every decision"
+        if self.given_name:
+            return self.given_name
         folder = self.path.parent.name
         return _spoken(self.kind if folder in ("letters", self.room) else f"{folder}: {self.kind}")
 
@@ -73,6 +75,11 @@ class Entry:
     def is_email(self) -> bool:
         """A letter has its case above the text, so only an email's subject needs to name one."""
         return "{case}" in self.title or "link" in self.blocks or self.path.parent.name == "office"
+
+    @property
+    def is_piece(self) -> bool:
+        """It has no title, because it prints inside something else."""
+        return not self.title
 
     @cached_property
     def parts(self) -> list[Part]:
@@ -117,20 +124,34 @@ class Entry:
         return {part.key: edits[part.key] for part in edited if not self.problem(part, edits[part.key])}
 
 
-@cache
 def entries(path: Path) -> dict[str, Any]:
-    return tomllib.loads(path.read_text("utf-8"))
+    return _entries(path, law())
 
 
 @cache
+def _entries(path: Path, town: Law) -> dict[str, Any]:
+    def localized(written: Any) -> Any:
+        if isinstance(written, dict):
+            return {name: localized(each) for name, each in written.items()}
+        return town.localized(written) if isinstance(written, str) else written
+
+    return localized(tomllib.loads(path.read_text("utf-8")))
+
+
 def catalog() -> dict[str, Entry]:
+    return _catalog(law())
+
+
+@cache
+def _catalog(town: Law) -> dict[str, Entry]:
     found = {}
     for path in (path for room in _ROOMS for path in sorted((_ROOT / room).rglob("*.toml"))):
-        for kind, entry in entries(path).items():
+        for kind, entry in _entries(path, town).items():
             if kind == SHARED:
-                found[kind] = Entry(kind, path, "", {f"{SHARED}-{name}": spec for name, spec in entry.items()})
+                blocks = {f"{SHARED}-{name}": spec for name, spec in entry.items()}
+                found[kind] = Entry(kind, path, "", blocks, "Appeal rights, in every decision")
             elif isinstance(entry, dict) and "blocks" in entry:
-                found[kind] = Entry(kind, path, entry["title"], entry["blocks"])
+                found[kind] = Entry(kind, path, entry.get("title", ""), entry["blocks"], entry.get("name", ""))
     return found
 
 

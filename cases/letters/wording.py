@@ -4,7 +4,8 @@ An entry is a title and named blocks in order. A block is a paragraph, or a tabl
 `callout`, and one of `items`, `facts` or `table` naming a list to print, or `blocks` naming a list of finished blocks,
 such as pictures. `{name}` is a fact and `{§name}` a section of the ordinance. A block is left out when its list is
 empty, one of its facts is None, its `when` fact is false or its `unless` fact is true. `use` borrows a block from the
-`shared` entry beside this module.
+`shared` entry beside this module. An entry with a `name` and no title prints inside something else. The files are
+written for Merton, and read through `Law.localized`.
 
 The office may reword a title, heading, text or callout: see `cases.letters.rewording`. Which blocks print is always
 decided by the file.
@@ -47,6 +48,12 @@ class Wording:
         """More for the same letter, without asking the database again."""
         return self._text(kind, facts, text.edits)
 
+    def phrase(self, kind: str, name: str, /, beside: Text | None = None, **facts: Any) -> str:
+        """One paragraph of an entry by itself."""
+        stored = beside.edits if beside and beside.edits is not None else rewording.stored()
+        edits = rewording.in_force(kind, stored)
+        return _fill(edits.get(f"{name}-text", entries(self.path)[kind]["blocks"][name]), facts)
+
     def _text(self, kind: str, facts: Mapping[str, Any], stored: rewording.Edits | None) -> Text:
         entry, edits = entries(self.path)[kind], {}
         if rewording.is_listed(self.path, kind):
@@ -59,7 +66,7 @@ class Wording:
             if _prints(spec, facts)
             for block in _blocks(_reworded(name, spec, edits), facts)
         ]
-        return Text(kind, _fill(edits.get("title", entry["title"]), facts), blocks, stored)
+        return Text(kind, _fill(edits.get("title", entry.get("title", "")), facts), blocks, stored)
 
 
 say = Wording(SHARED_FILE)

@@ -1,6 +1,7 @@
 from django.conf import settings
 from django.db import models
 
+from cases.law import local
 from cases.models.case import Case
 from cases.models.permanent import Permanent
 
@@ -9,8 +10,8 @@ class FeeRate(Permanent):
     """One line of the fee schedule from a date on. A later line for the same item takes its place."""
 
     class Item(models.TextChoices):
-        SMALL_PERMIT = "small_permit", "Stormwater permit, under one acre"
-        LARGE_PERMIT = "large_permit", "Stormwater permit, one acre or more"
+        SMALL_PERMIT = "small_permit", local("Stormwater permit, under {=large_site}")
+        LARGE_PERMIT = "large_permit", local("Stormwater permit, {=large_site} or more")
         STORMWATER_PLAN = "stormwater_plan", "Added when a permit has a stormwater management plan"
         PRELIMINARY_LETTER = "preliminary_letter", "Preliminary review letter"
         CERTIFICATION = "certification", "Certification of compliance"

@@ -6,6 +6,7 @@ from django.conf import settings
 from django.db import models
 from django_fsm import FSMField, FSMModelMixin, transition
 
+from cases.law import local
 from cases.models import Case, Document, Hold, Letter, Party
 
 
@@ -37,7 +38,7 @@ class Appeal(FSMModelMixin, models.Model):
     class Standing(models.TextChoices):
         PARTY = "party", "The landowner, or someone else on the case"
         AGGRIEVED = "aggrieved", "Another person harmed by the decision"
-        VILLAGE = "village", "An officer, department or board of the Village"
+        VILLAGE = "village", local("An officer, department or board of the Village")
 
     number = models.CharField(max_length=20, unique=True)
     state = FSMField(choices=State.choices, default=State.RECEIVED, protected=True, db_index=True)

@@ -34,7 +34,9 @@ def cite(violation: Violation, charge: Charge, *, actor: User, now: datetime) ->
     with acting_on(violation, actor=actor, now=now, needs=FIELD, even_if_closed=True) as violation:
         if not (authority := CitationAuthority.of(actor)):
             section = law().cite("citation_authority")
-            raise NotAllowed(f"Only someone whom the Village Board has authorized can issue a citation ({section}).")
+            raise NotAllowed(
+                f"Only someone whom the {law().governing_body} has authorized can issue a citation ({section})."
+            )
         require_standing(violation)
         if missing := what_is_missing(violation, day_of(now)):
             raise Refused(missing)

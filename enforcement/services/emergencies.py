@@ -6,6 +6,7 @@ from datetime import date, datetime
 from accounts.models import User
 from accounts.refusals import Refused, require_text
 from cases.access import CLERK, DESK, FIELD
+from cases.law import local
 from cases.models import AccountEntry, Document
 from cases.services import account
 from cases.timeline import true_date
@@ -136,7 +137,7 @@ def _require_collectable(work: EmergencyWork) -> None:
 def _require_ground(violation: Violation, ground: str) -> None:
     """A threat cannot wait for an appeal. The other grounds rest on an order, which a stay suspends."""
     if ground not in Ground.values:
-        raise Refused("Choose why the Village acted.", field="ground")
+        raise Refused(local("Choose why the Village acted."), field="ground")
     if ground == Ground.THREAT:
         return
     require_no_stay(violation)

@@ -1,11 +1,13 @@
 """The portal's own agreement, addendum and modification. Never call the PDF functions inside a transaction."""
 
 import hashlib
+from pathlib import Path
 from typing import Any
 
 from django.template.loader import render_to_string
 
 from cases.law import law
+from cases.letters.wording import Text, Wording
 from cases.models import Document, Office
 from cases.pdf.render import render_pdf
 from cases.words import lines
@@ -14,6 +16,8 @@ from permits.letters.agreements import register_of_deeds
 from permits.models.practices import Agreement, Modification, Practice
 
 _KEYS_ON_FIRST_PAGE = 2
+_BLANK = "_" * 28
+_say = Wording(Path(__file__).with_name("terms.toml"))
 
 
 def missing_from(agreement: Agreement) -> list[str]:
@@ -41,8 +45,16 @@ def agreement_html(agreement: Agreement) -> str:
         for document in documents
         for _ in range(sheet_count(document))
     ]
+    practices = list(agreement.covered())
+    if agreement.adds_to:
+        changes = {"other_terms": agreement.other_terms or None, "practices": practices, "sheets": sheets}
+        terms = _say("addendum_terms", **_responsible(agreement), **changes)
+    else:
+        divided = agreement.land_division
+        terms = _say("agreement_terms", **_responsible(agreement), outlots=divided, land_division=divided)
     context = {
-        "practices": list(agreement.covered()),
+        "terms": _numbered(terms),
+        "practices": practices,
         "original": agreement.adds_to.recording if agreement.adds_to else None,
         "has_maps": any(sheet["exhibit"] == "C" for sheet in sheets),
         "has_drawings": any(sheet["exhibit"] == "D" for sheet in sheets),
@@ -64,13 +76,29 @@ def agreement_pdf(agreement: Agreement) -> bytes:
 def sample_html() -> str:
     """The blank form that the Village must offer (195-12C(1)), with the schedule for every type of practice."""
     kinds = [Practice(kind=key, name=entry.title) for key, entry in law().lists["practice_kinds"].items()]
-    return _html("agreement", Agreement(), practices=kinds, blank=True)
+    terms = _say("agreement_terms", **_responsible(Agreement()), outlots=True, land_division=False)
+    return _html("agreement", Agreement(), terms=_numbered(terms), practices=kinds, blank=True)
 
 
 def modification_pdf(modification: Modification) -> bytes:
     agreement = modification.agreement
     context = {"modification": modification, "original": agreement.recording, "case": agreement.case}
     return render_pdf(_html("modification", agreement, **context))
+
+
+def _responsible(agreement: Agreement) -> dict[str, str]:
+    address = ", ".join(lines(agreement.responsible_address))
+    return {"responsible_name": agreement.responsible_name or _BLANK, "responsible_address": address or _BLANK}
+
+
+def _numbered(terms: Text) -> list[list[str]]:
+    found = []
+    for block in terms.blocks:
+        if "heading" in block:
+            found.append([block["heading"], block["text"]])
+        else:
+            found[-1][1] += f" {block['text']}"
+    return found
 
 
 def _html(template: str, agreement: Agreement, **context: Any) -> str:
@@ -84,7 +112,6 @@ def _html(template: str, agreement: Agreement, **context: Any) -> str:
         "chapter": law().chapter,
         "register": register_of_deeds(),
         "county": law().lists["recording_offices"]["deeds"].title,
-        "least_access": law().figures["access_easement"],
         "notice_days": law().figures["modification_notice"],
         "parcel_line": ", ".join(keys) if len(keys) <= _KEYS_ON_FIRST_PAGE else "See Exhibit A",
         "signers": [

@@ -8,7 +8,7 @@ from accounts.models import User
 from accounts.refusals import Refused, require_text
 from cases.access import REVIEWER
 from cases.clock import day_of
-from cases.law import law
+from cases.law import law, local
 from cases.letters.issuing import cancel_unsent
 from cases.letters.layout import Recipient
 from cases.letters.wording import Text
@@ -75,7 +75,7 @@ def adopt(modification: Modification, *, actor: User, now: datetime) -> None:
             raise Refused(f"{missed} became responsible after the notice went out. Drop this and give notice again.")
         modification.effective_on = today
         letter = modification_letter("modification_adopted", agreement, text=modification.text, on=today)
-        _finish(modification, told, letter, "Maintenance agreement changed by the Village", actor, now)
+        _finish(modification, told, letter, local("Maintenance agreement changed by the Village"), actor, now)
 
 
 def drop(modification: Modification, *, actor: User, now: datetime) -> None:

@@ -169,12 +169,12 @@ def charge_for(
         if not (practice.recorded_agreement or confirmed):
             raise NeedsConfirmation(
                 f"No recorded agreement is on file for {practice.name}, and {section} works through one. "
-                "Ask the Village's attorney whether this charge can be made."
+                f"Ask the {law().government}'s attorney whether this charge can be made."
             )
         work.charge = special_charges.prepare(
             case,
             cents=work.cents,
-            what_for=f"Work by the Village on {practice}, {long_date(entry.happened_on)}: {entry.note}",
+            what_for=f"Work by the {law().government} on {practice}, {long_date(entry.happened_on)}: {entry.note}",
             tax_keys=tax_keys or practice.land,
             section=section,
             pay_by=pay_by,

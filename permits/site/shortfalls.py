@@ -88,7 +88,7 @@ def failed_village_inspections(site: Site) -> list[Shortfall]:
     for entry in site.entries:
         if entry.by_village and (repairs := list(entry.repairs.all())):
             needed = f"{count(len(repairs), 'repair')} needed: {listed(each.practice.lower() for each in repairs)}"
-            text = f"The Village's inspection on {long_date(entry.inspected_at)} found {needed}."
+            text = f"The {law().government}'s inspection on {long_date(entry.inspected_at)} found {needed}."
             ongoing = not all(each.done_at for each in repairs)
             section, on = law().cite("site_repair"), day_of(entry.inspected_at)
             found.append(Shortfall(f"inspection:{entry.pk}", section, on, text, ongoing, entry))

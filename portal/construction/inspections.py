@@ -13,7 +13,7 @@ from django.utils import timezone
 from accounts.refusals import Refused
 from cases import clock, photos
 from cases.access import ANYONE_ON_CASE, FIELD, can_open_document
-from cases.law import law
+from cases.law import law, local
 from cases.models import Case, Delivery, Document
 from permits.letters.site import findings_table, inspection_facts, inspection_log
 from permits.models.construction import Inspection, LogPlace
@@ -67,7 +67,7 @@ def _inspect(request: HttpRequest, case: Case, *, by_village: bool) -> HttpRespo
         "most_photos": site_log.MOST_PHOTOS,
         "photo_limit": photos.LIMIT_MB,
     }
-    title, button = ("Village inspection", "Send the report") if by_village else ("Log an inspection", "Log it")
+    title, button = (local("Village inspection"), "Send the report") if by_village else ("Log an inspection", "Log it")
     return show(
         request, Page(title, button, site_url(case), template="construction/inspect.html", context=context), form
     )
@@ -156,8 +156,8 @@ def strike(request: HttpRequest, entry: Inspection) -> HttpResponse:
 @about(Case, FIELD)
 def require_log(request: HttpRequest, case: Case) -> HttpResponse:
     intro = (
-        "A site owes a log if it disturbs an acre or more, or its plans include a permanent stormwater practice "
-        f"({law().cite('log_area')}). Use this if the application did not show that."
+        f"A site owes a log if it disturbs {law().figures['log_area'].spoken} or more, or its plans include a "
+        f"permanent stormwater practice ({law().cite('log_area')}). Use this if the application did not show that."
     )
     page = Page("Require an inspection log", "Require it", site_url(case), intro, "Required.", preview=True)
     return act(

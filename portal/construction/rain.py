@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from cases import clock
 from cases.access import FIELD
-from cases.law import law
+from cases.law import law, local
 from cases.models import Case, Office
 from cases.words import count, listed
 from permits.services import rainfall
@@ -62,7 +62,7 @@ def village_rain(request: HttpRequest) -> HttpResponse:
             messages.warning(request, f"We could not email anyone at {listed(untold)}. Phone them.")
 
     intro = f"It applies to every active site, and their inspectors are told. {_rule()}"
-    return act(request, Page("Record rain for the village", "Record it", reverse("sites"), intro), form, record)
+    return act(request, Page(local("Record rain for the Village"), "Record it", reverse("sites"), intro), form, record)
 
 
 @about(Case, RAIN_READER)
@@ -73,6 +73,6 @@ def site_rain(request: HttpRequest, case: Case) -> HttpResponse:
         ended = timezone.localtime(known.ended_at).time()
         initial = {"day": known.day, "time": ended, "inches": known.inches, "no_runoff": not known.ran_off}
     form = RainForm(request, case=case, initial=initial)
-    intro = f"Your own gauge takes the place of the village's for that day. {_rule()}"
+    intro = f"Your own gauge takes the place of the {law().government}'s for that day. {_rule()}"
     page = Page("Record rain at this site", "Record it", site_url(case), intro, "Recorded.")
     return act(request, page, form, lambda data: rainfall.record_for_site(case, **form.rain(), **by(request)))

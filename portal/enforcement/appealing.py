@@ -9,7 +9,7 @@ from django.urls import reverse
 
 from cases import clock
 from cases.access import APPLICANT_OR_DESK, DESK, places_of
-from cases.law import law
+from cases.law import law, local
 from cases.models import Case, Letter
 from cases.models.letters import AppealLimit
 from cases.words import long_date
@@ -106,7 +106,7 @@ class OutsideAppealForm(AppealForm):
         "You are appealing as",
         [(Standing.AGGRIEVED, "A person harmed by the decision"), (Standing.VILLAGE, Standing.VILLAGE.label)],
     )
-    name = fields.Text("Your name, or the name of the Village body")
+    name = fields.Text(local("Your name, or the name of the Village body"))
     address = fields.Address()
     phone = fields.phone(required=False)
     decision = fields.LongText(

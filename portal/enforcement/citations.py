@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponse
 
 from cases import clock
 from cases.access import CLERK, FIELD
+from cases.law import local
 from cases.words import dollars
 from enforcement.letters.citations import Charge
 from enforcement.models import Citation, CitationAuthority, Violation
@@ -48,7 +49,7 @@ class CitationForm(CourtDateForm):
 @about(Violation, FIELD)
 def cite(request: HttpRequest, violation: Violation) -> HttpResponse:
     if not CitationAuthority.of(user_of(request)):
-        raise PermissionDenied("Only someone whom the Village Board has authorized can issue a citation.")
+        raise PermissionDenied(local("Only someone whom the Village Board has authorized can issue a citation."))
     case, responsible = violation.case, {str(each.pk): each for each in violation.responsible.all()}
     initial = {"allegations": violation.description, "place": case.place}
     form = CitationForm(request, case=case, initial=initial)

@@ -10,7 +10,7 @@ from accounts.models import User
 from accounts.refusals import Refused
 from cases import clock
 from cases.access import ADMINISTRATOR, FIELD
-from cases.law import law
+from cases.law import law, local
 from cases.models.letters import AppealLimit
 from enforcement.models import CitationAuthority, DepositRate, LegalOffices
 from enforcement.services import configuration
@@ -78,7 +78,9 @@ def deposits(request: HttpRequest) -> HttpResponse:
     for key, entry in law().lists["prohibited_practices"].items():
         form.fields[key] = fields.Money(entry.title, entry.section, required=False)
     form.fields["effective_on"] = fields.Day("In effect from", initial=clock.today)
-    intro = "Enter the amounts that the Village Board adopted, with all assessments. One left empty cannot be cited."
+    intro = local(
+        "Enter the amounts that the Village Board adopted, with all assessments. One left empty cannot be cited."
+    )
     return act(
         request,
         _page("Schedule of cash deposits", intro),
@@ -98,7 +100,9 @@ def authorize(request: HttpRequest) -> HttpResponse:
     staff, form = {str(each.pk): each for each in User.objects.holding(*FIELD.staff)}, AuthorityForm(request)
     choices = [(pk, each.name) for pk, each in staff.items()]
     form.fields = {"officer": fields.one_of("Who?", choices), **form.fields}
-    intro = f"Only the Village Board can grant this ({law().cite('citation_authority')}). Record what it decided."
+    intro = (
+        f"Only the {law().governing_body} can grant this ({law().cite('citation_authority')}). Record what it decided."
+    )
     return act(
         request,
         _page("Record authority to issue citations", intro),

@@ -33,7 +33,9 @@ How = Delivery.How
 class FactsForm(Form):
     description = fields.LongText("What you found", "In your own words. People on the case can read this.")
     began_on = fields.Day("First day of the violation", "The first day that you can show.", initial=clock.today)
-    requirement = fields.Text("Section that sets the requirement", "Such as 195-8A(8).", limit=80, required=False)
+    requirement = fields.Text(
+        "Section that sets the requirement", f"Such as {law().cite('site_repair')}.", limit=80, required=False
+    )
     evidence = Attachments("Photos and other evidence", "People on the case can see these.", required=False)
 
     def __init__(self, request: HttpRequest, case: Case, initial: dict[str, Any]) -> None:

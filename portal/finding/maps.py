@@ -12,6 +12,7 @@ from accounts.refusals import Refused
 from cases import clock
 from cases.access import ADMINISTRATOR, FIELD, STAFF
 from cases.coordinates import Point
+from cases.law import local
 from cases.models import BaseMap, Case
 from cases.services import maps
 from permits.models.practices import Practice
@@ -127,7 +128,7 @@ class BaseMapForm(Form):
     )
     attribution = fields.Text("Credit", "The words that the provider asks maps to show.", limit=300, required=False)
     attribution_url = fields.WebAddress("Link for the credit", limit=290, required=False)
-    center = Coordinates("Middle of the village", "The pin picker opens here.", required=False)
+    center = Coordinates(local("Middle of the Village"), "The pin picker opens here.", required=False)
 
 
 @staff_view(ADMINISTRATOR)

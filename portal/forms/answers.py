@@ -6,7 +6,7 @@ from typing import Any
 from django import forms
 
 from cases import typed
-from cases.law import law
+from cases.law import law, local
 from ordinance.project import Activity, LandDivision
 from ordinance.submittals import Submittal
 from portal.forms import fields
@@ -80,7 +80,7 @@ def _questions() -> dict[str, forms.Field]:
             "Such as a detention pond or an infiltration basin.",
         ),
         "publicly_funded": fields.check(
-            "It is paid for solely by the village, state or federal government",
+            local("It is paid for solely by the Village, state or federal government"),
             "Partly private funding does not count.",
         ),
         "disturbed_sq_ft": fields.Area(

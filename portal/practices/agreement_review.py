@@ -165,7 +165,8 @@ def propose(request: HttpRequest, agreement: Agreement) -> HttpResponse:
         modifications.propose(agreement, **data, other_owners=others, **by(request))
 
     days, told = law().figures["modification_notice"], listed(each.name for each in modifications.to_be_told(agreement))
-    intro = f"The Village may change it on notice of {days} ({days.section}). The notice goes to {sentence(told)}"
+    right = f"The {law().government} may change it on notice of {days} ({days.section})."
+    intro = f"{right} The notice goes to {sentence(told)}"
     back = agreement.get_absolute_url()
     page = Page("Modify the agreement", "Give notice", back, intro, "Notice issued.", preview=True)
     return act(request, page, ModificationForm(request, case=agreement.case), give_notice)

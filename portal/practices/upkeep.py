@@ -10,7 +10,7 @@ from django.urls import reverse
 
 from cases import clock
 from cases.access import APPLICANT_OR_DESK, CLERK, DESK, FIELD, STAFF, not_own_case
-from cases.law import law
+from cases.law import law, local
 from cases.words import dollars, long_date, sentence
 from permits.models.practices import Practice, SpecialCharge, SpecialChargeStep, UpkeepNotice, VillageWork
 from permits.services import special_charges, upkeep
@@ -142,7 +142,7 @@ def decide(request: HttpRequest, notice: UpkeepNotice) -> HttpResponse:
 class WorkForm(Form):
     on = fields.Day("Date of the work", initial=clock.today)
     work = fields.LongText("What was done", rows=3)
-    done_by = fields.Text("Done by", "The Village's crew or its contractor.", required=False)
+    done_by = fields.Text("Done by", local("The Village's crew or its contractor."), required=False)
     cents = fields.Money("What it cost", "With any inspection that went with it.")
     documents = Attachments("Invoices or photos", required=False)
 
@@ -164,7 +164,11 @@ def record_work(request: HttpRequest, practice: Practice) -> HttpResponse:
         f"({law().cite('village_upkeep')})."
     )
     page = Page(
-        f"Work by the Village on {practice.name}", "Record the work", practice.get_absolute_url(), intro, "Recorded."
+        f"Work by the {law().government} on {practice.name}",
+        "Record the work",
+        practice.get_absolute_url(),
+        intro,
+        "Recorded.",
     )
     return act(request, page, form, record)
 

@@ -27,7 +27,7 @@ _ROOMS = {
     "reviews": "Applications and decisions",
     "permits": "Permits, sites and assurances",
     "enforcement": "Enforcement and appeals",
-    "cases": "Payments, invitations and messages",
+    "cases": "Greetings, payments, invitations and messages",
     "office": "The office",
 }
 _READER = Recipient("Pat Example", ["Pat Example", "1 Example Street"])
@@ -82,7 +82,7 @@ def _preview(entry: Entry, words: Mapping[str, str]) -> dict[str, Any]:
     """A part that cannot be used shows its default, as a real letter would."""
     today = clock.today()
     text = sample(entry, in_force(entry.kind, {**stored(), entry.kind: words}), today=today)
-    if entry.is_email:
+    if entry.is_email or entry.is_piece:
         return {"subject": text.title, "body": plain_text(text.blocks)}
     return {"letter": lay_out(text, case=None, dated=today, to=_READER)}
 

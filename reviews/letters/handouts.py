@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from cases.law import law
+from cases.law import law, local
 from cases.letters.wording import Block, Text, item
 from ordinance.review import ON_THE_CLOCK
 from reviews.assessment import Assessment
@@ -57,7 +57,7 @@ def blank_form() -> Text:
                 *(f"Dividing land{text.removeprefix('Yes,')}" for text in list(LAND_DIVISIONS.values())[1:]),
                 "A new road, or a drive serving three or more homes or businesses",
                 "Work on an existing pond or other stormwater practice",
-                "Paid for solely by the village, state or federal government",
+                local("Paid for solely by the Village, state or federal government"),
             ],
         },
         _fields(
@@ -72,7 +72,7 @@ def blank_form() -> Text:
         ),
         {
             "type": "fields",
-            "heading": "Erosion control, for a site under one acre",
+            "heading": local("Erosion control, for a site under {=large_site}"),
             "rows": [["Order of work", 2], ["Keeping soil on the site", 2], ["Covering the ground afterward", 2]],
         },
         {"type": "fields", "heading": "Who installs and maintains the erosion controls", "rows": _PERSON},

@@ -5,7 +5,7 @@ from typing import Any
 
 import pytest
 
-from ordinance.checklists import Group, Item, checklist_for
+from ordinance.checklists import Item, checklist_for
 from ordinance.project import Activity, LandDivision
 from ordinance.review import ON_THE_CLOCK, Kind
 from tests.ordinance.projects import ACRE, HALF_ACRE, LAW, scope
@@ -197,23 +197,8 @@ def test_plain_wording_keeps_the_ordinances_figures(section, figures):
     assert [figure for figure in figures if figure not in text] == []
 
 
-def town_checklist(folder, tag: str) -> list[Group]:
-    (folder / "checklists.toml").write_text(
-        f"""
-        [[groups]]
-        title = "Sketch"
-        section = "12-3"
-        items = [{{ section = "12-3A", when = ["{tag}"], text = "Draw the site." }}]
-        """,
-        "utf-8",
-    )
-    return checklist_for(scope(Kind.PERMIT), replace(LAW, folder=folder))
-
-
-def test_another_town_supplies_its_own_checklists(tmp_path):
-    assert town_checklist(tmp_path, "permit") == [Group("Sketch", "12-3", (Item("12-3A", "Draw the site."),))]
-
-
-def test_a_misspelled_tag_is_refused_rather_than_hiding_its_item(tmp_path):
+def test_a_misspelled_tag_is_refused_rather_than_hiding_its_item():
+    item = {"section": "12-3A", "when": ["permitt"], "text": "Draw the site."}
+    law = replace(LAW, checklists=[{"title": "Sketch", "section": "12-3", "items": [item]}])
     with pytest.raises(ValueError, match="12-3A has an unknown tag: permitt"):
-        town_checklist(tmp_path, "permitt")
+        checklist_for(scope(Kind.PERMIT), law)

@@ -1,9 +1,8 @@
-import shutil
 from decimal import Decimal
 
 import pytest
 
-from ordinance.law import MERTON, figure_text, load
+from ordinance.law import Figure, figure_text, for_town
 from ordinance.screening import screen
 from tests.ordinance.projects import LAW, project
 
@@ -35,11 +34,27 @@ def test_a_member_or_manager_signs_for_a_limited_liability_company():
 
 
 def test_another_town_changes_a_threshold_and_its_explanation_with_one_edit(tmp_path):
-    town = shutil.copytree(MERTON, tmp_path / "town")
-    parameters = town / "parameters.toml"
-    parameters.write_text(parameters.read_text("utf-8").replace("value = 3000,", "value = 4000,"), "utf-8")
+    (town := tmp_path / "town.toml").write_text("figures.disturbed_area = 4000")
 
-    screening = screen(project(disturbed_sq_ft=3_500), load(town))
+    screening = screen(project(disturbed_sq_ft=3_500), for_town(town))
 
     assert not screening.permit_required
     assert "less than 4,000 sq ft" in screening.reasons[0].text
+
+
+@pytest.mark.parametrize(
+    ("value", "unit", "spoken"),
+    [
+        ("43560", "sq ft", "one acre"),
+        ("21780", "sq ft", "half an acre"),
+        ("65340", "sq ft", "1.5 acres"),
+        ("20000", "sq ft", "20,000 square feet"),
+        ("0.5", "inch", "half an inch"),
+        ("0.6", "in an hour", "0.6 inch an hour"),
+        ("1", "ft", "one foot"),
+        ("0", "ft", "0 feet"),
+        ("2", "working days", "two working days"),
+    ],
+)
+def test_a_figure_reads_as_a_sentence_has_it(value, unit, spoken):
+    assert Figure(Decimal(value), unit, "").spoken == spoken

@@ -1,4 +1,6 @@
+import ast
 import os
+import re
 import subprocess
 import sys
 from datetime import date
@@ -8,12 +10,18 @@ from pathlib import Path
 import pytest
 
 from cases.law import law
-from ordinance.law import BadParameters, for_town, load
+from cases.letters.rewording import catalog
+from cases.letters.wording import plain_text, sample
+from cases.models import Office
+from ordinance.law import MERTON, BadParameters, for_town, load
 from ordinance.screening import Need, screen
+from permits.deed import drafting
 from tests.ordinance.projects import project
 
 ROOT = Path(__file__).parents[2]
 EXAMPLETON = ROOT / "docs/exampleton.toml"
+ROOMS = ("portal", "office", "enforcement", "reviews", "permits", "cases")
+MERTONS = re.compile(r"\bVillage\b(?! of Sampleton)|Merton|Waukesha|\b(195|316)-\d")
 
 
 def test_a_second_town_screens_counts_and_writes_by_its_own_numbers(village, settings):
@@ -35,6 +43,46 @@ def test_a_second_town_screens_counts_and_writes_by_its_own_numbers(village, set
     assert law().figures["rain_100"].value == Decimal("6.6")
 
 
+def test_no_letter_list_or_checklist_of_a_second_town_speaks_of_merton(db, settings):
+    settings.TOWN_PARAMETERS = EXAMPLETON
+    rows = [row for group in law().checklists for row in group["items"]]
+    checklist = {row["section"]: row["text"] for row in rows}
+    letters = [plain_text(sample(entry, {}, today=date(2027, 3, 1)).blocks) for entry in catalog().values()]
+    everything = " ".join([*letters, str(law().checklists), str(law().lists)])
+
+    assert re.findall(r"Village|Merton|Waukesha|195-|chapter 195|\{=", everything) == []
+    assert "the Town Clerk" in everything and "site under half an acre" in everything
+    assert "at least 40 feet from any road" in checklist["42-9C(4)"]
+    assert checklist["42-10C(9)"] == "Show today's ground with contours one foot apart."
+
+
+def test_a_second_towns_pages_and_agreement_use_its_name_and_figures(village, client, settings):
+    settings.TOWN_PARAMETERS = EXAMPLETON
+    settings.TEMPLATES = settings.TEMPLATES  # Forgets the templates that were read as Merton's.
+
+    assert "for a site under half an acre" in client.get("/").text
+    assert "solely by the Town," in client.get("/fees/").text
+    agreement = drafting.sample_html().replace(Office.load().display_name, "")
+    assert "Approved for the Town" in agreement and "section 42-12B of the Town code" in agreement
+    assert re.findall(r"Village|Waukesha|195", agreement) == []
+
+
+def test_the_source_writes_mertons_names_and_sections_only_through_the_law():
+    stray = []
+    for path in (path for room in ROOMS for path in (ROOT / room).rglob("*.py")):
+        if {"migrations", "demo", "benchmark", "drill"} & set(path.parts):
+            continue
+        nodes = list(ast.walk(ast.parse(path.read_text("utf-8"))))
+        allowed = [node.value for node in nodes if isinstance(node, ast.Expr)]  # Docstrings.
+        allowed += [node.args[0] for node in nodes if isinstance(node, ast.Call) and ast.unparse(node.func) == "local"]
+        stray += [
+            f"{path.relative_to(ROOT)}:{node.lineno}"
+            for node in nodes
+            if isinstance(node, ast.Constant) and node not in allowed and MERTONS.search(str(node.value))
+        ]
+    assert stray == []
+
+
 @pytest.mark.parametrize(
     ("written", "cause"),
     [
@@ -52,6 +100,8 @@ def test_a_second_town_screens_counts_and_writes_by_its_own_numbers(village, set
         ('impervious_baseline = "May 1998"', "must be a date"),
         ('renumber."159-" = "42-"', "not the start of any section"),
         ('lists.general_conditions.notise.text = "x"', "Did you mean notice?"),
+        ('lists.general_conditions.notice.text = "{=soon}"', "uses {=soon}, which is not a figure"),
+        ('checklist."42-9C(4)" = "x"', "Did you mean 195-9C(4)?"),
     ],
 )
 def test_a_bad_file_is_refused_with_its_cause(tmp_path, written, cause):
@@ -62,7 +112,7 @@ def test_a_bad_file_is_refused_with_its_cause(tmp_path, written, cause):
 
 
 def test_mertons_own_file_is_a_valid_town_file():
-    assert for_town(load().folder / "parameters.toml").figures == load().figures
+    assert for_town(MERTON / "parameters.toml").figures == load().figures
 
 
 def test_stormdesk_does_not_start_on_a_missing_file(tmp_path):

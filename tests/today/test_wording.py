@@ -4,13 +4,17 @@ from datetime import date
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
+from django.utils.html import escape
 
 from accounts.refusals import NotAllowed, Refused
 from cases.letters.layout import lay_out
 from cases.letters.rewording import catalog, entries
 from cases.letters.wording import plain_text, sample, say
+from cases.models import Mail
 from cases.models.office import EditedWording, SettingsChange
 from office.services import stationery
+from permits.deed import drafting
 from tests.village import fresh
 
 RECEIPT = "/settings/wording/receipt/"
@@ -85,6 +89,33 @@ def test_the_appeal_notice_is_edited_once_for_every_decision(village):
     reword(village, "shared", {"shared-appeal-text": words})
     permit = village.approve_permit(village.file())
     assert "the Board of Appeals can hear you (195-13C)" in permit.case.letters.get(kind="permit").html
+
+
+def test_the_greeting_and_closing_are_edited_once_for_every_letter_and_email(village, administrator):
+    edits = {"greeting-text": "Hello {name},", "closing-text": "With thanks,", "link_in_an_email-text": "Go to {link}"}
+    administrator.open("/settings/wording/greetings/").save(**edits)
+
+    letter = receipt(village)
+    assert f"Hello {letter.case.owner.name}," in letter.html and "With thanks," in letter.html
+    assert "Dear" not in letter.html and "Sincerely" not in letter.html
+    assert letter.mail.get().body.startswith("Hello ") and "\nGo to http" in letter.mail.get().body
+
+
+def test_the_password_reset_email_can_be_reworded(village, client):
+    reword(village, "password_reset", {"otherwise-text": "Not you? Call the clerk."})
+    client.post(reverse("account_reset_password"), {"email": village.reviewer.email})
+
+    body = Mail.objects.get(to=village.reviewer.email).body
+    assert "Not you? Call the clerk." in body and "/password/reset/key/" in body
+
+
+def test_the_attorney_can_reword_the_agreements_terms(village):
+    binding = "This binds the <Owner's> heirs and assigns."
+    reword(village, "agreement_terms", {"runs_with_the_land-text": binding})
+
+    assert f"<strong>Runs with the land.</strong> {escape(binding)}" in drafting.sample_html()
+    with pytest.raises(Refused, match="must keep 30"):
+        reword(village, "agreement_terms", {"changes-text": "We may change it under {§agreement_provisions}."})
 
 
 def test_an_edit_that_no_longer_fits_its_default_gives_way_to_it(village, administrator):

@@ -5,6 +5,7 @@ from datetime import datetime
 from django.conf import settings
 from django.db import models
 
+from cases.law import local
 from cases.models import Case, Document, Letter
 from cases.models.permanent import Permanent
 from ordinance.inspections import Rain
@@ -45,7 +46,7 @@ class Rainfall(Permanent):
 
     @property
     def gauge(self) -> str:
-        return "Site" if self.case_id else "Village"
+        return "Site" if self.case_id else local("Village")
 
     @property
     def rain(self) -> Rain:
@@ -92,7 +93,7 @@ class Inspection(Permanent):
     @property
     def title(self) -> str:
         if self.by_village:
-            return "Village inspection"
+            return local("Village inspection")
         return {"weekly": "Weekly inspection", "rain": "Rain inspection"}.get(self.reason, "Inspection")
 
     @property

@@ -3,7 +3,7 @@ from datetime import date
 from django.conf import settings
 from django.db import models
 
-from cases.law import law
+from cases.law import law, local
 from cases.models import Case, Document, Letter
 from cases.models.permanent import Permanent
 from ordinance.agreements import first_day_modified
@@ -16,7 +16,7 @@ class Recording(Permanent):
     class What(models.TextChoices):
         AGREEMENT = "agreement", "Agreement"
         EASEMENT = "easement", "Drainage or access easement"
-        MODIFICATION = "modification", "Modification by the Village"
+        MODIFICATION = "modification", local("Modification by the Village")
 
     agreement = models.ForeignKey(Agreement, models.PROTECT, related_name="recordings")
     what = models.CharField(max_length=20, choices=What)

@@ -6,6 +6,7 @@ from django.conf import settings
 from django.db import models
 from django_fsm import FSMField, FSMModelMixin, transition
 
+from cases.law import local
 from cases.models import Case, Document, Letter
 from cases.models.permanent import Permanent
 from permits.models.practices.charges import SpecialCharge
@@ -16,7 +17,7 @@ class State(models.TextChoices):
     WAITING = "waiting", "Waiting for the owner"
     ANSWERED = "answered", "Waiting for our review"
     DONE = "done", "Done"
-    DONE_BY_VILLAGE = "done_by_village", "Done by the Village"
+    DONE_BY_VILLAGE = "done_by_village", local("Done by the Village")
     WITHDRAWN = "withdrawn", "Withdrawn"
 
 
@@ -99,7 +100,7 @@ class UpkeepEntry(Permanent):
         ACCEPTED = "accepted", "Accepted"
         REFUSED = "refused", "Not accepted"
         WITHDRAWN = "withdrawn", "Notice withdrawn"
-        VILLAGE_WORK = "village_work", "Work by the Village"
+        VILLAGE_WORK = "village_work", local("Work by the Village")
 
     practice = models.ForeignKey(Practice, models.PROTECT, related_name="history")
     notice = models.ForeignKey(UpkeepNotice, models.PROTECT, null=True, related_name="entries")
