@@ -25,6 +25,10 @@ def is_party(user: User, case: Case) -> bool:
     return user.is_active and places_of(user).filter(case=case).exists()
 
 
+def roles_on(case: Case, user: User) -> set[str]:
+    return set(places_of(user).filter(case=case).values_list("role", flat=True)) if user.is_active else set()
+
+
 @dataclass(frozen=True)
 class Who:
     described: str
@@ -32,7 +36,7 @@ class Who:
     parties: tuple[Party.Role, ...] = ()
 
     def allows(self, user: User, case: Case) -> bool:
-        return self.allows_with(user, case, set(places_of(user).filter(case=case).values_list("role", flat=True)))
+        return self.allows_with(user, case, roles_on(case, user))
 
     def allows_with(self, user: User, case: Case, party_roles: set[str]) -> bool:
         # Staff who are a party to a case are only applicants on it.
@@ -73,7 +77,11 @@ def working_on(case: Case, *, actor: User, needs: Who) -> Iterator[Case]:
 
 
 def audiences(user: User, case: Case) -> list[Audience]:
-    if is_party(user, case):
+    return audiences_with(user, case, roles_on(case, user))
+
+
+def audiences_with(user: User, case: Case, party_roles: set[str]) -> list[Audience]:
+    if user.is_active and party_roles:
         return [Audience.EVERYONE, Audience.PARTIES]
     return [Audience.EVERYONE, Audience.STAFF] if STAFF.allows_with(user, case, set()) else []
 

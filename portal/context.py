@@ -1,14 +1,31 @@
+"""The frame around every page, and the little that it may cost."""
+
+from collections.abc import Callable
 from typing import Any
 
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 
+from accounts.models import User
 from cases import clock
 from cases.access import DESK
 from cases.law import law
 from cases.models import Office
+from cases.together import Reads, counted, prepared
 from office.services.configuration import LIST_KEEPERS
 from office.services.deliveries import tray
 from portal.rules import user_of
+
+
+def one_office_a_page(handle: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
+    """Middleware. Only a POST changes a setting, so any other request reads them once."""
+
+    def reading_once(request: HttpRequest) -> HttpResponse:
+        if request.method == "POST":
+            return handle(request)
+        with Office.unchanging():
+            return handle(request)
+
+    return reading_once
 
 
 def page_frame(request: HttpRequest) -> dict[str, Any]:
@@ -20,6 +37,11 @@ def page_frame(request: HttpRequest) -> dict[str, Any]:
             "is_staff": True,
             "at_desk": at_desk,
             "keeps_lists": user.holds(*LIST_KEEPERS.staff),
-            "to_print": tray(user).count() if at_desk else 0,
+            "to_print": _in_tray(user)["letters"][0][0] if at_desk else 0,
         }
     return frame
+
+
+@prepared
+def _in_tray(user: User) -> Reads:
+    return {"letters": counted(tray(user))}

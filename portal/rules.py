@@ -1,12 +1,12 @@
 """Every view names who may open it. `ClosedByDefault` turns away any that does not."""
 
 from collections.abc import Callable
-from datetime import datetime
+from datetime import date, datetime
 from functools import wraps
 from typing import Any, TypedDict, TypeVar, cast
 
 from django.core.exceptions import PermissionDenied
-from django.db.models import Model
+from django.db.models import Model, QuerySet
 from django.http import Http404, HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404
 
@@ -14,12 +14,15 @@ from accounts.models import User
 from cases import access, clock
 from cases.access import Who
 from cases.models import Case
+from cases.together import Found, one_of, together
+from permits.models import Permit
 from reviews.models import Application
 from reviews.services.lapses import settle
 
 View = Callable[..., HttpResponseBase]
 AnyView = TypeVar("AnyView", bound=View)
 PUBLIC = "anyone"
+_WAYS_TO_CASE = ("case", "application__case", "violation__case", "assurance__case", "permit__case", "parent")
 
 
 class By(TypedDict):
@@ -64,34 +67,58 @@ def staff_view(who: Who) -> Callable[[View], View]:
 
 def about(model: type[Model], needs: Who) -> Callable[[View], View]:
     """Finds the record that the URL's `pk` or `number` names, settles its case, and checks the user against it."""
+    records = _with_case(model)
 
     def decorate(view: View) -> View:
         @wraps(view)
         def guarded(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
             lookup = {key: arguments.pop(key) for key in ("pk", "number") if key in arguments}
-            record: Any = get_object_or_404(model, **lookup)
+            record: Any = get_object_or_404(records, **lookup)
             application = record if isinstance(record, Application) else getattr(record, "application", None)
             case = record if isinstance(record, Case) else (application or record).case
-            can = request.can = Can(user_of(request), case)  # type: ignore[attr-defined]
+            user, now = user_of(request), clock.now()
+            found = _on_arrival(user, case, clock.day_of(now))
+            can = request.can = Can(user, case, {role for (role,) in found["places"]})  # type: ignore[attr-defined]
             # Not found, rather than forbidden: a stranger learns nothing, and staff learn nothing of drafts.
             if not can.do(access.ANYONE_ON_CASE) or (application and not application.submission_id and not can.party):
                 raise Http404
             if not can.do(needs):
                 raise PermissionDenied(f"Only {needs.described} can open this page.")
-            settle(case, clock.now())
-            return view(request, get_object_or_404(model, **lookup), **arguments)
+            if found["lapsed"] or found["expired"]:
+                settle(case, now)
+                record = get_object_or_404(records, **lookup)
+            return view(request, record, **arguments)
 
         return _ruled(guarded, needs.described)
 
     return decorate
 
 
+def _with_case(model: type[Model]) -> QuerySet[Any]:
+    """With the rows that every page about such a record goes on to read."""
+    records = model._default_manager.all()
+    if model is Application:
+        return records.select_related("case", "period", "submission", "assignee", "permit", "about_permit")
+    links = {field.name for field in model._meta.concrete_fields}
+    wanted = [path for path in _WAYS_TO_CASE if path.partition("__")[0] in links]
+    return records.select_related(wanted[0]) if wanted else records
+
+
+def _on_arrival(user: User, case: Case, today: date) -> Found:
+    return together(
+        places=access.places_of(user).filter(case=case).values_list("role"),
+        lapsed=one_of(Application.objects.filter(case=case).past_due(today)),
+        expired=one_of(Permit.objects.filter(case=case).past_expiry(today)),
+    )
+
+
 class Can:
     """What this user may do on this case. Templates use it to show only the buttons that will work."""
 
-    def __init__(self, user: User, case: Case) -> None:
-        self._user, self._case = user, case
-        self._places = set(access.places_of(user).filter(case=case).values_list("role", flat=True))
+    def __init__(self, user: User, case: Case, places: set[str] | None = None) -> None:
+        places = access.roles_on(case, user) if places is None else places
+        self._user, self._case, self._places = user, case, places
+        self.audiences = access.audiences_with(user, case, places)
         self.party = self.do(access.APPLICANT)
         self.staff = self.do(access.STAFF)
         self.review = self.do(access.REVIEWER)

@@ -1,0 +1,144 @@
+"""Several querysets read in one statement, so that a page about many kinds of record makes one trip for them.
+
+Each queryset becomes a subquery that the database packs into a JSON array. Its rows come back as the queryset would
+give them: instances with their `select_related` and annotations, or tuples for `values_list`.
+"""
+
+import json
+from collections.abc import Callable, Hashable, Mapping
+from datetime import UTC, date, datetime
+from decimal import Decimal
+from functools import lru_cache, partial, wraps
+from typing import Any, ParamSpec, cast
+
+from django.conf import settings
+from django.core.exceptions import EmptyResultSet
+from django.db import connection
+from django.db.models import Func, IntegerField, QuerySet
+from django.db.models.query import get_related_populators
+
+Reads = Mapping[str, QuerySet[Any, Any]]
+Found = dict[str, list[Any]]
+Arguments = ParamSpec("Arguments")
+
+_PACKED = {
+    "sqlite": "(SELECT json_group_array(json_array({columns})) FROM ({rows}) part)",
+    "postgresql": "(SELECT json_agg(json_build_array({columns}))::text FROM ({rows}) part)",
+}
+_MOST_COLUMNS = 100  # PostgreSQL's limit on a function's arguments.
+
+
+def together(**reads: QuerySet[Any, Any]) -> Found:
+    return _Statement(reads).run()
+
+
+def prepared(reads: Callable[Arguments, Reads]) -> Callable[Arguments, Found]:
+    """As `together`, for a function whose querysets depend on nothing but its arguments and the ordinance.
+
+    Building a queryset takes longer than running it, so the SQL is kept. The rows never are.
+    """
+
+    @lru_cache(maxsize=64)
+    def statement(town: Hashable, *arguments: Any, **named: Any) -> _Statement:
+        return _Statement(reads(*arguments, **named))
+
+    @wraps(reads)
+    def run(*arguments: Any, **named: Any) -> Found:
+        return statement(settings.TOWN_PARAMETERS, *arguments, **named).run()
+
+    return cast(Callable[Arguments, Found], run)
+
+
+def counted(rows: QuerySet[Any, Any]) -> QuerySet[Any, tuple[int]]:
+    """A read whose one row holds how many there are."""
+    return rows.order_by().values_list(Func("pk", function="COUNT", output_field=IntegerField()))
+
+
+def one_of(rows: QuerySet[Any, Any]) -> QuerySet[Any, tuple[Any]]:
+    """A read that is empty unless there is a row."""
+    return rows.order_by().values_list("pk")[:1]
+
+
+class _Statement:
+    def __init__(self, reads: Reads) -> None:
+        self._parts = {name: _Part(rows) for name, rows in reads.items()}
+        self._sql = f"SELECT {', '.join(part.sql for part in self._parts.values())}"
+        self._params = [each for part in self._parts.values() for each in part.params]
+
+    def run(self) -> Found:
+        with connection.cursor() as cursor:
+            cursor.execute(self._sql, self._params)
+            packed = cursor.fetchone()
+        return {name: part.unpack(text) for (name, part), text in zip(self._parts.items(), packed, strict=True)}
+
+
+class _Part:
+    def __init__(self, rows: Any) -> None:
+        assert not rows._prefetch_related_lookups, "prefetching takes queries of its own"
+        compiler = rows.query.chain().get_compiler(connection=connection)
+        try:
+            sql, self.params = compiler.as_sql(with_col_aliases=True)
+        except EmptyResultSet:
+            self.sql, self.params = "NULL", ()
+            return
+        assert len(compiler.select) <= _MOST_COLUMNS, "name the columns that are needed with only()"
+        columns = ", ".join(connection.ops.quote_name(alias) for _, _, alias in compiler.select)
+        self.sql = _PACKED[connection.vendor].format(columns=columns, rows=sql)
+        readers = (_reader(column.output_field) for column, _, _ in compiler.select)
+        self._readers = [(place, read) for place, read in enumerate(readers) if read]
+        self._make = tuple if rows._fields is not None else _maker(compiler, rows._known_related_objects)
+
+    def unpack(self, text: str | None) -> list[Any]:
+        rows = json.loads(text) if text else []
+        for row in rows:
+            for place, read in self._readers:
+                if row[place] is not None:
+                    row[place] = read(row[place])
+        return [self._make(row) for row in rows]
+
+
+def _reader(field: Any) -> Callable[[Any], Any] | None:
+    """For the types that JSON lacks."""
+    match field.get_internal_type():
+        case "DateField":
+            return date.fromisoformat
+        case "DateTimeField":
+            return _moment
+        case "BooleanField":
+            return bool
+        case "DecimalField":  # A float keeps 15 digits, and no column here has more.
+            return partial(_decimal, Decimal(10) ** -field.decimal_places)
+        case "JSONField" if connection.vendor == "sqlite":
+            return json.loads
+    return None
+
+
+def _moment(text: str) -> datetime:
+    moment = datetime.fromisoformat(text)
+    return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
+def _decimal(step: Decimal, number: float) -> Decimal:
+    return Decimal(str(number)).quantize(step)
+
+
+def _maker(compiler: Any, known: dict[Any, dict[Any, Any]]) -> Callable[[list[Any]], Any]:
+    """What Django's `ModelIterable` does with a row."""
+    model, places = compiler.klass_info["model"], compiler.klass_info["select_fields"]
+    own, database = slice(places[0], places[-1] + 1), connection.alias
+    names = [column.target.attname for column, _, _ in compiler.select[own]]
+    related = get_related_populators(compiler.klass_info, compiler.select, database)  # type: ignore[call-arg]
+    annotations = list(compiler.annotation_col_map.items())
+
+    def make(row: list[Any]) -> Any:
+        record = model.from_db(database, names, row[own])
+        for each in related:
+            each.populate(row, record)
+        for name, place in annotations:
+            setattr(record, name, row[place])
+        for field, owners in known.items():
+            if not field.is_cached(record) and (owner := owners.get(getattr(record, field.attname))):
+                field.set_cached_value(record, owner)
+        return record
+
+    return make

@@ -1,0 +1,71 @@
+"""The ORM, reading each queryset by itself, is the reference."""
+
+from datetime import date
+from decimal import Decimal
+
+from django.db.models import Count, Exists, OuterRef
+
+from cases.models import Case, Event, Office
+from cases.together import counted, one_of, prepared, together
+from reviews.models import Application, Submission
+
+
+def values_of(record):
+    return {name: (type(value), str(value)) for name, value in vars(record).items() if name != "_state"}
+
+
+def test_rows_come_back_as_the_orm_gives_them_in_one_query(village, django_assert_num_queries):
+    first = village.file(title='100% "Barn" \\ é [1]')
+    village.file(title="[1, 2]")
+    Application.objects.filter(pk=first.pk).update(corrected_sq_ft=Decimal("999999999999.10"), late=True)
+    reads = {
+        "applications": Application.objects.select_related("case", "period", "assignee").order_by("-pk"),
+        "submissions": Submission.objects.all(),
+        "events": Event.objects.defer("detail").reverse()[:3],
+        "cases": Case.objects.annotate(
+            happenings=Count("events"), has_lots=Exists(Case.objects.filter(parent=OuterRef("pk")))
+        ).order_by("title"),
+    }
+    with django_assert_num_queries(1):
+        found = together(**reads)
+        related = [(values_of(each.case), values_of(each.period), each.assignee) for each in found["applications"]]
+    for name, rows in reads.items():
+        assert found[name] and list(map(values_of, found[name])) == list(map(values_of, rows))
+    assert related == [(values_of(each.case), values_of(each.period), None) for each in reads["applications"]]
+
+
+def test_tuples_counts_and_nothing(village, django_assert_num_queries):
+    case = village.file().case
+    with django_assert_num_queries(1):
+        found = together(
+            days=Application.objects.values_list("period__due_on", "late", "case__title"),
+            number=counted(Case.objects.all()),
+            some=one_of(Case.objects.all()),
+            none=one_of(Case.objects.filter(title="Other")),
+            impossible=Case.objects.filter(pk__in=[]),
+            own=case.applications.all(),
+        )
+        assert found.pop("own")[0].case is case
+    days = [(date(2027, 3, 15), False, "Pole barn")]
+    assert found == {"days": days, "number": [(1,)], "some": [(case.pk,)], "none": [], "impossible": []}
+
+
+def test_a_prepared_read_keeps_its_sql_and_never_its_rows(village):
+    built = []
+
+    @prepared
+    def titled(title):
+        built.append(title)
+        return {"cases": Case.objects.filter(title=title)}
+
+    assert titled("Shed") == {"cases": []}
+    case = village.file(title="Shed").case
+    assert titled("Shed") == {"cases": [case]} and titled("Barn") == {"cases": []}
+    assert built == ["Shed", "Barn"]
+
+
+def test_the_office_is_read_once_only_while_it_is_unchanging(village, django_assert_num_queries):
+    with django_assert_num_queries(1), Office.unchanging():
+        assert Office.load() is Office.load()
+    village.configure(name="Town of Example")
+    assert Office.load().name == "Town of Example"
