@@ -82,6 +82,16 @@ def test_the_chart_method_of_example_4_1_is_within_10_percent():
     assert hydrographs(Basin(250, 75, 1.53), [6], type_ii).max() == approx(345, rel=0.1)
 
 
+def test_the_chart_method_of_example_6_1_is_within_15_percent():
+    """The example gives the inflow's peak and depth alone. Its peak needs a Tc under 15 minutes, hence the margin."""
+    type_ii = [(tenth / 10, share) for tenth, share in enumerate(PUBLISHED["type_ii"])]
+    (inflow,) = hydrographs(Basin(0.117 * 640, 76, 0.14), [6], type_ii)
+    routed = Pond([0, 10], [0, 10 * 43560], [Weir(0, 3.4, 3.2)]).route(inflow, STEP_HOURS)
+
+    assert (runoff_depth(6, 76), inflow.max(), routed.outflow.max()) == approx((3.4, 360, 180), rel=0.01)
+    assert routed.peak_level_ft == approx(5.9, rel=0.15)  # A pond of one acre: each foot is an acre-foot.
+
+
 def test_steady_rain_on_pavement_runs_off_at_the_rate_that_it_falls():
     # An inch an hour on an acre is 43,560 / 12 / 3,600 cfs.
     assert hydrographs(Basin(1, 100, 0.5), [10], [(0, 0), (10, 1)]).max() == approx(1.00833, rel=1e-4)
