@@ -1,6 +1,6 @@
 from cases.models.case import Case, CaseParcel, Counter, Hold, Parcel
 from cases.models.documents import Document
-from cases.models.events import Audience, Event
+from cases.models.events import Audience, Event, OpenMessage
 from cases.models.letters import Delivery, Letter
 from cases.models.mail import Mail
 from cases.models.maps import BaseMap, Pin
@@ -27,6 +27,7 @@ __all__ = [
     "Letter",
     "Mail",
     "Office",
+    "OpenMessage",
     "Parcel",
     "Party",
     "Pin",

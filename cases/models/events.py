@@ -24,3 +24,10 @@ class Event(Permanent):
 
     class Meta:
         ordering = ["happened_on", "pk"]
+
+
+class OpenMessage(models.Model):
+    """A message from the applicant's side, until the office has done something on its case."""
+
+    event = models.OneToOneField(Event, models.PROTECT, primary_key=True, related_name="+")
+    case = models.ForeignKey(Case, models.PROTECT, related_name="open_messages")

@@ -80,6 +80,7 @@ class Appeal(FSMModelMixin, models.Model):
 
     class Meta:
         ordering = ["pk"]
+        indexes = [models.Index(fields=["case"], condition=models.Q(left_to_staff=True), name="appeals_left_to_staff")]
 
     def get_absolute_url(self) -> str:
         return f"/appeals/{self.number}/"

@@ -64,7 +64,7 @@ class Citation(Remedy):
     must_appear = models.BooleanField()
     deposit_cents = models.BigIntegerField()
     authority = models.ForeignKey(CitationAuthority, models.PROTECT, related_name="citations")
-    outcome = models.CharField(max_length=20, choices=Outcome, blank=True)
+    outcome = models.CharField(max_length=20, choices=Outcome, blank=True, db_index=True)
     outcome_on = models.DateField(null=True)
     outcome_note = models.TextField(blank=True)
     judgment_cents = models.BigIntegerField(null=True)

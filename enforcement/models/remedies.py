@@ -52,6 +52,9 @@ class Order(Remedy):
 
     objects = OrderQuerySet.as_manager()
 
+    class Meta(Remedy.Meta):
+        indexes = [models.Index(fields=["violation"], condition=models.Q(lifted_on=None), name="standing_orders")]
+
     @property
     def section(self) -> str:
         return law().cite(self.kind)

@@ -134,6 +134,7 @@ class DrawNotice(models.Model):
 
     class Meta:
         ordering = ["pk"]
+        indexes = [models.Index(fields=["permit"], condition=models.Q(closed_on=None), name="open_draw_notices")]
 
     @property
     def case(self) -> Case:
@@ -219,6 +220,7 @@ class AttorneyFlag(models.Model):
 
     class Meta:
         ordering = ["pk"]
+        indexes = [models.Index(fields=["case"], condition=models.Q(cleared_on=None), name="open_attorney_flags")]
 
 
 class CostEstimate(Permanent):

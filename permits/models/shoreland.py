@@ -15,7 +15,7 @@ class ShorelandPermit(FSMModelMixin, models.Model):
 
     case = models.ForeignKey(Case, models.PROTECT, related_name="shoreland_permits")
     number = models.CharField(max_length=30, unique=True)
-    state = FSMField(choices=State.choices, default=State.APPROVED, protected=True)
+    state = FSMField(choices=State.choices, default=State.APPROVED, protected=True, db_index=True)
     allows = models.JSONField()  # [[label, text], ...]: the lot and its surfaces, as approved.
     conditions = models.JSONField(default=list)
     plans = models.ManyToManyField(Document, related_name="+")

@@ -86,6 +86,7 @@ class Inspection(Permanent):
 
     class Meta:
         ordering = ["inspected_at", "pk"]
+        indexes = [models.Index(fields=["case", "inspected_at"])]
 
     def get_absolute_url(self) -> str:
         return f"/site-inspections/{self.pk}/"
@@ -126,6 +127,7 @@ class Repair(models.Model):
 
     class Meta:
         ordering = ["pk"]
+        indexes = [models.Index(fields=["inspection"], condition=models.Q(done_at=None), name="open_repairs")]
 
     def __str__(self) -> str:
         return f"{self.practice}: {self.needed}"

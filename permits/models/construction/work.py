@@ -63,6 +63,7 @@ class SiteNotice(models.Model):
 
     class Meta:
         ordering = ["pk"]
+        indexes = [models.Index(fields=["permit"], condition=models.Q(answered_on=None), name="open_site_notices")]
 
     @property
     def case(self) -> Case:
@@ -82,6 +83,7 @@ class Duty(models.Model):
 
     class Meta:
         ordering = ["pk"]
+        indexes = [models.Index(fields=["permit"], condition=models.Q(done_on=None), name="open_duties")]
 
     def __str__(self) -> str:
         return f"{self.entry.title}: {self.where}" if self.where else self.entry.title

@@ -57,6 +57,7 @@ class Practice(models.Model):
 
     class Meta:
         ordering = ["pk"]
+        indexes = [models.Index(fields=["state", "next_inspection_on"])]
 
     def __str__(self) -> str:
         return f"{self.name} ({self.number})"

@@ -45,6 +45,11 @@ class Modification(models.Model):
 
     class Meta:
         ordering = ["pk"]
+        indexes = [
+            models.Index(
+                fields=["agreement"], condition=models.Q(effective_on=None, dropped_on=None), name="open_modifications"
+            )
+        ]
 
     @property
     def case(self) -> Case:
