@@ -1,8 +1,11 @@
 from collections.abc import Iterable
 from typing import ClassVar
 
+from allauth.mfa.models import Authenticator
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.db import models
+from django.utils.crypto import salted_hmac
+from django.utils.functional import cached_property
 
 
 class Role(models.TextChoices):
@@ -17,6 +20,13 @@ class UserManager(BaseUserManager["User"]):
         any_role = models.Q(*((f"is_{role}", True) for role in roles), _connector=models.Q.OR)
         return self.filter(any_role, is_active=True).order_by("name") if roles else self.none()
 
+    def with_two_factor(self) -> "models.QuerySet[User]":
+        """Answers `has_two_factor` and `office_requires_two_factor` in the same query."""
+        return self.annotate(  # type: ignore[no-redef]
+            has_two_factor=models.Exists(Authenticator.objects.filter(user=models.OuterRef("pk"))),
+            office_requires_two_factor=models.Exists(SignInPolicy.objects.filter(two_factor_for_staff=True)),
+        )
+
 
 class User(AbstractBaseUser):
     email = models.EmailField(unique=True)
@@ -26,6 +36,7 @@ class User(AbstractBaseUser):
     is_reviewer = models.BooleanField(default=False)
     is_inspector = models.BooleanField(default=False)
     is_administrator = models.BooleanField(default=False)
+    sign_in_round = models.PositiveIntegerField(default=0)  # Raising it signs them out everywhere.
 
     objects: ClassVar[UserManager] = UserManager()
 
@@ -46,6 +57,41 @@ class User(AbstractBaseUser):
 
     def holds(self, *roles: Role) -> bool:
         return self.is_active and any(role in roles for role in self.roles)
+
+    @cached_property
+    def has_two_factor(self) -> bool:
+        return Authenticator.objects.filter(user=self).exists()
+
+    @cached_property
+    def office_requires_two_factor(self) -> bool:
+        return SignInPolicy.objects.filter(two_factor_for_staff=True).exists()
+
+    @property
+    def must_use_two_factor(self) -> bool:
+        return bool(self.roles) and self.office_requires_two_factor
+
+    @property
+    def owes_two_factor(self) -> bool:
+        """Until they set it up, nothing opens for them: no page, API token or calendar feed."""
+        return self.must_use_two_factor and not self.has_two_factor
+
+    def _get_session_auth_hash(self, secret: str | None = None) -> str:
+        signed = f"{self.sign_in_round}:{self.password}"
+        return salted_hmac("session", signed, secret, algorithm="sha256").hexdigest()
+
+
+class SignInPolicy(models.Model):
+    """One row, once an administrator has chosen."""
+
+    two_factor_for_staff = models.BooleanField(default=False)
+
+
+class Tally(models.Model):
+    """How often one address or account has tried one thing lately. See `accounts.rate_limits`."""
+
+    key = models.CharField(max_length=64, primary_key=True)
+    count = models.PositiveIntegerField(default=0)
+    ends_at = models.DateTimeField()
 
 
 class StaffInvitation(models.Model):

@@ -5,13 +5,15 @@ from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils.deprecation import MiddlewareMixin
 
+from accounts.rate_limits import TooMany
 from accounts.refusals import NotAllowed, Refused
 from cases.pdf.render import PdfUnavailable
 from portal import rescue
 from portal.actions import already_led_to
-from portal.rules import PUBLIC, View
+from portal.rules import PUBLIC, View, user_of
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
@@ -20,6 +22,8 @@ POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; font-src 'self'; "
     "connect-src 'self'; frame-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 )
+
+_BEFORE_TWO_FACTOR = {"two_factor_set_up", "account_logout", "health", "demo", "demo_as"}
 
 
 def security_headers(handle: Handler) -> Handler:
@@ -37,6 +41,8 @@ class ClosedByDefault(MiddlewareMixin):
         rule = getattr(view, "rule", None)
         if rule is None:
             raise PermissionDenied("This page has no access rule.")
+        if request.user.is_authenticated and user_of(request).owes_two_factor:
+            return _lead_to_two_factor(request)
         if rule == PUBLIC or request.user.is_authenticated:
             # Before the view, which may no longer find what the first click used up or removed.
             led_to = not rescue.is_background(request) and already_led_to(request)
@@ -51,7 +57,31 @@ class ClosedByDefault(MiddlewareMixin):
         """Explains a refusal that no form was there to show."""
         if not isinstance(error, Refused | PdfUnavailable):
             return None
+        if isinstance(error, TooMany):
+            return _come_back_later(request, error)
         status = 403 if isinstance(error, NotAllowed) else 409 if isinstance(error, Refused) else 503
         if rescue.is_background(request):
             return JsonResponse({"error": str(error)}, status=status)
         return render(request, "problem.html", {"title": "That cannot be done now", "text": error}, status=status)
+
+
+def _lead_to_two_factor(request: HttpRequest) -> HttpResponse | None:
+    assert request.resolver_match
+    if request.resolver_match.view_name in _BEFORE_TWO_FACTOR:
+        return None
+    text = "The office now requires two-factor sign-in of staff. Open the portal in a new tab to set it up."
+    if request.resolver_match.namespace == "api":
+        return JsonResponse({"detail": text}, status=403)
+    if rescue.is_background(request):
+        return JsonResponse({"error": text}, status=403)
+    if request.method == "POST":
+        rescue.keep(request)
+    return redirect_to_login(request.get_full_path(), reverse("two_factor_set_up"))
+
+
+def _come_back_later(request: HttpRequest, refusal: TooMany) -> HttpResponse:
+    if rescue.is_background(request):
+        return JsonResponse({"error": refusal.message}, status=429)
+    if request.method == "POST":
+        rescue.keep(request)
+    return render(request, "429.html", {"text": refusal.message}, status=429)

@@ -8,9 +8,10 @@ from portal.api.records import router as record_routes
 from portal.api.shoreland import router as shoreland_routes
 from portal.applicant import answering, drafts, home, signing
 from portal.case import account, application, overview, people, permit
-from portal.public import demo, joining, pages, screening
+from portal.public import demo, joining, pages, screening, two_factor
 from portal.rules import public, signed_in
 from portal.settings import fees, lists, office, staff
+from portal.settings import two_factor as two_factor_settings
 from portal.staff import (
     case_actions,
     case_list,
@@ -70,6 +71,12 @@ _accounts = [
         public(sign_in.password_reset_from_key),
         name="account_reset_password_from_key",
     ),
+    path("login/code/", two_factor.enter_code, name="mfa_authenticate"),
+    path("two-factor/", two_factor.overview, name="two_factor"),
+    path("two-factor/set-up/", two_factor.set_up, name="two_factor_set_up"),
+    path("two-factor/codes/", two_factor.recovery_codes, name="recovery_codes"),
+    path("two-factor/codes/new/", two_factor.new_recovery_codes, name="new_recovery_codes"),
+    path("two-factor/off/", two_factor.turn_off, name="two_factor_off"),
 ]
 
 _case = [
@@ -173,6 +180,8 @@ _settings = [
     path("staff/invite/", staff.invite, name="invite_staff"),
     path("staff/invitations/<int:pk>/cancel/", staff.cancel_invitation, name="cancel_staff_invitation"),
     path("staff/<int:pk>/", staff.change, name="change_staff"),
+    path("two-factor/", two_factor_settings.policy, name="settings_two_factor"),
+    path("two-factor/reset/", two_factor_settings.reset, name="reset_two_factor"),
     *(
         route
         for kept in (lists.CONTACTS, lists.LIBRARY)

@@ -38,7 +38,7 @@ def revoke(token: ApiToken, *, actor: User, now: datetime) -> None:
 def use(secret: str, now: datetime) -> User | None:
     """Whose token this is, if it still works. Only the day's first use is written down."""
     live = ApiToken.objects.filter(digest=tokens.digest(secret), revoked_on=None, user__is_active=True)
-    if not (token := live.select_related("user").first()):
+    if not (token := live.select_related("user").first()) or token.user.owes_two_factor:
         return None
     if token.last_used_on != day_of(now):
         live.update(last_used_on=day_of(now))

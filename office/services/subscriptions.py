@@ -49,20 +49,20 @@ def new_feed(*, actor: User, now: datetime) -> str:
 
 @transaction.atomic
 def revoke_feed(*, actor: User, now: datetime) -> None:
-    if _end_feed(actor):
+    if end_feed(actor):
         record_change(Subject.STAFF, "Turned off their calendar feed", actor=actor, now=now)
 
 
 def cut_off(member: User) -> None:
     """For someone who has left the staff. Should they come back, the old link stays dead."""
-    _end_feed(member)
+    end_feed(member)
     outbox.take_back(digest_key(member))
 
 
 def reader_of(token: str) -> User | None:
     found = Subscription.objects.filter(feed_digest=tokens.digest(token)).select_related("user").first()
-    return found.user if found and found.user.holds(*STAFF.staff) else None
+    return found.user if found and found.user.holds(*STAFF.staff) and not found.user.owes_two_factor else None
 
 
-def _end_feed(user: User) -> int:
+def end_feed(user: User) -> int:
     return Subscription.objects.filter(user=user, feed_digest__isnull=False).update(feed_digest=None, feed_made_on=None)

@@ -6,9 +6,11 @@ from typing import Annotated, Any
 
 from django.http import HttpRequest, HttpResponse
 from ninja import NinjaAPI
-from ninja.errors import AuthenticationError, HttpError
+from ninja.errors import AuthenticationError, HttpError, Throttled
+from ninja.throttling import BaseThrottle
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, StrictBool
 
+from accounts import rate_limits
 from cases.calendar import office_calendar
 from cases.clock import day_of
 from cases.law import law
@@ -17,11 +19,29 @@ from cases.words import count, long_date
 from ordinance.project import Activity, LandDivision, Project
 from ordinance.screening import Need, screen
 from ordinance.working_days import WorkingCalendar
+from portal import throttle
 
 # Its own page of documentation would load from another site, so `portal.finding.api_docs` writes one.
 api = NinjaAPI(title="Stormdesk", version="1", urls_namespace="api", docs_url=None)
 
 _YEARS = range(1950, 2096)
+
+
+class Limited(BaseThrottle):
+    def __init__(self, limit: rate_limits.Limit = rate_limits.CALCULATIONS) -> None:
+        self.limit = limit
+
+    def allow_request(self, request: HttpRequest) -> bool:
+        try:
+            throttle.spend_for_address(request, self.limit)
+        except rate_limits.TooMany:
+            return False
+        return True
+
+
+@api.exception_handler(Throttled)
+def _too_many(request: HttpRequest, error: Throttled) -> HttpResponse:
+    return api.create_response(request, {"detail": str(throttle.refusal_of(request))}, status=429)
 
 
 @api.exception_handler(HttpError)
@@ -32,7 +52,10 @@ def _unreadable(request: HttpRequest, error: HttpError) -> HttpResponse:
 
 @api.exception_handler(AuthenticationError)
 def _no_token(request: HttpRequest, error: AuthenticationError) -> HttpResponse:
-    detail = "Send a token that has not been revoked, in the header “Authorization: Bearer TOKEN”."
+    detail = (
+        "Send a token that has not been revoked, in the header “Authorization: Bearer TOKEN”. "
+        "A member of staff's token is paused while they have yet to set up required two-factor sign-in."
+    )
     response = api.create_response(request, {"detail": detail}, status=401)
     response["WWW-Authenticate"] = "Bearer"
     return response
@@ -115,7 +138,7 @@ class Screen(BaseModel):
     reasons: list[Reason]
 
 
-@api.post("/deadline", response=Deadline, url_name="deadline")
+@api.post("/deadline", response=Deadline, url_name="deadline", throttle=Limited())
 def deadline(request: HttpRequest, question: DeadlineQuestion) -> Deadline:
     """The last day of a period of working days."""
     received, days = question.received, question.working_days
@@ -133,7 +156,7 @@ def deadline(request: HttpRequest, question: DeadlineQuestion) -> Deadline:
     return Deadline(received=received, due=due, reasons=reasons)
 
 
-@api.post("/screen", response=Screen, url_name="screen")
+@api.post("/screen", response=Screen, url_name="screen", throttle=Limited())
 def screen_project(request: HttpRequest, question: ScreenQuestion) -> Screen:
     """What the ordinance requires of a project, and why."""
     found = screen(Project(**dict(question)), law())

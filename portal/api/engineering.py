@@ -9,12 +9,13 @@ from django.http import HttpRequest
 from ninja import Router
 from pydantic import AfterValidator, BaseModel, Field
 
+from accounts import rate_limits
 from cases.law import law
 from ordinance.design.findings import Check, Status
 from ordinance.design.opinion import BasinResult, ConduitResult, PondResult, second_opinion
 from ordinance.design.summary import Summary
 from ordinance.hydrology.runoff import runoff_depth
-from portal.api.calculators import Quantity, Question, Reason
+from portal.api.calculators import Limited, Quantity, Question, Reason
 from reviews.design import record
 
 router = Router()
@@ -73,7 +74,7 @@ class DesignAnswer(BaseModel):
     reasons: list[Reason]
 
 
-@router.post("/runoff", response=Runoff, url_name="runoff")
+@router.post("/runoff", response=Runoff, url_name="runoff", throttle=Limited())
 def runoff(request: HttpRequest, question: RunoffQuestion) -> Runoff:
     from ordinance.hydrology.hydrographs import Basin, hydrographs  # Loads NumPy.
 
@@ -83,7 +84,9 @@ def runoff(request: HttpRequest, question: RunoffQuestion) -> Runoff:
     return Runoff(runoff_in=runoff_depth(rain, number), peak_cfs=hydrographs(basin, [rain], distribution).max())
 
 
-@router.post("/design-check", response=DesignAnswer, url_name="design_check")
+@router.post(
+    "/design-check", response=DesignAnswer, url_name="design_check", throttle=Limited(rate_limits.DESIGN_CHECKS)
+)
 def design_check(request: HttpRequest, question: Summary) -> dict[str, Any]:
     checks, opinion = record.checked(question), second_opinion(question, law())
     return {

@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field, StrictBool, ValidationInfo, field_validat
 
 from cases.law import law
 from ordinance.shoreland import Lot, Outcome, check_lot
-from portal.api.calculators import Quantity, Question, Reason
+from portal.api.calculators import Limited, Quantity, Question, Reason
 
 router = Router()
 
@@ -38,7 +38,7 @@ class Shoreland(BaseModel):
     reasons: list[Reason]
 
 
-@router.post("/shoreland", response=Shoreland, url_name="shoreland")
+@router.post("/shoreland", response=Shoreland, url_name="shoreland", throttle=Limited())
 def shoreland(request: HttpRequest, question: ShorelandQuestion) -> Shoreland:
     found = check_lot(Lot(**dict(question)), law())
     return Shoreland(

@@ -7,6 +7,7 @@ from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 
+from accounts import rate_limits
 from cases import clock
 from cases.access import APPLICANT_OR_DESK, DESK, places_of
 from cases.law import law, local
@@ -25,6 +26,7 @@ from portal.forms import fields
 from portal.forms.attachments import Attachments
 from portal.forms.base import Form, only_when, side_by_side
 from portal.rules import Can, about, by, can_of, public, signed_in, user_of
+from portal.throttle import limited
 
 Standing = Appeal.Standing
 OUTSIDERS = [Standing.AGGRIEVED, Standing.VILLAGE]
@@ -42,6 +44,7 @@ def how_to_appeal(request: HttpRequest) -> HttpResponse:
 
 
 @public
+@limited(rate_limits.BLANK_FORMS)
 def paper_form(request: HttpRequest) -> FileResponse:
     return send_handout(blank_form(), case=None, dated=clock.today())
 

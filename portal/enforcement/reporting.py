@@ -1,27 +1,24 @@
 """The public pages: reporting a problem with no account, and the sites where work must stop."""
 
 from django.core import signing
-from django.core.cache import cache
 from django.db.models import F
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.utils import timezone
-from django.utils.crypto import salted_hmac
 
+from accounts import rate_limits
 from accounts.refusals import Refused
 from cases import clock, files, photos
 from cases.models import Document
 from enforcement.models import Complaint, Order
 from enforcement.services import complaints
+from portal import throttle
 from portal.actions import Page, act
 from portal.forms import fields
 from portal.forms.base import Form, side_by_side
 from portal.rules import public
 
 MOST_PHOTOS = 6
-# In one hour of real time. The second limit holds however many addresses a sender has.
-LIMITS = {"reports": (5, 60), "photos": (20, 100)}
 _SALT = "complaint photo"
 
 
@@ -44,7 +41,7 @@ def report(request: HttpRequest) -> HttpResponse:
             form.add_error(None, problem)
 
     def take(data: dict[str, str]) -> None:
-        _spend(request, "reports")
+        _spend(request, rate_limits.REPORTS, rate_limits.REPORTS_IN_ALL)
         complaint = complaints.take(
             subject=data["subject"],
             place=data["place"],
@@ -104,7 +101,7 @@ def _receive_photos(request: HttpRequest, kept: list[Document]) -> list[str]:
                 return [*problems, f"A report can have up to {MOST_PHOTOS} photos. The first ones are listed below."]
             if (picked.size or 0) > photos.LIMIT_MB * 1024 * 1024:
                 raise Refused(f"{picked.name} is larger than the limit of {photos.LIMIT_MB} MB for a photo.")
-            _spend(request, "photos")
+            _spend(request, rate_limits.REPORT_PHOTOS, rate_limits.REPORT_PHOTOS_IN_ALL)
             photo = files.store(picked, name=picked.name or "", by=None, now=clock.now())
             photos.check(photo)
         except Refused as refusal:
@@ -115,13 +112,6 @@ def _receive_photos(request: HttpRequest, kept: list[Document]) -> list[str]:
     return list(dict.fromkeys(problems))
 
 
-def _spend(request: HttpRequest, what: str) -> None:
-    # The address is kept only as a digest, and only for the hour.
-    sender = salted_hmac(_SALT, request.META.get("REMOTE_ADDR", "")).hexdigest()
-    moment = timezone.now().timestamp()
-    recent = {}
-    for key, limit in zip((f"complaint:{what}:{sender}", f"complaint:{what}"), LIMITS[what], strict=True):
-        recent[key] = [each for each in cache.get(key, []) if each > moment - 3600]
-        if len(recent[key]) >= limit:
-            raise Refused(f"We have had too many {what} in the last hour. Please try later, or call the office.")
-    cache.set_many({key: [*times, moment] for key, times in recent.items()}, 3600)
+def _spend(request: HttpRequest, from_address: rate_limits.Limit, in_all: rate_limits.Limit) -> None:
+    """The second limit holds however many addresses a sender has."""
+    throttle.spend(request, (from_address, throttle.address_of(request)), (in_all, ""))

@@ -4,11 +4,13 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 
+from accounts import rate_limits
 from portal.actions import Page, act
 from portal.engineering.entry import Workbook, topic_page
 from portal.engineering.results import shown_summary
 from portal.forms.base import Confirm
 from portal.rules import public
+from portal.throttle import limited
 from reviews.design import reading, record
 from reviews.design.reading import Typed
 
@@ -20,6 +22,7 @@ def tried_in(request: HttpRequest) -> Typed:
 
 
 @public
+@limited(rate_limits.DESIGN_CHECKS)
 def overview(request: HttpRequest) -> HttpResponse:
     found = reading.read(tried_in(request))
     lines = [record.Line(check) for check in record.checked(found.summary)]
@@ -28,6 +31,7 @@ def overview(request: HttpRequest) -> HttpResponse:
 
 
 @public
+@limited(rate_limits.DESIGN_CHECKS)
 def topic(request: HttpRequest, key: str) -> HttpResponse:
     def save(typed: Typed) -> None:
         request.session[SESSION_KEY] = {**tried_in(request), **typed}

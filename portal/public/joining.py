@@ -7,10 +7,12 @@ from django.contrib.auth import login, password_validation
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 
+from accounts import rate_limits
 from cases.models import Party
 from cases.services import parties
 from cases.words import listed
 from office.services import first_run, staff
+from portal import throttle
 from portal.actions import Page, Service, act, show
 from portal.errors import problem
 from portal.forms import fields
@@ -96,6 +98,8 @@ def join_case(request: HttpRequest, token: str) -> HttpResponse:
 def claim(request: HttpRequest) -> HttpResponse:
     intro = "If you applied on paper, enter the code from our letter. After that, our letters come by email."
     page = Page("Follow your case online", "Open my case", reverse("my_cases"), intro)
+    if request.method == "POST":  # Here, since a wrong code rolls back all that its service did.
+        throttle.spend_for_address(request, rate_limits.CLAIM_CODES)
     return act(request, page, CodeForm(request), lambda data: _landing(parties.accept(data["code"], **by(request))))
 
 

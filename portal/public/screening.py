@@ -7,6 +7,7 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from pydantic_core import to_jsonable_python
 
+from accounts import rate_limits
 from cases import clock, fees
 from cases.law import law
 from ordinance.project import Project
@@ -15,6 +16,7 @@ from ordinance.screening import Need, screen
 from ordinance.submittals import scope_of, submittals_for
 from portal.forms.answers import AnswersForm
 from portal.rules import public
+from portal.throttle import limited
 from reviews.answers import Answers
 
 ANSWERS_KEY = "screening"
@@ -50,6 +52,7 @@ def _exempt_from_all(project: Project) -> bool:
 
 
 @public
+@limited(rate_limits.CALCULATIONS)
 def question(request: HttpRequest, key: str = TOPICS[0].key) -> HttpResponse:
     number = next((n for n, topic in enumerate(TOPICS) if topic.key == key), None)
     if number is None:

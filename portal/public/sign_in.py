@@ -1,26 +1,95 @@
-"""Fits django-allauth to the office: its mail goes through the outbox, and its links use the office's address."""
+"""Fits django-allauth to the office: its outbox, web address, rate limits and encryption."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from allauth.account import forms as allauth_forms
 from allauth.account.adapter import DefaultAccountAdapter
+from allauth.account.auth_backends import AuthenticationBackend
+from allauth.core import context as current
+from allauth.mfa.adapter import DefaultMFAAdapter
+from django.core.exceptions import ValidationError
 from django.http import HttpRequest
 from django.urls import reverse
 
+from accounts import encryption, rate_limits
 from accounts.models import User
+from accounts.refusals import Refused
 from cases import clock, outbox
+from cases.letters.wording import say
 from cases.models import Office
+from portal import throttle
 from portal.forms import fields
 
 PASSWORD_HINT = "At least 10 characters. A few unrelated words work well."
 
 
+@contextmanager
+def _as_form_error() -> Iterator[None]:
+    try:
+        yield
+    except rate_limits.TooMany as refusal:
+        raise ValidationError(refusal.message) from None
+
+
+def password_guess(request: HttpRequest, email: str) -> list[rate_limits.Charge]:
+    """The tightest count is of one account from one address, so that a stranger cannot easily lock its owner out."""
+    address, email = throttle.address_of(request), email.lower()
+    return [
+        (rate_limits.PASSWORDS, f"{email} {address}"),
+        (rate_limits.PASSWORDS_FROM_ADDRESS, address),
+        (rate_limits.PASSWORDS_FOR_ACCOUNT, email),
+    ]
+
+
+def confirm_password(request: HttpRequest, user: User, password: str) -> str:
+    """Cleans a field in which someone who is signed in types their password again."""
+    with _as_form_error():
+        throttle.spend(request, *(guess := password_guess(request, user.email)))
+    if not user.check_password(password):
+        raise ValidationError("That is not your password. Try again.")
+    rate_limits.give_back(*guess)
+    return password
+
+
+class Backend(AuthenticationBackend):
+    def get_user(self, user_id: int) -> User | None:
+        return User.objects.with_two_factor().filter(pk=user_id, is_active=True).first()
+
+
+class TwoFactorAdapter(DefaultMFAAdapter):
+    def encrypt(self, text: str) -> str:
+        return encryption.encrypt(text)
+
+    def decrypt(self, encrypted_text: str) -> str:
+        return encryption.decrypt(encrypted_text)
+
+    def get_totp_issuer(self) -> str:
+        return Office.load().display_name.replace(":", " ")  # An app reads a colon as the end of the name.
+
+
 class Adapter(DefaultAccountAdapter):
-    def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
-        office = Office.load()
-        if office.mail_tested:
-            message = self.render_mail(template_prefix, email, {**context, "office": office})
-            outbox.queue(email, message.subject, message.body, now=clock.now(), carries_secret=True)
+    def authenticate(self, request: HttpRequest, **credentials: Any) -> User | None:
+        with _as_form_error():
+            throttle.spend(request, *(guess := password_guess(request, credentials.get("email", ""))))
+        if user := super().authenticate(request, **credentials):
+            rate_limits.give_back(*guess)
+        return user
+
+    def set_password(self, user: User, password: str) -> None:
+        """A reset link stands on the old password. Of two uses at one moment, only one finds that still there."""
+        unchanged = User.objects.filter(pk=user.pk, password=user.password)
+        user.set_password(password)
+        if not unchanged.update(password=user.password):
+            raise Refused("The password has just been changed. Sign in with it, or ask for a new link.")
+        here, _, anywhere = password_guess(current.request, user.email)
+        rate_limits.clear(here, anywhere)
+
+    def send_password_reset_mail(self, user: User, email: str, context: dict[str, Any]) -> None:
+        """The only mail that allauth sends here."""
+        text = say("password_reset", office=Office.load().display_name, link=context["password_reset_url"])
+        outbox.queue_link(email, text, now=clock.now())
 
     def get_reset_password_from_key_url(self, key: str) -> str:
         uid, _, token = key.partition("-")
@@ -42,6 +111,14 @@ class SignUpForm(allauth_forms.SignupForm):
         self.fields["email"].help_text = "Our letters will come here, so check the spelling."
         self.fields["password1"].help_text = PASSWORD_HINT
 
+    def clean(self) -> dict[str, Any]:
+        try:
+            throttle.spend_for_address(current.request, rate_limits.SIGN_UPS)
+        except rate_limits.TooMany as refusal:
+            self.errors.clear()  # Or it would still say whether an address has an account.
+            raise ValidationError(refusal.message) from None
+        return super().clean()
+
     def custom_signup(self, request: HttpRequest, user: User) -> None:
         user.name = self.cleaned_data["name"]
         user.save()
@@ -51,3 +128,17 @@ class SignInForm(allauth_forms.LoginForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["password"].help_text = ""
+
+
+class ResetForm(allauth_forms.ResetPasswordForm):
+    def clean(self) -> dict[str, Any]:
+        if email := self.cleaned_data.get("email"):
+            asked = (rate_limits.RESETS_FROM_ADDRESS, throttle.address_of(current.request))
+            with _as_form_error():
+                throttle.spend(current.request, asked, (rate_limits.RESETS_FOR_ACCOUNT, email.lower()))
+        return super().clean()
+
+
+class ChangePasswordForm(allauth_forms.ChangePasswordForm):
+    def clean_oldpassword(self) -> str:
+        return confirm_password(current.request, self.user, self.cleaned_data["oldpassword"])

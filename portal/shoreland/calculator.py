@@ -8,6 +8,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from pydantic_core import to_jsonable_python
 
+from accounts import rate_limits
 from cases.law import law
 from cases.models import Office
 from ordinance.shoreland import ShorelandFinding, check_lot
@@ -15,6 +16,7 @@ from portal.forms.answers import AnswersForm
 from portal.public.screening import ANSWERS_KEY
 from portal.rules import public
 from portal.shoreland.questions import ask_lot, ask_surfaces
+from portal.throttle import limited
 from reviews.answers import Answers
 
 _WIDTH = 320  # Of the picture's bar.
@@ -38,6 +40,7 @@ def gauge(finding: ShorelandFinding) -> Gauge:
 
 
 @public
+@limited(rate_limits.CALCULATIONS)
 def calculator(request: HttpRequest) -> HttpResponse:
     if not Office.load().administers_shoreland:
         raise Http404

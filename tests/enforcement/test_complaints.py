@@ -37,9 +37,10 @@ def test_sending_twice_makes_one_complaint(village):
     assert Complaint.objects.count() == 1
 
 
-def test_the_sixth_report_in_an_hour_from_one_address_is_turned_away_with_its_text_kept(village):
-    pages = [send(Visitor().open("/report/"), **REPORT) for _ in range(6)]
-    assert Complaint.objects.count() == 5
+def test_the_eleventh_report_in_an_hour_from_one_address_is_turned_away_with_its_text_kept(village):
+    pages = [send(Visitor().open("/report/"), **REPORT) for _ in range(11)]
+    assert Complaint.objects.count() == 10
+    assert pages[-1].status == 429 and 0 < int(pages[-1].response["Retry-After"]) <= 3600
     assert "too many reports" in pages[-1].problems and pages[-1].value("description") == "Seen from my porch."
     assert "Thank you" in send(pages[-1], address="192.0.2.2")
 

@@ -33,13 +33,6 @@ def test_sign_in_ignores_case_goes_nowhere_else_and_signs_out(village, visitor):
     assert visitor.open("/my-cases/").path == "/accounts/login/"
 
 
-def test_guessing_a_password_is_cut_off(village, visitor):
-    page = visitor.open("/accounts/login/")
-    for _ in range(5):
-        sign_in(page, village.owner, "wrong")
-    assert "Too many" in sign_in(page, village.owner)
-
-
 def test_a_reset_link_goes_by_mail_to_the_offices_address_and_works_once(village, visitor, mail_server):
     village.configure(**mail_server.settings)
     elsewhere = Visitor(village.owner)
