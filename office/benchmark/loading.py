@@ -1,0 +1,115 @@
+"""Fills a scratch office: the demo's cases several times over for the open work, and twenty years of finished ones."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+from itertools import cycle
+from random import Random
+
+from django.db import connection, transaction
+
+from cases import clock
+from cases.letters.printing import pdf_of
+from cases.models import Case, Counter, Letter
+from office import postman, tasks
+from office.benchmark import histories, names
+from office.benchmark.copying import Copier, Copy
+from office.demo.build import open_demo
+from office.models import ImportedRow
+
+MOST_OPEN_COPIES = 300
+_WEEKS_OF_HISTORY = 20 * 52
+
+
+class Loader:
+    """`cases` is the size that the office will have in the end. It needs an empty database in demo mode."""
+
+    def __init__(self, cases: int, say: Callable[[str], None]) -> None:
+        self._say, self._random = say, Random(195)
+        say("Playing the specimen cases through the services")
+        open_demo("http://127.0.0.1")
+        # A subdivision's lots and a spreadsheet's rows are tied to others, so they are not copied.
+        alone = Case.objects.filter(parent=None, lots=None).exclude(pk__in=ImportedRow.objects.values("case"))
+        current = list(alone.exclude(opened_on=None).order_by("pk"))
+        with transaction.atomic():
+            finished = histories.play(clock.now())
+            _give_every_letter_a_pdf()
+        self._copier = Copier({*current, *finished})
+        wanted = max(cases - Case.objects.count(), 0)
+        self._waiting = self._plan(wanted, min(MOST_OPEN_COPIES, wanted // 20), current, finished)
+
+    def grow_to(self, cases: int) -> None:
+        """Adds the open cases first, then ever older history."""
+        wanted = max(cases - Case.objects.count(), 0)
+        copies, self._waiting = self._waiting[:wanted], self._waiting[wanted:]
+
+        def report(done: int, tables: int) -> None:
+            if done % 20 == 0:
+                self._say(f"Loading {cases:,} cases: table {done + 1} of {tables}")
+
+        with _in_bulk():
+            self._copier.add(copies, report)
+        self._say("Catching up on reminders")
+        if tasks.sweep():
+            raise RuntimeError("The sweep failed on the scratch office.")
+        postman.send_mail(clock.now())
+
+    def _plan(self, wanted: int, still_open: int, current: list[Case], finished: list[Case]) -> list[Copy]:
+        """Newest first."""
+        random, old = self._random, wanted - still_open
+        random.shuffle(finished)
+        specimens: Iterable[Case] = (
+            *(case for case, _ in zip(cycle(finished), range(old))),
+            *(case for case, _ in zip(cycle(current), range(still_open))),
+        )
+        serials, copies = dict(Counter.objects.values_list("name", "last")), []
+        for place, case in enumerate(specimens, 1):
+            assert case.opened_on
+            days = 7 * (_WEEKS_OF_HISTORY * (old - place) // old) if place <= old else 0
+            series = f"SW-{(case.opened_on - timedelta(days=days)).year}"
+            serials[series] = serials.get(series, 0) + 1
+            owner = names.person(random)
+            copy = Copy(
+                place=place,
+                specimen=case.pk,
+                finished=int(place <= old),
+                days_earlier=days,
+                old_number=case.number,
+                number=f"{series}-{serials[series]:04}",
+                title=names.project(random, owner),
+                street=names.street_address(random),
+                owner=owner,
+                firm=names.firm(random),
+                builder=names.person(random),
+                north=random.uniform(-0.03, 0.03),
+                east=random.uniform(-0.04, 0.04),
+            )
+            copies.append(copy)
+        for series, last in serials.items():
+            Counter.objects.update_or_create(name=series, defaults={"last": last})
+        return copies[::-1]
+
+
+def _give_every_letter_a_pdf() -> None:
+    """All share one file. Otherwise the server would set about rendering twenty years of letters."""
+    document = pdf_of(Letter.objects.earliest("pk"))
+    for pk in Letter.objects.filter(pdf=None).values_list("pk", flat=True):
+        document.pk, document._state.adding = None, True
+        document.save()
+        Letter.objects.filter(pk=pk).update(pdf=document)
+
+
+@contextmanager
+def _in_bulk() -> Iterator[None]:
+    """Settings for this connection only, which is closed afterward."""
+    on_sqlite = connection.vendor == "sqlite"
+    with connection.cursor() as cursor:
+        if on_sqlite:
+            for pragma in ("journal_mode=MEMORY", "synchronous=OFF", "cache_size=-200000"):
+                cursor.execute(f"PRAGMA {pragma}")
+        else:
+            cursor.execute("SET work_mem = '128MB'; SET maintenance_work_mem = '256MB'; SET jit = off")
+        yield
+        if not on_sqlite:
+            cursor.execute("VACUUM ANALYZE")  # As its own housekeeping would have done over the years.
+    connection.close()
