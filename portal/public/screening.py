@@ -43,7 +43,13 @@ TOPICS = (
         intro=_BLANK_IF_NONE,
     ),
     Topic("lots", "Lots and roads", required=("land_division",), optional=("new_road",)),
-    Topic("other", "Ponds and funding", (), ("bmp_maintenance", "publicly_funded"), "Check any that are true."),
+    Topic(
+        "other",
+        "Ponds and funding",
+        (),
+        ("bmp_maintenance", "publicly_funded"),
+        "Check any that are true. For most projects, neither is.",
+    ),
 )
 
 
