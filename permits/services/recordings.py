@@ -12,7 +12,7 @@ from cases.models import Document
 from cases.timeline import record, true_date
 from cases.words import long_date
 from permits.models.practices import Agreement, Recording
-from permits.readiness import AGREEMENT, release_conditions, unrecorded_agreement
+from permits.readiness import AGREEMENT, agreement_obstacle, release_conditions
 from permits.services import close_out
 from permits.services.agreements import acting_on
 
@@ -110,5 +110,5 @@ def _keep(
 def _offer_for_close_out(agreement: Agreement, actor: User, now: datetime) -> None:
     for permit in agreement.case.permits.all():
         wanted = any(each.entry.key == AGREEMENT and not each.settled for each in release_conditions(permit))
-        if permit.can_close_out and wanted and not unrecorded_agreement(permit):
+        if permit.can_close_out and wanted and not agreement_obstacle(permit):
             close_out.submit_evidence(permit, AGREEMENT, actor=actor, now=now)

@@ -120,3 +120,14 @@ def test_termination_passes_the_duty_to_whoever_the_agreement_names(village):
 def test_an_agreement_that_names_an_earlier_landowner_binds_todays(village):
     pond = steps.pond_in_service(village, owners=["Sid Seller"], responsible_name="Sid Seller")
     assert pond.responsible.party == pond.case.owner
+
+
+def test_a_practice_added_after_approval_does_not_stop_the_agreement_from_being_recorded(village, permit):
+    add_pond(village, permit.case)
+    agreement = steps.approved(village, permit.case)
+    add_pond(village, permit.case, name="Basin 2")
+
+    steps.record(village, agreement)
+
+    assert fresh(agreement).state == "recorded"
+    assert not permit.findings.exists()  # It is offered for close-out once the addendum is recorded too.
