@@ -20,7 +20,7 @@ from ordinance.inspections import hours_after
 from permits.letters.site import about, inspection_report, repair_items, say
 from permits.models.construction import Condition, Inspection, LogPlace, Repair, Strike
 from permits.services.site_acting import HOLDER_OR_FIELD, on_site, people_of, true_moment
-from permits.site.record import site_of
+from permits.site.record import site_of, span_of
 
 MOST_PHOTOS = 12
 
@@ -143,9 +143,9 @@ def require_log(case: Case, *, reason: str, actor: User, now: datetime) -> Lette
     with on_site(case, actor=actor, now=now, needs=FIELD) as case:
         require_text(reason, "Give the reason.", field="reason")
         site, today = site_of(case, now), day_of(now)
-        running = [work for work in site.works if work.permit in site.permits and not work.stabilized_on]
+        running = [work for work in site.works if today < span_of(work).last]
         if site.owes_log or not running:
-            raise Refused("This site already owes a log." if running else "Record the start of work first.")
+            raise Refused("This site already owes a log." if running else "No work is under way on this site.")
         for work in running:
             work.log_required, work.log_from = True, today
             work.save()

@@ -8,6 +8,7 @@ from permits.models.construction import Inspection
 from permits.services import site_log, site_repairs
 from permits.site import shortfalls
 from tests.construction.steps import FENCE_DOWN, at, days, go, inspect, photo, site, told, working
+from tests.permits.steps import decide
 
 
 @pytest.mark.parametrize(
@@ -143,3 +144,12 @@ def test_the_inspector_is_reminded_and_everyone_hears_of_a_miss_once(village, pe
         go(village, day)
         assert sweep(village.now) == 0
     assert told("was missed") == ["ivan", "olive", "sue"]
+
+
+def test_requiring_a_log_after_the_final_inspection_cannot_erase_what_was_missed(village, permit):
+    go(village, 12)
+    decide(village, permit, "final_inspection", "met")
+
+    with pytest.raises(Refused, match="No work is under way"):
+        site_log.require_log(permit.case, reason="A slip.", **village.by(village.reviewer))
+    assert days(site(village, permit).missed) == [10]
