@@ -14,7 +14,7 @@ from permits.models import Permit
 from permits.readiness import issue_requirements
 from permits.services.acting import acting_on
 from permits.services.assurances import pay_out
-from permits.services.versions import cancel_unsent_versions, publish
+from permits.services.versions import cancel_unsent_expiry_letters, cancel_unsent_versions, publish
 from permits.terms import Terms
 
 
@@ -121,11 +121,17 @@ def add_phase(
 
 
 def void(permit: Permit, reason: str, *, actor: User, now: datetime) -> None:
-    """Call inside the case's lock. Any assurance goes back to whoever provided it."""
+    """Call inside the case's lock. Its later phases fall with it, and any assurance goes back to its provider."""
     if not permit.is_open:
         raise Refused(f"Permit {permit.number} is already {permit.get_state_display().lower()}.")
+    if permit.state == Permit.State.REVOKED:
+        raise Refused(f"Permit {permit.number} has been revoked. Reinstate it first.")
+    for phase in permit.later_phases.all():
+        if phase.is_open:
+            void(phase, reason, actor=actor, now=now)
     pay_out(permit, actor=actor, now=now)
     cancel_unsent_versions(permit)
+    cancel_unsent_expiry_letters(permit)
     permit.void(day_of(now))
     permit.save()
     record(

@@ -5,6 +5,7 @@ import pytest
 from accounts.refusals import NotAllowed, Refused
 from cases.services import account
 from office import tasks
+from office.services.deliveries import tray
 from ordinance.review import Kind
 from permits.services import amendments, issuance
 from permits.terms import Terms
@@ -12,6 +13,7 @@ from reviews.models import Application
 from reviews.services import decisions, requests
 from reviews.services.appeal_effects import reverse_disapproval
 from tests.changes.support import apply_for, approve, mail_it, secured_permit, set_fee, words
+from tests.permits.steps import settle_conditions, terminate
 from tests.village import fresh
 
 NEXT_JUNE = date(2028, 6, 30)
@@ -191,3 +193,20 @@ def test_a_later_phase_is_its_own_permit_on_the_same_plans(village, permit):
     assert Application.behind(phase) == Application.behind(permit)
     with pytest.raises(Refused, match="Financial assurance"):
         issuance.issue(phase, **village.by(village.clerk))
+
+
+@pytest.mark.parametrize(("day", "kind"), [(date(2027, 12, 15), "expiry_reminder"), (date(2028, 1, 3), "expiry")])
+@pytest.mark.parametrize("outcome", ["extended", "terminated"])
+def test_an_unsent_letter_about_expiry_leaves_the_tray_once_it_is_untrue(village, permit, day, kind, outcome):
+    village.configure(mail_tested=False)
+    village.go_to(day)
+    tasks.sweep()
+    assert tray(village.clerk).filter(letter__kind=kind)
+
+    if outcome == "extended":
+        amendments.amend(permit, terms=LONGER, reason="A wet year.", **village.by(village.reviewer))
+    else:
+        settle_conditions(village, permit)
+        terminate(village, permit)
+
+    assert not tray(village.clerk).filter(letter__kind=kind)

@@ -8,6 +8,7 @@ from office.services.deliveries import tray
 from permits.models import Permit
 from permits.services import issuance
 from permits.services.acting import settle_expiries
+from permits.terms import Terms
 from reviews.services import late_records
 from tests.cases.steps import at_once, charge, name_engineer, pay, refusals, refused, text_of
 from tests.permits.steps import approved, deemed, issue, receive, secured, set_terms
@@ -203,3 +204,22 @@ def test_two_workers_at_once_record_one_expiry(live_village):
     live_village.go_to(date(2028, 1, 3))
     at_once(*[lambda: settle_expiries(case, live_village.now)] * 2)
     assert case.letters.filter(kind="expiry").count() == 1
+
+
+def test_voiding_a_permit_voids_the_later_phases_on_the_same_plans(village):
+    first = deemed(village, village.file())
+    terms = Terms(expires_on=date(2027, 12, 31), phase="Buildings")
+    later = issuance.add_phase(
+        first, terms=terms, work="Build.", has_stormwater_plan=False, **village.by(village.reviewer)
+    )
+
+    issuance.void(first, "Not approved by law.", **village.by(village.clerk))
+
+    assert fresh(later).state == "void"
+
+
+def test_a_revoked_permit_is_not_voided_while_its_revocation_stands(village):
+    permit = deemed(village, village.file())
+    permit.revoke()
+    with refused("Reinstate it first"):
+        issuance.void(permit, "Not approved by law.", **village.by(village.clerk))
