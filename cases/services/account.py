@@ -54,7 +54,8 @@ def charge(case: Case, *, cents: int, description: str, actor: User, now: dateti
         if case.publicly_funded:
             raise Refused(f"Publicly funded work owes no fees ({law().cite('fee_exemption')}).")
         require_text(description, "Say what the charge is for.", field="description")
-        return post(case, Kind.CHARGE, _positive(cents), description, actor=actor, now=now)
+        require_above_zero(cents)
+        return post(case, Kind.CHARGE, cents, description, actor=actor, now=now)
 
 
 def record_payment(
@@ -70,12 +71,11 @@ def record_payment(
 ) -> Letter:
     with working_on(case, actor=actor, needs=CLERK) as case:
         require_text(payer, "Say who paid.", field="payer")
+        require_above_zero(cents)
         number = Counter.next_number("R", day_of(now).year)
         paid_by = f"{method} {reference}".strip()
         description = f"{paid_by} from {payer}, receipt {number}"
-        entry = post(
-            case, Kind.PAYMENT, -_positive(cents), description, actor=actor, now=now, on=on, receipt_number=number
-        )
+        entry = post(case, Kind.PAYMENT, -cents, description, actor=actor, now=now, on=on, receipt_number=number)
         facts = [
             ["Amount", dollars(cents)],
             ["From", payer],
@@ -97,8 +97,9 @@ def refund(
     case: Case, *, cents: int, payee: str, reason: str, on: date | None = None, actor: User, now: datetime
 ) -> None:
     with working_on(case, actor=actor, needs=CLERK) as case:
+        require_above_zero(cents)
         credit = max(-balance(case), 0)
-        if _positive(cents) > credit:
+        if cents > credit:
             overpaid = f"Only {dollars(credit)} has" if credit else "Nothing has"
             raise Refused(f"{overpaid} been overpaid. To refund a fee, reverse its charge first.", field="cents")
         post(case, Kind.REFUND, cents, f"To {payee}: {reason}", actor=actor, now=now, on=on)
@@ -113,7 +114,7 @@ def reverse(entry: AccountEntry, *, reason: str, actor: User, now: datetime) -> 
         require_text(reason, "Give the reason.", field="reason")
         undo(entry, reason, actor=actor, now=now)
         if entry.receipt_number:
-            cancel_unsent(case.letters.filter(kind="payment_receipt", title__endswith=entry.receipt_number))
+            cancel_unsent(case.letters.filter(kind="payment_receipt", title__contains=entry.receipt_number))
 
 
 def undo(entry: AccountEntry, reason: str, *, actor: User | None, now: datetime) -> None:
@@ -139,7 +140,6 @@ def send_invoice(case: Case, *, actor: User, now: datetime) -> Letter:
         return issue(case, text, actor=actor, now=now)
 
 
-def _positive(cents: int) -> int:
+def require_above_zero(cents: int) -> None:
     if cents <= 0:
         raise Refused("Enter an amount above zero.", field="cents")
-    return cents

@@ -12,8 +12,8 @@ from cases.timeline import record
 from cases.words import listed
 
 
-def new_case(now: datetime, *, parent: Case | None = None) -> Case:
-    return Case.objects.create(number=Counter.next_number("SW", day_of(now).year), parent=parent)
+def new_case(now: datetime) -> Case:
+    return Case.objects.create(number=Counter.next_number("SW", day_of(now).year))
 
 
 def set_tax_keys(case: Case, tax_keys: Sequence[str], on: date) -> None:

@@ -68,8 +68,7 @@ def recover(
         _require_collectable(work)
         if way not in ways_to_recover(violation):
             raise Refused("That way is not open here. The cost can be billed.", field="way")
-        if cents <= 0:
-            raise Refused("Enter an amount above zero.", field="cents")
+        account.require_above_zero(cents)
         require_text(description, "Say what the cost is made up of.", field="description")
         cost = Cost(work=work, way=way, cents=cents, description=description)
         what_for = f"Emergency work under violation {violation.number}: {description}"

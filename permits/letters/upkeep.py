@@ -7,27 +7,26 @@ from accounts.models import User
 from cases.letters.issuing import issue
 from cases.letters.layout import Recipient
 from cases.letters.wording import Text, Wording
-from cases.models import Case, Letter, Office
-from cases.words import lines
+from cases.models import Case, Delivery, Letter, Office
 from permits.models.practices import Practice, Responsibility
 
 say = Wording(Path(__file__).with_suffix(".toml"))
 
 
-def by_post(name: str, address: str) -> Recipient:
-    """Folds a long address into the lines that an envelope's window shows."""
-    *street, last = lines(address) or [""]
-    return Recipient(name, [name, *(street if len(street) < 4 else [*street[:2], ", ".join(street[2:])]), last])
-
-
 def recipient(responsible: Responsibility) -> Recipient:
     party = responsible.on_case
-    return Recipient.of_party(party) if party else by_post(responsible.name, responsible.address)
+    return Recipient.of_party(party) if party else Recipient.at(responsible.name, responsible.address)
+
+
+def same_reader(earlier: Delivery) -> Recipient:
+    """Whoever had an earlier letter. If they have left the case since, they are reached by post."""
+    party = earlier.party
+    return Recipient.of_party(party) if party and not party.ended_on else Recipient(earlier.name, earlier.address)
 
 
 def write_to(case: Case, to: Recipient, text: Text, *, actor: User, now: datetime) -> Letter:
     """A letter to a later owner is no business of the people who built the site, so it stays off their page."""
-    return issue(case, text, to=to, owner_only=to.party is None, actor=actor, now=now)
+    return issue(case, text, to=to, private=to.party is None, actor=actor, now=now)
 
 
 def about(kind: str, practice: Practice, **facts: object) -> Text:

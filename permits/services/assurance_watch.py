@@ -25,6 +25,11 @@ def warning_days() -> list[int]:
     return [int(law().figures[f"assurance_{step}_warning"].value) for step in ("first", "second", "last")]
 
 
+def warning_due(expires_on: date, today: date) -> int | None:
+    """The latest warning whose day has come, in days before expiry."""
+    return min((days for days in (*warning_days(), _EXPIRED) if (expires_on - today).days <= days), default=None)
+
+
 def expiring(today: date) -> QuerySet[Assurance]:
     last_day = today + timedelta(days=max(warning_days()))
     return Assurance.objects.filter(state__in=Assurance.OPEN, expires_on__lte=last_day)
@@ -51,11 +56,10 @@ def _warn(assurance: Assurance, now: datetime) -> None:
     """Only the latest warning that is due: a computer left off for a month sends one, not three."""
     case, expires_on = assurance.case, assurance.expires_on
     assert expires_on
-    left = (expires_on - day_of(now)).days
-    assurance.warned_at_days = min(days for days in (*warning_days(), _EXPIRED) if left <= days)
+    assurance.warned_at_days = warning_due(expires_on, day_of(now))
     assurance.save()
     ledger.take_back_warnings(assurance)
-    expired = left < 0
+    expired = assurance.has_expired(day_of(now))
     tense = "expired" if expired else "expires"
     summary = f"Financial assurance {tense} {long_date(expires_on)}"
     record(case, "assurance_expiring", summary, detail=str(assurance), actor=None, now=now, shared=True)

@@ -16,7 +16,7 @@ from cases.models import Delivery
 from cases.timeline import record
 from cases.words import listed, long_date
 from permits.letters.agreements import modification_letter
-from permits.letters.upkeep import by_post, recipient, write_to
+from permits.letters.upkeep import recipient, same_reader, write_to
 from permits.models.practices import Agreement, Modification
 from permits.services.agreements import acting_on
 from permits.services.practices import named_in
@@ -31,7 +31,7 @@ def to_be_told(agreement: Agreement) -> list[Recipient]:
     if not (responsible and all(responsible)) and (owner := case.owner):
         told.append(Recipient.of_party(owner))
         if named := named_in(agreement):
-            told.append(by_post(named.name, named.address))
+            told.append(Recipient.at(named.name, named.address))
     return _distinct(told)
 
 
@@ -97,10 +97,7 @@ def _pending(modification: Modification, actor: User) -> Iterator[Modification]:
 
 def _told(modification: Modification) -> list[Recipient]:
     sent = Delivery.objects.filter(letter__in=modification.notices.all(), is_addressee=True).exclude(sent_on=None)
-    return [
-        Recipient.of_party(each.party) if each.party and not each.party.ended_on else Recipient(each.name, each.address)
-        for each in sent
-    ]
+    return [same_reader(each) for each in sent]
 
 
 def _finish(

@@ -17,7 +17,7 @@ from cases.timeline import record
 from cases.words import dollars
 from permits.models import Assurance, AssuranceEntry, Permit
 from permits.models.old_permit import OldPermit
-from permits.services.assurance_watch import warning_days
+from permits.services.assurance_watch import warning_due
 from permits.services.assurances import ledger
 
 RECORD_KEEPER = Who("a clerk or administrator", (Role.CLERK, Role.ADMINISTRATOR))
@@ -93,8 +93,7 @@ def add_old_assurance(
         if assurance.is_cash:
             assurance.expires_on = None
         if assurance.expires_on:
-            left = (assurance.expires_on - day_of(now)).days
-            assurance.warned_at_days = min((days for days in (*warning_days(), -1) if left <= days), default=None)
+            assurance.warned_at_days = warning_due(assurance.expires_on, day_of(now))
         assurance.save()
         raised = max(cents - permit.assurance_owed_cents, 0) if permit else 0
         steps = [(AssuranceEntry.Kind.RECEIVED, cents, raised, received_on, "")]

@@ -8,12 +8,14 @@ from accounts.refusals import Refused, require_text
 from cases.access import CLERK, DESK, working_on
 from cases.clock import day_of
 from cases.law import law
-from cases.letters.issuing import issue
+from cases.letters.issuing import cancel_unsent, issue
 from cases.letters.layout import Recipient
 from cases.models import Case, Counter, Office, Parcel
+from cases.services.account import require_above_zero
 from cases.timeline import record, true_date
 from cases.words import dollars, lines
 from permits.letters.special_charges import say, statement
+from permits.letters.upkeep import same_reader
 from permits.models.practices import SpecialCharge, SpecialChargeStep
 
 Outcome = SpecialChargeStep.Outcome
@@ -37,8 +39,7 @@ def prepare(
     and the copy goes to the landowner. The charge is the treasurer's to collect, so it stays off the case's account.
     """
     with working_on(case, actor=actor, needs=DESK) as case:
-        if cents <= 0:
-            raise Refused("Enter an amount above zero.", field="cents")
+        require_above_zero(cents)
         require_text(what_for, "Say what the charge is for.", field="what_for")
         if not (keys := list({Parcel.normalize(key): key for key in tax_keys or case.tax_keys}.values())):
             raise Refused("A special charge falls on land. Enter at least one tax key.", field="tax_keys")
@@ -77,10 +78,8 @@ def record_outcome(
         on = true_date(on, now, not_before=charge.prepared_on)
         if outcome == Outcome.CANCELED:
             require_text(note, "Give the reason for canceling it.", field="note")
-            told = charge.statement.deliveries.filter(is_addressee=False)
-            copies = [
-                Recipient.of_party(each.party) if each.party else Recipient(each.name, each.address) for each in told
-            ]
+            cancel_unsent(case.letters.filter(pk=charge.statement_id))
+            copies = [same_reader(each) for each in charge.statement.deliveries.filter(is_addressee=False)]
             text = say("special_charge_canceled", number=charge.number, total=dollars(charge.cents), reason=note)
             issue(case, text, to=_treasurer(), also=copies, actor=actor, now=now)
         charge.steps.create(outcome=outcome, note=note, happened_on=on, actor=actor)

@@ -13,7 +13,6 @@ from cases.law import law
 from cases.letters.layout import Recipient
 from cases.words import listed, sentence
 from permits.deed.drafting import modification_pdf
-from permits.letters.upkeep import by_post
 from permits.models.practices import Agreement, Modification, Recording
 from permits.services import agreements, modifications, recordings
 from portal.actions import Page, act, shown_number
@@ -155,7 +154,7 @@ def _addressed(line: str) -> Recipient:
     if not (name and any(address)) or len(line) > 200:
         message = f"“{line[:60]}” needs a name and an address with semicolons between, in up to 200 characters."
         raise Refused(message, field="other_owners")
-    return by_post(name, "\n".join(address))
+    return Recipient.at(name, "\n".join(address))
 
 
 @about(Agreement, REVIEWER)

@@ -6,6 +6,7 @@ from django.db import IntegrityError, transaction
 
 from cases import fees
 from cases.models import AccountEntry
+from cases.models.office import EditedWording
 from cases.models.permanent import RecordIsPermanent
 from cases.services import account
 from office.services import configuration
@@ -160,6 +161,7 @@ def test_only_a_clerk_records_or_reverses_a_payment(village, case):
 
 
 def test_the_unsent_receipt_of_a_reversed_payment_leaves_the_tray(village):
+    EditedWording.objects.create(kind="payment_receipt", parts={"title": "Receipt {number}, with thanks"})
     case = village.file_on_paper().case
     pay(village, case, 10000)
     right = pay(village, case, 1000)

@@ -5,8 +5,8 @@ import pytest
 
 from accounts.refusals import NeedsConfirmation
 from cases.law import law
+from cases.letters.layout import Recipient
 from ordinance.agreements import Siting, flags, schedule
-from permits.letters.upkeep import by_post
 from permits.services import agreements, modifications, practices, recordings
 from reviews.services import requests
 from tests.cases.steps import refused, text_of
@@ -163,7 +163,7 @@ def adopt(village, change):
 def test_a_modification_waits_thirty_days_from_the_last_notice_sent(village):
     pond = steps.pond_in_service(village)
     steps.sell(village, pond)
-    change = propose(village, pond.agreement, other_owners=[by_post("Lou Lot", "4 Ridge Rd\nSampleton, WI")])
+    change = propose(village, pond.agreement, other_owners=[Recipient.at("Lou Lot", "4 Ridge Rd\nSampleton, WI")])
     assert addressees(change.notices.all()) == ["Sample Ridge Owners Association", "Lou Lot"]
     with refused("not been recorded as sent"):
         adopt(village, change)

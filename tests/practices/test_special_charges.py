@@ -3,8 +3,10 @@ from datetime import date
 import pytest
 
 from cases.services.account import balance
-from permits.services import special_charges
+from office.services.deliveries import tray
+from permits.services import special_charges, transfers
 from tests.cases.steps import refused, text_of
+from tests.changes.support import BUYER
 
 
 @pytest.fixture
@@ -61,3 +63,18 @@ def test_canceling_tells_everyone_who_had_the_statement_and_is_final(village, ca
     assert "take it off" in text_of(case.letters.last())
     with refused("already canceled"):
         settle(village, charge, "paid")
+
+
+def test_a_canceled_charges_statement_leaves_the_print_tray(village, case):
+    settle(village, prepare(village, case), "canceled", "Wrong parcel.")
+    assert not tray(village.clerk).filter(letter__kind="special_charge")
+
+
+def test_a_former_landowner_hears_by_post_that_their_charge_is_canceled(village):
+    case = village.approve_permit(village.file()).case
+    charge = prepare(village, case)
+    transfers.record_involuntary(case, owner=BUYER, cause="Sale.", on=date(2027, 3, 1), **village.by(village.clerk))
+
+    settle(village, charge, "canceled", "Wrong parcel.")
+
+    assert case.letters.last().deliveries.get(name="Olive Owner").state == "to_print"

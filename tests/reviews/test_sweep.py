@@ -1,10 +1,6 @@
 """Reminders, outages and races."""
 
-from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime, time
-from threading import Barrier
-
-from django.db import connection
 
 from accounts.models import Role
 from accounts.refusals import Refused
@@ -13,6 +9,7 @@ from office import postman, smtp, tasks
 from ordinance.review import Kind
 from reviews.models import Application
 from reviews.services import decisions, desk, recounts
+from tests.cases.steps import at_once
 from tests.reviews.support import answer, ask, bring_in, disapprove, due, mail_to, march, state, sweep_on
 from tests.village import CENTRAL, SUBDIVISION, fresh
 
@@ -20,23 +17,6 @@ from tests.village import CENTRAL, SUBDIVISION, fresh
 def reminders(user):
     found = Mail.objects.filter(to=user.email, key__startswith="reminder:")
     return [(mail.queued_at.astimezone(CENTRAL).day, mail.subject.partition(":")[0]) for mail in found]
-
-
-def at_once(*jobs):
-    """Runs each job in a thread with its own connection. A refusal is returned, and any other error raised."""
-    start = Barrier(len(jobs))
-
-    def run(job):
-        try:
-            start.wait()
-            return job()
-        except Refused as refusal:
-            return refusal
-        finally:
-            connection.close()
-
-    with ThreadPoolExecutor(len(jobs)) as pool:
-        return list(pool.map(run, jobs))
 
 
 def test_the_assignee_is_reminded_at_five_two_one_and_zero_and_administrators_from_two(village):

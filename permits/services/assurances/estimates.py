@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import date, datetime
-from decimal import ROUND_HALF_UP, Decimal
+from decimal import Decimal
 
 from pydantic import BaseModel
 
@@ -10,6 +10,7 @@ from accounts.models import Role, User
 from accounts.refusals import Refused, require_text
 from cases import outbox
 from cases.access import APPLICANT_OR_DESK, is_party, staff_on, working_on
+from cases.fees import times
 from cases.models import Case, Document
 from cases.timeline import record, true_date
 from cases.typed import LARGEST
@@ -27,7 +28,7 @@ class Item(BaseModel):
 
     @property
     def cents(self) -> int:
-        return int((self.quantity * self.unit_cents).quantize(Decimal(1), ROUND_HALF_UP))
+        return times(self.unit_cents, self.quantity)
 
 
 def items_of(estimate: CostEstimate) -> list[Item]:

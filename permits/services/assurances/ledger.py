@@ -19,7 +19,7 @@ from cases.clock import day_of
 from cases.letters.issuing import cancel_unsent, issue
 from cases.letters.layout import Recipient
 from cases.letters.wording import Text
-from cases.models import AccountEntry, Contact, Counter, Letter
+from cases.models import AccountEntry, Counter, Letter
 from cases.services import account
 from cases.words import dollars, long_date
 from permits.models import Assurance, AssuranceEntry, Permit
@@ -121,12 +121,8 @@ def pay_account(entry: AssuranceEntry, how: str, *, actor: User, now: datetime) 
     entry.account_lines.add(line)
 
 
-def outsider(name: str, address: str) -> Recipient:
-    return Recipient.of_contact(Contact(name=name, address=address))
-
-
 def issuer_of(assurance: Assurance) -> Recipient:
-    return outsider(assurance.issuer, assurance.issuer_address)
+    return Recipient.at(assurance.issuer, assurance.issuer_address)
 
 
 def write(

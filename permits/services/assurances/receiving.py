@@ -12,6 +12,7 @@ from cases.law import law
 from cases.letters.issuing import issue
 from cases.letters.layout import Recipient
 from cases.models import Case, Document, Letter
+from cases.services.account import require_above_zero
 from cases.timeline import record, true_date
 from cases.words import dollars
 from permits.letters.assurance import assurance_statement, say
@@ -119,8 +120,7 @@ def require_more(
     with acting_on(permit, actor=actor, now=now, needs=DESK) as permit:
         if permit.case.publicly_funded:
             raise Refused(f"Publicly funded work gives no financial assurance ({law().cite('assurance_exemption')}).")
-        if cents <= 0:
-            raise Refused("Enter an amount above zero.", field="cents")
+        require_above_zero(cents)
         require_text(reason, "Give the reason. The holder will read it.", field="reason")
         before, estimate = permit.assurance_cents or 0, estimate_cents or permit.estimate_cents
         if not estimate:

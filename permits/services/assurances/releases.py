@@ -9,6 +9,7 @@ from accounts.models import User
 from accounts.refusals import Refused, require_text
 from cases.clock import day_of
 from cases.models import AccountEntry, Case, Hold, Letter
+from cases.services.account import require_above_zero
 from cases.timeline import record
 from cases.words import dollars
 from permits.letters.assurance import issuer_release, release_table, say
@@ -21,8 +22,7 @@ def check_release_part(permit: Permit, cents: int) -> None:
     """Whether the amount can be asked for. A hold or a notice of a draw stops only the release itself."""
     if not (held := permit.held_cents):
         raise Refused(f"The office holds no assurance for permit {permit.number}.", field="cents")
-    if cents <= 0:
-        raise Refused("Enter an amount above zero.", field="cents")
+    require_above_zero(cents)
     if cents >= held:
         message = f"Enter less than the {dollars(held)} held. The last of it is released when the permit is terminated."
         raise Refused(message, field="cents")

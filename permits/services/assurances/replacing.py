@@ -11,6 +11,7 @@ from accounts.models import User
 from accounts.refusals import Refused
 from cases.access import DESK
 from cases.law import law
+from cases.letters.layout import Recipient
 from cases.models import Document, Letter
 from cases.timeline import record
 from cases.words import dollars
@@ -48,7 +49,7 @@ def receive_replacement(
             raise Refused(f"A new owner owes no further assurance on permit {permit.number}.")
         ledger.require_amount(cents, owed, "still required of the new owner")
         assurance = new_instrument(permit.case, **instrument, offered_for=permit, now=now)
-        also = [ledger.outsider(assurance.provided_by, provider_address)] if provider_address else []
+        also = [Recipient.at(assurance.provided_by, provider_address)] if provider_address else []
         return take_in(
             assurance, {None: cents}, Kind.RECEIVED, also=also, on=on, documents=documents, actor=actor, now=now
         )
