@@ -13,6 +13,7 @@ from typing import Any
 
 MERTON = Path(__file__).parent / "merton"
 SQ_FT_PER_ACRE = Decimal(43560)
+_WORDS = ("chapter", "government", "governing_body", "tax_key_example", "tax_key_pattern")
 _FIGURE_MARK = re.compile(r"\{=(\w+)\}")
 _SMALL_NUMBERS = {Decimal("0.5"): "half", Decimal(1): "one", Decimal(2): "two", Decimal(3): "three"}
 _UNITS = {
@@ -71,6 +72,8 @@ class Law:
     chapter: str
     government: str
     governing_body: str
+    tax_key_example: str
+    tax_key_pattern: str
     impervious_baseline: date
     figures: dict[str, Figure]
     sections: dict[str, str]
@@ -110,9 +113,7 @@ def _as_written() -> Law:
     for path in sorted((MERTON / "lists").glob("*.toml")):
         lists |= tomllib.loads(path.read_text("utf-8"))
     return Law(
-        chapter=parameters["chapter"],
-        government=parameters["government"],
-        governing_body=parameters["governing_body"],
+        **{name: parameters[name] for name in _WORDS},
         impervious_baseline=parameters["impervious_baseline"],
         figures={
             name: Figure(Decimal(row["value"]), row["unit"], row["section"])
@@ -157,7 +158,7 @@ class _Changes:
 
     def applied(self, written: dict[str, Any], base: Law) -> Law:
         tables = ("renumber", "figures", "sections", "lists", "checklist")
-        top = self._table(written, "", ("chapter", "government", "governing_body", "impervious_baseline", *tables))
+        top = self._table(written, "", (*_WORDS, "impervious_baseline", *tables))
         baseline = top.get("impervious_baseline", base.impervious_baseline)
         if type(baseline) is not date:
             self.problems.append("impervious_baseline must be a date with no quotes, like 1998-05-28.")
@@ -166,12 +167,18 @@ class _Changes:
         figures = self._table(top.get("figures", {}), "figures.", base.figures)
         lists = self._table(top.get("lists", {}), "lists.", base.lists)
         sections = {name: base.renumbered(section) for name, section in base.sections.items()}
-        government = self._text(top.get("government", base.government), "government")
+        words: dict[str, Any] = {name: self._text(top.get(name, getattr(base, name)), name) for name in _WORDS}
+        if "governing_body" not in top:
+            words["governing_body"] = f"{words['government']} Board"
+        if "tax_key_example" in top and "tax_key_pattern" not in top:
+            words["tax_key_pattern"] = ".*"  # Merton's pattern would query every one of this town's keys.
+        try:
+            re.compile(words["tax_key_pattern"])
+        except re.error as error:
+            self.problems.append(f"tax_key_pattern is not a regular expression: {error}.")
         town = replace(
             base,
-            chapter=self._text(top.get("chapter", base.chapter), "chapter"),
-            government=government,
-            governing_body=self._text(top.get("governing_body", f"{government} Board"), "governing_body"),
+            **words,
             impervious_baseline=baseline,
             figures={name: self._figure(name, figures.get(name, {}), base) for name in base.figures},
             sections=sections | self._texts(top.get("sections", {}), "sections.", sections),

@@ -95,6 +95,7 @@ def test_the_source_writes_mertons_names_and_sections_only_through_the_law():
         ("figures.short_review = 7.5", "whole number of working days"),
         ("figures.short_review = 0", "whole number of working days"),
         ("figures.stabilized_cover = 700", "over 100"),
+        ("tax_key_pattern = '(['", "not a regular expression"),
         ("figures = 3", "figures must be a table"),
         ("sections.appeal = 13", "sections.appeal must be text"),
         ('impervious_baseline = "May 1998"', "must be a date"),
