@@ -19,7 +19,7 @@ from portal.assurances.pages import tab_of
 from portal.downloads import send_handout
 from portal.forms import fields
 from portal.forms.attachments import Attachments
-from portal.forms.base import Form, only_when
+from portal.forms.base import HOLDER_READS, Form, ReasonForm, only_when
 from portal.rules import about, by
 
 
@@ -45,15 +45,11 @@ def give_notice(request: HttpRequest, permit: Permit) -> HttpResponse:
     return act(request, page, form, lambda data: draws.give_draw_notice(permit, **data, **by(request)))
 
 
-class ReasonForm(Form):
-    reason = fields.LongText("Why?", "The holder will read this.", rows=2)
-
-
 @about(DrawNotice, DESK)
 def withdraw_notice(request: HttpRequest, notice: DrawNotice) -> HttpResponse:
     intro = f"Nothing more can then be drawn under the notice of {long_date(notice.letter.dated)}."
     page = Page("Withdraw the notice", "Withdraw it", tab_of(notice.case), intro, "Notice withdrawn.", preview=True)
-    form = ReasonForm(request, case=notice.case)
+    form = ReasonForm(request, HOLDER_READS, case=notice.case)
     return act(request, page, form, lambda data: draws.withdraw_notice(notice, **data, **by(request)))
 
 
@@ -145,7 +141,7 @@ def release_unused(request: HttpRequest, assurance: Assurance) -> HttpResponse:
     payee = sentence(assurance.payee)
     intro = f"{sentence(str(assurance))} This releases the {spare} that secures no permit. Its payee is {payee}"
     page = Page("Release what is unused", "Release it", tab_of(assurance.case), intro, "Released.", preview=True)
-    form = ReasonForm(request, case=assurance.case)
+    form = ReasonForm(request, HOLDER_READS, case=assurance.case)
     return act(request, page, form, lambda data: releases.release_unused(assurance, **data, **by(request)))
 
 
@@ -156,5 +152,5 @@ def reverse_entry(request: HttpRequest, entry: AssuranceEntry) -> HttpResponse:
         f"{entry.assurance}. This is only for a mistake. The entry stays, and a new one cancels it."
     )
     page = Page("Reverse an entry", "Reverse it", tab_of(entry.case), intro, "Reversed.", preview=True, grave=True)
-    form = ReasonForm(request, case=entry.case)
+    form = ReasonForm(request, HOLDER_READS, case=entry.case)
     return act(request, page, form, lambda data: corrections.reverse(entry, **data, **by(request)))

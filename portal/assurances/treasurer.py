@@ -1,9 +1,8 @@
 """The statement of everything held on a date, as a page, a PDF or a spreadsheet."""
 
-import csv
 from collections.abc import Iterator
 from datetime import date
-from io import BytesIO, StringIO
+from io import BytesIO
 
 from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import render
@@ -11,6 +10,7 @@ from django.shortcuts import render
 from cases import clock, typed
 from cases.access import STAFF
 from cases.words import long_date
+from office.spreadsheets import Dollars, Table, Value, as_csv
 from permits.holdings import Statement, statement
 from permits.letters.assurance_papers import treasurers_statement
 from portal.downloads import send_file, send_handout
@@ -30,10 +30,8 @@ def held(request: HttpRequest) -> HttpResponseBase:
     if request.GET.get("as") == "pdf":
         return send_handout(treasurers_statement(found), case=None, dated=today)
     if request.GET.get("as") == "csv":
-        sheet = StringIO()
-        csv.writer(sheet).writerows([_COLUMNS.split(","), *_rows(found)])
-        # The byte order mark tells Excel that it is UTF-8.
-        return send_file(BytesIO(sheet.getvalue().encode("utf-8-sig")), f"assurances-held-{found.day}.csv")
+        sheet = as_csv(Table("Assurances held", _COLUMNS.split(","), list(_rows(found))))
+        return send_file(BytesIO(sheet), f"assurances-held-{found.day}.csv")
     context = {**asked, "on": asked["on"] or f"{today.month}/{today.day}/{today.year}", "found": found}
     return render(request, "assurances/statement.html", context)
 
@@ -47,16 +45,11 @@ def _dates(on: str, since: str, today: date) -> tuple[date, date | None]:
     return day, start
 
 
-def _rows(found: Statement) -> Iterator[list[object]]:
+def _rows(found: Statement) -> Iterator[list[Value]]:
     """One row for each permit's share, so that the last column adds up to the total."""
     for holding in found.holdings:
         each = holding.assurance
         for number, cents in holding.shares.items():
             words = (each.case.name, number, each.get_form_display(), each.issuer, each.reference, each.provided_by)
             dates = (holding.received_on, each.expires_on, "yes" if holding.expired else "no")
-            yield [found.day, each.case.number, *map(_as_text, words), *dates, f"{cents // 100}.{cents % 100:02}"]
-
-
-def _as_text(words: str) -> str:
-    """A spreadsheet would run a cell that starts like a formula."""
-    return f"'{words}" if words.lstrip().startswith(("=", "+", "-", "@")) else words
+            yield [found.day, each.case.number, *words, *dates, Dollars.of(cents)]

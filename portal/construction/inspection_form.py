@@ -11,9 +11,9 @@ from cases.models import Party
 from permits.models.construction import Condition, Inspection
 from permits.services.site_log import Entry
 from permits.site.record import Site
-from portal.construction.moments import MomentForm, Time
 from portal.forms import fields
 from portal.forms.attachments import Attachments
+from portal.forms.moments import MomentForm, Time
 from portal.rules import can_of, user_of
 
 _NOT_QUALIFIED = "none"

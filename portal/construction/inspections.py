@@ -26,7 +26,7 @@ from portal.construction.inspection_form import InspectionForm
 from portal.construction.site import site_url
 from portal.downloads import send_file, send_handout
 from portal.forms import fields
-from portal.forms.base import Form, only_when, side_by_side
+from portal.forms.base import HOLDER_READS, Form, ReasonForm, only_when, side_by_side
 from portal.rules import about, by, public, signed_in, user_of
 
 _SIZES = {"small": photos.THUMBNAIL, "large": photos.LARGE}
@@ -141,15 +141,11 @@ def export_log(request: HttpRequest, case: Case) -> HttpResponseBase:
     return show(request, Page("The inspection log as a PDF", "Make the PDF", site_url(case)), form)
 
 
-class ReasonForm(Form):
-    reason = fields.LongText("Reason", "The permit holder can read this.", rows=3)
-
-
 @about(Inspection, FIELD)
 def strike(request: HttpRequest, entry: Inspection) -> HttpResponse:
     intro = "The entry stays in the log, marked as struck. It no longer counts, and its repairs are no longer owed."
     page = Page("Strike an entry made in error", "Strike it", entry.get_absolute_url(), intro, "Struck.", grave=True)
-    form = ReasonForm(request, case=entry.case)
+    form = ReasonForm(request, HOLDER_READS, case=entry.case)
     return act(request, page, form, lambda data: site_log.strike(entry, **data, **by(request)))
 
 
@@ -160,9 +156,8 @@ def require_log(request: HttpRequest, case: Case) -> HttpResponse:
         f"permanent stormwater practice ({law().cite('log_area')}). Use this if the application did not show that."
     )
     page = Page("Require an inspection log", "Require it", site_url(case), intro, "Required.", preview=True)
-    return act(
-        request, page, ReasonForm(request, case=case), lambda data: site_log.require_log(case, **data, **by(request))
-    )
+    form = ReasonForm(request, HOLDER_READS, case=case)
+    return act(request, page, form, lambda data: site_log.require_log(case, **data, **by(request)))
 
 
 class PlaceForm(Form):

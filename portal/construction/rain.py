@@ -17,10 +17,10 @@ from permits.services import rainfall
 from permits.services.site_acting import RAIN_READER, inspectors_of
 from permits.site.record import site_of
 from portal.actions import Page, act
-from portal.construction.moments import MomentForm
 from portal.construction.site import site_url
 from portal.forms import fields
 from portal.forms.base import side_by_side
+from portal.forms.moments import MomentForm
 from portal.rules import about, by, staff_view
 
 _INCHES = re.compile(r"\s*(inch(es)?|in\.?|[\"\u201d]|\u2032\u2032)$")

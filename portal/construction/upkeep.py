@@ -15,12 +15,11 @@ from permits.models.construction import Duty, Repair
 from permits.services import site_repairs, stabilization
 from permits.services.site_acting import HOLDER_OR_FIELD
 from portal.actions import Page, act
-from portal.construction.inspections import ReasonForm
-from portal.construction.moments import MomentForm
 from portal.construction.site import site_url
 from portal.forms import fields
 from portal.forms.attachments import Attachments
-from portal.forms.base import Form, only_when, side_by_side
+from portal.forms.base import HOLDER_READS, Form, ReasonForm, only_when, side_by_side
+from portal.forms.moments import MomentForm
 from portal.rules import about, by
 
 
@@ -174,5 +173,5 @@ def resume_work(request: HttpRequest, permit: Permit) -> HttpResponse:
     page = Page(
         "The site is no longer stabilized", "Send the letter", site_url(permit.case), intro, "Recorded.", preview=True
     )
-    form = ReasonForm(request, case=permit.case)
+    form = ReasonForm(request, HOLDER_READS, case=permit.case)
     return act(request, page, form, lambda data: stabilization.resume_work(permit, **data, **by(request)))

@@ -13,11 +13,11 @@ from enforcement.letters.citations import Charge
 from enforcement.models import Citation, CitationAuthority, Violation
 from enforcement.services import citations
 from portal.actions import Page, act
-from portal.enforcement.complaints import ReasonForm
-from portal.enforcement.inputs import moment, party_choices, time_of_day
+from portal.enforcement.inputs import party_choices
 from portal.forms import fields
 from portal.forms.attachments import Attachments
-from portal.forms.base import Form, only_when, side_by_side
+from portal.forms.base import Form, ReasonForm, only_when, side_by_side
+from portal.forms.moments import Time, moment
 from portal.rules import about, by, user_of
 
 Outcome = Citation.Outcome
@@ -25,14 +25,14 @@ Outcome = Citation.Outcome
 
 class CourtDateForm(Form):
     court_on = fields.Day("Court date")
-    court_time = time_of_day("Court time")
+    court_time = Time("Court time")
 
 
 class CitationForm(CourtDateForm):
     born_on = fields.Day("Date of birth", "A municipal court needs it for a person.", required=False)
     allegations = fields.LongText("The facts that you allege")
     offense_on = fields.Day("Date of the offense", initial=clock.today)
-    offense_time = time_of_day("Time of the offense")
+    offense_time = Time("Time of the offense")
     place = fields.Text("Place of the offense", limit=500)
     must_appear = fields.check("Appearing in court is mandatory")
     layout = [

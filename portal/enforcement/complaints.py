@@ -14,11 +14,11 @@ from enforcement.models import Complaint
 from enforcement.services import complaints, sites
 from portal.actions import Page, act
 from portal.downloads import send_file
-from portal.enforcement.inputs import which_case
+from portal.enforcement.inputs import WhichCaseForm
 from portal.enforcement.reporting import ComplaintForm
 from portal.forms import fields
 from portal.forms.attachments import Attachments
-from portal.forms.base import Form
+from portal.forms.base import Form, ReasonForm
 from portal.rules import about, by, signed_in, staff_view, user_of
 
 
@@ -67,13 +67,10 @@ def take(request: HttpRequest) -> HttpResponse:
 
 @staff_view(FIELD)
 def link(request: HttpRequest, pk: int) -> HttpResponse:
-    found, form = _find(request, pk), Form(request)
-    form.fields["case"] = which_case(request)
+    found, form = _find(request, pk), WhichCaseForm(request)
     intro = f"It is about: {found.place}. Nobody on the case will see the complaint or who made it."
     page = Page("Link the complaint to a case", "Link it", found.get_absolute_url(), intro, "Complaint linked.")
-    return act(
-        request, page, form, lambda data: complaints.link(found, Case.objects.get(number=data["case"]), **by(request))
-    )
+    return act(request, page, form, lambda data: complaints.link(found, data["case"], **by(request)))
 
 
 class SiteForm(Form):
@@ -102,10 +99,6 @@ def open_site(request: HttpRequest) -> HttpResponse:
     intro = "For work that you found yourself, on a site with no case. Next you describe the violation."
     page = Page("Open a case for a site", "Open the case", reverse("enforcement"), intro, "Case opened.")
     return act(request, page, SiteForm(request), open_it)
-
-
-class ReasonForm(Form):
-    reason = fields.LongText("Reason", rows=3)
 
 
 @staff_view(FIELD)

@@ -21,11 +21,11 @@ from enforcement.services.appeal_effects import Ruling
 from portal.actions import Page, act
 from portal.downloads import send_file, send_handout
 from portal.enforcement.appealing import which_decision
-from portal.enforcement.complaints import ReasonForm
-from portal.enforcement.inputs import chosen, moment, time_of_day, which_case
+from portal.enforcement.inputs import WhichCaseForm, chosen
 from portal.forms import fields
 from portal.forms.attachments import Attachments
-from portal.forms.base import Form, only_when, side_by_side
+from portal.forms.base import Form, ReasonForm, only_when, side_by_side
+from portal.forms.moments import Time, moment
 from portal.rules import View, about, by, staff_view
 
 State = Appeal.State
@@ -58,10 +58,9 @@ def _unmatched(number: str) -> Appeal:
 
 @staff_view(DESK)
 def choose_case(request: HttpRequest, number: str) -> HttpResponse:
-    appeal, form = _unmatched(number), Form(request)
-    form.fields["case"] = which_case(request)
+    appeal, form = _unmatched(number), WhichCaseForm(request)
     page = Page("Which case is it about?", "Continue", appeal.get_absolute_url(), appeal.decision)
-    return act(request, page, form, lambda data: reverse("match_appeal", args=[data["case"], number]))
+    return act(request, page, form, lambda data: reverse("match_appeal", args=[data["case"].number, number]))
 
 
 @about(Case, DESK)
@@ -118,7 +117,7 @@ def send_record(request: HttpRequest, appeal: Appeal) -> HttpResponse:
 
 class HearingForm(Form):
     hearing_on = fields.Day("Date of the hearing")
-    hearing_time = time_of_day("Time")
+    hearing_time = Time("Time")
     place = fields.Text("Place")
     layout = [side_by_side("hearing_on", "hearing_time"), "place"]
 

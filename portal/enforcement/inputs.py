@@ -1,34 +1,20 @@
 """Questions that several enforcement forms ask."""
 
 from collections.abc import Iterable
-from datetime import date, datetime, time
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from django import forms
 from django.db.models import Model
 from django.http import HttpRequest
-from django.utils import timezone
 
-from cases.access import not_own_case
-from cases.models import Case, Party
+from cases.models import Party
+from portal.finding.visible import office_cases
 from portal.forms import fields
+from portal.forms.base import Form, folded
 from portal.rules import user_of
 
 Row = TypeVar("Row", bound=Model)
-
-
-def time_of_day(label: str, **options: Any) -> forms.TimeField:
-    return forms.TimeField(
-        label=label,
-        widget=forms.TimeInput({"type": "time", "class": "narrow"}, format="%H:%M"),
-        input_formats=["%H:%M", "%H:%M:%S", "%I:%M %p", "%I:%M%p", "%I %p", "%I%p"],
-        error_messages={"invalid": "Enter a time, like 9:30 AM."},
-        **options,
-    )
-
-
-def moment(day: date, hour: time) -> datetime:
-    return datetime.combine(day, hour, timezone.get_current_timezone())
+MOST_LISTED = 200
 
 
 def chosen(rows: Iterable[Row], key: str) -> Row | None:
@@ -41,8 +27,27 @@ def party_choices(parties: Iterable[Party]) -> list[tuple[int, str]]:
     ]
 
 
-def which_case(request: HttpRequest) -> forms.ChoiceField:
-    """Cleans to the case's number."""
-    cases = Case.objects.filter(not_own_case(user_of(request), "pk")).exclude(opened_on=None).order_by("-pk")
-    choices = [(each.number, ", ".join(filter(None, [each.address, each.name, each.number]))) for each in cases]
-    return fields.one_of("Case", [("", "Choose a case"), *choices], "Newest first.", widget=forms.Select)
+class WhichCaseForm(Form):
+    """Cleans to `case`. The list has the newest cases, and any other is named by its number."""
+
+    def __init__(self, request: HttpRequest) -> None:
+        super().__init__(request)
+        self._cases = office_cases(user_of(request))
+        newest = self._cases.order_by("-pk")[:MOST_LISTED]
+        choices = [(each.number, ", ".join(filter(None, [each.address, each.name, each.number]))) for each in newest]
+        self.fields["case"] = fields.one_of(
+            "Case", [("", "Choose a case"), *choices], "Newest first.", widget=forms.Select, required=False
+        )
+        self.expected.add("case")
+        if len(choices) == MOST_LISTED:
+            self.fields["older"] = fields.Text("Case number", "Search finds it by address or name.", required=False)
+            self.layout = ["case", folded("It is an older case", "older")]
+
+    def clean(self) -> None:
+        older = self.cleaned_data.pop("older", "")
+        if not (number := older or self.cleaned_data.get("case")):
+            self.add_error("case", "Choose a case.")
+        elif case := self._cases.filter(number=number.upper()).first():
+            self.cleaned_data["case"] = case
+        else:
+            self.add_error("older", f"No case has the number {older}.")

@@ -15,10 +15,9 @@ from enforcement.models import Cost, EmergencyWork, Order, Referral, Violation
 from enforcement.services import court, emergencies, orders
 from portal.actions import Page, act
 from portal.downloads import send_file
-from portal.enforcement.complaints import ReasonForm
 from portal.forms import fields
 from portal.forms.attachments import Attachments
-from portal.forms.base import Confirm, Form, only_when
+from portal.forms.base import Confirm, Form, ReasonForm, only_when
 from portal.rules import about, by
 
 

@@ -19,11 +19,10 @@ from enforcement.services import notices, violations
 from enforcement.suggestions import Suggestion, suggestions
 from office.services import deliveries
 from portal.actions import Page, act
-from portal.enforcement.complaints import ReasonForm
 from portal.enforcement.inputs import chosen, party_choices
 from portal.forms import fields
 from portal.forms.attachments import Attachments
-from portal.forms.base import Form, folded, only_when, side_by_side
+from portal.forms.base import Form, ReasonForm, folded, only_when, side_by_side
 from portal.rules import about, by, can_of, user_of
 
 SPARE_ACTIONS = 6

@@ -11,6 +11,9 @@ from accounts.refusals import NeedsConfirmation, Refused
 from cases.models import Case
 from portal import rescue
 from portal.forms.attachments import BoundAttachments
+from portal.forms.fields import LongText
+
+HOLDER_READS = "The permit holder can read this."
 
 
 class Form(forms.Form):
@@ -98,3 +101,11 @@ def only_when(name: str, values: Sequence[str], *parts: str | LayoutObject) -> D
 
 class Confirm(Form):
     """Nothing to fill in: the page only asks whether to go ahead."""
+
+
+class ReasonForm(Form):
+    """Asks only why. The hint says who will read it."""
+
+    def __init__(self, request: HttpRequest, hint: str = "", *, case: Case | None = None) -> None:
+        super().__init__(request, case=case)
+        self.fields["reason"] = LongText("Reason", hint, rows=3)

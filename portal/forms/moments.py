@@ -1,6 +1,6 @@
 """A date and a time of day, asked side by side."""
 
-from datetime import datetime
+from datetime import date, datetime, time
 from typing import Any
 
 from django import forms
@@ -25,6 +25,10 @@ class Time(forms.TimeField):
         return super().to_python(value.replace(".", "") if isinstance(value, str) else value)
 
 
+def moment(day: date, hour: time) -> datetime:
+    return datetime.combine(day, hour, timezone.get_current_timezone())
+
+
 class MomentForm(Form):
     """Starts at the present moment."""
 
@@ -32,6 +36,4 @@ class MomentForm(Form):
     time = Time("Time", initial=lambda: timezone.localtime(clock.now()).time())
 
     def moment(self, time_field: str = "time") -> datetime:
-        return datetime.combine(
-            self.cleaned_data["day"], self.cleaned_data[time_field], timezone.get_current_timezone()
-        )
+        return moment(self.cleaned_data["day"], self.cleaned_data[time_field])

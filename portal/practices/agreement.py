@@ -26,8 +26,8 @@ from portal.actions import Page, act
 from portal.downloads import send_file
 from portal.forms import fields
 from portal.forms.attachments import Attachments
-from portal.forms.base import Confirm, Form
-from portal.practices.forms import ReasonForm, ask_true_date
+from portal.forms.base import Confirm, Form, ReasonForm
+from portal.practices.forms import ask_true_date
 from portal.rules import about, by, can_of, public, user_of
 from reviews.answers import Answers
 from reviews.models import Application

@@ -117,10 +117,6 @@ class NewOwnerForm(MaintainerForm):
         self.layout = [*self.ask_who(), "on", "note", *(["whole_site"] if several else [])]
 
 
-class ReasonForm(Form):
-    reason = fields.LongText("Reason", rows=2)
-
-
 def ask_true_date(form: Form, label: str, *, staff: bool) -> None:
     """Staff recording for someone else give the day that it really happened."""
     if staff:

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
@@ -14,21 +13,18 @@ from cases import clock
 from cases.access import ANYONE_ON_CASE, APPLICANT_OR_DESK, DESK, FIELD, STAFF, not_own_case
 from cases.law import law
 from cases.models import Case, CaseParcel, Parcel, Party
-from cases.words import long_date
 from office.services import practices as office_practices
-from ordinance.review import Kind
 from permits.models.practices import Practice, Responsibility, UpkeepNotice
 from permits.services import practices
 from portal.actions import Page, act
 from portal.applicant.drafts import StartForm
 from portal.forms import fields
-from portal.forms.base import Form
+from portal.forms.base import Form, ReasonForm
 from portal.practices.agreement import page_of
-from portal.practices.forms import ExistingForm, NewOwnerForm, PracticeForm, ReasonForm
+from portal.practices.forms import ExistingForm, NewOwnerForm, PracticeForm
 from portal.rules import about, by, can_of, signed_in, staff_view, user_of
 from portal.staff.paper import PaperForm
 from reviews.answers import Answers, Person
-from reviews.services import filing
 
 SHOWN = {
     "": "In service",
@@ -220,18 +216,8 @@ def apply_on_paper(request: HttpRequest, practice: Practice) -> HttpResponse:
     form = PaperForm(request, known)
 
     def file_it(data: dict[str, Any]) -> str:
-        answers = form.answers(known)
-        application = filing.file_on_paper(
-            Kind(data["kind"]),
-            answers,
-            signature=form.signature(answers),
-            received_on=data["received_on"],
-            confirmed=form.confirmed,
-            **by(request),
-        )
+        application = form.file()
         office_practices.link_repair(practice, application.case, **by(request))
-        due = long_date(application.clock.due_on)
-        messages.success(request, f"Filed as {application.case.number}. Review is due {due}.")
         return application.get_absolute_url()
 
     title, intro = f"Enter a paper application for {practice.name}", "It gets a case of its own, linked to this record."

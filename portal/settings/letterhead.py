@@ -11,7 +11,6 @@ from accounts.refusals import Refused
 from cases import clock
 from cases.access import ADMINISTRATOR
 from cases.letters.layout import lay_out
-from cases.letters.rewording import SHARED
 from cases.letters.wording import Text
 from cases.models.office import Signatory
 from office.services import stationery
@@ -74,7 +73,7 @@ class SignerForm(Form):
         }
         self.layout, self.rooms = [side_by_side("name", "title")], []
         for room, entries in by_room().items():
-            letters = [entry for entry in entries if not entry.is_email and entry.kind != SHARED]
+            letters = [entry for entry in entries if not (entry.is_email or entry.is_piece)]
             if letters and letters[0].room != "office":  # Nobody signs its case files or reports.
                 name, choices = letters[0].room, [(each.kind, each.name + taken.get(each.kind, "")) for each in letters]
                 self.fields[name] = fields.any_of("Letters that they sign", choices, required=False)

@@ -13,8 +13,7 @@ from cases import clock
 from cases.access import DESK
 from cases.law import law
 from cases.models import Case
-from cases.typed import looks_like_tax_key
-from cases.words import listed, long_date
+from cases.words import long_date
 from ordinance.review import Kind
 from ordinance.submittals import Submittal
 from portal.actions import Page, act
@@ -23,10 +22,11 @@ from portal.forms.answers import AnswersForm, person
 from portal.forms.attachments import Attachments
 from portal.forms.base import folded, only_when, side_by_side
 from portal.forms.pins import with_picker
+from portal.forms.tax_keys import warn_of_odd_keys
 from portal.rules import about, by, staff_view
 from portal.shoreland.questions import ask_existing_work, ask_lot, ask_surfaces
 from reviews.answers import Answers
-from reviews.models import Submission
+from reviews.models import Application, Submission
 from reviews.services import drafts, filing
 from reviews.services.versions import Signature
 
@@ -107,6 +107,7 @@ class PaperForm(SiteAndOwnerForm):
 
     def __init__(self, request: HttpRequest, answers: Answers, **options: Any) -> None:
         super().__init__(request, answers, **options)
+        self._earlier = answers
         offered = drafts.offered_kinds()
         kinds = [(kind.value, kind.label) for kind in offered]
         self.fields["kind"] = fields.one_of("Kind of application", kinds, widget=forms.Select)
@@ -159,11 +160,25 @@ class PaperForm(SiteAndOwnerForm):
             ),
         ]
 
-    def answers(self, earlier: Answers) -> Answers:
-        answers = earlier.changed(self.changes(earlier))
-        return answers.changed({"contractor": answers.owner}) if self.cleaned_data["owner_installs"] else answers
+    def file(self) -> Application:
+        data, answers = self.cleaned_data, self._earlier.changed(self.changes(self._earlier))
+        if data["owner_installs"]:
+            answers = answers.changed({"contractor": answers.owner})
+        application = filing.file_on_paper(
+            Kind(data["kind"]),
+            answers,
+            signature=self._signature(answers),
+            received_on=data["received_on"],
+            case=self.case,
+            confirmed=self.confirmed,
+            **by(self.request),
+        )
+        due = long_date(application.clock.due_on)
+        messages.success(self.request, f"Filed as {application.case.number}. Review is due {due}.")
+        warn_of_odd_keys(self.request, answers.tax_keys)
+        return application
 
-    def signature(self, answers: Answers) -> Signature:
+    def _signature(self, answers: Answers) -> Signature:
         data = self.cleaned_data
         if data["unsigned"]:
             return Signature(Submission.Method.PAPER, forms=data["forms"])
@@ -177,36 +192,14 @@ class PaperForm(SiteAndOwnerForm):
         )
 
 
-def _warn_of_odd_keys(request: HttpRequest, answers: Answers) -> None:
-    if odd := listed(key for key in answers.tax_keys if not looks_like_tax_key(key)):
-        messages.warning(request, f"Please check {odd}: tax keys here usually look like MRTT 0336.011.")
-
-
 def _file(request: HttpRequest, case: Case | None) -> HttpResponse:
     earlier = drafts.answers_so_far(case) if case else Answers()
     form = PaperForm(request, earlier, case=case)
 
-    def file_it(data: dict[str, Any]) -> str:
-        answers = form.answers(earlier)
-        application = filing.file_on_paper(
-            Kind(data["kind"]),
-            answers,
-            signature=form.signature(answers),
-            received_on=data["received_on"],
-            case=case,
-            confirmed=form.confirmed,
-            **by(request),
-        )
-        messages.success(
-            request, f"Filed as {application.case.number}. Review is due {long_date(application.clock.due_on)}."
-        )
-        _warn_of_odd_keys(request, answers)
-        return application.get_absolute_url()
-
     intro = "The clock runs from the date received, even if the filing is incomplete or unpaid."
     back = case.get_absolute_url() if case else reverse("home")
     page = Page("Enter a paper filing", "Record the filing", back, intro, template="staff/paper.html")
-    return act(request, page, form, file_it)
+    return act(request, page, form, lambda data: form.file().get_absolute_url())
 
 
 @staff_view(DESK)
@@ -225,7 +218,7 @@ def open_case(request: HttpRequest) -> HttpResponse:
 
     def open_it(data: dict[str, Any]) -> str:
         answers = Answers().changed(form.changes(Answers()))
-        _warn_of_odd_keys(request, answers)
+        warn_of_odd_keys(request, answers.tax_keys)
         return filing.open_case(answers, **by(request)).get_absolute_url()
 
     intro = "For a project that nobody has applied for yet, such as one that needs a determination. No clock starts."

@@ -74,6 +74,18 @@ def test_a_phoned_complaint_is_recorded_with_its_true_date_and_linked(village):
     ).visitor.open(case)
 
 
+def test_a_case_too_old_for_the_list_is_named_by_its_number(village, monkeypatch):
+    monkeypatch.setattr("portal.enforcement.inputs.MOST_LISTED", 1)
+    clerk, older, newer = Visitor(village.clerk), steps.bare_site(village), steps.bare_site(village)
+    clerk.open("/office/enforcement/complaint/").save(subject="runoff", place="Mill Road")
+    page = clerk.open(Complaint.objects.get(), "link/")
+    assert newer.number in page and older.number not in page
+
+    assert "No case has the number SW-0." in page.send(older="SW-0")
+    page.save(older=older.number.lower())
+    assert Complaint.objects.get().case == older
+
+
 def test_a_neighbor_appeals_online_and_staff_match_or_return_it(village, permit):
     neighbor, clerk = Visitor(village.user("Nora Neighbor")), Visitor(village.clerk)
     details = {"standing": "aggrieved", "address": "8 Downhill Dr", "decision": "The barn.", "grounds": "Floods."}
