@@ -7,6 +7,7 @@ import pytest
 from accounts.refusals import NeedsConfirmation
 from cases.models import ClosedDay
 from ordinance.review import Kind
+from reviews.disturbance import disturbed_sq_ft
 from reviews.services import recounts
 from tests.reviews.support import (
     TWO_ACRES,
@@ -55,6 +56,12 @@ def test_corrected_acreage_is_recounted_from_the_same_receipt_and_the_applicant_
     assert "now March 29, 2027" in words(letter)
     assert len(mail_to(village.owner, "New due date")) == 1
     assert fresh(application).filed.answers.disturbed_sq_ft == 3200
+
+
+def test_the_corrected_acreage_decides_what_the_site_owes_during_construction(village):
+    application = village.file()
+    correct(village, application, 87120)
+    assert disturbed_sq_ft(village.approve_permit(application)) == 87120
 
 
 def test_a_recount_that_would_lapse_at_once_changes_nothing_until_it_is_confirmed(village):
