@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime
 
+from django.db import transaction
 from django.db.models import Q
 
 from accounts.models import User
@@ -76,6 +77,7 @@ def _mark_stayed_letters(case: Case) -> None:
 
 
 def _set_aside(appeal: Appeal, letter: Letter, actor: User, now: datetime) -> str | None:
+    """Returns the effect in words, or None where only a person can bring it about."""
     reason = f"Set aside by the Board of Appeals in appeal {appeal.number}."
     if order := Order.objects.filter(letter=letter).first():
         if not order.lifted_on:
@@ -96,23 +98,33 @@ def _set_aside(appeal: Appeal, letter: Letter, actor: User, now: datetime) -> st
         return _cancel(costs, reason, actor, now)
     decision = Decision.objects.filter(letter=letter, approves=False).first()
     if decision and decision.application.state == Application.State.DISAPPROVED:
-        application = decision.application
-        reverse_disapproval(application, conditions=appeal.conditions, actor=actor, now=now)
-        issuance = " The permit will be issued once its terms are set and its requirements are met."
-        return f"The {application.name} is approved.{issuance if application.kind == 'permit' else ''}"
-    if (permit := _permit_opposed(appeal)) and permit.state in (Permit.State.APPROVED, *orders.REVOCABLE):
-        # Once work may have begun, the duties and the assurance must go on, as they do under a revocation.
-        if permit.state == Permit.State.APPROVED and not permit.held_cents:
-            permit.void(day_of(now))
-        elif permit.state != Permit.State.APPROVED:
-            permit.revoke()
-        else:
-            return None
-        permit.save()
-        effect = f"Permit {permit.number} is {permit.get_state_display().lower()}"
-        record(permit.case, f"permit_{permit.state}", effect, detail=reason, actor=actor, now=now, shared=True)
-        return f"{effect}."
-    return None
+        return _approve(decision.application, appeal, actor, now)
+    permit = _permit_opposed(appeal)
+    return _take_away(permit, reason, actor, now) if permit else None
+
+
+def _approve(application: Application, appeal: Appeal, actor: User, now: datetime) -> str | None:
+    try:
+        with transaction.atomic():
+            reverse_disapproval(application, conditions=appeal.conditions, actor=actor, now=now)
+    except Refused:  # The permit has changed since it was asked for. The Board's decision must still be recorded.
+        return None
+    issuance = " The permit will be issued once its terms are set and its requirements are met."
+    return f"The {application.name} is approved.{issuance if application.kind == 'permit' else ''}"
+
+
+def _take_away(permit: Permit, reason: str, actor: User, now: datetime) -> str | None:
+    """Once work may have begun, the duties and the assurance must go on, as they do under a revocation."""
+    if permit.state in orders.REVOCABLE:
+        permit.revoke()
+    elif permit.state == Permit.State.APPROVED and not permit.held_cents:
+        permit.void(day_of(now))
+    else:
+        return None
+    permit.save()
+    effect = f"Permit {permit.number} is {permit.get_state_display().lower()}"
+    record(permit.case, f"permit_{permit.state}", effect, detail=reason, actor=actor, now=now, shared=True)
+    return f"{effect}."
 
 
 def _cancel(costs: Sequence[Cost], reason: str, actor: User, now: datetime) -> str | None:
@@ -141,5 +153,5 @@ def _permit_opposed(appeal: Appeal) -> Permit | None:
         return None
     if decision := Decision.objects.filter(letter=letter, approves=True).first():
         return decision.application.permit
-    permits = letter.case.permits.all() if letter.kind == "permit" else ()
-    return next((permit for permit in permits if letter.title.endswith(permit.number)), None)
+    # A later version only amends or transfers the permit, so the grant itself is not in question.
+    return letter.case.permits.filter(versions__letter=letter, versions__number=1).first()

@@ -43,7 +43,7 @@ def _checklist_of(permit: Permit) -> str:
 @about(Permit, ANYONE_ON_CASE)
 def checklist(request: HttpRequest, permit: Permit) -> HttpResponse:
     case, conditions = permit.case, readiness.release_conditions(permit)
-    termination = case.letters.filter(kind="termination", title__endswith=permit.number).last()
+    termination = case.letters.filter(kind="termination", title__regex=rf"{permit.number}([^0-9]|$)").last()
     context = {
         "case": case,
         "permit": permit,
