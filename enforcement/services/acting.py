@@ -13,7 +13,7 @@ from cases.letters.layout import Recipient
 from cases.letters.wording import Text
 from cases.models import Case, Document, Letter, Party
 from cases.timeline import record
-from enforcement.models import Violation
+from enforcement.models import Complaint, Violation
 from reviews.services.lapses import settle
 
 
@@ -77,6 +77,8 @@ def log(
     now: datetime,
 ) -> None:
     """A line that the applicant's side can read. Its files join the violation's evidence."""
+    if Complaint.objects.filter(photos__in=documents).exists():
+        raise Refused("A complaint's photos could identify who reported it. Take your own.")
     case = violation.case
     record(case, "enforcement", summary, detail=detail, documents=documents, on=on, actor=actor, now=now, shared=True)
     violation.evidence.add(*documents)

@@ -233,8 +233,6 @@ def _describe(violation: Violation, facts: Facts, now: datetime) -> None:
     cases = {each.case_id for each in facts.responsible} | ({facts.permit.case_id} if facts.permit else set())
     if cases - {violation.case_id}:
         raise Refused("The permit and the responsible parties must be on this case.")
-    if Complaint.objects.filter(photos__in=facts.evidence).exists():
-        raise Refused("A complaint's photos could identify who reported it. Take your own.", field="evidence")
     violation.practice, violation.title, violation.description = entry.key, entry.title, facts.description
     violation.section = listed(filter(None, [entry.section, facts.requirement.strip()]))
     violation.began_on, violation.permit = true_date(facts.began_on, now, field="began_on"), facts.permit
