@@ -60,7 +60,8 @@ def approve(
         # A preliminary letter's conditions are requirements, which carry forward to the permit.
         required = approval.conditions if application.kind == Kind.PRELIMINARY_LETTER else ()
         remaining = comments.gather(application, required, actor)
-        return _decide(application, approval_letter(application, approval, remaining), remaining, approval, actor, now)
+        text = _with_design(approval_letter(application, approval, remaining), application)
+        return _decide(application, text, remaining, approval, actor, now)
 
 
 def disapprove(
@@ -88,13 +89,14 @@ def disapprove(
         given = comments.gather(application, reasons, actor)
         if not finding and all(each.weight == Comment.Weight.RECOMMENDATION for each in given):
             raise Refused("Give at least one written reason.", field="reasons")
-        return _decide(application, disapproval_letter(application, given, finding), given, None, actor, now)
+        text = _with_design(disapproval_letter(application, given, finding), application)
+        return _decide(application, text, given, None, actor, now)
 
 
 def disapprove_for_authority(
     application: Application, *, authority: str, note: str, actor: User, now: datetime
 ) -> Letter:
-    """195-7F(1)(d)[2]. It is not our decision, so it carries none of our draft comments. Call inside the lock."""
+    """195-7F(1)(d)[2]. It is not our decision, so it carries none of our comments or checks. Call inside the lock."""
     require_undecided(application)
     text = say("extension_refused", **facts_of(application), authority=authority, note=note or None, ends=True)
     return _decide(application, text, [], None, actor, now)
@@ -157,10 +159,13 @@ def _fitted(approval: Approval, application: Application) -> Approval:
     return approval.model_copy(update=changes)
 
 
+def _with_design(text: Text, application: Application) -> Text:
+    return replace(text, blocks=[*text.blocks, *design_attachment(application)])
+
+
 def _decide(
     application: Application, text: Text, sent: Sequence[Comment], approval: Approval | None, actor: User, now: datetime
 ) -> Letter:
-    text = replace(text, blocks=[*text.blocks, *design_attachment(application)])
     letter = issuing.issue(
         application.case, text, also=authorities(application), stops_clock=True, actor=actor, now=now
     )

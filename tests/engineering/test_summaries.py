@@ -11,9 +11,9 @@ from ordinance.review import Kind
 from reviews.design import record
 from reviews.design_record import design_attachment, design_changed
 from reviews.models.design import ReleaseRate
-from reviews.services import comments, design, design_review, drafts, requests
+from reviews.services import comments, design, design_review, drafts, recounts, requests
 from tests.engineering.designs import SOUTH_10_YEAR, enter, filed_with, peaks, the, two_points, with_pond
-from tests.reviews.support import answer, approve, disapprove, due, printed, refused, seen_by_applicant, words
+from tests.reviews.support import answer, approve, ask, disapprove, due, printed, refused, seen_by_applicant, words
 from tests.village import fresh
 
 BEDROCK = "Bedrock leaves no room for a larger pond."
@@ -105,6 +105,17 @@ def test_staff_are_warned_before_their_figures_replace_newer_ones(village, filed
 
     design.record_for_applicant(filed, confirmed=True, **village.by(village.reviewer))
     assert missed(filed) == ["7 cfs"]
+
+
+def test_a_review_authoritys_refusal_does_not_carry_our_checks(village):
+    application = village.draft(Kind.PRELIMINARY_LETTER)
+    enter(village, application, two_points())
+    application = village.submit(application)
+    accept(village, application)
+    ask(village, application)
+    refusal = {"authority": "Plan Commission", "requested_on": date(2027, 3, 1), "until": None}
+    said = words(recounts.record_extension(application, **refusal, **village.by(village.reviewer)))
+    assert "did not grant more time" in said and BEDROCK not in said
 
 
 def test_a_kind_with_no_design_has_no_summary(village, client):
