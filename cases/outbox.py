@@ -76,20 +76,20 @@ def tell(
     users: Iterable[User],
     text: Text,
     *,
-    case: Case,
+    case: Case | None,
     now: datetime,
     for_staff: bool,
     key: str | None = None,
     true_through: date | None = None,
 ) -> None:
-    """A notice about a case that is not a letter. It has no paper form."""
+    """A notice that is not a letter, so it has no paper form. One about a case ends with a link to it."""
     if not Office.load().mail_tested:
         return
     for user in dict.fromkeys(users):
         queue(
             user.email,
             text.title,
-            f"{plain_text(text.blocks)}\n\n{_case_link(case, text)}",
+            f"{plain_text(text.blocks)}\n\n{_case_link(case, text) if case else ''}",
             now=now,
             key=key and f"{key}:{user.pk}",
             case=case,

@@ -1,1 +1,1 @@
-"""Complaints, violations, orders, citations and appeals belong here. None is built yet."""
+"""Complaints, violations, orders, citations and appeals (195-13)."""

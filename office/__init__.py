@@ -1,1 +1,1 @@
-"""Work that spans the rooms below: deliveries, calendar changes, the sweep and the demo."""
+"""Work that spans the packages below: mail, the sweep, settings, reports, records in and out, and the demo."""

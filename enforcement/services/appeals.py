@@ -15,7 +15,7 @@ from cases.access import APPLICANT_OR_DESK, DESK, FIELD, STAFF, Who, is_party, l
 from cases.clock import day_of
 from cases.letters.issuing import issue
 from cases.letters.layout import Recipient, Signer
-from cases.letters.wording import Text, plain_text
+from cases.letters.wording import Text
 from cases.models import Case, Counter, Document, Letter, Office, Party
 from cases.timeline import record, true_date
 from cases.words import long_date
@@ -105,9 +105,9 @@ def send_back(appeal: Appeal, *, reason: str, actor: User, now: datetime) -> Non
         appeal = _unmatched(appeal)
         appeal.send_back(reason, day_of(now))
         appeal.save()
-        if appeal.user and Office.load().mail_tested:
+        if appeal.user:
             text = say("appeal_returned", number=appeal.number, reason=reason)
-            outbox.queue(appeal.user.email, text.title, plain_text(text.blocks), now=now)
+            outbox.tell([appeal.user], text, case=None, now=now, for_staff=False)
 
 
 def certify_peril(appeal: Appeal, *, facts: str, actor: User, now: datetime) -> Letter:
@@ -139,6 +139,7 @@ def withdraw(appeal: Appeal, *, on: date | None = None, actor: User, now: dateti
             appeal.withdraw(on)
             appeal.save()
         return
+    settle(appeal.case, now)
     with locked(appeal.case):
         appeal = _pending(appeal)
         appeal.withdraw(on)
@@ -247,16 +248,12 @@ def _pending(appeal: Appeal) -> Appeal:
 
 
 def _tell_staff(appeal: Appeal, staff: QuerySet[User], now: datetime) -> None:
-    office = Office.load()
-    if not office.mail_tested:
-        return
     text = say(
         "appeal_notice",
         number=appeal.number,
         name=appeal.name,
         decision=appeal.decision,
         matched=appeal.case is not None,
-        link=office.link(appeal.get_absolute_url()),
+        link=Office.load().link(appeal.get_absolute_url()),
     )
-    for user in staff:
-        outbox.queue(user.email, text.title, plain_text(text.blocks), now=now)
+    outbox.tell(staff, text, case=None, now=now, for_staff=True)

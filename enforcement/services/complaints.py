@@ -12,7 +12,6 @@ from accounts.refusals import Refused, require_text
 from cases import files, outbox
 from cases.access import FIELD, STAFF, not_own_case, working_on
 from cases.clock import day_of
-from cases.letters.wording import plain_text
 from cases.models import Audience, Case, Counter, Document, Office
 from cases.timeline import record, true_date
 from enforcement.letters.violations import say
@@ -100,15 +99,11 @@ def _handling(complaint: Complaint, actor: User, now: datetime) -> Iterator[Comp
 
 
 def _tell_staff(complaint: Complaint, now: datetime) -> None:
-    office = Office.load()
-    if not office.mail_tested:
-        return
     text = say(
         "complaint_notice",
         number=complaint.number,
         subject=complaint.get_subject_display().lower(),
         place=complaint.place,
-        link=office.link(complaint.get_absolute_url()),
+        link=Office.load().link(complaint.get_absolute_url()),
     )
-    for user in User.objects.holding(Role.CLERK, Role.INSPECTOR):
-        outbox.queue(user.email, text.title, plain_text(text.blocks), now=now)
+    outbox.tell(User.objects.holding(Role.CLERK, Role.INSPECTOR), text, case=None, now=now, for_staff=True)

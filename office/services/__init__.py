@@ -1,4 +1,4 @@
-"""Changes that span the rooms below, or concern the office itself."""
+"""Changes that span the packages below, or concern the office itself."""
 
 from pathlib import Path
 
