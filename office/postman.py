@@ -1,10 +1,11 @@
 """Drains the outbox. Any number of these may run at once: each mail is taken under a lease."""
 
 import logging
+import time
 from datetime import datetime, timedelta
 
 from django.core.mail import EmailMessage
-from django.db import transaction
+from django.db import InterfaceError, OperationalError, connection, transaction
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
@@ -52,7 +53,7 @@ def send_mail(now: datetime) -> int:
                 break
         else:
             body = outbox.LINK_NOT_KEPT if mail.carries_secret and not office.is_demo else mail.body
-            row.update(state=Mail.State.SENT, sent_at=now, error="", body=body)
+            _record_as_sent(row, body, now)
             sent += 1
     return sent
 
@@ -66,10 +67,24 @@ def render_letters() -> None:
     for pk in list(Letter.objects.filter(pdf=None).order_by("-pk").values_list("pk", flat=True)):
         try:
             pdf_of(Letter.objects.get(pk=pk))
-        except PdfUnavailable:
+        except (PdfUnavailable, files.StoreUnavailable):
             return
         except Exception:
             log.exception("Letter %s could not be made into a PDF", pk)
+
+
+def _record_as_sent(row: QuerySet[Mail], body: str, now: datetime) -> None:
+    """The mail has gone, and would go again after its lease. So this waits out a database that is restarting."""
+    give_up = timezone.now() + LEASE
+    while True:
+        try:
+            row.update(state=Mail.State.SENT, sent_at=now, error="", body=body)
+            return
+        except (OperationalError, InterfaceError):
+            if timezone.now() > give_up or connection.in_atomic_block:
+                raise
+            connection.close()
+            time.sleep(1)
 
 
 def _ready() -> QuerySet[Mail]:

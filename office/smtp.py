@@ -9,6 +9,7 @@ from django.core.mail import EmailMessage
 from django.core.mail.backends.smtp import EmailBackend
 from django.core.mail.message import sanitize_address
 
+from accounts import encryption
 from cases.models import Office
 
 
@@ -28,7 +29,7 @@ def send(office: Office, message: EmailMessage) -> None:
         host=office.mail_host,
         port=office.mail_port,
         username=office.mail_username,
-        password=office.mail_password,
+        password=_password(office),
         use_tls=office.mail_security == Office.Security.STARTTLS,
         use_ssl=office.mail_security == Office.Security.TLS,
         timeout=20,
@@ -48,6 +49,17 @@ def send(office: Office, message: EmailMessage) -> None:
             raise NotSent(_explain(error, office), server_down=not connected) from error
 
 
+def _password(office: Office) -> str:
+    try:
+        return encryption.decrypt(office.mail_password) if office.mail_password else ""
+    except encryption.WrongKey:
+        raise NotSent(
+            "The saved mail password cannot be read, because the office's secret key has changed. "
+            "An administrator must type it again under Settings, Mail server.",
+            server_down=True,
+        ) from None
+
+
 def _explain(error: Exception, office: Office) -> str:
     where = f"{office.mail_host}, port {office.mail_port}"
     match error:
@@ -57,8 +69,12 @@ def _explain(error: Exception, office: Office) -> str:
             return "The mail server refused the recipient's address."
         case smtplib.SMTPSenderRefused(smtp_code=552) | smtplib.SMTPDataError(smtp_code=552):
             return "The mail server refused this email as too large."
+        case smtplib.SMTPSenderRefused(smtp_code=530):
+            return "The mail server wants a user name and password, or a secure connection."
         case smtplib.SMTPSenderRefused():
             return f"The mail server will not send from {office.mail_from}."
+        case ssl.SSLCertVerificationError():
+            return f"The certificate of the mail server at {where} cannot be trusted: {error.verify_message}"
         case smtplib.SMTPNotSupportedError() | ssl.SSLError():
             return f"The security setting does not match the mail server at {where} ({error})."
         case UnicodeError():  # Its own text would quote part of the password.

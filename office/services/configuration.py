@@ -2,6 +2,7 @@
 
 from calendar import day_name
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Any
@@ -10,6 +11,7 @@ from django.core.mail import EmailMessage
 from django.db import transaction
 from django.forms.models import model_to_dict
 
+from accounts import encryption
 from accounts.models import Role, User
 from accounts.refusals import Refused
 from cases import fees
@@ -26,6 +28,7 @@ from reviews.models import StandardText
 LIST_KEEPERS = Who("an administrator, clerk or reviewer", (Role.ADMINISTRATOR, Role.CLERK, Role.REVIEWER))
 _NOT_SETTINGS = {"id", "is_demo", "setup_digest", "logo", "logo_id"}
 _MAIL_SERVER = ("mail_host", "mail_port", "mail_security", "mail_username", "mail_password", "mail_from")
+_LONGEST_PASSWORD = 250  # Encrypted, it must fit its column.
 _CALENDAR = ("open_weekdays", "holidays", "move_holidays_off_weekends", "calendar_confirmed")
 _SUMMARIES = {
     Subject.OFFICE: "Changed the office's details",
@@ -44,6 +47,8 @@ def change(changes: Mapping[str, Any], *, actor: User) -> None:
     if "open_weekdays" in changes and not set() < set(changes["open_weekdays"]) <= set(range(5)):
         raise Refused("Choose at least one day from Monday to Friday.", field="open_weekdays")
     office = Office.load()
+    if "mail_password" in changes:
+        changes = {**changes, "mail_password": _encrypted(changes["mail_password"], saved=office.mail_password)}
     mail_changed = any(name.startswith("mail_") and getattr(office, name) != value for name, value in changes.items())
     Office.objects.update(**{**changes, **({"mail_tested": False} if mail_changed else {})})
     for subject, summary in _SUMMARIES.items():
@@ -54,6 +59,16 @@ def change(changes: Mapping[str, Any], *, actor: User) -> None:
             found.append(("Mail password", "(not shown)", "(changed)"))
         if found:
             record_change(subject, summary, found, actor=actor)
+
+
+def _encrypted(password: str, *, saved: str) -> str:
+    """Encrypting never gives the same text twice, so the same password keeps the one that it has."""
+    if len(password.encode()) > _LONGEST_PASSWORD:
+        raise Refused(f"A mail password can have up to {_LONGEST_PASSWORD} characters.", field="mail_password")
+    with suppress(encryption.WrongKey):
+        if saved and encryption.decrypt(saved) == password:
+            return saved
+    return encryption.encrypt(password) if password else ""
 
 
 def _subject_of(name: str) -> Subject:

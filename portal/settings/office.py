@@ -85,7 +85,7 @@ def office(request: HttpRequest) -> HttpResponse:
 class CalendarForm(SettingsForm):
     open_weekdays = forms.TypedMultipleChoiceField(
         label="Open days",
-        help_text="A day counts if either the village's office or its designee's (such as its engineer's) is open.",
+        help_text="A day counts if either this office or its designee's (such as its engineer's) is open.",
         choices=list(enumerate(day_name))[:5],
         coerce=int,
         widget=forms.CheckboxSelectMultiple,
@@ -176,7 +176,6 @@ class MailForm(SettingsForm):
         help_text="Leave blank to keep the saved one, unless you change the server or user name.",
         required=False,
         strip=False,
-        max_length=500,
         widget=forms.PasswordInput({"autocomplete": "new-password"}),
     )
 
@@ -194,8 +193,8 @@ def mail(request: HttpRequest) -> HttpResponse:
     """Not through `act`: the test must not hold a transaction open, and the settings stay if it fails."""
     form, user = MailForm(request), user_of(request)
     if form.is_sent():
-        configuration.change(form.cleaned_data, actor=user)
         try:
+            configuration.change(form.cleaned_data, actor=user)
             configuration.send_test_mail(actor=user)
         except Refused as refusal:
             form.refuse(refusal)
