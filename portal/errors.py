@@ -1,13 +1,20 @@
 """Error pages that say what happened and what to do."""
 
+import errno
+import sys
+
 from django.conf import settings
 from django.contrib import messages
 from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent, TooManyFilesSent
+from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
+from django.utils.http import escape_leading_slashes
 
 from portal import rescue
+
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EROFS)
 
 
 def problem(request: HttpRequest, status: int, title: str, text: object) -> HttpResponse:
@@ -45,8 +52,34 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    text = "Go back: what you typed should still be there. Try again in a minute, and tell the office if it goes on."
-    return _bare(500, "Something went wrong on our side", text)
+    """Needs neither the database nor a session, since they may be what failed."""
+    error = sys.exception()
+    if isinstance(error, OperationalError | InterfaceError):
+        status, title, text = 503, "The portal is unavailable for now", "The office's database cannot be reached."
+    elif isinstance(error, OSError) and error.errno in _NO_ROOM:
+        status, title, text = 503, "The portal is unavailable for now", "The office's disk is full or read-only."
+    else:
+        status, title, text = 500, "Something went wrong on our side", "The portal could not finish that."
+    headers = {"Retry-After": "60"} if status == 503 else {}
+    if rescue.is_background(request) or request.path.startswith("/api/v1/"):
+        key = "error" if rescue.is_background(request) else "detail"
+        return JsonResponse({key: f"{text} Try again in a minute."}, status=status, headers=headers)
+    context = {"title": title, "text": text, "address": escape_leading_slashes(request.get_full_path())}
+    return HttpResponse(render_to_string("outage.html", context | _unsent(request)), status=status, headers=headers)
+
+
+def _unsent(request: HttpRequest) -> dict[str, object]:
+    """The form as it came, with its own tokens: sent again, it is checked again and acts only once."""
+    try:
+        posted, files = request.POST, request.FILES
+    except Exception:  # Reading it may be the very thing that failed.
+        return {}
+    if "csrfmiddlewaretoken" not in posted or any("password" in name for name in posted):
+        return {}
+    return {
+        "carried": [(name, value) for name, values in posted.lists() for value in values],
+        "files": [(field, [file.name for file in picked]) for field, picked in files.lists()],
+    }
 
 
 def _bare(status: int, title: str, text: str) -> HttpResponse:

@@ -4,11 +4,13 @@ from django.db import DatabaseError
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
+from accounts import rate_limits
 from cases import clock, fees
 from cases.models import FeeRate, Office
 from portal.downloads import send_handout
 from portal.rules import public, user_of
 from portal.staff.queue import queue
+from portal.throttle import limited
 from reviews.letters import handouts
 
 
@@ -32,6 +34,7 @@ def fee_schedule(request: HttpRequest) -> HttpResponse:
 
 
 @public
+@limited(rate_limits.BLANK_FORMS)
 def blank_form(request: HttpRequest) -> FileResponse:
     return send_handout(handouts.blank_form(), case=None, dated=clock.today())
 
