@@ -1,7 +1,7 @@
 """The document store. A file is kept under its checksum, so nothing is ever overwritten."""
 
 import hashlib
-import os
+import logging
 import unicodedata
 from collections.abc import Iterable
 from datetime import datetime
@@ -10,16 +10,27 @@ from typing import IO, BinaryIO, cast
 
 from django.conf import settings
 from django.core.files import File
-from django.core.files.storage import FileSystemStorage, default_storage
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
 
 from accounts.models import User
 from accounts.refusals import Refused
 from cases.models import Audience, Case, Document, Letter
 from cases.pdf.examine import examine
 
+log = logging.getLogger(__name__)
+
 PDF = "application/pdf"
 _PICTURES = {b"\x89PNG\r\n\x1a\n": "image/png", b"\xff\xd8\xff": "image/jpeg"}
 _LONGEST_NAME = 255
+
+
+class StoreUnavailable(Refused, OSError):
+    """The fault is the store's, not the file's, so a later try may work."""
+
+
+class DocumentMissing(StoreUnavailable, FileNotFoundError):
+    pass
 
 
 def store(content: "File[bytes]", *, name: str, by: User | None, now: datetime) -> Document:
@@ -33,10 +44,12 @@ def store(content: "File[bytes]", *, name: str, by: User | None, now: datetime) 
         checksum.update(chunk)
     sha256, size = checksum.hexdigest(), content.size
     shown_as, pages = _look_inside(cast(BinaryIO, content))
+    path = f"{sha256[:2]}/{sha256}"
     try:
-        path = _keep(content, f"{sha256[:2]}/{sha256}")
+        if not (default_storage.exists(path) and default_storage.size(path) == size):
+            default_storage.save(path, content)
     except OSError as error:
-        raise Refused(f"{name} could not be stored ({error.strerror or error}). Please tell the office.") from error
+        raise _unavailable(f"{name} could not be stored", error) from error
     return Document.objects.create(
         name=name, size=size, sha256=sha256, path=path, shown_as=shown_as, pages=pages, uploaded_by=by, uploaded_at=now
     )
@@ -57,7 +70,13 @@ def attach(documents: Iterable[Document], case: Case, *, audience: Audience, lab
 
 
 def open_document(document: Document) -> IO[bytes]:
-    return default_storage.open(document.path)
+    try:
+        return default_storage.open(document.path)
+    except FileNotFoundError as error:
+        log.error("Document %s is missing from the store, at %s", document.pk, document.path)
+        raise DocumentMissing(f"{document.name} is missing from the office's files. Please tell the office.") from error
+    except OSError as error:
+        raise _unavailable(f"{document.name} could not be opened", error) from error
 
 
 def read(document: Document) -> bytes:
@@ -65,15 +84,28 @@ def read(document: Document) -> bytes:
         return file.read()
 
 
-def _keep(content: "File[bytes]", path: str) -> str:
-    # A crash can leave a short file under the right name. The storage then picks another name beside it.
-    if default_storage.exists(path) and default_storage.size(path) == content.size:
-        return path
-    path = default_storage.save(path, content)
-    if isinstance(default_storage, FileSystemStorage):
-        with open(default_storage.path(path), "rb+") as written:
-            os.fsync(written.fileno())  # On disk before the database says that it is.
-    return path
+def kept_copy(path: str) -> bytes | None:
+    """Something made from a document, which can be made again."""
+    try:
+        with default_storage.open(path) as file:
+            return file.read()
+    except OSError:
+        return None
+
+
+def keep_copy(path: str, content: bytes) -> None:
+    try:
+        default_storage.save(path, ContentFile(content))
+    except OSError as error:
+        log.warning("%s could not be kept: %s", path, error)
+
+
+def _unavailable(what: str, error: OSError) -> StoreUnavailable:
+    log.error("The document store failed: %s", error)
+    return StoreUnavailable(
+        f"{what}, because of a fault in the office's storage ({error.strerror or error}). "
+        "Try again later, and tell the office if it goes on."
+    )
 
 
 def _look_inside(file: BinaryIO) -> tuple[str, int | None]:

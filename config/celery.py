@@ -4,9 +4,10 @@ import logging
 import os
 import time
 from datetime import UTC, datetime
+from pathlib import Path
 
 from celery import Celery
-from celery.signals import worker_ready
+from celery.signals import after_task_publish, beat_init, heartbeat_sent, worker_ready
 from kombu.exceptions import OperationalError
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
@@ -19,7 +20,6 @@ _SWEEP_SECONDS = 60
 _LONG_AGO = datetime(2000, 1, 1, tzinfo=UTC)  # So that a new beat sweeps at once.
 _broker_down_until = 0.0
 
-settings.DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
 app = Celery("stormdesk", broker=settings.REDIS_URL)
 app.conf.update(
     timezone=settings.TIME_ZONE,
@@ -29,7 +29,7 @@ app.conf.update(
     broker_transport_options={"max_retries": 0, "socket_connect_timeout": 1, "socket_timeout": 5},
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,
-    beat_schedule_filename=str(settings.DATA_DIR / "beat-schedule"),
+    beat_scheduler="celery.beat:Scheduler",  # In memory: the database knows what is due, and no file can be damaged.
     beat_schedule={
         "sweep": {
             "task": "sweep",
@@ -59,6 +59,18 @@ def drain_outbox() -> None:
 @worker_ready.connect
 def catch_up(**details: object) -> None:
     sweep.delay()
+
+
+@heartbeat_sent.connect
+def pulse(**details: object) -> None:
+    """A health check reads this file's age. A worker touches it while it has its broker, and beat with each task."""
+    if path := os.environ.get("STORMDESK_PULSE"):
+        Path(path).touch()
+
+
+@beat_init.connect
+def pulse_with_each_task(**details: object) -> None:
+    after_task_publish.connect(pulse)
 
 
 def wake() -> None:

@@ -4,6 +4,8 @@ import os
 import secrets
 from pathlib import Path
 
+_OURS = "secret-key earlier-keys stormdesk.sqlite3* documents/ incoming/ backups/ backup-folder in-use starting.lock"
+
 
 def locate(checkout: Path | None, *, demo: bool) -> Path:
     if chosen := os.environ.get("STORMDESK_DATA"):
@@ -32,5 +34,5 @@ def secret_key(folder: Path) -> str:
         draft.unlink(missing_ok=True)
         # A data folder inside any checkout stays out of its commits, and a folder's own rules are kept.
         with (folder / ".gitignore").open("a") as ignore:
-            ignore.write("\n/secret-key\n/stormdesk.sqlite3*\n/documents/\n" if ignore.tell() else "*\n")
+            ignore.write("".join(f"\n/{name}" for name in _OURS.split()) + "\n" if ignore.tell() else "*\n")
     return path.read_text().strip()

@@ -1,24 +1,34 @@
 """The embedded web server."""
 
+import fcntl
 import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
 from typing import Any
 
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
+from django.db import connection, connections
 from waitress.server import create_server
 from waitress.utilities import RequestEntityTooLarge
 
 # A form may carry several files. Below this, the form itself refuses a large one and keeps what was typed.
 _FILES_A_REQUEST = 8
+_ABANDONED_AFTER_SECONDS = 24 * 60 * 60
+_STARTING = 195  # Any number will do for PostgreSQL's lock, so long as every process uses it.
 
 
 def listen(host: str, port: int) -> Any:
     # Uploads spool beside the documents, not in a temporary folder that may be held in memory.
     spool = settings.DATA_DIR / "incoming"
     spool.mkdir(parents=True, exist_ok=True)
+    _clear_abandoned(spool)
     tempfile.tempdir = str(spool)
     limit = settings.UPLOAD_LIMIT_MB
     RequestEntityTooLarge.reason = f"Too large: each file may be up to {limit} MB. Go back and attach fewer at once"
+    # Only the last address counts, which the proxy itself wrote. Without a proxy, waitress drops these headers.
     proxy = {"trusted_proxy": "*", "trusted_proxy_headers": "x-forwarded-for x-forwarded-proto"}
     return create_server(
         get_wsgi_application(),
@@ -30,3 +40,26 @@ def listen(host: str, port: int) -> Any:
         recv_bytes=256 * 1024,
         **(proxy if settings.BEHIND_HTTPS_PROXY else {}),
     )
+
+
+@contextmanager
+def one_at_a_time() -> Iterator[None]:
+    """Web processes that start together take turns here, so only the first migrates. A dead one's lock is freed."""
+    if connection.vendor == "sqlite":
+        with (settings.DATA_DIR / "starting.lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            yield
+    else:
+        with closing(connections.create_connection("default")) as own, own.cursor() as cursor:
+            # Asked again and again, as a waiting statement would hold up an index that the first is building.
+            while not cursor.execute("SELECT pg_try_advisory_lock(%s)", [_STARTING]).fetchone()[0]:
+                time.sleep(0.2)
+            yield
+
+
+def _clear_abandoned(spool: Path) -> None:
+    """A killed process leaves its uploads behind. A newer file may be another process's."""
+    for path in spool.iterdir():
+        with suppress(OSError):
+            if time.time() - path.stat().st_mtime > _ABANDONED_AFTER_SECONDS:
+                path.unlink()

@@ -5,9 +5,11 @@ import tempfile
 
 _data = tempfile.mkdtemp(prefix="stormdesk-tests-")
 atexit.register(shutil.rmtree, _data, ignore_errors=True)
+# A live office's variables would aim the tests at its bucket, broker or backups.
+for _name in [name for name in os.environ if name.startswith(("STORMDESK_", "REDIS_URL"))]:
+    del os.environ[_name]
 os.environ["STORMDESK_DATA"] = _data
-os.environ.pop("STORMDESK_DEMO", None)
-os.environ.pop("REDIS_URL", None)
+os.environ["AWS_EC2_METADATA_DISABLED"] = "true"
 
 from config.settings import *  # noqa: E402, F403
 from config.settings import DATA_DIR, DATABASES  # noqa: E402

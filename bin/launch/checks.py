@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from launch import ROOT, SetupError, say, servers, virtualenv
 
 SCRIPTS = ["bin/start", "bin/test"]  # Without an extension, no checker finds them by itself.
-LIVE_OFFICE = {"DATABASE_URL", "REDIS_URL", "STORMDESK_DATA", "STORMDESK_DEMO"}
+LIVE_OFFICE = ("DATABASE_URL", "REDIS_URL", "STORMDESK_")
 NO_TESTS_SELECTED = 5
 
 
@@ -23,7 +23,7 @@ class Result:
 
 def run_all(everything: bool, pytest_args: list[str], variables: dict[str, str]) -> bool:
     """Run every step, even after one fails, and return whether all passed."""
-    env = {name: value for name, value in os.environ.items() if name not in LIVE_OFFICE} | variables
+    env = {name: value for name, value in os.environ.items() if not name.startswith(LIVE_OFFICE)} | variables
     checks = _static_checks(env)
     markers = "not services" if everything else "not services and not slow"
     tests = [_pytest("tests on SQLite", markers, pytest_args, env)]

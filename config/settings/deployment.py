@@ -18,7 +18,11 @@ DATA_DIR = data_folder.locate(None if _INSTALLED else _HERE.parent, demo=DEMO)
 SECRET_KEY = os.environ.get("STORMDESK_SECRET_KEY") or data_folder.secret_key(DATA_DIR)
 DEBUG = False
 
-TOWN_PARAMETERS = Path(_town).expanduser().resolve() if (_town := os.environ.get("STORMDESK_PARAMETERS")) else None
+# `stormdesk restore` leaves these two files. The keys still open what was encrypted before a move.
+_EARLIER_KEYS, _RESTORED_TOWN = DATA_DIR / "earlier-keys", DATA_DIR / "parameters.toml"
+SECRET_KEY_FALLBACKS = _EARLIER_KEYS.read_text().splitlines() if _EARLIER_KEYS.exists() else []
+_town = os.environ.get("STORMDESK_PARAMETERS") or (_RESTORED_TOWN if _RESTORED_TOWN.exists() else None)
+TOWN_PARAMETERS = Path(_town).expanduser().resolve() if _town else None
 if TOWN_PARAMETERS:
     try:
         for_town(TOWN_PARAMETERS)
@@ -26,21 +30,29 @@ if TOWN_PARAMETERS:
         raise SystemExit(str(error)) from None
 
 # Links in mail are built from the office's own web address, never from a request's Host header.
-ALLOWED_HOSTS = os.environ.get("STORMDESK_ALLOWED_HOSTS", "*").split(",")
+ALLOWED_HOSTS = os.environ.get("STORMDESK_ALLOWED_HOSTS", "").replace(",", " ").split() or ["*"]
 BEHIND_HTTPS_PROXY = os.environ.get("STORMDESK_HTTPS_PROXY") == "1"
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = BEHIND_HTTPS_PROXY
+PUBLIC_ADDRESS = f"https://{ALLOWED_HOSTS[0]}" if BEHIND_HTTPS_PROXY and ALLOWED_HOSTS[0][0] not in "*." else ""
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = BEHIND_HTTPS_PROXY
+SECURE_REDIRECT_EXEMPT = ["^healthz$"]  # Asked from beside the server, not through the proxy.
+SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60 if BEHIND_HTTPS_PROXY else 0
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = BEHIND_HTTPS_PROXY
 # Cookies ignore the port, so a demo beside a real office needs names of its own.
 SESSION_COOKIE_NAME = "stormdesk_demo" if DEMO else "stormdesk"
 
 DATABASES: dict[str, Any]
 if _url := os.environ.get("DATABASE_URL"):
     DATABASES = {"default": dj_database_url.parse(_url, conn_max_age=60, conn_health_checks=True)}
+    # A database that is away gets a page, not a hang. Compiling a query takes longer than any of ours runs.
+    _options = {"connect_timeout": 10, "options": "-c jit=off"}
+    DATABASES["default"]["OPTIONS"] = _options | DATABASES["default"].get("OPTIONS", {})
 else:
     DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
     DATABASES = {
         "default": {
             "ENGINE": "django.db.backends.sqlite3",
             "NAME": DATA_DIR / "stormdesk.sqlite3",
+            "CONN_MAX_AGE": None,  # Each new connection parses the whole schema.
             "OPTIONS": {
                 # Without IMMEDIATE, two writers fail each other instead of taking turns.
                 "transaction_mode": "IMMEDIATE",
@@ -50,16 +62,43 @@ else:
         }
     }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-# In the database, so that sign-in limits hold across processes and need no Redis.
+# In the database, so that a used two-factor code is known to every process, with no need of Redis.
 CACHES = {"default": {"BACKEND": "django.core.cache.backends.db.DatabaseCache", "LOCATION": "cache"}}
 
 REDIS_URL = os.environ.get("REDIS_URL", "")
 OUTBOX_WAKER = "config.celery.wake" if REDIS_URL else "office.scheduler.wake"
 
+BACKUP_DIR = Path(_backups).expanduser().resolve() if (_backups := os.environ.get("STORMDESK_BACKUPS")) else None
+
 MEDIA_ROOT = DATA_DIR / "documents"
 FILE_UPLOAD_PERMISSIONS = 0o600
+STORAGES: dict[str, dict[str, Any]] = {
+    "default": {"BACKEND": "cases.stores.disk.DiskStore"},
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
+# All four are required. Without keys of its own, boto3 would go looking for some, as far as a metadata address.
+_BUCKET = {
+    "bucket_name": "STORMDESK_S3_BUCKET",
+    "endpoint_url": "STORMDESK_S3_ENDPOINT",
+    "access_key": "STORMDESK_S3_ACCESS_KEY",
+    "secret_key": "STORMDESK_S3_SECRET_KEY",
+}
+if any(map(os.environ.get, _BUCKET.values())):
+    if _unset := [name for name in _BUCKET.values() if not os.environ.get(name)]:
+        raise SystemExit(f"To keep documents in a bucket, also set {', '.join(_unset)}.")
+    if not os.environ["STORMDESK_S3_ENDPOINT"].startswith(("https://", "http://")):
+        raise SystemExit("STORMDESK_S3_ENDPOINT must start with https:// or http://.")
+    STORAGES["default"] = {
+        "BACKEND": "cases.stores.bucket.BucketStore",
+        "OPTIONS": {
+            **{option: os.environ[name] for option, name in _BUCKET.items()},
+            "region_name": os.environ.get("STORMDESK_S3_REGION") or "us-east-1",
+            "security_token": None,
+            "session_profile": None,
+        },
+    }
 
-TIME_ZONE = os.environ.get("STORMDESK_TIME_ZONE", "America/Chicago")
+TIME_ZONE = os.environ.get("STORMDESK_TIME_ZONE") or "America/Chicago"
 
 LOGGING = {
     "version": 1,
