@@ -3,10 +3,10 @@
 from collections import defaultdict
 from typing import Any
 
-from django.db import connection, transaction
 from django.db.models import Model
 
 from cases.models import Audience, Case, Document, Letter, Mail
+from office.consistent import one_moment
 from office.exporting.catalog import exported_models, fields_of
 
 Row = dict[str, Any]
@@ -16,11 +16,7 @@ SECRET_LETTERS = ("claim_code",)
 
 
 def take() -> Snapshot:
-    outermost = not connection.in_atomic_block
-    with transaction.atomic():
-        if outermost and connection.vendor == "postgresql":
-            with connection.cursor() as cursor:
-                cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+    with one_moment():
         snapshot = {model: _rows(model) for model in exported_models()}
     _drop_unfiled(snapshot)
     _withhold_secrets(snapshot)
