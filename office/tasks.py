@@ -8,6 +8,7 @@ from typing import TypeVar
 from django.db.models import Model, Q
 from django.utils import timezone
 
+from accounts import rate_limits
 from cases import clock
 from cases.models import Case
 from enforcement.services import watch as enforcement_watch
@@ -41,6 +42,7 @@ def sweep(now: datetime | None = None) -> int:
     for watch in WATCHES:
         failures += _each(list(watch.cases_due(today)), watch.attend, now)
     failures += _each(digest.readers_due(now), digest.gather_for, now)
+    rate_limits.forget_old()
     if not failures:
         JobRun.objects.update_or_create(name="sweep", defaults={"finished_at": timezone.now()})
     return failures
