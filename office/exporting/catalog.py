@@ -17,6 +17,7 @@ LEFT_OUT = {
     "auth.Group": "Not used. Roles are in accounts_user.",
     "auth.Group_permissions": "Not used.",
     "auth.Permission": "Not used.",
+    "cases.IndexCard": "Only speeds up search.",
     "cases.Invitation": "Secret invitation links and codes. The timeline says who was invited.",
     "contenttypes.ContentType": "The web framework's own bookkeeping.",
     "mfa.Authenticator": "Secret two-factor keys.",

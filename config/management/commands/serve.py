@@ -10,7 +10,7 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
 from config.management.base import OfficeCommand
-from config.server import listen
+from config.server import listen, one_at_a_time
 from office import scheduler
 from office.demo.build import is_built, open_demo
 from office.services import first_run
@@ -25,18 +25,20 @@ class Command(OfficeCommand):
         parser.add_argument("--port", type=int, default=8000)
 
     def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
-        self.has_office()
+        with one_at_a_time():  # Another process may be halfway through a migration.
+            self.has_office()
         try:
             server = listen(host, port)
         except (OSError, ValueError, OverflowError) as error:
             raise CommandError(f"Cannot listen on {host}, port {port}: {error}. Try another --port.") from None
         shown_host = "127.0.0.1" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
         address = f"http://{shown_host}:{getattr(server, 'effective_port', port)}"
-        self._migrate()
-        if settings.DEMO:
-            self._open_demo(address)
-        else:
-            self._open_office(address)
+        with one_at_a_time():
+            self._migrate()
+            if settings.DEMO:
+                self._open_demo(address)
+            else:
+                self._open_office(settings.PUBLIC_ADDRESS or address)
         if not settings.REDIS_URL:
             scheduler.start()
         self.stdout.write(f"Its data is in {settings.DATA_DIR}. Press Ctrl+C to stop.")
