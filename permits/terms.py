@@ -26,18 +26,20 @@ class Terms(BaseModel):
         for name in ("assurance_cents", "estimate_cents", "impervious_allowance_sq_ft"):
             if (getattr(self, name) or 0) < 0:
                 raise Refused("Enter a number that is not negative.", field=name)
-        if not self.assurance_cents:
-            return
-        if case.publicly_funded:
-            message = f"Publicly funded work gives no financial assurance ({law().cite('assurance_exemption')})."
-            raise Refused(message, field="assurance_cents")
-        if not self.estimate_cents:
-            raise Refused(
-                "Enter the estimated cost of the plans. The assurance may not exceed it.", field="estimate_cents"
-            )
-        if self.assurance_cents > self.estimate_cents:
-            message = (
-                f"The assurance may not exceed the cost estimate of {dollars(self.estimate_cents)} "
-                f"({law().cite('assurance_cap')})."
-            )
-            raise Refused(message, field="assurance_cents")
+        if self.assurance_cents:
+            check_assurance(case, self.assurance_cents, self.estimate_cents, field="assurance_cents")
+
+
+def check_assurance(case: Case, cents: int, estimate_cents: int | None, *, field: str) -> None:
+    """Whether a permit may require this much in all (195-8C(3), (4))."""
+    if case.publicly_funded:
+        message = f"Publicly funded work gives no financial assurance ({law().cite('assurance_exemption')})."
+        raise Refused(message, field=field)
+    if not estimate_cents:
+        raise Refused("Enter the estimated cost of the plans. The assurance may not exceed it.", field="estimate_cents")
+    if cents > estimate_cents:
+        raise Refused(
+            f"The assurance would be {dollars(cents)}. It may not exceed the cost estimate of "
+            f"{dollars(estimate_cents)} ({law().cite('assurance_cap')}).",
+            field=field,
+        )

@@ -13,7 +13,7 @@ from ordinance.law import Entry, figure_text
 from permits.letters.assurance import release_table
 from permits.models import AssuranceEntry, Permit, ReleaseFinding
 from permits.models.practices import Practice
-from permits.readiness import FINAL_INSPECTION, ReleaseCondition, release_conditions
+from permits.readiness import AGREEMENT, FINAL_INSPECTION, ReleaseCondition, release_conditions
 
 say = Wording(Path(__file__).with_suffix(".toml"))
 
@@ -51,7 +51,7 @@ def termination_letter(permit: Permit, paid_out: Sequence[AssuranceEntry], pract
         released=release_table(paid_out),
         practices=upkeep and [["Practice", "Maintained from now on by"], *upkeep],
         owing=dollars(owing) if owing > 0 else None,
-        has_agreement=any(c.entry.key == "agreement" and c.status == ReleaseFinding.Status.MET for c in conditions),
+        has_agreement=any(c.entry.key == AGREEMENT and c.status == ReleaseFinding.Status.MET for c in conditions),
     )
 
 

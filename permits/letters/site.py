@@ -27,20 +27,15 @@ def about(case: Case) -> dict[str, str]:
     return {"case": case.number, "project": case.name}
 
 
-def status_path(permit: Permit) -> str:
-    return f"/status/{permit.number}/"
-
-
 def placard(permit: Permit) -> Text:
     office = Office.load()
     if not permit.issued_on or permit.state != Permit.State.ACTIVE:
         raise Refused("Only a permit that is in force has a placard.")
     if not office.public_url:
         raise Refused("The placard's QR code needs this portal's web address. An administrator sets it in Settings.")
-    address = office.link(status_path(permit))
-    code = segno.make_qr(address, error="q").svg_data_uri(
-        scale=12, light="white"
-    )  # Readable though a quarter is muddy.
+    address = office.link(f"/status/{permit.number}/")
+    # Level Q can be read though a quarter of it is muddy.
+    code = segno.make_qr(address, error="q").svg_data_uri(scale=12, light="white")
     facts = [
         ["Permit holder", str(permit.case.owner)],
         ["Phase", permit.phase],

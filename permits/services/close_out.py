@@ -79,8 +79,8 @@ def submit_evidence(
         if design_changes.strip() and not summaries:
             section = law().cite("design_summaries")
             raise Refused(f"Attach the design summaries that show these changes ({section}).", field="summaries")
-        details = {"certified_by": _described(certifier, condition), "design_changes": design_changes}
-        _find(permit, condition, Status.SUBMITTED, note, [*documents, *summaries], on, actor, now, **details)
+        details = {"certified_by": _certified_by(certifier, condition), "design_changes": design_changes}
+        _add_finding(permit, condition, Status.SUBMITTED, note, [*documents, *summaries], on, actor, now, **details)
         notice = say(
             "close_out_submitted",
             case=permit.case.number,
@@ -132,7 +132,7 @@ def decide_condition(
             text = finding_letter(permit, entry, met=met, note=note, cover=cover_percent, on=on, by=actor.name)
             letter = issue(permit.case, text, actor=actor, now=now)
         details = {"cover_percent": cover_percent, "letter": letter}
-        _find(permit, condition, Status(status), note, documents, on, actor, now, **details)
+        _add_finding(permit, condition, Status(status), note, documents, on, actor, now, **details)
         return letter
 
 
@@ -176,7 +176,7 @@ def _check_cover(percent: Decimal, *, passed: bool) -> None:
         raise Refused(f"A site with under {least} cover is not stabilized ({least.section}).", field="cover_percent")
 
 
-def _described(certifier: Certifier | None, condition: str) -> str:
+def _certified_by(certifier: Certifier | None, condition: str) -> str:
     if not certifier or not (allowed := law().lists["certifiers"].get(condition)):
         return ""
     require_text(certifier.name, "Enter their name.", field="certifier")
@@ -197,7 +197,7 @@ def _require_issued(permit: Permit) -> None:
         raise Refused("Close-out starts once the permit has been issued.")
 
 
-def _find(
+def _add_finding(
     permit: Permit,
     condition: str,
     status: ReleaseFinding.Status,

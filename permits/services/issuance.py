@@ -72,6 +72,8 @@ def set_terms(permit: Permit, *, terms: Terms, actor: User, now: datetime) -> Le
         terms.check(permit.case, day_of(now))
         if terms.assurance_cents < permit.held_cents:
             raise Refused(f"The office already holds {dollars(permit.held_cents)}.", field="assurance_cents")
+        if terms.expires_on != permit.expires_on:
+            cancel_unsent_expiry_letters(permit)
         for name, value in terms:
             setattr(permit, name, value)
         permit.save()

@@ -23,6 +23,7 @@ from permits.services.site_acting import HOLDER_OR_FIELD, on_site, people_of, tr
 from permits.site.record import site_of, span_of
 
 MOST_PHOTOS = 12
+_AS_TYPED = ("inspected_at", "finished_at", "inspector", "qualification", "credential", "weather", "phase", "notes")
 
 
 @dataclass(frozen=True)
@@ -49,9 +50,10 @@ class Entry:
 
 def log_inspection(case: Case, entry: Entry, *, by_village: bool = False, actor: User, now: datetime) -> Inspection:
     """The same entry sent twice is logged once. A Village inspection sends the holder its report."""
-    (FIELD if by_village else HOLDER_OR_FIELD).require(actor, case)
+    needs = FIELD if by_village else HOLDER_OR_FIELD
+    needs.require(actor, case)
     check_photos(entry.photos, for_letter=by_village)
-    with on_site(case, actor=actor, now=now, needs=FIELD if by_village else HOLDER_OR_FIELD) as case:
+    with on_site(case, actor=actor, now=now, needs=needs) as case:
         same = case.site_inspections.filter(fingerprint=entry.fingerprint, by_village=by_village, strike=None)
         if logged := same.first():
             return logged
@@ -60,16 +62,6 @@ def log_inspection(case: Case, entry: Entry, *, by_village: bool = False, actor:
         require_text(entry.phase, "Say what stage the work has reached.", field="phase")
         if not by_village and site_of(case, now).owes_log:
             _check_inspector(case, entry)
-        copied = (
-            "inspected_at",
-            "finished_at",
-            "inspector",
-            "qualification",
-            "credential",
-            "weather",
-            "phase",
-            "notes",
-        )
         inspection = Inspection(
             case=case,
             by_village=by_village,
@@ -78,7 +70,7 @@ def log_inspection(case: Case, entry: Entry, *, by_village: bool = False, actor:
             fingerprint=entry.fingerprint,
             recorded_by=actor,
             recorded_at=now,
-            **{name: getattr(entry, name) for name in copied},
+            **{name: getattr(entry, name) for name in _AS_TYPED},
         )
         # The holder cannot know what the Village found until it says so.
         due_at = hours_after(now if by_village else entry.inspected_at, int(law().figures["site_repair"]))

@@ -15,8 +15,8 @@ from cases.words import dollars
 from permits.letters.permit import say
 from permits.models import Permit
 from permits.readiness import Requirement
-from permits.services import assurances
 from permits.services.acting import settle_expiries
+from permits.services.assurances.replacing import complete_replacement, replacement_cents, replacement_owed_cents
 from permits.services.versions import publish
 
 People = Mapping[Party.Role, Mapping[str, str]]
@@ -38,19 +38,20 @@ def transfer_requirements(case: Case, people: People) -> list[Requirement]:
         Requirement("contacts", "Responsible parties", not unnamed, contacts),
     ]
     for permit in (permit for permit in permits if permit.held_cents):
-        short = (permit.assurance_cents or 0) - assurances.replacement_cents(permit)
-        detail = f"The new landowner must provide {dollars(short)}." if short > 0 else "Received."
-        found.append(Requirement(permit.number, f"New assurance for permit {permit.number}", short <= 0, detail))
+        short = replacement_owed_cents(permit)
+        detail = f"The new landowner must provide {dollars(short)}." if short else "Received."
+        found.append(Requirement(permit.number, f"New assurance for permit {permit.number}", not short, detail))
     return found
 
 
 def transfer(case: Case, people: People, *, on: date, actor: User, now: datetime) -> None:
     """Carries out a verified voluntary transfer. Call inside the case's lock."""
     for permit in open_permits(case):
-        if assurances.replacement_cents(permit):
-            assurances.complete_replacement(permit, actor=actor, now=now)
-    _hand_over(case, people, "It was transferred to a new landowner.", on=on, actor=actor, now=now)
-    _publish(case, "It was transferred to a new landowner.", on=on, actor=actor, now=now)
+        if replacement_cents(permit):
+            complete_replacement(permit, actor=actor, now=now)
+    reason = "It was transferred to a new landowner."
+    _change_owner(case, people, reason, on=on, actor=actor, now=now)
+    _publish(case, reason, on=on, actor=actor, now=now)
 
 
 def record_involuntary(
@@ -66,14 +67,14 @@ def record_involuntary(
         require_text(cause, "Say how the land changed hands.", field="cause")
         on, held = true_date(on, now, not_before=former.started_on), sum(permit.held_cents for permit in permits)
         reason = "It passed to a new landowner by law."
-        _hand_over(case, {Party.Role.OWNER: owner}, f"{reason} {cause}", on=on, actor=actor, now=now)
+        _change_owner(case, {Party.Role.OWNER: owner}, f"{reason} {cause}", on=on, actor=actor, now=now)
         text = say("involuntary_transfer", on=on, former=former, cause=cause, held=dollars(held) if held else None)
         letter = issue(case, text, actor=actor, now=now)
         _publish(case, reason, on=on, actor=actor, now=now)
         return letter
 
 
-def _hand_over(case: Case, people: People, why: str, *, on: date, actor: User, now: datetime) -> None:
+def _change_owner(case: Case, people: People, why: str, *, on: date, actor: User, now: datetime) -> None:
     former = case.owner
     owner = parties.start_afresh(case, people, on=on)
     summary = f"Permit transferred from {former} to {owner}"

@@ -6,6 +6,7 @@ import pytest
 
 from cases.access import locked
 from cases.services import account, holds
+from permits.letters.assurance import release_table
 from permits.services import assurances
 from permits.services.assurances import attorney, releases, replacing, upkeep
 from tests.assurances.steps import CREDIT, clerk, in_force, notice, offer, release_part, standing, transfer
@@ -29,7 +30,7 @@ def test_the_final_release_shows_each_cost_and_fee_withheld(village):
     pay(village, permit.case, 15000)
     bill(village, permit.case, 120050, "Ditch cleaned by the Village")
 
-    assert assurances.release_table(pay_out(village, permit))[1:] == [
+    assert release_table(pay_out(village, permit))[1:] == [
         ["Cash", "Held before this release", "$10,000.00"],
         ["", "Withheld for unpaid fees and costs: Review fee", "-$250.00"],
         ["", "Withheld for unpaid fees and costs: Ditch cleaned by the Village", "-$1,200.50"],
@@ -53,7 +54,7 @@ def test_a_partial_release_lowers_what_is_required_and_withholds_too(village):
     entries = release_part(village, permit, 400000)
 
     assert standing(permit) == (600000, 600000, 0)
-    assert [row[1:] for row in assurances.release_table(entries)[1:]] == [
+    assert [row[1:] for row in release_table(entries)[1:]] == [
         ["Held before this release", "$10,000.00"],
         ["Less what stays held", "-$6,000.00"],
         ["Withheld for unpaid fees and costs: Review fee", "-$250.00"],

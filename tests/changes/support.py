@@ -1,22 +1,18 @@
 from datetime import date
 
-from cases.letters.wording import plain_text
 from office.services import configuration, deliveries
-from permits.services import assurances, issuance
 from reviews.approval import Approval
 from reviews.services import decisions, permit_changes
-from tests.village import CONTRACTOR, fresh
+from tests.permits.steps import secured
+from tests.village import CONTRACTOR
 
 BUYER = {"name": "Nina Newowner", "address": "9 New St\nSampleton, WI 53000", "phone": "262-555-0109"}
 SALE = {"change": "Sold.", "new_owner": {**BUYER, "email": "nina@sampleton.example"}, "new_contractor": CONTRACTOR}
 
 
-def secured_permit(village, cents=20_000_00, **terms):
+def secured_permit(village, cents=20_000_00):
     """In force from March 1 through December 31, 2027, with a cash assurance from the landowner."""
-    permit = village.approve_permit(village.file(), assurance_cents=cents, estimate_cents=cents, **terms)
-    assurances.receive(permit, form="cash", cents=cents, provided_by="Olive Owner", **village.by(village.clerk))
-    issuance.issue(permit, **village.by(village.clerk))
-    return fresh(permit)
+    return secured(village, cents)
 
 
 def apply_for(village, permit, kind, *, by=None, received_on=None, **request):
@@ -37,7 +33,3 @@ def set_fee(village, item, cents):
 
 def mail_it(village, letter):
     deliveries.record_sent(letter.deliveries.get(is_addressee=True), how="mailed", **village.by(village.clerk))
-
-
-def words(letter):
-    return plain_text(letter.content["blocks"])

@@ -12,7 +12,8 @@ from permits.terms import Terms
 from reviews.models import Application
 from reviews.services import decisions, requests
 from reviews.services.appeal_effects import reverse_disapproval
-from tests.changes.support import apply_for, approve, mail_it, secured_permit, set_fee, words
+from tests.cases.steps import text_of
+from tests.changes.support import apply_for, approve, mail_it, secured_permit, set_fee
 from tests.permits.steps import settle_conditions, terminate
 from tests.village import fresh
 
@@ -33,7 +34,7 @@ def test_two_weeks_is_14_calendar_days_and_a_late_request_is_accepted_and_marked
     application = apply_for(village, permit, Kind.AMENDMENT, requested_expiry=NEXT_JUNE)
 
     assert (application.state, application.late) == ("in_review", late)
-    assert ("marked it late" in words(permit.case.letters.last())) is late
+    assert ("marked it late" in text_of(permit.case.letters.last())) is late
 
 
 def test_a_paper_request_is_judged_by_the_day_it_came_not_the_day_it_was_keyed(village, permit):
@@ -47,8 +48,8 @@ def test_an_approved_amendment_revises_the_permit_and_keeps_the_earlier_version(
 
     first, second = permit.versions.all()
     assert fresh(permit).expires_on == second.expires_on == NEXT_JUNE
-    assert "December 31, 2027" in words(first.letter)
-    assert "June 30, 2028" in words(second.letter) and "version 2" in words(second.letter)
+    assert "December 31, 2027" in text_of(first.letter)
+    assert "June 30, 2028" in text_of(second.letter) and "version 2" in text_of(second.letter)
 
 
 def test_an_amendment_waits_for_its_fee(village, permit):
@@ -77,7 +78,7 @@ def test_a_change_gets_the_offices_target_and_is_never_deemed_approved(village, 
     village.configure(target_working_days=5)
     application = apply_for(village, permit, kind, release_cents=100)
     assert application.clock.due_on == date(2027, 3, 8)  # March 2 to 5, and 8.
-    assert "approved by law" not in words(permit.case.letters.last())
+    assert "approved by law" not in text_of(permit.case.letters.last())
 
     village.go_to(date(2027, 6, 1))
     assert tasks.sweep() == 0
@@ -90,7 +91,7 @@ def test_a_change_can_be_asked_about_answered_and_disapproved_leaving_the_permit
     requests.answer(application, replies={1: "Grading ends in May."}, **village.by(village.owner))
     letter = decisions.disapprove(application, reasons=["The site is bare."], **village.by(village.reviewer))
 
-    assert "195-8B(3)" in words(letter)
+    assert "195-8B(3)" in text_of(letter)
     assert (fresh(permit).expires_on, permit.versions.count()) == (date(2027, 12, 31), 1)
 
     reverse_disapproval(application, **village.by(village.clerk))
@@ -108,7 +109,7 @@ def test_a_reviewer_may_amend_without_an_application_and_a_clerk_may_not(village
     with pytest.raises(NotAllowed):
         amendments.amend(permit, terms=terms, reason="Mud left the site.", **village.by(village.clerk))
     letter = amendments.amend(permit, terms=terms, reason="Mud left the site.", **village.by(village.reviewer))
-    assert "Add a second row of silt fence." in words(letter) and "Mud left the site." in words(letter)
+    assert "Add a second row of silt fence." in text_of(letter) and "Mud left the site." in text_of(letter)
 
 
 def test_a_plan_change_replaces_only_the_plans_that_the_reviewer_names(village, permit):
@@ -134,7 +135,7 @@ def test_a_partial_release_may_be_less_than_was_asked_and_never_all(village):
     )
 
     assert (permit.held_cents, fresh(permit).assurance_owed_cents) == (15_000_00, 0)
-    assert "We are releasing $5,000.00. We still hold $15,000.00." in words(letter)
+    assert "We are releasing $5,000.00. We still hold $15,000.00." in text_of(letter)
 
 
 def test_a_paper_approval_moves_no_money_until_it_is_sent(village):
@@ -150,7 +151,7 @@ def test_a_paper_approval_moves_no_money_until_it_is_sent(village):
 
 
 def reminders(permit):
-    return [words(letter) for letter in permit.case.letters.filter(kind="expiry_reminder")]
+    return [text_of(letter) for letter in permit.case.letters.filter(kind="expiry_reminder")]
 
 
 def test_reminders_go_at_45_and_21_days_once_each_and_name_the_last_day_to_ask(village, permit):

@@ -7,7 +7,8 @@ from office import tasks
 from ordinance.review import Kind
 from permits.services import shoreland
 from reviews.assessment import assess
-from tests.changes.support import approve, words
+from tests.cases.steps import text_of
+from tests.changes.support import approve
 from tests.village import fresh
 
 
@@ -35,7 +36,7 @@ def test_at_15_percent_the_permit_issues_with_the_approval(village):
 
     permit = fresh(application).shoreland_permit
     assert permit.issued_on == date(2027, 3, 1)
-    assert "15%" in words(permit.letter) and "Keep the shore planted." in words(permit.letter)
+    assert "15%" in text_of(permit.letter) and "Keep the shore planted." in text_of(permit.letter)
     assert not application.case.permits.exists()
 
 
@@ -61,7 +62,7 @@ def test_treated_surface_needs_three_documents_and_no_permit_issues_until_the_in
     shoreland.record_instrument(permit, **recorded, **village.by(village.owner))
     assert fresh(permit).state == "approved"
 
-    assert "March 8, 2027 as document 4812345" in words(shoreland.issue(permit, **clerk))
+    assert "March 8, 2027 as document 4812345" in text_of(shoreland.issue(permit, **clerk))
 
 
 PATIO_SWAP = [("Cottage", 3000), ("Old patio", 400, "goes"), ("New patio", 400, "new")]
@@ -73,7 +74,7 @@ def test_a_lawful_34_percent_lot_can_replace_its_patio_once_the_setbacks_are_con
         approve(village, application)
 
     approve(village, application, setbacks_confirmed=True)
-    assert "316-41B" in words(fresh(application).shoreland_permit.letter)
+    assert "316-41B" in text_of(fresh(application).shoreland_permit.letter)
 
 
 def test_such_a_lot_must_say_what_it_will_do_and_cannot_grow(village):

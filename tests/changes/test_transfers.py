@@ -10,7 +10,8 @@ from office import postman, smtp
 from ordinance.review import Kind
 from permits.services import transfers
 from permits.services.assurances.replacing import receive_replacement
-from tests.changes.support import BUYER, SALE, apply_for, approve, mail_it, secured_permit, set_fee, words
+from tests.cases.steps import text_of
+from tests.changes.support import BUYER, SALE, apply_for, approve, mail_it, secured_permit, set_fee
 from tests.reviews.support import bring_in
 
 
@@ -101,7 +102,7 @@ def test_an_involuntary_transfer_is_free_dated_truly_and_keeps_the_old_assurance
         "Olive Owner",
         20_000_00,
     )
-    assert "July 15, 2027" in words(letter) and "$20,000.00" in words(letter)
+    assert "July 15, 2027" in text_of(letter) and "$20,000.00" in text_of(letter)
     assert not is_party(village.owner, case)
 
 

@@ -1,6 +1,5 @@
-"""Financial assurances (195-8C). The rest of the portal calls these."""
+"""Financial assurances (195-8C). The steps that other packages call most are named here too."""
 
-from permits.letters.assurance import release_table
 from permits.services.assurances.draws import draw, give_draw_notice
 from permits.services.assurances.estimates import estimate_total
 from permits.services.assurances.receiving import receive
@@ -17,6 +16,5 @@ __all__ = [
     "receive",
     "receive_replacement",
     "release_part",
-    "release_table",
     "replacement_cents",
 ]

@@ -8,7 +8,6 @@ from accounts.models import User
 from accounts.refusals import Refused, require_text
 from cases.access import DESK, working_on
 from cases.clock import day_of
-from cases.law import law
 from cases.letters.issuing import issue
 from cases.letters.layout import Recipient
 from cases.models import Case, Document, Letter
@@ -20,6 +19,7 @@ from permits.models import Assurance, AssuranceEntry, Permit
 from permits.services.acting import acting_on
 from permits.services.assurances import ledger
 from permits.services.assurances.ledger import Kind
+from permits.terms import check_assurance
 
 
 def receive(permit: Permit, *, cents: int, actor: User, now: datetime, **instrument: Any) -> Letter:
@@ -118,19 +118,10 @@ def require_more(
 ) -> Letter:
     """Raises the amount required by `cents`, within the cost estimate, which may be revised with it."""
     with acting_on(permit, actor=actor, now=now, needs=DESK) as permit:
-        if permit.case.publicly_funded:
-            raise Refused(f"Publicly funded work gives no financial assurance ({law().cite('assurance_exemption')}).")
         require_above_zero(cents)
         require_text(reason, "Give the reason. The holder will read it.", field="reason")
-        before, estimate = permit.assurance_cents or 0, estimate_cents or permit.estimate_cents
-        if not estimate:
-            raise Refused("Enter the estimated cost of completing the plans.", field="estimate_cents")
-        if before + cents > estimate:
-            raise Refused(
-                f"That makes {dollars(before + cents)}. The assurance may not exceed the cost estimate of "
-                f"{dollars(estimate)} ({law().cite('assurance_cap')}).",
-                field="cents",
-            )
+        before, estimate = permit.assurance_cents or 0, estimate_cents or permit.estimate_cents or 0
+        check_assurance(permit.case, before + cents, estimate, field="cents")
         permit.assurance_cents, permit.estimate_cents = before + cents, estimate
         permit.save(update_fields=["assurance_cents", "estimate_cents"])
         summary = f"Assurance required for {permit.number} raised from {dollars(before)} to {dollars(before + cents)}"

@@ -61,10 +61,11 @@ def release_unused(assurance: Assurance, *, reason: str, actor: User, now: datet
         if not (cents := ledger.shares(assurance).get(None)):
             raise Refused("All of this assurance secures a permit. It is released when the permit is terminated.")
         require_text(reason, "Give the reason.", field="reason")
-        if holders := not assurance.offered_for_id:
+        from_holder = not assurance.offered_for_id
+        if from_holder:
             _require_no_hold(assurance.case)
         entries = give_back(
-            None, [(assurance, cents)], Kind.RELEASED, reason=reason, withhold=holders, actor=actor, now=now
+            None, [(assurance, cents)], Kind.RELEASED, reason=reason, withhold=from_holder, actor=actor, now=now
         )
         text = say("assurance_returned", reason=reason, table=release_table(entries))
         return ledger.write(entries, text, actor=actor, now=now)
