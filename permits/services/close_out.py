@@ -24,7 +24,7 @@ from permits.readiness import AGREEMENT, FINAL_INSPECTION, agreement_obstacle, c
 from permits.services.acting import acting_on
 from permits.services.assurances import pay_out
 from permits.services.practices import hand_over
-from permits.services.versions import cancel_unsent_expiry_letters
+from permits.services.stale_letters import ABOUT_EXPIRY, take_back
 
 Status = ReleaseFinding.Status
 
@@ -149,7 +149,7 @@ def terminate(permit: Permit, *, in_full_compliance: bool, actor: User, now: dat
             raise Refused("The letter's copy needs the DNR's address. Add it first.")
         paid_out = pay_out(permit, actor=actor, now=now)
         practices = hand_over(permit, actor=actor, now=now)
-        cancel_unsent_expiry_letters(permit)
+        take_back(permit, ABOUT_EXPIRY)
         permit.terminate(day_of(now))
         permit.save()
         summary = f"Full compliance found and permit {permit.number} terminated"

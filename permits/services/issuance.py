@@ -14,7 +14,8 @@ from permits.models import Permit
 from permits.readiness import issue_requirements
 from permits.services.acting import acting_on
 from permits.services.assurances import pay_out
-from permits.services.versions import cancel_unsent_expiry_letters, cancel_unsent_versions, publish
+from permits.services.stale_letters import ABOUT_EXPIRY, take_back
+from permits.services.versions import cancel_unsent_versions, publish
 from permits.terms import Terms
 
 
@@ -73,7 +74,7 @@ def set_terms(permit: Permit, *, terms: Terms, actor: User, now: datetime) -> Le
         if terms.assurance_cents < permit.held_cents:
             raise Refused(f"The office already holds {dollars(permit.held_cents)}.", field="assurance_cents")
         if terms.expires_on != permit.expires_on:
-            cancel_unsent_expiry_letters(permit)
+            take_back(permit, ABOUT_EXPIRY)
         for name, value in terms:
             setattr(permit, name, value)
         permit.save()
@@ -133,7 +134,7 @@ def void(permit: Permit, reason: str, *, actor: User, now: datetime) -> None:
             void(phase, reason, actor=actor, now=now)
     pay_out(permit, actor=actor, now=now)
     cancel_unsent_versions(permit)
-    cancel_unsent_expiry_letters(permit)
+    take_back(permit, ABOUT_EXPIRY)
     permit.void(day_of(now))
     permit.save()
     record(

@@ -20,6 +20,7 @@ from permits.letters.site import say
 from permits.models import Permit
 from permits.models.construction import Duty, SiteNotice, Work
 from permits.services.site_acting import HOLDER_OR_FIELD, under_permit
+from permits.services.stale_letters import ABOUT_STABILIZATION, take_back
 from permits.site.record import span_of
 
 
@@ -127,6 +128,7 @@ def resume_work(permit: Permit, *, reason: str, actor: User, now: datetime) -> L
         Work.objects.create(permit=permit, log_required=work.log_required, start_on=day_of(now), resumed=True)
         ended = {"done_on": day_of(now), "done_note": "Approval withdrawn: the site is no longer stabilized."}
         permit.site_duties.filter(kind=REMOVAL, done_on=None).update(**ended)
+        take_back(permit, ABOUT_STABILIZATION)
         summary = f"Site no longer stabilized under permit {permit.number}"
         record(permit.case, "work_resumed", summary, detail=reason, actor=actor, now=now, shared=True)
         return issue(permit.case, say("not_stabilized", number=permit.number, reason=reason), actor=actor, now=now)

@@ -1,6 +1,5 @@
 """Every text of a permit is kept. Call inside the case's lock."""
 
-import re
 from datetime import date, datetime
 
 from accounts.models import User
@@ -31,9 +30,3 @@ def publish(permit: Permit, reason: str, *, on: date | None = None, actor: User 
 def cancel_unsent_versions(permit: Permit) -> None:
     """So that the clerk does not mail a permit that has been replaced or voided."""
     issuing.cancel_unsent(Letter.objects.filter(pk__in=permit.versions.values("letter")))
-
-
-def cancel_unsent_expiry_letters(permit: Permit) -> None:
-    """Its expiry date has moved, or no longer matters. However the office words a title, it keeps the number."""
-    letters = permit.case.letters.filter(kind__in=["expiry", "expiry_reminder"])
-    issuing.cancel_unsent(letters.filter(title__regex=rf"{re.escape(permit.number)}(\D|$)"))
