@@ -10,7 +10,7 @@ from portal.actions import Page, act
 from portal.forms import fields
 from portal.forms.base import Confirm, Form
 from portal.rules import about, by
-from reviews.services import decisions
+from reviews.services import determinations
 
 
 class HoldForm(Form):
@@ -60,7 +60,7 @@ def determine(request: HttpRequest, case: Case) -> HttpResponse:
             preview=True,
         ),
         DeterminationForm(request, case=case),
-        lambda data: decisions.determine(
+        lambda data: determinations.determine(
             case, need=Need(data["need"]), applies=data["applies"] == "yes", reason=data["reason"], **by(request)
         ),
     )

@@ -11,7 +11,8 @@ from ordinance.design.findings import Check
 from ordinance.design.stricter import STANDARDS, tightened
 from ordinance.design.summary import Summary
 from ordinance.review import Kind
-from reviews.models import Application, Comment
+from reviews.design import reading
+from reviews.models import Application, Comment, Submission
 from reviews.models.design import CHECKS, DesignSummary, ReleaseRate, StricterValues
 
 KINDS_WITH_A_DESIGN = (Kind.PERMIT, Kind.PRELIMINARY_LETTER, Kind.TECHNICAL_EXEMPTION)
@@ -80,3 +81,23 @@ def earlier_on_case(application: Application) -> DesignSummary | None:
     others = DesignSummary.objects.filter(application__case=application.case_id).exclude(application=application)
     latest = others.last()
     return latest if latest and latest.figures else None
+
+
+def freeze_design(submission: Submission) -> None:
+    """The applicant's draft goes with what they send online. A version that came on paper leaves it private."""
+    application = submission.application
+    if submission.method == Submission.Method.PAPER:
+        return
+    if draft := application.design_drafts.filter(by_staff=False).first():
+        if design_changed(application):
+            summary = reading.read(draft.typed).summary
+            put_on_record(application, summary, version=submission.version, by_staff=False, on=submission.received_on)
+        draft.delete()
+
+
+def design_changed(application: Application) -> bool:
+    """Whether the applicant's side has figures that differ from those on the record."""
+    if not (draft := application.design_drafts.filter(by_staff=False).first()):
+        return False
+    summary, design = reading.read(draft.typed).summary, filed(application)
+    return summary != design.summary if design else not summary.is_empty

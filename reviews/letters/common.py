@@ -1,4 +1,6 @@
-from collections.abc import Iterable
+"""What the letters about an application share."""
+
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -7,6 +9,7 @@ from cases.letters.issuing import contacts
 from cases.letters.layout import Recipient
 from cases.letters.wording import Block, Wording, item
 from cases.models import Contact
+from cases.words import listed
 from ordinance.review import Kind
 from reviews.models import Application, Comment
 
@@ -39,6 +42,11 @@ def _silence(application: Application) -> str | None:
     if application.silence_approves():
         return "the application is approved by law"
     return f"the project may go on to its other approvals without a {application.legal_kind.label.lower()}"
+
+
+def statement(representatives: Sequence[str] = (), *, legal: bool = True) -> str:
+    text = say("statement", representatives=listed(dict.fromkeys(representatives)) or None, legal=legal)
+    return " ".join(block["text"] for block in text.blocks)
 
 
 def authorities(application: Application) -> list[Recipient]:

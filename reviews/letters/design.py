@@ -1,14 +1,16 @@
 """The design summary, as it prints after a decision."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from cases.law import law
-from cases.letters.wording import Block, Wording, item, picture
+from cases.letters.wording import Block, Text, Wording, item, picture
 from cases.words import long_date
 from ordinance.design import opinion
 from ordinance.design.findings import Status
 from ordinance.design.rows import STORMS
 from reviews.design import charts, opinion_text, record
+from reviews.models import Application
 from reviews.models.design import DesignSummary
 
 say = Wording(Path(__file__).with_name("design.toml"))
@@ -28,6 +30,11 @@ def _row(line: record.Line) -> list[str]:
     answer = "Accepted as practicable" if line.accepted_because else check.status.label
     basis = ". ".join(filter(None, [check.section, check.note]))
     return [f"{check.name}\n{basis}", check.required, check.given, answer]
+
+
+def with_design(text: Text, application: Application) -> Text:
+    design = record.filed(application)
+    return replace(text, blocks=[*text.blocks, *attachment(design)]) if design else text
 
 
 def attachment(design: DesignSummary) -> list[Block]:

@@ -6,7 +6,7 @@ from cases.law import law, local
 from cases.letters.wording import Block, Text, item
 from ordinance.review import ON_THE_CLOCK
 from reviews.assessment import Assessment
-from reviews.letters.common import say
+from reviews.letters.common import say, statement
 from reviews.steps import ACTIVITIES, LAND_DIVISIONS, summary_of
 
 _SIGNATURE = [["Signature", 1], ["Printed name", 1], ["Signing as", 1], ["Date", 1]]
@@ -27,13 +27,13 @@ def checklist(found: Assessment, sheets: Mapping[str, str]) -> Text:
     return Text(intro.kind, intro.title, [*intro.blocks, *tables])
 
 
-def form_to_sign(found: Assessment, statement: str) -> Text:
+def form_to_sign(found: Assessment, agreed: str) -> Text:
     owner = law().lists["owners"][found.answers.owner_type]
     blocks: list[Block] = [
         {"type": "facts", "heading": title, "rows": rows} for title, rows in summary_of(found) if rows
     ]
     blocks += [
-        {"type": "text", "heading": "Landowner's signature", "text": f"{statement}\n\n{owner.text} ({owner.section})"},
+        {"type": "text", "heading": "Landowner's signature", "text": f"{agreed}\n\n{owner.text} ({owner.section})"},
         {"type": "fields", "rows": _SIGNATURE},
     ]
     return Text("form", f"{found.scope.kind.label} application", blocks)
@@ -41,7 +41,6 @@ def form_to_sign(found: Assessment, statement: str) -> Text:
 
 def blank_form() -> Text:
     owners = law().lists["owners"].values()
-    statement = " ".join(block["text"] for block in say("statement", representatives=None, legal=True).blocks)
     since = law().impervious_baseline.year
     blocks: list[Block] = [
         {"type": "boxes", "heading": "I am applying for", "items": [kind.label for kind in ON_THE_CLOCK]},
@@ -78,7 +77,7 @@ def blank_form() -> Text:
         {"type": "fields", "heading": "Who installs and maintains the erosion controls", "rows": _PERSON},
         {"type": "fields", "heading": "Project engineer, if any", "rows": _PERSON},
         {"type": "items", "heading": "Attach", "items": [item(block["text"]) for block in say("blank_form").blocks]},
-        {"type": "text", "heading": "Landowner's signature", "text": statement},
+        {"type": "text", "heading": "Landowner's signature", "text": statement()},
         {"type": "fields", "rows": _SIGNATURE},
         _fields("For the office", "Date received", "Case number"),
     ]

@@ -6,7 +6,7 @@ from datetime import datetime
 
 from accounts.models import User
 from accounts.refusals import Refused
-from cases.access import Who, working_on
+from cases.access import Who, is_party, working_on
 from cases.words import long_date
 from reviews.models import Application
 from reviews.services.lapses import settle
@@ -28,6 +28,12 @@ def require_open(application: Application) -> None:
         raise Refused(f"The review period ended on {long_date(application.clock.due_on)}. The application {result}.")
     if not application.is_open:
         raise Refused(f"This application is not under review. Its status is: {application.get_state_display()}.")
+
+
+def require_open_or_own_draft(application: Application, actor: User) -> None:
+    """A draft is the applicant's alone, even on a case that staff can see."""
+    if not (application.state == State.DRAFT and is_party(actor, application.case)):
+        require_open(application)
 
 
 def require_version(application: Application, version: int | None) -> None:

@@ -66,10 +66,14 @@ def check(application: Application, submission: Submission, approval: Approval, 
             if unmet := [f"{each.title}: {each.detail}" for each in needed if not each.met]:
                 raise Refused(f"The transfer cannot be verified yet. {' '.join(unmet)}")
         case Kind.PARTIAL_RELEASE:
-            try:
-                assurances.check_release_part(permit, approval.release_cents)
-            except Refused as refusal:
-                raise Refused(refusal.message, field="release_cents") from None
+            check_release(permit, approval.release_cents)
+
+
+def check_release(permit: Permit, cents: int) -> None:
+    try:
+        assurances.check_release_part(permit, cents)
+    except Refused as refusal:
+        raise Refused(refusal.message, field="release_cents") from None
 
 
 def apply(application: Application, decision: Decision, *, on: date, actor: User, now: datetime) -> None:

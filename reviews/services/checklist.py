@@ -5,10 +5,10 @@ from datetime import datetime
 
 from accounts.models import User
 from accounts.refusals import Refused
-from cases.access import APPLICANT_OR_DESK, REVIEWER, is_party
+from cases.access import APPLICANT_OR_DESK, REVIEWER
 from reviews.assessment import assess
 from reviews.models import Application, ChecklistMark
-from reviews.services.acting import acting_on, require_open, require_version
+from reviews.services.acting import acting_on, require_open, require_open_or_own_draft, require_version
 
 LONGEST_SHEET_NOTE = 60
 
@@ -42,8 +42,7 @@ def mark(
 def note_sheets(application: Application, sheets: Mapping[str, str], *, actor: User, now: datetime) -> None:
     """The applicant says where in the plans each item is."""
     with acting_on(application, actor=actor, now=now, needs=APPLICANT_OR_DESK) as application:
-        if application.state != Application.State.DRAFT or not is_party(actor, application.case):
-            require_open(application)
+        require_open_or_own_draft(application, actor)
         for section, sheet in sheets.items():
             if len(sheet) > LONGEST_SHEET_NOTE:
                 raise Refused(f"Keep the sheet for {section} to {LONGEST_SHEET_NOTE} characters.")

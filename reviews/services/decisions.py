@@ -1,35 +1,32 @@
-"""Approving and disapproving (195-7F(2)(b), (3)(b)), and staff determinations."""
+"""Approving and disapproving (195-7F(2)(b), (3)(b))."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from datetime import datetime
 
 from django.db import transaction
 
 from accounts.models import User
 from accounts.refusals import Refused, require_text
-from cases.access import REVIEWER, working_on
+from cases.access import REVIEWER
 from cases.clock import day_of
 from cases.law import law
 from cases.letters import issuing
 from cases.letters.wording import Text
-from cases.models import Case, Letter
+from cases.models import Letter
 from cases.timeline import record
 from cases.words import listed
-from ordinance import screening
 from ordinance.review import Kind
 from reviews.approval import Approval
 from reviews.assessment import assess
-from reviews.design_record import design_attachment
 from reviews.letters.common import authorities, facts_of, say
+from reviews.letters.design import with_design
 from reviews.letters.outcomes import approval_letter, disapproval_letter
 from reviews.models import Application, ChecklistMark, Comment
-from reviews.models.application import OPEN
 from reviews.services import change_effects, comments, shoreland
 from reviews.services.acting import acting_on, require_open, require_undecided, require_version
 from reviews.services.effects import take_effect, take_effect_if_sent
-from reviews.services.fees import assess_fee, check_contribution
-from reviews.services.lapses import settle, unsent_letters
+from reviews.services.fees import check_contribution
+from reviews.services.lapses import unsent_letters
 
 SITE_CONDITIONS = "site_conditions"
 _EXEMPTIONS = (Kind.APPLICABILITY_EXEMPTION, Kind.TECHNICAL_EXEMPTION)
@@ -60,7 +57,7 @@ def approve(
         # A preliminary letter's conditions are requirements, which carry forward to the permit.
         required = approval.conditions if application.kind == Kind.PRELIMINARY_LETTER else ()
         remaining = comments.gather(application, required, actor)
-        text = _with_design(approval_letter(application, approval, remaining), application)
+        text = with_design(approval_letter(application, approval, remaining), application)
         return _decide(application, text, remaining, approval, actor, now)
 
 
@@ -89,7 +86,7 @@ def disapprove(
         given = comments.gather(application, reasons, actor)
         if not finding and all(each.weight == Comment.Weight.RECOMMENDATION for each in given):
             raise Refused("Give at least one written reason.", field="reasons")
-        text = _with_design(disapproval_letter(application, given, finding), application)
+        text = with_design(disapproval_letter(application, given, finding), application)
         return _decide(application, text, given, None, actor, now)
 
 
@@ -119,31 +116,6 @@ def take_back(application: Application, letter: Letter, *, actor: User, now: dat
         record(application.case, "letter_taken_back", f"“{letter.title}” taken back unsent", actor=actor, now=now)
 
 
-def determine(case: Case, *, need: screening.Need, applies: bool, reason: str, actor: User, now: datetime) -> Letter:
-    settle(case, now)
-    with working_on(case, actor=actor, needs=REVIEWER) as case:
-        require_text(reason, "Give the reason for the determination.", field="reason")
-        case.determinations.create(need=need, applies=applies, reason=reason)
-        finding = f"{need.label} is {'required' if applies else 'not required'}"
-        record(
-            case, "determined", f"Determination: {finding.lower()}", detail=reason, actor=actor, now=now, shared=True
-        )
-        section = screening.Determination(need, applies, reason).section(law())
-        for application in case.applications.filter(state__in=OPEN):
-            assess_fee(application, now)
-        is_plan = need in (screening.Need.EROSION_CONTROL, screening.Need.STORMWATER_MANAGEMENT)
-        text = say(
-            "determination",
-            finding=finding,
-            applies=applies,
-            needs_permit=applies and is_plan,
-            needs_letter=applies and not is_plan,
-            reason=reason,
-            section=section,
-        )
-        return issuing.issue(case, text, actor=actor, now=now)
-
-
 def _fitted(approval: Approval, application: Application) -> Approval:
     """Keeps the parts that this kind's letter prints, so that nothing takes effect unannounced."""
     changes: dict[str, object] = {}
@@ -157,10 +129,6 @@ def _fitted(approval: Approval, application: Application) -> Approval:
     if application.kind in _EXEMPTIONS:
         changes["provisions"] = approval.provisions.strip() or application.filed.answers.provisions
     return approval.model_copy(update=changes)
-
-
-def _with_design(text: Text, application: Application) -> Text:
-    return replace(text, blocks=[*text.blocks, *design_attachment(application)])
 
 
 def _decide(

@@ -17,7 +17,7 @@ from reviews.design.reading import Typed
 from reviews.models import Application
 from reviews.models.design import DesignDraft
 from reviews.services import drafts
-from reviews.services.acting import acting_on, require_open, require_undecided
+from reviews.services.acting import acting_on, require_open_or_own_draft, require_undecided
 
 
 def draft_of(application: Application, user: User) -> DesignDraft | None:
@@ -37,8 +37,7 @@ def _drafting(application: Application, actor: User, now: datetime) -> Iterator[
     with acting_on(application, actor=actor, now=now, needs=APPLICANT_OR_DESK) as application:
         if application.kind not in record.KINDS_WITH_A_DESIGN:
             raise Refused("This kind of application has no design summary.")
-        if application.state != Application.State.DRAFT or not is_party(actor, application.case):
-            require_open(application)
+        require_open_or_own_draft(application, actor)
         yield application
 
 

@@ -19,7 +19,7 @@ from cases.services import parties, sites
 from ordinance.review import ON_THE_CLOCK, PERMIT_CHANGES, Kind
 from reviews.answers import CONTACT_ROLES, Answers, Person
 from reviews.models import Application, WorkingCopy
-from reviews.services.acting import acting_on, require_open
+from reviews.services.acting import acting_on, require_open_or_own_draft
 
 State = Application.State
 
@@ -136,9 +136,8 @@ def save_step(
 ) -> None:
     """Keeps a step's valid answers as `changes`, or what is not valid yet as `typed`."""
     with acting_on(application, actor=actor, now=now, needs=APPLICANT_OR_DESK) as application:
+        require_open_or_own_draft(application, actor)
         copy = working_copy(application, actor)
-        if copy.by_staff or application.state != State.DRAFT:
-            require_open(application)
         had = working_answers(copy).document_ids
         copy.changes.update(to_jsonable_python(changes or {}))
         copy.typed = (

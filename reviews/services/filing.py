@@ -19,11 +19,11 @@ from cases.words import listed, long_date
 from ordinance.review import Kind, is_between_clauses
 from reviews.answers import Answers
 from reviews.assessment import assess
-from reviews.letters.common import authorities, facts_of, say
+from reviews.letters.common import authorities, facts_of, say, statement
 from reviews.letters.receipts import receipt
 from reviews.models import Application, ReviewPeriod, Submission, WorkingCopy
 from reviews.services import agreements, comments, drafts, periods
-from reviews.services.acting import acting_on, require_open
+from reviews.services.acting import acting_on, require_open_or_own_draft
 from reviews.services.fees import assess_fee, quote_for
 from reviews.services.lapses import record_lapses, settle, unsent_letters
 from reviews.services.staff_notices import tell_staff
@@ -42,11 +42,7 @@ def unfinished_steps(copy: WorkingCopy) -> list[Step]:
 def statement_for(application: Application) -> str:
     """What the signer agrees to."""
     preparers = application.case.parties.filter(ended_on=None).exclude(user=None).exclude(role="owner")
-    names = listed(dict.fromkeys(party.name for party in preparers))
-    return " ".join(
-        block["text"]
-        for block in say("statement", representatives=names or None, legal=application.has_legal_clock).blocks
-    )
+    return statement([party.name for party in preparers], legal=application.has_legal_clock)
 
 
 def capacities(application: Application, answers: Answers, actor: User) -> tuple[str, ...]:
@@ -192,10 +188,9 @@ def withdraw(
     now: datetime,
 ) -> None:
     with acting_on(application, actor=actor, now=now, needs=APPLICANT_OR_DESK) as application:
-        case, online = application.case, is_party(actor, application.case)
-        if not (online and application.state == State.DRAFT):
-            require_open(application)
-        on = true_date(None if online else on, now, not_before=application.received_on)
+        require_open_or_own_draft(application, actor)
+        case = application.case
+        on = true_date(None if is_party(actor, case) else on, now, not_before=application.received_on)
         for letter in unsent_letters(application):
             issuing.cancel(letter)
         periods.stop(application, on, ReviewPeriod.EndedBy.WITHDRAWAL)

@@ -13,13 +13,12 @@ from cases.models import Document
 from cases.timeline import true_date
 from ordinance.review import Kind, last_day_to_amend
 from permits.models import Permit
-from permits.services import assurances
 from permits.services.acting import acting_on
 from permits.services.amendments import require_amendable
 from reviews.answers import Answers
 from reviews.models import Application, Submission
 from reviews.models.application import OPEN
-from reviews.services import drafts, filing
+from reviews.services import change_effects, drafts, filing
 from reviews.services.lapses import settle
 from reviews.services.versions import Signature
 
@@ -83,9 +82,6 @@ def _check(permit: Permit, kind: Kind, answers: Answers, today: date, *, online:
         case Kind.TRANSFER:
             require_text(answers.new_owner.name, "Name the new landowner.", field="new_owner_name")
         case Kind.PARTIAL_RELEASE:
-            try:
-                assurances.check_release_part(permit, answers.release_cents or 0)
-            except Refused as refusal:
-                raise Refused(refusal.message, field="release_cents") from None
+            change_effects.check_release(permit, answers.release_cents or 0)
         case _:
             raise Refused(f"A {kind.label.lower()} does not change a permit.")

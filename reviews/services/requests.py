@@ -15,7 +15,7 @@ from cases.models import Document, Letter
 from cases.timeline import record, true_date
 from cases.words import listed, long_date
 from reviews.assessment import assess
-from reviews.design_record import design_changed
+from reviews.design.record import design_changed
 from reviews.letters.common import authorities, comment_items, facts_of, say
 from reviews.letters.receipts import answer_receipt
 from reviews.models import Application, CommentRound, InformationRequest, Submission

@@ -11,7 +11,7 @@ from cases.services.maps import set_pin
 from cases.services.sites import set_tax_keys
 from reviews.answers import CONTACT_ROLES, Answers, Person
 from reviews.assessment import assess
-from reviews.design_record import freeze_design
+from reviews.design.record import freeze_design
 from reviews.models import Application, Submission
 from reviews.steps import summary_of
 

@@ -7,9 +7,11 @@ import pytest
 from django.urls import reverse
 
 from accounts.refusals import NotAllowed
+from cases.letters.wording import Text
 from ordinance.review import Kind
 from reviews.design import record
-from reviews.design_record import design_attachment, design_changed
+from reviews.design.record import design_changed
+from reviews.letters.design import with_design
 from reviews.models.design import ReleaseRate
 from reviews.services import comments, design, design_review, drafts, recounts, requests
 from tests.engineering.designs import SOUTH_10_YEAR, enter, filed_with, peaks, the, two_points, with_pond
@@ -46,7 +48,7 @@ def accept(village, application, key=SOUTH_10_YEAR, **more):
 def test_without_a_summary_nothing_is_stored_or_printed(village, django_assert_num_queries):
     application = village.file()
     with django_assert_num_queries(1):
-        assert design_attachment(application) == []
+        assert with_design(Text("disapproval", "Disapproved", []), application).blocks == []
     assert not application.design_summaries.exists()
 
 

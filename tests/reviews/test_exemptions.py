@@ -10,7 +10,7 @@ from ordinance.review import Kind
 from ordinance.screening import Need
 from reviews.answers import Answers
 from reviews.assessment import assess
-from reviews.services import decisions, fees, filing
+from reviews.services import determinations, fees, filing
 from tests.reviews.support import (
     approve,
     april,
@@ -31,7 +31,7 @@ BASIN = [("Infiltration basin", 2500_00)]
 
 
 def determine(village, case, need, applies, reason="It drains to the creek."):
-    return decisions.determine(case, need=need, applies=applies, reason=reason, **village.by(village.reviewer))
+    return determinations.determine(case, need=need, applies=applies, reason=reason, **village.by(village.reviewer))
 
 
 def test_refusing_an_exemption_for_site_conditions_needs_a_finding(village):

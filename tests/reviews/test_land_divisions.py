@@ -6,7 +6,7 @@ from cases.services import sites
 from ordinance.review import Kind
 from ordinance.screening import Need
 from reviews.assessment import assess
-from reviews.services import checklist, comments, decisions, desk, drafts, filing
+from reviews.services import checklist, comments, desk, determinations, drafts, filing
 from reviews.subdivisions import allowance_of
 from tests.reviews.support import (
     answer,
@@ -190,7 +190,7 @@ def test_a_subdivision_is_not_a_lot_in_itself(village, subdivision):
 def test_staff_may_require_a_lot_to_have_its_own_plan(village, subdivision):
     application = lot(village, subdivision, 4000)
 
-    decisions.determine(
+    determinations.determine(
         application.case, need=Need.STORMWATER_MANAGEMENT, applies=True, reason="Wet.", **village.by(village.reviewer)
     )
 

@@ -21,6 +21,7 @@ from reviews.services import (
     comments,
     decisions,
     desk,
+    determinations,
     drafts,
     fees,
     filing,
@@ -249,7 +250,7 @@ def test_each_service_admits_only_its_own_people(village):
         return names
 
     determination = {"need": Need.EROSION_CONTROL, "applies": True, "reason": ""}
-    assert admitted(decisions.determine, application.case, determination) == REVIEWER
+    assert admitted(determinations.determine, application.case, determination) == REVIEWER
     assert admitted(drafts.start_next, application.case, {"kind": Kind.CERTIFICATION}) == PARTIES
     for service, arguments, expected in DOORS:
         assert admitted(service, application, arguments) == expected, service.__name__

@@ -10,7 +10,7 @@ from office.demo.stage import TODAY, Stage, Story
 from ordinance.screening import Need
 from reviews.answers import Answers
 from reviews.models import ChecklistMark
-from reviews.services import decisions, filing, late_records
+from reviews.services import decisions, determinations, filing, late_records
 
 
 def _small_job(stage: Stage, owner: Owner, building: str, sq_ft: int, description: str, **answers: object) -> Folder:
@@ -95,7 +95,7 @@ def on_paper(stage: Stage) -> Story:
     job = _small_job(stage, owner, "machine shed", 2700, "Build a machine shed on the slope above Mill Creek.")
     case = filing.open_case(Answers().changed(job.answers), **job.as_clerk)
     reason = "The work is under 3,000 square feet, but it is on a steep slope that drains straight to Mill Creek."
-    decisions.determine(case, need=Need.EROSION_CONTROL, applies=True, reason=reason, **job.as_reviewer)
+    determinations.determine(case, need=Need.EROSION_CONTROL, applies=True, reason=reason, **job.as_reviewer)
     yield 7
     job.file_on_paper(received_ago=8, case=case)
     job.take_in()
