@@ -3,6 +3,7 @@
 import re
 
 from django.core.files.base import ContentFile
+from django.db import transaction
 from django.utils import timezone
 
 from cases import files
@@ -15,9 +16,12 @@ _NOT_IN_FILE_NAMES = re.compile(r"[/\\]")
 def pdf_of(letter: Letter) -> Document:
     if letter.pdf is None:
         name = f"{letter.case.number} {_NOT_IN_FILE_NAMES.sub('-', letter.title)}.pdf"
-        made = files.store(ContentFile(render_pdf(letter.html)), name=name, by=None, now=timezone.now())
-        # Two workers may both render it. The first to finish is the one on record.
-        Letter.objects.filter(pk=letter.pk, pdf=None).update(pdf=made)
+        content = ContentFile(render_pdf(letter.html))
+        with transaction.atomic():
+            made = files.store(content, name=name, by=None, now=timezone.now())
+            # Two workers may both render it. Only the first to finish is kept.
+            if not Letter.objects.filter(pk=letter.pk, pdf=None).update(pdf=made):
+                transaction.set_rollback(True)
         letter.refresh_from_db(fields=["pdf"])
     assert letter.pdf is not None
     return letter.pdf
