@@ -26,7 +26,6 @@ def issue(
     also: Sequence[Recipient] = (),
     stops_clock: bool = False,
     also_on_paper: bool = False,
-    owner_only: bool = False,
     private: bool = False,
     signer: Signer | None = None,
 ) -> Letter:
@@ -35,17 +34,16 @@ def issue(
     A letter `to` someone else, such as a bank, is copied only to `also`.
 
     A letter that `stops_clock` is shown to nobody until the landowner's copy has gone out.
-    One that is `private` goes on paper and is never shown to the applicant's side. `owner_only` is a private letter
-    to the landowner, with no copies.
+    One that is `private` goes on paper and is never shown to the applicant's side, nor copied to it.
     """
-    owner, private = case.owner, private or owner_only
+    owner = case.owner
     if to:
         addressee, copies = to, list(also)
     elif owner:
         others = case.parties.filter(ended_on=None).exclude(user=None).select_related("user")
         by_user = {party.user_id: party for party in others if party.user_id != owner.user_id}
         addressee = Recipient.of_party(owner)
-        copies = [] if owner_only else [*map(Recipient.of_party, by_user.values()), *also]
+        copies = list(also) if private else [*map(Recipient.of_party, by_user.values()), *also]
     else:
         raise Refused("This case has no landowner to write to.")
     copies = _once_each(addressee, copies)

@@ -138,7 +138,7 @@ def print_claim_code(case: Case, *, actor: User, now: datetime) -> Letter:
         invitation = _new_invitation(owner, code, PRINTED_CODE_LIFE, actor)
         steps = [f"Go to {Office.load().link('/claim/')}", "Create an account, or sign in.", "Enter the code below."]
         text = say("claim_code", code=code, expires=invitation.expires_at, steps=numbered(steps))
-        return issue(case, text, actor=actor, now=now, owner_only=True)
+        return issue(case, text, actor=actor, now=now, private=True)
 
 
 def open_invitation(token: str) -> Invitation | None:
