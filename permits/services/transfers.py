@@ -26,6 +26,11 @@ def open_permits(case: Case) -> list[Permit]:
     return [permit for permit in case.permits.all() if permit.is_open]
 
 
+def is_secured(permit: Permit) -> bool:
+    """Then a new owner must secure it too, even if the former owner's instrument has lapsed."""
+    return bool(permit.held_cents or (permit.issued_on and permit.assurance_owed_cents))
+
+
 def transfer_requirements(case: Case, people: People) -> list[Requirement]:
     """What the office must verify before a voluntary transfer."""
     permits, owing = open_permits(case), balance(case)
@@ -37,7 +42,7 @@ def transfer_requirements(case: Case, people: People) -> list[Requirement]:
         Requirement("fee", "Fees", owing <= 0, f"{dollars(owing)} is due." if owing > 0 else "Nothing is due."),
         Requirement("contacts", "Responsible parties", not unnamed, contacts),
     ]
-    for permit in (permit for permit in permits if permit.held_cents):
+    for permit in filter(is_secured, permits):
         short = replacement_owed_cents(permit)
         detail = f"The new landowner must provide {dollars(short)}." if short else "Received."
         found.append(Requirement(permit.number, f"New assurance for permit {permit.number}", not short, detail))

@@ -12,6 +12,7 @@ from cases.law import law
 from cases.words import dollars, long_date
 from ordinance.review import Kind, last_day_to_amend
 from permits.models import Permit
+from permits.services.transfers import is_secured
 from portal.actions import Page, act
 from portal.changes.questions import ask_change
 from portal.forms import fields
@@ -36,7 +37,7 @@ def _advice(permit: Permit, kind: Kind) -> str:
         late = " That day has passed, so this will be marked late." if last_day < clock.today() else ""
         return f"The permit runs through {long_date(permit.expires_on)}. Ask by {long_date(last_day)}.{late}"
     if kind is Kind.TRANSFER:
-        secured = " The new landowner must give their own financial assurance first." if permit.held_cents else ""
+        secured = " The new landowner must give their own financial assurance first." if is_secured(permit) else ""
         return f"It covers every open permit on this case, and takes effect only when we verify it in writing.{secured}"
     if kind is Kind.PARTIAL_RELEASE:
         return f"We hold {dollars(permit.held_cents)}. We keep enough to cover the work that is left."

@@ -9,7 +9,9 @@ from cases.services import account
 from office import postman, smtp
 from ordinance.review import Kind
 from permits.services import transfers
+from permits.services.assurances import upkeep
 from permits.services.assurances.replacing import receive_replacement
+from tests.assurances.steps import CREDIT, in_force
 from tests.cases.steps import text_of
 from tests.changes.support import BUYER, SALE, apply_for, approve, mail_it, secured_permit, set_fee
 from tests.reviews.support import bring_in
@@ -30,6 +32,20 @@ def test_a_transfer_is_verified_only_with_its_fee_a_new_assurance_and_new_partie
     for lack in ("$100.00 is due", "erosion control installer", "must provide $20,000.00"):
         assert lack in refusal.value.message
     assert permit.case.owner.name == "Olive Owner"
+
+
+def test_a_buyer_must_secure_the_permit_even_if_the_sellers_letter_of_credit_has_lapsed(village):
+    permit = in_force(village, 20_000_00, **CREDIT)
+    village.go_to(date(2027, 10, 1))
+    upkeep.write_off(permit.case.assurances.get(), **village.by(village.clerk))
+    application = apply_for(village, permit, Kind.TRANSFER, **SALE)
+
+    with pytest.raises(Refused, match=r"must provide \$20,000.00"):
+        approve(village, application)
+    new_assurance(village, permit)
+    approve(village, application)
+
+    assert (permit.case.owner.name, permit.held_cents) == ("Nina Newowner", 20_000_00)
 
 
 def test_verification_moves_the_permit_and_returns_the_former_owners_assurance(village):
