@@ -5,7 +5,7 @@ from datetime import date
 from accounts.models import Role, User
 from cases.models import Contact, FeeRate
 from office.demo.people import PERSONAS
-from office.services import configuration
+from office.services import configuration, fee_schedule, lists
 from reviews.models import StandardText
 
 TOWN = "Example Lake, WI 53000"
@@ -97,11 +97,11 @@ def set_up(since: date) -> None:
     actor = users["administrator"]
     configuration.change(SETTINGS, actor=actor)
     configuration.send_test_mail(actor=actor)
-    configuration.set_fees(FEES, effective_on=since, actor=actor)
+    fee_schedule.set_fees(FEES, effective_on=since, actor=actor)
     for practice, unit, cents in CONTRIBUTIONS:
-        configuration.set_contribution_rate(practice=practice, unit=unit, cents=cents, effective_on=since, actor=actor)
+        fee_schedule.set_contribution_rate(practice=practice, unit=unit, cents=cents, effective_on=since, actor=actor)
     for kind, name, street, email in CONTACTS:
-        configuration.keep(Contact(kind=kind, name=name, address=f"{street}\n{TOWN}", email=email), actor=actor)
+        lists.keep(Contact(kind=kind, name=name, address=f"{street}\n{TOWN}", email=email), actor=actor)
     for use, library in ((StandardText.Use.COMMENT, COMMENTS), (StandardText.Use.CONDITION, CONDITIONS)):
         for title, (section, text) in library.items():
-            configuration.keep(StandardText(use=use, title=title, section=section, text=text), actor=actor)
+            lists.keep(StandardText(use=use, title=title, section=section, text=text), actor=actor)

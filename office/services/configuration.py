@@ -1,4 +1,4 @@
-"""The office's own settings, schedules and lists."""
+"""The office's details, calendar and mail server, and what is still to be set up."""
 
 from calendar import day_name
 from collections.abc import Mapping
@@ -9,7 +9,6 @@ from typing import Any
 
 from django.core.mail import EmailMessage
 from django.db import transaction
-from django.forms.models import model_to_dict
 
 from accounts import encryption
 from accounts.models import Role, User
@@ -18,12 +17,11 @@ from cases import fees
 from cases.access import ADMINISTRATOR, Who
 from cases.clock import day_of
 from cases.letters.wording import plain_text
-from cases.models import ClosedDay, Contact, ContributionRate, FeeRate, Office
+from cases.models import ClosedDay, Contact, Office
 from cases.settings_log import Subject, differences, record_change
-from cases.words import dollars, long_date
+from cases.words import long_date
 from office import postman, smtp
 from office.services import say, subscriptions
-from reviews.models import StandardText
 
 LIST_KEEPERS = Who("an administrator, clerk or reviewer", (Role.ADMINISTRATOR, Role.CLERK, Role.REVIEWER))
 _NOT_SETTINGS = {"id", "is_demo", "setup_digest", "logo", "logo_id"}
@@ -35,7 +33,6 @@ _SUMMARIES = {
     Subject.CALENDAR: "Changed the calendar",
     Subject.MAIL: "Changed the mail server",
 }
-_FEE_PARTS = {"flat_cents": "Flat fee", "per_acre_cents": "Per acre", "per_hour_cents": "Per hour"}
 
 
 @transaction.atomic
@@ -109,72 +106,6 @@ def reopen(closed: ClosedDay, *, actor: User) -> None:
     ADMINISTRATOR.require(actor)
     closed.delete()
     record_change(Subject.CALENDAR, f"Removed the closed day {long_date(closed.day)}: {closed.name}", actor=actor)
-
-
-@transaction.atomic
-def set_fee(item: str, *, effective_on: date, actor: User, **cents: int) -> None:
-    """`cents` are any of flat_cents, per_acre_cents and per_hour_cents."""
-    ADMINISTRATOR.require(actor)
-    if item not in FeeRate.Item.values:
-        raise Refused("That is not an item of the fee schedule.")
-    _require_not_negative(**cents)
-    before = fees.rates_on(effective_on).get(item)
-    rate = FeeRate.objects.create(item=item, effective_on=effective_on, set_by=actor, **cents)
-    summary = f"Set a fee from {long_date(effective_on)}: {rate.get_item_display()}"
-    record_change(Subject.FEES, summary, differences(_amounts(before), _amounts(rate)), actor=actor)
-
-
-def _amounts(rate: FeeRate | None) -> dict[str, str]:
-    return {label: dollars(getattr(rate, part)) for part, label in _FEE_PARTS.items()} if rate else {}
-
-
-def set_fees(schedule: Mapping[str, Mapping[str, int]], *, effective_on: date, actor: User) -> None:
-    """Adds a line for each item whose amounts differ from those in force on that day."""
-    with transaction.atomic():
-        in_force = fees.rates_on(effective_on)
-        for item, cents in schedule.items():
-            if item not in in_force or any(getattr(in_force[item], name) != value for name, value in cents.items()):
-                set_fee(item, effective_on=effective_on, actor=actor, **cents)
-
-
-@transaction.atomic
-def set_contribution_rate(*, practice: str, unit: str, cents: int, effective_on: date, actor: User) -> None:
-    ADMINISTRATOR.require(actor)
-    _require_not_negative(cents=cents)
-    ContributionRate.objects.create(practice=practice, unit=unit, cents=cents, effective_on=effective_on, set_by=actor)
-    summary = f"Set a contribution rate from {long_date(effective_on)}: {practice}, {dollars(cents)} per {unit}"
-    record_change(Subject.FEES, summary, actor=actor)
-
-
-def _require_not_negative(**amounts: int) -> None:
-    for name, cents in amounts.items():
-        if cents < 0:
-            raise Refused("Enter an amount that is not negative.", field=name)
-
-
-@transaction.atomic
-def keep(entry: Contact | StandardText, *, actor: User) -> None:
-    LIST_KEEPERS.require(actor)
-    before = type(entry).objects.filter(pk=entry.pk).first()
-    entry.save()
-    if found := differences(_columns(before) if before else {}, _columns(entry)):
-        record_change(Subject.LISTS, f"{'Changed' if before else 'Added'} {_named(entry)}", found, actor=actor)
-
-
-@transaction.atomic
-def discard(entry: Contact | StandardText, *, actor: User) -> None:
-    """Letters and comments keep their own copy of what they used."""
-    LIST_KEEPERS.require(actor)
-    record_change(Subject.LISTS, f"Removed {_named(entry)}", differences(_columns(entry), {}), actor=actor)
-    entry.delete()
-
-
-def _columns(entry: Contact | StandardText) -> dict[str, Any]:
-    return model_to_dict(entry, exclude=["id"])
-
-
-def _named(entry: Contact | StandardText) -> str:
-    return f"the contact {entry.name}" if isinstance(entry, Contact) else f"the standard text “{entry.title}”"
 
 
 @dataclass(frozen=True)

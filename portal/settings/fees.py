@@ -9,7 +9,7 @@ from cases import clock, fees
 from cases.access import ADMINISTRATOR, STAFF, not_own_case
 from cases.models import FeeRate, Office
 from cases.services.account import balance
-from office.services import configuration
+from office.services import fee_schedule
 from portal.actions import Page, act
 from portal.forms import fields
 from portal.forms.base import Form, side_by_side
@@ -59,7 +59,7 @@ def schedule(request: HttpRequest) -> HttpResponse:
         request,
         page,
         form,
-        lambda data: configuration.set_fees(form.schedule(), effective_on=data["effective_on"], actor=user_of(request)),
+        lambda data: fee_schedule.set_fees(form.schedule(), effective_on=data["effective_on"], actor=user_of(request)),
     )
 
 
@@ -74,7 +74,7 @@ class ContributionRateForm(Form):
 def contribution_rate(request: HttpRequest) -> HttpResponse:
     page = Page("Set a contribution rate", "Publish the rate", reverse("contributions"), done="Published.")
     form = ContributionRateForm(request)
-    return act(request, page, form, lambda data: configuration.set_contribution_rate(**data, actor=user_of(request)))
+    return act(request, page, form, lambda data: fee_schedule.set_contribution_rate(**data, actor=user_of(request)))
 
 
 @staff_view(STAFF)

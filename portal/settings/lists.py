@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 
 from cases.models import Contact
-from office.services import configuration
+from office.services import configuration, lists
 from portal.actions import Page, act
 from portal.forms import fields
 from portal.forms.base import Confirm, Form
@@ -70,7 +70,7 @@ def edit(request: HttpRequest, kept: KeptList, pk: int | None = None) -> HttpRes
     def save(data: dict[str, Any]) -> None:
         for name, value in data.items():
             setattr(entry, name, value)
-        configuration.keep(entry, actor=user_of(request))
+        lists.keep(entry, actor=user_of(request))
 
     return act(request, Page(f"{'Edit' if pk else 'Add'} a {kept.noun}", "Save", back, done="Saved."), form, save)
 
@@ -80,4 +80,4 @@ def remove(request: HttpRequest, kept: KeptList, pk: int) -> HttpResponse:
     entry: Any = get_object_or_404(kept.model, pk=pk)
     back, intro = reverse(f"settings_{kept.name}"), "Letters already written do not change."
     page = Page(f"Remove this {kept.noun}?", "Remove it", back, intro, "Removed.", grave=True)
-    return act(request, page, Confirm(request), lambda data: configuration.discard(entry, actor=user_of(request)))
+    return act(request, page, Confirm(request), lambda data: lists.discard(entry, actor=user_of(request)))

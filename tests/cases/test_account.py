@@ -9,7 +9,7 @@ from cases.models import AccountEntry
 from cases.models.office import EditedWording
 from cases.models.permanent import RecordIsPermanent
 from cases.services import account
-from office.services import configuration
+from office.services import fee_schedule
 from office.services.deliveries import tray
 from tests.cases.steps import at_once, charge, pay, refusals, refused, text_of
 from tests.village import ENGINEER
@@ -23,7 +23,7 @@ def case(village):
 
 
 def set_fee(village, item="small_permit", on=NEW_YEAR, **cents):
-    configuration.set_fee(item, effective_on=on, actor=village.administrator, **cents)
+    fee_schedule.set_fee(item, effective_on=on, actor=village.administrator, **cents)
 
 
 def refund(village, case, cents):
@@ -71,21 +71,21 @@ def test_publicly_funded_work_is_never_charged(village):
 def test_saving_the_schedule_adds_only_the_lines_that_changed(village):
     set_fee(village, flat_cents=15000)
     schedule = {"small_permit": {"flat_cents": 15000}, "certification": {"flat_cents": 9000}}
-    configuration.set_fees(schedule, effective_on=date(2027, 6, 1), actor=village.administrator)
+    fee_schedule.set_fees(schedule, effective_on=date(2027, 6, 1), actor=village.administrator)
     since = {item: rate.effective_on for item, rate in fees.rates_on(date(2027, 7, 1)).items()}
     assert since == {"small_permit": NEW_YEAR, "certification": date(2027, 6, 1)}
 
 
 def test_only_an_administrator_sets_fees_and_never_below_zero(village):
     with refused("Only an administrator"):
-        configuration.set_fee("small_permit", effective_on=NEW_YEAR, actor=village.clerk, flat_cents=1)
+        fee_schedule.set_fee("small_permit", effective_on=NEW_YEAR, actor=village.clerk, flat_cents=1)
     with refused("not negative", field="flat_cents"):
         set_fee(village, flat_cents=-1)
 
 
 def test_a_contribution_rate_of_zero_takes_the_practice_off_the_schedule(village):
     for practice, cents, on in (("Wet pond", 900, NEW_YEAR), ("wet pond", 0, date(2027, 6, 1))):
-        configuration.set_contribution_rate(
+        fee_schedule.set_contribution_rate(
             practice=practice, unit="cu yd", cents=cents, effective_on=on, actor=village.administrator
         )
     assert [rate.cents for rate in fees.contribution_rates_on(date(2027, 5, 31))] == [900]

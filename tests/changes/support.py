@@ -1,6 +1,6 @@
 from datetime import date
 
-from office.services import configuration, deliveries
+from office.services import deliveries, fee_schedule
 from reviews.approval import Approval
 from reviews.services import decisions, permit_changes
 from tests.permits.steps import secured
@@ -28,7 +28,7 @@ def approve(village, application, **approval):
 
 
 def set_fee(village, item, cents):
-    configuration.set_fee(item, flat_cents=cents, effective_on=date(2027, 1, 1), actor=village.administrator)
+    fee_schedule.set_fee(item, flat_cents=cents, effective_on=date(2027, 1, 1), actor=village.administrator)
 
 
 def mail_it(village, letter):

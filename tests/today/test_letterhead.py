@@ -8,7 +8,7 @@ from pypdf import PdfReader
 from cases.models import Contact, Office
 from cases.models.office import SettingsChange, Signatory
 from cases.pdf.render import render_pdf
-from office.services import configuration, staff
+from office.services import configuration, fee_schedule, lists, staff
 from tests.village import fresh
 
 
@@ -57,8 +57,8 @@ def test_every_change_is_recorded_with_who_and_when_and_never_the_password(villa
     configuration.change({"open_weekdays": [0, 1]}, actor=actor)
     configuration.change({"mail_password": "correct horse"}, actor=actor)
     configuration.close_on(date(2027, 7, 6), "Flood", actor=actor)
-    configuration.set_fee("shoreland", effective_on=date(2027, 4, 1), actor=actor, flat_cents=7500)
-    configuration.discard(Contact.objects.get(kind="dnr"), actor=village.clerk)
+    fee_schedule.set_fee("shoreland", effective_on=date(2027, 4, 1), actor=actor, flat_cents=7500)
+    lists.discard(Contact.objects.get(kind="dnr"), actor=village.clerk)
     staff.change(village.inspector, roles=["inspector"], active=False, **village.by(actor))
 
     changes = list(SettingsChange.objects.order_by("pk"))
