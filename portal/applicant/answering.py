@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from crispy_forms.layout import Fieldset
+from crispy_forms.layout import HTML, Fieldset
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -22,6 +22,7 @@ from reviews.models import Application, CommentRound
 from reviews.services import drafts, filing, requests
 
 _STEP = "answer"
+_HOW_TO_REPLACE = "<p>Checked files stay in the application. To replace one, uncheck it and attach the new one.</p>"
 _REPLY = re.compile(r"reply_([1-9][0-9]{0,4})")
 
 
@@ -53,7 +54,7 @@ class AnswerForm(AnswersForm):
             self.fields[name].help_text = ""
         self.layout = [
             *layout,
-            Fieldset("Documents: to replace one, uncheck it and attach the new one", *slots),
+            Fieldset("Documents", HTML(_HOW_TO_REPLACE), *slots),
             "note",
         ]
 

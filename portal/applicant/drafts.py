@@ -17,6 +17,7 @@ from portal.applicant.step_forms import SHAPES, StepForm
 from portal.applicant.working import Working
 from portal.forms import fields
 from portal.forms.base import Confirm, Form
+from portal.forms.tax_keys import warn_of_odd_keys
 from portal.public.screening import ANSWERS_KEY
 from portal.rescue import is_background, typed_in
 from portal.rules import about, by, signed_in
@@ -24,7 +25,7 @@ from reviews.answers import Answers
 from reviews.models import Application
 from reviews.services import drafts
 from reviews.services.comments import preliminary_requirements
-from reviews.steps import STEPS
+from reviews.steps import STEPS, steps_for
 
 _WHEN = {
     Kind.PERMIT: "To start digging, grading or building. Most people need only this.",
@@ -41,7 +42,7 @@ class KindForm(Form):
 
     def __init__(self, request: HttpRequest, **options: Any) -> None:
         super().__init__(request, **options)
-        offered = [(kind.value, f"{kind.label}. {_WHEN[kind]}") for kind in drafts.offered_kinds()]
+        offered = [(kind.value, f"{kind.label}\n{_WHEN[kind]}") for kind in drafts.offered_kinds()]
         self.fields["kind"].choices = offered  # type: ignore[attr-defined]
 
 
@@ -142,7 +143,9 @@ def step(request: HttpRequest, application: Application, key: str) -> HttpRespon
         if form.is_valid():
             return redirect(_next_page(request, application, key) if is_draft else back)
     context = {"case": application.case, "application": application, "form": form, "title": part.title, "back": back}
-    return render(request, "applicant/step.html", {**context, "hidden": working.hidden})
+    keys = [each.key for each in steps_for(working.found)]
+    progress = f"Step {keys.index(key) + 1} of {len(keys)}" if is_draft and key in keys else ""
+    return render(request, "applicant/step.html", {**context, "hidden": working.hidden, "progress": progress})
 
 
 def _save(request: HttpRequest, application: Application, key: str, form: StepForm, answers: Answers) -> bool:
@@ -158,8 +161,8 @@ def _save(request: HttpRequest, application: Application, key: str, form: StepFo
 
 def _next_page(request: HttpRequest, application: Application, key: str) -> str:
     working = Working(request, application)
-    if key == "site" and (odd := working.odd_tax_keys):
-        messages.warning(request, f"Saved, but please check {odd}. Tax keys here usually look like MRTT 0336.011.")
+    if key == "site":
+        warn_of_odd_keys(request, working.found.answers.tax_keys)
     if not (unfinished := working.unfinished):
         return reverse("check_answers", args=[application.pk])
     order = [task.step.key for task in working.tasks]

@@ -6,8 +6,6 @@ from django.http import HttpRequest
 from django.urls import reverse
 
 from cases.models import Document
-from cases.typed import looks_like_tax_key
-from cases.words import listed
 from portal.forms.answers import AnswersForm
 from portal.rules import user_of
 from reviews.assessment import Assessment, assess
@@ -78,7 +76,3 @@ class Working:
             kept = [pk for pk in form.data.getlist(name) if pk not in replaced]
             form.data.setlist(name, [*kept, *(added & set(map(str, form.initial[name])))])
         form.data[_SHOWN] = self.hidden[_SHOWN]
-
-    @property
-    def odd_tax_keys(self) -> str:
-        return listed(key for key in self.found.answers.tax_keys if not looks_like_tax_key(key))

@@ -7,6 +7,7 @@ from django import forms
 
 from cases import typed
 from cases.law import law, local
+from cases.words import long_date
 from ordinance.project import Activity, LandDivision
 from ordinance.submittals import Submittal
 from portal.forms import fields
@@ -37,9 +38,7 @@ def person_fields() -> dict[str, forms.Field]:
 
 
 def _listed(name: str) -> list[tuple[str, str]]:
-    return [
-        (key, f"{entry.title}. {entry.text}" if entry.text else entry.title) for key, entry in law().lists[name].items()
-    ]
+    return [(key, f"{entry.title}\n{entry.text}".strip()) for key, entry in law().lists[name].items()]
 
 
 def _questions() -> dict[str, forms.Field]:
@@ -48,7 +47,7 @@ def _questions() -> dict[str, forms.Field]:
         "title": fields.Text("Project name", "A few words, like “Pole barn” or “Oak Street water main”.", limit=120),
         "tax_keys": fields.TaxKeys(
             "Tax keys",
-            "On your property tax bill, like MRTT 0336.011. If there are several, put one on each line.",
+            f"On your property tax bill, like {law().tax_key_example}. If there are several, put one on each line.",
             rows=2,
         ),
         "address": fields.Text("Street address of the site"),
@@ -69,7 +68,7 @@ def _questions() -> dict[str, forms.Field]:
         "activity": fields.one_of(
             "What kind of work is it?",
             ACTIVITIES.items(),
-            "Pick a special kind only if it covers all of the work. A farm's barn, for example, is building work.",
+            "Keep the first unless another covers all of the work. A garage, barn, pool or driveway is the first.",
         ),
         "land_division": fields.one_of("Will the land be divided into lots?", LAND_DIVISIONS.items()),
         "new_road": fields.check(
@@ -86,7 +85,7 @@ def _questions() -> dict[str, forms.Field]:
         "disturbed_sq_ft": fields.Area(
             "How much ground will be disturbed?",
             "Count all that you will dig, fill, grade or clear, including soil piles and where machines will drive. "
-            "Leave out farm fields and septic work.",
+            "Leave out farm fields and septic work. Give the area, or its sides in feet, like 40 x 80.",
         ),
         "new_impervious_sq_ft": fields.Area(
             "New hard surface", "Roofs, driveways, parking and patios that you will add."
@@ -95,7 +94,7 @@ def _questions() -> dict[str, forms.Field]:
             "Hard surface planned elsewhere in the same development", "For example, future homes on the other lots."
         ),
         "built_since_1998_sq_ft": fields.Area(
-            f"Hard surface built on the site since {since:%B} {since.day}, {since.year}", "Your best estimate."
+            f"Hard surface built on the site since {long_date(since)}", "Your best estimate."
         ),
         "excavation_cu_yd": fields.Number(
             "Earth dug out",

@@ -106,10 +106,10 @@ class _AreaInput(forms.TextInput):
 
 
 class Area(_Read):
-    """Square feet or acres. Cleans to square feet."""
+    """Square feet or acres. Cleans to square feet. It asks for no number pad, which could not type “40 x 80”."""
 
     def __init__(self, label: str, hint: str = "", **options: Any) -> None:
-        super().__init__(label, hint, widget=_AreaInput({"inputmode": "decimal", "class": "narrow"}), **options)
+        super().__init__(label, hint, widget=_AreaInput({"class": "narrow"}), **options)
 
     def to_python(self, value: Any) -> Any:
         text, self._unit = value

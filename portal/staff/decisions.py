@@ -113,7 +113,9 @@ def approve(request: HttpRequest, application: Application) -> HttpResponse:
     else:
         form.ask_approval(assess(application))
     title = APPROVE_LABELS.get(application.legal_kind, "Approve the application")
-    intro = f"The letter names the files of version {application.filed.version}."
+    intro = (
+        f"You are deciding on version {application.filed.version} of the application. The letter will list its files."
+    )
     page = _letter_page(application, title, "Send the letter", intro, "The letter has been sent.")
     return act(
         request,

@@ -1,4 +1,4 @@
-// Small improvements to forms. Every page works without them.
+// Small improvements to forms and the menu. Every page works without them.
 import { autosave } from "./autosave.js";
 import "./uploads.js";
 
@@ -24,6 +24,21 @@ export function enhance(root) {
   root.querySelectorAll("form[data-autosave]").forEach(autosave);
   root.querySelector("[data-focus]")?.focus();
 }
+
+// On a phone, most of the staff menu waits behind one button.
+document.querySelector(".menu-button")?.addEventListener("click", ({ currentTarget: button }) => {
+  button.ariaExpanded = String(button.ariaExpanded !== "true");
+});
+
+// A link in the error summary leads to the answer itself, with its question in view.
+document.addEventListener("click", (event) => {
+  const link = event.target.closest(".error-summary a");
+  const field = link && document.getElementById(link.hash.slice(1))?.closest(".field");
+  if (!field) return;
+  event.preventDefault();
+  field.scrollIntoView();
+  (field.querySelector("[type=file], :checked:not(option)") ?? field.querySelector("input, select, textarea")).focus();
+});
 
 document.addEventListener("change", () => showWhatApplies(document));
 window.addEventListener("pageshow", () => showWhatApplies(document));

@@ -28,6 +28,7 @@ def letter(**changes: Any) -> dict[str, Any]:
         "addressee": ADDRESSEE,
         "regarding": [["Project", "Heron Ridge, phase 2"]],
         "salutation": "Dear Applicant:",
+        "closing": "Sincerely,",
         "blocks": [{"type": "text", "text": "We have reviewed your application."}],
         "signer": {"name": "Dana Whitlock", "title": "Village Engineer"},
         "copies": ["Wisconsin Department of Natural Resources"],

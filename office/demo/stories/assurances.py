@@ -26,6 +26,7 @@ def _approve(job: Folder, phase: str = "") -> Permit:
     cents = assurances.estimate_total(job.case)
     assert cents
     expires_on = job.answers["finish_on"] + PERMIT_OUTLASTS_WORK
+    job.approve_agreement()
     job.approve(terms=Terms(expires_on=expires_on, phase=phase, assurance_cents=cents, estimate_cents=cents))
     job.pay()
     return job.case.permits.latest("pk")

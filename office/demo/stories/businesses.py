@@ -84,6 +84,7 @@ def waiting_on_an_agency(stage: Stage) -> Story:
     yield 21
     job.take_in(stage.second_reviewer)
     yield 11
+    job.approve_agreement()
     name = "Example County Highway Department"
     agency = Recipient(name, [name, "20 Courthouse Square", TOWN], "highways@county.example")
     question = "The pond would drain to your road ditch. Can the culvert downstream carry the added flow?"
@@ -141,6 +142,7 @@ def disapproved_and_refiled(stage: Stage) -> Story:
     )
     yield 4
     job.take_in(stage.second_reviewer)
+    job.approve_agreement()
 
 
 def exempted_and_approved(stage: Stage) -> Story:

@@ -15,7 +15,6 @@ Status = ReleaseFinding.Status
 _EVIDENCE = {
     "as_built": ("as_built", "As-built survey"),
     "verification": ("verification", "Verification of construction"),
-    "agreement": ("recorded_agreement", "Recorded maintenance agreement"),
 }
 
 
@@ -47,10 +46,12 @@ def _permitted(
 
 
 def _send_in(job: Folder, *conditions: str) -> None:
-    if "agreement" in conditions:
-        job.record_agreement()
     for condition in conditions:
-        close_out.submit_evidence(job.permit, condition, documents=[job.upload(*_EVIDENCE[condition])], **job.as_filer)
+        if condition == "agreement":
+            job.record_agreement()
+        else:
+            documents = [job.upload(*_EVIDENCE[condition])]
+            close_out.submit_evidence(job.permit, condition, documents=documents, **job.as_filer)
 
 
 def _accept(job: Folder, *conditions: str) -> None:

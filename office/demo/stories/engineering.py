@@ -76,6 +76,7 @@ def questioned(stage: Stage) -> Story:
     design_review.comment_on(job.application, "peaks/south ditch/10-year peak flow", **job.as_reviewer)
     reason = "This point drains lawn and woods. More treatment would mean clearing mature oaks."
     design_review.accept(job.application, "pollutants/south ditch/Phosphorus removed", reason=reason, **job.as_reviewer)
+    job.approve_agreement()
     job.ask("The pond works well. One peak flow needs another look.")
 
 
