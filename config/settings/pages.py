@@ -2,11 +2,11 @@
 
 from config.settings.deployment import ASSETS_DIR
 
+_LOADERS = ["config.template_loader.Loader", "django.template.loaders.app_directories.Loader"]
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
         "DIRS": [ASSETS_DIR / "templates"],
-        "APP_DIRS": True,
         "OPTIONS": {
             "context_processors": [
                 "django.template.context_processors.request",
@@ -14,6 +14,7 @@ TEMPLATES = [
                 "django.contrib.messages.context_processors.messages",
                 "portal.context.page_frame",
             ],
+            "loaders": [("django.template.loaders.cached.Loader", _LOADERS)],
             "builtins": ["django.templatetags.static", "portal.templatetags.stormdesk", "portal.templatetags.areas"],
         },
     }
