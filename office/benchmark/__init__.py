@@ -1,12 +1,4 @@
-"""How long the work that people wait for takes. To add a measurement, write a function like those in `MEASURES`."""
+"""Measures the work that people wait for, on a scratch office. docs/speed.md has the method.
 
-from collections.abc import Callable, Iterable
-
-from office.benchmark import hydrology
-from office.benchmark.measuring import Measurement
-
-MEASURES: list[Callable[[], Iterable[Measurement]]] = [hydrology.measure]
-
-
-def run() -> list[Measurement]:
-    return [measurement for measure in MEASURES for measurement in measure()]
+`scratch` starts one process for each database, and `suite` is what that process runs.
+"""

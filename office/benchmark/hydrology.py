@@ -45,4 +45,5 @@ def subdivision() -> Summary:
 
 def measure() -> Iterator[Measurement]:
     summary = subdivision()
-    yield Measurement("second_opinion_ms", milliseconds(lambda: second_opinion(summary, law())), limit=100)
+    took = milliseconds({"opinion": lambda: second_opinion(summary, law())}, rounds=9)
+    yield Measurement("Second opinion", "ms", took["opinion"], limit=100)

@@ -1,19 +1,22 @@
 """Fills a scratch office: the demo's cases several times over for the open work, and twenty years of finished ones."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
-from itertools import cycle
+from itertools import cycle, islice
 from random import Random
 
+from django.conf import settings
 from django.db import connection, transaction
+from django.test import override_settings
 
 from cases import clock
 from cases.letters.printing import pdf_of
-from cases.models import Case, Counter, Letter
+from cases.models import Case, Counter, IndexCard, Letter, Office
 from office import postman, tasks
 from office.benchmark import histories, names
 from office.benchmark.copying import Copier, Copy
+from office.benchmark.measuring import Failed, say
 from office.demo.build import open_demo
 from office.models import ImportedRow
 
@@ -22,21 +25,21 @@ _WEEKS_OF_HISTORY = 20 * 52
 
 
 class Loader:
-    """`cases` is the size that the office will have in the end. It needs an empty database in demo mode."""
+    """`cases` is the size that the office will have in the end. The database must be empty."""
 
-    def __init__(self, cases: int, say: Callable[[str], None]) -> None:
-        self._say, self._random = say, Random(195)
+    def __init__(self, cases: int) -> None:
         say("Playing the specimen cases through the services")
-        open_demo("http://127.0.0.1")
-        # A subdivision's lots and a spreadsheet's rows are tied to others, so they are not copied.
-        alone = Case.objects.filter(parent=None, lots=None).exclude(pk__in=ImportedRow.objects.values("case"))
-        current = list(alone.exclude(opened_on=None).order_by("pk"))
-        with transaction.atomic():
-            finished = histories.play(clock.now())
-            _give_every_letter_a_pdf()
+        with _as_demo():
+            open_demo("http://127.0.0.1")
+            # A subdivision's lots and a spreadsheet's rows are tied to others, so they are not copied.
+            alone = Case.objects.filter(parent=None, lots=None).exclude(pk__in=ImportedRow.objects.values("case"))
+            current = list(alone.exclude(opened_on=None).order_by("pk"))
+            with transaction.atomic():
+                finished = histories.play(clock.now())
+                _give_every_letter_a_pdf()
         self._copier = Copier({*current, *finished})
         wanted = max(cases - Case.objects.count(), 0)
-        self._waiting = self._plan(wanted, min(MOST_OPEN_COPIES, wanted // 20), current, finished)
+        self._waiting = _plan(wanted, min(MOST_OPEN_COPIES, wanted // 20), current, finished)
 
     def grow_to(self, cases: int) -> None:
         """Adds the open cases first, then ever older history."""
@@ -45,49 +48,60 @@ class Loader:
 
         def report(done: int, tables: int) -> None:
             if done % 20 == 0:
-                self._say(f"Loading {cases:,} cases: table {done + 1} of {tables}")
+                say(f"Loading {cases:,} cases: table {done + 1} of {tables}")
 
         with _in_bulk():
             self._copier.add(copies, report)
-        self._say("Catching up on reminders")
-        if tasks.sweep():
-            raise RuntimeError("The sweep failed on the scratch office.")
-        postman.send_mail(clock.now())
+            say("Writing the index cards")
+            with transaction.atomic():
+                IndexCard.rewrite_all()
+        say("Catching up on reminders")
+        with _as_demo():
+            if tasks.sweep():
+                raise Failed("The sweep failed on the scratch office.")
+            postman.send_mail(clock.now())
 
-    def _plan(self, wanted: int, still_open: int, current: list[Case], finished: list[Case]) -> list[Copy]:
-        """Newest first."""
-        random, old = self._random, wanted - still_open
-        random.shuffle(finished)
-        specimens: Iterable[Case] = (
-            *(case for case, _ in zip(cycle(finished), range(old))),
-            *(case for case, _ in zip(cycle(current), range(still_open))),
+
+def _plan(wanted: int, still_open: int, current: list[Case], finished: list[Case]) -> list[Copy]:
+    """Newest first."""
+    random, old = Random(195), wanted - still_open
+    random.shuffle(finished)
+    specimens = [*islice(cycle(finished), old), *islice(cycle(current), still_open)]
+    serials, copies = dict(Counter.objects.values_list("name", "last")), []
+    for place, case in enumerate(specimens, 1):
+        assert case.opened_on
+        days = 7 * (_WEEKS_OF_HISTORY * (old - place) // old) if place <= old else 0
+        series = f"SW-{(case.opened_on - timedelta(days=days)).year}"
+        serials[series] = serials.get(series, 0) + 1
+        owner = names.person(random)
+        copy = Copy(
+            place=place,
+            specimen=case.pk,
+            finished=int(place <= old),
+            days_earlier=days,
+            old_number=case.number,
+            number=f"{series}-{serials[series]:04}",
+            title=names.project(random, owner),
+            street=names.street_address(random),
+            owner=owner,
+            firm=names.firm(random),
+            builder=names.person(random),
+            north=random.uniform(-0.03, 0.03),
+            east=random.uniform(-0.04, 0.04),
         )
-        serials, copies = dict(Counter.objects.values_list("name", "last")), []
-        for place, case in enumerate(specimens, 1):
-            assert case.opened_on
-            days = 7 * (_WEEKS_OF_HISTORY * (old - place) // old) if place <= old else 0
-            series = f"SW-{(case.opened_on - timedelta(days=days)).year}"
-            serials[series] = serials.get(series, 0) + 1
-            owner = names.person(random)
-            copy = Copy(
-                place=place,
-                specimen=case.pk,
-                finished=int(place <= old),
-                days_earlier=days,
-                old_number=case.number,
-                number=f"{series}-{serials[series]:04}",
-                title=names.project(random, owner),
-                street=names.street_address(random),
-                owner=owner,
-                firm=names.firm(random),
-                builder=names.person(random),
-                north=random.uniform(-0.03, 0.03),
-                east=random.uniform(-0.04, 0.04),
-            )
-            copies.append(copy)
-        for series, last in serials.items():
-            Counter.objects.update_or_create(name=series, defaults={"last": last})
-        return copies[::-1]
+        copies.append(copy)
+    for series, last in serials.items():
+        Counter.objects.update_or_create(name=series, defaults={"last": last})
+    return copies[::-1]
+
+
+@contextmanager
+def _as_demo() -> Iterator[None]:
+    """The demo's mail goes nowhere. Afterward it is a real office, with no mail server."""
+    Office.objects.update(is_demo=True)
+    with override_settings(DEMO=True):
+        yield
+    Office.objects.update(is_demo=settings.DEMO, mail_host="")
 
 
 def _give_every_letter_a_pdf() -> None:

@@ -1,24 +1,40 @@
-from collections.abc import Callable
+import sys
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass
 from statistics import median
 from time import perf_counter
+from typing import TypeVar
+
+Key = TypeVar("Key", bound=Hashable)
+
+MOST_GROWTH = 1.3  # From a tenth of the cases to all of them.
+
+
+class Failed(Exception):
+    """Something did not work, so timing it would mean nothing."""
 
 
 @dataclass(frozen=True)
 class Measurement:
-    """Lower is better. The name ends with the unit."""
+    """Lower is better."""
 
-    name: str
+    subject: str
+    unit: str
     value: float
-    limit: float
+    limit: float | None = None  # None if it is only there to be read.
 
 
-def milliseconds(work: Callable[[], object], *, runs: int = 9) -> float:
-    """The median, after one run that loads and caches what the work needs."""
-    work()
-    times = []
-    for _ in range(runs):
-        started = perf_counter()
-        work()
-        times.append(perf_counter() - started)
-    return round(median(times) * 1000, 1)
+def say(progress: str) -> None:
+    print(progress, file=sys.stderr, flush=True)
+
+
+def milliseconds(works: Mapping[Key, Callable[[], object]], *, rounds: int) -> dict[Key, float]:
+    """The median of each, after one run to warm it. They take turns, so that a busy machine slows them all alike."""
+    times = defaultdict(list)
+    for _ in range(1 + rounds):
+        for key, work in works.items():
+            started = perf_counter()
+            work()
+            times[key].append(perf_counter() - started)
+    return {key: median(taken[1:]) * 1000 for key, taken in times.items()}

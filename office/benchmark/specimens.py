@@ -11,6 +11,7 @@ from accounts.models import User
 from cases.models import Case, CaseParcel, Document, Letter, Parcel, Party
 
 Table = type[Model]
+Key = tuple[Any, int]  # A table and a row in it.
 _KEYS = (AutoField, ForeignKey)
 
 
@@ -27,7 +28,7 @@ def links_of(table: Table) -> list[ForeignKey[Any, Any]]:
 def rows_of(specimens: Iterable[Case]) -> dict[Table, list[Row]]:
     """Reads every table whole, so call it while the office is small."""
     tables = [each for each in apps.get_models(include_auto_created=True) if isinstance(each._meta.pk, _KEYS)]
-    targets: dict[tuple[Any, int], list[tuple[Any, int]]] = {}
+    targets: dict[Key, list[Key]] = {}
     pointing_at = defaultdict(list)
     for table in tables:
         links = links_of(table)
@@ -38,7 +39,7 @@ def rows_of(specimens: Iterable[Case]) -> dict[Table, list[Row]]:
 
     found = defaultdict(list)
     for case in specimens:
-        own, waiting = set(), [(Case, case.pk)]
+        own, waiting = set[Key](), list[Key]([(Case, case.pk)])
         while waiting:
             own.add(row := waiting.pop())
             waiting += [each for each in pointing_at[row] if each not in own]

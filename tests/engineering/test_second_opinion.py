@@ -1,10 +1,7 @@
-import json
 import subprocess
 import sys
-from io import StringIO
 
 import pytest
-from django.core.management import call_command
 from pytest import approx
 
 from office.benchmark.hydrology import subdivision
@@ -127,12 +124,6 @@ def test_a_pipe_too_small_for_its_flow_has_no_depth():
 def test_the_benchmark_routes_every_storm_through_every_pond():
     found = second_opinion(subdivision(), LAW)
     assert (len(found.basins), len([each for each in found.ponds if each.outflow_cfs])) == (10, 12)
-
-
-def test_the_benchmark_prints_json_and_needs_no_database():
-    call_command("benchmark", "--json", stdout=(out := StringIO()))
-    (row,) = [each for each in json.loads(out.getvalue()) if each["name"] == "second_opinion_ms"]
-    assert row.keys() == {"name", "value", "limit"} and row["limit"] == 100 and row["value"] > 0
 
 
 def test_starting_the_portal_does_not_load_numpy():

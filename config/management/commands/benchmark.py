@@ -1,11 +1,22 @@
-import json
-from dataclasses import asdict
+import os
+from argparse import ArgumentTypeError
+from collections.abc import Callable
 from typing import Any
 
-from django.core.management.base import CommandParser
+from django.core.management.base import CommandError, CommandParser
 
 from config.management.base import OfficeCommand
-from office import benchmark
+from office.benchmark import postgresql, printing, scratch
+from office.benchmark.measuring import Failed, say
+
+
+def _between(least: int, most: int) -> Callable[[str], int]:
+    def read(typed: str) -> int:
+        if not (typed.isdecimal() and least <= int(typed) <= most):
+            raise ArgumentTypeError(f"give a whole number from {least} to {most}")
+        return int(typed)
+
+    return read
 
 
 class Command(OfficeCommand):
@@ -13,14 +24,30 @@ class Command(OfficeCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         super().add_arguments(parser)
-        parser.add_argument("--json", action="store_true", help="print a list of names, values and limits")
+        add = parser.add_argument
+        add("--cases", type=_between(1, 1_000_000), default=100_000, metavar="N", help="default: 100000")
+        add("--json", action="store_true", help="print a list of names, values and limits")
+        add("--only", choices=["sqlite", "postgresql"], help="measure on one database")
+        add("--postgresql", metavar="URL", help="a server to make the scratch database on; default: DATABASE_URL's")
+        add("--rounds", type=_between(1, 1000), default=11, metavar="N", help="timings of each page; default: 11")
+        add("--seconds", type=_between(1, 3600), default=60, metavar="N", help="for the 50 users; default: 60")
 
-    def handle(self, *args: Any, **options: Any) -> None:
-        measurements = benchmark.run()
-        if options["json"]:
-            self.stdout.write(json.dumps([asdict(each) for each in measurements], indent=2))
-            return
-        width = max(len(each.name) for each in measurements)
-        for each in measurements:
-            verdict = "within" if each.value <= each.limit else "OVER"
-            self.stdout.write(f"{each.name:{width}}  {each.value:>8,g}  {verdict} the limit of {each.limit:,g}")
+    def handle(self, *args: Any, only: str | None, **options: Any) -> None:
+        sizes, results = {name: options[name] for name in ("cases", "rounds", "seconds")}, printing.Results()
+        try:
+            if only != "postgresql":
+                say("On SQLite:")
+                results["SQLite"] = scratch.measure(None, **sizes)
+            if only != "sqlite":
+                with postgresql.scratch_database(options["postgresql"] or os.environ.get("DATABASE_URL")) as url:
+                    say("On PostgreSQL:")
+                    results["PostgreSQL"] = scratch.measure(url, **sizes)
+        except postgresql.Unavailable as reason:
+            if only or options["postgresql"]:
+                raise CommandError(f"PostgreSQL was not measured: {reason}.") from None
+            say(f"PostgreSQL was not measured: {reason}.")
+        except Failed as failure:
+            raise CommandError(failure) from None
+        finally:
+            if results:
+                self.stdout.write((printing.as_json if options["json"] else printing.as_table)(results))

@@ -1,0 +1,54 @@
+"""Loads the scratch office and takes every measurement on it."""
+
+from collections.abc import Iterator
+
+from django.core.management import call_command
+from django.db import connection
+
+from cases.pdf.render import PdfUnavailable
+from office.benchmark import crowd, hydrology, letters, memory, pages, subjects, weight
+from office.benchmark.loading import Loader
+from office.benchmark.measuring import Failed, Measurement, say
+from office.benchmark.server import serving
+from office.benchmark.sizes import Smaller
+
+
+def run(*, cases: int, rounds: int, seconds: float) -> Iterator[Measurement]:
+    if connection.introspection.table_names():
+        raise Failed("The benchmark needs an empty database.")
+    say("Making the tables")
+    call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
+    try:
+        loader = Loader(cases)
+    except PdfUnavailable as error:
+        raise Failed(error) from None
+    visited = [*subjects.lists(), *subjects.records()]
+    browsers = pages.Browsers(visited)
+    loader.grow_to(cases // 10)
+    smaller = Smaller.copy_of_this_one()
+    loader.grow_to(cases)
+    del loader
+    yield from measure(visited, browsers, smaller, rounds=rounds, seconds=seconds)
+
+
+def measure(
+    visited: list[subjects.Page], browsers: pages.Browsers, smaller: Smaller, *, rounds: int, seconds: float
+) -> Iterator[Measurement]:
+    say("Timing pages")
+    yield from pages.measure(visited, browsers, smaller, rounds=rounds)
+    say("Timing the sweep")
+    yield from pages.measure_sweep(smaller, rounds=min(rounds, 5))
+    say("Timing letters")
+    yield from letters.measure(rounds=rounds)
+    yield from hydrology.measure()
+    say("Starting the server")
+    with serving() as server:
+        if memory.can_measure():
+            yield from memory.measure(server, visited)
+        else:
+            say("Memory is measured only on Linux.")
+        yield from weight.measure(server, visited)
+        say(f"Fifty users read and write for {seconds:g} seconds")
+        yield from crowd.measure(server, seconds=seconds)
+        if memory.can_measure():
+            yield Measurement("Memory, with those users", "MB", memory.peak_mb(server), memory.MOST_MB)
