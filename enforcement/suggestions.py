@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from cases.clock import day_of
 from cases.law import law
@@ -34,14 +34,13 @@ class Suggestion:
 
 
 def suggestions(cases: QuerySet[Case], now: datetime) -> list[Suggestion]:
-    overdue = Action.objects.overdue(day_of(now)).filter(violation__case__in=cases)
+    overdue = Action.objects.overdue(day_of(now)).filter(Exists(cases.filter(pk=OuterRef("violation__case"))))
     permitted = cases.filter(pk__in=Permit.objects.filter(state__in=UNDER_PERMIT).values("case"))
     found = [each for site in sites(permitted, now) for each in _on_site(site)]
     found += _notices_ignored(overdue)
-    handled = {
-        *Violation.objects.filter(case__in=cases).values_list("suggestion", flat=True),
-        *PassedOver.objects.filter(case__in=cases).values_list("key", flat=True),
-    }
+    theirs = {each.case.pk for each in found}
+    opened = Violation.objects.filter(case__in=theirs).order_by().values_list("suggestion", flat=True)
+    handled = set(opened.union(PassedOver.objects.filter(case__in=theirs).values_list("key", flat=True)))
     return sorted((each for each in found if each.key not in handled), key=lambda each: (each.on, each.key))
 
 

@@ -1,7 +1,9 @@
 from django.conf import settings
 from django.db import models
+from django.db.models.fields.json import KT
 
 from cases.models import Case, Document
+from cases.models.index import Indexed, Line, Part
 from cases.models.permanent import Permanent
 from permits.models import Assurance
 from permits.models.old_permit import OldPermit
@@ -27,7 +29,7 @@ class ImportRun(Permanent):
         ordering = ["pk"]
 
 
-class ImportedRow(Permanent):
+class ImportedRow(Permanent, Indexed):
     """A spreadsheet's row as it was read, and what became of it."""
 
     run = models.ForeignKey(ImportRun, models.PROTECT, related_name="rows")
@@ -43,3 +45,9 @@ class ImportedRow(Permanent):
     class Meta:
         ordering = ["pk"]
         constraints = [models.UniqueConstraint(fields=["kind", "key"], name="each_row_is_imported_once")]
+
+    @classmethod
+    def card_lines(cls) -> list[Line]:
+        """BMPs that had a number in the office's spreadsheet. SQLite would read a missing one as the word "null"."""
+        numbered = cls.objects.filter(kind="bmps").exclude(values__old_number=None)
+        return [Line(Part.NUMBERS, numbered, KT("values__old_number"))]

@@ -4,6 +4,8 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import date
 
+from django.db.models import Sum
+
 from permits.models import Assurance, AssuranceEntry
 
 Kind = AssuranceEntry.Kind
@@ -60,16 +62,24 @@ class Statement:
 def statement(day: date, since: date | None = None) -> Statement:
     """Movements are counted from `since`, or from New Year's Day. A mistake and its reversal are left out."""
     since = since or day.replace(month=1, day=1)
-    entries = AssuranceEntry.objects.filter(happened_on__lte=day, reversal=None, reverses=None)
-    columns = ("assurance", "assurance__form", "permit__number", "kind", "happened_on", "cents")
+    entries = AssuranceEntry.objects.filter(happened_on__lte=day, reversal=None, reverses=None).order_by()
+    # One that is closed now held nothing on the day, unless something has happened to it since.
+    still_open = Assurance.objects.filter(state__in=Assurance.OPEN).order_by().values("pk")
+    changed_since = AssuranceEntry.objects.filter(happened_on__gt=day).order_by().values("assurance")
+    theirs = entries.filter(assurance__in=still_open.union(changed_since, all=True))
+    columns = ("happened_on", "pk", "assurance", "assurance__form", "permit__number", "cents")
     shares: dict[int, Counter[str]] = defaultdict(Counter)
     received_on: dict[int, date] = {}
     sums: Counter[tuple[str, bool]] = Counter()
-    for pk, form, number, kind, on, cents in entries.order_by("happened_on", "pk").values_list(*columns):
+    for on, _, pk, form, number, cents in sorted(theirs.values_list(*columns)):
         shares[pk][number or ""] += cents
         received_on.setdefault(pk, on)
-        for heading in (kind if on >= since else "opening", "closing"):
+        for heading in ("opening", "closing"):
             sums[heading, form == Assurance.Form.CASH] += cents
+    moved = entries.filter(happened_on__gte=since).values_list("kind", "assurance__form").annotate(Sum("cents"))
+    for kind, form, cents in moved:
+        sums[kind, form == Assurance.Form.CASH] += cents
+        sums["opening", form == Assurance.Form.CASH] -= cents
 
     def movement(label: str, *headings: str) -> Movement:
         return Movement(label, *(sum(sums[heading, cash] for heading in headings) for cash in (True, False)))

@@ -1,6 +1,7 @@
 from cases.models.case import Case, CaseParcel, Counter, Hold, Parcel
 from cases.models.documents import Document
 from cases.models.events import Audience, Event, OpenMessage
+from cases.models.index import IndexCard
 from cases.models.letters import Delivery, Letter
 from cases.models.mail import Mail
 from cases.models.maps import BaseMap, Pin
@@ -23,6 +24,7 @@ __all__ = [
     "Event",
     "FeeRate",
     "Hold",
+    "IndexCard",
     "Invitation",
     "Letter",
     "Mail",

@@ -3,6 +3,9 @@ from typing import TYPE_CHECKING
 
 from django.conf import settings
 from django.db import models
+from django.db.models.functions import Concat, Lower
+
+from cases.models.index import Indexed, IndexedQuerySet, Line, Part
 
 if TYPE_CHECKING:
     from cases.models.parties import Party
@@ -31,7 +34,7 @@ class Parcel(models.Model):
         return re.sub(r"[\s.\-\u200b-\u2015\ufeff]", "", tax_key.upper())  # Pasted dashes and unseen spaces too.
 
 
-class Case(models.Model):
+class Case(Indexed):
     """One project on one site. It has no status of its own."""
 
     number = models.CharField(max_length=20, unique=True)
@@ -42,11 +45,25 @@ class Case(models.Model):
     parent = models.ForeignKey("self", models.PROTECT, null=True, related_name="lots")
     opened_on = models.DateField(null=True)  # Empty until the first filing: till then the office cannot see it.
 
+    objects = IndexedQuerySet["Case"].as_manager()
+    case_key = "id"
+
+    class Meta:
+        indexes = [models.Index(fields=["opened_on", "id"]), models.Index(Lower("title"), "id", name="cases_by_title")]
+
     def __str__(self) -> str:
         return self.number
 
     def get_absolute_url(self) -> str:
         return f"/cases/{self.number}/"
+
+    @classmethod
+    def card_lines(cls) -> list[Line]:
+        return [
+            *(Line(Part.SITE, cls.objects.all(), field) for field in ("number", "address", "right_of_way")),
+            Line(Part.PEOPLE, cls.objects.all(), "title"),  # It is often the owner's name.
+            Line(Part.PLACE, cls.objects.all(), Concat("address", models.Value(" "), "right_of_way")),
+        ]
 
     @property
     def name(self) -> str:
@@ -65,11 +82,18 @@ class Case(models.Model):
         return self.parties.filter(role="owner", ended_on=None).select_related("user").first()
 
 
-class CaseParcel(models.Model):
+class CaseParcel(Indexed):
     case = models.ForeignKey(Case, models.PROTECT, related_name="parcels")
     parcel = models.ForeignKey(Parcel, models.PROTECT, related_name="cases")
     added_on = models.DateField()
     removed_on = models.DateField(null=True)
+
+    objects = IndexedQuerySet["CaseParcel"].as_manager()
+
+    @classmethod
+    def card_lines(cls) -> list[Line]:
+        """Former tax keys too."""
+        return [Line(Part.SITE, cls.objects.all(), "parcel__key")]
 
 
 class Hold(models.Model):

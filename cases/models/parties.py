@@ -1,10 +1,12 @@
 from django.conf import settings
 from django.db import models
+from django.db.models.functions import Coalesce, NullIf
 
 from cases.models.case import Case
+from cases.models.index import Indexed, IndexedQuerySet, Line, Part
 
 
-class Party(models.Model):
+class Party(Indexed):
     """One person or firm in one role, between two dates. Only a party with a user can open the case."""
 
     class Role(models.TextChoices):
@@ -25,6 +27,8 @@ class Party(models.Model):
     started_on = models.DateField()
     ended_on = models.DateField(null=True)
 
+    objects = IndexedQuerySet["Party"].as_manager()
+
     class Meta:
         ordering = ["pk"]
         constraints = [
@@ -35,6 +39,17 @@ class Party(models.Model):
 
     def __str__(self) -> str:
         return self.organization if self.role == self.Role.OWNER and self.organization else self.name
+
+    @classmethod
+    def card_lines(cls) -> list[Line]:
+        """Former owners too."""
+        owners = cls.objects.filter(role=cls.Role.OWNER)
+        return [
+            *(Line(Part.PEOPLE, cls.objects.all(), field) for field in ("name", "organization")),
+            # A homeowner who gives no site address is usually building at home.
+            Line(Part.PEOPLE, owners.filter(case__address=""), "address"),
+            Line(Part.OWNER, owners.filter(ended_on=None), Coalesce(NullIf("organization", models.Value("")), "name")),
+        ]
 
     @property
     def has_contact_details(self) -> bool:

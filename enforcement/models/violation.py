@@ -8,6 +8,7 @@ from django_fsm import FSMField, FSMModelMixin, transition
 
 from cases.law import law
 from cases.models import Case, Document, Hold, Letter, Party
+from cases.models.index import Indexed, IndexedQuerySet, Line, Part
 from enforcement.models.appeal import Appeal
 from enforcement.models.complaint import Complaint
 from ordinance.enforcement import Forfeiture, forfeiture
@@ -28,7 +29,7 @@ class State(models.TextChoices):
 OPEN = [State.OPENED, State.NOTICE_WRITTEN, State.SERVED, State.FIX_REPORTED]
 
 
-class Violation(FSMModelMixin, models.Model):
+class Violation(FSMModelMixin, Indexed):
     State = State
 
     case = models.ForeignKey(Case, models.PROTECT, related_name="violations")
@@ -51,11 +52,17 @@ class Violation(FSMModelMixin, models.Model):
     closed_on = models.DateField(null=True)
     finding = models.TextField(blank=True)  # Why it was closed.
 
+    objects = IndexedQuerySet["Violation"].as_manager()
+
     class Meta:
         ordering = ["pk"]
 
     def get_absolute_url(self) -> str:
         return f"/violations/{self.number}/"
+
+    @classmethod
+    def card_lines(cls) -> list[Line]:
+        return [Line(Part.NUMBERS, cls.objects.all(), "number")]
 
     @property
     def is_open(self) -> bool:

@@ -12,7 +12,7 @@ def enforcement_sections(period: Period) -> list[Section]:
     days = period.days
     notices = Letter.objects.filter(kind=NOTICE, canceled=False, dated__range=days)
     actions = [Figure("notices", "Notices of violation", entries(notices, "case", "dated", "title"))]
-    orders = Order.objects.filter(issued_on__range=days)
+    orders = Order.objects.filter(letter__canceled=False, issued_on__range=days)
     for kind, label in (
         (Order.Kind.STOP_WORK, "Stop-work orders"),
         (Order.Kind.REPAIR, "Orders to repair or clean up"),
@@ -25,7 +25,7 @@ def enforcement_sections(period: Period) -> list[Section]:
         ("emergency-work", "Emergency work by the office", EmergencyWork, "done_on"),
         ("referrals", "Referrals to the attorney", Referral, "letter__dated"),
     ):
-        rows = model._default_manager.filter(**{f"{on}__range": days})
+        rows = model._default_manager.filter(letter__canceled=False, **{f"{on}__range": days})
         actions.append(Figure(key, label, entries(rows, "violation__case", on, "letter__title")))
     draws = AssuranceEntry.objects.filter(kind="drawn", reversal=None, happened_on__range=days)
     charges = SpecialCharge.objects.filter(prepared_on__range=days).exclude(steps__outcome="canceled")

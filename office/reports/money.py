@@ -3,7 +3,8 @@
 from collections import defaultdict
 from datetime import timedelta
 
-from django.db.models import Max, Sum
+from django.db.models import BigIntegerField, Max, Sum
+from django.db.models.functions import Coalesce
 
 from cases.models import AccountEntry
 from cases.words import long_date
@@ -23,9 +24,11 @@ _MOVEMENTS = {
 
 
 def fee_sections(period: Period) -> list[Section]:
-    fee_for = dict(Application.objects.exclude(fee_entries=None).values_list("fee_entries", "kind"))
+    posted = AccountEntry.objects.filter(happened_on__range=period.days)
+    firsts = posted.values_list(Coalesce("reverses", "pk", output_field=BigIntegerField()))
+    fee_for = dict(Application.objects.filter(fee_entries__in=firsts).values_list("fee_entries", "kind"))
     lines, by_kind = defaultdict(list), defaultdict(list)
-    for line in AccountEntry.objects.filter(happened_on__range=period.days).select_related("reverses"):
+    for line in posted.select_related("reverses"):
         # A reversal counts against its own kind of line on its own date, so a month once reported stays as it was.
         first = line.reverses or line
         key = "from-assurance" if first.from_assurance else first.kind

@@ -4,6 +4,9 @@ from collections import defaultdict
 from datetime import date
 from decimal import Decimal
 
+from django.db.models import BigIntegerField, Q
+from django.db.models.functions import Coalesce
+
 from cases.clock import day_of
 from cases.models import Event
 from cases.words import area
@@ -19,19 +22,22 @@ from reviews.models import Application
 
 
 class Sites:
-    """Every permit that was ever in force, with the ground that it disturbs."""
+    """Every permit that stood at some time in the period, with the ground that it disturbs."""
 
     def __init__(self, period: Period) -> None:
         self.period = period
-        self.permits = list(Permit.objects.filter(issued_on__lte=period.last).exclude(state=Permit.State.VOID))
+        issued = Permit.objects.filter(issued_on__lte=period.last).exclude(state=Permit.State.VOID)
+        issued = issued.exclude(ended_on__lt=period.first)
+        self.permits = list(issued)
         self._areas: dict[int | None, Decimal | None] = dict(OldPermit.objects.values_list("permit", "disturbed_sq_ft"))
-        filed = Application.objects.exclude(permit=None).values_list(
+        first_phases = issued.values_list(Coalesce("first_phase", "pk", output_field=BigIntegerField()))
+        filed = Application.objects.filter(permit__in=first_phases).values_list(
             "permit", "corrected_sq_ft", "submission__stored_answers__disturbed_sq_ft"
         )
         for pk, corrected, given in filed:
             self._areas[pk] = corrected if corrected is not None or given is None else Decimal(str(given))
         # The last stretch of work that had begun by the period's end.
-        stretches = Work.objects.filter(start_on__lte=period.last).order_by("start_on", "pk")
+        stretches = Work.objects.filter(permit__in=issued, start_on__lte=period.last).order_by("start_on", "pk")
         self._stabilized = dict(stretches.values_list("permit", "stabilized_on"))
 
     def area(self, permit: Permit) -> Decimal | None:
@@ -119,6 +125,7 @@ def _inspections(period: Period, large: set[int | None]) -> list[Section]:
 
 def practice_section(period: Period) -> Section:
     standing = Practice.objects.exclude(state=Practice.State.REMOVED)
+    standing = standing.filter(Q(permit__approved_on__range=period.days) | Q(permit=None))
     approved = []
     for practice in standing.select_related("permit", "case").prefetch_related("case__permits"):
         permit = practice.permit

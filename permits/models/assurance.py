@@ -7,6 +7,7 @@ from django.db import models
 from django_fsm import RETURN_VALUE, FSMField, FSMModelMixin, transition
 
 from cases.models import AccountEntry, Case, Delivery, Letter, Mail
+from cases.models.index import Indexed, IndexedQuerySet, Line, Part
 from cases.models.permanent import Permanent
 from permits.models.permit import Permit
 
@@ -16,7 +17,7 @@ def _is_empty(assurance: models.Model) -> bool:
     return not assurance.held_cents
 
 
-class Assurance(FSMModelMixin, models.Model):
+class Assurance(FSMModelMixin, Indexed):
     """One instrument. It belongs to the case, and its ledger allocates it to permits."""
 
     class Form(models.TextChoices):
@@ -52,11 +53,17 @@ class Assurance(FSMModelMixin, models.Model):
     warnings = models.ManyToManyField(Letter, related_name="+")
     offered_for = models.ForeignKey(Permit, models.PROTECT, null=True, related_name="offered_assurances")
 
+    objects = IndexedQuerySet["Assurance"].as_manager()
+
     class Meta:
         ordering = ["pk"]
 
     def __str__(self) -> str:
         return " ".join(filter(None, [self.get_form_display(), self.reference, self.issuer and f"from {self.issuer}"]))
+
+    @classmethod
+    def card_lines(cls) -> list[Line]:
+        return [Line(Part.NUMBERS, cls.objects.all(), "reference")]
 
     @property
     def held_cents(self) -> int:
@@ -182,7 +189,7 @@ class AssuranceEntry(Permanent):
     reverses = models.OneToOneField("self", models.PROTECT, null=True, related_name="reversal")
     account_lines = models.ManyToManyField(AccountEntry, related_name="assurance_entries")
     letters = models.ManyToManyField(Letter, related_name="assurance_entries")
-    happened_on = models.DateField()
+    happened_on = models.DateField(db_index=True)
     recorded_at = models.DateTimeField()
     actor = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
 

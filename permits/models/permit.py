@@ -6,9 +6,10 @@ from django.db import models
 from django_fsm import FSMField, FSMModelMixin, transition
 
 from cases.models import Case, Document
+from cases.models.index import Indexed, IndexedQuerySet, Line, Part
 
 
-class PermitQuerySet(models.QuerySet["Permit"]):
+class PermitQuerySet(IndexedQuerySet["Permit"]):
     def past_expiry(self, today: date) -> "PermitQuerySet":
         return self.filter(state=Permit.State.ACTIVE, expires_on__lt=today)
 
@@ -17,7 +18,7 @@ class PermitQuerySet(models.QuerySet["Permit"]):
         return self.filter(state=Permit.State.ACTIVE, expires_on=None)
 
 
-class Permit(FSMModelMixin, models.Model):
+class Permit(FSMModelMixin, Indexed):
     class State(models.TextChoices):
         APPROVED = "approved", "Approved, not issued yet"
         ACTIVE = "active", "In force"
@@ -50,9 +51,14 @@ class Permit(FSMModelMixin, models.Model):
 
     class Meta:
         ordering = ["pk"]
+        indexes = [models.Index(fields=["issued_on", "id"]), models.Index(fields=["expires_on", "id"])]
 
     def get_absolute_url(self) -> str:
         return f"/permits/{self.number}/"
+
+    @classmethod
+    def card_lines(cls) -> list[Line]:
+        return [Line(Part.NUMBERS, cls.objects.all(), "number")]
 
     @property
     def name(self) -> str:

@@ -9,7 +9,7 @@ from accounts.models import User
 from ordinance.working_days import ONE_DAY
 from portal.api.shapes import ApplicationRecord, BmpRecord, CaseRecord, Location, PermitRecord
 from portal.finding import statuses
-from portal.finding.visible import owner_of, readable_cases, tax_keys_of, with_land, with_owner
+from portal.finding.visible import owner_of, readable, readable_cases, tax_keys_of, with_land, with_owner
 from reviews.models import Application
 
 
@@ -20,11 +20,11 @@ def cases_for(user: User, today: date) -> QuerySet[Any]:
 
 
 def permits_for(user: User, today: date) -> QuerySet[Any]:
-    return statuses.permits_as_of(today).filter(case__in=readable_cases(user)).select_related("case")
+    return statuses.permits_as_of(today).filter(readable(user, "case__")).select_related("case")
 
 
 def bmps_for(user: User, today: date) -> QuerySet[Any]:
-    bmps = statuses.bmps_as_of(today).filter(case__in=readable_cases(user)).select_related("case", "permit")
+    bmps = statuses.bmps_as_of(today).filter(readable(user, "case__")).select_related("case", "permit")
     return bmps.prefetch_related(with_land("case__"), "case__pins", "responsibilities")
 
 

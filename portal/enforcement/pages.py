@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from io import BytesIO
 
-from django.core.paginator import Paginator
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import render
 
@@ -20,9 +19,8 @@ from enforcement.suggestions import suggestions
 from office.case_file import case_file
 from ordinance.enforcement import Forfeiture
 from portal.downloads import send_file
+from portal.finding.paging import page_of
 from portal.rules import about, can_of, staff_view, user_of
-
-PAGE_SIZE = 50
 
 
 @dataclass(frozen=True)
@@ -40,20 +38,22 @@ def exhibits(request: HttpRequest, documents: Iterable[Document]) -> Exhibits:
 @staff_view(STAFF)
 def office_list(request: HttpRequest) -> HttpResponse:
     user, closed = user_of(request), "closed" in request.GET
-    violations = Violation.objects.filter(not_own_case(user)).select_related("case")
-    appeals = Appeal.objects.filter(not_own_case(user)).select_related("case")
-    reports = complaints.visible_to(user).select_related("case")
+    violations = Violation.objects.filter(not_own_case(user))
+    appeals = Appeal.objects.filter(not_own_case(user))
+    reports = complaints.visible_to(user)
     lists = {
         "complaints": reports.exclude(handled_on=None) if closed else reports.filter(handled_on=None),
         "violations": violations.exclude(state__in=OPEN) if closed else violations.filter(state__in=OPEN),
         "appeals": appeals.exclude(state__in=OPEN_APPEALS) if closed else appeals.filter(state__in=OPEN_APPEALS),
     }
     # One page number serves all three lists, and the longest says how many pages there are.
-    longest = max(rows.count() for rows in lists.values())
-    paged = Paginator(range(longest), PAGE_SIZE).get_page(request.GET.get("page"))
-    first = (paged.number - 1) * PAGE_SIZE
+    pages = {
+        name: page_of(request, [rows.order_by("-pk")], shown=rows.model._default_manager.select_related("case"))
+        for name, rows in lists.items()
+    }
+    paged = max(pages.values(), key=lambda each: each.counted)
     context = {
-        **{name: rows.order_by("-pk")[first : first + PAGE_SIZE] for name, rows in lists.items()},
+        **{name: each if each.number == paged.number else [] for name, each in pages.items()},
         "suggestions": [] if closed else suggestions(Case.objects.filter(not_own_case(user, "pk")), clock.now()),
         "may_act": user.holds(*FIELD.staff),
         "closed": closed,

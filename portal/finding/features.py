@@ -1,16 +1,22 @@
 """Sites and BMPs as GeoJSON features (RFC 7946), for the map page and for the county's GIS."""
 
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from datetime import date
 from typing import Any
 
+from django.db.models import QuerySet
+
 from accounts.models import User
-from cases.models import Pin
+from cases.models import Case, CaseParcel, Pin
 from portal.finding import matching, statuses
 from portal.finding.listing import Filters, pick
-from portal.finding.visible import office_cases, tax_keys_of, with_land
+from portal.finding.paging import keys_of, with_keys
+from portal.finding.visible import for_the_office, office_cases
 
 Feature = dict[str, Any]
 _SITES, _BMPS = "sites", "bmps"
+_AT_ONCE = 900
 _FINISHED = ("terminated", "void", "disapproved", "withdrawn", "removed")
 
 
@@ -26,35 +32,78 @@ class MapFilters(Filters):
     )
 
 
-def features(user: User, filters: MapFilters, today: date) -> list[Feature]:
-    """A feature with no pin has no geometry. A BMP with no pin of its own takes its site's."""
-    cases, chosen = office_cases(user), filters.chosen
-    pins = {pin.marks: [pin.longitude, pin.latitude] for pin in Pin.objects.filter(case__in=cases)}
-    words, found = chosen.get("q", ""), []
-
-    def narrow(rows: Any) -> Any:
-        if chosen.get("status") == "current":
-            return rows.exclude(status__in=_FINISHED).order_by("-pk")
-        return filters.narrow(rows, status="status").order_by("-pk")
-
-    if chosen.get("show") != _BMPS:
-        sites = statuses.cases_as_of(cases.filter(matching.cases_matching(words)), today)
-        found += [_site(case, pins) for case in narrow(sites).prefetch_related(with_land())]
-    if chosen.get("show") != _SITES:
-        bmps = statuses.bmps_as_of(today).filter(matching.rows_matching(words, "number", "name"), case__in=cases)
-        found += [_bmp(bmp, pins) for bmp in narrow(bmps).select_related("case").prefetch_related(with_land("case__"))]
-    return found
+def features(user: User, filters: MapFilters, today: date, *, most: int) -> tuple[list[Feature], bool]:
+    """Up to `most` sites and as many BMPs, and whether more were left off."""
+    sites, bmps = (keys_of(runs(user, filters, today), limit=most + 1) for runs in (_sites, _bmps))
+    found = [*_site_features(sites[:most], today), *_bmp_features(bmps[:most], today)]
+    return found, max(len(sites), len(bmps)) > most
 
 
-def _site(case: Any, pins: dict[str, list[float]]) -> Feature:
-    status = statuses.CASES[case.status]
-    return _feature("site", case, case, status, tax_keys_of(case), pins, opened_on=case.opened_on)
+def every_feature(user: User, filters: MapFilters, today: date) -> Iterator[Feature]:
+    """A few at a time, so that a large office's are never all in memory."""
+    for runs, describe in ((_sites, _site_features), (_bmps, _bmp_features)):
+        keys = [key for run in runs(user, filters, today) for key in run.values_list("pk", flat=True)]
+        for start in range(0, len(keys), _AT_ONCE):
+            yield from describe(keys[start : start + _AT_ONCE], today)
 
 
-def _bmp(bmp: Any, pins: dict[str, list[float]]) -> Feature:
-    status, tax_keys = statuses.BMPS[bmp.status], bmp.tax_keys or tax_keys_of(bmp.case)
+def _sites(user: User, filters: MapFilters, today: date) -> list[QuerySet[Any]]:
+    """Those with open work, then the rest. The newest of each come first."""
+    chosen, status = filters.chosen, filters.chosen.get("status", "")
+    if not filters.is_valid() or chosen.get("show") == _BMPS or status in statuses.BMPS:
+        return []
+    cases = office_cases(user).filter(matching.cases_matching(chosen.get("q", ""))).order_by("-opened_on", "-pk")
+    if status == "current":
+        cases = cases.alias(status=statuses.case_status(today)).exclude(status__in=_FINISHED)
+    elif status:
+        cases = cases.filter(statuses.with_status(status, today, even_if_outranked=()))
+    return [cases.filter(statuses.is_live()), cases.exclude(statuses.is_live())]
+
+
+def _bmps(user: User, filters: MapFilters, today: date) -> list[QuerySet[Any]]:
+    chosen, status = filters.chosen, filters.chosen.get("status", "")
+    if not filters.is_valid() or chosen.get("show") == _SITES or status in statuses.CASES:
+        return []
+    found = statuses.bmps_as_of(today).filter(for_the_office(user, "case__")).order_by("-pk")
+    found = found.filter(matching.rows_matching(chosen.get("q", ""), "number", "name"))
+    if status:
+        found = found.exclude(status__in=_FINISHED) if status == "current" else found.filter(status=status)
+    return [found]
+
+
+def _site_features(keys: Sequence[int], today: date) -> list[Feature]:
+    """A feature with no pin has no geometry."""
+    land, pins = _land(keys), _pins(keys)
+    return [
+        _feature("site", case, case, statuses.CASES[case.status], land[case.pk], pins, opened_on=case.opened_on)
+        for case in with_keys(statuses.cases_as_of(Case.objects.all(), today), keys)
+    ]
+
+
+def _bmp_features(keys: Sequence[int], today: date) -> list[Feature]:
+    """A BMP with no pin of its own takes its site's."""
+    found = with_keys(statuses.bmps_as_of(today).select_related("case"), keys)
+    cases = [bmp.case_id for bmp in found]
+    land, pins = _land(cases), _pins(cases)
+    return [_bmp(bmp, bmp.tax_keys or land[bmp.case_id], pins) for bmp in found]
+
+
+def _land(cases: Sequence[int]) -> dict[int, list[str]]:
+    tax_keys = defaultdict(list)
+    current = CaseParcel.objects.filter(case__in=cases, removed_on=None).order_by("pk")
+    for case, tax_key in current.values_list("case", "parcel__tax_key"):
+        tax_keys[case].append(tax_key)
+    return tax_keys
+
+
+def _pins(cases: Sequence[int]) -> dict[str, list[float]]:
+    pins = Pin.objects.filter(case__in=cases).values_list("marks", "longitude", "latitude")
+    return {marks: [longitude, latitude] for marks, longitude, latitude in pins}
+
+
+def _bmp(bmp: Any, tax_keys: list[str], pins: dict[str, list[float]]) -> Feature:
     own = {"bmp_type": bmp.kind_entry.title, "next_inspection_on": bmp.next_inspection_on}
-    return _feature("bmp", bmp, bmp.case, status, tax_keys, pins, **own)
+    return _feature("bmp", bmp, bmp.case, statuses.BMPS[bmp.status], tax_keys, pins, **own)
 
 
 def _feature(

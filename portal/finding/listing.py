@@ -1,19 +1,19 @@
 """A list whose filters, order and page are all in its URL, so that it can be bookmarked and sent."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from django import forms
-from django.core.paginator import Page, Paginator
-from django.db.models import F, QuerySet
-from django.db.models.expressions import Combinable
+from django.db.models import F, Q, QuerySet
 from django.http import HttpRequest
 
 from portal.finding.matching import LONGEST
+from portal.finding.paging import Paged, page_of
 from portal.forms import fields
 
-PAGE_SIZE = 50
+# Some of a list's rows, and what they are sorted by. With None, they stay in the order that they were made.
+Run = tuple[Q, Any]
 
 
 class Filters(forms.Form):
@@ -52,12 +52,13 @@ def day(label: str) -> fields.Day:
 class Column:
     label: str
     key: str = ""
-    order: Combinable | None = None  # None if the list cannot be sorted by it.
+    order: Any = None  # What to sort by, for which there should be an index.
+    runs: Callable[[], list[Run]] | None = None  # Or the list in parts, so that the first page need not sort them all.
 
 
 @dataclass(frozen=True)
 class Listing:
-    paged: Page[Any]
+    paged: Paged
     columns: Iterable[Column]
     sort: str
 
@@ -74,18 +75,28 @@ class Listing:
         ]
 
 
-def listing(request: HttpRequest, rows: QuerySet[Any], columns: Iterable[Column], default: str) -> Listing:
-    """`sort` is a column's key, with a minus sign for descending. Blanks go last either way."""
-    orders: dict[str, Any] = {column.key: column.order for column in columns if column.order is not None}
+def listing(
+    request: HttpRequest, rows: QuerySet[Any], columns: Iterable[Column], default: str, *, shown: QuerySet[Any]
+) -> Listing:
+    """`sort` is a column's key, with a minus sign for descending. The page's rows are read from `shown`."""
+    by_key = {column.key: column for column in columns if column.key}
     sort = request.GET.get("sort", "")
-    sort = sort if sort.removeprefix("-") in orders else default
-    order = orders[sort.removeprefix("-")]
-    if sort.startswith("-"):
-        rows = rows.order_by(order.desc(nulls_last=True), F("pk").desc())
+    sort = sort if sort.removeprefix("-") in by_key else default
+    runs = sorted_by(by_key[sort.removeprefix("-")], rows, descending=sort.startswith("-"))
+    return Listing(page_of(request, runs, shown=shown), columns, sort)
+
+
+def sorted_by(column: Column, rows: QuerySet[Any], *, descending: bool = False) -> Iterator[QuerySet[Any]]:
+    """Blanks go last either way. They are a run of their own, because no one index would serve both orders."""
+
+    def ordered(part: QuerySet[Any], order: Any) -> QuerySet[Any]:
+        keys = [F("pk")] if order is None else [order, F("pk")]
+        return part.order_by(*(key.desc() if descending else key.asc() for key in keys))
+
+    if column.runs:
+        for which, order in column.runs()[:: -1 if descending else 1]:
+            yield ordered(rows.filter(which), order)
     else:
-        rows = rows.order_by(order.asc(nulls_last=True), "pk")
-    return Listing(page_of(request, rows), columns, sort)
-
-
-def page_of(request: HttpRequest, rows: Any) -> Page[Any]:
-    return Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page"))
+        rows = rows.alias(sorted_by=column.order)
+        yield ordered(rows.filter(sorted_by__isnull=False), column.order)
+        yield ordered(rows.filter(sorted_by__isnull=True), None)

@@ -1,9 +1,12 @@
 """The map, its export, and the pages that place a pin or choose the background."""
 
+import json
 from collections import Counter
+from collections.abc import Iterator
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.core.serializers.json import DjangoJSONEncoder
+from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 from django.views.decorators.clickjacking import xframe_options_sameorigin
@@ -18,13 +21,15 @@ from cases.services import maps
 from permits.models.practices import Practice
 from portal.actions import Page, act
 from portal.finding import statuses
-from portal.finding.features import Feature, MapFilters, features
-from portal.finding.listing import page_of
+from portal.finding.features import Feature, MapFilters, every_feature, features
+from portal.finding.paging import page_among
 from portal.forms import fields
 from portal.forms.base import Form
 from portal.forms.pins import Coordinates, with_picker
 from portal.middleware import POLICY
 from portal.rules import about, by, signed_in, staff_view, user_of
+
+MOST_ON_MAP = 500
 
 
 def _with_map(request: HttpRequest, template: str, context: dict[str, Any], policy: str = POLICY) -> HttpResponse:
@@ -46,7 +51,7 @@ def _status_of(feature: Feature) -> statuses.Status:
 @staff_view(STAFF)
 def site_map(request: HttpRequest) -> HttpResponse:
     filters = MapFilters(request)
-    found = features(user_of(request), filters, clock.today())
+    found, left_off = features(user_of(request), filters, clock.today(), most=MOST_ON_MAP)
     rows = [{**each["properties"], "status": _status_of(each), "geometry": each["geometry"]} for each in found]
     pinned = [row for row in rows if row["geometry"]]
     counts = Counter((row["kind"], row["status"]) for row in pinned)
@@ -69,20 +74,28 @@ def site_map(request: HttpRequest) -> HttpResponse:
         "pins": pins,
         "legend": legend,
         "unpinned": len(rows) - len(pinned),
-        "paged": page_of(request, sorted(rows, key=lambda row: bool(row["geometry"]))),
+        "most": MOST_ON_MAP if left_off else 0,
+        "paged": page_among(request, sorted(rows, key=lambda row: bool(row["geometry"]))),
         "may_pin": user_of(request).holds(*FIELD.staff),
     }
     return _with_map(request, "finding/map.html", context)
 
 
 @staff_view(STAFF)
-def geojson(request: HttpRequest) -> HttpResponse:
+def geojson(request: HttpRequest) -> StreamingHttpResponse:
     filters, today = MapFilters(request), clock.today()
     if not filters.is_valid():
         raise Refused("The map's filters could not be read. Go back and choose them again.")
-    collection = {"type": "FeatureCollection", "features": features(user_of(request), filters, today)}
+    collection = _collection(every_feature(user_of(request), filters, today))
     disposition = {"Content-Disposition": f'attachment; filename="sites-and-bmps-{today}.geojson"'}
-    return JsonResponse(collection, content_type="application/geo+json", headers=disposition)
+    return StreamingHttpResponse(collection, content_type="application/geo+json", headers=disposition)
+
+
+def _collection(found: Iterator[Feature]) -> Iterator[str]:
+    yield '{"type": "FeatureCollection", "features": ['
+    for place, feature in enumerate(found):
+        yield f"{',' if place else ''}\n{json.dumps(feature, cls=DjangoJSONEncoder)}"
+    yield "]}"
 
 
 @signed_in

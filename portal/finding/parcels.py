@@ -10,7 +10,7 @@ from django.shortcuts import get_object_or_404, render
 from cases import clock
 from cases.access import STAFF
 from cases.models import Audience, CaseParcel, Event, Parcel
-from portal.finding.listing import page_of
+from portal.finding.paging import page_of
 from portal.finding.visible import office_cases
 from portal.rules import staff_view, user_of
 from portal.staff.case_list import case_row, ready_to_list
@@ -27,7 +27,8 @@ def _reached(start: int, steps: Mapping[int, list[int]]) -> list[int]:
 def lineage(parcel: Parcel) -> tuple[list[Parcel], list[Parcel]]:
     """The parcels that it came from, and those that came from it."""
     wholes, pieces = defaultdict(list), defaultdict(list)
-    for piece, whole in Parcel.objects.exclude(split_from=None).order_by("key").values_list("pk", "split_from"):
+    # SQLite uses the index for a range, but not for "is not null".
+    for _, piece, whole in sorted(Parcel.objects.filter(split_from__gt=0).values_list("key", "pk", "split_from")):
         wholes[piece].append(whole)
         pieces[whole].append(piece)
     before, after = _reached(parcel.pk, wholes), _reached(parcel.pk, pieces)
@@ -50,6 +51,7 @@ def parcel(request: HttpRequest, pk: int) -> HttpResponse:
     if not rows:
         raise Http404
     events = Event.objects.filter(case__in=cases, audience__in=[Audience.EVERYONE, Audience.STAFF])
-    history = page_of(request, events.select_related("case", "actor").prefetch_related("documents").reverse())
+    shown = Event.objects.select_related("case", "actor").prefetch_related("documents")
+    history = page_of(request, [events.reverse()], shown=shown)
     context = {"parcel": found, "before": before, "after": after, "rows": rows, "history": history}
     return render(request, "finding/parcel.html", context)

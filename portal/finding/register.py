@@ -3,7 +3,6 @@
 from typing import Any
 
 from django.db.models import Exists, F, OuterRef, Q, Value
-from django.db.models.functions import Concat, Lower
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
@@ -24,13 +23,13 @@ _LIFTED = Status("lifted", "Lifted", "plain")
 
 
 def _site_column(case: str) -> Column:
-    return Column("Site", "site", Lower(Concat(f"{case}address", Value(" "), f"{case}right_of_way")))
+    return Column("Site", "site", F(f"{case}card__place"))
 
 
 _PERMIT_COLUMNS = (
     Column("Permit", "number", F("number")),
     _site_column("case__"),
-    Column("Status", "status", statuses.rank(statuses.PERMITS)),
+    Column("Status", "status", runs=statuses.permits_by_status),
     Column("Issued", "issued", F("issued_on")),
     Column("Expires", "expires", F("expires_on")),
 )
@@ -66,13 +65,15 @@ def _site(case: Case) -> dict[str, Any]:
 
 @public
 def permits(request: HttpRequest) -> HttpResponse:
-    filters = PermitFilters(request)
-    issued = statuses.permits_as_of(clock.today()).exclude(issued_on=None)
-    issued = filters.narrow(issued, status="status", since="issued_on__gte", until="issued_on__lte")
-    issued = issued.filter(rows_matching(filters.chosen.get("q", ""), "number", public=True))
+    filters, today = PermitFilters(request), clock.today()
+    every = statuses.permits_as_of(today)
+    issued = filters.narrow(every.exclude(issued_on=None), since="issued_on__gte", until="issued_on__lte").filter(
+        statuses.permit_with_status(filters.chosen.get("status", ""), today),
+        rows_matching(filters.chosen.get("q", ""), "number", public=True),
+    )
     stops = Order.objects.in_force().filter(kind=Order.Kind.STOP_WORK, violation__case=OuterRef("case"))
-    issued = issued.annotate(stopped=Exists(stops)).select_related("case").prefetch_related(with_land("case__"))
-    found = listing(request, issued, _PERMIT_COLUMNS, "-issued")
+    shown = every.annotate(stopped=Exists(stops)).select_related("case").prefetch_related(with_land("case__"))
+    found = listing(request, issued, _PERMIT_COLUMNS, "-issued", shown=shown)
     # Plain values only, so that no template can reach a party.
     rows = [
         {
@@ -98,8 +99,8 @@ def orders(request: HttpRequest) -> HttpResponse:
     narrowed = filters.narrow(stops, status="status", since="issued_on__gte", until="issued_on__lte")
     words = filters.chosen.get("q", "")
     narrowed = narrowed.filter(rows_matching(words, f"{case}permits__number", case=case, public=True)).distinct()
-    narrowed = narrowed.select_related("violation__case").prefetch_related(with_land(case))
-    found = listing(request, narrowed, _ORDER_COLUMNS, "-issued")
+    shown = stops.select_related("violation__case").prefetch_related(with_land(case))
+    found = listing(request, narrowed, _ORDER_COLUMNS, "-issued", shown=shown)
     by_key = {each.key: each for each in (_IN_FORCE, _STAYED, _LIFTED)}
     rows = [
         {

@@ -3,12 +3,16 @@
 The date decides: an expiry or a lapse shows whether or not the sweep has recorded it.
 """
 
+from collections.abc import Collection
 from datetime import date
+from functools import lru_cache
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from django.db import models
-from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery, Value, When
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery, Value, When
 from django.db.models.functions import Coalesce
+from django.db.models.lookups import Exact
 
 from cases.models import Case
 from enforcement.models import Order
@@ -42,6 +46,7 @@ PERMITS = _table(
     _own(Permit.State.TERMINATED, "plain"),
     _own(Permit.State.VOID, "plain"),
 )
+_LIVE_PERMITS = [Permit.State.REVOKED, Permit.State.EXPIRED, Permit.State.ACTIVE, Permit.State.APPROVED]
 # Most pressing first.
 CASES = _table(
     ("stopped", "Stop-work order", "bad"),
@@ -104,21 +109,82 @@ def _filed(today: date) -> QuerySet[Any]:
     return filed_as_of(today).filter(case=OuterRef("pk")).order_by("-pk")
 
 
-def cases_as_of(cases: QuerySet[Case], today: date) -> QuerySet[Any]:
-    """Adds `status`, a key of CASES."""
-    permits, filed = permits_as_of(today).filter(case=OuterRef("pk")), _filed(today)
-    stops = Order.objects.in_force().filter(kind=Order.Kind.STOP_WORK, violation__case=OuterRef("pk"))
-    conditions = {
-        "stopped": Exists(stops),
-        **{key: Exists(permits.filter(status=key)) for key in ("revoked", "expired", "active")},
-        "unissued": Exists(permits.filter(status=Permit.State.APPROVED)),
-        **{state.value: Exists(filed.filter(standing=state)) for state in OPEN},
-        **{key: Exists(permits.filter(status=key)) for key in ("terminated", "void")},
+def _of_status(key: str, today: date) -> Q:
+    """In terms that the index of permits' states can answer."""
+    past = Q(expires_on__lt=today)
+    states = {"expired": Q(state="expired") | (Q(state="active") & past), "active": Q(state="active") & ~past}
+    return states.get(key, Q(state=key))
+
+
+def permit_with_status(key: str, today: date) -> Q:
+    """Most are terminated, and a page of those is found sooner by walking the list than by the index of states."""
+    if not key:
+        return Q()
+    return Q(status=key) if key == "terminated" else _of_status(key, today)
+
+
+def permits_by_status() -> list[tuple[Q, Any]]:
+    return [(Q(state__in=_LIVE_PERMITS), rank(PERMITS)), (Q(state="terminated"), None), (Q(state="void"), None)]
+
+
+def is_live() -> Q:
+    """Cases with a permit, a review or an order that is still open."""
+    permits = Permit.objects.filter(state__in=_LIVE_PERMITS).order_by().values("case")
+    reviews = Application.objects.filter(state__in=OPEN).order_by().values("case")
+    orders = Order.objects.filter(lifted_on=None).order_by().values("violation__case")
+    return Q(pk__in=permits.union(reviews, orders, all=True))
+
+
+@lru_cache(maxsize=2)
+def _conditions(today: date) -> dict[str, Q]:
+    """Most pressing first. Each open status is a short list of cases, which the database makes once from an index."""
+    stops = Order.objects.in_force().filter(kind=Order.Kind.STOP_WORK)
+    live = {
+        **{key: Permit.objects.filter(_of_status(key, today)) for key in ("revoked", "expired", "active")},
+        "unissued": Permit.objects.filter(state=Permit.State.APPROVED),
+        "in_review": filed_as_of(today).filter(state=State.IN_REVIEW, standing=State.IN_REVIEW),
+        "waiting": Application.objects.filter(state=State.WAITING),
     }
-    latest = Coalesce(Subquery(filed.values("standing")[:1]), Value("none"))
-    return cases.annotate(status=first_of(conditions, latest))
+    permits = permits_as_of(today).filter(case=OuterRef("pk"))
+    return {
+        "stopped": Q(pk__in=stops.values("violation__case")),
+        **{key: Q(pk__in=rows.values("case")) for key, rows in live.items()},
+        **{key: Q(Exists(permits.filter(status=key))) for key in ("terminated", "void")},
+    }
 
 
-def with_status(key: str, today: date) -> Q:
+def case_status(today: date) -> models.Case:
+    """A key of CASES."""
+    return first_of(_conditions(today), Coalesce(Subquery(_filed(today).values("standing")[:1]), Value("none")))
+
+
+def cases_as_of(cases: QuerySet[Case], today: date) -> QuerySet[Any]:
+    """Adds `status`."""
+    return cases.annotate(status=case_status(today))
+
+
+def cases_by_status(today: date) -> list[tuple[Q, Any]]:
+    """Open work, then the terminated, then the rest. Each part comes with what it is sorted by."""
+    conditions, places = _conditions(today), {key: place for place, key in enumerate(CASES)}
+    latest = _filed(today).annotate(status=F("standing")).values_list(rank(CASES))[:1]
+    whens = [When(condition, then=places[key]) for key, condition in conditions.items()]
+    is_open, terminated = _outranked("terminated", today), conditions["terminated"]
+    return [
+        (is_live() & is_open, models.Case(*whens)),
+        (terminated & ~is_open, None),
+        (~terminated & ~is_open, models.Case(whens[-1], default=Coalesce(Subquery(latest), places["none"]))),
+    ]
+
+
+def _outranked(key: str, today: date) -> Q:
+    """The case has a more pressing status than this."""
+    above = takewhile(lambda each: each[0] != key, _conditions(today).items())
+    return Q(*(condition for _, condition in above), _connector=Q.OR)
+
+
+def with_status(key: str, today: date, *, even_if_outranked: Collection[str] = OPEN) -> Q:
     """A case is also found by an open review, such as an amendment's, that its permit's status outranks."""
-    return Q(Exists(_filed(today).filter(standing=key))) if key in OPEN else Q(status=key)
+    if not (condition := _conditions(today).get(key)):
+        latest = Subquery(_filed(today).values("standing")[:1])
+        condition = ~Q(Exists(_filed(today))) if key == "none" else Q(Exact(latest, key))
+    return condition if key in even_if_outranked else condition & ~_outranked(key, today)

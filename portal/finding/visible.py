@@ -8,15 +8,24 @@ from cases.models import Case, CaseParcel, Party
 
 
 def office_cases(user: User) -> QuerySet[Case]:
+    return Case.objects.filter(for_the_office(user))
+
+
+def for_the_office(user: User, case: str = "") -> Q:
+    """`case` leads to it from another row, as "case__" does from a permit."""
     if not user.holds(*Role):
-        return Case.objects.none()
-    return Case.objects.filter(not_own_case(user, "pk")).exclude(opened_on=None)
+        return Q(pk__in=[])
+    return not_own_case(user, f"{case}pk") & Q(**{f"{case}opened_on__isnull": False})
 
 
 def readable_cases(user: User) -> QuerySet[Case]:
+    return Case.objects.filter(readable(user))
+
+
+def readable(user: User, case: str = "") -> Q:
     """As staff or as a party."""
-    own = Q() if user.holds(*Role) else Q(pk__in=places_of(user).values("case"))
-    return Case.objects.filter(own).exclude(opened_on=None)
+    own = Q() if user.holds(*Role) else Q(**{f"{case}pk__in": places_of(user).values("case")})
+    return own & Q(**{f"{case}opened_on__isnull": False})
 
 
 def with_land(case: str = "") -> Prefetch:

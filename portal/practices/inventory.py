@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.core.paginator import Paginator
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
@@ -12,12 +11,15 @@ from accounts.models import User
 from cases import clock
 from cases.access import ANYONE_ON_CASE, APPLICANT_OR_DESK, DESK, FIELD, STAFF, not_own_case
 from cases.law import law
-from cases.models import Case, CaseParcel, Parcel, Party
+from cases.models import Case, Party
 from office.services import practices as office_practices
-from permits.models.practices import Practice, Responsibility, UpkeepNotice
+from permits.models.practices import Practice, UpkeepNotice
 from permits.services import practices
 from portal.actions import Page, act
 from portal.applicant.drafts import StartForm
+from portal.finding import paging
+from portal.finding.listing import Column, sorted_by
+from portal.finding.matching import rows_matching
 from portal.forms import fields
 from portal.forms.base import Form, ReasonForm
 from portal.practices.agreement import page_of
@@ -33,6 +35,7 @@ SHOWN = {
     "planned": "Not handed over yet",
     "removed": "Removed",
 }
+_NEXT_INSPECTION = Column("Next inspection", order=F("next_inspection_on"))
 
 
 def visible_to(user: User) -> QuerySet[Practice]:
@@ -40,28 +43,21 @@ def visible_to(user: User) -> QuerySet[Practice]:
     return Practice.objects.exclude(case__opened_on=None).filter(not_own_case(user))
 
 
-def _matching(words: str) -> Q:
-    names = Responsibility.objects.filter(practice=OuterRef("pk"), name__icontains=words)
-    key = Parcel.normalize(words) or words
-    parcels = CaseParcel.objects.filter(case=OuterRef("case"), parcel__key__contains=key)
-    found = Q(Exists(names)) | Q(Exists(parcels))
-    for field in ("name", "number", "location", "tax_keys", "case__title", "case__number", "case__address"):
-        found |= Q(**{f"{field}__icontains": words})
-    return found
-
-
 @staff_view(STAFF)
 def inventory(request: HttpRequest) -> HttpResponse:
     user, today, shown = user_of(request), clock.today(), request.GET.get("show", "")
     words = " ".join(request.GET.get("q", "").replace("\0", "").split())
-    noticed = Exists(UpkeepNotice.objects.open().filter(practice=OuterRef("pk")))
+    open_notices = UpkeepNotice.objects.open()
     found = visible_to(user).filter(state=shown if shown in ("planned", "removed") else Practice.State.IN_SERVICE)
-    narrowed = {"due": Q(next_inspection_on__lte=today), "notice": Q(noticed)}.get(shown, Q())
-    found = found.filter(narrowed, _matching(words) if words else Q()).annotate(noticed=noticed)
-    found = found.select_related("case").prefetch_related("responsibilities")
-    paged = Paginator(found.order_by(F("next_inspection_on").asc(nulls_last=True), "pk"), 50)
+    narrowed = {"due": Q(next_inspection_on__lte=today), "notice": Q(pk__in=open_notices.values("practice"))}
+    found = found.filter(narrowed.get(shown, Q()))
+    if words:
+        own = ("number", "name", "location", "tax_keys", "responsibilities__name")
+        found = found.filter(rows_matching(words, *own)).distinct()
+    rows = Practice.objects.annotate(noticed=Exists(open_notices.filter(practice=OuterRef("pk"))))
+    rows = rows.select_related("case").prefetch_related("responsibilities")
     context = {
-        "paged": paged.get_page(request.GET.get("page")),
+        "paged": paging.page_of(request, sorted_by(_NEXT_INSPECTION, found), shown=rows),
         "words": words,
         "shown": shown,
         "choices": SHOWN.items(),

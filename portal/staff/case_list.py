@@ -3,40 +3,34 @@
 from datetime import date
 from typing import Any
 
-from django.db.models import F, OuterRef, Prefetch, QuerySet, Subquery, Value
-from django.db.models.functions import Coalesce, Lower, NullIf
+from django.db.models import Exists, F, OuterRef, Prefetch, QuerySet
+from django.db.models.functions import Lower
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from cases import clock
 from cases.access import STAFF
-from cases.models import Case, CaseParcel, Parcel, Party
+from cases.models import Case, Parcel
 from ordinance.review import Kind
 from portal.finding import matching, statuses
 from portal.finding.listing import Column, Filters, day, listing, pick
-from portal.finding.visible import office_cases, owner_of, with_land, with_owner
+from portal.finding.visible import for_the_office, office_cases, owner_of, with_land, with_owner
 from portal.rules import staff_view, user_of
 from reviews.models import Application
 from reviews.models.application import OPEN
 
 _PARCELS_SHOWN = 8
 
-
-def _owner_name(case: str) -> Lower:
-    owners = Party.objects.filter(case=OuterRef(case), role=Party.Role.OWNER, ended_on=None)
-    return Lower(Subquery(owners.annotate(shown=Coalesce(NullIf("organization", Value("")), "name")).values("shown")))
-
-
 CASE_COLUMNS = (
     Column("Case", "name", Lower("title")),
-    Column("Landowner", "owner", _owner_name("pk")),
-    Column("Status", "status", statuses.rank(statuses.CASES)),
+    Column("Landowner", "owner", F("card__owner")),
+    Column("Status", "status", runs=lambda: statuses.cases_by_status(clock.today())),
     Column("Opened", "opened", F("opened_on")),
 )
 PERMIT_COLUMNS = (
     Column("Permit", "number", F("number")),
-    Column("Landowner", "owner", _owner_name("case")),
-    Column("Status", "status", statuses.rank(statuses.PERMITS)),
+    Column("Landowner", "owner", F("case__card__owner")),
+    Column("Status", "status", runs=statuses.permits_by_status),
     Column("Issued", "issued", F("issued_on")),
     Column("Expires", "expires", F("expires_on")),
 )
@@ -69,17 +63,18 @@ def case_row(case: Any) -> dict[str, Any]:
 
 @staff_view(STAFF)
 def all_cases(request: HttpRequest) -> HttpResponse:
-    filters, today, visible = CaseFilters(request), clock.today(), office_cases(user_of(request))
+    filters, today = CaseFilters(request), clock.today()
     words = filters.chosen.get("q", "")
-    cases = filters.narrow(ready_to_list(visible, today), since="opened_on__gte", until="opened_on__lte")
+    cases = filters.narrow(office_cases(user_of(request)), since="opened_on__gte", until="opened_on__lte")
     cases = cases.filter(matching.cases_matching(words))
     if status := filters.chosen.get("status"):
         cases = cases.filter(statuses.with_status(status, today))
     if kind := filters.chosen.get("kind"):
-        cases = cases.filter(pk__in=Application.objects.filter(kind=kind).exclude(submission=None).values("case"))
-    found = listing(request, cases, CASE_COLUMNS, "-opened")
-    known = Parcel.objects.filter(pk__in=CaseParcel.objects.filter(case__in=visible).values("parcel"))
-    parcels = list(known.filter(matching.parcels_matching(words)).order_by("key")[: _PARCELS_SHOWN + 1])
+        applied = Application.objects.filter(case=OuterRef("pk"), kind=kind).exclude(submission=None)
+        cases = cases.filter(Exists(applied))
+    found = listing(request, cases, CASE_COLUMNS, "-opened", shown=ready_to_list(Case.objects.all(), today))
+    theirs = Parcel.objects.filter(cases__case__in=found.paged.object_list).distinct()
+    parcels = list(theirs.filter(matching.parcels_matching(words)).order_by("key")[: _PARCELS_SHOWN + 1])
     context = {
         "filters": filters,
         "listing": found,
@@ -93,15 +88,16 @@ def all_cases(request: HttpRequest) -> HttpResponse:
 
 @staff_view(STAFF)
 def all_permits(request: HttpRequest) -> HttpResponse:
-    filters = PermitFilters(request)
+    filters, today = PermitFilters(request), clock.today()
+    every = statuses.permits_as_of(today)
     permits = filters.narrow(
-        statuses.permits_as_of(clock.today()).filter(case__in=office_cases(user_of(request))),
-        status="status",
-        since="issued_on__gte",
-        until="issued_on__lte",
-        expires_by="expires_on__lte",
-    ).filter(matching.rows_matching(filters.chosen.get("q", ""), "number"))
-    permits = permits.select_related("case").prefetch_related(with_owner("case__"))
-    found = listing(request, permits, PERMIT_COLUMNS, "-issued")
+        every, since="issued_on__gte", until="issued_on__lte", expires_by="expires_on__lte"
+    ).filter(
+        for_the_office(user_of(request), "case__"),
+        statuses.permit_with_status(filters.chosen.get("status", ""), today),
+        matching.rows_matching(filters.chosen.get("q", ""), "number"),
+    )
+    shown = every.select_related("case").prefetch_related(with_owner("case__"))
+    found = listing(request, permits, PERMIT_COLUMNS, "-issued", shown=shown)
     rows = [(permit, owner_of(permit.case), statuses.PERMITS[permit.status]) for permit in found.paged]
     return render(request, "finding/permits.html", {"filters": filters, "listing": found, "rows": rows})

@@ -20,7 +20,7 @@ from portal.downloads import send_file
 from portal.forms import fields
 from portal.forms.base import Confirm, Form, side_by_side
 from portal.rules import by, staff_view, user_of
-from reviews.services.effects import application_of
+from reviews.models import Application, Decision, InformationRequest
 from reviews.services.lapses import settle
 
 MOST_AT_ONCE = 200
@@ -44,7 +44,9 @@ def _ids(values: list[str]) -> list[int]:
 def tray(request: HttpRequest) -> HttpResponse | FileResponse:
     user, now = user_of(request), clock.now()
     # A decision that time has overtaken must leave the tray before anyone can print it.
-    for case in {each.letter.case for each in deliveries.tray(user).filter(letter__stops_clock=True)}:
+    overtaken = Application.objects.past_due(clock.day_of(now)).values("case")
+    stopping = deliveries.tray(user).filter(letter__stops_clock=True, letter__case__in=overtaken)
+    for case in {each.letter.case for each in stopping}:
         settle(case, now)
     form, picked = SentForm(request), _ids(request.POST.getlist("delivery"))
     if request.method == "POST" and not picked:
@@ -56,12 +58,22 @@ def tray(request: HttpRequest) -> HttpResponse | FileResponse:
         messages.error(request, "Those letters are no longer in the tray.")
     elif form.is_sent() and _record_sent(request, picked, form):
         return redirect("tray")
-    waiting = deliveries.tray(user)
-    rows = [(each, not each.letter.released and application_of(each.letter)) for each in waiting[:MOST_AT_ONCE]]
+    waiting = list(deliveries.tray(user).defer("letter__html", "letter__content")[:MOST_AT_ONCE])
+    stopped_by = _applications_of([each.letter_id for each in waiting if not each.letter.released])
+    rows = [(each, stopped_by.get(each.letter_id)) for each in waiting]
     wanted = _ids(request.GET.getlist("letter"))
     offered = [each.pk for each, _ in rows if not wanted or each.letter_id in wanted]
     checked = _ids(form.data.getlist("delivery")) if form.is_bound else offered
     return render(request, "staff/tray.html", {"rows": rows, "form": form, "checked": checked})
+
+
+def _applications_of(letters: list[int]) -> dict[int | None, Application]:
+    """By the request or decision that would stop its clock."""
+    return {
+        each.letter_id: each.application
+        for model in (InformationRequest, Decision)
+        for each in model.objects.filter(letter__in=letters).select_related("application__period")
+    }
 
 
 def _record_sent(request: HttpRequest, picked: list[int], form: Form) -> bool:

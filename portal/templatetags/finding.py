@@ -2,8 +2,11 @@ from django import template
 
 from cases.models import Case, Parcel
 from cases.services.maps import pin_of
+from portal.finding.paging import Paged
 
 register = template.Library()
+
+register.filter("total", Paged.total)
 
 
 @register.filter

@@ -99,7 +99,7 @@ def test_a_review_is_found_under_a_permit_that_is_in_force(village):
 
 
 def test_filters_order_and_page_all_stay_in_the_url(village, monkeypatch):
-    monkeypatch.setattr("portal.finding.listing.PAGE_SIZE", 2)
+    monkeypatch.setattr("portal.finding.paging.PAGE_SIZE", 2)
     for day, (title, owner) in enumerate([("b shed", "Cy"), ("C shed", "al"), ("A shed", "Bo"), ("Pool", "Di")], 1):
         open_case(village, title, owner, on=date(2027, 2, day))
     assert found(village, q="shed", sort="-name") == ["C shed", "b shed"]

@@ -5,6 +5,7 @@ from django.db import models
 
 from cases.law import law
 from cases.models import Case, Party
+from cases.models.index import Indexed, IndexedQuerySet, Line, Part
 from cases.models.permanent import Permanent
 from ordinance.agreements import Siting, schedule
 from ordinance.law import Entry
@@ -12,7 +13,7 @@ from permits.models.permit import Permit
 from permits.models.practices.agreement import Agreement
 
 
-class PracticeQuerySet(models.QuerySet["Practice"]):
+class PracticeQuerySet(IndexedQuerySet["Practice"]):
     def in_service(self) -> "PracticeQuerySet":
         return self.filter(state=Practice.State.IN_SERVICE)
 
@@ -20,7 +21,7 @@ class PracticeQuerySet(models.QuerySet["Practice"]):
         return self.in_service().filter(next_inspection_on__lte=by)
 
 
-class Practice(models.Model):
+class Practice(Indexed):
     """One permanent stormwater BMP."""
 
     class State(models.TextChoices):
@@ -65,6 +66,11 @@ class Practice(models.Model):
     def get_absolute_url(self) -> str:
         return f"/practices/{self.number}/"
 
+    @classmethod
+    def card_lines(cls) -> list[Line]:
+        details = (Line(Part.DETAILS, cls.objects.all(), field) for field in ("name", "location", "tax_keys"))
+        return [Line(Part.NUMBERS, cls.objects.all(), "number"), *details]
+
     @property
     def in_service(self) -> bool:
         return self.state == self.State.IN_SERVICE
@@ -97,7 +103,7 @@ class Practice(models.Model):
         return f"Document {recording.document_number}" if recording else self.older_agreement
 
 
-class Responsibility(Permanent):
+class Responsibility(Permanent, Indexed):
     """Who maintains a practice, from a date until the next row's."""
 
     practice = models.ForeignKey(Practice, models.PROTECT, related_name="responsibilities")
@@ -109,8 +115,14 @@ class Responsibility(Permanent):
     started_on = models.DateField()
     actor = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
 
+    case_key = "practice__case_id"
+
     class Meta:
         ordering = ["started_on", "pk"]
+
+    @classmethod
+    def card_lines(cls) -> list[Line]:
+        return [Line(Part.DETAILS, cls.objects.all(), "name")]
 
     @property
     def on_case(self) -> Party | None:
