@@ -25,7 +25,10 @@ _WAUKESHA_KEY = re.compile(r"[A-Z]{0,4}\d{7}(\d{3})?")
 
 
 class Unreadable(ValueError):
-    pass
+    """The message may quote what was typed. A long quotation is cut, or it would bury the advice."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(re.sub(r"“([^”]{60})[^”]+”", r"“\1…”", message))
 
 
 def _tidy(text: str) -> str:

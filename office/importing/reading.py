@@ -14,6 +14,7 @@ from office.importing.columns import Column, columns_of, heading_key
 from office.importing.sheets import NO_VALUE, Sheet, read_sheets
 
 MOST_ROWS = 1000  # On SQLite nobody else can save while an import runs, and they wait only 20 seconds.
+MOST_COLUMNS = 500
 _HEADER_WITHIN = 30
 _TOTAL = re.compile(r"((grand |sub ?)?totals?|sum|count|average)\b.*|.* (sub)?totals?")
 _FIGURE = re.compile(rf"[-$(),.\d ]*|{NO_VALUE}|=.*")
@@ -99,6 +100,8 @@ def read(kind: str, content: bytes, *, sheet: str = "", chosen: Mapping[str, str
         raise Refused(sheets[0].broken if sheets and sheets[0].broken else "This file has no rows.")
     found, header_row, fit = max(tables, key=lambda table: table[2])
     headings = [heading.replace("\n", " ") for heading in found.rows[header_row]]
+    if len(headings) > MOST_COLUMNS:
+        raise Refused(f"The sheet has {len(headings):,} columns. Keep up to {MOST_COLUMNS}.")
     reading = Reading(kind, found.name, names, header_row, headings)
     if rivals := [each.name for each, _, other in tables if each.name and each is not found and other[0] == fit[0] > 1]:
         text = f"The sheets {listed([found.name, *rivals])} look alike. Choose one, and import each in turn."

@@ -6,17 +6,20 @@ import re
 import unicodedata
 import warnings
 import zipfile
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 from io import BytesIO, StringIO
 from typing import Any
+from xml.parsers import expat
 
 from accounts.refusals import Refused
 
 LIMIT_MB = 10
+UNPACKED_LIMIT_MB = 40
+MOST_CELLS = 250_000
 NO_VALUE = "#FORMULA!"  # Stands for a formula whose result was never saved.
-_UNPACKED_LIMIT = 40 * 1024 * 1024
 _SEPARATORS = ",;\t|"
 _MARKS = {
     codecs.BOM_UTF32_LE: "utf-32",
@@ -25,6 +28,7 @@ _MARKS = {
     codecs.BOM_UTF16_BE: "utf-16",
 }
 _SAVE_AS = "Open it in your spreadsheet program, and save it as an Excel workbook (.xlsx) or as CSV."
+_COPY_OUT = "Copy only the rows to import into a new one."
 
 
 @dataclass(frozen=True)
@@ -47,7 +51,7 @@ def read_sheets(content: bytes) -> list[Sheet]:
         raise Refused(f"This file is not a spreadsheet. {_SAVE_AS}")
     if not text.strip():
         raise Refused("This file is empty.")
-    named = re.match(r'"?sep=(.)"?\s', text)
+    named = re.match(r'"?sep=([^"\r\n\0])"?\s', text)
     return [_split(text, separator) for separator in (named[1] if named else _SEPARATORS)]
 
 
@@ -80,14 +84,24 @@ def _split(text: str, separator: str) -> Sheet:
     # Spaces between a closing quote and the separator are harmless, but would stop a strict reader.
     text = re.sub(rf'(?<=[^"{re.escape(separator)}\n])" +(?={re.escape(separator)}|\r|\n|$)', '"', text)
     reader = csv.reader(StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=True)
-    rows, number = {}, 0
+    rows, number, seen, broken = {}, 0, 0, ""
     try:
         for number, cells in enumerate(reader, 1):
-            if any(tidy := [_tidy(cell) for cell in cells]):
-                rows[number] = tidy
-    except csv.Error:
-        return Sheet("", rows, f"Row {number + 1} has a quotation mark that is never closed, or is out of place.")
-    return Sheet("", rows)
+            if "".join(cells).strip(_SEPARATORS):  # Excel can leave a million empty rows under a table.
+                rows[number] = cells
+                _require_cells(seen := seen + len(cells))
+    except csv.Error as error:
+        fault = "a quotation mark that is never closed, or is out of place"
+        if "field limit" in str(error):
+            fault = f"a cell of more than {csv.field_size_limit():,} characters, or {fault}"
+        broken = f"Row {number + 1} has {fault}."
+    tidy = {number: [cell and _tidy(cell) for cell in cells] for number, cells in rows.items()}
+    return Sheet("", {number: cells for number, cells in tidy.items() if any(cells)}, broken)
+
+
+def _require_cells(cells: int) -> None:
+    if cells > MOST_CELLS:
+        raise Refused(f"The file has more than {MOST_CELLS:,} cells. {_COPY_OUT}")
 
 
 def _tidy(text: str) -> str:
@@ -101,20 +115,53 @@ def _tabs(content: bytes) -> list[Sheet]:
     from openpyxl import load_workbook  # Slow to import, and most runs never need it.
 
     try:
-        if sum(part.file_size for part in zipfile.ZipFile(BytesIO(content)).infolist()) > _UNPACKED_LIMIT:
-            raise Refused("The workbook is too large. Copy the rows to import into a new one.")
+        _measure(zipfile.ZipFile(BytesIO(content)))
         with warnings.catch_warnings(action="ignore"):
             values, formulas = (load_workbook(BytesIO(content), data_only=saved) for saved in (True, False))
+        shown = [tab for tab in values.worksheets if tab.sheet_state == "visible"]
+        # A row is as long as its last cell is far to the right.
+        _require_cells(sum(sum(dict(sorted(_filled(formulas[tab.title]))).values()) for tab in shown))
+        return [_tab(tab, formulas[tab.title]) for tab in shown]
     except Refused:
         raise
     except Exception as error:  # A damaged workbook can fail anywhere in the ZIP or XML readers.
         raise Refused(f"This file is damaged, or is not an Excel workbook. {_SAVE_AS}") from error
-    return [_tab(tab, formulas[tab.title]) for tab in values.worksheets if tab.sheet_state == "visible"]
+
+
+def _measure(workbook: zipfile.ZipFile) -> None:
+    """Before openpyxl, which makes an object for each cell, and for each that a merged or linked range covers."""
+    from openpyxl.utils import range_boundaries
+
+    if sum(part.file_size for part in workbook.infolist()) > UNPACKED_LIMIT_MB * 1024 * 1024:
+        raise Refused(f"The workbook unpacks to more than {UNPACKED_LIMIT_MB} MB. {_COPY_OUT}")
+    cells = 0
+
+    def count(tag: str, attributes: dict[str, str]) -> None:
+        nonlocal cells
+        name = tag.rpartition(":")[2]
+        if name in ("mergeCell", "hyperlink"):
+            left, top, right, bottom = range_boundaries(attributes["ref"])
+            cells += abs((right or 16_384) - (left or 1) + 1) * abs((bottom or 1_048_576) - (top or 1) + 1)
+        cells += name == "c"
+        _require_cells(cells)
+
+    def no_entities(*declared: object) -> None:
+        raise ValueError("No spreadsheet declares entities, which could unpack without end.")
+
+    for part in workbook.infolist():
+        parser = expat.ParserCreate()
+        parser.StartElementHandler, parser.EntityDeclHandler = count, no_entities
+        with suppress(expat.ExpatError):  # A picture, or damage for openpyxl to find.
+            parser.Parse(workbook.read(part), True)
+
+
+def _filled(tab: Any) -> list[tuple[int, int]]:
+    """Only the cells that exist: one stray format at the far corner would make `iter_rows` walk billions."""
+    return [place for place, cell in tab._cells.items() if cell.value is not None]
 
 
 def _tab(tab: Any, formulas: Any) -> Sheet:
-    # Only the cells that exist: one stray format at the far corner would make `iter_rows` walk billions.
-    texts = {place: _text(cell) for place, cell in tab._cells.items() if cell.value is not None}
+    texts = {place: _text(tab._cells[place]) for place in _filled(tab)}
     for place, cell in formulas._cells.items():
         if cell.data_type == "f" and place not in texts and tab._cells[place].data_type != "str":
             texts[place] = NO_VALUE
