@@ -4,8 +4,9 @@ from datetime import date, datetime
 from decimal import Decimal
 from typing import Annotated, Any
 
+from django.conf import settings
+from django.core.exceptions import RequestDataTooBig
 from django.http import HttpRequest, HttpResponse
-from ninja import NinjaAPI
 from ninja.errors import AuthenticationError, HttpError, Throttled
 from ninja.throttling import BaseThrottle
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, StrictBool
@@ -20,9 +21,10 @@ from ordinance.project import Activity, LandDivision, Project
 from ordinance.screening import Need, screen
 from ordinance.working_days import WorkingCalendar
 from portal import throttle
+from portal.api.refusals import DescribedApi
 
 # Its own page of documentation would load from another site, so `portal.finding.api_docs` writes one.
-api = NinjaAPI(title="Stormdesk", version="1", urls_namespace="api", docs_url=None)
+api = DescribedApi(title="Stormdesk", version="1", urls_namespace="api", docs_url=None)
 
 _YEARS = range(1950, 2096)
 
@@ -48,6 +50,12 @@ def _too_many(request: HttpRequest, error: Throttled) -> HttpResponse:
 def _unreadable(request: HttpRequest, error: HttpError) -> HttpResponse:
     problem = {"type": "json_invalid", "loc": ["body"], "msg": "Send a JSON object."}
     return api.create_response(request, {"detail": [problem]}, status=422)
+
+
+@api.exception_handler(RequestDataTooBig)
+def _too_large(request: HttpRequest, error: RequestDataTooBig) -> HttpResponse:
+    detail = f"Send up to {settings.DATA_UPLOAD_MAX_MEMORY_SIZE / 1024 / 1024:g} MB of JSON."
+    return api.create_response(request, {"detail": detail}, status=413)
 
 
 @api.exception_handler(AuthenticationError)
