@@ -2,8 +2,6 @@
 
 from io import BytesIO
 
-from django.core.files.base import ContentFile
-from django.core.files.storage import default_storage
 from PIL import Image, ImageFile, ImageOps
 
 from accounts.refusals import Refused
@@ -40,13 +38,8 @@ def is_photo(document: Document) -> bool:
 def reduced(document: Document, longest: int = LARGE) -> bytes:
     """A JPEG with none of the camera's metadata, such as where it stood. Made once, then kept."""
     path = f"reduced/{document.sha256[:2]}/{document.sha256}-{longest}.jpg"
-    if default_storage.exists(path):
-        with default_storage.open(path) as kept:
-            if (jpeg := kept.read()).endswith(b"\xff\xd9"):  # A crash can leave half a file.
-                return jpeg
-        default_storage.delete(path)
-    jpeg = _reduce(document, longest)
-    default_storage.save(path, ContentFile(jpeg))
+    if not (jpeg := files.kept_copy(path)):
+        files.keep_copy(path, jpeg := _reduce(document, longest))
     return jpeg
 
 

@@ -1,5 +1,6 @@
 """Put the office's stamp on every sheet of a plan."""
 
+import errno
 import os
 from collections.abc import Sequence
 from typing import BinaryIO, cast
@@ -51,11 +52,13 @@ def stamp(source: BinaryIO, target: BinaryIO, lines: Sequence[str]) -> None:
         reference = writer._add_object(form)  # pypdf has no public way to add an object.
         for page in writer.pages:
             _apply(writer, page, reference, height)
-    except (CannotStamp, OSError, MemoryError):
+        writer.write(target)
+    except (CannotStamp, MemoryError):
         raise
     except Exception as error:  # Damage surfaces from pypdf as almost any kind of error.
+        if isinstance(error, OSError) and error.errno != errno.EINVAL:  # That one is a seek to a damaged offset.
+            raise
         raise CannotStamp("This PDF could not be read, so it cannot be stamped. Ask for a new copy.") from error
-    writer.write(target)
 
 
 def _design(lines: Sequence[str]) -> tuple[DecodedStreamObject, float]:

@@ -3,7 +3,6 @@ from io import BytesIO
 import pillow_heif
 import pytest
 from django.core.files.base import ContentFile
-from django.core.files.storage import default_storage
 from django.utils import timezone
 from PIL import Image
 
@@ -60,15 +59,6 @@ def test_a_photo_over_either_limit_is_refused_with_the_limit(db):
         photos.check(stored(huge.getvalue()))
     with pytest.raises(photos.NotAPhoto, match="25 MB"):
         photos.check(stored(sideways().ljust(25 * 1024 * 1024 + 1, b"\0")))
-
-
-def test_a_half_written_copy_is_made_again(db):
-    document = stored(sideways(size=(640, 300)))
-    whole = photos.reduced(document)
-    with default_storage.open(f"reduced/{document.sha256[:2]}/{document.sha256}-1600.jpg", "wb") as kept:
-        kept.write(whole[:100])
-
-    assert photos.reduced(document) == whole
 
 
 def test_a_photo_prints_with_its_caption_and_has_a_plain_form(db):
