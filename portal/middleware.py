@@ -3,13 +3,14 @@ from typing import Any
 
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.deprecation import MiddlewareMixin
 
 from accounts.rate_limits import TooMany
 from accounts.refusals import NotAllowed, Refused
+from cases.files import StoreUnavailable
 from cases.pdf.render import PdfUnavailable
 from portal import rescue
 from portal.actions import already_led_to
@@ -36,6 +37,19 @@ def security_headers(handle: Handler) -> Handler:
     return with_headers
 
 
+def without_nuls(handle: Handler) -> Handler:
+    """PostgreSQL refuses a NUL, even in a search. Forms remove their own; this does the same for the address."""
+
+    def cleaned(request: HttpRequest) -> HttpResponse:
+        if "\0" in request.path:
+            raise Http404
+        if "%00" in (query := request.META.get("QUERY_STRING", "")):
+            request.GET = QueryDict(query.replace("%00", "%20"))
+        return handle(request)
+
+    return cleaned
+
+
 class ClosedByDefault(MiddlewareMixin):
     def process_view(self, request: HttpRequest, view: View, args: Any, kwargs: Any) -> HttpResponse | None:
         rule = getattr(view, "rule", None)
@@ -59,7 +73,8 @@ class ClosedByDefault(MiddlewareMixin):
             return None
         if isinstance(error, TooMany):
             return _come_back_later(request, error)
-        status = 403 if isinstance(error, NotAllowed) else 409 if isinstance(error, Refused) else 503
+        out_of_order = isinstance(error, StoreUnavailable | PdfUnavailable)
+        status = 503 if out_of_order else 403 if isinstance(error, NotAllowed) else 409
         if rescue.is_background(request):
             return JsonResponse({"error": str(error)}, status=status)
         return render(request, "problem.html", {"title": "That cannot be done now", "text": error}, status=status)

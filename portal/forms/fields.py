@@ -167,6 +167,8 @@ class WebAddress(_Read):
             usable = False
         if not usable:
             raise typed.Unreadable("Enter a web address, like https://permits.example.gov.")
+        if len(address) > self.limit:
+            raise typed.Unreadable(f"Shorten this to {self.limit} characters, counting https://.")
         return address
 
     def clean(self, value: Any) -> Any:

@@ -1,18 +1,24 @@
 """Every URL as every role. What is expected stands in `tests/portal/routes`."""
 
-import pkgutil
-from importlib import import_module
+from unittest.mock import patch
 
 import pytest
 from django.conf import settings
-from django.db import transaction
 from django.http import HttpResponse
-from django.test import Client
+from django.template.backends.django import Template
+from django.test import Client, RequestFactory
+from django.test.client import ClientHandler
 from django.urls import URLResolver, get_resolver, path, reverse
 
-from tests.portal import routes
+from accounts.models import SignInPolicy
+from office.services import api_tokens
+from tests.portal.walking import AREAS, breaches_of_policy, scene, undone, url_of  # noqa: F401
+from tests.village import OWNER
 
-AREAS = {each.name: import_module(f"{routes.__name__}.{each.name}") for each in pkgutil.iter_modules(routes.__path__)}
+AS_A_SCRIPT = {"X-Requested-With": "fetch"}
+PRIVATE = (OWNER["phone"], "olive@sampleton.example", "40 by 80 foot")
+OUTSIDERS = ("anonymous", "stranger", "removed")
+OPEN_BEFORE_TWO_FACTOR = {"two_factor_set_up", "account_logout", "health", "demo", "demo_as"}
 
 
 def _views(patterns, prefix=""):
@@ -55,36 +61,81 @@ def test_a_view_without_a_rule_is_closed_even_to_the_administrator(village, clie
     assert client.get("/forgotten/").status_code == 403
 
 
+class Caller:
+    """Django's test client, less the copy that it makes of every template's context."""
+
+    def __init__(self, user=None, **headers):
+        client = Client()
+        if user:
+            client.force_login(user)
+        self._requests, self._handle = RequestFactory(headers=headers), ClientHandler(enforce_csrf_checks=False)
+        self._requests.cookies = client.cookies
+
+    def get(self, url):
+        return self._handle(self._requests.get(url).environ)
+
+    def post(self, url, headers=None):
+        """An empty form, with whatever it does undone."""
+        with undone():
+            return self._handle(self._requests.post(url, headers=headers).environ)
+
+
 def _outcome(response):
     status = response.status_code
-    if status in (403, 404) or (status == 302 and response.url.startswith(f"{reverse(settings.LOGIN_URL)}?next=")):
+    to_sign_in = status == 302 and response.url.startswith(f"{reverse(settings.LOGIN_URL)}?next=")
+    if status in (401, 403, 404) or to_sign_in:
         return "refused"
     return "let in" if status in (200, 302, 405) else f"answered {status}"
 
 
-def _post(client, url):
-    """An empty form, with whatever it does undone."""
-    with transaction.atomic():
-        response = client.post(url)
-        transaction.set_rollback(True)
-    return response
+def _undrawn():
+    """A refusal is judged by its status and headers alone."""
+    return patch.object(Template, "render", return_value="")
+
+
+def _faults_when_let_in(caller, role, url):
+    response = caller.get(url)
+    if (found := _outcome(response)) != "let in":
+        yield f"was {found}"
+    yield from (f"got an answer that {each}" for each in breaches_of_policy(response))
+    if role in OUTSIDERS and not response.streaming:
+        yield from (f"read “{each}”" for each in PRIVATE if each.encode() in response.content)
+
+
+def _faults_when_refused(caller, role, url):
+    with _undrawn():
+        responses = {"GET": caller.get(url), "POST": caller.post(url)}
+        if role in ("anonymous", "stranger"):
+            responses["a script's POST"] = caller.post(url, AS_A_SCRIPT)
+    for how, response in responses.items():
+        if (found := _outcome(response)) != "refused" and not (url.startswith("/api/") and response.status_code == 405):
+            yield f"was {found} by {how}"
+        yield from (f"got a refusal that {each}" for each in breaches_of_policy(response))
+
+
+def _faults(route, role, caller, url):
+    judge = _faults_when_let_in if role in route.allowed else _faults_when_refused
+    return [f"{route.name}: {role} {fault} at {url}" for fault in judge(caller, role, url)]
 
 
 @pytest.mark.parametrize("area", AREAS)
-def test_each_role_opens_only_what_it_should(area, village, monkeypatch):
-    monkeypatch.setattr("portal.downloads.render_pdf", lambda html: b"%PDF-")  # Other tests read the handouts.
-    scene = routes.Scene(village)
-    AREAS[area].build(scene)
+def test_each_role_opens_only_what_it_should(area, scene):  # noqa: F811
+    walk = [(route, url_of(route, scene)) for route in AREAS[area].ROUTES]
     wrong = []
     for role, user in scene.users.items():
-        client = Client()
-        if user:
-            client.force_login(user)
-        for route in AREAS[area].ROUTES:
-            url = reverse(route.name, args=[each.format(**vars(scene)) for each in route.arguments])
-            expected = "let in" if role in route.allowed else "refused"
-            if (found := _outcome(client.get(url))) != expected:
-                wrong.append(f"{route.name}: {role} was {found} at GET {url}")
-            if expected == "refused" and (found := _outcome(_post(client, url))) != expected:
-                wrong.append(f"{route.name}: {role} was {found} at POST {url}")
+        browser = Caller(user)
+        token = user and api_tokens.make("Walk", **scene.village.by(user))
+        program = Caller(Authorization=f"Bearer {token}")
+        for route, url in walk:
+            wrong += _faults(route, role, browser, url)
+            if route.name.startswith("api:"):
+                wrong += _faults(route, role, program, url)
+
+    SignInPolicy.objects.create(two_factor_for_staff=True)
+    without_two_factor, set_up = Caller(scene.users["staff_party"]), reverse("two_factor_set_up")
+    for route, url in walk:
+        if route.name not in OPEN_BEFORE_TWO_FACTOR:
+            for response in (without_two_factor.get(url), without_two_factor.post(url)):
+                if response.status_code != 403 and not response.get("Location", "").startswith(set_up):
+                    wrong.append(f"{route.name}: staff got past required two-factor sign-in at {url}")
     assert not wrong, "\n".join(sorted(wrong))

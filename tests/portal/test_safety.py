@@ -4,11 +4,14 @@ from urllib.parse import unquote
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.http import HttpResponse
 from pypdf.generic import DictionaryObject, NameObject, TextStringObject
 
 from cases.models import Document, Office
+from portal.middleware import POLICY
 from tests.pdf import samples
 from tests.portal.visitor import Visitor, pdf
+from tests.portal.walking import breaches_of_policy
 
 
 def test_every_kind_of_answer_carries_the_security_headers(village, owner):
@@ -18,6 +21,33 @@ def test_every_kind_of_answer_carries_the_security_headers(village, owner):
         assert "unsafe" not in headers["Content-Security-Policy"]
         assert (headers["X-Frame-Options"], headers["X-Content-Type-Options"]) == ("DENY", "nosniff")
         assert headers["Referrer-Policy"] == "same-origin" and "private" in headers["Cache-Control"]
+
+
+def test_errors_redirects_and_static_files_carry_the_policy_too(village, owner, client, monkeypatch):
+    owner.client.raise_request_exception = False
+    answers = [
+        owner.client.get("/static/js/forms.js"),
+        owner.client.get("/static/icon.svg"),
+        owner.client.get("/fees"),
+        client.get("/my-cases/"),
+        client.post("/accounts/login/", {"login": "a" * 3_000_000}),
+        client.get("/api/v1/cases"),
+        owner.client.post("/apply/"),
+        owner.client.get("/static/missing.js"),
+        client.get("/api/v1/screen"),
+    ]
+    monkeypatch.setattr("cases.fees.rates_on", lambda day: 1 / 0)
+    answers.append(owner.client.get("/fees/"))
+    assert [each.status_code for each in answers] == [200, 200, 301, 302, 400, 401, 403, 404, 405, 500]
+    assert [breach for each in answers for breach in breaches_of_policy(each)] == []
+
+
+@pytest.mark.parametrize(
+    "tag", ['<p style="x">', "<script>", '<a onclick="x">', "<style>", '<img src="//x">', '<a href="javascript:x">']
+)
+def test_the_walk_would_notice_what_the_policy_blocks(tag):
+    headers = {"Content-Security-Policy": POLICY, "X-Content-Type-Options": "nosniff"}
+    assert list(breaches_of_policy(HttpResponse(tag, headers=headers))) == [f"has {tag}"]
 
 
 def test_the_demos_pages_do_nothing_in_a_real_office(village, client):
@@ -109,3 +139,12 @@ def test_too_much_text_gets_a_page_that_names_the_limit(village, owner):
     long = page.send(text="x" * 20_001)
     assert "20000 characters" in long.problems.replace(",", "") and len(long.value("text")) == 20_001
     assert "A form can hold" in page.send(text="x" * 3_000_000)
+
+
+def test_a_nul_in_an_address_never_reaches_a_view(clerk):
+    assert clerk.open("/practices/a%00/").response.wsgi_request.resolver_match is None
+    assert clerk.open("/office/cases/?q=a%00b").response.wsgi_request.GET["q"] == "a b"
+
+
+def test_a_web_address_must_fit_its_limit_with_the_scheme_that_is_added(administrator):
+    assert "counting https://" in administrator.open("/settings/office/").send(public_url="a" * 200).problems

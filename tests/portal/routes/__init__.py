@@ -13,10 +13,12 @@ A module has `build(scene)`, which puts the records that it needs on the scene, 
 
 from cases.models import Party
 from cases.services import parties
+from ordinance.review import Kind
+from reviews.services import drafts
 from tests.reviews.support import bring_in
 
 ANONYMOUS = {"anonymous"}
-STRANGER = {"stranger"}
+STRANGER = {"stranger"}  # Another applicant, with a case of their own.
 OWNER = {"owner"}
 REPRESENTATIVE = {"representative"}
 REMOVED = {"removed"}
@@ -68,6 +70,7 @@ class Scene:
             "staff_party": village.user("Pat Party", "clerk", "reviewer", "inspector", "administrator"),
             **{role: getattr(village, role) for role in OWNER | STAFF},
         }
+        self.strangers_draft = drafts.start(Kind.PERMIT, role=Party.Role.OWNER, **village.by(self.users["stranger"]))
         self.representative = self.people_join(self.case)
 
     def people_join(self, case):
