@@ -29,7 +29,8 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "portal.middleware.security_headers",  # First, so that static files and redirects get them too.
     "django.middleware.security.SecurityMiddleware",
-    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "portal.compression.CompressedStaticFiles",
+    "portal.compression.CompressedPages",
     "portal.context.one_office_a_page",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
