@@ -99,8 +99,6 @@ def draw(cost: Cost, *, actor: User, now: datetime) -> None:
         if not (cost.notice and cost.awaits_draw):
             raise Refused("Nothing is waiting to be drawn for this cost.")
         _require_collectable(cost.work)
-        if cost.letter.stayed:
-            raise Refused("An appeal stays this draw.")
         draws.draw(cost.notice, cents=cost.notice.left_cents, actor=actor, now=now)
 
 

@@ -118,7 +118,6 @@ def set_stricter(
                 )
 
 
-@transaction.atomic
 def keep_rate(rate: ReleaseRate, *, actor: User, now: datetime) -> None:
     """Summaries already filed keep the answers that they were given."""
     RATE_KEEPERS.require(actor)

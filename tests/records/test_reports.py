@@ -4,6 +4,7 @@ from datetime import date, time
 from decimal import Decimal
 
 from cases.services import account
+from enforcement.services import citations, violations
 from office.reports.catalog import REPORTS
 from office.reports.figures import Period
 from permits.services import site_log, upkeep
@@ -73,6 +74,17 @@ def test_enforcement_is_counted_by_type(village):
     assert values(village, "ms4", keys, Period.year(2026)) == [0] * 8
     board = figures(village, "board", Period.month(2027, 3))
     assert (board["stop-work"].value, "revocation" in board) == (1, False)
+
+
+def test_an_order_or_citation_that_never_left_the_tray_is_not_counted(village):
+    violation, by = enforcing.violation_on(village, enforcing.permitted(village).case), village.by(village.inspector)
+    enforcing.stop_work(village, violation)
+    enforcing.set_up_citations(village)
+    cited = enforcing.cite(village, violation)
+    assert values(village, "ms4", "stop-work citations") == [1, 1]
+    citations.record_outcome(cited, outcome="dismissed", **by)
+    violations.dismiss(violation, reason="Wrong lot.", **by)
+    assert values(village, "ms4", "stop-work citations") == [0, 0]
 
 
 def test_a_bmp_inspected_twice_is_one_bmp_and_two_inspections(village):
