@@ -38,7 +38,7 @@ def test_a_buyer_must_secure_the_permit_even_if_the_sellers_letter_of_credit_has
     permit = in_force(village, 20_000_00, **CREDIT)
     village.go_to(date(2027, 10, 1))
     upkeep.write_off(permit.case.assurances.get(), **village.by(village.clerk))
-    application = apply_for(village, permit, Kind.TRANSFER, **SALE)
+    application = apply_for(village, permit, Kind.TRANSFER, **SALE, new_engineer=SALE["new_contractor"])
 
     with pytest.raises(Refused, match=r"must provide \$20,000.00"):
         approve(village, application)
