@@ -12,6 +12,8 @@ BASE_URL = "https://static.invalid/"  # Only a name for resolving relative URLs:
 ASSETS = {
     "css/letter.css": "text/css",
     "css/letter-print.css": "text/css",
+    "vendor/fonts/public-sans-400.woff2": "font/woff2",
+    "vendor/fonts/public-sans-700.woff2": "font/woff2",
     "vendor/fonts/source-serif-400.woff2": "font/woff2",
     "vendor/fonts/source-serif-600.woff2": "font/woff2",
 }

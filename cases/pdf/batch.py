@@ -1,12 +1,9 @@
 """Prepare a stack of letters for the printer and the envelopes."""
 
 from collections.abc import Sequence
-from io import BytesIO
 from typing import Any
 
-from pypdf import PdfReader, PdfWriter
-from pypdf.generic import NameObject
-
+from cases.pdf.joining import Joined
 from cases.pdf.render import letter_html, render_pdf
 
 
@@ -26,21 +23,14 @@ def cover_sheet(*, office: dict[str, Any], recipient: list[str], title: str, cas
 
 
 def merge(envelopes: Sequence[Sequence[bytes]], *, both_sides: bool) -> bytes:
-    """Join each envelope's PDFs in order. The result is for printing: it does not keep their tags."""
-    writer = PdfWriter()
+    """Join each envelope's PDFs in order."""
+    joined = Joined("Letters to print")
     for envelope in envelopes:
         for pdf in envelope:
-            for page in PdfReader(BytesIO(pdf)).pages:
-                writer.add_page(page)
-            if both_sides and len(writer.pages) % 2:
-                writer.add_blank_page()
-    if not writer.pages:
+            joined.add(pdf)
+            if both_sides and len(joined.writer.pages) % 2:
+                joined.add_blank()
+    if not joined.writer.pages:
         raise ValueError("There is nothing to print.")
-
-    writer.add_metadata({"/Title": "Letters to print"})
-    preferences = writer.create_viewer_preferences()
-    preferences[NameObject("/PrintScaling")] = NameObject("/None")
-    preferences[NameObject("/Duplex")] = NameObject("/DuplexFlipLongEdge" if both_sides else "/Simplex")
-    merged = BytesIO()
-    writer.write(merged)
-    return merged.getvalue()
+    joined.prefer(PrintScaling="/None", Duplex="/DuplexFlipLongEdge" if both_sides else "/Simplex")
+    return joined.finish()

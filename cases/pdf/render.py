@@ -25,17 +25,16 @@ def letter_html(letter: dict[str, Any]) -> str:
     return render_to_string("letters/letter.html", context)
 
 
-def render_pdf(html: str) -> bytes:
-    """Lay out a document with the letter stylesheets, as PDF/UA-1."""
+def render_pdf(html: str, *, tagged: bool = True) -> bytes:
+    """Lay out a document with the letter stylesheets, as PDF/UA-1. Only what nobody reads may go untagged."""
     with _one_at_a_time:
         weasyprint = _weasyprint()
         from cases.pdf.assets import BASE_URL, AssetFetcher
 
         fonts, stylesheets = _styles(hour=int(time.time() // 3600))
         document = weasyprint.HTML(string=html, base_url=BASE_URL, url_fetcher=AssetFetcher())
-        return document.write_pdf(
-            stylesheets=stylesheets, font_config=fonts, pdf_variant="pdf/ua-1", finisher=_print_at_actual_size
-        )
+        options = {"pdf_variant": "pdf/ua-1", "finisher": _print_at_actual_size} if tagged else {}
+        return document.write_pdf(stylesheets=stylesheets, font_config=fonts, **options)
 
 
 def _weasyprint() -> ModuleType:

@@ -4,18 +4,18 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from io import BytesIO
 
-from pypdf import PageObject, PdfReader, PdfWriter
-from pypdf.generic import DecodedStreamObject, DictionaryObject, NameObject
+from django.template.loader import render_to_string
+from pypdf import PageObject, PdfReader
 
-from cases.pdf import helvetica
-
-_SIZE, _FROM_EDGE = 8, 20  # In points. Below the footer that a letter has of its own.
+from cases.pdf.joining import Joined, Sheet
+from cases.pdf.render import letter_html, render_pdf
 
 
 @dataclass(frozen=True)
 class Part:
     title: str
     pdf: bytes
+    ours: bool = False  # Any other PDF may be damaged or untagged.
 
 
 @dataclass(frozen=True)
@@ -26,63 +26,66 @@ class Section:
 
 def bind(front: Callable[[Sequence[tuple[str, int]]], bytes], sections: Sequence[Section], *, footer: str) -> bytes:
     """`front` makes the first pages from the table of contents: each entry's title and page."""
-    body: list[PageObject] = []
+    body: list[Part] = []
     marks: list[tuple[str, int, bool]] = []  # A title, its index in the body, and whether it heads a section.
+    body_length = 0
     for section in sections:
-        marks.append((section.title, len(body), True))
-        for part in section.parts:
+        marks.append((section.title, body_length, True))
+        for part in map(_bindable, section.parts):
             if part.title != section.title:
-                marks.append((part.title, len(body), False))
-            body += _pages(part)
+                marks.append((part.title, body_length, False))
+            body.append(part)
+            body_length += len(_pages(part.pdf))
 
     # The contents give page numbers that depend on their own length.
-    opening: list[PageObject] = []
-    length = 1
-    while len(opening) != length:
-        length = len(opening) or length
-        contents = [(title if heads else f"· {title}", length + index + 1) for title, index, heads in marks]
-        opening = list(PdfReader(BytesIO(front(contents))).pages)
+    length, found = 0, 1
+    while found != length:
+        length = found
+        opening = front([(title if heads else f"· {title}", length + index + 1) for title, index, heads in marks])
+        found = len(_pages(opening))
 
-    writer, total = PdfWriter(), length + len(body)
-    for number, page in enumerate([*opening, *body], 1):
-        _number(writer.add_page(page), f"{footer}: page {number} of {total}")
-    heading = writer.add_outline_item(title="Contents", page_number=0)
+    joined = Joined(footer)
+    for part in (Part("Contents", opening, ours=True), *body):
+        _add(joined, part)
+    _number(joined, footer)
+    heading = joined.writer.add_outline_item(title="Contents", page_number=0)
     for title, index, heads in marks:
-        mark = writer.add_outline_item(title=title, page_number=length + index, parent=None if heads else heading)
+        mark = joined.writer.add_outline_item(title, length + index, parent=None if heads else heading)
         heading = mark if heads else heading
-    writer.add_metadata({"/Title": footer})
-    writer.page_mode = "/UseOutlines"
-    bound = BytesIO()
-    writer.write(bound)
-    return bound.getvalue()
+    joined.writer.page_mode = "/UseOutlines"
+    return joined.finish()
 
 
-def _pages(part: Part) -> list[PageObject]:
+def _pages(pdf: bytes) -> Sequence[PageObject]:
+    return PdfReader(BytesIO(pdf)).pages
+
+
+def _add(joined: Joined, part: Part) -> None:
+    if part.ours:
+        joined.add(part.pdf)
+        return
+    for number, page in enumerate(_pages(part.pdf), 1):
+        joined.add_foreign(page, Sheet.of(page), f"{part.title}, page {number}")
+
+
+def _bindable(part: Part) -> Part:
     """One damaged exhibit must not cost the office its file."""
+    if part.ours:
+        return part
     try:
-        trial = PdfWriter()
-        for page in PdfReader(BytesIO(part.pdf)).pages:
-            added = trial.add_page(page, excluded_keys=["/AA"])
-            if added.rotation:
-                added.transfer_rotation_to_content()
-            added.get_contents()
-        if trial.pages:
-            return list(trial.pages)
+        _add(trial := Joined(part.title), part)
+        if _pages(trial.finish()):
+            return part
     except Exception:  # Damage surfaces from pypdf as almost any kind of error.
         pass
-    return [_page_with(612, 792, f"{part.title} could not be bound in. The original is on the case.", 72, 700, 11)]
+    notice = {"type": "text", "text": f"{part.title} could not be bound in. The original is on the case."}
+    return Part(part.title, render_pdf(letter_html({"title": "Exhibit left out", "blocks": [notice]})), ours=True)
 
 
-def _number(page: PageObject, text: str) -> None:
-    box = page.cropbox
-    x = (box.left + box.right - helvetica.width(text, _SIZE)) / 2
-    page.merge_page(_page_with(box.right, box.top, text, x, box.bottom + _FROM_EDGE, _SIZE))
-    page.compress_content_streams()
-
-
-def _page_with(width: float, height: float, text: str, x: float, y: float, size: float) -> PageObject:
-    page, content = PageObject.create_blank_page(width=width, height=height), DecodedStreamObject()
-    content.set_data(f"0 g {helvetica.show(text, x, y, size)}".encode("ascii"))
-    page[NameObject("/Resources")] = DictionaryObject({NameObject("/Font"): helvetica.fonts()})
-    page[NameObject("/Contents")] = content
-    return page
+def _number(joined: Joined, footer: str) -> None:
+    pages = joined.writer.pages
+    html = render_to_string("letters/page_numbers.html", {"footer": footer, "pages": range(len(pages))})
+    for index, strip in enumerate(map(Sheet.of, _pages(render_pdf(html, tagged=False)))):
+        page = Sheet.of(pages[index])
+        centered = strip.upright.translate((page.size[0] - strip.size[0]) / 2, 0)
+        joined.draw_unread(index, strip, centered.transform(page.as_shown))

@@ -60,11 +60,13 @@ class Parts:
             "Documents on file": self._documents(),
         }
         sections = [
-            Section(title, [Part(title, self._render(Text("case_file", title, blocks)))])
+            Section(title, [Part(title, self._render(Text("case_file", title, blocks)), ours=True)])
             for title, blocks in own.items()
             if blocks
         ]
-        letters = Section("Letters", [Part(_letter_title(each), self._letter(each)) for each in self.chosen.letters])
+        letters = Section(
+            "Letters", [Part(_letter_title(each), self._letter(each), ours=True) for each in self.chosen.letters]
+        )
         exhibits = Section("Exhibits", [Part(each.name, files.read(each)) for each in self._exhibits()])
         return [section for section in (*sections, letters, exhibits) if section.parts]
 

@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 from io import BytesIO
 
 from PIL import Image
-from pypdf import PageObject, PdfReader, PdfWriter, Transformation
+from pypdf import PdfReader, Transformation
 
 from accounts.refusals import Refused
 from cases import files, photos
 from cases.models import Document
+from cases.pdf.joining import Joined, Sheet
 
 MOST_PAGES = 30  # In one file. A whole plan set is not an exhibit.
 _WIDTH, _HEIGHT, _MARGIN = 612, 792, 72  # Points.
@@ -32,39 +33,34 @@ def fill_sheets(pdf: bytes, documents: Sequence[Document]) -> bytes:
     """The agreement ends with one labeled, empty page for each sheet of `documents`."""
     if not documents:
         return pdf
-    writer = PdfWriter(clone_from=BytesIO(pdf))
-    waiting = iter(writer.pages[-sum(map(sheet_count, documents)) :])
+    agreement = PdfReader(BytesIO(pdf))
+    joined = Joined(agreement.metadata and agreement.metadata.title or "Agreement")
+    joined.add(pdf)
+    joined.prefer(PrintScaling="/None")
+    joined.conforms = not any(each.pages for each in documents)  # An uploaded PDF may lack its fonts.
+    index = len(agreement.pages) - sum(map(sheet_count, documents))
     for document in documents:
         try:
-            for sheet in _sheets(document):
-                page = next(waiting)
-                page.merge_transformed_page(sheet, _fit(sheet))
-                page.compress_content_streams()
+            for number, sheet in enumerate(_sheets(document), 1):
+                joined.draw_figure(index, sheet, _fit(sheet), f"{document.name}, sheet {number}")
+                index += 1
         except Refused:
             raise
         except Exception as error:  # Damage surfaces from pypdf as almost any kind of error.
             raise Refused(f"{document.name} cannot be printed. Save it as a PDF again and replace it.") from error
-    whole = BytesIO()
-    writer.write(whole)
-    return whole.getvalue()
+    return joined.finish()
 
 
-def _sheets(document: Document) -> Iterator[PageObject]:
+def _sheets(document: Document) -> Iterator[Sheet]:
     content = BytesIO(files.read(document) if document.pages else b"")
     if not document.pages:
         Image.open(BytesIO(photos.reduced(document))).save(content, "PDF", quality=90)
-    for sheet in PdfWriter(clone_from=PdfReader(content)).pages:
-        sheet.pop("/Annots", None)  # Links and scripts have no place on paper.
-        if sheet.rotation:
-            sheet.transfer_rotation_to_content()
-        yield sheet
+    return map(Sheet.of, PdfReader(content).pages)
 
 
-def _fit(sheet: PageObject) -> Transformation:
+def _fit(sheet: Sheet) -> Transformation:
     """A wide sheet is turned, with its top to the left."""
-    box = sheet.cropbox
-    width, height = float(box.width), float(box.height)
-    placed = Transformation().translate(-float(box.left), -float(box.bottom))
+    placed, (width, height) = sheet.upright, sheet.size
     if width > height:
         placed, width, height = placed.rotate(90).translate(height, 0), height, width
     room_across, room_down = _WIDTH - 2 * _MARGIN, _HEIGHT - 2 * _MARGIN - _LABEL
