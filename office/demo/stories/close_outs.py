@@ -69,9 +69,9 @@ def terminated(stage: Stage) -> Story:
     work = "Build a warehouse, a loading dock and a wet detention pond."
     job = yield from _permitted(stage, 235, "Feed and Seed warehouse", owner, work, Assurance.Form.CASH)
     yield 23
-    _send_in(job, *_EVIDENCE)
+    _send_in(job, *_EVIDENCE, "agreement")
     yield 18
-    _accept(job, *_EVIDENCE)
+    _accept(job, *_EVIDENCE, "agreement")
     yield 10
     _inspect(job, Status.MET, "The grass is established, the outlet is clear and the silt fence is gone.")
     yield 1
@@ -84,9 +84,9 @@ def ready_to_terminate(stage: Stage) -> Story:
     form, bank = Assurance.Form.LETTER_OF_CREDIT, "Example Savings Bank"
     job = yield from _permitted(stage, 220, "Ridge Road Animal Hospital", owner, work, form, bank)
     yield 24
-    _send_in(job, *_EVIDENCE)
+    _send_in(job, *_EVIDENCE, "agreement")
     yield 19
-    _accept(job, *_EVIDENCE)
+    _accept(job, *_EVIDENCE, "agreement")
     _inspect(job, Status.NOT_MET, "The pond's north bank has washed out. Repair it and cover it with erosion mat.")
     yield 2
     _inspect(job, Status.MET, "The north bank is repaired and the whole site is stable.")
