@@ -167,8 +167,8 @@ class Joined:
         form.update(_entries(Resources=sheet.form.raw_get("/Resources").clone(self.writer)))
         reference = self._keep(form)
         # Copies, because the pages of one PDF share their resources.
-        resources = DictionaryObject(page["/Resources"] if "/Resources" in page else {})  # type: ignore[arg-type]
-        forms = DictionaryObject(resources["/XObject"] if "/XObject" in resources else {})  # type: ignore[arg-type]
+        resources = _copy_of(page, "/Resources")
+        forms = _copy_of(resources, "/XObject")
         forms[NameObject(f"/Sheet{reference.idnum}")] = reference
         resources.update(_entries(XObject=forms))
         matrix = " ".join(f"{number:.4f}" for number in placement.ctm)
@@ -183,6 +183,10 @@ class Joined:
 
     def _keep(self, entry: DictionaryObject) -> IndirectObject:
         return self.writer._add_object(entry)  # pypdf has no public way to add an object.
+
+
+def _copy_of(parent: DictionaryObject, key: str) -> DictionaryObject:
+    return DictionaryObject(parent.get(key, DictionaryObject()).get_object())
 
 
 def _contents(page: PageObject) -> Sequence[IndirectObject]:

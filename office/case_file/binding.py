@@ -50,7 +50,9 @@ def bind(front: Callable[[Sequence[tuple[str, int]]], bytes], sections: Sequence
     _number(joined, footer)
     heading = joined.writer.add_outline_item(title="Contents", page_number=0)
     for title, index, heads in marks:
-        mark = joined.writer.add_outline_item(title, length + index, parent=None if heads else heading)
+        mark = joined.writer.add_outline_item(
+            title=title, page_number=length + index, parent=None if heads else heading
+        )
         heading = mark if heads else heading
     joined.writer.page_mode = "/UseOutlines"
     return joined.finish()

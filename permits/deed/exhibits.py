@@ -34,7 +34,7 @@ def fill_sheets(pdf: bytes, documents: Sequence[Document]) -> bytes:
     if not documents:
         return pdf
     agreement = PdfReader(BytesIO(pdf))
-    joined = Joined(agreement.metadata and agreement.metadata.title or "Agreement")
+    joined = Joined((agreement.metadata and agreement.metadata.title) or "Agreement")
     joined.add(pdf)
     joined.prefer(PrintScaling="/None")
     joined.conforms = not any(each.pages for each in documents)  # An uploaded PDF may lack its fonts.
