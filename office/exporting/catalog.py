@@ -19,6 +19,7 @@ LEFT_OUT = {
     "auth.Permission": "Not used.",
     "cases.IndexCard": "Only speeds up search.",
     "cases.Invitation": "Secret invitation links and codes. The timeline says who was invited.",
+    "cases.OpenMessage": "Only marks the messages that Today lists. They are in cases_event.",
     "contenttypes.ContentType": "The web framework's own bookkeeping.",
     "mfa.Authenticator": "Secret two-factor keys.",
     "office.JobRun": "When the scheduler last ran.",

@@ -2,30 +2,30 @@
 
 import hashlib
 import os
-import re
+import tempfile
 import textwrap
 import zipfile
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from datetime import date
 from io import BytesIO
-from pathlib import Path, PurePosixPath
-from typing import Any
+from pathlib import Path
+from typing import IO, Any
 
+from django.conf import settings
 from django.db.models import Model
 
-from accounts.models import User
 from accounts.refusals import Refused
 from cases import files
 from cases.letters.printing import pdf_of
-from cases.models import Case, Document, Event, Letter, Office
+from cases.models import Document, Letter, Office
 from cases.pdf.render import PdfUnavailable
 from cases.words import long_date
+from office.consistent import one_moment
 from office.exporting import catalog, snapshot, tables
-from office.spreadsheets import Table, as_csv, as_workbook
+from office.exporting.spool import batches
+from office.spreadsheets import csv_chunks, write_workbook
 
-_NOT_ON_WINDOWS = re.compile(r'[<>:"/\\|?*\x00-\x1f]')
-_LONGEST_STEM_BYTES = 100
+_ROWS_IN_EXCEL = 1_048_576  # With the headings.
 _CHUNK = 1024 * 1024
 _UNFINISHED = "UNFINISHED.txt"
 
@@ -35,33 +35,30 @@ class Export:
         self.today = today
         self.missing: list[str] = []  # Known once every file has been read.
         _print_waiting_letters()
-        self.rows = snapshot.take()
-        letters = {pk: row for pk, row in self.rows[Letter].items() if row["kind"] not in snapshot.SECRET_LETTERS}
-        self.letters = {
-            pk: self._path(row, "letters", f"{row['dated']} {row['title']}.{'pdf' if row['pdf_id'] else 'html'}")
-            for pk, row in letters.items()
-        }
-        self.documents = {pk: self._path(row, "documents", row["name"]) for pk, row in self.rows[Document].items()}
-        self.documents |= {row["pdf_id"]: self.letters[pk] for pk, row in letters.items() if row["pdf_id"]}
+        self._scratch = scratch = _scratch_file()
+        with one_moment():
+            rows = snapshot.Snapshot()
+            self.tables = {model: tables.table_of(model, rows, scratch) for model in catalog.exported_models()}
+            self._index, self._timelines = tables.index_of(rows, scratch), tables.timelines_of(rows, scratch)
 
     def files(self) -> Iterator[tuple[str, Iterable[bytes]]]:
-        """Each file's path and content, read only as it is asked for."""
-        paths: dict[type[Model], dict[int, str]] = {Document: self.documents, Letter: self.letters}
-        every = [tables.table_of(model, self.rows, paths.get(model)) for model in self.rows]
-        index = tables.index_of(self.rows)
-        yield "README.txt", [self._guide().encode()]
-        yield "index.csv", [as_csv(index)]
-        yield "columns.csv", [as_csv(tables.dictionary(list(paths)))]
-        for table in every:
-            yield f"tables/{table.name}.csv", [as_csv(table)]
-        yield "records.xlsx", [as_workbook([index, *(table for table in every if table.rows)])]
-        for number, timeline in self._timelines():
-            yield f"cases/{number}/timeline.csv", [as_csv(timeline)]
-        for pk, path in self.documents.items():
-            yield path, self._content(Document.objects.get(pk=pk), path)
-        for pk, path in self.letters.items():
-            if not self.rows[Letter][pk]["pdf_id"]:
-                yield path, [Letter.objects.get(pk=pk).html.encode()]
+        """Each file's path and content, read only as it is asked for. It can be gone through once."""
+        with self._scratch:
+            yield "README.txt", [self._guide().encode()]
+            yield "index.csv", csv_chunks(self._index)
+            yield "columns.csv", csv_chunks(tables.dictionary())
+            for table in self.tables.values():
+                yield f"tables/{table.name}.csv", csv_chunks(table)
+            yield "records.xlsx", self._workbook()
+            for number, timeline in self._timelines:
+                yield f"cases/{number}/timeline.csv", csv_chunks(timeline)
+            for batch in batches(self._records(Document)):
+                documents = Document.objects.in_bulk([row["id"] for row in batch])
+                for row in batch:
+                    yield row["file"], self._content(documents[row["id"]], row["file"])
+            for row in self._records(Letter):
+                if row["file"] and not row["pdf_id"]:
+                    yield row["file"], [Letter.objects.get(pk=row["id"]).html.encode()]
         if self.missing:
             lines = ["These files are missing or damaged in the office's own store:", *self.missing, ""]
             yield "MISSING.txt", ["\n".join(lines).encode()]
@@ -76,7 +73,7 @@ class Export:
         (folder / _UNFINISHED).unlink()
 
     def as_zip(self) -> Iterator[bytes]:
-        """Made as it is sent, so it needs no room on the office's disk."""
+        """Made as it is sent, so its documents need no room on the office's disk."""
         pipe = _Pipe()
         with zipfile.ZipFile(pipe, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
             for path, chunks in self.files():
@@ -86,11 +83,17 @@ class Export:
                         yield pipe.drain()
         yield pipe.drain()
 
-    def _path(self, row: snapshot.Row, folder: str, name: str) -> str:
-        place = f"cases/{self.rows[Case][row['case_id']]['number']}/{folder}" if row["case_id"] else "office"
-        safe = PurePosixPath(f"{row['id']} {_NOT_ON_WINDOWS.sub('-', name)}")
-        stem = safe.stem.encode()[:_LONGEST_STEM_BYTES].decode(errors="ignore")
-        return f"{place}/{stem}{safe.suffix[:12]}".rstrip(". ")
+    def _records(self, model: type[Model]) -> Iterator[snapshot.Row]:
+        table = self.tables[model]
+        return (dict(zip(table.headings, row, strict=True)) for row in table.rows)
+
+    def _workbook(self) -> Iterator[bytes]:
+        fitting = [table for table in self.tables.values() if 0 < len(table.rows) < _ROWS_IN_EXCEL]
+        with _scratch_file() as book:
+            write_workbook([self._index, *fitting], book)
+            book.seek(0)
+            while chunk := book.read(_CHUNK):
+                yield chunk
 
     def _content(self, document: Document, path: str) -> Iterator[bytes]:
         """One lost file must not keep the office from all the others."""
@@ -105,18 +108,10 @@ class Export:
         if checksum.hexdigest() != document.sha256:
             self.missing.append(path)
 
-    def _timelines(self) -> Iterator[tuple[str, Table]]:
-        by_case = defaultdict(list)
-        for row in sorted(self.rows[Event].values(), key=lambda row: (row["happened_on"], row["id"])):
-            actor = self.rows[User][row["actor_id"]]["name"] if row["actor_id"] else ""
-            by_case[row["case_id"]].append([row["happened_on"], row["summary"], row["detail"], actor, row["audience"]])
-        for pk, case in self.rows[Case].items():
-            yield case["number"], Table("timeline", ["date", "what", "detail", "by", "seen_by"], by_case[pk])
-
     def _guide(self) -> str:
-        listed = [f"{model._meta.db_table} ({len(rows):,}). {_about(model)}" for model, rows in self.rows.items()]
+        listed = [f"{table.name} ({len(table.rows):,}). {_about(model)}" for model, table in self.tables.items()]
         left_out = [f"{label}: {why}" for label, why in catalog.LEFT_OUT.items()]
-        for model in self.rows:
+        for model in self.tables:
             columns = {field.name: catalog.why_left_out(field) for field in model._meta.concrete_fields}
             left_out += [f"{model._meta.db_table}.{name}: {why}" for name, why in columns.items() if why]
         guide = Path(__file__).with_name("README.txt").read_text("utf-8")
@@ -143,6 +138,10 @@ class _Pipe(BytesIO):
         super().seek(0)
         self.truncate(0)
         return written
+
+
+def _scratch_file() -> IO[bytes]:
+    return tempfile.TemporaryFile(dir=settings.DATA_DIR)  # The system's own folder may be held in memory.
 
 
 def _print_waiting_letters() -> None:

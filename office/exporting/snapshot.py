@@ -1,73 +1,71 @@
-"""Every exported row as it stood at one moment."""
+"""The rows that are the office's to export. Read it inside `one_moment`."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from typing import Any
 
 from django.db.models import Model
 
 from cases.models import Audience, Case, Document, Letter, Mail
-from office.consistent import one_moment
 from office.exporting.catalog import exported_models, fields_of
+from office.exporting.spool import batches
 
 Row = dict[str, Any]
-Snapshot = dict[type[Model], dict[Any, Row]]  # By model, then by primary key.
 WITHHELD = "[Left out: it held a secret link or code.]"
 SECRET_LETTERS = ("claim_code",)
 
 
-def take() -> Snapshot:
-    with one_moment():
-        snapshot = {model: _rows(model) for model in exported_models()}
-    _drop_unfiled(snapshot)
-    _withhold_secrets(snapshot)
-    _drop_unused_uploads(snapshot)
-    return snapshot
+class Snapshot:
+    def __init__(self) -> None:
+        self._links = [
+            (model, each.attname, each.related_model)
+            for model in exported_models()
+            for each in fields_of(model)
+            if each.is_relation
+        ]
+        self._unfiled = self._find_unfiled()
+        self._secret_letters = set(Letter.objects.filter(kind__in=SECRET_LETTERS).values_list("pk", flat=True))
+        self._used_documents = self._find_used_documents()
 
+    def rows(self, model: type[Model], **where: Any) -> Iterator[Row]:
+        for row in self._filed(model, [field.attname for field in fields_of(model)], **where):
+            if model is Mail and (row["carries_secret"] or row["letter_id"] in self._secret_letters):
+                row["body"] = WITHHELD
+            if model is not Document or self._is_the_offices(row):
+                yield row
 
-def _rows(model: type[Model]) -> dict[Any, Row]:
-    names = [field.attname for field in fields_of(model)]
-    return {pk: dict(zip(names, row, strict=True)) for pk, *row in _all(model).values_list("pk", *names)}
+    def _filed(self, model: type[Model], names: list[str], **where: Any) -> Iterator[Row]:
+        found: Any = model._base_manager.filter(**where).order_by("pk").values_list("pk", *names)
+        for pk, *values in found.iterator(200):
+            if pk not in self._unfiled[model]:
+                row = dict(zip(names, values, strict=True))
+                yield {**row, "pdf_id": None} if model is Letter and pk in self._secret_letters else row
 
+    def _find_unfiled(self) -> dict[Any, set[Any]]:
+        """A case that nobody has filed is the applicant's own draft. It goes, with all that hangs from it."""
+        unfiled: dict[Any, set[Any]] = defaultdict(set)
+        newly: list[tuple[Any, set[Any]]] = [
+            (Case, set(Case.objects.filter(opened_on=None).values_list("pk", flat=True)))
+        ]
+        while newly:
+            target, keys = newly.pop()
+            keys -= unfiled[target]
+            unfiled[target] |= keys
+            for batch in batches(keys):
+                for model, name, _ in (link for link in self._links if link[2] is target):
+                    hanging = model._base_manager.filter(**{f"{name}__in": batch})
+                    newly.append((model, set(hanging.values_list("pk", flat=True))))
+        return unfiled
 
-def _all(model: type[Model]) -> Any:
-    return model._base_manager.order_by("pk")
+    def _find_used_documents(self) -> bytearray:
+        """A flag for each key, which takes far less room than a set."""
+        used = bytearray(1 + (Document.objects.order_by("pk").values_list("pk", flat=True).last() or 0))
+        for model, name, _ in (link for link in self._links if link[2] is Document):
+            for row in self._filed(model, [name]):
+                used[row[name] or 0] = True
+        return used
 
-
-def _links(snapshot: Snapshot) -> list[tuple[type[Model], str, Any]]:
-    return [
-        (model, each.attname, each.related_model) for model in snapshot for each in fields_of(model) if each.is_relation
-    ]
-
-
-def _drop_unfiled(snapshot: Snapshot) -> None:
-    """A case that nobody has filed is the applicant's own draft. It goes, with all that hangs from it."""
-    dropped: dict[Any, set[Any]] = {Case: {pk for pk, row in snapshot[Case].items() if not row["opened_on"]}}
-    links = _links(snapshot)
-    while dropped:
-        for model, keys in dropped.items():
-            snapshot[model] = {pk: row for pk, row in snapshot[model].items() if pk not in keys}
-        orphans: dict[Any, set[Any]] = defaultdict(set)
-        for model, name, target in links:
-            if gone := dropped.get(target):
-                orphans[model] |= {pk for pk, row in snapshot[model].items() if row[name] in gone}
-        dropped = {model: keys for model, keys in orphans.items() if keys}
-
-
-def _withhold_secrets(snapshot: Snapshot) -> None:
-    secret = {pk: row for pk, row in snapshot[Letter].items() if row["kind"] in SECRET_LETTERS}
-    for letter in secret.values():
-        letter["pdf_id"] = None
-    for mail in snapshot[Mail].values():
-        if mail["carries_secret"] or mail["letter_id"] in secret:
-            mail["body"] = WITHHELD
-
-
-def _drop_unused_uploads(snapshot: Snapshot) -> None:
-    """A file that was never sent to the office, or is on no case and belongs to no record, is not the office's."""
-    links = [(model, name) for model, name, target in _links(snapshot) if target is Document]
-    used = {row[name] for model, name in links for row in snapshot[model].values()}
-    snapshot[Document] = {
-        pk: row
-        for pk, row in snapshot[Document].items()
-        if pk in used or (row["case_id"] and row["audience"] != Audience.PARTIES)
-    }
+    def _is_the_offices(self, document: Row) -> bool:
+        """A file that was never sent to the office, or is on no case and belongs to no record, is not."""
+        on_file = document["case_id"] and document["audience"] != Audience.PARTIES
+        return bool(on_file or self._used_documents[document["id"]])

@@ -3,16 +3,18 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator
 from datetime import datetime
-from typing import Any
+from typing import IO, Any
 
-from django.db.models import Field, Model
+from django.db.models import Field, Model, QuerySet
 from django.utils import timezone
 
-from cases.models import Case, CaseParcel, Parcel, Party
+from cases.models import Case, CaseParcel, Event, Party
 from office.exporting.catalog import exported_models, fields_of
-from office.exporting.snapshot import Snapshot
+from office.exporting.paths import WITH_FILES, paths_of
+from office.exporting.snapshot import Row, Snapshot
+from office.exporting.spool import Spool, batches
 from office.spreadsheets import Table, Value
 from permits.models import Permit
 
@@ -29,42 +31,66 @@ _TYPES = {
 }
 
 
-def table_of(model: type[Model], snapshot: Snapshot, files: Mapping[Any, str] | None) -> Table:
-    """`files` adds a column that says where each row's file is."""
-    fields = fields_of(model)
-    rows = [
-        [*(_value(field, row[field.attname]) for field in fields), *([] if files is None else [files.get(pk, "")])]
-        for pk, row in snapshot[model].items()
-    ]
-    return Table(model._meta.db_table, [*(each.attname for each in fields), *([] if files is None else ["file"])], rows)
+def table_of(model: type[Model], snapshot: Snapshot, scratch: IO[bytes]) -> Table:
+    """For documents and letters, a last column says where each row's file is."""
+    fields, has_files = fields_of(model), model in WITH_FILES
+
+    def rows() -> Iterator[list[Value]]:
+        for batch in batches(snapshot.rows(model)):
+            paths = [[path] for path in paths_of(model, batch, snapshot)] if has_files else [[]] * len(batch)
+            for row, path in zip(batch, paths, strict=True):
+                yield [*(_value(field, row[field.attname]) for field in fields), *path]
+
+    headings = [*(each.attname for each in fields), *(["file"] if has_files else [])]
+    return Table(model._meta.db_table, headings, Spool(scratch, rows()))
 
 
-def index_of(snapshot: Snapshot) -> Table:
+def index_of(snapshot: Snapshot, scratch: IO[bytes]) -> Table:
     """One line a case, for a person who wants to find a folder and not to join tables."""
-    tax_keys, permits = defaultdict(list), defaultdict(list)
-    for row in snapshot[CaseParcel].values():
-        if not row["removed_on"]:
-            tax_keys[row["case_id"]].append(snapshot[Parcel][row["parcel_id"]]["tax_key"])
-    for row in snapshot[Permit].values():
-        permits[row["case_id"]].append(row["number"])
-    owners = {row["case_id"]: row for row in snapshot[Party].values() if row["role"] == "owner" and not row["ended_on"]}
-    rows = []
-    for pk, case in snapshot[Case].items():
-        owner = owners.get(pk, defaultdict(str))
-        zip_code = found[0] if (found := _ZIP.search(owner["address"].strip())) else ""
-        site = [case["number"], case["title"], case["address"], ", ".join(tax_keys[pk])]
-        mail = [owner["name"], owner["organization"], owner["address"], zip_code]
-        rows.append([*site, *mail, ", ".join(permits[pk]), case["opened_on"]])
     headings = "case project address tax_keys owner organization mailing_address zip permits opened_on"
-    return Table("index", headings.split(), rows)
+    rows = (row for cases in batches(snapshot.rows(Case)) for row in _index_rows(cases))
+    return Table("index", headings.split(), Spool(scratch, rows))
 
 
-def dictionary(with_files: list[type[Model]]) -> Table:
+def timelines_of(snapshot: Snapshot, scratch: IO[bytes]) -> Spool[tuple[str, Table]]:
+    """With each case's number."""
+
+    def each_case() -> Iterator[tuple[str, Table]]:
+        for cases in batches(snapshot.rows(Case)):
+            events = Event.objects.order_by("happened_on", "pk")
+            found = _by_case(events, cases, "happened_on", "summary", "detail", "actor__name", "audience")
+            for case in cases:
+                yield case["number"], Table("timeline", ["date", "what", "detail", "by", "seen_by"], found[case["id"]])
+
+    return Spool(scratch, each_case())
+
+
+def _index_rows(cases: list[Row]) -> Iterator[list[Value]]:
+    tax_keys = _by_case(CaseParcel.objects.filter(removed_on=None).order_by("pk"), cases, "parcel__tax_key")
+    permits = _by_case(Permit.objects.order_by("pk"), cases, "number")
+    owners = Party.objects.filter(role="owner", ended_on=None).order_by("-pk")
+    owners_of = _by_case(owners, cases, "name", "organization", "address")
+    for case in cases:
+        name, organization, address = next(iter(owners_of[case["id"]]), ("", "", ""))
+        zip_code = found[0] if (found := _ZIP.search(address.strip())) else ""
+        keys, numbers = (", ".join(text for (text,) in each[case["id"]]) for each in (tax_keys, permits))
+        site = [case["number"], case["title"], case["address"], keys]
+        yield [*site, name, organization, address, zip_code, numbers, case["opened_on"]]
+
+
+def _by_case(rows: QuerySet[Any], cases: list[Row], *names: str) -> dict[int, list[list[Any]]]:
+    found = defaultdict(list)
+    for case, *values in rows.filter(case__in=[each["id"] for each in cases]).values_list("case", *names):
+        found[case].append(values)
+    return found
+
+
+def dictionary() -> Table:
     rows: list[list[Value]] = []
     for model in exported_models():
         table = model._meta.db_table
         rows += [[table, field.attname, *_describe(field)] for field in fields_of(model)]
-        if model in with_files:
+        if model in WITH_FILES:
             rows.append([table, "file", "path from the top of the export", "yes", "", ""])
     return Table("columns", ["table", "column", "type", "may_be_empty", "refers_to", "values"], rows)
 

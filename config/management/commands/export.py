@@ -6,7 +6,7 @@ from django.core.management.base import CommandError, CommandParser
 
 from accounts.refusals import Refused
 from cases import clock
-from cases.models import Case
+from cases.models import Case, Letter
 from cases.words import count
 from config.management.base import OfficeCommand
 from office.exporting.package import Export, require_empty
@@ -30,7 +30,8 @@ class Command(OfficeCommand):
             raise CommandError(refusal.message) from None
         except OSError as error:
             raise CommandError(f"The export could not be written to {folder}: {error.strerror}.") from None
-        what = f"{count(len(export.rows[Case]), 'case')}, {count(len(export.letters), 'letter')}"
-        self.stdout.write(f"Wrote {what} and {count(len(export.rows), 'table')} to {folder}. Start with README.txt.")
+        cases, letters = (len(export.tables[model].rows) for model in (Case, Letter))
+        what = f"{count(cases, 'case')}, {count(letters, 'letter')}"
+        self.stdout.write(f"Wrote {what} and {count(len(export.tables), 'table')} to {folder}. Start with README.txt.")
         if export.missing:
             raise CommandError(f"{count(len(export.missing), 'file')} could not be copied whole. See MISSING.txt.")
