@@ -36,6 +36,9 @@ class Office(models.Model):
     is_demo = models.BooleanField(editable=False)
     demo_days_ahead = models.PositiveIntegerField(default=0)
     setup_digest = models.CharField(max_length=64, blank=True)
+    held_since = models.DateTimeField(null=True)  # When the backup was taken, until its restore has been released.
+    backed_up_at = models.DateTimeField(null=True)  # Real time.
+    backup_problem = models.TextField(blank=True)
 
     name = models.CharField(max_length=100)
     department = models.CharField(max_length=100, blank=True)

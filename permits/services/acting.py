@@ -10,6 +10,7 @@ from cases.access import Who, locked, working_on
 from cases.clock import day_of
 from cases.letters.issuing import issue
 from cases.models import Case
+from cases.restored import is_held
 from cases.timeline import record
 from ordinance.working_days import ONE_DAY
 from permits.letters.permit import say
@@ -18,7 +19,7 @@ from permits.models import Permit
 
 def settle_expiries(case: Case, now: datetime) -> None:
     overdue = Permit.objects.filter(case=case).past_expiry(day_of(now))
-    if not overdue.exists():
+    if not overdue.exists() or is_held():
         return
     with locked(case) as case:
         for permit in overdue:

@@ -8,6 +8,7 @@ from django.db import models
 from django_fsm import FSMField, FSMModelMixin, transition
 
 from cases.models import AccountEntry, Case, Letter
+from cases.restored import held_office
 from ordinance.review import ON_THE_CLOCK, Kind
 from permits.models import Permit, ShorelandPermit
 
@@ -38,6 +39,7 @@ class ApplicationQuerySet(models.QuerySet["Application"]):
     def as_of(self, today: date) -> "ApplicationQuerySet":
         """Adds `standing`: the state in law, whether or not a lapse has been recorded yet."""
         late = models.Q(state=State.IN_REVIEW, kind__in=ON_THE_CLOCK, period__due_on__lt=today)
+        late &= ~models.Q(models.Exists(held_office()))  # A restored office does not know yet.
         deeming = [kind for kind in Kind if kind.silence_approves]
         return self.annotate(
             standing=models.Case(

@@ -9,6 +9,7 @@ from cases.access import locked
 from cases.clock import day_of
 from cases.letters import issuing
 from cases.models import Case, Letter
+from cases.restored import is_held
 from cases.timeline import record
 from ordinance.review import Kind
 from ordinance.working_days import ONE_DAY
@@ -34,9 +35,11 @@ def settle(case: Case, now: datetime) -> None:
 
 
 def record_lapses(case: Case, now: datetime) -> None:
-    """Call inside the case's lock."""
-    for application in Application.objects.filter(case=case).past_due(day_of(now)):
-        _lapse(application, now)
+    """Call inside the case's lock. A restored office may have answered in time, and lost only the record of it."""
+    past_due = Application.objects.filter(case=case).past_due(day_of(now))
+    if past_due and not is_held():
+        for application in past_due:
+            _lapse(application, now)
 
 
 def grant_permit(
@@ -60,7 +63,8 @@ def unsent_letters(application: Application) -> list[Letter]:
 
 
 def notices_of(application: Application) -> list[Letter]:
-    return list(Letter.objects.filter(Q(request__application=application) | Q(decision__application=application)))
+    ours = Q(request__application=application) | Q(decision__application=application)
+    return list(Letter.objects.filter(ours, case=application.case_id))
 
 
 def _lapse(application: Application, now: datetime) -> None:

@@ -1,4 +1,4 @@
-"""The one way back from a lapse: a notice that really went out on paper in time, but was not recorded."""
+"""A notice that really went out in time but is not on record: the one way back from a lapse, or past a restore."""
 
 from collections.abc import Sequence
 from datetime import date, datetime
@@ -11,13 +11,14 @@ from cases import outbox
 from cases.access import DESK
 from cases.letters import issuing
 from cases.models import Delivery, Document, Letter
-from cases.timeline import record
+from cases.restored import is_held
+from cases.timeline import record, true_date
 from cases.words import long_date
 from permits.services import issuance
 from reviews.letters.common import authorities, facts_of, say
 from reviews.models import Application
 from reviews.services import effects
-from reviews.services.acting import acting_on
+from reviews.services.acting import acting_on, require_open
 from reviews.services.fees import undo_contributions
 from reviews.services.lapses import notices_of
 
@@ -86,6 +87,34 @@ def record_timely_notice(
         letter = issuing.issue(case, text, also=authorities(application), actor=actor, now=now)
         _count(application, notice, sent_on, actor, now)
         return letter
+
+
+def record_lost_notice(
+    application: Application,
+    *,
+    notice: Notice,
+    sent_on: date,
+    reason: str,
+    documents: Sequence[Document] = (),
+    actor: User,
+    now: datetime,
+) -> None:
+    """One that went out after the backup. No lapse has been recorded, so there is nothing to undo or to tell."""
+    with acting_on(application, actor=actor, now=now, needs=DESK) as application:
+        if not is_held():
+            raise Refused("This is only for an office that has been restored and not yet released.")
+        require_open(application)
+        if not application.has_legal_clock:
+            raise Refused("This application has no legal deadline. Decide it again in the usual way.")
+        period = application.clock
+        true_date(sent_on, now, field="sent_on", not_before=period.received_on)
+        if application.state == Application.State.IN_REVIEW and sent_on > period.due_on:
+            raise Refused(f"The notice counts only if it went out by {long_date(period.due_on)}.", field="sent_on")
+        require_text(reason, "Say what the notice said.", field="reason")
+        summary = f"Entered again after a restore: {notice.label.lower()} went out on {long_date(sent_on)}"
+        case = application.case
+        record(case, "notice_reentered", summary, detail=reason, documents=documents, actor=actor, now=now, shared=True)
+        _count(application, notice, sent_on, actor, now)
 
 
 def _count(application: Application, notice: Notice | Letter, on: date, actor: User, now: datetime) -> None:

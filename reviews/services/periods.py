@@ -2,9 +2,10 @@
 
 from datetime import date
 
-from accounts.refusals import NeedsConfirmation
+from accounts.refusals import NeedsConfirmation, Refused
 from cases import outbox
 from cases.calendar import office_calendar
+from cases.restored import is_held
 from cases.words import long_date
 from ordinance.law import Figure
 from ordinance.working_days import WorkingCalendar
@@ -40,6 +41,12 @@ def count(application: Application, *, length: Figure | None = None) -> None:
 def stop(application: Application, on: date, by: ReviewPeriod.EndedBy) -> None:
     period = application.period
     if period and period.ended_on is None:
+        # Only in a restored office can a notice get here late, with no lapse recorded ahead of it.
+        if on > period.due_on and by != ReviewPeriod.EndedBy.WITHDRAWAL and application.has_legal_clock and is_held():
+            raise Refused(
+                f"The review period ended on {long_date(period.due_on)}. The office must first record what it sent "
+                "by then, since its records were restored from a backup."
+            )
         period.ended_on, period.ended_by = max(on, period.received_on), by
         period.save()
         outbox.take_back(reminder_key(period))
@@ -54,6 +61,8 @@ def confirm_if_past(application: Application, today: date, *, confirmed: bool) -
             if application.silence_approves()
             else "the applicant may at once proceed without our letter"
         )
+        if is_held():
+            result = "it will lapse when the office is released, unless a timely notice is recorded first"
         raise NeedsConfirmation(f"Counted that way, the review period ended on {long_date(due)}, so {result}.")
 
 
