@@ -2,6 +2,7 @@
 
 import logging
 import threading
+import time
 
 from django.db import connections
 
@@ -10,6 +11,7 @@ from office import tasks
 log = logging.getLogger(__name__)
 
 _LOOK_EVERY_SECONDS = 20
+_BACKUP_LOOK_SECONDS = 5 * 60
 _woken = threading.Event()
 
 
@@ -19,6 +21,8 @@ def wake() -> None:
 
 def start() -> None:
     threading.Thread(target=_run, name="scheduler", daemon=True).start()
+    # Apart, so that a slow disk never delays a letter.
+    threading.Thread(target=_back_up, name="backups", daemon=True).start()
 
 
 def _run() -> None:
@@ -36,3 +40,14 @@ def _run() -> None:
             connections.close_all()
         just_started = False
         _woken.wait(_LOOK_EVERY_SECONDS)
+
+
+def _back_up() -> None:
+    while True:
+        try:
+            tasks.back_up_if_due()
+        except Exception:
+            log.exception("The nightly backup failed and will be tried again")
+        finally:
+            connections.close_all()
+        time.sleep(_BACKUP_LOOK_SECONDS)

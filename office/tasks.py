@@ -5,14 +5,18 @@ from collections.abc import Callable
 from datetime import datetime, timedelta
 from typing import TypeVar
 
+from django.contrib.sessions.backends.db import SessionStore
 from django.db.models import Model, Q
 from django.utils import timezone
 
 from accounts import rate_limits
+from accounts.refusals import Refused
 from cases import clock
 from cases.models import Case
+from cases.restored import is_held
 from enforcement.services import watch as enforcement_watch
 from office import digest, postman
+from office.backup import routine
 from office.models import JobRun
 from permits.models import Permit
 from permits.services import assurance_watch, practice_watch, site_watch
@@ -33,7 +37,34 @@ STALLED_AFTER = timedelta(minutes=15)
 
 def sweep(now: datetime | None = None) -> int:
     """Records what the date has brought about and queues reminders. Returns how many cases failed."""
-    now = now or clock.now()
+    failures = 0 if is_held() else _attend_to_dates(now or clock.now())
+    rate_limits.forget_old()
+    SessionStore.clear_expired()
+    if not failures:
+        JobRun.objects.update_or_create(name="sweep", defaults={"finished_at": timezone.now()})
+    return failures
+
+
+def drain_outbox(now: datetime | None = None) -> int:
+    sent = 0 if is_held() else postman.send_mail(now or clock.now())
+    postman.render_letters()
+    return sent
+
+
+def back_up_if_due() -> None:
+    """Why one failed is shown to administrators, and the next call tries again."""
+    if routine.is_due():
+        try:
+            routine.back_up()
+        except Refused as refusal:
+            log.warning("The nightly backup was not made. %s", refusal.message)
+
+
+def sweep_is_older_than(age: timedelta) -> bool:
+    return not JobRun.objects.filter(name="sweep", finished_at__gt=timezone.now() - age).exists()
+
+
+def _attend_to_dates(now: datetime) -> int:
     today = clock.day_of(now)
     lapsed, expired = Application.objects.past_due(today), Permit.objects.past_expiry(today)
     cases = Case.objects.filter(Q(pk__in=lapsed.values("case")) | Q(pk__in=expired.values("case")))
@@ -41,21 +72,7 @@ def sweep(now: datetime | None = None) -> int:
     failures = _each(list(cases), settle, now) + _each(list(running), remind, now)
     for watch in WATCHES:
         failures += _each(list(watch.cases_due(today)), watch.attend, now)
-    failures += _each(digest.readers_due(now), digest.gather_for, now)
-    rate_limits.forget_old()
-    if not failures:
-        JobRun.objects.update_or_create(name="sweep", defaults={"finished_at": timezone.now()})
-    return failures
-
-
-def drain_outbox(now: datetime | None = None) -> int:
-    sent = postman.send_mail(now or clock.now())
-    postman.render_letters()
-    return sent
-
-
-def sweep_is_older_than(age: timedelta) -> bool:
-    return not JobRun.objects.filter(name="sweep", finished_at__gt=timezone.now() - age).exists()
+    return failures + _each(digest.readers_due(now), digest.gather_for, now)
 
 
 def _each(rows: list[Row], work: Callable[[Row, datetime], None], now: datetime) -> int:

@@ -1,9 +1,12 @@
+from contextlib import AbstractContextManager
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
-from django.db import OperationalError, connection
+from django.db import DatabaseError, connection
 
+from accounts.refusals import Refused
 from cases.models.office import Office, WrongMode
+from office.backup import replacing
 
 
 class OfficeCommand(BaseCommand):
@@ -18,11 +21,15 @@ class OfficeCommand(BaseCommand):
 
     def execute(self, *args: Any, **options: Any) -> Any:
         try:
-            return super().execute(*args, **options)
-        except WrongMode as refusal:
+            with self.using_the_office():
+                return super().execute(*args, **options)
+        except (WrongMode, Refused) as refusal:
             raise CommandError(refusal) from None
-        except OperationalError as error:
+        except DatabaseError as error:
             raise CommandError(f"The database could not be used: {error}") from None
+
+    def using_the_office(self) -> AbstractContextManager[None]:
+        return replacing.in_use()
 
     def has_office(self) -> bool:
         """Also refuses the other mode's database, before anything has changed it."""

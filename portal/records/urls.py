@@ -1,6 +1,6 @@
 from django.urls import path
 
-from portal.records import exporting, importing, reports
+from portal.records import backups, exporting, importing, reports, restored
 
 urlpatterns = [
     path("office/reports/", reports.index, name="reports"),
@@ -10,4 +10,10 @@ urlpatterns = [
     path("office/import/<slug:kind>/template/", importing.blank, name="import_template"),
     path("office/import/<slug:kind>/<int:pk>/", importing.preview, name="import_preview"),
     path("office/export/", exporting.everything, name="export"),
+    path("settings/backups/", backups.index, name="backups"),
+    path("settings/backups/folder/", backups.choose_folder, name="backup_folder"),
+    path("settings/backups/download/", backups.download, name="download_backup"),
+    path("office/restored/", restored.fell_due, name="restored"),
+    path("office/restored/numbers/", restored.skip_numbers, name="skip_numbers"),
+    path("applications/<int:pk>/lost-notice/", restored.lost_notice, name="lost_notice"),
 ]

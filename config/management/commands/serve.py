@@ -7,11 +7,11 @@ from django.conf import settings
 from django.core.management import call_command
 from django.core.management.base import CommandError, CommandParser
 from django.db import connection
-from django.db.migrations.executor import MigrationExecutor
 
 from config.management.base import OfficeCommand
 from config.server import listen, one_at_a_time
 from office import scheduler
+from office.backup.schema import Schema
 from office.demo.build import is_built, open_demo
 from office.services import first_run
 
@@ -49,10 +49,9 @@ class Command(OfficeCommand):
             server.run()
 
     def _migrate(self) -> None:
-        executor = MigrationExecutor(connection)
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        if not Schema.of_database().is_current:
             self.stdout.write("Preparing the database...")
-            call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
+            call_command("migrate", interactive=False, verbosity=0, skip_checks=True, stdout=self.stdout)
 
     def _open_demo(self, address: str) -> None:
         if not is_built():

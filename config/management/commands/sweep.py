@@ -3,6 +3,7 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import CommandError
 
+from cases.restored import is_held
 from cases.words import count
 from config.management.base import OfficeCommand
 from office import postman, tasks
@@ -14,6 +15,8 @@ class Command(OfficeCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         if not self.has_office():
             raise CommandError(f"There is no office in {settings.DATA_DIR}. Check --data, or run `serve` first.")
+        if is_held():
+            raise CommandError("This office was restored. Nothing is swept or sent until an administrator releases it.")
         failures = tasks.sweep()
         postman.retry_now()
         sent = tasks.drain_outbox()

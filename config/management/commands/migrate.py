@@ -1,0 +1,38 @@
+from typing import Any
+
+from django.core.management.base import CommandError, CommandParser
+from django.core.management.commands import migrate
+
+from accounts.refusals import Refused
+from office.backup import folder, replacing, routine, schema
+
+
+class Command(migrate.Command):
+    help = "Backs the office up, and then brings its database up to date."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        super().add_arguments(parser)
+        parser.add_argument("--no-backup", action="store_true", help="go on without backing the office up first")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        only_looks = options["plan"] or options["check_unapplied"] or options["prune"]
+        try:
+            with replacing.in_use():
+                if not (only_looks or options["no_backup"]):
+                    self._back_up(may_go_back=bool(options["migration_name"]))
+                super().handle(*args, **options)
+        except Refused as refusal:
+            raise CommandError(refusal.message) from None
+
+    def _back_up(self, *, may_go_back: bool) -> None:
+        if not schema.holds_an_office() or (schema.Schema.of_database().is_current and not may_go_back):
+            return
+        if not routine.is_automatic():
+            self.stdout.write("No backup is made first, since STORMDESK_BACKUPS is not set.")
+            return
+        try:
+            path = folder.keep_safety_copy(folder.Kind.BEFORE_UPGRADE)
+        except Refused as refusal:
+            advice = "Nothing was upgraded. Put that right, or run `stormdesk migrate --no-backup`."
+            raise Refused(f"{refusal.message} {advice}") from refusal
+        self.stdout.write(f"The office as it was before this upgrade is kept in {path}.")

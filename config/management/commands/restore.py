@@ -1,0 +1,53 @@
+import os
+from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.core.management.base import CommandError, CommandParser
+
+from cases.words import count, date_and_time
+from config.management.base import OfficeCommand
+from office.backup import reading, restoring
+
+
+class Command(OfficeCommand):
+    help = "Brings an office back from a backup, into SQLite or the PostgreSQL database that DATABASE_URL names."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        super().add_arguments(parser)
+        parser.add_argument("file", metavar="FILE", type=Path, help="a backup, or one of the nightly ones")
+        parser.add_argument("--replace", action="store_true", help="replace the office here, keeping a safety copy")
+        parser.add_argument("--check", action="store_true", help="only check the backup, and change nothing")
+
+    def using_the_office(self) -> AbstractContextManager[None]:
+        return nullcontext()  # A check needs no office, and a restore takes it for itself alone.
+
+    def handle(self, *args: Any, file: Path, replace: bool, check: bool, **options: Any) -> None:
+        with reading.opened(file) as archive:
+            found = archive.manifest
+            what = f"{count(found.cases, 'case')} and {count(archive.documents, 'document')}"
+            self._say(
+                f"{found.office or 'The office'} on {date_and_time(found.made_at)}: {what}. Every checksum is right."
+            )
+            if archive.faults:
+                lost = count(archive.faults, "more document")
+                self._say(f"It lists {lost} as lost or damaged already. See: tar -xOf {file} faults.txt")
+            if check:
+                return
+            if found.demo != settings.DEMO and not os.environ.get("STORMDESK_DATA"):
+                raise CommandError(
+                    "This is the demo: add --demo." if found.demo else "This is no demo: leave out --demo."
+                )
+            warnings = list(restoring.differences(archive))
+            restoring.restore(archive, replace=replace, say=self._say)
+        self._say(
+            f"Restored. Start Stormdesk{' with --demo' if found.demo else ''} and sign in as an administrator. "
+            "No email goes and no lapse is recorded until you have looked at what fell due and released the office."
+        )
+        for warning in warnings:
+            self.stderr.write(warning)
+
+    def _say(self, line: str) -> None:
+        self.stdout.write(line)
+        self.stdout.flush()

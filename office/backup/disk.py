@@ -1,0 +1,66 @@
+"""Writing a file so that it is whole or absent, and keeping two processes out of each other's way."""
+
+import fcntl
+import hashlib
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import IO
+
+from accounts.refusals import Refused
+
+CHUNK = 1024 * 1024
+PARTIAL = ".partial"
+
+
+@contextmanager
+def whole_file(path: Path) -> Iterator[IO[bytes]]:
+    """Only its owner can read it, and it takes its name only once all of it is on the disk."""
+    handle, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name[:40]}.", suffix=PARTIAL)
+    try:
+        with open(handle, "wb") as file:
+            yield file
+            file.flush()
+            os.fsync(handle)
+        os.replace(draft, path)
+        sync_folder(path.parent)
+    finally:
+        Path(draft).unlink(missing_ok=True)
+
+
+def sync_folder(folder: Path) -> None:
+    with suppress(OSError):  # Some network shares cannot.
+        handle = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(handle)
+        finally:
+            os.close(handle)
+
+
+def checksum(file: IO[bytes]) -> str:
+    found = hashlib.sha256()
+    while chunk := file.read(CHUNK):
+        found.update(chunk)
+    return found.hexdigest()
+
+
+@contextmanager
+def lock(path: Path, *, busy: Refused, shared: bool = False) -> Iterator[None]:
+    """The system lets go of it when the process ends, however that happens."""
+    handle = os.open(path, os.O_RDWR | os.O_CREAT, 0o600)
+    try:
+        try:
+            fcntl.flock(handle, (fcntl.LOCK_SH if shared else fcntl.LOCK_EX) | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise busy from None
+        except OSError:
+            pass  # The file system has no locks.
+        yield
+    finally:
+        os.close(handle)
+
+
+def why(error: OSError) -> str:
+    return (error.strerror or str(error)).rstrip(".")

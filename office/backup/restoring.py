@@ -1,0 +1,141 @@
+"""Brings an office back from a backup that has been checked, all or nothing."""
+
+import gzip
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from datetime import timedelta
+from typing import IO
+
+from django.conf import settings
+from django.core.files import File
+from django.core.files.storage import default_storage
+from django.core.management.color import no_style
+from django.db import DatabaseError, connection, transaction
+
+from accounts.refusals import Refused
+from cases.models import Mail, Office
+from office.backup import disk, folder, replacing, rows, schema
+from office.backup.reading import Archive
+
+Say = Callable[[str], None]
+
+
+def restore(archive: Archive, *, replace: bool, say: Say) -> None:
+    with replacing.alone():
+        unreadable = _make_way(archive, replace, say)
+        try:
+            with ExitStack() as stack:
+                # Left in the opposite order: the database takes its place first, and the files then follow it.
+                _stage_own_files(archive, stack)
+                added = stack.enter_context(_documents_taken_back_on_failure())
+                with replacing.empty_database(keep_old_file=unreadable):
+                    say("Restoring the records...")
+                    _load_tables(archive)
+                    schema.migrate()
+                    _hold(archive)
+                    say("Restoring the documents...")
+                    _store_documents(archive, added)
+        except OSError as error:
+            raise Refused(f"The restore stopped, and the office is as it was: {disk.why(error)}.") from error
+        except DatabaseError as error:
+            raise Refused(f"The restore stopped, and the office is as it was: {error}") from error
+    if not archive.parameters:
+        (settings.DATA_DIR / "parameters.toml").unlink(missing_ok=True)
+
+
+def differences(archive: Archive) -> Iterator[str]:
+    """What the environment sets, and a restore therefore cannot bring back."""
+    if archive.manifest.time_zone != settings.TIME_ZONE:
+        yield f"The office kept its dates in another time zone. Set STORMDESK_TIME_ZONE={archive.manifest.time_zone}."
+    named = settings.TOWN_PARAMETERS
+    if named and named != settings.DATA_DIR / "parameters.toml" and named.read_bytes() != archive.parameters:
+        yield f"STORMDESK_PARAMETERS names {named}, which the office did not use. Unset it to use the backup's figures."
+
+
+def _make_way(archive: Archive, replace: bool, say: Say) -> bool:
+    """Keeps a safety copy of any office here. Returns whether its database is too damaged or new for that."""
+    where = settings.DATA_DIR if connection.vendor == "sqlite" else f"The database {connection.settings_dict['NAME']}"
+    try:
+        if not schema.holds_an_office():
+            return False
+        if not replace:
+            raise Refused(f"{where} already holds an office. Add --replace to replace it; a safety copy is kept.")
+        if Office.objects.filter(is_demo=not archive.manifest.demo).exists():
+            raise Refused("The demo and a real office cannot replace each other. Name another --data folder.")
+        say(f"The office that was here is kept in {folder.keep_safety_copy(folder.Kind.BEFORE_RESTORE)}.")
+    except (DatabaseError, schema.NewerRelease) as error:
+        if connection.vendor != "sqlite":
+            raise Refused(f"No safety copy can be made, so restore into a new, empty database. {error}") from error
+        if not replace:
+            raise Refused(f"{where} holds a database that cannot be read ({error}). Add --replace.") from error
+        say("This release cannot read the database that is here. Its file is kept, with “set-aside” in its name.")
+        return True
+    return False
+
+
+def _load_tables(archive: Archive) -> None:
+    """Into the tables as they were when the backup was made."""
+    schema.migrate(archive.schema.targets)
+    models = archive.schema.tables
+    with connection.constraint_checks_disabled(), transaction.atomic(), connection.cursor() as cursor:
+        for table in archive.manifest.tables:  # A migration may have put first rows in.
+            cursor.execute(f"DELETE FROM {connection.ops.quote_name(table)}")
+        for table, packed in archive.tables():
+            with gzip.open(packed) as lines:
+                rows.load(models[table], archive.manifest.tables[table].columns, lines)
+        connection.check_constraints()
+        for statement in connection.ops.sequence_reset_sql(no_style(), list(models.values())):
+            cursor.execute(statement)
+
+
+def _hold(archive: Archive) -> None:
+    """An office that was still held when it was backed up stays held since that earlier time."""
+    made_at, office = archive.manifest.made_at, Office.objects.get()
+    since = office.held_since or made_at + timedelta(days=office.demo_days_ahead)
+    Office.objects.update(held_since=since, backed_up_at=made_at, backup_problem="")
+    Mail.objects.filter(state=Mail.State.QUEUED).update(leased_until=None, next_try_at=None)
+
+
+def _store_documents(archive: Archive, added: IO[bytes]) -> None:
+    """A path stands for one content, so this can only add to the office that is being replaced, or mend it."""
+    for path, content, sound in archive.stored_files():
+        if not default_storage.exists(path):
+            added.write(f"{path}\n".encode())
+        elif not sound or _is_stored(path, content):
+            continue
+        content.seek(0)
+        default_storage.save(path, File(content, path))
+
+
+def _is_stored(path: str, content: IO[bytes]) -> bool:
+    with suppress(OSError), default_storage.open(path) as stored:
+        return disk.checksum(stored) == disk.checksum(content)
+    return False
+
+
+@contextmanager
+def _documents_taken_back_on_failure() -> Iterator[IO[bytes]]:
+    with tempfile.TemporaryFile(dir=settings.DATA_DIR) as added:
+        try:
+            yield added
+        except Exception:
+            with suppress(OSError):
+                added.seek(0)
+                for line in added:
+                    default_storage.delete(line.decode().rstrip("\n"))
+            raise
+
+
+def _stage_own_files(archive: Archive, stack: ExitStack) -> None:
+    """The keys are all kept as earlier ones too, in case STORMDESK_SECRET_KEY names another."""
+    contents = {
+        "secret-key": archive.keys[0].encode(),
+        "earlier-keys": "\n".join(archive.keys).encode(),
+        "parameters.toml": archive.parameters,
+    }
+    for name, content in contents.items():
+        if content:
+            file = stack.enter_context(disk.whole_file(settings.DATA_DIR / name))
+            file.write(content)
+            file.flush()

@@ -1,0 +1,198 @@
+"""Makes a backup: one tar file, written as a stream, so that memory does not grow with the office."""
+
+import errno
+import gzip
+import hashlib
+import json
+import os
+import shutil
+import tarfile
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, suppress
+from io import BytesIO
+from pathlib import Path
+from typing import IO, cast
+
+from django.conf import settings
+from django.core.files.storage import default_storage
+from django.utils import timezone
+
+from accounts.refusals import Refused
+from cases.models import Document, Office
+from cases.words import count
+from office.backup import disk, manifest, rows
+from office.backup.manifest import Manifest, Table
+from office.backup.schema import Schema
+from office.consistent import one_moment
+
+_FAULTS_NAMED = 5
+_CHECKED_EVERY = 32  # Nights between two readings of a document's copy beside the nightly backups.
+
+
+class Backup:
+    """With `beside`, documents are kept once in that folder for all its backups, and the file only lists them."""
+
+    def __init__(self, *, beside: Path | None = None) -> None:
+        self._beside = beside
+        self.documents = self.faults = 0
+        self._first_faults: list[str] = []
+
+    def write_to(self, path: Path) -> None:
+        if os.path.lexists(path):
+            raise Refused(f"{path} already exists. Name a new file, so that nothing is overwritten.")
+        if not path.parent.is_dir():
+            raise Refused(f"There is no folder {path.parent}. Make it, or connect its disk.")
+        try:
+            with disk.whole_file(path) as file:
+                file.writelines(self.chunks(scratch=path.parent))
+        except OSError as error:
+            full = error.errno in (errno.ENOSPC, errno.EDQUOT)
+            reason = "the disk is full" if full else disk.why(error)
+            raise Refused(f"The backup could not be written to {path.parent}: {reason}.") from error
+
+    def chunks(self, *, scratch: Path) -> Iterator[bytes]:
+        """`scratch` needs room for the compressed tables and the largest document. Its files have no names."""
+        with ExitStack() as stack:
+            tables, wanted, self._checksums, self._listed, self._faults, self._copy = (
+                stack.enter_context(tempfile.TemporaryFile(dir=scratch)) for _ in range(6)
+            )
+            sizes = self._read_database(tables, wanted)
+            yield from self._member(manifest.MANIFEST, BytesIO(self.manifest.model_dump_json(indent=1).encode()))
+            keys = "".join(f"{key!s}\n" for key in dict.fromkeys([settings.SECRET_KEY, *settings.SECRET_KEY_FALLBACKS]))
+            yield from self._member(manifest.KEYS, BytesIO(keys.encode()))
+            if settings.TOWN_PARAMETERS:
+                yield from self._member(manifest.PARAMETERS, BytesIO(settings.TOWN_PARAMETERS.read_bytes()))
+            tables.seek(0)
+            for table, size in sizes.items():
+                yield from self._member(manifest.table_member(table), tables, size)
+            wanted.seek(0)
+            for line in wanted:
+                yield from self._document(*json.loads(line))
+            for name, file in ((manifest.BESIDE, self._listed), (manifest.FAULTS, self._faults)):
+                if file.tell():
+                    yield from self._member(name, file)
+            yield from self._member(manifest.CHECKSUMS, self._checksums)
+            yield bytes(2 * tarfile.BLOCKSIZE)
+
+    @property
+    def problem(self) -> str:
+        """Known once all is written. One lost document must not keep the office from backing up the rest."""
+        if not self.faults:
+            return ""
+        more = f"; and {self.faults - _FAULTS_NAMED:,} more" if self.faults > _FAULTS_NAMED else ""
+        return (
+            f"The backup holds everything but {count(self.faults, 'document')} that the office's own store has lost "
+            f"or damaged: {'; '.join(self._first_faults)}{more}."
+        )
+
+    def _read_database(self, tables: IO[bytes], wanted: IO[bytes]) -> dict[str, int]:
+        """All at once, so that a slow download holds no transaction open. Stored documents never change."""
+        described, sizes = {}, {}
+        with one_moment():
+            schema, made_at = Schema.of_database(), timezone.now()
+            for table, model in schema.tables.items():
+                if table in manifest.LEFT_OUT:
+                    continue
+                start = tables.tell()
+                with gzip.GzipFile("", "wb", 3, tables, mtime=0) as packed:
+                    number = rows.dump(model, cast(IO[bytes], packed))
+                described[table] = Table(columns=list(rows.columns_of(model)), rows=number)
+                if number:
+                    sizes[table] = tables.tell() - start
+                else:
+                    tables.seek(start)
+            name, demo = schema.tables[Office._meta.db_table]._base_manager.values_list("name", "is_demo").get()
+            documents, last = schema.tables[Document._meta.db_table]._base_manager.order_by("path"), None
+            for path, *details in documents.values_list("path", "sha256", "size", "name", "case__number").iterator():
+                if path != last:  # The same content is stored once, however many cases have it.
+                    wanted.write(f"{json.dumps([path, *details])}\n".encode())
+                last = path
+        self.manifest = Manifest(
+            made_at=made_at,
+            office=name,
+            demo=demo,
+            time_zone=settings.TIME_ZONE,
+            migrations=schema.applied,
+            tables=described,
+        )
+        return sizes
+
+    def _document(self, path: str, sha256: str, size: int, name: str, case: str | None) -> Iterator[bytes]:
+        member = f"{manifest.DOCUMENTS}{path}"
+        kept = self._beside and self._beside / member
+        if not (kept and self._is_kept(kept, sha256, size)):
+            found = self._fetch(path, name)
+            if found != sha256:
+                self._note_fault(f"{name}{f' on {case}' if case else ''} is {'damaged' if found else 'missing'}", path)
+                if found:  # Most of it may still be readable.
+                    yield from self._member(f"{manifest.DAMAGED}{path}", self._copy)
+                return
+            if kept:
+                kept.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+                with disk.whole_file(kept) as file:
+                    shutil.copyfileobj(self._copy, file, disk.CHUNK)
+            else:
+                yield from self._member(member, self._copy)
+        if kept:
+            self._listed.write(manifest.checksum_line(sha256, member))
+        self.documents += 1
+
+    def _is_kept(self, kept: Path, sha256: str, size: int) -> bool:
+        """Each night reads a different share of the copies, so that one that has decayed is made again."""
+        try:
+            if kept.stat().st_size != size:
+                return False
+            if (int(sha256[:2], 16) - self.manifest.made_at.toordinal()) % _CHECKED_EVERY:
+                return True
+            with kept.open("rb") as file:
+                return disk.checksum(file) == sha256
+        except OSError:
+            return False
+
+    def _fetch(self, path: str, name: str) -> str | None:
+        """Copies a document from the store, and returns the checksum of what came. None if it is not there."""
+        self._copy.seek(0)
+        self._copy.truncate()
+        found = hashlib.sha256()
+        try:
+            for chunk in _stored(path, name):
+                found.update(chunk)
+                self._copy.write(chunk)
+        except FileNotFoundError:
+            return None
+        self._copy.seek(0)
+        return found.hexdigest()
+
+    def _note_fault(self, fault: str, path: str) -> None:
+        self.faults += 1
+        self._first_faults = [*self._first_faults, fault][:_FAULTS_NAMED]
+        self._faults.write(f"{fault} ({path})\n".encode())
+
+    def _member(self, name: str, file: IO[bytes], size: int | None = None) -> Iterator[bytes]:
+        """All of the file, or `size` bytes from where it stands. `tarfile` would keep every header in memory."""
+        if size is None:
+            size = file.seek(0, os.SEEK_END)
+            file.seek(0)
+        header = tarfile.TarInfo(name)
+        header.size, header.mode, header.mtime = size, 0o600, int(self.manifest.made_at.timestamp())
+        yield header.tobuf()
+        found = hashlib.sha256()
+        for start in range(0, size, disk.CHUNK):
+            found.update(chunk := file.read(min(disk.CHUNK, size - start)))
+            yield chunk
+        yield bytes(-size % tarfile.BLOCKSIZE)
+        self._checksums.write(manifest.checksum_line(found.hexdigest(), name))
+
+
+def _stored(path: str, name: str) -> Iterator[bytes]:
+    """A store that is down stops the backup: it is not the same as a document that is lost."""
+    try:
+        file = default_storage.open(path)
+    except FileNotFoundError:
+        raise
+    except OSError as error:
+        raise Refused(f"The backup stopped, since {name} could not be read: {disk.why(error)}.") from error
+    with file, suppress(OSError):  # A bad spot on the disk cuts it short, and it then counts as damaged.
+        while chunk := file.read(disk.CHUNK):
+            yield chunk

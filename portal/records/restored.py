@@ -1,0 +1,111 @@
+"""What fell due since the backup that the office was restored from, and releasing its sweep and mail."""
+
+from datetime import date, datetime
+from typing import Any
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
+
+from accounts.models import User
+from cases import clock
+from cases.access import ADMINISTRATOR, DESK, STAFF, not_own_case
+from cases.words import count, long_date
+from office import postman
+from office.services import after_restore
+from ordinance.review import ON_THE_CLOCK
+from portal.actions import Page, act
+from portal.forms import fields
+from portal.forms.attachments import Attachments
+from portal.forms.base import Form
+from portal.rules import about, by, staff_view, user_of
+from portal.today.deadlines import Deadline, deadlines
+from reviews.models import Application
+from reviews.services import late_records
+from reviews.services.late_records import Notice
+
+
+@staff_view(STAFF)
+def fell_due(request: HttpRequest) -> HttpResponse:
+    user, today, since = user_of(request), clock.today(), after_restore.held_since()
+    lapsing = list(after_restore.about_to_lapse(user, today).select_related("case", "period"))
+    running = Application.objects.filter(
+        not_own_case(user), state=Application.State.IN_REVIEW, kind__in=ON_THE_CLOCK, period__due_on__gte=today
+    )
+    context = {
+        "since": since,
+        "lapsing": lapsing,
+        "own_lapsing": Application.objects.past_due(today).count() - len(lapsing),
+        "running": running.select_related("case", "period").order_by("period__due_on", "pk"),
+        "passed": _passed(user, clock.day_of(since), today),
+        "mail_waiting": postman.queued().count(),
+    }
+    done = "The office is released. Its deadlines and mail run again."
+    page = Page("After the restore", "", reverse("home"), done=done, template="backups/restored.html", context=context)
+
+    def release(data: dict[str, Any]) -> None:
+        seen = [each.pk for each in lapsing if str(each.pk) in request.POST.getlist("seen")]
+        went = [int(pk) for pk in data.get("already_went", [])]
+        after_restore.release(lapses_seen=seen, already_went=went, **by(request))
+
+    return act(request, page, _release_form(request, since, len(lapsing)), release)
+
+
+def _release_form(request: HttpRequest, since: datetime, lapsing: int) -> Form:
+    form = Form(request)
+    if doubtful := after_restore.mail_in_doubt(user_of(request), since).values_list("pk", "to", "subject"):
+        form.fields["already_went"] = fields.any_of(
+            "Emails that already went",
+            [(str(pk), f"To {to}: {subject}") for pk, to, subject in doubtful],
+            "These were waiting when the backup was made. Check any that you know arrived. The rest go now.",
+            required=False,
+        )
+    if lapsing:
+        label = f"No notice went out in time on the {count(lapsing, 'review')} whose time has run out"
+        form.fields["lapses_are_true"] = fields.check(label, required=True)
+    return form
+
+
+def _passed(user: User, since: date, today: date) -> list[Deadline]:
+    def day(deadline: Deadline) -> date:
+        return clock.day_of(deadline.when) if isinstance(deadline.when, datetime) else deadline.when
+
+    return sorted((each for each in deadlines(user, today) if since <= day(each) < today), key=day)
+
+
+class LostNoticeForm(Form):
+    notice = fields.one_of("What went out?", Notice.choices)
+    sent_on = fields.Day("Date it was emailed, mailed or handed over")
+    reason = fields.LongText("What did it say?", "The applicant can read this.", rows=3)
+    documents = Attachments("A copy, if you have one", required=False)
+
+
+@about(Application, DESK)
+def lost_notice(request: HttpRequest, application: Application) -> HttpResponse:
+    intro = (
+        f"For a notice that went out after the backup was made, and by {long_date(application.clock.due_on)}. "
+        "It counts from its own date, and is not sent again. After an approval, set the permit's terms on the case."
+    )
+    page = Page("Record what went out", "Record it", reverse("restored"), intro, "Recorded.")
+
+    def record(data: dict[str, Any]) -> None:
+        late_records.record_lost_notice(application, **{**data, "notice": Notice(data["notice"])}, **by(request))
+
+    return act(request, page, LostNoticeForm(request, case=application.case), record)
+
+
+@staff_view(ADMINISTRATOR)
+def skip_numbers(request: HttpRequest) -> HttpResponse:
+    last = after_restore.last_numbers(after_restore.held_since(), clock.today())
+    form = Form(request, initial=last)
+    for name in last:
+        narrow = forms.NumberInput({"class": "narrow"})
+        form.fields[name] = forms.IntegerField(
+            label=f"Last {name} number", min_value=0, max_value=999_999, widget=narrow
+        )
+    intro = (
+        "Enter the highest number that was given out in each series, or a safe guess above it. New ones go on from "
+        "there. SW numbers are cases, and R numbers are receipts."
+    )
+    page = Page("Skip numbers already given out", "Save", reverse("restored"), intro, "Saved.")
+    return act(request, page, form, lambda data: after_restore.skip_numbers(data, **by(request)))

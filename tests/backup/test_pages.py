@@ -1,0 +1,74 @@
+from datetime import date, timedelta
+
+import pytest
+from django.urls import reverse
+from django.utils import timezone
+
+from cases.models import Office, Party
+from cases.models.office import SettingsChange
+from office.backup import folder
+from tests.backup.steps import command
+from tests.reviews.support import bring_in
+from tests.village import PASSWORD
+
+
+@pytest.fixture
+def administrator(village, client):
+    client.force_login(village.administrator)
+    return client
+
+
+@pytest.mark.parametrize(
+    ("days", "problem", "warning"),
+    [(3, "", None), (5, "", "The last backup was 5\xa0days ago"), (0, "Disk full.", "The last backup had a problem")],
+)
+def test_administrators_alone_are_warned_of_an_old_or_failed_backup(village, administrator, days, problem, warning):
+    village.configure(backed_up_at=timezone.now() - timedelta(days=days), backup_problem=problem)
+    today = administrator.get("/").text
+    assert warning in today if warning else "last backup" not in today
+    age = f"{days}\xa0days ago" if days else "just now"
+    assert f"The last backup was made {age}" in administrator.get(reverse("settings")).text
+    administrator.force_login(village.clerk)
+    assert "last backup" not in administrator.get("/").text
+
+
+def test_a_download_needs_the_password_and_counts_once_it_is_whole(village, administrator, tmp_path):
+    village.file()
+    url = reverse("download_backup")
+    assert "That is not your password" in administrator.post(url, {"password": "a guess"}).text
+    response = administrator.post(url, {"password": PASSWORD})
+    assert Office.load().backed_up_at is None
+    (tmp_path / "download.tar").write_bytes(b"".join(response.streaming_content))
+    assert Office.load().backed_up_at is not None
+    assert "1 case" in command("restore", tmp_path / "download.tar", "--check")
+    assert SettingsChange.objects.get().summary == "Downloaded a backup"
+
+
+def test_an_administrator_gets_nothing_of_their_own_case(village, administrator):
+    case = village.file(title="Our own barn").case
+    bring_in(village, case, village.administrator, Party.Role.REPRESENTATIVE)
+    assert "cannot download" in administrator.post(reverse("download_backup"), {"password": PASSWORD}).text
+    village.configure(held_since=village.now)
+    village.go_to(date(2027, 3, 23))
+    page = administrator.get(reverse("restored")).text
+    assert case.number not in page and "Ask a colleague" in page
+
+
+def test_a_folder_that_will_not_do_is_refused_with_the_reason(administrator, settings, tmp_path):
+    (tmp_path / "stormdesk-village-of-sampleton").write_text("in the way")
+    for typed, told in [
+        ("E:\\Backups", "drive E: is /mnt/e"),
+        (tmp_path / "unplugged", "has no such folder"),
+        (settings.STATIC_DIR / "css", "Anyone on the web can read"),
+        (tmp_path, "cannot write there"),
+        ("/" + "x" * 400, "cannot write there"),
+    ]:
+        assert told in administrator.post(reverse("backup_folder"), {"folder": typed}).text
+    assert folder.current() == folder.default()
+
+
+def test_nobody_chooses_a_folder_in_the_demo(village, administrator, settings, tmp_path):
+    settings.DEMO = True
+    village.configure(is_demo=True)
+    assert "its own folder" in administrator.post(reverse("backup_folder"), {"folder": tmp_path}).text
+    assert folder.current() == folder.default()

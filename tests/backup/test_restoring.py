@@ -1,0 +1,197 @@
+"""Each restore runs as the real command, on an office of its own."""
+
+import json
+import shutil
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+
+import pytest
+
+from tests.backup.first_format import SECRET, TITLE
+from tests.backup.steps import (
+    FIRST_FORMAT,
+    ROOT,
+    assert_same_office,
+    environment,
+    members,
+    rewrite,
+    stormdesk,
+    tables,
+    with_value,
+)
+
+LOOK_AROUND = """
+import json
+from allauth.mfa.models import Authenticator
+from django.test import Client
+from accounts.encryption import decrypt
+from accounts.models import User
+from cases import clock
+from cases.law import law
+from cases.models import Case, Mail, Office
+from cases.services.sites import new_case
+from django.db import transaction
+from tests.village import PASSWORD
+
+client, reviewer = Client(), User.objects.get(is_reviewer=True)
+client.force_login(reviewer)
+with transaction.atomic():
+    added = new_case(clock.now())
+    transaction.set_rollback(True)
+print(json.dumps({
+    "password": reviewer.check_password(PASSWORD),
+    "secret": decrypt(Authenticator.objects.get().data["secret"]),
+    "titles": [case.title for case in Case.objects.exclude(opened_on=None).order_by("pk")],
+    "pages": [client.get(case.get_absolute_url()).status_code for case in Case.objects.exclude(opened_on=None)],
+    "next_key": added.pk,
+    "held": Office.load().held_since is not None,
+    "leases": Mail.objects.exclude(leased_until=None).count(),
+    "chapter": law().chapter,
+}))
+"""
+AS_IT_WAS = {
+    "password": True,
+    "secret": SECRET,
+    "titles": ["Pole barn", TITLE],
+    "pages": [200, 200],
+    "next_key": 4,
+    "held": True,
+    "leases": 0,
+    "chapter": "chapter 195",
+}
+
+
+def look_around(office, **variables):
+    return json.loads(stormdesk(office, "shell", "-v0", "-c", LOOK_AROUND, **variables))
+
+
+def files_in(office):
+    found = (path for path in office.rglob("*") if path.is_file() and "backups" not in path.parts)
+    return {path.relative_to(office): path.read_bytes() for path in found}
+
+
+@pytest.fixture(scope="module")
+def restored_once(tmp_path_factory):
+    office = tmp_path_factory.mktemp("restored")
+    assert "Restored." in stormdesk(office, "restore", FIRST_FORMAT)
+    return office
+
+
+@pytest.fixture
+def office(restored_once, tmp_path):
+    return shutil.copytree(restored_once, tmp_path / "office")
+
+
+def renamed(tmp_path):
+    return rewrite(FIRST_FORMAT, tmp_path / "renamed.tar", with_value("cases_office", "name", "Village of Otherton"))
+
+
+def test_the_first_format_opens_whole(office, tmp_path):
+    stormdesk(office, "backup", tmp_path / "again.tar")
+    assert_same_office(FIRST_FORMAT, tmp_path / "again.tar")
+    assert (office / "secret-key").read_bytes() == members(FIRST_FORMAT)["secret-key"].strip()
+    assert look_around(office, STORMDESK_SECRET_KEY="another key " * 5) == AS_IT_WAS
+
+
+def test_an_office_is_not_overwritten_unasked(office, tmp_path):
+    before = files_in(office)
+    assert "already holds an office. Add --replace" in stormdesk(office, "restore", renamed(tmp_path), fails=True)
+    assert files_in(office) == before
+
+
+@pytest.mark.slow
+def test_replacing_keeps_a_safety_copy_that_brings_the_old_office_back(office, tmp_path):
+    document = next(path for path in (office / "documents").rglob("*") if path.is_file())
+    sound = document.read_bytes()
+    document.write_bytes(sound[::-1])
+
+    stormdesk(office, "restore", renamed(tmp_path), "--replace")
+    stormdesk(office, "backup", tmp_path / "replaced.tar")
+    assert tables(tmp_path / "replaced.tar")["cases_office"][0]["name"] == "Village of Otherton"
+    assert document.read_bytes() == sound
+
+    (safety_copy,) = (office / "backups").glob("*-before-restore.tar")
+    stormdesk(office, "restore", safety_copy, "--replace")
+    stormdesk(office, "backup", tmp_path / "back.tar")
+    assert_same_office(FIRST_FORMAT, tmp_path / "back.tar")
+
+
+@pytest.mark.slow
+def test_a_restore_that_fails_at_its_last_document_changes_nothing(office, tmp_path):
+    def change(found, manifest):
+        found.update({"secret-key": b"another", "documents/00/new": b"new", "documents/blocked/new": b"last"})
+
+    (office / "documents/blocked").write_text("A file where a folder is needed.")
+    before = files_in(office)
+    printed = stormdesk(
+        office, "restore", rewrite(renamed(tmp_path), tmp_path / "b.tar", change), "--replace", fails=True
+    )
+    assert "the office is as it was" in printed
+    assert files_in(office) == before
+
+
+@pytest.mark.slow
+def test_a_ruined_database_is_set_aside_only_when_asked(office):
+    (office / "stormdesk.sqlite3").write_bytes(b"ruined" * 1000)
+    assert "cannot be read" in stormdesk(office, "restore", FIRST_FORMAT, fails=True)
+    stormdesk(office, "restore", FIRST_FORMAT, "--replace")
+    assert [path.read_bytes() for path in office.glob("*.set-aside-*[0-9]")] == [b"ruined" * 1000]
+    assert look_around(office) == AS_IT_WAS
+
+
+@pytest.mark.slow
+def test_an_office_that_is_being_served_is_backed_up_but_not_restored(office):
+    line = [sys.executable, ROOT / "manage.py", "serve", "--port", "0"]
+    with subprocess.Popen(line, env=environment(office), stdout=subprocess.PIPE, text=True) as server:
+        try:
+            assert any("Press Ctrl+C" in printed for printed in server.stdout)
+            assert "Stormdesk is running" in stormdesk(office, "restore", FIRST_FORMAT, "--replace", fails=True)
+            (nightly,) = (office / "backups").glob("*-nightly.tar")  # Overdue, so made as the server started.
+            assert "Every checksum is right" in stormdesk(office, "restore", nightly, "--check")
+        finally:
+            server.terminate()
+    with closing(sqlite3.connect(office / "stormdesk.sqlite3")) as worker:
+        worker.execute("SELECT * FROM cases_office").fetchall()
+        assert "Another program" in stormdesk(office, "restore", FIRST_FORMAT, "--replace", fails=True)
+
+
+@pytest.mark.slow
+def test_the_demo_and_a_real_office_do_not_replace_each_other(office, tmp_path):
+    demo = rewrite(FIRST_FORMAT, tmp_path / "demo.tar", lambda found, manifest: manifest.update(demo=True))
+    assert "cannot replace each other" in stormdesk(office, "restore", demo, "--replace", fails=True)
+
+
+@pytest.mark.slow
+def test_another_towns_figures_come_back_and_its_time_zone_is_asked_for(tmp_path):
+    def change(found, manifest):
+        found["parameters.toml"] = b'chapter = "chapter 77"\n'
+        manifest["time_zone"] = "America/Detroit"
+
+    printed = stormdesk(tmp_path / "town", "restore", rewrite(FIRST_FORMAT, tmp_path / "town.tar", change))
+    assert "Set STORMDESK_TIME_ZONE=America/Detroit" in printed
+    assert look_around(tmp_path / "town") == {**AS_IT_WAS, "chapter": "chapter 77"}
+
+
+@pytest.mark.slow
+def test_an_upgrade_is_backed_up_first_and_that_older_backup_is_brought_forward(office, tmp_path):
+    """The library's last migration stands in for a release: it is undone, so that `migrate` has work to do."""
+    stormdesk(office, "migrate", "mfa", "0002", "--no-backup")
+    assert "before this upgrade is kept in" in stormdesk(office, "migrate")
+    assert "before this upgrade" not in stormdesk(office, "migrate")
+    (older,) = (office / "backups").glob("*-before-upgrade.tar")
+    applied = json.loads(members(older)["stormdesk-backup.json"])["migrations"]
+    assert [name[:4] for app, name in applied if app == "mfa"] == ["0001", "0002"]
+
+    stormdesk(tmp_path / "later", "restore", older)
+    stormdesk(tmp_path / "later", "migrate", "--check")
+    assert look_around(tmp_path / "later") == AS_IT_WAS
+
+
+@pytest.mark.slow
+def test_an_earlier_release_refuses_an_upgraded_office_but_can_go_back_to_its_backup(office):
+    with closing(sqlite3.connect(office / "stormdesk.sqlite3")) as database, database:
+        database.execute("INSERT INTO django_migrations VALUES (NULL, 'cases', '9999_later', '2030-01-01')")
+    assert "newer release" in stormdesk(office, "serve", "--port", "0", fails=True)
+    assert "set-aside" in stormdesk(office, "restore", FIRST_FORMAT, "--replace")
