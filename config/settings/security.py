@@ -13,6 +13,7 @@ ACCOUNT_FORMS = {
     "signup": "portal.public.sign_in.SignUpForm",
     "login": "portal.public.sign_in.SignInForm",
     "reset_password": "portal.public.sign_in.ResetForm",
+    "reset_password_from_key": "portal.public.sign_in.NewPasswordForm",
     "change_password": "portal.public.sign_in.ChangePasswordForm",
 }
 ACCOUNT_RATE_LIMITS = False  # `accounts.rate_limits` keeps them all.

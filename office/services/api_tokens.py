@@ -35,6 +35,11 @@ def revoke(token: ApiToken, *, actor: User, now: datetime) -> None:
     ApiToken.objects.filter(pk=token.pk, revoked_on=None).update(revoked_on=day_of(now), revoked_by=actor)
 
 
+def revoke_all(user: User, *, now: datetime) -> None:
+    """For an account that may have changed hands: anyone can sign up with another's address before they do."""
+    user.api_tokens.filter(revoked_on=None).update(revoked_on=day_of(now), revoked_by=user)
+
+
 def use(secret: str, now: datetime) -> User | None:
     """Whose token this is, if it still works. Only the day's first use is written down."""
     live = ApiToken.objects.filter(digest=tokens.digest(secret), revoked_on=None, user__is_active=True)

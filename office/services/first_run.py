@@ -8,7 +8,9 @@ from django.utils import timezone
 from accounts import tokens
 from accounts.models import Role, User
 from accounts.refusals import Refused
+from cases import clock
 from cases.models import Office
+from office.services import api_tokens, two_factor
 
 LINK_LIFE = timedelta(hours=24)
 _EXPIRY_DIGITS = 12
@@ -41,4 +43,7 @@ def set_up(token: str, *, office_name: str, public_url: str, name: str, email: s
         user.set_roles(Role.values)
         user.set_password(password)
         user.save()
+        two_factor.remove(user)
+        api_tokens.revoke_all(user, now=clock.now())
+        user.refresh_from_db()
         return user

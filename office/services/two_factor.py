@@ -28,7 +28,7 @@ def turn_on(key: str, *, code: str, actor: User, now: datetime) -> None:
     """Also moves it to a new phone. The code shows that the app has the key."""
     with transaction.atomic():
         moved = _as_now(actor).has_two_factor
-        _remove(actor)
+        remove(actor)
         if not TOTP.activate(actor, key).validate_code(code):
             raise Refused("That is not the code. Type the six digits that the app shows now.", field="code")
         RecoveryCodes.activate(actor)
@@ -40,7 +40,7 @@ def turn_off(*, actor: User, now: datetime) -> None:
     with transaction.atomic():
         if _as_now(actor).must_use_two_factor:
             raise Refused("The office requires two-factor sign-in of its staff.")
-        _remove(actor)
+        remove(actor)
         _note("Turned off two-factor sign-in", actor, now)
     actor.refresh_from_db()
 
@@ -123,14 +123,15 @@ def _as_now(user: User) -> User:
     return User.objects.with_two_factor().get(pk=user.pk)
 
 
-def _remove(user: User) -> None:
+def remove(user: User) -> None:
+    """Also signs them out everywhere."""
     Authenticator.objects.filter(user=user).delete()
     User.objects.filter(pk=user.pk).update(sign_in_round=F("sign_in_round") + 1)
 
 
 def _cut_off_phone(person: User) -> None:
     """The lost phone may be signed in, and may hold their calendar link."""
-    _remove(person)
+    remove(person)
     subscriptions.end_feed(person)
     rate_limits.clear(*code_guess(person))
 

@@ -10,6 +10,7 @@ from allauth.account.auth_backends import AuthenticationBackend
 from allauth.core import context as current
 from allauth.mfa.adapter import DefaultMFAAdapter
 from django.core.exceptions import ValidationError
+from django.db import IntegrityError, transaction
 from django.http import HttpRequest
 from django.urls import reverse
 
@@ -19,6 +20,7 @@ from accounts.refusals import Refused
 from cases import clock, outbox
 from cases.letters.wording import say
 from cases.models import Office
+from office.services import api_tokens
 from portal import throttle
 from portal.forms import fields
 
@@ -119,6 +121,13 @@ class SignUpForm(allauth_forms.SignupForm):
             raise ValidationError(refusal.message) from None
         return super().clean()
 
+    def save(self, request: HttpRequest) -> User:
+        try:
+            with transaction.atomic():
+                return super().save(request)
+        except IntegrityError:  # A double click.
+            raise Refused("An account with that address has just been made. Sign in to it.") from None
+
     def custom_signup(self, request: HttpRequest, user: User) -> None:
         user.name = self.cleaned_data["name"]
         user.save()
@@ -137,6 +146,13 @@ class ResetForm(allauth_forms.ResetPasswordForm):
             with _as_form_error():
                 throttle.spend(current.request, asked, (rate_limits.RESETS_FOR_ACCOUNT, email.lower()))
         return super().clean()
+
+
+class NewPasswordForm(allauth_forms.ResetPasswordKeyForm):
+    def save(self) -> None:
+        super().save()
+        if not self.user.roles:  # Staff were known when invited, and the office's programs run on their tokens.
+            api_tokens.revoke_all(self.user, now=clock.now())
 
 
 class ChangePasswordForm(allauth_forms.ChangePasswordForm):

@@ -1,5 +1,5 @@
-from tests.authenticator import App
 from tests.browser.pages import check_accessible, follow, press, see
+from tests.signing_in import App
 from tests.village import PASSWORD
 
 

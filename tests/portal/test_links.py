@@ -1,6 +1,5 @@
 """Each link expires and works once. Those to a case, for joining or signing, are in tests/cases/test_parties.py."""
 
-import re
 from datetime import datetime, timedelta
 from functools import partial
 
@@ -10,12 +9,12 @@ from django.contrib.auth.tokens import PasswordResetTokenGenerator
 from django.utils import timezone
 
 from accounts.models import User
-from cases.models import Mail
-from office.services import first_run, staff
+from office.services import api_tokens, first_run, staff
 from portal.public.sign_in import Adapter
 from tests.cases.steps import at_once, refusals
 from tests.portal.visitor import Visitor
 from tests.reviews.support import refused
+from tests.signing_in import enroll, reset_link
 from tests.village import PASSWORD, fresh
 
 
@@ -40,6 +39,21 @@ def test_of_two_uses_of_the_set_up_link_at_once_one_makes_an_administrator(trans
     assert User.objects.count() == 1
 
 
+def test_setting_up_takes_the_address_from_whoever_signed_up_with_it_first(village):
+    User.objects.update(is_administrator=False)
+    enroll(village, village.owner)
+    token = api_tokens.make("Kept", **village.by(village.owner))
+    assert not set_up(first_run.new_setup_token(), village.owner.email).has_two_factor
+    assert api_tokens.use(token, village.now) is None
+
+
+@pytest.mark.parametrize(("who", "still_works"), [("owner", False), ("clerk", True)])
+def test_a_reset_revokes_an_applicants_tokens(village, visitor, who, still_works):
+    token = api_tokens.make("Kept", **village.by(user := getattr(village, who)))
+    visitor.open(reset_link(user)).save(password1="a new long phrase", password2="a new long phrase")
+    assert bool(api_tokens.use(token, village.now)) == still_works
+
+
 def test_of_two_uses_of_a_staff_invitation_at_once_one_joins(live_village):
     village = live_village
     token = staff.invite(name="Nina", email="nina@example.org", roles=["clerk"], **village.by(village.administrator))
@@ -59,8 +73,7 @@ def test_of_two_uses_of_a_reset_link_at_once_one_sets_the_password(village, rf):
 
 @pytest.mark.parametrize(("hours", "works"), [(23, True), (25, False)])
 def test_a_reset_link_lasts_a_day(village, visitor, monkeypatch, hours, works):
-    visitor.open("/accounts/password/reset/").save(email=village.owner.email)
-    link = re.search(r"https://permits\.example(/\S+)", Mail.objects.get().body)[1]
+    link = reset_link(village.owner)
     later = datetime.now() + timedelta(hours=hours)  # noqa: DTZ005 - as Django's generator reads the time
     monkeypatch.setattr(PasswordResetTokenGenerator, "_now", lambda self: later)
     assert bool(visitor.open(link).forms) == works

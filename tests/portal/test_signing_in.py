@@ -6,6 +6,7 @@ from django.contrib.sessions.models import Session
 
 from accounts.models import User
 from office import postman
+from portal.public.sign_in import SignUpForm
 from tests.portal.visitor import Visitor, pdf
 from tests.village import PASSWORD
 
@@ -23,6 +24,12 @@ def test_sign_up_refuses_a_weak_password_and_a_taken_address(visitor):
     assert page.save(password1=PASSWORD).path == "/my-cases/"
     user = User.objects.get(email="nina@example.org")
     assert (user.name, list(user.roles)) == ("Nina New", [])
+
+
+def test_a_sign_up_that_loses_a_race_for_its_address_is_told_to_sign_in(village, visitor, monkeypatch):
+    monkeypatch.setattr(SignUpForm, "validate_unique_email", lambda form, email: email)  # Free when it was checked.
+    page = visitor.open("/accounts/signup/").send(name="Olive", email=village.owner.email, password1=PASSWORD)
+    assert page.status == 409 and "Sign in to it" in page
 
 
 def test_sign_in_ignores_case_goes_nowhere_else_and_signs_out(village, visitor):

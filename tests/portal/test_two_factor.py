@@ -10,13 +10,12 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from accounts.models import User
-from cases.models import Mail
 from cases.models.office import SettingsChange
 from office.services import api_tokens, subscriptions, two_factor
-from tests.authenticator import App, enroll
 from tests.cases.steps import at_once, refusals
 from tests.portal.visitor import Visitor
 from tests.reviews.support import refused
+from tests.signing_in import App, enroll, reset_link
 from tests.village import PASSWORD, fresh
 
 SET_UP, ENTER_CODE = "/accounts/two-factor/set-up/", "/accounts/login/code/"
@@ -108,9 +107,7 @@ def test_the_code_page_can_be_left_and_opens_for_nobody_else(village, visitor):
 
 def test_a_password_reset_does_not_get_around_it(village, visitor):
     app = enroll(village, village.owner)
-    visitor.open("/accounts/password/reset/").save(email=village.owner.email)
-    link = re.search(r"https://permits\.example(/\S+)", Mail.objects.get().body)[1]
-    visitor.open(link).save(password1="a new long phrase", password2="a new long phrase")
+    visitor.open(reset_link(village.owner)).save(password1="a new long phrase", password2="a new long phrase")
     assert visitor.open("/my-cases/").path == "/accounts/login/"
     asked = give_password(village.owner, "a new long phrase")
     assert asked.path == ENTER_CODE and asked.save(code=app.code()).path == "/my-cases/"

@@ -18,6 +18,7 @@ from office.demo.stories import (
     land_divisions,
     practices,
     records,
+    signing_in,
     today,
 )
 
@@ -25,5 +26,5 @@ from office.demo.stories import (
 def play(present: datetime) -> None:
     village.set_up(since=date(day_of(present).year - 2, 1, 1))
     books = [homes, businesses, land_divisions, close_outs, changes]
-    books += [construction, assurances, practices, enforcement, engineering, records, finding, today]
+    books += [construction, assurances, practices, enforcement, engineering, records, finding, today, signing_in]
     Stage(present).play([story for book in books for story in book.STORIES])

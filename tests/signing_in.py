@@ -1,15 +1,20 @@
-"""A phone's authenticator app. It computes codes with `cryptography`, not with the library that checks them."""
+"""Steps in signing in."""
 
+import re
 import time
 from base64 import b32decode
 
 from cryptography.hazmat.primitives.hashes import SHA1
 from cryptography.hazmat.primitives.twofactor.totp import TOTP
 
+from cases.models import Mail
 from office.services import two_factor
+from tests.portal.visitor import Visitor
 
 
 class App:
+    """A phone's authenticator app. It computes codes with `cryptography`, not with the library that checks them."""
+
     def __init__(self, key):
         self._totp, self._shown = TOTP(b32decode(key.replace(" ", "")), 6, SHA1(), 30), 0
 
@@ -23,3 +28,8 @@ def enroll(village, user):
     app = App(key := two_factor.new_key())
     two_factor.turn_on(key, code=app.code(), **village.by(user))
     return app
+
+
+def reset_link(user):
+    Visitor().open("/accounts/password/reset/").save(email=user.email)
+    return re.search(r"https://permits\.example(/\S+)", Mail.objects.get().body)[1]
