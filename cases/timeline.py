@@ -8,7 +8,7 @@ from accounts.refusals import Refused
 from cases import files
 from cases.access import can_open_document, is_party
 from cases.clock import day_of
-from cases.models import Audience, Case, Document, Event
+from cases.models import Audience, Case, Document, Event, OpenMessage
 from cases.words import long_date
 
 
@@ -38,6 +38,8 @@ def record(
         actor=actor,
         audience=audience,
     )
+    if actor:
+        _close_messages(case, actor)
     if documents:
         files.attach(documents, case, audience=audience)
         event.documents.set(documents)
@@ -52,6 +54,13 @@ def true_date(on: date | None, now: datetime, *, field: str = "on", not_before: 
     if on and not_before and on < not_before:
         raise Refused(f"The date cannot be before {long_date(not_before)}.", field=field)
     return on or today
+
+
+def _close_messages(case: Case, actor: User) -> None:
+    """Whatever the office does on a case, it has seen the messages there."""
+    waiting = OpenMessage.objects.filter(case=case)
+    if waiting.exists() and not is_party(actor, case):
+        waiting.delete()
 
 
 def _require_own(documents: Sequence[Document], case: Case, actor: User) -> None:

@@ -1,30 +1,36 @@
 """Several querysets read in one statement, so that a page about many kinds of record makes one trip for them.
 
 Each queryset becomes a subquery that the database packs into a JSON array. Its rows come back as the queryset would
-give them: instances with their `select_related` and annotations, or tuples for `values_list`.
+give them: instances with their `select_related` and annotations, or the rows of a `values_list`.
 """
 
 import json
-from collections.abc import Callable, Hashable, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from datetime import UTC, date, datetime
 from decimal import Decimal
-from functools import lru_cache, partial, wraps
-from typing import Any, ParamSpec, cast
+from functools import partial, wraps
+from operator import itemgetter
+from typing import Any, TypeVar, TypeVarTuple
 
 from django.conf import settings
 from django.core.exceptions import EmptyResultSet
 from django.db import connection
 from django.db.models import Func, IntegerField, QuerySet
-from django.db.models.query import get_related_populators
+from django.db.models.query import FlatValuesListIterable, ModelIterable, ValuesListIterable, get_related_populators
+
+from accounts.models import User
 
 Reads = Mapping[str, QuerySet[Any, Any]]
 Found = dict[str, list[Any]]
-Arguments = ParamSpec("Arguments")
+Row = TypeVar("Row")
+Arguments = TypeVarTuple("Arguments")
 
 _PACKED = {
     "sqlite": "(SELECT json_group_array(json_array({columns})) FROM ({rows}) part)",
     "postgresql": "(SELECT json_agg(json_build_array({columns}))::text FROM ({rows}) part)",
 }
+_MOST_KEPT = 64
 _MOST_COLUMNS = 100  # PostgreSQL's limit on a function's arguments.
 
 
@@ -32,31 +38,50 @@ def together(**reads: QuerySet[Any, Any]) -> Found:
     return _Statement(reads).run()
 
 
-def prepared(reads: Callable[Arguments, Reads]) -> Callable[Arguments, Found]:
+def prepared(reads: Callable[[*Arguments], Reads]) -> Callable[[*Arguments], Found]:
     """As `together`, for a function whose querysets depend on nothing but its arguments and the ordinance.
 
     Building a queryset takes longer than running it, so the SQL is kept. The rows never are.
     """
-
-    @lru_cache(maxsize=64)
-    def statement(town: Hashable, *arguments: Any, **named: Any) -> _Statement:
-        return _Statement(reads(*arguments, **named))
+    statements: dict[Hashable, _Statement] = {}
 
     @wraps(reads)
-    def run(*arguments: Any, **named: Any) -> Found:
-        return statement(settings.TOWN_PARAMETERS, *arguments, **named).run()
+    def run(*arguments: *Arguments) -> Found:
+        key = (settings.TOWN_PARAMETERS, *map(_identity, arguments))
+        if not (statement := statements.get(key)):
+            if len(statements) >= _MOST_KEPT:
+                statements.clear()
+            statement = statements[key] = _Statement(reads(*arguments))
+        return statement.run()
 
-    return cast(Callable[Arguments, Found], run)
+    return run
 
 
-def counted(rows: QuerySet[Any, Any]) -> QuerySet[Any, tuple[int]]:
-    """A read whose one row holds how many there are."""
-    return rows.order_by().values_list(Func("pk", function="COUNT", output_field=IntegerField()))
+def _identity(argument: Any) -> Any:
+    """A user whose roles have changed must not be given the old statement."""
+    return (argument.pk, argument.is_active, *argument.roles) if isinstance(argument, User) else argument
+
+
+def counted(rows: QuerySet[Any, Any]) -> QuerySet[Any, int]:
+    """A read whose one row is how many there are."""
+    return rows.order_by().values_list(Func("pk", function="COUNT", output_field=IntegerField()), flat=True)
 
 
 def one_of(rows: QuerySet[Any, Any]) -> QuerySet[Any, tuple[Any]]:
     """A read that is empty unless there is a row."""
     return rows.order_by().values_list("pk")[:1]
+
+
+def any_exist(*querysets: QuerySet[Any, Any]) -> bool:
+    return any(together(**{str(place): one_of(rows) for place, rows in enumerate(querysets)}).values())
+
+
+def grouped(rows: Iterable[Row], key: str) -> defaultdict[Any, list[Row]]:
+    """By an attribute, such as `case_id`, keeping their order."""
+    groups = defaultdict(list)
+    for row in rows:
+        groups[getattr(row, key)].append(row)
+    return groups
 
 
 class _Statement:
@@ -86,7 +111,14 @@ class _Part:
         self.sql = _PACKED[connection.vendor].format(columns=columns, rows=sql)
         readers = (_reader(column.output_field) for column, _, _ in compiler.select)
         self._readers = [(place, read) for place, read in enumerate(readers) if read]
-        self._make = tuple if rows._fields is not None else _maker(compiler, rows._known_related_objects)
+        self._make: Callable[[list[Any]], Any]
+        if rows._iterable_class is ModelIterable:
+            self._make = _maker(compiler, rows._known_related_objects)
+        elif rows._iterable_class is FlatValuesListIterable:
+            self._make = itemgetter(0)
+        else:
+            assert rows._iterable_class is ValuesListIterable, "use values_list() for values()"
+            self._make = tuple
 
     def unpack(self, text: str | None) -> list[Any]:
         rows = json.loads(text) if text else []

@@ -1,16 +1,18 @@
 """What still stands between a permit and its issue, or its termination."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
 
-from django.db.models import Exists, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery, Sum
 
 from cases.law import law
 from cases.models import Case, Hold, Party
-from cases.services.account import balance
+from cases.together import Found, Reads, grouped, together
 from cases.words import dollars, listed
 from ordinance.law import Entry
-from permits.models import Permit, ReleaseFinding
+from permits.dues import Dues, dues_in, dues_of, dues_reads
+from permits.models import AssuranceEntry, Permit, ReleaseFinding
 from permits.models.practices import Agreement, Practice
 
 VERIFICATION, PLANTINGS, FINAL_INSPECTION, AGREEMENT = "verification", "plantings", "final_inspection", "agreement"
@@ -25,11 +27,14 @@ class Requirement:
 
 
 def before_issue(case: Case, *, engineer_waived: bool, assurance_cents: int, held_cents: int = 0) -> list[Requirement]:
+    return _before_issue(dues_of(case), engineer_waived, assurance_cents, held_cents)
+
+
+def _before_issue(dues: Dues, engineer_waived: bool, assurance_cents: int, held_cents: int) -> list[Requirement]:
     """195-8B(1): the fee, the assurance, the responsible parties, and no hold."""
-    owing, short = balance(case), assurance_cents - held_cents
+    owing, short = dues.cents, assurance_cents - held_cents
     needed = [Party.Role.CONTRACTOR, *([] if engineer_waived else [Party.Role.ENGINEER])]
-    named = {party.role for party in case.parties.filter(ended_on=None) if party.has_contact_details}
-    unnamed = listed(f"the {role.label.lower()}" for role in needed if role not in named)
+    unnamed = listed(f"the {role.label.lower()}" for role in needed if role not in dues.named)
     held = f"{dollars(held_cents)} received." if assurance_cents else "None required."
     return [
         Requirement("fee", "Fees", owing <= 0, f"Pay {dollars(owing)}." if owing > 0 else "Nothing is due."),
@@ -42,17 +47,16 @@ def before_issue(case: Case, *, engineer_waived: bool, assurance_cents: int, hel
             not unnamed,
             f"Give us the name, address and phone number of {unnamed}." if unnamed else "On file.",
         ),
-        *(Requirement("hold", "Hold", False, hold.reason) for hold in _holds(case, Hold.Blocks.ISSUANCE)),
+        *(Requirement("hold", "Hold", False, reason) for reason in dues.holds),
     ]
 
 
 def issue_requirements(permit: Permit, today: date) -> list[Requirement]:
-    found = before_issue(
-        permit.case,
-        engineer_waived=permit.engineer_waived,
-        assurance_cents=permit.assurance_cents or 0,
-        held_cents=permit.held_cents,
-    )
+    return _issue_requirements(permit, dues_of(permit.case), permit.held_cents, today)
+
+
+def _issue_requirements(permit: Permit, dues: Dues, held_cents: int, today: date) -> list[Requirement]:
+    found = _before_issue(dues, permit.engineer_waived, permit.assurance_cents or 0, held_cents)
     if permit.expires_on is None or permit.expires_on < today:
         found.append(Requirement("terms", "Expiry date", False, "The office must set one from your current schedule."))
     return found
@@ -86,11 +90,16 @@ def condition_entries() -> dict[str, Entry]:
 
 def practices_of(permit: Permit) -> QuerySet[Practice]:
     """Those built under this permit. One that names no permit goes with the last of the case's permits to close."""
+    return _built_under(permit.pk, permit.case_id)
+
+
+def _built_under(permit: int | OuterRef, case: int | OuterRef) -> QuerySet[Practice]:
     ended = (Permit.State.TERMINATED, Permit.State.VOID)
-    others = Permit.objects.filter(case=permit.case_id).exclude(pk=permit.pk).exclude(state__in=ended)
+    this_one = OuterRef(permit) if isinstance(permit, OuterRef) else permit
+    others = Permit.objects.filter(case=OuterRef("case")).exclude(pk=this_one).exclude(state__in=ended)
     unplaced = Q(permit=None) | Q(permit__state=Permit.State.VOID)
     mine = Q(permit=permit) | Q(unplaced, ~Exists(others), state=Practice.State.PLANNED)
-    return Practice.objects.filter(mine, case=permit.case_id).exclude(state=Practice.State.REMOVED)
+    return Practice.objects.filter(mine, case=case).exclude(state=Practice.State.REMOVED)
 
 
 def unrecorded_agreement(permit: Permit) -> Agreement | None:
@@ -114,9 +123,11 @@ def agreement_obstacle(permit: Permit) -> str:
 
 def release_conditions(permit: Permit) -> list[ReleaseCondition]:
     findings = list(permit.findings.select_related("actor").prefetch_related("evidence"))
-    planted = any(each.condition == PLANTINGS for each in findings) or (
-        permit.is_open and practices_of(permit).filter(plantings=True).exists()
-    )
+    return _release_conditions(findings, permit.is_open and practices_of(permit).filter(plantings=True).exists())
+
+
+def _release_conditions(findings: list[ReleaseFinding], has_plantings: bool) -> list[ReleaseCondition]:
+    planted = has_plantings or any(each.condition == PLANTINGS for each in findings)
     return [
         ReleaseCondition(entry, [finding for finding in findings if finding.condition == key])
         for key, entry in condition_entries().items()
@@ -130,8 +141,49 @@ def termination_obstacles(permit: Permit) -> list[str]:
     accepted = any(each.entry.key == AGREEMENT and each.status == ReleaseFinding.Status.MET for each in conditions)
     if accepted and (since := agreement_obstacle(permit)):
         unmet.append(since)
-    return unmet + [f"Hold: {hold.reason}" for hold in _holds(permit.case, Hold.Blocks.TERMINATION)]
+    holds = permit.case.holds.filter(blocks=Hold.Blocks.TERMINATION, lifted_on=None)
+    return unmet + [f"Hold: {hold.reason}" for hold in holds]
 
 
-def _holds(case: Case, blocks: Hold.Blocks) -> list[Hold]:
-    return list(case.holds.filter(blocks=blocks, lifted_on=None))
+@dataclass(frozen=True)
+class Progress:
+    """A permit with all that says whose turn it is, for pages that show many."""
+
+    permit: Permit
+    dues: Dues
+    held_cents: int
+    findings: list[ReleaseFinding]
+    has_plantings: bool
+
+    def issue_requirements(self, today: date) -> list[Requirement]:
+        return _issue_requirements(self.permit, self.dues, self.held_cents, today)
+
+    @property
+    def close_out(self) -> list[ReleaseCondition]:
+        """Empty until it has begun."""
+        begun = self.findings and self.permit.can_close_out
+        return _release_conditions(self.findings, self.has_plantings) if begun else []
+
+
+def progress_reads(permits: QuerySet[Permit]) -> Reads:
+    entries = AssuranceEntry.objects.filter(permit=OuterRef("pk")).order_by().values("permit")
+    planted = _built_under(OuterRef("pk"), OuterRef("case")).filter(plantings=True)
+    findings = ReleaseFinding.objects.filter(permit__in=permits.values("pk"))
+    return {
+        "permits": permits.annotate(
+            held=Subquery(entries.annotate(total=Sum("cents")).values("total")), planted=Exists(planted)
+        ),
+        "findings": findings.only("permit", "condition", "status"),
+    }
+
+
+def progress_in(found: Found, dues: Mapping[int, Dues]) -> list[Progress]:
+    findings = grouped(found["findings"], "permit_id")
+    return [
+        Progress(each, dues[each.case_id], each.held or 0, findings[each.pk], each.planted) for each in found["permits"]
+    ]
+
+
+def progress_of(permit: Permit) -> Progress:
+    found = together(**progress_reads(Permit.objects.filter(pk=permit.pk)), **dues_reads([permit.case_id]))
+    return progress_in(found, dues_in(found))[0]

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, datetime
 
 from accounts.models import User
 from cases.models import Case
+from cases.together import Found, Reads
 from permits.models import Permit
 from portal.rules import Can
 from reviews.models import Application
@@ -47,7 +48,16 @@ class Area:
     def settings_links(self, user: User) -> Iterable[Note]:
         return ()
 
-    def queue(self, user: User, today: date) -> Iterable[QueueItem]:
+    def today_notes(self, user: User) -> Iterable[Note]:
+        """For the top of Today."""
+        return ()
+
+    def queue_reads(self, user: User, today: date) -> Reads:
+        """The open rows that `queue` needs. Every area's are read in one statement, whose SQL is kept for the day."""
+        return {}
+
+    def queue(self, found: Found, now: datetime) -> Iterable[QueueItem]:
+        """Puts those rows into words, the most pressing first. It makes no query."""
         return ()
 
     def case_tabs(self, case: Case, can: Can) -> Iterable[Link]:

@@ -37,7 +37,7 @@ def page_frame(request: HttpRequest) -> dict[str, Any]:
             "is_staff": True,
             "at_desk": at_desk,
             "keeps_lists": user.holds(*LIST_KEEPERS.staff),
-            "to_print": _in_tray(user)["letters"][0][0] if at_desk else 0,
+            "to_print": _in_tray(user)["letters"][0] if at_desk else 0,
         }
     return frame
 

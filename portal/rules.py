@@ -78,7 +78,7 @@ def about(model: type[Model], needs: Who) -> Callable[[View], View]:
             case = record if isinstance(record, Case) else (application or record).case
             user, now = user_of(request), clock.now()
             found = _on_arrival(user, case, clock.day_of(now))
-            can = request.can = Can(user, case, {role for (role,) in found["places"]})  # type: ignore[attr-defined]
+            can = request.can = Can(user, case, set(found["places"]))  # type: ignore[attr-defined]
             # Not found, rather than forbidden: a stranger learns nothing, and staff learn nothing of drafts.
             if not can.do(access.ANYONE_ON_CASE) or (application and not application.submission_id and not can.party):
                 raise Http404
@@ -106,7 +106,7 @@ def _with_case(model: type[Model]) -> QuerySet[Any]:
 
 def _on_arrival(user: User, case: Case, today: date) -> Found:
     return together(
-        places=access.places_of(user).filter(case=case).values_list("role"),
+        places=access.places_of(user).filter(case=case).values_list("role", flat=True),
         lapsed=one_of(Application.objects.filter(case=case).past_due(today)),
         expired=one_of(Permit.objects.filter(case=case).past_expiry(today)),
     )

@@ -8,7 +8,7 @@ from accounts.refusals import Refused
 from cases import outbox
 from cases.access import ANYONE_ON_CASE, STAFF, is_party, staff_on, working_on
 from cases.letters.wording import say
-from cases.models import Case, Document, Event
+from cases.models import Case, Document, Event, OpenMessage
 from cases.timeline import record, true_date
 from cases.words import listed
 
@@ -59,6 +59,7 @@ def send_message(
             parties = User.objects.filter(parties__case=case, parties__ended_on=None)
             outbox.tell(parties, notice, case=case, now=now, for_staff=False)
         elif online:
+            OpenMessage.objects.create(event=event, case=case)
             staff = staff_to_tell or staff_on(case, Role.CLERK, Role.REVIEWER)
             outbox.tell(staff, notice, case=case, now=now, for_staff=True)
         return event

@@ -1,5 +1,6 @@
 """A calendar change never moves a running deadline by itself. Staff see what would move, and apply it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
 
@@ -25,9 +26,15 @@ def pending_moves(today: date, user: User) -> list[Move]:
         .filter(not_own_case(user))
         .select_related("case", "period")
     )
+    return moves_among(running, today)
+
+
+def moves_among(applications: Iterable[Application], today: date) -> list[Move]:
     calendar, moves = office_calendar(today), []
-    for application in running:
+    for application in applications:
         period = application.clock
+        if application.state != Application.State.IN_REVIEW or period.due_on < today:
+            continue
         if (due := due_date(application, period.received_on, period.length, calendar)) != period.due_on:
             moves.append(Move(application, due, due < today))
     return moves

@@ -10,16 +10,15 @@ from accounts.refusals import NeedsConfirmation, Refused
 from cases import outbox
 from cases.access import FIELD
 from cases.clock import day_of
-from cases.law import law
 from cases.models import Case
 from cases.timeline import record
 from cases.words import date_and_time, long_date
-from ordinance.inspections import hours_after
 from permits.letters.site import about, say
 from permits.models.construction import Rainfall
 from permits.services.site_acting import RAIN_READER, inspectors_of, on_site, true_moment
 from permits.services.site_log import due_key
 from permits.site.record import Site, cases_under_permit, site_of, sites
+from permits.site.schedule import inspect_by
 
 # Guards against a slipped decimal point. Neither is from the ordinance.
 _UNUSUAL_INCHES, _MOST_INCHES = 4, 20
@@ -47,18 +46,6 @@ def record_for_site(
         record(case, "rainfall", summary, detail=note, actor=actor, now=now, on=rainfall.day, shared=True)
         _tell(site_of(case, now), rainfall, actor)
         return rainfall
-
-
-def calls_for_inspection(site: Site, rainfall: Rainfall) -> bool:
-    """Every active site must inspect, whether or not it keeps a log here."""
-    stands = site.rainfalls.get(rainfall.day) == rainfall
-    looked = any(not entry.by_village and entry.inspected_at >= rainfall.ended_at for entry in site.entries)
-    active = site.is_active(rainfall.day) and site.is_active(site.today)
-    return stands and active and not looked and rainfall.rain.calls_for_inspection(law())
-
-
-def inspect_by(rainfall: Rainfall) -> datetime:
-    return hours_after(rainfall.ended_at, int(law().figures["rain_inspection"]))
 
 
 def _enter(
@@ -93,7 +80,7 @@ def _tell(site: Site, rainfall: Rainfall, actor: User) -> bool:
     key = f"{due_key(site.case)}rain:{rainfall.day}:"
     if site.rainfalls.get(rainfall.day) == rainfall:
         outbox.take_back(key)
-    if not calls_for_inspection(site, rainfall):
+    if not site.schedule.calls_for_inspection(rainfall):
         return False
     due_at = inspect_by(rainfall)
     text = say(

@@ -9,25 +9,25 @@ from cases.access import APPLICANT_OR_DESK, DESK, working_on
 from cases.clock import day_of
 from cases.law import law
 from cases.letters import issuing
-from cases.models import Document, Hold, Letter
-from cases.services.account import balance
+from cases.models import Document, Letter
 from cases.timeline import record, true_date
 from cases.words import dollars, long_date
+from permits.dues import Dues, dues_of
 from permits.letters.shoreland import shoreland_permit_letter
 from permits.models import ShorelandPermit
 from permits.readiness import Requirement
 
 
-def requirements(permit: ShorelandPermit) -> list[Requirement]:
-    owing = balance(permit.case)
+def requirements(permit: ShorelandPermit, dues: Dues | None = None) -> list[Requirement]:
+    dues = dues or dues_of(permit.case)
+    owing = dues.cents
     found = [Requirement("fee", "Fees", owing <= 0, f"Pay {dollars(owing)}." if owing > 0 else "Nothing is due.")]
     if permit.needs_instrument:
         detail = f"Record it at the Register of Deeds and give us a copy ({law().cite('shoreland_instrument')})."
         if permit.recorded_on:
             detail = f"Document {permit.instrument_number}, recorded {long_date(permit.recorded_on)}."
         found.append(Requirement("instrument", "Upkeep agreement", bool(permit.recorded_on), detail))
-    holds = permit.case.holds.filter(blocks=Hold.Blocks.ISSUANCE, lifted_on=None)
-    return [*found, *(Requirement("hold", "Hold", False, hold.reason) for hold in holds)]
+    return [*found, *(Requirement("hold", "Hold", False, reason) for reason in dues.holds)]
 
 
 def record_instrument(

@@ -14,7 +14,7 @@ from cases.timeline import true_date
 from cases.words import date_and_time
 from permits.models import Permit
 from permits.services.acting import acting_on, settle_expiries
-from permits.site.record import UNDER_PERMIT
+from permits.site.schedule import UNDER_PERMIT
 
 HOLDER_OR_FIELD = Who("the permit holder's side, or staff on their behalf", FIELD.staff, tuple(Party.Role))
 # The installer is left out, because a site's own reading can lift the duty to inspect the installer's work.

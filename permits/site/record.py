@@ -4,23 +4,17 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, datetime
 from functools import cached_property
-from itertools import zip_longest
 
 from django.db.models import Prefetch, QuerySet
-from django.utils import timezone
 
 from cases.clock import day_of
-from cases.law import law
 from cases.models import Case
 from ordinance import inspections
 from ordinance.inspections import Owed, Span
-from ordinance.working_days import ONE_DAY
 from permits.models import Permit, ReleaseFinding
 from permits.models.construction import Duty, Inspection, LogPlace, Rainfall, Repair, SiteNotice, Work
 from permits.readiness import FINAL_INSPECTION
-
-# Expired or revoked is not terminated: the site must still be inspected and kept up.
-UNDER_PERMIT = (Permit.State.ACTIVE, Permit.State.EXPIRED, Permit.State.REVOKED)
+from permits.site.schedule import UNDER_PERMIT, Schedule, Stretch, standing_rain, work_span
 
 
 @dataclass(frozen=True)
@@ -46,12 +40,18 @@ class Site:
     def spans(self) -> list[Span]:
         return inspections.joined(map(span_of, self.works))
 
+    @cached_property
+    def schedule(self) -> Schedule:
+        stretches = [Stretch(span_of(work), work.log_required, work.log_from) for work in self.works]
+        places, last = list(self.case.log_places.all()), max(self._inspected, default=None)
+        return Schedule(stretches, places, self.rainfalls, last, self.now, self.today)
+
     def is_active(self, day: date) -> bool:
-        return any(span.first <= day < span.last for span in self.spans)
+        return self.schedule.is_active(day)
 
     @property
     def owes_log(self) -> bool:
-        return any(work.log_required and self.today < span_of(work).last for work in self.works)
+        return self.schedule.owes_log
 
     @property
     def log_place(self) -> LogPlace | None:
@@ -59,8 +59,7 @@ class Site:
 
     @property
     def logs_here(self) -> bool:
-        """Until the holder says otherwise."""
-        return not self.log_place or self.log_place.place == LogPlace.Place.PORTAL
+        return self.schedule.logs_here
 
     @cached_property
     def entries(self) -> list[Inspection]:
@@ -69,49 +68,24 @@ class Site:
 
     @cached_property
     def rainfalls(self) -> dict[date, Rainfall]:
-        readings = {each.day: each for each in self.village_rain}
-        for day, own in {each.day: each for each in self.case.rainfalls.all()}.items():
-            # A gauge that was read in the morning says nothing of the evening's storm.
-            village = readings.get(day)
-            if not (village and village.ended_at > own.recorded_at and village.rain.calls_for_inspection(law())):
-                readings[day] = own
-        return readings
+        return standing_rain(self.village_rain, self.case.rainfalls.all())
 
-    @cached_property
-    def _owed(self) -> list[Owed]:
-        places = list(self.case.log_places.all())
-        here = [Span(date.min, places[0].since if places else date.max)] + [
-            Span(place.since, following.since if following else date.max)
-            for place, following in zip_longest(places, places[1:])
-            if place.place == LogPlace.Place.PORTAL
-        ]
-        logged = [
-            Span(max(work.start_on, work.log_from or date.min), span_of(work).last)
-            for work in self.works
-            if work.log_required
-        ]
-        return inspections.owed(
-            inspections.shared(logged, here),
-            [each.rain for each in self.rainfalls.values()],
-            [each.inspected_at for each in self.entries if not each.by_village],
-            now=self.now,
-            zone=timezone.get_current_timezone(),
-            law=law(),
-        )
+    @property
+    def _inspected(self) -> list[datetime]:
+        return [each.inspected_at for each in self.entries if not each.by_village]
 
     @property
     def due(self) -> list[Owed]:
-        return [each for each in self._owed if each.due_at >= self.now]
-
-    @property
-    def missed(self) -> list[Owed]:
-        return [each for each in self._owed if each.due_at < self.now]
+        return self.schedule.due
 
     @property
     def behind(self) -> list[Owed]:
-        """Missed on a site that is still being watched, and nobody has inspected since."""
-        watched = self.owes_log and self.logs_here
-        return [each for each in self.missed if watched and not each.made_up_at]
+        return self.schedule.behind
+
+    @cached_property
+    def missed(self) -> list[Owed]:
+        """Since work began, whether or not it was made up."""
+        return [each for each in self.schedule.owed(self._inspected) if each.due_at < self.now]
 
     @property
     def open_repairs(self) -> list[Repair]:
@@ -128,10 +102,7 @@ class Site:
 
 
 def span_of(work: Work) -> Span:
-    """From the start until staff find the site stabilized, which a passed final inspection does too."""
-    first = work.start_on + ONE_DAY if work.resumed else work.start_on  # Not the pass that resuming undid.
-    passed = [day for day in final_passes(work.permit) if day >= first]
-    return Span(work.start_on, min(filter(None, [work.stabilized_on, work.permit.ended_on, *passed, date.max])))
+    return work_span(work.start_on, work.resumed, (work.stabilized_on, work.permit.ended_on), final_passes(work.permit))
 
 
 def final_passes(permit: Permit) -> list[date]:

@@ -1,12 +1,12 @@
 """What the API says of each record. Other programs depend on these names."""
 
-from datetime import date
-from enum import StrEnum
+from datetime import date, datetime
 from typing import Annotated, Generic, TypeVar
 
 from pydantic import BaseModel, Field
 
 from portal.finding import statuses
+from portal.today import deadlines
 
 Item = TypeVar("Item")
 PagePath = Annotated[str, Field(description="The record's page in the portal.")]
@@ -87,21 +87,13 @@ class BmpRecord(BaseModel):
     path: PagePath
 
 
-class DeadlineKind(StrEnum):
-    REVIEW = "review"
-    PERMIT_EXPIRY = "permit_expiry"
-    ASSURANCE_EXPIRY = "assurance_expiry"
-    SITE_REPAIR = "site_repair"
-    SITE_DUTY = "site_duty"
-    BMP_INSPECTION = "bmp_inspection"
-    BMP_NOTICE = "bmp_notice"
-    REMEDIAL_ACTION = "remedial_action"
-    HEARING = "hearing"
+DeadlineKind = deadlines.Kind
 
 
 class DeadlineRecord(BaseModel):
     kind: DeadlineKind
     due_on: date
+    due_at: datetime | None = Field(description="If it falls due at an hour, as a repair or a hearing does.")
     overdue: bool
     case: str
     what: str

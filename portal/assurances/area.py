@@ -1,12 +1,14 @@
 from collections.abc import Iterator
-from datetime import date
+from datetime import date, datetime
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, F, OuterRef, QuerySet, Sum
 from django.urls import reverse
 
 from accounts.models import User
 from cases.access import DESK, not_own_case
+from cases.clock import day_of
 from cases.models import Case
+from cases.together import Found, Reads, any_exist, together
 from cases.words import dollars, long_date
 from permits.models import Assurance, Permit
 from permits.models.assurance import AttorneyFlag, DrawNotice
@@ -26,37 +28,53 @@ class Assurances(Area):
         if user.holds(*DESK.staff):
             yield Link("Assurances", reverse("assurances_held"))
 
-    def queue(self, user: User, today: date) -> Iterator[QueueItem]:
+    def queue_reads(self, user: User, today: date) -> Reads:
         if not user.holds(*DESK.staff):
-            return
-        for assurance in expiring(today).filter(not_own_case(user)).select_related("case").order_by("expires_on"):
+            return {}
+        notices = DrawNotice.objects.filter(not_own_case(user, "permit__case"), closed_on=None)
+        return {
+            "expiring": expiring(today).filter(not_own_case(user)).select_related("case").order_by("expires_on", "pk"),
+            "flags": AttorneyFlag.objects.filter(not_own_case(user), cleared_on=None).select_related("case"),
+            "notices": notices.select_related("permit__case"),
+            "unused": _unused().filter(not_own_case(user)).select_related("case"),
+        }
+
+    def queue(self, found: Found, now: datetime) -> Iterator[QueueItem]:
+        today = day_of(now)
+        for assurance in found["expiring"]:
             if expiry := expiry_of(assurance, today):
                 yield _item(assurance.case, _expiry_text(assurance, today), expiry.label, expiry.tone)
-        for flag in AttorneyFlag.objects.filter(not_own_case(user), cleared_on=None).select_related("case"):
+        for flag in found["flags"]:
             yield _item(flag.case, f"Flagged for {flag.kind} on {long_date(flag.flagged_on)}.", "With the attorney")
-        notices = DrawNotice.objects.filter(not_own_case(user, "permit__case"), closed_on=None)
-        for notice in notices.select_related("permit__case"):
+        for notice in found["notices"]:
             text = f"Draw or withdraw the notice on {notice.permit.number}, from {long_date(notice.draw_from)}."
             yield _item(notice.case, text, "Notice of a draw", "wait" if notice.draw_from <= today else "plain")
-        for assurance in _unused().filter(not_own_case(user)).select_related("case"):
+        for assurance in found["unused"]:
             yield _item(assurance.case, f"{assurance} is held, and the case has no open permit.", "Unused", "plain")
 
     def case_tabs(self, case: Case, can: Can) -> Iterator[Link]:
         """A homeowner who gives no assurance never sees the tab."""
-        wanted = Q(cost_estimates__isnull=False) | Q(assurances__isnull=False) | Q(permits__assurance_cents__gt=0)
         if can.desk and not case.publicly_funded:
-            wanted |= Q(permits__isnull=False) | Q(applications__kind="permit")
-        if Case.objects.filter(wanted, pk=case.pk).exists():
+            calls_for_one = [case.permits.all(), case.applications.filter(kind="permit")]
+        else:
+            calls_for_one = [case.permits.filter(assurance_cents__gt=0)]
+        if any_exist(case.cost_estimates.all(), case.assurances.all(), *calls_for_one):
             yield Link("Assurance", tab_of(case))
 
     def case_notes(self, case: Case, can: Can, today: date) -> Iterator[Note]:
         link = Link("See the assurance", tab_of(case))
-        for assurance in expiring(today).filter(case=case):
+        notices = DrawNotice.objects.filter(permit__case=case, closed_on=None)
+        found = together(
+            expiring=expiring(today).filter(case=case),
+            notices=notices.annotate(left=F("cents") + Sum("entries__cents", default=0)).order_by("pk"),
+            flags=case.attorney_flags.filter(cleared_on=None),
+        )
+        for assurance in found["expiring"]:
             yield Note(_expiry_text(assurance, today), link, "error" if assurance.has_expired(today) else "warning")
-        for notice in DrawNotice.objects.filter(permit__case=case, closed_on=None):
-            text = f"The office may draw up to {dollars(notice.left_cents)} from {long_date(notice.draw_from)} on."
+        for notice in found["notices"]:
+            text = f"The office may draw up to {dollars(notice.left)} from {long_date(notice.draw_from)} on."
             yield Note(text, link, "warning")
-        for flag in case.attorney_flags.filter(cleared_on=None) if can.staff else ():
+        for flag in found["flags"] if can.staff else ():
             yield Note(f"Flagged for the attorney: {flag.kind}. Nothing can be drawn or withheld.", link, "warning")
 
     def application_links(self, application: Application, can: Can) -> Iterator[Link]:
@@ -85,8 +103,8 @@ def _expiry_text(assurance: Assurance, today: date) -> str:
 
 
 def _unused() -> QuerySet[Assurance]:
-    with_open_permit = Permit.objects.exclude(state__in=_CLOSED).values("case")
-    return Assurance.objects.filter(state__in=Assurance.OPEN).exclude(case__in=with_open_permit)
+    open_permits = Permit.objects.filter(case=OuterRef("case")).exclude(state__in=_CLOSED)
+    return Assurance.objects.filter(~Exists(open_permits), state__in=Assurance.OPEN)
 
 
 def _has_engineer(case: Case) -> bool:

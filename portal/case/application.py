@@ -9,6 +9,7 @@ from django.urls import reverse
 from cases import clock
 from cases.access import ANYONE_ON_CASE
 from office import approved_set
+from permits.dues import dues_of
 from portal.actions import Page, act
 from portal.applicant.drafts import task_list
 from portal.applicant.working import Working
@@ -49,7 +50,7 @@ def application(request: HttpRequest, application: Application) -> HttpResponse:
     context = {
         **filed_context(application, application.filed),
         "found": assess(application),
-        "standing": of_application(application),
+        "standing": of_application(application, list(application.open_requests()), dues_of(application.case)),
         "clock": draw_clock(application, clock.today()),
         "approved_version": approved_set.approved_version(application),
     }

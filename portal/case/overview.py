@@ -1,23 +1,23 @@
 """The case page, its messages and notes."""
 
-from typing import Any
-
+from django.db.models import Exists, OuterRef
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from cases import clock
-from cases.access import ANYONE_ON_CASE, STAFF, audiences
-from cases.models import Case, Delivery, Office
+from cases.access import ANYONE_ON_CASE, STAFF
+from cases.models import Case, Delivery, Office, Party
 from cases.services import notes
-from cases.services.account import balance
+from cases.together import together
 from ordinance.review import ON_THE_CLOCK, Kind
 from ordinance.screening import Need
+from permits.dues import dues_in
 from portal.actions import Page, act
-from portal.case.standing import standings
+from portal.case.standing import standing_reads, standings_in
 from portal.forms import fields
 from portal.forms.attachments import Attachments
 from portal.forms.base import Form, folded
-from portal.rules import about, by, can_of, user_of
+from portal.rules import about, by, can_of
 from reviews.assessment import assess
 from reviews.models import Application
 from reviews.models.application import OPEN
@@ -25,46 +25,49 @@ from reviews.services.staff_notices import responsible_for
 from reviews.subdivisions import allowance_of
 
 
-def timeline(request: HttpRequest, case: Case) -> Any:
-    events = case.events.filter(audience__in=audiences(user_of(request), case))
-    return events.select_related("actor").prefetch_related("documents").reverse()
-
-
 @about(Case, ANYONE_ON_CASE)
 def overview(request: HttpRequest, case: Case) -> HttpResponse:
     if not case.opened_on and (draft := case.applications.filter(state=Application.State.DRAFT).first()):
         return redirect(draft)
-    staff = can_of(request).staff
-    letters = case.letters.defer("html", "content").prefetch_related("deliveries").reverse()
+    can = can_of(request)
+    in_tray = Delivery.objects.filter(letter=OuterRef("pk"), state=Delivery.State.TO_PRINT)
+    letters = case.letters.only("case", "title", "dated", "canceled").annotate(in_tray=Exists(in_tray)).reverse()
+    found = together(
+        **standing_reads([case.pk]),
+        letters=letters if can.staff else letters.filter(released=True),
+        holds=case.holds.filter(lifted_on=None),
+        determinations=case.determinations.all(),
+        land=case.parcels.filter(removed_on=None).select_related("parcel").order_by("pk"),
+        owners=case.parties.filter(role=Party.Role.OWNER, ended_on=None),
+    )
+    has_lots = any(each.impervious_allowance_sq_ft for each in found["permits"])
+    events = case.events.filter(audience__in=can.audiences)
     context = {
         "case": case,
-        "standings": standings(case, clock.today(), for_staff=staff),
-        "still_needed": _still_needed(case),
-        "letters": [
-            (each, _problem(each.deliveries.all())) for each in (letters if staff else letters.filter(released=True))
-        ],
-        "events": timeline(request, case),
-        "owing": balance(case),
-        "holds": case.holds.filter(lifted_on=None),
-        "determinations": case.determinations.all(),
-        "allowance": allowance_of(case.number),
+        "standings": standings_in(found, clock.today(), for_staff=can.staff)[case.pk],
+        "still_needed": _still_needed(case, found["applications"], has_permit=bool(found["permits"])),
+        "letters": found["letters"],
+        "events": events.select_related("actor").prefetch_related("documents").reverse(),
+        "owing": dues_in(found)[case.pk].cents,
+        "holds": found["holds"],
+        "determinations": found["determinations"],
+        "land": [each.parcel for each in found["land"]],
+        "owner": next(iter(found["owners"]), None),
+        "allowance": allowance_of(case.number) if has_lots else None,
     }
     return render(request, "case/overview.html", context)
 
 
-def _problem(deliveries: Any) -> str:
-    return "In the print tray" if any(each.state == Delivery.State.TO_PRINT for each in deliveries) else ""
-
-
-def _still_needed(case: Case) -> list[Kind]:
+def _still_needed(case: Case, newest_first: list[Application], *, has_permit: bool) -> list[Kind]:
     """The kinds of application that screening expects and that nobody has started."""
-    latest = case.applications.filter(kind__in=ON_THE_CLOCK).exclude(submission=None).last()
+    latest = next((each for each in newest_first if each.kind in ON_THE_CLOCK and each.submission_id), None)
     if latest is None or latest.filed.relies_on_parent_plan:
         return []
+    latest.case = case
     screening = assess(latest).screening
-    started = set(case.applications.values_list("kind", flat=True))
+    started = {each.kind for each in newest_first}
     expected = {
-        Kind.PRELIMINARY_LETTER: screening.needs(Need.PRELIMINARY_LETTER) and not case.permits.exists(),
+        Kind.PRELIMINARY_LETTER: screening.needs(Need.PRELIMINARY_LETTER) and not has_permit,
         Kind.PERMIT: screening.permit_required and Kind.APPLICABILITY_EXEMPTION not in started,
         Kind.CERTIFICATION: screening.needs(Need.CERTIFICATION),
     }
@@ -73,7 +76,7 @@ def _still_needed(case: Case) -> list[Kind]:
 
 @about(Case, ANYONE_ON_CASE)
 def documents(request: HttpRequest, case: Case) -> HttpResponse:
-    visible = case.documents.filter(audience__in=audiences(user_of(request), case)).select_related("uploaded_by")
+    visible = case.documents.filter(audience__in=can_of(request).audiences).select_related("uploaded_by")
     return render(request, "case/documents.html", {"case": case, "documents": visible.reverse()})
 
 

@@ -1,5 +1,6 @@
 """A permit's page."""
 
+import re
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
@@ -8,7 +9,7 @@ from django.shortcuts import render
 from cases import clock
 from cases.access import ANYONE_ON_CASE
 from permits.models import Permit
-from permits.readiness import issue_requirements
+from permits.readiness import progress_of
 from permits.services.issuance import can_set_terms
 from portal.case.standing import of_permit
 from portal.rules import about
@@ -16,17 +17,18 @@ from reviews.models import Application
 
 
 def _letter(permit: Permit, kind: str) -> Any:
-    return permit.case.letters.filter(kind=kind, title__endswith=permit.number).last()
+    """The office can reword a title, but must keep the number in it."""
+    return permit.case.letters.filter(kind=kind, title__regex=rf"{re.escape(permit.number)}([^0-9]|$)").last()
 
 
 @about(Permit, ANYONE_ON_CASE)
 def permit(request: HttpRequest, permit: Permit) -> HttpResponse:
-    today = clock.today()
-    requirements = issue_requirements(permit, today) if permit.state == Permit.State.APPROVED else []
+    today, progress = clock.today(), progress_of(permit)
+    requirements = progress.issue_requirements(today) if permit.state == Permit.State.APPROVED else []
     context = {
         "case": permit.case,
         "permit": permit,
-        "standing": of_permit(permit, today),
+        "standing": of_permit(progress, today),
         "application": Application.behind(permit),
         "requirements": requirements,
         "ready": all(each.met for each in requirements),

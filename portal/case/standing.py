@@ -1,22 +1,28 @@
 """Where each application and permit stands, in plain words: what has happened, whose turn it is, and by when."""
 
+from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import date
+from typing import Any
 
+from django.db.models import QuerySet
 from django.urls import reverse
 
-from cases.models import Case
+from cases.together import Found, Reads, grouped
 from cases.words import listed, long_date
 from ordinance.review import Kind
+from permits.dues import Dues, dues_in, dues_reads
 from permits.models import Permit, ReleaseFinding, ShorelandPermit
-from permits.readiness import issue_requirements, release_conditions
+from permits.readiness import Progress, progress_in, progress_reads
 from permits.services import shoreland
-from reviews.models import Application
+from reviews.models import Application, InformationRequest
+from reviews.models.application import OPEN
 
 State = Application.State
 APPLICANT, OFFICE = "applicant", "office"
 
 _APPROVED_AS = {Kind.PRELIMINARY_LETTER: "Letter issued", Kind.CERTIFICATION: "Certified"}
+_UNDONE: dict[str, str] = {Permit.State.VOID: "Approval voided", Permit.State.REVOKED: "Permit revoked"}
 
 
 @dataclass(frozen=True)
@@ -37,29 +43,60 @@ class Standing:
 
 
 def status_label(application: Application) -> str:
+    if application.permit and application.permit.state in _UNDONE:
+        return _UNDONE[application.permit.state]
     if application.state == State.APPROVED and application.legal_kind in _APPROVED_AS:
         return _APPROVED_AS[application.legal_kind]
     return application.get_state_display()
 
 
-def standings(case: Case, today: date, *, for_staff: bool) -> list[Standing]:
-    """Newest first. A permit stands in for the application that it came from. A decided change shows in its permit."""
-    applications = list(case.applications.select_related("period", "shoreland_permit").order_by("-pk"))
-    refiled = {each.revises_id for each in applications if each.state != State.WITHDRAWN}
-    latest = applications[0] if applications else None
-    found = [
-        of_application(each, refiled=each.pk in refiled)
-        for each in applications
-        if (each.submission_id or (each.state == State.DRAFT and not for_staff))
-        and not each.permit_id
-        and (not each.about_permit_id or each.is_open or (each == latest and each.state == State.DISAPPROVED))
-    ]
-    permits = [of_permit(permit, today) for permit in case.permits.reverse()]
-    return sorted([*found, *permits], key=lambda each: (not each.turn, each not in permits))
+def standing_reads(cases: Any) -> Reads:
+    """`cases` is anything that `case__in` takes."""
+    applications = Application.objects.filter(case__in=cases).select_related("period", "shoreland_permit")
+    return {
+        "applications": applications.order_by("-pk"),
+        "requests": unanswered_requests().filter(application__case__in=cases),
+        **progress_reads(Permit.objects.filter(case__in=cases).reverse()),
+        **dues_reads(cases),
+    }
 
 
-def of_application(application: Application, *, refiled: bool = False) -> Standing:
-    url, turn, action = application.get_absolute_url(), "", None
+def unanswered_requests() -> QuerySet[InformationRequest]:
+    told = InformationRequest.objects.filter(told_on__isnull=False, answered_on=None)
+    return told.filter(application__state__in=OPEN).defer("text")
+
+
+def standings_in(found: Found, today: date, *, for_staff: bool) -> defaultdict[int, list[Standing]]:
+    """By case: those that wait on someone first, then permits, then the newest."""
+    dues, requests = dues_in(found), grouped(found["requests"], "application_id")
+    by_case: defaultdict[int, list[Standing]] = defaultdict(list)
+    for progress in progress_in(found, dues):
+        by_case[progress.permit.case_id].append(of_permit(progress, today))
+    for case, applications in grouped(found["applications"], "case_id").items():
+        refiled = {each.revises_id for each in applications if each.state != State.WITHDRAWN}
+        by_case[case] += [
+            of_application(each, requests[each.pk], dues[case], refiled=each.pk in refiled)
+            for each in applications
+            if _is_shown(each, latest=each is applications[0], for_staff=for_staff)
+        ]
+    for standings in by_case.values():
+        standings.sort(key=lambda each: not each.turn)
+    return by_case
+
+
+def _is_shown(application: Application, *, latest: bool, for_staff: bool) -> bool:
+    """A permit stands in for the application that it came from. A decided change shows in its permit."""
+    if not application.submission_id:
+        return application.state == State.DRAFT and not for_staff
+    if application.about_permit_id:
+        return application.is_open or (latest and application.state == State.DISAPPROVED)
+    return not application.permit_id
+
+
+def of_application(
+    application: Application, requests: list[InformationRequest], dues: Dues, *, refiled: bool = False
+) -> Standing:
+    url, turn, action, status = application.get_absolute_url(), "", None, application.state
     decided = long_date(application.decided_on) if application.decided_on else ""
     match application.state:
         case State.DRAFT:
@@ -77,14 +114,18 @@ def of_application(application: Application, *, refiled: bool = False) -> Standi
             text = f"The office must answer by the end of {due}. If it does not, {silence}."
             turn = OFFICE
         case State.WAITING:
-            requests = list(application.open_requests())
             turn = listed(dict.fromkeys(request.agency for request in requests))
             if any(not request.agency for request in requests):
                 turn, action = APPLICANT, ("Answer the request", reverse("answer", args=[application.pk]))
             asked = long_date(max(request.told_on for request in requests if request.told_on))
-            text = f"The office asked for more information on {asked}. A new review period starts when it comes."
+            text = f"The office asked for more information on {asked}. The review starts over once it has the answer."
+        case State.APPROVED | State.DEEMED_APPROVED if permit := application.permit:
+            how = "Approved by law" if application.state == State.DEEMED_APPROVED else "Approved"
+            text = f"{how} on {decided}. Its permit, {permit.number}, is {permit.get_state_display().lower()}."
+            status = "bad" if permit.state in _UNDONE else status
+            action = ("Go to the permit", permit.get_absolute_url())
         case State.APPROVED if application.shoreland_permit:
-            return _of_shoreland_permit(application.shoreland_permit)
+            return _of_shoreland_permit(application.shoreland_permit, dues)
         case State.APPROVED if application.about_permit_id:
             text = f"Approved on {decided}."
         case State.APPROVED:
@@ -99,16 +140,16 @@ def of_application(application: Application, *, refiled: bool = False) -> Standi
         case _:
             text = f"Withdrawn on {decided}." if application.submission_id else "This draft was discarded."
     title = f"{application.legal_kind.label} application"
-    return Standing(title, url, application.state, status_label(application), text, turn, action=action)
+    return Standing(title, url, status, status_label(application), text, turn, action=action)
 
 
-def _of_shoreland_permit(permit: ShorelandPermit) -> Standing:
+def _of_shoreland_permit(permit: ShorelandPermit, dues: Dues) -> Standing:
     title, url = f"Shoreland permit {permit.number}", permit.get_absolute_url()
     if permit.issued_on:
         return Standing(
             title, url, "good", "Issued", f"Issued on {long_date(permit.issued_on)}. The work may go ahead."
         )
-    to_do = [f"{each.title}: {each.detail}" for each in shoreland.requirements(permit) if not each.met]
+    to_do = [f"{each.title}: {each.detail}" for each in shoreland.requirements(permit, dues) if not each.met]
     text, turn = (
         "The application is approved, but work may not start until the permit is issued.",
         APPLICANT if to_do else OFFICE,
@@ -116,23 +157,27 @@ def _of_shoreland_permit(permit: ShorelandPermit) -> Standing:
     return Standing(title, url, "waiting", permit.get_state_display(), text, turn, to_do, ("See what is needed", url))
 
 
-def of_permit(permit: Permit, today: date) -> Standing:
-    turn, to_do, action, status, task = "", [], None, permit.state, ""
+def of_permit(progress: Progress, today: date) -> Standing:
+    permit, state = progress.permit, Permit.State(progress.permit.state)
+    if state == Permit.State.ACTIVE and permit.expires_on and permit.expires_on < today:
+        state = Permit.State.EXPIRED  # In law, though nothing has recorded it yet.
+    turn, to_do, action, status, task = "", [], None, state.value, ""
     close_out = ("Work finished? Close out the permit", reverse("close_out", args=[permit.number]))
     expires, ended = (long_date(day) if day else "" for day in (permit.expires_on, permit.ended_on))
-    match permit.state:
+    match state:
         case Permit.State.APPROVED:
-            unmet = [each for each in issue_requirements(permit, today) if not each.met]
+            unmet = [each for each in progress.issue_requirements(today) if not each.met]
             to_do, status = [f"{each.title}: {each.detail}" for each in unmet], "waiting"
             turn = APPLICANT if any(each.key != "terms" for each in unmet) else OFFICE
             task = "" if turn == APPLICANT else "Set the expiry date" if unmet else "Ready to issue"
+            action = ("See what is needed", permit.get_absolute_url()) if turn == APPLICANT else None
             text = "The application is approved, but work may not start until the permit is issued."
         case Permit.State.ACTIVE:
             text = f"Work may go ahead under its conditions until the end of {expires}."
             if not expires:
                 text, turn = "Approved by law, so work may go ahead. The office has yet to set its expiry date.", OFFICE
                 task = "Approved by law: set its expiry date and any assurance"
-            if permit.assurance_owed_cents:
+            if progress.held_cents < (permit.assurance_cents or 0):
                 to_do, turn = ["Provide the financial assurance that the permit requires."], APPLICANT
             action = close_out
         case Permit.State.EXPIRED:
@@ -147,8 +192,7 @@ def of_permit(permit: Permit, today: date) -> Standing:
             text = f"All conditions were met, and the permit was closed on {ended}."
         case _:
             text = f"Voided on {ended}."
-    conditions = release_conditions(permit) if permit.can_close_out else []
-    if any(each.findings for each in conditions):
+    if conditions := progress.close_out:
         waits = [each for each in conditions if not each.settled and each.status != ReleaseFinding.Status.SUBMITTED]
         to_do += [f"Close-out: {each.entry.title.lower()}" for each in waits]
         turn, action = APPLICANT if to_do else OFFICE, ("See the close-out checklist", close_out[1])
@@ -159,5 +203,5 @@ def of_permit(permit: Permit, today: date) -> Standing:
                 if sent_in
                 else "Release conditions are settled: close it out"
             )
-    title, label = permit.name, permit.get_state_display()
+    title, label = permit.name, state.label
     return Standing(title, permit.get_absolute_url(), status, label, text, turn, to_do, action, task)

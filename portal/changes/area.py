@@ -1,12 +1,14 @@
 from collections.abc import Iterator
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 
+from django.db.models import Exists, OuterRef
 from django.urls import reverse
 
 from accounts.models import User
 from cases.access import not_own_case
 from cases.law import law
 from cases.models import Case
+from cases.together import Found, Reads
 from cases.words import long_date
 from ordinance.review import Kind, last_day_to_amend
 from permits.models import Permit
@@ -16,9 +18,9 @@ from portal.area import Area, Link, Note, QueueItem
 from portal.changes.applying import TITLES
 from portal.rules import Can
 from reviews.models import Application
+from reviews.models.application import OPEN
 from reviews.services.change_effects import new_people
 from reviews.services.expiry_watch import REMIND_AT, expiring
-from reviews.services.permit_changes import pending
 
 
 class Changes(Area):
@@ -42,8 +44,9 @@ class Changes(Area):
             yield Link("Record an involuntary transfer", reverse("involuntary_transfer", args=[permit.number]))
 
     def case_notes(self, case: Case, can: Can, today: date) -> Iterator[Note]:
-        for permit in expiring(today).filter(case=case):
-            if permit.expires_on and not pending(permit, Kind.AMENDMENT):
+        asked = Application.objects.filter(about_permit=OuterRef("pk"), kind=Kind.AMENDMENT, state__in=OPEN)
+        for permit in expiring(today).filter(~Exists(asked), case=case):
+            if permit.expires_on:
                 last_day = last_day_to_amend(permit.expires_on, law())
                 ask = f"The last day to ask for more time {'is' if last_day >= today else 'was'} {long_date(last_day)}."
                 link = (
@@ -65,10 +68,13 @@ class Changes(Area):
             if not each.met:
                 yield Note(f"{each.title}: {each.detail}", _remedy(application, each.key, can), "warning")
 
-    def queue(self, user: User, today: date) -> Iterator[QueueItem]:
+    def queue_reads(self, user: User, today: date) -> Reads:
         soon = expiring(today).filter(not_own_case(user), expires_on__lte=today + timedelta(days=min(REMIND_AT)))
-        for permit in soon.select_related("case").order_by("expires_on"):
-            assert permit.expires_on
+        shown = soon.select_related("case").only("number", "phase", "expires_on", "case__title")
+        return {"permits": shown.order_by("expires_on", "pk")}
+
+    def queue(self, found: Found, now: datetime) -> Iterator[QueueItem]:
+        for permit in found["permits"]:
             link, text = Link(permit.case.name, permit.get_absolute_url()), permit.name
             yield QueueItem("Permits about to expire", link, text, f"Expires {long_date(permit.expires_on)}", "plain")
 

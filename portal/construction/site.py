@@ -18,10 +18,10 @@ from ordinance.inspections import Owed
 from ordinance.site_duties import duty_text
 from permits.models import Permit
 from permits.models.construction import Rainfall, Work
-from permits.services import rainfall
 from permits.services.site_acting import HOLDER_OR_FIELD, RAIN_READER
 from permits.services.site_notices import MEETING, WAIVER, lead_time
 from permits.site.record import Site, cases_under_permit, final_passes, site_of, sites, span_of
+from permits.site.schedule import Schedule
 from permits.site.shortfalls import owed_text
 from permits.site.strip import strip
 from portal.area import Link, Note
@@ -65,17 +65,15 @@ def due_text(owed: Owed) -> str:
     return f"The next weekly inspection is due by {long_date(owed.due_at)}."
 
 
-def inspection_notes(site: Site, link: Link | None) -> Iterator[Note]:
-    if behind := site.behind:
+def inspection_notes(schedule: Schedule, link: Link | None) -> Iterator[Note]:
+    if behind := schedule.behind:
         more = f" {count(len(behind), 'inspection')} in a row were missed." if behind[1:] else ""
         yield Note(f"{owed_text(behind[-1])} is not in the log.{more}", link, "error")
-    for owed in site.due:
-        pressing = owed.rain or day_of(owed.due_at) <= site.today + timedelta(days=1)
+    for owed in schedule.due:
+        pressing = owed.rain or day_of(owed.due_at) <= schedule.today + timedelta(days=1)
         yield Note(due_text(owed), link, "warning" if pressing else "info")
-    if not (site.owes_log and site.logs_here):
-        for each in site.rainfalls.values():
-            if (due_at := rainfall.inspect_by(each)) >= site.now and rainfall.calls_for_inspection(site, each):
-                yield Note(due_text(Owed(due_at, each.rain)), None, "warning")
+    for owed in schedule.due_unlogged:
+        yield Note(due_text(owed), None, "warning")
 
 
 @about(Case, ANYONE_ON_CASE)
@@ -91,7 +89,7 @@ def construction(request: HttpRequest, case: Case) -> HttpResponse:
         "site": site,
         "acts": can.do(HOLDER_OR_FIELD),
         "reads_rain": can.do(RAIN_READER),
-        "notes": list(inspection_notes(site, None)),
+        "notes": list(inspection_notes(site.schedule, None)),
         "days": days,
         "back": back,
         "has_earlier": any(span.first < days[0].day for span in site.spans),

@@ -1,10 +1,12 @@
 from collections.abc import Iterable, Iterator
-from datetime import date
+from datetime import date, datetime
 
 from django.urls import reverse
 
 from accounts.models import Role, User
-from cases.models import Case
+from cases.clock import day_of
+from cases.models import Case, Party
+from cases.together import Found, Reads, any_exist, one_of, together
 from cases.words import long_date, sentence
 from enforcement.models import Order
 from enforcement.models.appeal import PENDING
@@ -29,28 +31,37 @@ class Enforcement(Area):
             text = "Who may issue citations, cash deposits, the court, the attorney and the time to appeal."
             yield Note(text, Link("Enforcement", reverse("settings_enforcement")))
 
-    def queue(self, user: User, today: date) -> Iterable[QueueItem]:
-        return queue.items(user, today)
+    def queue_reads(self, user: User, today: date) -> Reads:
+        return queue.reads(user, today)
+
+    def queue(self, found: Found, now: datetime) -> Iterable[QueueItem]:
+        return queue.items(found, day_of(now))
 
     def case_tabs(self, case: Case, can: Can) -> Iterator[Link]:
         # Most applicants never meet enforcement, and should not be shown its tab.
-        if can.staff or case.violations.exists() or case.appeals.exists():
+        if can.staff or any_exist(case.violations.all(), case.appeals.all()):
             yield Link("Enforcement and appeals", reverse("case_enforcement", args=[case.number]))
 
     def case_notes(self, case: Case, can: Can, today: date) -> Iterator[Note]:
-        for order in _standing_orders(case):
+        found = together(
+            orders=_standing_orders(case),
+            violations=case.violations.filter(state__in=OPEN),
+            appeals=case.appeals.filter(state__in=PENDING),
+            owner=one_of(case.parties.filter(role=Party.Role.OWNER, ended_on=None)),
+        )
+        for order in found["orders"]:
             stayed = order.letter.stayed
             text = f"{order.get_kind_display()} of {long_date(order.issued_on)}: "
             text += "stayed by an appeal." if stayed else "in force."
             yield Note(text, Link("Read the order", order.letter.get_absolute_url()), "info" if stayed else "error")
-        for violation in case.violations.filter(state__in=OPEN):
+        for violation in found["violations"]:
             link = Link(f"See violation {violation.number}", violation.get_absolute_url())
             yield Note(f"Open violation: {violation.title.lower()}.", link, "error")
-        for appeal in case.appeals.filter(state__in=PENDING):
+        for appeal in found["appeals"]:
             stay = "It is stayed until the Board decides." if appeal.stays else "It is not stayed."
             link = Link(f"See appeal {appeal.number}", appeal.get_absolute_url())
             yield Note(f"Under appeal: {sentence(appeal.decision)} {stay}", link)
-        if can.inspect and case.opened_on and not case.owner:
+        if can.inspect and case.opened_on and not found["owner"]:
             yield Note("The landowner is not known.", Link("Name them", reverse("name_landowner", args=[case.number])))
 
     def case_actions(self, case: Case, can: Can) -> Iterator[Link]:

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from datetime import date
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef
 
 from accounts.models import User
 from cases.access import not_own_case
 from cases.clock import day_of
 from cases.law import law
+from cases.together import Found, Reads
 from cases.words import date_and_time, long_date
 from enforcement.models import Action, Appeal, Citation, Complaint, Cost, EmergencyWork, Order, Violation
 from enforcement.models.appeal import OPEN as OPEN_APPEALS
@@ -21,15 +22,35 @@ SECTION = "Enforcement"
 _NEXT = {
     Violation.State.OPENED: ("Write the notice of violation.", "No notice yet"),
     Violation.State.NOTICE_WRITTEN: ("Hand over or mail the notice, and record it.", "Not served"),
-    Violation.State.FIX_REPORTED: ("It is reported fixed. Check it.", "To check"),
 }
 
 
-def items(user: User, today: date) -> Iterator[QueueItem]:
-    yield from _complaints()
-    yield from _violations(user, today)
-    yield from _remedies(user, today)
-    yield from _appeals(user, today)
+def reads(user: User, today: date) -> Reads:
+    mine, with_case = not_own_case(user, "violation__case"), "violation__case"
+    unverified = Exists(notices.unverified().filter(letter__violations=OuterRef("pk")))
+    costs = Cost.objects.filter(work=OuterRef("pk"))
+    unpaid = ~Exists(costs) | Exists(costs.filter(notice__isnull=False, notice__closed_on=None))
+    owed = EmergencyWork.objects.filter(mine, unpaid, set_aside=False, letter__stayed=False)
+    late = Order.objects.in_force().filter(mine, due_on__lt=today, violation__state__in=OPEN)
+    violations = Violation.objects.filter(not_own_case(user), state__in=OPEN)
+    appeals = Appeal.objects.filter(not_own_case(user)).select_related("case")
+    return {
+        "complaints": Complaint.objects.filter(handled_on=None).defer("description"),
+        "actions": Action.objects.overdue(today).filter(mine).select_related(with_case),
+        "violations": violations.annotate(unverified=unverified).select_related("case"),
+        "orders": late.select_related(with_case),
+        "emergencies": owed.exclude(violation__state=Violation.State.DISMISSED).select_related(with_case),
+        "citations": Citation.objects.filter(mine, outcome="").select_related(with_case),
+        "rulings": appeals.filter(left_to_staff=True),
+        "appeals": appeals.filter(state__in=OPEN_APPEALS, left_to_staff=False),
+    }
+
+
+def items(found: Found, today: date) -> Iterator[QueueItem]:
+    yield from _complaints(found["complaints"])
+    yield from _violations(found)
+    yield from _remedies(found, today)
+    yield from _appeals([*found["rulings"], *found["appeals"]], today)
 
 
 def _item(violation: Violation, text: str, label: str, tone: str = "wait") -> QueueItem:
@@ -37,48 +58,41 @@ def _item(violation: Violation, text: str, label: str, tone: str = "wait") -> Qu
     return QueueItem(SECTION, link, text, label, tone)
 
 
-def _complaints() -> Iterator[QueueItem]:
-    for each in Complaint.objects.filter(handled_on=None):
+def _complaints(complaints: list[Complaint]) -> Iterator[QueueItem]:
+    for each in complaints:
         text = f"{each.get_subject_display()}: {each.place}. Received {long_date(each.received_on)}."
         yield QueueItem(
             SECTION, Link(f"Complaint {each.number}", each.get_absolute_url()), text, "New complaint", "busy"
         )
 
 
-def _violations(user: User, today: date) -> Iterator[QueueItem]:
-    mine = not_own_case(user, "violation__case")
-    for action in Action.objects.overdue(today).filter(mine).select_related("violation__case"):
+def _violations(found: Found) -> Iterator[QueueItem]:
+    for action in found["actions"]:
         yield _item(action.violation, f"Due {long_date(action.due_on)}: {action.text}", "Overdue", "bad")
-    unverified = Exists(notices.unverified().filter(letter__violations=OuterRef("pk")))
-    waiting = Violation.objects.filter(not_own_case(user), state__in=OPEN).annotate(unverified=unverified)
-    for each in waiting.select_related("case"):
-        if each.state in _NEXT:
+    for each in found["violations"]:
+        if each.state == Violation.State.FIX_REPORTED:
+            yield _item(each, f"Reported fixed: {each.title.lower()}. Check it.", "To check")
+        elif each.state in _NEXT:
             yield _item(each, *_NEXT[each.state])
         if each.unverified:
             yield _item(each, "The notice was mailed. Try to verify that it arrived.", "Check receipt")
 
 
-def _remedies(user: User, today: date) -> Iterator[QueueItem]:
-    mine = not_own_case(user, "violation__case")
-    late = Order.objects.in_force().filter(mine, due_on__lt=today, violation__state__in=OPEN)
-    for order in late.select_related("violation__case"):
-        assert order.due_on
+def _remedies(found: Found, today: date) -> Iterator[QueueItem]:
+    for order in found["orders"]:
         text = f"{order.get_kind_display()}: the work was due {long_date(order.due_on)}."
         yield _item(order.violation, text, "Overdue", "bad")
-    unpaid = Q(costs=None) | Q(pk__in=Cost.objects.filter(notice__isnull=False, notice__closed_on=None).values("work"))
-    owed = EmergencyWork.objects.filter(mine, unpaid, set_aside=False, letter__stayed=False)
-    for work in owed.exclude(violation__state=Violation.State.DISMISSED).select_related("violation__case").distinct():
+    for work in found["emergencies"]:
         yield _item(work.violation, f"Recover the cost of the emergency work of {long_date(work.done_on)}.", "Cost")
-    for each in Citation.objects.filter(mine, outcome="").select_related("violation__case"):
+    for each in found["citations"]:
         if day_of(each.court_at) < today:
             yield _item(each.violation, f"Record what the court did with citation {each.number}.", "Court date passed")
         else:
             yield _item(each.violation, f"Citation {each.number}: {date_and_time(each.court_at)}", "Court", "plain")
 
 
-def _appeals(user: User, today: date) -> Iterator[QueueItem]:
-    waiting = Appeal.objects.filter(not_own_case(user), Q(state__in=OPEN_APPEALS) | Q(left_to_staff=True))
-    for each in waiting.select_related("case"):
+def _appeals(appeals: list[Appeal], today: date) -> Iterator[QueueItem]:
+    for each in appeals:
         link = Link(f"{each.case.name if each.case else each.name}, {each.number}", each.get_absolute_url())
         yield QueueItem("Appeals", link, *_next_on(each, today))
 

@@ -1,11 +1,12 @@
 from collections.abc import Iterable, Iterator
-from datetime import date
+from datetime import date, datetime
 
-from django.db.models import Q
 from django.urls import reverse
 
 from accounts.models import User
+from cases.clock import day_of
 from cases.models import Case
+from cases.together import Found, Reads, any_exist, together
 from cases.words import long_date
 from ordinance.review import Kind
 from permits.models import Permit
@@ -44,26 +45,28 @@ class Practices(Area):
     def menu(self, user: User) -> Iterable[Link]:
         return [Link("Ponds", reverse("practices"))]
 
-    def queue(self, user: User, today: date) -> Iterable[QueueItem]:
-        return queue.items(user, today)
+    def queue_reads(self, user: User, today: date) -> Reads:
+        return queue.reads(user, today)
+
+    def queue(self, found: Found, now: datetime) -> Iterable[QueueItem]:
+        return queue.items(found, day_of(now))
 
     def case_tabs(self, case: Case, can: Can) -> Iterator[Link]:
-        has_any = (
-            Q(practices__isnull=False)
-            | Q(agreements__isnull=False)
-            | Q(special_charges__isnull=False)
-            | Q(practices_repaired__isnull=False)
-            | Q(permits__has_stormwater_plan=True)
-        )
-        if Case.objects.filter(has_any, pk=case.pk).exists():
+        sets = (case.practices, case.agreements, case.special_charges, case.practices_repaired)
+        if any_exist(*(each.all() for each in sets), case.permits.filter(has_stormwater_plan=True)):
             yield Link("Ponds", reverse("case_practices", args=[case.number]))
 
     def case_notes(self, case: Case, can: Can, today: date) -> Iterator[Note]:
-        if agreement := case.agreements.filter(state__in=[State.CHANGES_NEEDED, State.APPROVED]).first():
+        waiting = UpkeepNotice.objects.filter(practice__case=case, state=UpkeepNotice.State.WAITING)
+        found = together(
+            agreements=case.agreements.filter(state__in=[State.CHANGES_NEEDED, State.APPROVED]),
+            notices=waiting.select_related("practice", "sent_to__party"),
+        )
+        for agreement in found["agreements"]:
             approved = agreement.state == State.APPROVED
             text = "is approved, and must now be recorded" if approved else "needs changes"
             yield Note(f"The {agreement.name} {text}.", _agreement_link(case), "info" if approved else "warning")
-        for notice in UpkeepNotice.objects.filter(practice__case=case, state=UpkeepNotice.State.WAITING):
+        for notice in found["notices"]:
             if can.staff or notice.sent_to.on_case:
                 text = f"{notice.title} due {long_date(notice.due_on)}."
                 link = Link(notice.practice.name, notice.practice.get_absolute_url())

@@ -10,13 +10,13 @@ from cases.access import DESK
 from cases.words import count, long_date, sentence
 from office.digest import Line
 from office.services import deliveries
-from portal.staff.queue import Agenda, Row, agenda_of
+from portal.today.agenda import Agenda, Row, agenda_of
 
 
 def sections_for(user: User, now: datetime) -> dict[str, list[Line]]:
     agenda = agenda_of(user, now)
     sections = {
-        "On the clock": [_review(row) for row in agenda.running if _concerns(row, user)],
+        "Review queue": [_review(row) for row in agenda.running if _concerns(row, user)],
         "The desk": list(_desk(agenda, user)),
     }
     for section, items in agenda.sections.items():

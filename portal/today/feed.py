@@ -7,12 +7,16 @@ from django.http import Http404, HttpRequest, HttpResponse
 from icalendar import Calendar, Event
 
 from cases import clock
+from cases.access import DESK
 from cases.models import Office
 from office.services import subscriptions
+from portal.finding.visible import office_cases
 from portal.rules import public
-from portal.today.deadlines import Deadline, deadlines
+from portal.today.deadlines import SITE_INSPECTIONS, Deadline, Kind, deadlines
 
 _LONGEST_SUMMARY = 250
+# A calendar program may look only once a day, which is too seldom for what comes and goes within one.
+_KINDS = frozenset(Kind) - SITE_INSPECTIONS - {Kind.SITE_REPAIR}
 
 
 @public
@@ -24,7 +28,8 @@ def feed(request: HttpRequest, token: str) -> HttpResponse:
     calendar.add("version", "2.0")
     calendar.add("x-wr-calname", "Stormwater deadlines")
     calendar.add("x-published-ttl", "PT1H")
-    for deadline in deadlines(user, clock.day_of(now)):
+    kinds = _KINDS if user.holds(*DESK.staff) else _KINDS - {Kind.ASSURANCE_EXPIRY}
+    for deadline in deadlines(office_cases(user), now, kinds):
         calendar.add_component(_event(deadline, office, now))
     headers = {"Cache-Control": "private, no-store", "X-Robots-Tag": "noindex"}
     return HttpResponse(calendar.to_ical(), content_type="text/calendar; charset=utf-8", headers=headers)

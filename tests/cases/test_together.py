@@ -47,7 +47,7 @@ def test_tuples_counts_and_nothing(village, django_assert_num_queries):
         )
         assert found.pop("own")[0].case is case
     days = [(date(2027, 3, 15), False, "Pole barn")]
-    assert found == {"days": days, "number": [(1,)], "some": [(case.pk,)], "none": [], "impossible": []}
+    assert found == {"days": days, "number": [1], "some": [(case.pk,)], "none": [], "impossible": []}
 
 
 def test_a_prepared_read_keeps_its_sql_and_never_its_rows(village):

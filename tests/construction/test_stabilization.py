@@ -7,7 +7,7 @@ from accounts.refusals import Refused
 from office.tasks import sweep
 from permits.services import stabilization
 from permits.site.shortfalls import overdue_duties
-from portal.construction.area import Construction
+from portal.areas import queue_items
 from tests.construction.steps import days, go, permitted, site, start, told
 from tests.permits.steps import decide
 
@@ -74,7 +74,7 @@ def test_cropland_counts_from_issuance_and_channels_from_the_date_that_staff_set
     assert channels.due_on is None
     for day, month, asked in ((30, 9, False), (1, 10, True)):
         go(village, day, month=month)
-        labels = [item.label for item in Construction().queue(village.clerk, village.now.date())]
+        labels = [item.label for item in queue_items(village.clerk, village.now)]
         assert ("Set a date" in labels) is asked
 
     stabilization.date_duty(channels, due_on=date(2027, 11, 15), reason="Freeze.", **village.by(village.inspector))

@@ -7,6 +7,7 @@ from enforcement.models import Action, Order
 from enforcement.services import appeals, configuration, emergencies, hearings
 from enforcement.services.appeal_effects import Ruling
 from permits.services.assurances import draws
+from portal.areas import queue_items
 from portal.enforcement.area import Enforcement
 from tests.enforcement import steps
 from tests.permits import steps as permit_steps
@@ -144,14 +145,15 @@ def test_a_neighbors_appeal_stays_nothing_until_staff_match_it_and_never_opens_t
 
 
 def test_a_holder_who_appeals_a_condition_keeps_the_permit_and_staff_are_left_a_task(village, permit):
+    def on_today():
+        return [item for item in queue_items(village.clerk, village.now) if item.section in ("Enforcement", "Appeals")]
+
     appeal = steps.appeal(village, permit.case.letters.get(kind="permit"))
     steps.rule(village, appeal, "reversed")
     assert fresh(permit).state == "active"
-    assert [item.text for item in Enforcement().queue(village.clerk, april(8))] == [
-        "Put the Board's decision into effect."
-    ]
+    assert [item.text for item in on_today()] == ["Put the Board's decision into effect."]
     hearings.note_carried_out(fresh(appeal), note="Permit amended.", **village.by(village.clerk))
-    assert not list(Enforcement().queue(village.clerk, april(8)))
+    assert not on_today()
 
 
 def test_a_stay_never_stops_a_review_clock(village):

@@ -9,7 +9,7 @@ from enforcement.models import Action
 from enforcement.services import notices, sites, violations
 from office import tasks
 from permits.services import assurances
-from portal.enforcement import queue
+from portal.areas import queue_items
 from tests.enforcement import steps
 from tests.permits.steps import settle_conditions, terminate
 from tests.reviews.support import bring_in, march, refused, words
@@ -17,7 +17,9 @@ from tests.village import fresh
 
 
 def labels(village):
-    return [item.label for item in queue.items(village.clerk, village.now.date())]
+    return [
+        item.label for item in queue_items(village.clerk, village.now) if item.section in ("Enforcement", "Appeals")
+    ]
 
 
 def test_an_open_violation_holds_back_release_and_termination_until_it_is_closed(village, permit, violation):

@@ -42,7 +42,7 @@ def test_letters_to_print_are_listed_for_the_desk_only(village, clerk):
     village.file_on_paper()
     assert "Letters to print" in clerk.open("/") and "to Olive Owner" in clerk.open("/")
     inspectors = Visitor(village.inspector).open("/")
-    assert "On the clock" in inspectors and "Letters to print" not in inspectors
+    assert "Review queue" in inspectors and "Letters to print" not in inspectors
 
 
 def test_a_digest_goes_once_on_a_working_morning_to_those_with_something_to_do(staffed):
@@ -110,7 +110,7 @@ def test_remedial_dates_and_hearings_reach_today_and_the_feed(village):
     notice = steps.notice(village, violation, due=date(2027, 3, 5))
     steps.serve(village, notice)
     page = Visitor(village.inspector).open("/")
-    assert "Due March 5, 2027" in page and page.text.rindex("Work due this week") < page.text.index("On the clock")
+    assert "Due March 5, 2027" in page and page.text.rindex("Work due this week") < page.text.rindex("Review queue")
 
     hearing = steps.at(date(2027, 4, 7), 18)
     hearings.set_hearing(steps.appeal(village, notice), at=hearing, place="Village Hall", **village.by(village.clerk))

@@ -1,0 +1,166 @@
+"""The inspections that a site owes, and reading just enough of many sites to know where each stands now."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+from functools import cached_property
+from itertools import zip_longest
+from typing import NamedTuple
+
+from django.db.models import Exists, OuterRef, Q, Subquery
+from django.utils import timezone
+
+from cases.clock import day_of
+from cases.law import law
+from cases.models import Case
+from cases.together import Found, Reads, grouped
+from ordinance import inspections
+from ordinance.inspections import Owed, Span, hours_after
+from ordinance.working_days import ONE_DAY
+from permits.models import Permit, ReleaseFinding
+from permits.models.construction import Inspection, LogPlace, Rainfall, Work
+from permits.readiness import FINAL_INSPECTION
+
+# Expired or revoked is not terminated: the site must still be inspected and kept up.
+UNDER_PERMIT = (Permit.State.ACTIVE, Permit.State.EXPIRED, Permit.State.REVOKED)
+
+
+class Stretch(NamedTuple):
+    span: Span
+    log_required: bool
+    log_from: date | None
+
+
+def work_span(start_on: date, resumed: bool, ends: Iterable[date | None], passes: Iterable[date]) -> Span:
+    """From the start until staff find the site stabilized, which a passed final inspection does too."""
+    first = start_on + ONE_DAY if resumed else start_on  # Not the pass that resuming undid.
+    return Span(start_on, min(filter(None, [*ends, *(day for day in passes if day >= first), date.max])))
+
+
+def standing_rain(village: Iterable[Rainfall], own: Iterable[Rainfall]) -> dict[date, Rainfall]:
+    """The reading that counts for each day."""
+    readings = {each.day: each for each in village}
+    for day, reading in {each.day: each for each in own}.items():
+        # A gauge that was read in the morning says nothing of the evening's storm.
+        theirs = readings.get(day)
+        if not (theirs and theirs.ended_at > reading.recorded_at and theirs.rain.calls_for_inspection(law())):
+            readings[day] = reading
+    return readings
+
+
+def inspect_by(rainfall: Rainfall) -> datetime:
+    return hours_after(rainfall.ended_at, int(law().figures["rain_inspection"]))
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """Where a site stands now. An inspection makes up for all before it, so only the holder's last one matters."""
+
+    stretches: list[Stretch]
+    places: list[LogPlace]
+    rainfalls: dict[date, Rainfall]
+    last_inspected_at: datetime | None
+    now: datetime
+    today: date
+
+    def is_active(self, day: date) -> bool:
+        return any(span.first <= day < span.last for span in inspections.joined(each.span for each in self.stretches))
+
+    @property
+    def owes_log(self) -> bool:
+        return any(each.log_required and self.today < each.span.last for each in self.stretches)
+
+    @property
+    def logs_here(self) -> bool:
+        """Until the holder says otherwise."""
+        return not self.places or self.places[-1].place == LogPlace.Place.PORTAL
+
+    def owed(self, inspected: Iterable[datetime], since: date = date.min) -> list[Owed]:
+        """On the days when the log was required, and kept here."""
+        here = [Span(date.min, self.places[0].since if self.places else date.max)] + [
+            Span(place.since, following.since if following else date.max)
+            for place, following in zip_longest(self.places, self.places[1:])
+            if place.place == LogPlace.Place.PORTAL
+        ]
+        logged = [
+            Span(max(each.span.first, each.log_from or since, since), each.span.last)
+            for each in self.stretches
+            if each.log_required
+        ]
+        rains = [each.rain for day, each in self.rainfalls.items() if day >= since]
+        spans, zone = inspections.shared(logged, here), timezone.get_default_timezone()
+        return inspections.owed(spans, rains, inspected, now=self.now, zone=zone, law=law())
+
+    @cached_property
+    def _outstanding(self) -> list[Owed]:
+        last = self.last_inspected_at
+        return self.owed([last], since=day_of(last)) if last else self.owed([])
+
+    @property
+    def due(self) -> list[Owed]:
+        return [each for each in self._outstanding if each.due_at >= self.now]
+
+    @property
+    def behind(self) -> list[Owed]:
+        """Missed on a site that is still being watched, and nobody has inspected since."""
+        if not (self.owes_log and self.logs_here):
+            return []
+        return [each for each in self._outstanding if each.due_at < self.now and not each.made_up_at]
+
+    def calls_for_inspection(self, rainfall: Rainfall) -> bool:
+        """Every active site must inspect, whether or not it keeps a log here."""
+        stands = self.rainfalls.get(rainfall.day) == rainfall
+        looked = self.last_inspected_at is not None and self.last_inspected_at >= rainfall.ended_at
+        active = self.is_active(rainfall.day) and self.is_active(self.today)
+        return stands and active and not looked and rainfall.rain.calls_for_inspection(law())
+
+    @property
+    def due_unlogged(self) -> list[Owed]:
+        """After rain, on a site whose log we do not keep and so never find behind."""
+        if self.owes_log and self.logs_here:
+            return []
+        running = (each for each in self.rainfalls.values() if inspect_by(each) >= self.now)
+        return [Owed(inspect_by(each), each.rain) for each in running if self.calls_for_inspection(each)]
+
+
+def schedule_reads(narrowed: Q, today: date) -> Reads:
+    """For the sites where work has not ended. `narrowed` is a condition on `Work`."""
+    unfinished = Q(stabilized_on=None) | Q(stabilized_on__gt=today)
+    going_on = Work.objects.filter(narrowed, unfinished, permit__state__in=UNDER_PERMIT)
+    cases = going_on.values("permit__case")
+    holders = Inspection.objects.filter(by_village=False, strike=None)
+    last = holders.filter(case=OuterRef("permit__case")).order_by("-inspected_at").values("inspected_at")[:1]
+    passes = ReleaseFinding.objects.filter(condition=FINAL_INSPECTION, status=ReleaseFinding.Status.MET)
+    works = Work.objects.filter(permit__case__in=cases).annotate(last=Subquery(last))
+    # A light reading matters only where it replaces or outranks a heavy one, and none does once it was inspected.
+    first_day = Work.objects.filter(permit__case__in=cases).order_by("start_on").values("start_on")[:1]
+    heavy = Rainfall.objects.filter(day__gte=Subquery(first_day), inches__gte=law().figures["inspection_rain"].value)
+    inspected = holders.filter(case=OuterRef("case"), inspected_at__gt=OuterRef("ended_at") + timedelta(days=2))
+    gauges = Q(case=None) | Q(~Exists(inspected), case__in=cases)
+    return {
+        "works": works.values_list(
+            *("permit__case", "permit__case__number", "permit__case__title", "last", "permit", "permit__ended_on"),
+            *("start_on", "resumed", "stabilized_on", "log_required", "log_from"),
+        ),
+        "passes": passes.filter(permit__case__in=cases).values_list("permit", "happened_on"),
+        "log_places": LogPlace.objects.filter(case__in=cases).only("case", "place", "since"),
+        "rain": Rainfall.objects.filter(gauges, day__in=heavy.values("day")).defer("note", "recorded_by"),
+    }
+
+
+def schedules_in(found: Found, now: datetime) -> dict[Case, Schedule]:
+    """Each case has only its number and title loaded."""
+    passes, places, rain = defaultdict(list), grouped(found["log_places"], "case_id"), grouped(found["rain"], "case_id")
+    for permit, day in found["passes"]:
+        passes[permit].append(day)
+    today, village = day_of(now), standing_rain(rain[None], [])
+    schedules: dict[int, tuple[Case, Schedule]] = {}
+    for pk, number, title, last, permit, ended_on, start_on, resumed, stabilized_on, *log in found["works"]:
+        if pk not in schedules:
+            case = Case.from_db(None, ("id", "number", "title"), (pk, number, title))
+            rainfalls = standing_rain(rain[None], rain[pk]) if pk in rain else village
+            schedules[pk] = case, Schedule([], places[pk], rainfalls, last, now, today)
+        span = work_span(start_on, resumed, (stabilized_on, ended_on), passes[permit])
+        schedules[pk][1].stretches.append(Stretch(span, *log))
+    return dict(schedules.values())
