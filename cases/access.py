@@ -10,6 +10,7 @@ from django.db.models import Q, QuerySet
 from accounts.models import Role, User
 from accounts.refusals import NotAllowed
 from cases.models import Audience, Case, Document, Letter, Party
+from cases.reading import asked_once
 
 
 def places_of(user: User) -> QuerySet[Party]:
@@ -22,9 +23,10 @@ def not_own_case(user: User, field: str = "case") -> Q:
 
 
 def is_party(user: User, case: Case) -> bool:
-    return user.is_active and places_of(user).filter(case=case).exists()
+    return bool(roles_on(case, user))
 
 
+@asked_once
 def roles_on(case: Case, user: User) -> set[str]:
     return set(places_of(user).filter(case=case).values_list("role", flat=True)) if user.is_active else set()
 
@@ -86,15 +88,20 @@ def audiences_with(user: User, case: Case, party_roles: set[str]) -> list[Audien
     return [Audience.EVERYONE, Audience.STAFF] if STAFF.allows_with(user, case, set()) else []
 
 
+@asked_once
+def _audiences_on(user: User, case_id: int) -> list[Audience]:
+    return audiences(user, Case.objects.get(pk=case_id))
+
+
 def can_open_document(user: User, document: Document) -> bool:
-    if document.case is None:
+    if document.case_id is None:
         # A letter's PDF has no sender, and a visitor has no key: the two must not match.
         return user.is_active and document.uploaded_by_id == user.pk
-    return document.audience in audiences(user, document.case)
+    return document.audience in _audiences_on(user, document.case_id)
 
 
 def can_open_letter(user: User, letter: Letter) -> bool:
-    return (Audience.EVERYONE if letter.released else Audience.STAFF) in audiences(user, letter.case)
+    return (Audience.EVERYONE if letter.released else Audience.STAFF) in _audiences_on(user, letter.case_id)
 
 
 def staff_on(case: Case, *roles: Role) -> QuerySet[User]:

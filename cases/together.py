@@ -16,7 +16,7 @@ from typing import Any, TypeVar, TypeVarTuple
 from django.conf import settings
 from django.core.exceptions import EmptyResultSet
 from django.db import connection
-from django.db.models import Func, IntegerField, QuerySet
+from django.db.models import Func, IntegerField, Model, QuerySet
 from django.db.models.query import FlatValuesListIterable, ModelIterable, ValuesListIterable, get_related_populators
 
 from accounts.models import User
@@ -82,6 +82,24 @@ def grouped(rows: Iterable[Row], key: str) -> defaultdict[Any, list[Row]]:
     for row in rows:
         groups[getattr(row, key)].append(row)
     return groups
+
+
+def attach(record: Model, relation: str, rows: list[Any]) -> None:
+    """Makes `record.relation.all()` give these rows, as `prefetch_related` would."""
+    loaded = getattr(record, relation).get_queryset()
+    loaded._result_cache, loaded._prefetch_done = rows, True
+    vars(record).setdefault("_prefetched_objects_cache", {})[relation] = loaded
+
+
+def attach_all(records: Iterable[Model], relation: str, rows: Iterable[Any]) -> None:
+    """Gives each record the rows whose foreign key points to it."""
+    if records := list(records):
+        key = getattr(type(records[0]), relation).field
+        groups = grouped(rows, key.attname)
+        for record in records:
+            for row in groups[record.pk]:
+                key.set_cached_value(row, record)
+            attach(record, relation, groups[record.pk])
 
 
 class _Statement:

@@ -20,8 +20,8 @@ _MARKS = {Kind.PRELIMINARY_LETTER: "REVIEWED", Kind.CERTIFICATION: "CERTIFIED"}
 def approved_version(application: Application) -> Submission | None:
     if application.state == Application.State.DEEMED_APPROVED:
         return application.filed
-    decision = application.decisions.filter(approves=True).exclude(effective_on=None).last()
-    return decision.submission if decision else None
+    approvals = [each for each in application.decisions.all() if each.approves and each.effective_on]
+    return approvals[-1].submission if approvals else None
 
 
 def build(application: Application, version: Submission) -> IO[bytes]:

@@ -10,6 +10,7 @@ from cases import clock
 from cases.access import DESK
 from cases.law import law
 from cases.models import Office
+from cases.reading import only_reading
 from cases.together import Reads, counted, prepared
 from office.services.configuration import LIST_KEEPERS
 from office.services.deliveries import tray
@@ -17,12 +18,12 @@ from portal.rules import user_of
 
 
 def one_office_a_page(handle: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
-    """Middleware. Only a POST changes a setting, so any other request reads them once."""
+    """Middleware. Only a POST changes a setting or who is on a case, so any other request reads them once."""
 
     def reading_once(request: HttpRequest) -> HttpResponse:
         if request.method == "POST":
             return handle(request)
-        with Office.unchanging():
+        with Office.unchanging(), only_reading():
             return handle(request)
 
     return reading_once

@@ -8,6 +8,7 @@ from django.db.models import Q
 
 from cases.law import law
 from cases.models import Case, Document, Office
+from cases.reading import asked_once
 from ordinance import screening
 from ordinance.checklists import Group, checklist_for
 from ordinance.law import Figure
@@ -61,6 +62,7 @@ class Assessment:
         return [group for group in checklist_for(self.scope, law()) if group.section not in waived]
 
 
+@asked_once
 def determinations(case: Case) -> list[screening.Determination]:
     return [screening.Determination(Need(row.need), row.applies, row.reason) for row in case.determinations.all()]
 

@@ -6,6 +6,8 @@ from decimal import Decimal
 from django.db.models import QuerySet
 
 from cases.models import Case
+from cases.reading import asked_once
+from cases.together import together
 from ordinance.review import Kind
 from permits.models import Permit
 from reviews.models import Application
@@ -33,18 +35,22 @@ def permitted_subdivisions() -> QuerySet[Case]:
     return Case.objects.filter(pk__in=_permits().values("case")).order_by("title")
 
 
+@asked_once
 def allowance_of(number: str) -> Allowance | None:
-    permits = list(_permits().filter(case__number=number).select_related("case")) if number else []
-    if not permits:
+    if not number:
+        return None
+    lots = Application.objects.filter(case__parent__number=number, kind=Kind.PERMIT).exclude(state__in=_NOT_DRAWING)
+    found = together(
+        permits=_permits().filter(case__number=number).select_related("case"),
+        drawing=lots.filter(submission__relies_on_parent_plan=True)
+        .select_related("case", "submission")
+        .only("case", "submission__stored_answers"),
+    )
+    if not (permits := found["permits"]):
         return None
     case = permits[0].case
-    drawing = (
-        Application.objects.filter(case__parent=case, kind=Kind.PERMIT, submission__relies_on_parent_plan=True)
-        .exclude(state__in=_NOT_DRAWING)
-        .select_related("case", "submission")
-    )
     by_lot: dict[Case, Decimal] = {}
-    for application in drawing:
+    for application in found["drawing"]:
         drawn = application.filed.answers.project().new_impervious_sq_ft
         by_lot[application.case] = by_lot.get(application.case, Decimal(0)) + drawn
     return Allowance(

@@ -1,14 +1,14 @@
-"""All that is known of a site, loaded in a fixed number of queries however many sites are asked for."""
+"""All that is known of a site, loaded in one query however many sites are asked for."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, datetime
 from functools import cached_property
 
-from django.db.models import Prefetch, QuerySet
+from django.db.models import QuerySet, Subquery
 
 from cases.clock import day_of
 from cases.models import Case
+from cases.together import attach_all, together
 from ordinance import inspections
 from ordinance.inspections import Owed, Span
 from permits.models import Permit, ReleaseFinding
@@ -115,26 +115,27 @@ def cases_under_permit() -> QuerySet[Case]:
 
 
 def sites(cases: QuerySet[Case], now: datetime) -> list[Site]:
-    loaded = list(
-        cases.prefetch_related(
-            "permits__stretches",
-            "permits__findings",
-            "permits__site_duties",
-            "permits__site_notices",
-            "log_places",
-            "rainfalls",
-            Prefetch("site_inspections", Inspection.objects.select_related("strike")),
-            "site_inspections__repairs",
-        )
+    chosen = cases.values("pk")
+    permits = Permit.objects.filter(case__in=chosen)
+    first_issued = permits.exclude(issued_on=None).order_by("issued_on").values("issued_on")[:1]
+    of_permits = {"stretches": Work, "findings": ReleaseFinding, "site_duties": Duty, "site_notices": SiteNotice}
+    found = together(
+        cases=cases,
+        permits=permits,
+        log_places=LogPlace.objects.filter(case__in=chosen),
+        rainfalls=Rainfall.objects.filter(case__in=chosen),
+        site_inspections=Inspection.objects.filter(case__in=chosen).select_related("strike"),
+        repairs=Repair.objects.filter(inspection__case__in=chosen),
+        village_rain=Rainfall.objects.filter(case=None, day__gte=Subquery(first_issued)),
+        **{name: model._default_manager.filter(permit__case__in=chosen) for name, model in of_permits.items()},
     )
-    rain = _village_rain(loaded)
-    return [Site(case, rain, now) for case in loaded]
+    for name in ("permits", "log_places", "rainfalls", "site_inspections"):
+        attach_all(found["cases"], name, found[name])
+    for name in of_permits:
+        attach_all(found["permits"], name, found[name])
+    attach_all(found["site_inspections"], "repairs", found["repairs"])
+    return [Site(case, found["village_rain"], now) for case in found["cases"]]
 
 
 def site_of(case: Case, now: datetime) -> Site:
     return sites(Case.objects.filter(pk=case.pk), now)[0]
-
-
-def _village_rain(cases: Iterable[Case]) -> list[Rainfall]:
-    issued = [permit.issued_on for case in cases for permit in case.permits.all() if permit.issued_on]
-    return list(Rainfall.objects.filter(case=None, day__gte=min(issued))) if issued else []

@@ -52,8 +52,9 @@ class Working:
     def documents(self) -> list[tuple[str, list[Document]]]:
         """Each kind that has a file, or a request to waive it."""
         answers = self.found.answers
+        files = Document.objects.filter(pk__in=answers.document_ids)
         return [
-            (each.entry.title, list(Document.objects.filter(pk__in=answers.documents.get(each.kind, []))))
+            (each.entry.title, [file for file in files if file.pk in answers.documents.get(each.kind, [])])
             for each in self.found.submittals
             if answers.documents.get(each.kind) or each.kind in answers.waiver_requests
         ]

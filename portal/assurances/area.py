@@ -8,14 +8,14 @@ from accounts.models import User
 from cases.access import DESK, not_own_case
 from cases.clock import day_of
 from cases.models import Case
-from cases.together import Found, Reads, any_exist, together
+from cases.together import Found, Reads, any_exist, one_of, together
 from cases.words import dollars, long_date
 from permits.models import Assurance, Permit
 from permits.models.assurance import AttorneyFlag, DrawNotice
 from permits.services.assurance_watch import expiring
 from permits.services.assurances import estimates
 from portal.area import Area, Link, Note, QueueItem
-from portal.assurances.pages import expiry_of, is_applying, tab_of
+from portal.assurances.pages import expiry_of, permit_applications, tab_of
 from portal.rules import Can
 from reviews.models import Application
 
@@ -79,12 +79,19 @@ class Assurances(Area):
 
     def application_links(self, application: Application, can: Can) -> Iterator[Link]:
         case = application.case
-        if application.kind != "permit" or application.permit_id or case.publicly_funded or not is_applying(case):
+        if application.kind != "permit" or application.permit_id or case.publicly_funded:
             return
-        estimate = estimates.latest_estimate(case)
-        if estimate and not can.party:
-            yield Link("Cost estimate", reverse("cost_estimate", args=[estimate.pk]))
-        elif can.desk or (can.party and (estimate or _has_engineer(case))):
+        found = together(
+            applying=one_of(permit_applications(case)),
+            estimate=estimates.for_next_permit(case).reverse().values_list("pk", flat=True)[:1],
+            # Small jobs have no engineer, and are not asked for an estimate.
+            engineer=one_of(case.parties.filter(role="engineer", ended_on=None)),
+        )
+        if not found["applying"]:
+            return
+        if found["estimate"] and not can.party:
+            yield Link("Cost estimate", reverse("cost_estimate", args=found["estimate"]))
+        elif can.desk or (can.party and (found["estimate"] or found["engineer"])):
             yield Link("Cost estimate", reverse("enter_estimate", args=[case.number]))
 
     def permit_links(self, permit: Permit, can: Can) -> Iterator[Link]:
@@ -105,8 +112,3 @@ def _expiry_text(assurance: Assurance, today: date) -> str:
 def _unused() -> QuerySet[Assurance]:
     open_permits = Permit.objects.filter(case=OuterRef("case")).exclude(state__in=_CLOSED)
     return Assurance.objects.filter(~Exists(open_permits), state__in=Assurance.OPEN)
-
-
-def _has_engineer(case: Case) -> bool:
-    """Small jobs have none, and are not asked for an estimate."""
-    return case.parties.filter(role="engineer", ended_on=None).exists()

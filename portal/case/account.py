@@ -48,7 +48,7 @@ def _account_page(case: Case) -> str:
 @about(Case, ANYONE_ON_CASE)
 def statement(request: HttpRequest, case: Case) -> HttpResponse:
     entries = list(case.account.all())
-    receipts = case.letters.filter(kind="payment_receipt", released=True).only("title")
+    receipts = case.letters.filter(kind="payment_receipt", released=True).only("case", "title")
     by_number = {letter.title.split()[-1]: letter for letter in receipts}
     reversed_ids = {entry.reverses_id for entry in entries}
     owing = sum(entry.cents for entry in entries)

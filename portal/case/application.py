@@ -8,8 +8,10 @@ from django.urls import reverse
 
 from cases import clock
 from cases.access import ANYONE_ON_CASE
+from cases.models import Document
+from cases.together import Found, Reads, attach, together
 from office import approved_set
-from permits.dues import dues_of
+from permits.dues import dues_in, dues_reads
 from portal.actions import Page, act
 from portal.applicant.drafts import task_list
 from portal.applicant.working import Working
@@ -19,7 +21,7 @@ from portal.downloads import send_file, send_handout
 from portal.forms import fields
 from portal.forms.base import Form
 from portal.rules import about, by, can_of
-from portal.staff.review import review_page
+from portal.staff.review import review_page, review_reads
 from reviews import versions
 from reviews.assessment import Assessment, assess
 from reviews.letters import handouts
@@ -28,7 +30,20 @@ from reviews.models import Application, CommentRound, Submission
 from reviews.services import checklist as checklists
 
 
-def filed_context(application: Application, submission: Submission) -> dict[str, Any]:
+def _filed_reads(application: Application, submission: Submission) -> Reads:
+    signed = Submission.signed_forms.through.objects.filter(submission__application=application, submission__version=1)
+    return {
+        "submissions": application.submissions.defer("stored_answers", "summary", "findings"),
+        "documents": submission.documents.all(),
+        "signed_forms": Document.objects.filter(pk__in=signed.values("document")),
+    }
+
+
+def _filed_context(application: Application, submission: Submission, found: Found) -> dict[str, Any]:
+    first = found["submissions"][0]
+    attach(application, "submissions", found["submissions"])
+    attach(submission, "documents", found["documents"])
+    attach(first, "signed_forms", found["signed_forms"])
     return {
         "case": application.case,
         "application": application,
@@ -36,7 +51,7 @@ def filed_context(application: Application, submission: Submission) -> dict[str,
         "documents": [
             (versions.kind_label(kind), files) for kind, files in versions.documents_by_kind(submission).items()
         ],
-        "signature": signature_line(first := application.submissions.earliest("version")),
+        "signature": signature_line(first),
         "first": first,
     }
 
@@ -47,24 +62,40 @@ def application(request: HttpRequest, application: Application) -> HttpResponse:
         return task_list(request, application)
     if not application.submission_id:
         return redirect("my_cases")
+    staff = can_of(request).staff
+    rounds = CommentRound.objects.filter(comment__application=application, letter__released=True)
+    rounds = rounds.select_related("comment__document", "letter").defer("letter__html", "letter__content")
+    found = together(
+        **_filed_reads(application, application.filed),
+        **dues_reads([application.case_id]),
+        **(review_reads(application) if staff else {"rounds": rounds.order_by("comment__number", "pk")}),
+        periods=application.periods.all(),
+        requests=application.requests.all(),
+        decisions=application.decisions.select_related("submission"),
+        determinations=application.case.determinations.all(),
+    )
+    for relation in ("periods", "requests", "decisions"):
+        attach(application, relation, found[relation])
+    attach(application.case, "determinations", found["determinations"])
+    dues = dues_in(found)[application.case_id]
+    asked = [each for each in found["requests"] if application.is_open and each.told_on and not each.answered_on]
     context = {
-        **filed_context(application, application.filed),
+        **_filed_context(application, application.filed, found),
         "found": assess(application),
-        "standing": of_application(application, list(application.open_requests()), dues_of(application.case)),
+        "standing": of_application(application, asked, dues),
         "clock": draw_clock(application, clock.today()),
         "approved_version": approved_set.approved_version(application),
     }
-    if can_of(request).staff:
-        return review_page(request, application, context)
-    rounds = CommentRound.objects.filter(comment__application=application, letter__released=True)
-    rounds = rounds.select_related("comment__document", "letter").order_by("comment__number", "pk")
-    return render(request, "applicant/application.html", {**context, "rounds": rounds})
+    if staff:
+        agencies = [each for each in asked if each.agency]
+        return review_page(request, application, found, {**context, "agency_requests": agencies, "owing": dues.cents})
+    return render(request, "applicant/application.html", {**context, "rounds": found["rounds"]})
 
 
 @about(Application, ANYONE_ON_CASE)
 def version(request: HttpRequest, application: Application, version: int) -> HttpResponse:
     submission = get_object_or_404(application.submissions.all(), version=version)
-    context = filed_context(application, submission)
+    context = _filed_context(application, submission, together(**_filed_reads(application, submission)))
     if earlier := application.submissions.filter(version=version - 1).first():
         context["changed_answers"] = versions.changed_answers(earlier, submission)
         context["changed_documents"] = versions.changed_documents(earlier, submission)

@@ -32,6 +32,8 @@ def time_left(application: Application, today: date) -> tuple[str, str]:
     words = f"{count(left, 'working day')} left" if left else "Due today"
     if not application.has_legal_clock:
         return ("Past our target", "wait") if period.due_on < today else (words, "plain")
+    if period.due_on < today:  # Only while a restored office is on hold.
+        return "Past due", "bad"
     return words, "bad" if left <= 2 else "wait" if left <= 5 else "busy"
 
 

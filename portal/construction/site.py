@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
 
+from django.db.models import prefetch_related_objects
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
@@ -84,6 +85,7 @@ def construction(request: HttpRequest, case: Case) -> HttpResponse:
     through = site.today + timedelta(weeks=1 - back * _WEEKS)
     days = strip(site, weeks=_WEEKS, through=through)
     permits = [permit for permit in site.case.permits.all() if permit.state != Permit.State.VOID]
+    prefetch_related_objects(permits, "site_notices__event__documents", "notice_points__notices")
     context = {
         "case": case,
         "site": site,
@@ -97,8 +99,8 @@ def construction(request: HttpRequest, case: Case) -> HttpResponse:
         "stages": [
             {
                 "stage": stage_of(permit, site.today),
-                "notices": permit.site_notices.select_related("event").prefetch_related("event__documents"),
-                "points": [(point, lead_time(point)) for point in permit.notice_points.prefetch_related("notices")],
+                "notices": permit.site_notices.all(),
+                "points": [(point, lead_time(point)) for point in permit.notice_points.all()],
             }
             for permit in permits
         ],

@@ -8,6 +8,7 @@ from accounts.refusals import Refused
 from cases import clock, files
 from cases.access import can_open_document
 from cases.models import Document
+from cases.reading import asked_once
 from portal.rules import user_of
 
 if TYPE_CHECKING:
@@ -26,6 +27,12 @@ class Attachments(forms.Field):
         return BoundAttachments(form, self, field_name)
 
 
+@asked_once
+def _named_in(form: "Form") -> list[Document]:
+    ids = [str(pk) for field in form if isinstance(field, BoundAttachments) for pk in field.value() or []]
+    return list(Document.objects.filter(pk__in=[pk for pk in ids if pk.isascii() and pk.isdigit() and len(pk) < 18]))
+
+
 class BoundAttachments(forms.BoundField):
     form: "Form"
     is_hidden = False
@@ -38,10 +45,9 @@ class BoundAttachments(forms.BoundField):
     @property
     def documents(self) -> list[Document]:
         """Only this user's own uploads, and what they can see on this case."""
-        ids = [str(pk) for pk in self.value() or []]
-        wanted = Document.objects.filter(pk__in=[pk for pk in ids if pk.isascii() and pk.isdigit() and len(pk) < 18])
-        user, case = user_of(self.form.request), self.form.case
-        return [each for each in wanted if each.case in (None, case) and can_open_document(user, each)]
+        ids, user, case = set(map(str, self.value() or [])), user_of(self.form.request), self.form.case
+        wanted = [each for each in _named_in(self.form) if str(each.pk) in ids]
+        return [each for each in wanted if each.case_id in (None, case and case.pk) and can_open_document(user, each)]
 
     def receive(self) -> list[str]:
         """Stores the files that came with the form. Returns why any were refused."""

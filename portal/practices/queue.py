@@ -11,8 +11,8 @@ from cases.access import not_own_case
 from cases.law import law
 from cases.together import Found, Reads, counted
 from cases.words import count, dollars, long_date
+from ordinance.agreements import first_day_modified
 from permits.models.practices import Agreement, Modification, Practice, SpecialCharge, UpkeepNotice, VillageWork
-from permits.models.practices.recording import first_day_after
 from portal.area import Link, QueueItem
 from portal.practices.inventory import visible_to
 
@@ -48,8 +48,8 @@ def items(found: Found, today: date) -> Iterator[QueueItem]:
         link = Link(each.case.name, each.get_absolute_url())
         yield QueueItem(AGREEMENTS, link, f"The {each.name} has been sent in.", "To review", "busy")
     for change in found["changes"]:
-        first = first_day_after([day for pk, day in found["notices_sent"] if pk == change.pk])
-        if first and first <= today:
+        sent = [day for pk, day in found["notices_sent"] if pk == change.pk]
+        if sent and all(sent) and first_day_modified(max(sent), law()) <= today:
             link = Link(change.case.name, change.agreement.get_absolute_url())
             yield QueueItem(AGREEMENTS, link, "The notice of a change has run.", "To decide")
 

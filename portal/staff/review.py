@@ -3,6 +3,7 @@
 from typing import Any
 
 from django import forms
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
@@ -10,7 +11,8 @@ from accounts.models import Role
 from cases import clock, typed
 from cases.access import DESK, REVIEWER, STAFF, staff_on
 from cases.law import law
-from cases.services.account import balance
+from cases.models import Event
+from cases.together import Found, Reads, attach, one_of
 from cases.words import dollars, long_date
 from ordinance.review import Kind
 from ordinance.submittals import WAIVABLE
@@ -22,7 +24,6 @@ from portal.rules import about, by
 from reviews.assessment import assess
 from reviews.models import Application
 from reviews.services import desk, fees, filing
-from reviews.services.lapses import unsent_letters
 from reviews.services.recounts import can_extend
 
 APPROVE_LABELS = {
@@ -32,25 +33,33 @@ APPROVE_LABELS = {
 }
 
 
-def review_page(request: HttpRequest, application: Application, context: dict[str, Any]) -> HttpResponse:
+def review_reads(application: Application) -> Reads:
+    case = application.case
+    ours = Q(request__application=application) | Q(decision__application=application)
+    noted = Event.documents.through.objects.filter(event__case=case, event__kind="note")
+    return {
+        "unsent": case.letters.filter(ours, released=False, canceled=False).only("case", "title"),
+        "decision_unsent": one_of(application.decisions.filter(effective_on=None, letter__canceled=False)),
+        "hours": application.review_time.select_related("reviewer"),
+        "notes": case.events.filter(kind="note").select_related("actor").reverse(),
+        "noted": noted.select_related("document").order_by("document"),
+    }
+
+
+def review_page(request: HttpRequest, application: Application, rows: Found, context: dict[str, Any]) -> HttpResponse:
+    """`rows` holds what `review_reads` asks for."""
+    for note in rows["notes"]:
+        attach(note, "documents", [each.document for each in rows["noted"] if each.event_id == note.pk])
     found, running = context["found"], application.state == Application.State.IN_REVIEW
     period = application.clock
     context |= {
         "time_left": time_left(application, clock.today()) if running else None,
-        "unsent": unsent_letters(application),
-        "decision_unsent": application.unsent_decision(),
-        "agency_requests": application.open_requests().exclude(agency=""),
+        **{name: rows[name] for name in ("unsent", "decision_unsent", "hours", "notes")},
         "approve_label": APPROVE_LABELS.get(application.legal_kind, "Approve"),
         "advised_by": running and filing.safer_due_date(application),
         "miscounted": running and application.has_legal_clock and int(found.review_length) != period.length,
         "earliest_meeting": desk.earliest_meeting(application),
         "can_extend": can_extend(application),
-        "owing": balance(application.case),
-        "hours": application.review_time.select_related("reviewer"),
-        "notes": application.case.events.filter(kind="note")
-        .select_related("actor")
-        .prefetch_related("documents")
-        .reverse(),
     }
     return render(request, "staff/review.html", context)
 

@@ -80,7 +80,7 @@ def apply_calendar(application: Application, *, confirmed: bool = False, actor: 
 
 def can_extend(application: Application) -> bool:
     """Only under 195-7F(1), and only after a notice that went out in time."""
-    timely_notice = application.requests.exclude(told_on=None).exists() or application.state == State.APPROVED
+    timely_notice = any(each.told_on for each in application.requests.all()) or application.state == State.APPROVED
     return (
         application.legal_kind.goes_to_authorities
         and timely_notice

@@ -61,11 +61,7 @@ class Modification(models.Model):
 
     @property
     def first_day(self) -> date | None:
-        addressed = self.notices.filter(deliveries__is_addressee=True)
-        return first_day_after(list(addressed.values_list("deliveries__sent_on", flat=True)))
-
-
-def first_day_after(sent: list[date | None]) -> date | None:
-    """When a change may take effect, counted from the last notice to go out. Unknown while any is unsent."""
-    days = [day for day in sent if day]
-    return first_day_modified(max(days), law()) if days and len(days) == len(sent) else None
+        """Counted from the last notice to go out. Unknown while any is unsent."""
+        sent = list(self.notices.filter(deliveries__is_addressee=True).values_list("deliveries__sent_on", flat=True))
+        days = [day for day in sent if day]
+        return first_day_modified(max(days), law()) if days and len(days) == len(sent) else None

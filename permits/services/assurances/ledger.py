@@ -3,7 +3,7 @@
 On no date is an instrument's share for a permit below zero, and a permit never holds more than it requires.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date, datetime
 from itertools import accumulate
@@ -94,9 +94,14 @@ def move(
 
 def shares(assurance: Assurance) -> dict[Permit | None, int]:
     """What the instrument holds for each permit."""
-    rows = assurance.entries.values_list("permit").annotate(held=Sum("cents")).filter(held__gt=0)
-    permits = Permit.objects.in_bulk([pk for pk, _ in rows if pk])
-    return {permits.get(pk): held for pk, held in sorted(rows, key=lambda row: (row[0] is None, row[0]))}
+    return shares_in(assurance.entries.select_related("permit"))
+
+
+def shares_in(entries: Iterable[AssuranceEntry]) -> dict[Permit | None, int]:
+    held: dict[Permit | None, int] = {}
+    for entry in sorted(entries, key=lambda each: (each.permit_id is None, each.permit_id)):
+        held[entry.permit] = held.get(entry.permit, 0) + entry.cents
+    return {permit: cents for permit, cents in held.items() if cents > 0}
 
 
 def securing(permit: Permit) -> list[tuple[Assurance, int]]:
