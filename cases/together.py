@@ -17,7 +17,8 @@ from django.conf import settings
 from django.core.exceptions import EmptyResultSet
 from django.db import connection
 from django.db.models import Func, IntegerField, Model, QuerySet
-from django.db.models.query import FlatValuesListIterable, ModelIterable, ValuesListIterable, get_related_populators
+from django.db.models.base import ModelState
+from django.db.models.query import FlatValuesListIterable, ModelIterable, ValuesListIterable
 
 from accounts.models import User
 
@@ -174,16 +175,10 @@ def _decimal(step: Decimal, number: float) -> Decimal:
 
 def _maker(compiler: Any, known: dict[Any, dict[Any, Any]]) -> Callable[[list[Any]], Any]:
     """What Django's `ModelIterable` does with a row."""
-    model, places = compiler.klass_info["model"], compiler.klass_info["select_fields"]
-    own, database = slice(places[0], places[-1] + 1), connection.alias
-    names = [column.target.attname for column, _, _ in compiler.select[own]]
-    related = get_related_populators(compiler.klass_info, compiler.select, database)  # type: ignore[call-arg]
-    annotations = list(compiler.annotation_col_map.items())
+    build, annotations = _builder(compiler.klass_info, compiler.select), list(compiler.annotation_col_map.items())
 
     def make(row: list[Any]) -> Any:
-        record = model.from_db(database, names, row[own])
-        for each in related:
-            each.populate(row, record)
+        record = build(row)
         for name, place in annotations:
             setattr(record, name, row[place])
         for field, owners in known.items():
@@ -192,3 +187,26 @@ def _maker(compiler: Any, known: dict[Any, dict[Any, Any]]) -> Callable[[list[An
         return record
 
     return make
+
+
+def _builder(table: dict[str, Any], select: list[Any]) -> Callable[[list[Any]], Any]:
+    """Fills an instance as unpickling does. `Model.__init__` takes many times as long, and no model adds to it."""
+    model, database = table["model"], connection.alias
+    places = {select[place][0].target.attname: place for place in table["select_fields"]}
+    key = places[model._meta.pk.attname]
+    joined = [(each, _builder(each, select)) for each in table.get("related_klass_infos", [])]
+
+    def build(row: list[Any]) -> Any:
+        if row[key] is None:  # An outer join that found nothing.
+            return None
+        record, state = model.__new__(model), ModelState()
+        state.db, state.adding, state.fields_cache = database, False, {}
+        record.__dict__ = {name: row[place] for name, place in places.items()}
+        record._state = state
+        for link, build_other in joined:
+            link["local_setter"](record, other := build_other(row))
+            if other is not None:
+                link["remote_setter"](other, record)
+        return record
+
+    return build

@@ -12,7 +12,7 @@ from ordinance.review import Kind
 from permits.models import Permit
 from reviews.models import Application
 
-_ISSUED = (Permit.State.ACTIVE, Permit.State.EXPIRED, Permit.State.TERMINATED)
+_NOT_STANDING = (Permit.State.APPROVED, Permit.State.REVOKED, Permit.State.VOID)
 _NOT_DRAWING = (Application.State.DRAFT, Application.State.WITHDRAWN, Application.State.DISAPPROVED)
 
 
@@ -28,7 +28,9 @@ class Allowance:
 
 
 def _permits() -> QuerySet[Permit]:
-    return Permit.objects.filter(state__in=_ISSUED, has_stormwater_plan=True, impervious_allowance_sq_ft__gt=0)
+    return Permit.objects.filter(has_stormwater_plan=True, impervious_allowance_sq_ft__gt=0).exclude(
+        state__in=_NOT_STANDING
+    )
 
 
 def permitted_subdivisions() -> QuerySet[Case]:

@@ -37,12 +37,17 @@ def queue(request: HttpRequest) -> HttpResponse:
     agenda = agenda_of(user, now, only_mine=only_mine)
 
     def section(
-        title: str, key: str, rows: Sequence[Any], most: int = ROWS_SHOWN, pressing: Callable[[Any], bool] | None = None
+        title: str,
+        key: str,
+        rows: Sequence[Any],
+        *,
+        most: int = ROWS_SHOWN,
+        urgent: Callable[[Any], bool] | None = None,
     ) -> Section:
         shown = rows if request.GET.get("all") == key or len(rows) <= most + 1 else rows[:most]
         rest = rows[len(shown) :]
         left_out = f"{len(rest)} more" if rest else ""
-        if pressing and (number := sum(map(pressing, rest))):
+        if urgent and (number := sum(map(urgent, rest))):
             left_out += f", {number} of them urgent"
         return Section(title, key, shown, len(rows), left_out, f"?{'mine&' * only_mine}all={key}#{key}")
 
@@ -50,12 +55,12 @@ def queue(request: HttpRequest) -> HttpResponse:
     lapsing = len(list(takewhile(lambda row: row.tone == "bad", agenda.running)))
     context = {
         "agenda": agenda,
-        "running": section("Review queue", "reviews", agenda.running, max(lapsing, REVIEWS_SHOWN)),
+        "running": section("Review queue", "reviews", agenda.running, most=max(lapsing, REVIEWS_SHOWN)),
         "waiting": section("Clock stopped", "stopped", agenda.waiting),
         "unanswered": section("Messages to answer", "messages", agenda.messages),
-        "permits": section("Permits in hand", "permits", agenda.permits, pressing=lambda row: row[2]),
+        "permits": section("Permits in hand", "permits", agenda.permits, urgent=lambda row: row[2]),
         "sections": [
-            section(title, slugify(title), items, pressing=lambda item: item.tone == "bad")
+            section(title, slugify(title), items, urgent=lambda item: item.tone == "bad")
             for title, items in agenda.sections.items()
         ],
         "notes": gather("today_notes", user),

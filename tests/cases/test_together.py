@@ -5,8 +5,10 @@ from decimal import Decimal
 
 from django.db.models import Count, Exists, OuterRef
 
+from cases.access import is_party
 from cases.models import Case, Event, Office
-from cases.together import counted, one_of, prepared, together
+from cases.reading import only_reading
+from cases.together import attach_all, counted, one_of, prepared, together
 from reviews.models import Application, Submission
 
 
@@ -62,6 +64,23 @@ def test_a_prepared_read_keeps_its_sql_and_never_its_rows(village):
     case = village.file(title="Shed").case
     assert titled("Shed") == {"cases": [case]} and titled("Barn") == {"cases": []}
     assert built == ["Shed", "Barn"]
+
+
+def test_attached_rows_are_served_without_a_query(village, django_assert_num_queries):
+    filed, empty = village.file(), Case.objects.create(number="SW-0")
+    found = together(cases=Case.objects.order_by("pk"), applications=Application.objects.all())
+    with django_assert_num_queries(0):
+        attach_all(found["cases"], "applications", found["applications"])
+        assert {case: list(case.applications.all()) for case in found["cases"]} == {filed.case: [filed], empty: []}
+        assert found["applications"][0].case is found["cases"][0]
+
+
+def test_a_question_is_asked_once_only_while_a_page_reads(village, django_assert_num_queries):
+    case = village.file().case
+    with django_assert_num_queries(2), only_reading():
+        assert [is_party(user, case) for user in (village.owner, village.clerk) * 2] == [True, False] * 2
+    case.parties.update(ended_on=date(2027, 3, 1))
+    assert not is_party(village.owner, case)
 
 
 def test_the_office_is_read_once_only_while_it_is_unchanging(village, django_assert_num_queries):

@@ -167,6 +167,25 @@ def test_repairs_duties_and_upkeep_notices_are_deadlines_until_they_are_met(vill
     assert due("site_duty") == []
 
 
+def test_weekly_and_rain_inspections_are_deadlines_until_the_site_is_inspected(village):
+    permit = site_steps.working(village)  # From March 3.
+    site_steps.go(village, 4, 15)
+    site_steps.rain(village, "0.75")
+    reader = program(village, village.owner)
+
+    def due():
+        items = reader.get("/api/v1/deadlines?through=2027-03-31").json()["items"]
+        return [(each["kind"], each["due_on"], each["due_at"], each["overdue"]) for each in items]
+
+    after_rain = ("rain_inspection", "2027-03-05", "2027-03-05T15:00:00-06:00")
+    weekly = ("weekly_inspection", "2027-03-10", None, False)
+    assert due() == [(*after_rain, False), weekly]
+    site_steps.go(village, 5, 16)
+    assert due() == [(*after_rain, True), weekly]
+    site_steps.inspect(village, permit)
+    assert due() == [("weekly_inspection", "2027-03-12", None, False)]
+
+
 def test_the_reference_covers_every_route_and_loads_nothing_from_elsewhere(village, client):
     page, described = Visitor().open("/api/v1/docs"), client.get("/api/v1/openapi.json").json()
     assert page.response["Content-Security-Policy"] == POLICY
