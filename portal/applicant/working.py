@@ -1,6 +1,7 @@
 """An application as this user's side has it so far."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from django.http import HttpRequest
 from django.urls import reverse
@@ -31,7 +32,7 @@ class Working:
         self.copy: WorkingCopy = drafts.working_copy(application, self._user)
         self.found: Assessment = assess(application, drafts.working_answers(self.copy))
 
-    @property
+    @cached_property
     def tasks(self) -> list[Task]:
         return [
             Task(

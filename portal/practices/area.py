@@ -6,6 +6,7 @@ from django.urls import reverse
 from accounts.models import User
 from cases.clock import day_of
 from cases.models import Case
+from cases.reading import asked_once
 from cases.together import Found, Reads, any_exist, together
 from cases.words import long_date
 from ordinance.review import Kind
@@ -26,6 +27,7 @@ def _agreement_link(case: Case) -> Link:
     return Link("Maintenance agreement", page_of(case))
 
 
+@asked_once
 def _needs_agreement(application: Application) -> bool:
     if application.kind not in (Kind.PERMIT, Kind.PRELIMINARY_LETTER, Kind.CERTIFICATION):
         return False

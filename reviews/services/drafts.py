@@ -15,6 +15,7 @@ from cases import files
 from cases.access import APPLICANT, APPLICANT_OR_DESK, can_open_document, is_party, working_on
 from cases.clock import day_of
 from cases.models import Audience, Case, Document, Office, Party
+from cases.reading import asked_once
 from cases.services import parties, sites
 from ordinance.review import ON_THE_CLOCK, PERMIT_CHANGES, Kind
 from reviews.answers import CONTACT_ROLES, Answers, Person
@@ -81,8 +82,14 @@ def answers_so_far(case: Case, latest: Application | None = None) -> Answers:
     return answers.changed({**_on_record(case), "documents": documents, "waiver_requests": []})
 
 
+@asked_once
+def _people(case: Case) -> dict[str, Person]:
+    return {party.role: Person.of(party) for party in case.parties.filter(ended_on=None)}
+
+
+@asked_once
 def _on_record(case: Case) -> dict[str, Any]:
-    people = {party.role: Person.of(party) for party in case.parties.filter(ended_on=None)}
+    people = _people(case)
     return {
         "title": case.title,
         "address": case.address,
@@ -95,7 +102,8 @@ def _on_record(case: Case) -> dict[str, Any]:
 def working_copy(application: Application, user: User) -> WorkingCopy:
     """This user's side's copy, unsaved if there is none yet."""
     side = {"application": application, "by_staff": not is_party(user, application.case)}
-    return WorkingCopy.objects.filter(**side).first() or WorkingCopy(**side)
+    copies = WorkingCopy.objects.select_related("application__case", "application__submission")
+    return copies.filter(**side).first() or WorkingCopy(**side)
 
 
 def working_answers(copy: WorkingCopy) -> Answers:
@@ -103,7 +111,8 @@ def working_answers(copy: WorkingCopy) -> Answers:
     filed = application.filed.answers if application.submission else Answers()
     answers = filed.changed({**(_on_record(case) if case.opened_on else {}), **copy.changes})
     # Once a case is filed, its landowner is changed on the case, not in an application.
-    return answers.changed({"owner": Person.of(owner)}) if case.opened_on and (owner := case.owner) else answers
+    owner = _people(case).get(Party.Role.OWNER) if case.opened_on else None
+    return answers.changed({"owner": owner}) if owner else answers
 
 
 def fingerprint(copy: WorkingCopy) -> str:
