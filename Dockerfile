@@ -1,4 +1,12 @@
-FROM python:3.13-slim-bookworm
+FROM caddy:2.11 AS proxy
+COPY --chmod=644 Caddyfile /etc/caddy/Caddyfile
+# A new volume takes its owner from the folder it is mounted on.
+RUN install -d -o 1000 -g 1000 -m 700 /certificates
+ENV XDG_DATA_HOME=/certificates XDG_CONFIG_HOME=/certificates
+USER 1000:1000
+
+
+FROM python:3.13-slim-bookworm AS app
 
 # WeasyPrint sets the letters' text with Pango.
 RUN apt-get update \
@@ -12,10 +20,8 @@ RUN pip install --no-cache-dir --requirement /src/requirements.txt
 COPY . /src
 RUN pip install --no-cache-dir --no-deps /src
 
-# A new volume takes its owner from the folder it is mounted on.
-RUN useradd --create-home --uid 1000 stormdesk && install -d -o stormdesk -g stormdesk -m 700 /data
+RUN useradd --create-home --uid 1000 stormdesk && install -d -o stormdesk -g stormdesk -m 700 /data /backups
 USER stormdesk
-# Celery beat keeps its schedule file in the working directory.
 WORKDIR /home/stormdesk
 ENV STORMDESK_DATA=/data PYTHONUNBUFFERED=1
 VOLUME /data

@@ -106,5 +106,8 @@ LOGGING = {
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
-    "loggers": {name: {"level": "ERROR"} for name in ("django.request", "fontTools", "pypdf", "waitress.queue")},
+    "loggers": {
+        name: {"level": "ERROR"}
+        for name in ("django.request", "fontTools", "pypdf", "waitress.queue", "weasyprint.progress")
+    },
 }
