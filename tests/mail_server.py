@@ -1,7 +1,10 @@
 """A real SMTP server on a free loopback port."""
 
+import asyncio
 import socket
 import ssl
+import threading
+from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from email import message_from_bytes, policy
 from ipaddress import ip_address
@@ -53,6 +56,7 @@ class MailServer:
         self.received = []  # Each is (the envelope's recipients, the parsed message).
         self.unknown_addresses = set()
         self._controller = None
+        self._stalls = {}
 
     def __enter__(self):
         self.start()
@@ -86,7 +90,22 @@ class MailServer:
     def to(self, address):
         return [message for recipients, message in self.received if address in recipients]
 
+    @contextmanager
+    def stalling(self, command):
+        """Keeps senders waiting for the answer to RCPT or DATA. Yields an event that is set when one is."""
+        self._stalls[command] = threading.Event()
+        try:
+            yield self._stalls[command]
+        finally:
+            del self._stalls[command]
+
+    async def _stall(self, command):
+        while stalled := self._stalls.get(command):
+            stalled.set()
+            await asyncio.sleep(0.05)
+
     async def handle_RCPT(self, server, session, envelope, address, options):
+        await self._stall("RCPT")
         if address in self.unknown_addresses:
             return "550 No such user"
         envelope.rcpt_tos.append(address)
@@ -94,4 +113,5 @@ class MailServer:
 
     async def handle_DATA(self, server, session, envelope):
         self.received.append((envelope.rcpt_tos, message_from_bytes(envelope.content, policy=policy.default)))
+        await self._stall("DATA")
         return "250 OK"

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 
 from launch import ROOT, SetupError, say, servers, virtualenv
 
-SCRIPTS = ["bin/start", "bin/test"]  # Without an extension, no checker finds them by itself.
-LIVE_OFFICE = ("DATABASE_URL", "REDIS_URL", "STORMDESK_")
+SCRIPTS = ["bin/drill", "bin/start", "bin/test"]  # Without an extension, no checker finds them by itself.
+LIVE_OFFICE = ("DATABASE_URL", "REDIS_URL", "STORMDESK_", "CELERY_", "DJANGO_")
 NO_TESTS_SELECTED = 5
 
 
@@ -21,9 +21,13 @@ class Result:
     seconds: float
 
 
+def without_live_office() -> dict[str, str]:
+    return {name: value for name, value in os.environ.items() if not name.startswith(LIVE_OFFICE)}
+
+
 def run_all(everything: bool, pytest_args: list[str], variables: dict[str, str]) -> bool:
     """Run every step, even after one fails, and return whether all passed."""
-    env = {name: value for name, value in os.environ.items() if not name.startswith(LIVE_OFFICE)} | variables
+    env = without_live_office() | variables
     checks = _static_checks(env)
     markers = "not services" if everything else "not services and not slow"
     tests = [_pytest("tests on SQLite", markers, pytest_args, env)]
@@ -58,8 +62,8 @@ def _tests_on_services(pytest_args: list[str], env: dict[str, str]) -> Result:
     name = "tests on PostgreSQL and Redis"
     with ExitStack() as stack:
         try:
-            database = env.get("TEST_DATABASE_URL") or stack.enter_context(servers.postgresql())
-            redis = env.get("TEST_REDIS_URL") or stack.enter_context(servers.redis())
+            database = env.get("TEST_DATABASE_URL") or stack.enter_context(servers.postgresql()).url
+            redis = env.get("TEST_REDIS_URL") or stack.enter_context(servers.redis()).url
         except SetupError as error:
             say(f"\n== {name}\n{error}")
             return Result(name, 1, 0)

@@ -8,7 +8,13 @@ from pathlib import Path
 from launch import SetupError, apt, conda_forge, say, virtualenv
 
 # Each program that only the slow proofs drive, and its package on conda-forge.
-FOR_PROOFS = {"verapdf": "verapdf", "docker-compose": "docker-compose", "caddy": "caddy", "weed": "seaweedfs"}
+FOR_PROOFS = {
+    "verapdf": "verapdf",
+    "docker-compose": "docker-compose",
+    "caddy": "caddy",
+    "wget": "wget",
+    "weed": "seaweedfs",
+}
 PRIVATE = virtualenv.FOLDER / "programs"
 
 
@@ -50,6 +56,9 @@ def prepare_playwright() -> None:
     """Playwright brings its own Node, which needs a library that a minimal Debian lacks."""
     if apt.available() and ctypes.util.find_library("atomic") is None:
         apt.install(["libatomic1"], "for the browser tests")
+    # The tests use it where they can, for a third of the full browser's work. Not worth asking for a password.
+    if apt.available() and os.geteuid() == 0 and _find(["chromium-headless-shell"]) is None:
+        apt.install(["chromium-headless-shell"], "to make the browser tests quicker")
 
 
 def _find(names: list[str]) -> str | None:

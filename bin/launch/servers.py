@@ -8,19 +8,78 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from launch import SetupError, programs
 
 HOST = "127.0.0.1"
-PATIENCE_SECONDS = 60
+PATIENCE_SECONDS = 300  # Only so that a hang ends.
+
+
+class Server:
+    """A process and its children, which can be killed and started again. A `with` block stops it at the end."""
+
+    def __init__(self, command: list[str], folder: Path, ready: str, *, url: str = "", **options: Any) -> None:
+        """`ready` is what it prints once it serves. `options` go to Popen."""
+        self.command, self.folder, self.ready, self.url = command, folder, ready, url
+        self.options = {"env": {**os.environ, "LC_ALL": "C"}, **options}
+        self.process: subprocess.Popen[bytes] | None = None
+        self._starts = 0
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.stop()
+
+    @property
+    def log(self) -> str:
+        return (self.folder / "log").read_text(errors="replace")
+
+    @property
+    def running(self) -> bool:
+        return self.process is not None and self.process.poll() is None
+
+    def launch(self) -> None:
+        with (self.folder / "log").open("a") as log:
+            self._starts = self.log.count(self.ready)
+            streams: dict[str, Any] = {"stdin": subprocess.DEVNULL, "stdout": log, "stderr": log}
+            self.process = subprocess.Popen(self.command, cwd=self.folder, process_group=0, **streams, **self.options)
+
+    def wait_until_ready(self) -> None:
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while self.log.count(self.ready) == self._starts:
+            if not self.running or time.monotonic() > deadline:
+                raise SetupError(f"{self.command[0]} did not start:\n{self.log}")
+            time.sleep(0.05)
+
+    def start(self) -> None:
+        self.launch()
+        self.wait_until_ready()
+
+    def signal_all(self, number: int) -> None:
+        if self.process and self.running:
+            os.killpg(self.process.pid, number)
+
+    def kill(self) -> None:
+        self.signal_all(signal.SIGKILL)
+        if self.process:
+            self.process.wait()
+
+    def stop(self, number: int = signal.SIGINT) -> None:
+        """On SIGTERM, PostgreSQL would wait for every client to leave."""
+        if self.process:
+            self.process.send_signal(number)
+            with suppress(subprocess.TimeoutExpired):
+                self.process.wait(60)
+            self.kill()
 
 
 @contextmanager
-def postgresql() -> Iterator[str]:
-    """Yield the URL of a new PostgreSQL server, and remove the server afterward."""
+def postgresql() -> Iterator[Server]:
+    """Yield a new PostgreSQL server, and remove it afterward."""
     binaries = Path(programs.require(["initdb"], "postgresql")).resolve().parent
     with tempfile.TemporaryDirectory(prefix="stormdesk-postgresql-") as name:
         folder = Path(name)
@@ -32,21 +91,24 @@ def postgresql() -> Iterator[str]:
         made = subprocess.run(initdb, cwd=folder, capture_output=True, text=True, **account)
         if made.returncode != 0:
             raise SetupError(f"Could not create a PostgreSQL database:\n{made.stderr}")
-        port = _free_port()
+        port = free_port()
         command = [f"{binaries}/postgres", "-D", "data", "-h", HOST, "-p", port, "-k", "", "-c", "fsync=off"]
-        with _running(command, folder, "ready to accept connections", account):
-            yield f"postgres://stormdesk:{password}@{HOST}:{port}/postgres"
+        url = f"postgres://stormdesk:{password}@{HOST}:{port}/postgres"
+        with Server(command, folder, "database system is ready to accept connections", url=url, **account) as server:
+            server.start()
+            yield server
 
 
 @contextmanager
-def redis() -> Iterator[str]:
-    """Yield the URL of a new Redis server, and remove the server afterward."""
+def redis() -> Iterator[Server]:
+    """Yield a new Redis server, and remove it afterward."""
     program = programs.require(["redis-server"], "redis-server")
     with tempfile.TemporaryDirectory(prefix="stormdesk-redis-") as name:
-        port = _free_port()
+        port = free_port()
         command = [program, "--bind", HOST, "--port", port, "--save", ""]
-        with _running(command, Path(name), "Ready to accept connections", {}):
-            yield f"redis://{HOST}:{port}/0"
+        with Server(command, Path(name), "Ready to accept connections", url=f"redis://{HOST}:{port}/0") as server:
+            server.start()
+            yield server
 
 
 def _unprivileged_owner(*paths: Path) -> dict[str, Any]:
@@ -61,31 +123,7 @@ def _unprivileged_owner(*paths: Path) -> dict[str, Any]:
     return {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
 
 
-def _free_port() -> str:
+def free_port() -> str:
     with socket.socket() as listener:
         listener.bind((HOST, 0))
         return str(listener.getsockname()[1])
-
-
-@contextmanager
-def _running(command: list[str], folder: Path, ready: str, account: dict[str, Any]) -> Iterator[None]:
-    log = folder / "log"
-    english = {**os.environ, "LC_ALL": "C"}  # Readiness is read from the log.
-    with log.open("w") as output:
-        server = subprocess.Popen(
-            command, cwd=folder, env=english, stdin=subprocess.DEVNULL, stdout=output, stderr=output, **account
-        )
-    try:
-        deadline = time.monotonic() + PATIENCE_SECONDS
-        while ready not in log.read_text():
-            if server.poll() is not None or time.monotonic() > deadline:
-                raise SetupError(f"{command[0]} did not start:\n{log.read_text()}")
-            time.sleep(0.05)
-        yield
-    finally:
-        server.send_signal(signal.SIGINT)  # On SIGTERM, PostgreSQL would wait for every client to leave.
-        try:
-            server.wait(PATIENCE_SECONDS)
-        except subprocess.TimeoutExpired:
-            server.kill()
-            server.wait()

@@ -90,7 +90,8 @@ def test_a_wrong_chromium_setting_is_named(developer: Machine) -> None:
 
 @pytest.mark.services
 def test_throwaway_servers_answer_and_then_stop() -> None:
-    with servers.postgresql() as database_url, servers.redis() as redis_url:
+    with servers.postgresql() as postgresql, servers.redis() as queue:
+        database_url, redis_url = postgresql.url, queue.url
         with psycopg.connect(database_url) as database:
             assert database.execute("show server_encoding").fetchone() == ("UTF8",)
         with redis.Redis.from_url(redis_url) as broker:
