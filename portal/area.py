@@ -48,10 +48,6 @@ class Area:
     def settings_links(self, user: User) -> Iterable[Note]:
         return ()
 
-    def today_notes(self, user: User) -> Iterable[Note]:
-        """For the top of Today."""
-        return ()
-
     def queue_reads(self, user: User, today: date) -> Reads:
         """The open rows that `queue` needs. Every area's are read in one statement, whose SQL is kept for the day."""
         return {}

@@ -5,6 +5,7 @@ from django.urls import reverse
 from accounts.models import User
 from permits.services.old_records import RECORD_KEEPER
 from portal.area import Area, Link, Note
+from portal.records import backups
 
 
 class Records(Area):
@@ -16,5 +17,6 @@ class Records(Area):
             link = Link("Import old records", reverse("import"))
             yield Note("Permits, assurances and BMPs from a spreadsheet.", link)
         if user.is_administrator:
+            yield backups.settings_note()
             link = Link("Export everything", reverse("export"))
             yield Note("Every record, document and letter, as plain files.", link)

@@ -13,7 +13,6 @@ from accounts.models import Role
 from cases import clock
 from office import tasks
 from office.services.configuration import setup_tasks
-from portal.areas import gather
 from portal.rules import user_of
 from portal.today.agenda import agenda_of
 
@@ -63,7 +62,6 @@ def queue(request: HttpRequest) -> HttpResponse:
             section(title, slugify(title), items, urgent=lambda item: item.tone == "bad")
             for title, items in agenda.sections.items()
         ],
-        "notes": gather("today_notes", user),
         "only_mine": only_mine,
         "field_first": user.roles == [Role.INSPECTOR],
         "stalled": tasks.sweep_is_older_than(tasks.STALLED_AFTER),

@@ -142,6 +142,8 @@ def test_a_neighbors_appeal_stays_nothing_until_staff_match_it_and_never_opens_t
 
     steps.rule(village, appeal, "reversed")
     assert fresh(permit).state == "void"
+    for reader in (village.owner, village.reviewer):
+        assert "Approval voided" in Visitor(reader).open(case.applications.get())
 
 
 def test_a_holder_who_appeals_a_condition_keeps_the_permit_and_staff_are_left_a_task(village, permit):
