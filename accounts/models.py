@@ -15,10 +15,14 @@ class Role(models.TextChoices):
     ADMINISTRATOR = "administrator"
 
 
+_IS_STAFF = models.Q(*((f"is_{role}", True) for role in Role), _connector=models.Q.OR)
+
+
 class UserManager(BaseUserManager["User"]):
     def holding(self, *roles: Role) -> "models.QuerySet[User]":
         any_role = models.Q(*((f"is_{role}", True) for role in roles), _connector=models.Q.OR)
-        return self.filter(any_role, is_active=True).order_by("name") if roles else self.none()
+        staff = self.filter(_IS_STAFF)  # SQLite uses a partial index only if the query repeats its condition.
+        return staff.filter(any_role, is_active=True).order_by("name") if roles else self.none()
 
     def with_two_factor(self) -> "models.QuerySet[User]":
         """Answers `has_two_factor` and `office_requires_two_factor` in the same query."""
@@ -42,6 +46,9 @@ class User(AbstractBaseUser):
 
     USERNAME_FIELD = EMAIL_FIELD = "email"
     REQUIRED_FIELDS = ["name"]
+
+    class Meta:
+        indexes = [models.Index(fields=["name"], condition=_IS_STAFF, name="staff_by_name")]
 
     def __str__(self) -> str:
         return self.name
