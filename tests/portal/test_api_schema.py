@@ -20,6 +20,7 @@ from tests.properties import seeded
 
 DESCRIBED = json.loads(json.dumps(api.get_openapi_schema(path_prefix="/api/v1/")))
 ROUTES = [(path, method) for path, methods in DESCRIBED["paths"].items() for method in methods]
+PLAIN = {"Accept-Encoding": "identity"}  # In process, schemathesis asks for gzip and does not unpack it.
 CHECKS = [
     not_a_server_error,
     checks.status_code_conformance,
@@ -42,7 +43,7 @@ def application():
 def test_every_answer_is_one_that_the_description_promises(village, application, path, method):
     case = village.file().case
     numbers = {"cases": case.number, "permits": imported_permit(case).number, "bmps": bmp_on(case).number}
-    token = {"Authorization": f"Bearer {api_tokens.make('Test', **village.by(village.clerk))}"}
+    token = {**PLAIN, "Authorization": f"Bearer {api_tokens.make('Test', **village.by(village.clerk))}"}
     schema = schemathesis.openapi.from_wsgi("/api/v1/openapi.json", application)
     schema.config.generation.update(with_security_parameters=False)
     operation, needs_token = schema[path][method], "security" in DESCRIBED["paths"][path][method]
@@ -57,7 +58,7 @@ def test_every_answer_is_one_that_the_description_promises(village, application,
                 request.path_parameters["number"] = numbers[path.split("/")[3]]
             seen.add(request.call_and_validate(headers=token, checks=CHECKS).status_code)
             if needs_token:
-                assert request.call_and_validate(checks=CHECKS).status_code in (401, 404)
+                assert request.call_and_validate(headers=PLAIN, checks=CHECKS).status_code in (401, 404)
 
     send()
     assert seen & {200, 422}, "Something should have got as far as the route"
