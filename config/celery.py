@@ -31,12 +31,8 @@ app.conf.update(
     broker_connection_max_retries=None,
     beat_scheduler="celery.beat:Scheduler",  # In memory: the database knows what is due, and no file can be damaged.
     beat_schedule={
-        "sweep": {
-            "task": "sweep",
-            "schedule": _SWEEP_SECONDS,
-            "last_run_at": _LONG_AGO,
-            "options": {"expires": _SWEEP_SECONDS},
-        }
+        task: {"task": task, "schedule": seconds, "last_run_at": _LONG_AGO, "options": {"expires": seconds}}
+        for task, seconds in {"sweep": _SWEEP_SECONDS, "back_up_if_due": 15 * 60}.items()
     },
 )
 
@@ -54,6 +50,13 @@ def drain_outbox() -> None:
     from office import tasks
 
     tasks.drain_outbox()
+
+
+@app.task(name="back_up_if_due")
+def back_up_if_due() -> None:
+    from office import tasks
+
+    tasks.back_up_if_due()
 
 
 @worker_ready.connect
