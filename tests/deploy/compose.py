@@ -43,7 +43,8 @@ class Stack:
     """Each web process has a loopback address of its own, as each container would."""
 
     def __init__(self, folder: Path, running: ExitStack, *, copies: int, **variables):
-        self.folder, self.data, self._running = folder, folder / "data", running
+        self.folder, self.data, self._running, self._chosen = folder, folder / "data", running, variables
+        (folder / "backups").mkdir()
         self.postgres = running.enter_context(servers.postgresql())
         database = urlsplit(self.postgres.url)
         self.services = services(POSTGRES_PASSWORD=database.password, **variables)
@@ -104,9 +105,11 @@ class Stack:
         service, places = self.services[name], {**self._places, "0.0.0.0": address, "127.0.0.1": address}
         folder = self.folder / f"{name}-{len(self._health)}"
         folder.mkdir()
+        given = service.get("environment", {})
         environment = {
             **checks.without_live_office(),
-            **{variable: _moved(value, places) for variable, value in service.get("environment", {}).items()},
+            **{variable: _moved(value, places) for variable, value in given.items()},
+            **{variable: value for variable, value in given.items() if variable in self._chosen},  # Already real.
             # What the images set.
             "PYTHONPATH": str(ROOT),
             "PYTHONUNBUFFERED": "1",

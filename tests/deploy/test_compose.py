@@ -51,6 +51,7 @@ def test_two_web_processes_and_two_workers_share_one_office(tmp_path, bucket, ma
         a_forged_address_escapes_no_limit(stack)
         either_copy_can_do_it_all(stack, office)
         assert not [server.folder.name for server in stack.servers if "Traceback" in server.log]
+        a_backup_refills_the_bucket(stack, bucket)
 
 
 def only_https_is_served(stack, office):
@@ -89,3 +90,17 @@ def either_copy_can_do_it_all(stack, office):
         office.audit()
         if web is stack.webs[0]:
             web.start(), worker.start()
+
+
+def a_backup_refills_the_bucket(stack, bucket):
+    stack.beat.kill()
+    stack.beat.start()  # It asks when it starts, and there was no office then.
+    wait_until(lambda: list((stack.folder / "backups").glob("*nightly.tar")), "the nightly backup is made")
+    file, paths = stack.folder / "office.tar", bucket.paths()
+    assert stack.run("backup", file).returncode == 0
+    for server in (*stack.webs, *stack.workers, stack.beat):
+        server.kill()
+    for path in paths:
+        bucket.client.delete_object(Bucket="documents", Key=path)
+    restored = stack.run("restore", file, "--replace")
+    assert (restored.returncode, bucket.paths()) == (0, paths), restored.stderr

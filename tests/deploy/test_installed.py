@@ -70,15 +70,8 @@ def main_job(port):
     answer = owner.open(f"{application}answer/")
     answer.save(**{name: "North of the barn." for name in answer.fields if name.startswith("reply")})
     reviewer.open(f"{application}approve/").send_letter(expires_on=days_ahead(300), assurance="none")
-
-    def link(ending):
-        page = clerk.open(case)
-        found = [each for each in page.links if each.endswith(ending)]
-        assert found, page
-        return found[0]
-
-    clerk.open(link("payment/")).save()
-    permit = link("issue/").removesuffix("issue/")
+    clerk.open(f"{case}account/payment/").save()
+    permit = re.search(r"/permits/[^/]+/", " ".join(clerk.open(case).links))[0]
     clerk.open(f"{permit}issue/").send_letter()
     for key in ("as_built", "verification", "agreement"):
         reviewer.open(f"{permit}close-out/{key}/finding/").save(status="not_applicable", note="No pond.")
