@@ -6,6 +6,7 @@ from config import settings
 from config.settings import *  # noqa: F403
 
 INSTALLED_APPS = [*settings.INSTALLED_APPS, "django.contrib.admin.apps.SimpleAdminConfig"]
+MIGRATION_MODULES = {"admin": None}  # The real server, which has no admin, would refuse a database with its tables.
 ROOT_URLCONF = "config.benchmark_urls"
 # An engine of its own, so that the baseline does not pay for the frame around our pages.
 TEMPLATES: list[dict[str, Any]] = [  # type: ignore[no-redef]

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, get_type_hints
 from django.core.management.color import no_style
 from django.db import connection, models, transaction
 
-from cases.models import Case
+from cases.models import Case, IndexCard
 from office.benchmark.specimens import Table, links_of, rows_of
 
 
@@ -59,6 +59,7 @@ _VARIED = {
 class Copier:
     def __init__(self, specimens: Iterable[Case]) -> None:
         self._rows = rows_of(specimens)
+        self._rows.pop(IndexCard)  # Each copy has other words.
         # A copy's key is its specimen's plus a multiple of this, so that links can be worked out rather than looked up.
         self._stride = {table: table._base_manager.aggregate(last=models.Max("pk"))["last"] for table in self._rows}
 

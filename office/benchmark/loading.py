@@ -39,7 +39,7 @@ class Loader:
                 _give_every_letter_a_pdf()
         self._copier = Copier({*current, *finished})
         wanted = max(cases - Case.objects.count(), 0)
-        self._waiting = _plan(wanted, min(MOST_OPEN_COPIES, wanted // 20), current, finished)
+        self._waiting = plan(wanted, min(MOST_OPEN_COPIES, wanted // 20), current, finished)
 
     def grow_to(self, cases: int) -> None:
         """Adds the open cases first, then ever older history."""
@@ -62,7 +62,7 @@ class Loader:
             postman.send_mail(clock.now())
 
 
-def _plan(wanted: int, still_open: int, current: list[Case], finished: list[Case]) -> list[Copy]:
+def plan(wanted: int, still_open: int, current: list[Case], finished: list[Case]) -> list[Copy]:
     """Newest first."""
     random, old = Random(195), wanted - still_open
     random.shuffle(finished)

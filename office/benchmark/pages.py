@@ -70,6 +70,12 @@ def measure(pages: list[Page], browsers: Browsers, smaller: Smaller, *, rounds: 
         yield Measurement(page.name, "x growth", ms / took["smaller", page], None if page.is_search else MOST_GROWTH)
 
 
+def measure_reports(reports: list[Page], browsers: Browsers) -> Iterator[Measurement]:
+    """They have no target: each reads all the records of its period."""
+    for page, ms in milliseconds({page: partial(browsers.open, page) for page in reports}, rounds=1).items():
+        yield Measurement(page.name, "ms", ms)
+
+
 def measure_sweep(smaller: Smaller, *, rounds: int) -> Iterator[Measurement]:
     """Both sizes have the same open cases."""
 

@@ -15,8 +15,10 @@ from urllib.parse import urlencode
 
 from django.conf import settings
 from django.test import Client
+from django.utils import timezone
 
 from accounts.models import User
+from office.backup import folder as backups
 from office.benchmark.measuring import Failed
 
 _PATIENCE_SECONDS = 120
@@ -31,6 +33,7 @@ class Server:
 
 @contextmanager
 def serving() -> Iterator[Server]:
+    _as_if_backed_up()
     command = [sys.executable, "-c", "from config.command import main; main()", "serve", "--port", "0"]
     environment, log = {**os.environ, "DJANGO_SETTINGS_MODULE": "config.settings"}, settings.DATA_DIR / "server.log"
     with (
@@ -45,6 +48,12 @@ def serving() -> Iterator[Server]:
             yield Server(int(address[1]), process.pid, log)
         finally:
             process.kill()
+
+
+def _as_if_backed_up() -> None:
+    """It is a working day that is measured. A server with no backup from last night would start one at once."""
+    backups.default().mkdir(exist_ok=True)
+    (backups.default() / f"{timezone.localtime():%Y-%m-%d-%H%M%S}-{backups.Kind.NIGHTLY}.tar").touch()
 
 
 @dataclass(frozen=True)

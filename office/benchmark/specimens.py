@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from django.apps import apps
+from django.db import connection
 from django.db.models import AutoField, ForeignKey, Model
 
 from accounts.models import User
@@ -27,7 +28,8 @@ def links_of(table: Table) -> list[ForeignKey[Any, Any]]:
 
 def rows_of(specimens: Iterable[Case]) -> dict[Table, list[Row]]:
     """Reads every table whole, so call it while the office is small."""
-    tables = [each for each in apps.get_models(include_auto_created=True) if isinstance(each._meta.pk, _KEYS)]
+    made, every = connection.introspection.table_names(), apps.get_models(include_auto_created=True)
+    tables = [each for each in every if isinstance(each._meta.pk, _KEYS) and each._meta.db_table in made]
     targets: dict[Key, list[Key]] = {}
     pointing_at = defaultdict(list)
     for table in tables:

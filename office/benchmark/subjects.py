@@ -18,7 +18,7 @@ class Page:
     path: str
     shows: str
     times_baseline: float | None = 1
-    queries: int | None = 15
+    queries: int = 15
     is_search: bool = False  # A search reads every case's card, so it may grow with the office.
 
 
@@ -76,3 +76,8 @@ def lists() -> list[Page]:
         Page("Map", clerk, reverse("map"), 'id="pins"', times_baseline=None),
         *(Page(f"Search, {what}", clerk, path, "SW-20", 2, is_search=True) for what, path in searches.items()),
     ]
+
+
+def reports() -> list[Page]:
+    titles = {"board": "Monthly report to the Board", "ms4": "Figures for the MS4 annual report"}
+    return [Page(title, user_for("clerk"), f"{reverse('reports')}{key}/", title) for key, title in titles.items()]

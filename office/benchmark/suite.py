@@ -28,14 +28,10 @@ def run(*, cases: int, rounds: int, seconds: float) -> Iterator[Measurement]:
     smaller = Smaller.copy_of_this_one()
     loader.grow_to(cases)
     del loader
-    yield from measure(visited, browsers, smaller, rounds=rounds, seconds=seconds)
 
-
-def measure(
-    visited: list[subjects.Page], browsers: pages.Browsers, smaller: Smaller, *, rounds: int, seconds: float
-) -> Iterator[Measurement]:
     say("Timing pages")
     yield from pages.measure(visited, browsers, smaller, rounds=rounds)
+    yield from pages.measure_reports(subjects.reports(), browsers)
     say("Timing the sweep")
     yield from pages.measure_sweep(smaller, rounds=min(rounds, 5))
     say("Timing letters")

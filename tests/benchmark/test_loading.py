@@ -1,0 +1,62 @@
+"""Copies are whole cases of their own, and no list makes more queries for more of them."""
+
+from datetime import date
+
+import pytest
+from django.db import connection
+from django.urls import reverse
+
+from cases.models import Case, IndexCard
+from office.benchmark.copying import Copier
+from office.benchmark.loading import plan
+from office.benchmark.pages import queries
+from office.benchmark.specimens import rows_of
+from tests.finding.steps import bmp_on, stop_work
+from tests.finding.test_search import found
+
+
+@pytest.fixture
+def specimen(village):
+    case = village.file().case
+    village.approve_permit(case.applications.get())
+    bmp_on(case, next_inspection_on=date(2027, 6, 1))
+    stop_work(village, case)
+    return case
+
+
+def multiply(case, *, finished, still_open):
+    Copier([case]).add(plan(finished + still_open, still_open, [case], [case]), lambda done, tables: None)
+    IndexCard.rewrite_all()
+
+
+def sizes(case):
+    return {table: len(rows) for table, rows in rows_of([case]).items()}
+
+
+def test_a_copy_has_as_many_rows_as_its_specimen_and_shares_none(village, specimen):
+    before = sizes(specimen)
+    multiply(specimen, finished=2, still_open=1)
+    connection.check_constraints()
+    oldest = Case.objects.earliest("opened_on")
+    assert sizes(specimen) == sizes(oldest) == before and len(before) > 15
+    assert (oldest.number, oldest.permits.get().number) == ("SW-2017-0001", "SW-2017-0001-P1")
+    assert oldest.events.first().happened_on == oldest.opened_on == date(2017, 3, 13)  # 520 weeks earlier.
+    assert oldest.owner.user != specimen.owner.user and oldest.tax_keys != specimen.tax_keys
+    assert found(village, q=oldest.owner.name) == [oldest.title]
+    assert village.file().case.number == "SW-2027-0004"
+
+
+def test_no_list_makes_more_than_fifteen_queries_or_more_for_more_rows(village, specimen, client):
+    client.force_login(village.clerk)
+    cases = reverse("all_cases")
+    paths = [cases, *(f"{cases}?{asked}" for asked in ("q=sw20", "sort=status", "sort=owner", "status=stopped"))]
+    paths += map(reverse, ("all_permits", "register", "register_orders", "map", "enforcement", "tray"))
+    paths += [reverse("assurances_held"), f"{reverse('practices')}?q=bmp", "/api/v1/cases", "/api/v1/bmps"]
+
+    def counted():
+        return {path: queries(lambda path=path: client.get(path).getvalue()) for path in paths}
+
+    few = counted()
+    multiply(specimen, finished=30, still_open=30)
+    many = counted()
+    assert {path: many[path] for path in paths if not many[path] <= few[path] <= 15} == {}
