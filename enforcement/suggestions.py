@@ -1,10 +1,10 @@
 """What the portal can see for itself. It only suggests: a person opens a violation, or passes it over."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date, datetime
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from cases.clock import day_of
 from cases.law import law
@@ -13,6 +13,7 @@ from cases.words import long_date
 from enforcement.models import Action, PassedOver, Violation
 from ordinance.working_days import ONE_DAY
 from permits.models import Permit, ReleaseFinding
+from permits.models.construction import Duty, Repair, Work
 from permits.readiness import FINAL_INSPECTION
 from permits.site.record import UNDER_PERMIT, Site, sites, span_of
 from permits.site.shortfalls import shortfalls
@@ -30,18 +31,29 @@ class Suggestion:
     on: date
     text: str
     permit: Permit | None
-    evidence: Sequence[Document] = ()
+    evidence: Iterable[Document] = ()  # Not read until someone opens the violation.
 
 
 def suggestions(cases: QuerySet[Case], now: datetime) -> list[Suggestion]:
     overdue = Action.objects.overdue(day_of(now)).filter(Exists(cases.filter(pk=OuterRef("violation__case"))))
-    permitted = cases.filter(pk__in=Permit.objects.filter(state__in=UNDER_PERMIT).values("case"))
-    found = [each for site in sites(permitted, now) for each in _on_site(site)]
+    found = [each for site in sites(Case.objects.filter(pk__in=_with_a_record(cases)), now) for each in _on_site(site)]
     found += _notices_ignored(overdue)
     theirs = {each.case.pk for each in found}
     opened = Violation.objects.filter(case__in=theirs).order_by().values_list("suggestion", flat=True)
     handled = set(opened.union(PassedOver.objects.filter(case__in=theirs).values_list("key", flat=True)))
     return sorted((each for each in found if each.key not in handled), key=lambda each: (each.on, each.key))
+
+
+def _with_a_record(cases: QuerySet[Case]) -> list[int]:
+    """Those under permit where something has been recorded that could fall short."""
+    records = (
+        Work.objects.filter(permit=OuterRef("pk")),
+        Duty.objects.filter(permit=OuterRef("pk")),
+        ReleaseFinding.objects.filter(permit=OuterRef("pk"), condition=FINAL_INSPECTION, status="not_met"),
+        Repair.objects.filter(inspection__case=OuterRef("case")),
+    )
+    permits = Permit.objects.filter(Exists(cases.filter(pk=OuterRef("case"))), state__in=UNDER_PERMIT)
+    return list(permits.filter(Q(*map(Exists, records), _connector=Q.OR)).values_list("case", flat=True))
 
 
 def _on_site(site: Site) -> Iterator[Suggestion]:
@@ -71,7 +83,7 @@ def _failed_final_inspection(case: Case, permit: Permit) -> Iterator[Suggestion]
     decided = [each for each in findings if each.status != ReleaseFinding.Status.SUBMITTED]
     if decided and (last := decided[-1]).status == ReleaseFinding.Status.NOT_MET:
         text = f"The final inspection on {long_date(last.happened_on)} did not pass. {last.note}"
-        section, photos = law().cite("final_inspection"), list(last.evidence.all())
+        section, photos = law().cite("final_inspection"), last.evidence.all()
         yield Suggestion(case, f"final:{last.pk}", "conditions", section, last.happened_on, text, permit, photos)
 
 
@@ -84,5 +96,5 @@ def _notices_ignored(overdue: QuerySet[Action]) -> Iterator[Suggestion]:
     for action in earliest.values():
         violation = action.violation
         text = f"The notice of violation {violation.number} set {long_date(action.due_on)} for this: {action.text}"
-        key, on = f"ignored:{violation.pk}", action.due_on + ONE_DAY
+        key, on = f"ignored:{action.pk}", action.due_on + ONE_DAY
         yield Suggestion(violation.case, key, "notice_ignored", "", on, text, violation.permit)

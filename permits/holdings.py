@@ -62,7 +62,8 @@ class Statement:
 def statement(day: date, since: date | None = None) -> Statement:
     """Movements are counted from `since`, or from New Year's Day. A mistake and its reversal are left out."""
     since = since or day.replace(month=1, day=1)
-    entries = AssuranceEntry.objects.filter(happened_on__lte=day, reversal=None, reverses=None).order_by()
+    # By kind, because SQLite takes "reverses is null" for a single row and would read the whole ledger through it.
+    entries = AssuranceEntry.objects.filter(happened_on__lte=day, reversal=None).exclude(kind=Kind.REVERSAL).order_by()
     # One that is closed now held nothing on the day, unless something has happened to it since.
     still_open = Assurance.objects.filter(state__in=Assurance.OPEN).order_by().values("pk")
     changed_since = AssuranceEntry.objects.filter(happened_on__gt=day).order_by().values("assurance")

@@ -52,7 +52,7 @@ def attorney_referral(case: Case) -> Text:
     ]
     ledger = [
         [long_date(each.happened_on), f"{each.get_kind_display()}: {each.assurance}", dollars(each.cents)]
-        for each in AssuranceEntry.objects.filter(assurance__case=case, reversal=None, reverses=None)
+        for each in AssuranceEntry.objects.filter(assurance__case=case, reversal=None).exclude(kind="reversal")
     ]
     return say(
         "attorney_referral",

@@ -51,7 +51,12 @@ class Permit(FSMModelMixin, Indexed):
 
     class Meta:
         ordering = ["pk"]
-        indexes = [models.Index(fields=["issued_on", "id"]), models.Index(fields=["expires_on", "id"])]
+        indexes = [
+            models.Index(fields=["case", "state"]),
+            models.Index(fields=["issued_on", "id"]),
+            models.Index(fields=["expires_on", "id"]),
+            models.Index(fields=["impervious_allowance_sq_ft"]),
+        ]
 
     def get_absolute_url(self) -> str:
         return f"/permits/{self.number}/"

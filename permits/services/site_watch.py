@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from datetime import date, datetime, timedelta
 
-from django.db.models import Q
+from django.db.models import Exists, OuterRef
 
 from cases import outbox
 from cases.access import locked
@@ -27,14 +27,12 @@ DUTY_WARNING = timedelta(days=3)
 
 
 def cases_due(today: date) -> Iterable[Case]:
-    logged = Work.objects.filter(log_required=True, stabilized_on=None, start_on__lte=today)
-    repairs = Repair.objects.filter(done_at=None, inspection__strike=None)
-    duties = Duty.objects.filter(done_on=None, due_on__lte=today + DUTY_WARNING)
-    return cases_under_permit().filter(
-        Q(pk__in=logged.values("permit__case"))
-        | Q(pk__in=repairs.values("inspection__case"))
-        | Q(pk__in=duties.values("permit__case"))
-    )
+    """Asked of each site in turn, so that the finished are never read."""
+    permit = {"permit__case": OuterRef("pk")}
+    logged = Work.objects.filter(log_required=True, stabilized_on=None, start_on__lte=today, **permit)
+    repairs = Repair.objects.filter(done_at=None, inspection__strike=None, inspection__case=OuterRef("pk"))
+    duties = Duty.objects.filter(done_on=None, due_on__lte=today + DUTY_WARNING, **permit)
+    return cases_under_permit().filter(Exists(logged) | Exists(repairs) | Exists(duties))
 
 
 def attend(case: Case, now: datetime) -> None:

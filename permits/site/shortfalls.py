@@ -3,6 +3,7 @@
 Each function takes a `Site` from `permits.site.record`: `site_of(case, now)`, or `sites(cases_under_permit(), now)`.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
 
@@ -25,8 +26,8 @@ class Shortfall:
     inspection: Inspection | None = None
 
     @property
-    def photos(self) -> list[Document]:
-        return list(self.inspection.photos.all()) if self.inspection else []
+    def photos(self) -> Iterable[Document]:
+        return self.inspection.photos.all() if self.inspection else []
 
 
 def shortfalls(site: Site) -> list[Shortfall]:

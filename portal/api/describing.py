@@ -3,9 +3,9 @@
 from datetime import date
 from typing import Any
 
-from django.db.models import Prefetch, QuerySet
+from django.db.models import Prefetch, Q, QuerySet
 
-from accounts.models import User
+from accounts.models import Role, User
 from ordinance.working_days import ONE_DAY
 from portal.api.shapes import ApplicationRecord, BmpRecord, CaseRecord, Location, PermitRecord
 from portal.finding import statuses
@@ -20,7 +20,9 @@ def cases_for(user: User, today: date) -> QuerySet[Any]:
 
 
 def permits_for(user: User, today: date) -> QuerySet[Any]:
-    return statuses.permits_as_of(today).filter(readable(user, "case__")).select_related("case")
+    # No draft has a permit, so staff's can be counted without reading their cases.
+    theirs = Q() if user.holds(*Role) else readable(user, "case__")
+    return statuses.permits_as_of(today).filter(theirs).select_related("case")
 
 
 def bmps_for(user: User, today: date) -> QuerySet[Any]:

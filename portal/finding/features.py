@@ -56,8 +56,8 @@ def _sites(user: User, filters: MapFilters, today: date) -> list[QuerySet[Any]]:
     if status == "current":
         cases = cases.alias(status=statuses.case_status(today)).exclude(status__in=_FINISHED)
     elif status:
-        cases = cases.filter(statuses.with_status(status, today, even_if_outranked=()))
-    return [cases.filter(statuses.is_live()), cases.exclude(statuses.is_live())]
+        cases = cases.filter(statuses.with_status(status, today, or_open_review=False))
+    return [cases.filter(statuses.is_open(today)), cases.exclude(statuses.is_open(today))]
 
 
 def _bmps(user: User, filters: MapFilters, today: date) -> list[QuerySet[Any]]:

@@ -96,7 +96,9 @@ def sorted_by(column: Column, rows: QuerySet[Any], *, descending: bool = False) 
     if column.runs:
         for which, order in column.runs()[:: -1 if descending else 1]:
             yield ordered(rows.filter(which), order)
+    elif isinstance(column.order, F):
+        blank = f"{column.order.name}__isnull"  # type: ignore[attr-defined]
+        yield ordered(rows.filter(**{blank: False}), column.order)
+        yield ordered(rows.filter(**{blank: True}), None)
     else:
-        rows = rows.alias(sorted_by=column.order)
-        yield ordered(rows.filter(sorted_by__isnull=False), column.order)
-        yield ordered(rows.filter(sorted_by__isnull=True), None)
+        yield ordered(rows, column.order)

@@ -4,8 +4,8 @@ import re
 from collections import defaultdict
 
 from django.db.models import F, Q, Value
-from django.db.models.functions import StrIndex
-from django.db.models.lookups import LessThanOrEqual
+from django.db.models.functions import Sign, StrIndex
+from django.db.models.lookups import Exact
 
 from cases.models import IndexCard
 from cases.models.index import bare
@@ -48,7 +48,8 @@ def _on_card(term: str, card: str, *, before: str = "") -> Q:
     anywhere = Q(**{f"{card}words__contains": term})  # The quicker test, so it comes first.
     if not before:
         return anywhere
-    return anywhere & Q(LessThanOrEqual(StrIndex(f"{card}words", Value(term)), F(card + before)))
+    # Not "<=", which PostgreSQL guesses to hold for a third of the cards, when it holds for nearly all.
+    return anywhere & ~Q(Exact(Sign(StrIndex(f"{card}words", Value(term)) - F(card + before)), 1))
 
 
 def cases_matching(words: str, case: str = "", *, before: str = "numbers_end") -> Q:

@@ -67,7 +67,9 @@ def _site(case: Case) -> dict[str, Any]:
 def permits(request: HttpRequest) -> HttpResponse:
     filters, today = PermitFilters(request), clock.today()
     every = statuses.permits_as_of(today)
-    issued = filters.narrow(every.exclude(issued_on=None), since="issued_on__gte", until="issued_on__lte").filter(
+    issued = filters.narrow(
+        every.filter(issued_on__isnull=False), since="issued_on__gte", until="issued_on__lte"
+    ).filter(
         statuses.permit_with_status(filters.chosen.get("status", ""), today),
         rows_matching(filters.chosen.get("q", ""), "number", public=True),
     )

@@ -3,14 +3,13 @@
 The date decides: an expiry or a lapse shows whether or not the sweep has recorded it.
 """
 
-from collections.abc import Collection
 from datetime import date
 from functools import lru_cache
-from itertools import takewhile
 from typing import Any, NamedTuple
 
-from django.db import models
-from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery, Value, When
+from django.db import DEFAULT_DB_ALIAS, models
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery, Value, When
+from django.db.models.expressions import RawSQL
 from django.db.models.functions import Coalesce
 from django.db.models.lookups import Exact
 
@@ -47,6 +46,7 @@ PERMITS = _table(
     _own(Permit.State.VOID, "plain"),
 )
 _LIVE_PERMITS = [Permit.State.REVOKED, Permit.State.EXPIRED, Permit.State.ACTIVE, Permit.State.APPROVED]
+_ENDED_PERMITS = [Permit.State.TERMINATED, Permit.State.VOID]
 # Most pressing first.
 CASES = _table(
     ("stopped", "Stop-work order", "bad"),
@@ -127,35 +127,47 @@ def permits_by_status() -> list[tuple[Q, Any]]:
     return [(Q(state__in=_LIVE_PERMITS), rank(PERMITS)), (Q(state="terminated"), None), (Q(state="void"), None)]
 
 
-def is_live() -> Q:
-    """Cases with a permit, a review or an order that is still open."""
-    permits = Permit.objects.filter(state__in=_LIVE_PERMITS).order_by().values("case")
-    reviews = Application.objects.filter(state__in=OPEN).order_by().values("case")
-    orders = Order.objects.filter(lifted_on=None).order_by().values("violation__case")
-    return Q(pk__in=permits.union(reviews, orders, all=True))
+def _compiled(expression: Any) -> RawSQL:
+    """Building SQL about a case's status takes longer than running it. The result suits no subquery of cases."""
+    query = Case.objects.annotate(it=expression).query
+    it = query.annotations["it"]
+    return RawSQL(*query.get_compiler(DEFAULT_DB_ALIAS).compile(it), output_field=it.output_field)
 
 
-@lru_cache(maxsize=2)
-def _conditions(today: date) -> dict[str, Q]:
-    """Most pressing first. Each open status is a short list of cases, which the database makes once from an index."""
+def _open(today: date) -> dict[str, QuerySet[Any]]:
+    """The cases that each open status is true of, most pressing first. Each is a short list, read from an index."""
     stops = Order.objects.in_force().filter(kind=Order.Kind.STOP_WORK)
-    live = {
+    others = {
         **{key: Permit.objects.filter(_of_status(key, today)) for key in ("revoked", "expired", "active")},
         "unissued": Permit.objects.filter(state=Permit.State.APPROVED),
         "in_review": filed_as_of(today).filter(state=State.IN_REVIEW, standing=State.IN_REVIEW),
         "waiting": Application.objects.filter(state=State.WAITING),
     }
-    permits = permits_as_of(today).filter(case=OuterRef("pk"))
     return {
-        "stopped": Q(pk__in=stops.values("violation__case")),
-        **{key: Q(pk__in=rows.values("case")) for key, rows in live.items()},
-        **{key: Q(Exists(permits.filter(status=key))) for key in ("terminated", "void")},
+        "stopped": stops.order_by().values("violation__case"),
+        **{key: rows.order_by().values("case") for key, rows in others.items()},
     }
 
 
-def case_status(today: date) -> models.Case:
+def _among(*lists: QuerySet[Any]) -> Q:
+    """As one list, since PostgreSQL misjudges several and then reads every case."""
+    return Q(pk__in=lists[0].union(*lists[1:], all=True))
+
+
+def _ended_permits() -> QuerySet[Any]:
+    return Permit.objects.filter(case=OuterRef("pk"), state__in=_ENDED_PERMITS)
+
+
+def _latest(today: date) -> Coalesce:
+    return Coalesce(Subquery(_filed(today).values("standing")[:1]), Value("none"))
+
+
+@lru_cache(maxsize=2)
+def case_status(today: date) -> RawSQL:
     """A key of CASES."""
-    return first_of(_conditions(today), Coalesce(Subquery(_filed(today).values("standing")[:1]), Value("none")))
+    ended = Subquery(_ended_permits().order_by("state").values("state")[:1])  # Terminated comes before void.
+    otherwise = Coalesce(ended, _latest(today), output_field=models.CharField())
+    return _compiled(first_of({key: Q(pk__in=cases) for key, cases in _open(today).items()}, otherwise))
 
 
 def cases_as_of(cases: QuerySet[Case], today: date) -> QuerySet[Any]:
@@ -163,28 +175,27 @@ def cases_as_of(cases: QuerySet[Case], today: date) -> QuerySet[Any]:
     return cases.annotate(status=case_status(today))
 
 
+@lru_cache(maxsize=2)
+def is_open(today: date) -> Q:
+    return Q(_compiled(_among(*_open(today).values())))
+
+
+@lru_cache(maxsize=64)
+def with_status(key: str, today: date, *, or_open_review: bool = True) -> Q:
+    """A case is also found by an open review, such as an amendment's, that its permit's status outranks."""
+    lists = _open(today)
+    if key in lists:
+        above = [] if or_open_review and key in OPEN else list(lists.values())[: list(lists).index(key)]
+        return Q(_compiled(Q(pk__in=lists[key]) & (~_among(*above) if above else Q())))
+    terminated = Exists(_ended_permits().filter(state=Permit.State.TERMINATED))
+    finished = {"terminated": Q(terminated), "void": Q(Exists(_ended_permits().filter(state="void")), ~terminated)}
+    no_permit = Q(~Exists(_ended_permits()), Exact(_latest(today), key))
+    return Q(_compiled(finished.get(key, no_permit))) & ~is_open(today)
+
+
 def cases_by_status(today: date) -> list[tuple[Q, Any]]:
     """Open work, then the terminated, then the rest. Each part comes with what it is sorted by."""
-    conditions, places = _conditions(today), {key: place for place, key in enumerate(CASES)}
-    latest = _filed(today).annotate(status=F("standing")).values_list(rank(CASES))[:1]
-    whens = [When(condition, then=places[key]) for key, condition in conditions.items()]
-    is_open, terminated = _outranked("terminated", today), conditions["terminated"]
-    return [
-        (is_live() & is_open, models.Case(*whens)),
-        (terminated & ~is_open, None),
-        (~terminated & ~is_open, models.Case(whens[-1], default=Coalesce(Subquery(latest), places["none"]))),
-    ]
-
-
-def _outranked(key: str, today: date) -> Q:
-    """The case has a more pressing status than this."""
-    above = takewhile(lambda each: each[0] != key, _conditions(today).items())
-    return Q(*(condition for _, condition in above), _connector=Q.OR)
-
-
-def with_status(key: str, today: date, *, even_if_outranked: Collection[str] = OPEN) -> Q:
-    """A case is also found by an open review, such as an amendment's, that its permit's status outranks."""
-    if not (condition := _conditions(today).get(key)):
-        latest = Subquery(_filed(today).values("standing")[:1])
-        condition = ~Q(Exists(_filed(today))) if key == "none" else Q(Exact(latest, key))
-    return condition if key in even_if_outranked else condition & ~_outranked(key, today)
+    terminated, status = with_status("terminated", today), case_status(today)
+    places = " ".join(f"WHEN '{key}' THEN {place}" for place, key in enumerate(CASES))
+    place = RawSQL(f"CASE {status.sql} {places} END", status.params, output_field=models.IntegerField())
+    return [(is_open(today), place), (terminated, None), (~terminated & ~is_open(today), place)]

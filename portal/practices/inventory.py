@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, prefetch_related_objects
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
@@ -40,7 +40,7 @@ _NEXT_INSPECTION = Column("Next inspection", order=F("next_inspection_on"))
 
 def visible_to(user: User) -> QuerySet[Practice]:
     """For staff, who see no draft, and are only applicants on their own cases."""
-    return Practice.objects.exclude(case__opened_on=None).filter(not_own_case(user))
+    return Practice.objects.exclude(case__in=Case.objects.filter(opened_on=None)).filter(not_own_case(user))
 
 
 @staff_view(STAFF)
@@ -81,6 +81,7 @@ def on_case(request: HttpRequest, case: Case) -> HttpResponse:
 
 @about(Practice, ANYONE_ON_CASE)
 def record(request: HttpRequest, practice: Practice) -> HttpResponse:
+    prefetch_related_objects([practice], "responsibilities__party")
     staff, responsible = can_of(request).staff, practice.responsible
     history = practice.history.select_related("letter", "work__charge", "actor").prefetch_related("documents")
     # Those who built the site see what passed while it was theirs, and no later owner's affairs.

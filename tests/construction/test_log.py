@@ -102,7 +102,7 @@ def test_a_village_inspection_sends_its_report_and_is_no_stand_in_for_the_holder
     assert "data:image/jpeg" in visit.report.html
     assert days(site(village, permit).due) == [10]
     [failed] = shortfalls.failed_village_inspections(site(village, permit))
-    assert (failed.on, failed.photos, failed.ongoing) == (date(2027, 3, 8), [taken], True)
+    assert (failed.on, list(failed.photos), failed.ongoing) == (date(2027, 3, 8), [taken], True)
     with pytest.raises(NotAllowed):
         inspect(village, permit, by=village.owner, by_village=True)
 

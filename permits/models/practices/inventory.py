@@ -58,7 +58,7 @@ class Practice(Indexed):
 
     class Meta:
         ordering = ["pk"]
-        indexes = [models.Index(fields=["state", "next_inspection_on"])]
+        indexes = [models.Index(fields=["state", "next_inspection_on", "id"])]
 
     def __str__(self) -> str:
         return f"{self.name} ({self.number})"

@@ -124,7 +124,7 @@ def tell_issuer(entries: Sequence[AssuranceEntry], *, actor: User, now: datetime
 
 def unpaid_items(case: Case) -> list[tuple[str, int]]:
     """The account's balance as charges. A payment settles a charge of its exact amount, or else the oldest."""
-    lines = list(case.account.filter(reversal=None, reverses=None))
+    lines = list(case.account.filter(reversal=None).exclude(kind=AccountEntry.Kind.REVERSAL))
     charges = [line for line in lines if line.kind == AccountEntry.Kind.CHARGE]
     for payment in (line for line in lines if line.kind == AccountEntry.Kind.PAYMENT):
         if settled := [each for each in charges if each.cents == -payment.cents and each.pk < payment.pk]:
