@@ -8,7 +8,7 @@ from django.db import models
 from accounts.models import User
 from accounts.refusals import Refused, require_text
 from cases import outbox
-from cases.access import DESK
+from cases.access import DESK, REVIEWER
 from cases.letters import issuing
 from cases.models import Delivery, Document, Letter
 from cases.restored import is_held
@@ -111,6 +111,8 @@ def record_lost_notice(
         if application.state == Application.State.IN_REVIEW and sent_on > period.due_on:
             raise Refused(f"The notice counts only if it went out by {long_date(period.due_on)}.", field="sent_on")
         require_text(reason, "Say what the notice said.", field="reason")
+        if notice != Notice.REQUEST and not documents and not REVIEWER.allows(actor, application.case):
+            raise Refused("Attach a copy. Only a reviewer can enter a decision without one.", field="documents")
         summary = f"Entered again after a restore: {notice.label.lower()} went out on {long_date(sent_on)}"
         case = application.case
         record(case, "notice_reentered", summary, detail=reason, documents=documents, actor=actor, now=now, shared=True)

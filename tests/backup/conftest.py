@@ -1,6 +1,6 @@
 import pytest
 
-from tests.office.conftest import mail_server  # noqa: F401 - a fixture
+from tests.deploy.conftest import bucket, mail_server  # noqa: F401 - fixtures
 
 
 @pytest.fixture(autouse=True)

@@ -88,6 +88,16 @@ def test_the_hold_gives_the_office_no_more_time(village):
         reenter(village, application, Notice.DISAPPROVAL, date(2027, 3, 15))
 
 
+def test_a_clerk_enters_a_decision_only_with_a_copy_of_it(village):
+    application = village.file()
+    restore(village)
+    entry = {"notice": Notice.APPROVAL, "sent_on": date(2027, 3, 9), "reason": "Approved.", **village.by(village.clerk)}
+    with pytest.raises(Refused, match="Attach a copy"):
+        late_records.record_lost_notice(application, **entry)
+    late_records.record_lost_notice(application, documents=[village.upload(by=village.clerk)], **entry)
+    assert fresh(application).state == "approved"
+
+
 def test_a_letter_in_the_tray_counts_only_if_it_really_went_in_time(village):
     application = village.file_on_paper()
     approval = Approval(terms=Terms(expires_on=date(2027, 12, 31), engineer_waived=True))

@@ -14,6 +14,7 @@ from tests.backup.steps import (
     FIRST_FORMAT,
     ROOT,
     assert_same_office,
+    documents,
     environment,
     members,
     rewrite,
@@ -21,6 +22,7 @@ from tests.backup.steps import (
     tables,
     with_value,
 )
+from tests.deploy.office import wait_until
 
 LOOK_AROUND = """
 import json
@@ -37,6 +39,7 @@ from tests.village import PASSWORD
 
 client, reviewer = Client(), User.objects.get(is_reviewer=True)
 client.force_login(reviewer)
+User.objects.update(last_login=None)  # As the backup has it.
 with transaction.atomic():
     added = new_case(clock.now())
     transaction.set_rollback(True)
@@ -133,12 +136,17 @@ def test_a_restore_that_fails_at_its_last_document_changes_nothing(office, tmp_p
 
 
 @pytest.mark.slow
-def test_a_ruined_database_is_set_aside_only_when_asked(office):
+def test_a_ruined_database_is_set_aside_when_asked_and_another_towns_figures_come_back(office, tmp_path):
+    def change(found, manifest):
+        found["parameters.toml"] = b'chapter = "chapter 77"\n'
+        manifest["time_zone"] = "America/Detroit"
+
+    town = rewrite(FIRST_FORMAT, tmp_path / "town.tar", change)
     (office / "stormdesk.sqlite3").write_bytes(b"ruined" * 1000)
-    assert "cannot be read" in stormdesk(office, "restore", FIRST_FORMAT, fails=True)
-    stormdesk(office, "restore", FIRST_FORMAT, "--replace")
+    assert "cannot be read" in stormdesk(office, "restore", town, fails=True)
+    assert "Set STORMDESK_TIME_ZONE=America/Detroit" in stormdesk(office, "restore", town, "--replace")
     assert [path.read_bytes() for path in office.glob("*.set-aside-*[0-9]")] == [b"ruined" * 1000]
-    assert look_around(office) == AS_IT_WAS
+    assert look_around(office) == {**AS_IT_WAS, "chapter": "chapter 77"}
 
 
 @pytest.mark.slow
@@ -148,7 +156,8 @@ def test_an_office_that_is_being_served_is_backed_up_but_not_restored(office):
         try:
             assert any("Press Ctrl+C" in printed for printed in server.stdout)
             assert "Stormdesk is running" in stormdesk(office, "restore", FIRST_FORMAT, "--replace", fails=True)
-            (nightly,) = (office / "backups").glob("*-nightly.tar")  # Overdue, so made as the server started.
+            wait_until(lambda: list(office.glob("backups/*-nightly.tar")), "the overdue nightly backup is made")
+            (nightly,) = office.glob("backups/*-nightly.tar")
             assert "Every checksum is right" in stormdesk(office, "restore", nightly, "--check")
         finally:
             server.terminate()
@@ -161,17 +170,6 @@ def test_an_office_that_is_being_served_is_backed_up_but_not_restored(office):
 def test_the_demo_and_a_real_office_do_not_replace_each_other(office, tmp_path):
     demo = rewrite(FIRST_FORMAT, tmp_path / "demo.tar", lambda found, manifest: manifest.update(demo=True))
     assert "cannot replace each other" in stormdesk(office, "restore", demo, "--replace", fails=True)
-
-
-@pytest.mark.slow
-def test_another_towns_figures_come_back_and_its_time_zone_is_asked_for(tmp_path):
-    def change(found, manifest):
-        found["parameters.toml"] = b'chapter = "chapter 77"\n'
-        manifest["time_zone"] = "America/Detroit"
-
-    printed = stormdesk(tmp_path / "town", "restore", rewrite(FIRST_FORMAT, tmp_path / "town.tar", change))
-    assert "Set STORMDESK_TIME_ZONE=America/Detroit" in printed
-    assert look_around(tmp_path / "town") == {**AS_IT_WAS, "chapter": "chapter 77"}
 
 
 @pytest.mark.slow
@@ -195,3 +193,13 @@ def test_an_earlier_release_refuses_an_upgraded_office_but_can_go_back_to_its_ba
         database.execute("INSERT INTO django_migrations VALUES (NULL, 'cases', '9999_later', '2030-01-01')")
     assert "newer release" in stormdesk(office, "serve", "--port", "0", fails=True)
     assert "set-aside" in stormdesk(office, "restore", FIRST_FORMAT, "--replace")
+
+
+@pytest.mark.slow
+def test_documents_move_into_a_bucket_and_are_backed_up_from_it(bucket, tmp_path):
+    office = tmp_path / "office"
+    stormdesk(office, "restore", FIRST_FORMAT, **bucket.variables)
+    assert {f"documents/{path}" for path in bucket.paths()} == set(documents(FIRST_FORMAT))
+    stormdesk(office, "backup", tmp_path / "again.tar", **bucket.variables)
+    assert_same_office(FIRST_FORMAT, tmp_path / "again.tar")
+    assert not (office / "documents").exists()

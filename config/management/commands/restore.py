@@ -24,6 +24,7 @@ class Command(OfficeCommand):
         return nullcontext()  # A check needs no office, and a restore takes it for itself alone.
 
     def handle(self, *args: Any, file: Path, replace: bool, check: bool, **options: Any) -> None:
+        settings.DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
         with reading.opened(file) as archive:
             found = archive.manifest
             what = f"{count(found.cases, 'case')} and {count(archive.documents, 'document')}"
