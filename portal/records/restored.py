@@ -15,11 +15,12 @@ from office import postman
 from office.services import after_restore
 from ordinance.review import ON_THE_CLOCK
 from portal.actions import Page, act
+from portal.finding.visible import office_cases
 from portal.forms import fields
 from portal.forms.attachments import Attachments
 from portal.forms.base import Form
 from portal.rules import about, by, staff_view, user_of
-from portal.today.deadlines import Deadline, deadlines
+from portal.today.deadlines import SITE_INSPECTIONS, Deadline, Kind, deadlines
 from reviews.models import Application
 from reviews.services import late_records
 from reviews.services.late_records import Notice
@@ -37,7 +38,7 @@ def fell_due(request: HttpRequest) -> HttpResponse:
         "lapsing": lapsing,
         "own_lapsing": Application.objects.past_due(today).count() - len(lapsing),
         "running": running.select_related("case", "period").order_by("period__due_on", "pk"),
-        "passed": _passed(user, clock.day_of(since), today),
+        "passed": _passed(user, since, today),
         "mail_waiting": postman.queued().count(),
     }
     done = "The office is released. Its deadlines and mail run again."
@@ -66,11 +67,10 @@ def _release_form(request: HttpRequest, since: datetime, lapsing: int) -> Form:
     return form
 
 
-def _passed(user: User, since: date, today: date) -> list[Deadline]:
-    def day(deadline: Deadline) -> date:
-        return clock.day_of(deadline.when) if isinstance(deadline.when, datetime) else deadline.when
-
-    return sorted((each for each in deadlines(user, today) if since <= day(each) < today), key=day)
+def _passed(user: User, since: datetime, today: date) -> list[Deadline]:
+    """As they stood at the backup. Reviews have their own list, and site inspections their logs."""
+    kinds = set(Kind) - SITE_INSPECTIONS - {Kind.REVIEW}
+    return [each for each in deadlines(office_cases(user), since, kinds) if clock.day_of(since) <= each.day < today]
 
 
 class LostNoticeForm(Form):

@@ -54,6 +54,16 @@ def test_an_administrator_gets_nothing_of_their_own_case(village, administrator)
     assert case.number not in page and "Ask a colleague" in page
 
 
+def test_the_restored_page_lists_what_has_fallen_due_since_the_backup(village, administrator):
+    expired, in_force = (village.approve_permit(village.file(), expires_on=date(2027, 3, day)) for day in (22, 23))
+    village.file(title="Overdue barn")
+    village.configure(held_since=village.now)
+    village.go_to(date(2027, 3, 23))
+    page = administrator.get(reverse("restored")).text
+    assert f"Permit {expired.number} expires" in page and f"Permit {in_force.number} expires" not in page
+    assert "Overdue barn" in page and "To olive@sampleton.example" in page
+
+
 def test_a_folder_that_will_not_do_is_refused_with_the_reason(administrator, settings, tmp_path):
     (tmp_path / "stormdesk-village-of-sampleton").write_text("in the way")
     for typed, told in [
