@@ -3,6 +3,7 @@ from decimal import Decimal
 
 from cases.models import Case
 from enforcement.models import Violation
+from enforcement.services import violations
 from enforcement.suggestions import suggestions
 from office import tasks
 from permits.services import site_notices
@@ -57,3 +58,15 @@ def test_only_a_notice_that_was_served_can_be_ignored(village, violation):
     assert seen(village) == {}
     steps.serve(village, letter, on=march(1))
     assert (seen(village)["ignored"].practice, seen(village)["ignored"].on) == ("notice_ignored", march(6))
+
+
+def test_passing_over_one_ignored_notice_does_not_hide_the_next(village, violation):
+    steps.serve(village, steps.notice(village, violation))
+    village.go_to(march(8))
+    passed = {"text": "Ignored.", "reason": "It rained all week."}
+    violations.pass_over(violation.case, seen(village)["ignored"].key, **passed, **village.by(village.inspector))
+    assert seen(village) == {}
+
+    steps.serve(village, steps.notice(village, violation, due=march(12)))
+    village.go_to(march(15))
+    assert seen(village)["ignored"].on == march(13)
