@@ -12,6 +12,8 @@ from decimal import Decimal
 from functools import partial, wraps
 from operator import itemgetter
 from typing import Any, TypeVar, TypeVarTuple
+from uuid import uuid4
+from weakref import WeakKeyDictionary
 
 from django.conf import settings
 from django.core.exceptions import EmptyResultSet
@@ -21,6 +23,7 @@ from django.db.models.base import ModelState
 from django.db.models.query import FlatValuesListIterable, ModelIterable, ValuesListIterable
 
 from accounts.models import User
+from cases.models import Case
 
 Reads = Mapping[str, QuerySet[Any, Any]]
 Found = dict[str, list[Any]]
@@ -32,6 +35,7 @@ _PACKED = {
     "postgresql": "(SELECT json_agg(json_build_array({columns}))::text FROM ({rows}) part)",
 }
 _MOST_KEPT = 64
+_ANY_CASE = -2_000_000_001  # Stands for the key in a kept statement. No real value is this.
 _MOST_COLUMNS = 100  # PostgreSQL's limit on a function's arguments.
 
 
@@ -42,20 +46,41 @@ def together(**reads: QuerySet[Any, Any]) -> Found:
 def prepared(reads: Callable[[*Arguments], Reads]) -> Callable[[*Arguments], Found]:
     """As `together`, for a function whose querysets depend on nothing but its arguments and the ordinance.
 
-    Building a queryset takes longer than running it, so the SQL is kept. The rows never are.
+    Building a queryset takes longer than running it, so the SQL is kept, and PostgreSQL keeps its plan. The rows
+    never are.
     """
-    statements: dict[Hashable, _Statement] = {}
+    statement = _keeping(reads)
 
     @wraps(reads)
     def run(*arguments: *Arguments) -> Found:
-        key = (settings.TOWN_PARAMETERS, *map(_identity, arguments))
-        if not (statement := statements.get(key)):
-            if len(statements) >= _MOST_KEPT:
-                statements.clear()
-            statement = statements[key] = _Statement(reads(*arguments))
-        return statement.run()
+        return statement(*arguments).run(keep_plan=connection.vendor == "postgresql")
 
     return run
+
+
+def prepared_on_case(reads: Callable[[Case, *Arguments], Reads]) -> Callable[[Case, *Arguments], Found]:
+    """One statement serves every case, so the function may use nothing of its case but the key."""
+    statement = _keeping(lambda *arguments: reads(Case(pk=_ANY_CASE), *arguments))
+
+    @wraps(reads)
+    def run(case: Case, /, *arguments: *Arguments) -> Found:
+        return statement(*arguments).run(case=case.pk)
+
+    return run
+
+
+def _keeping(reads: Callable[..., Reads]) -> Callable[..., "_Statement"]:
+    statements: dict[Hashable, _Statement] = {}
+
+    def statement(*arguments: Any) -> _Statement:
+        key = (settings.TOWN_PARAMETERS, *map(_identity, arguments))
+        if not (kept := statements.get(key)):
+            if len(statements) >= _MOST_KEPT:
+                statements.clear()
+            kept = statements[key] = _Statement(reads(*arguments))
+        return kept
+
+    return statement
 
 
 def _identity(argument: Any) -> Any:
@@ -73,8 +98,9 @@ def one_of(rows: QuerySet[Any, Any]) -> QuerySet[Any, tuple[Any]]:
     return rows.order_by().values_list("pk")[:1]
 
 
-def any_exist(*querysets: QuerySet[Any, Any]) -> bool:
-    return any(together(**{str(place): one_of(rows) for place, rows in enumerate(querysets)}).values())
+def one_of_each(*querysets: QuerySet[Any, Any]) -> Reads:
+    """For `any(found.values())`."""
+    return {str(place): one_of(rows) for place, rows in enumerate(querysets)}
 
 
 def grouped(rows: Iterable[Row], key: str) -> defaultdict[Any, list[Row]]:
@@ -108,12 +134,26 @@ class _Statement:
         self._parts = {name: _Part(rows) for name, rows in reads.items()}
         self._sql = f"SELECT {', '.join(part.sql for part in self._parts.values())}"
         self._params = [each for part in self._parts.values() for each in part.params]
+        self._plans: WeakKeyDictionary[Any, str] = WeakKeyDictionary()
 
-    def run(self) -> Found:
+    def run(self, *, keep_plan: bool = False, case: int | None = None) -> Found:
         with connection.cursor() as cursor:
-            cursor.execute(self._sql, self._params)
+            if keep_plan:
+                self._execute_planned(cursor)
+            else:
+                cursor.execute(self._sql, [case if each == _ANY_CASE else each for each in self._params])
             packed = cursor.fetchone()
         return {name: part.unpack(text) for (name, part), text in zip(self._parts.items(), packed, strict=True)}
+
+    def _execute_planned(self, cursor: Any) -> None:
+        """PostgreSQL takes twice as long to plan Today's statement as to run it. A plan ends with its connection."""
+        if name := self._plans.get(connection.connection):
+            cursor.execute(f"EXECUTE {name}")
+            return
+        name = f"together_{uuid4().hex}"
+        cursor.execute(f"PREPARE {name} AS {self._sql}; EXECUTE {name}", self._params)
+        cursor.nextset()
+        self._plans[connection.connection] = name
 
 
 class _Part:

@@ -23,7 +23,7 @@ def one_office_a_page(handle: Callable[[HttpRequest], HttpResponse]) -> Callable
     def reading_once(request: HttpRequest) -> HttpResponse:
         if request.method == "POST":
             return handle(request)
-        with Office.unchanging(), only_reading():
+        with only_reading():
             return handle(request)
 
     return reading_once

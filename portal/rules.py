@@ -14,7 +14,7 @@ from accounts.models import User
 from cases import access, clock
 from cases.access import Who
 from cases.models import Case
-from cases.together import Found, one_of, together
+from cases.together import Reads, one_of, prepared_on_case
 from permits.models import Permit
 from reviews.models import Application
 from reviews.services.lapses import settle
@@ -77,7 +77,7 @@ def about(model: type[Model], needs: Who) -> Callable[[View], View]:
             application = record if isinstance(record, Application) else getattr(record, "application", None)
             case = record if isinstance(record, Case) else (application or record).case
             user, now = user_of(request), clock.now()
-            found = _on_arrival(user, case, clock.day_of(now))
+            found = _on_arrival(case, user, clock.day_of(now))
             can = request.can = Can(user, case, set(found["places"]))  # type: ignore[attr-defined]
             # Not found, rather than forbidden: a stranger learns nothing, and staff learn nothing of drafts.
             if not can.do(access.ANYONE_ON_CASE) or (application and not application.submission_id and not can.party):
@@ -104,12 +104,13 @@ def _with_case(model: type[Model]) -> QuerySet[Any]:
     return records.select_related(wanted[0]) if wanted else records
 
 
-def _on_arrival(user: User, case: Case, today: date) -> Found:
-    return together(
-        places=access.places_of(user).filter(case=case).values_list("role", flat=True),
-        lapsed=one_of(Application.objects.filter(case=case).past_due(today)),
-        expired=one_of(Permit.objects.filter(case=case).past_expiry(today)),
-    )
+@prepared_on_case
+def _on_arrival(case: Case, user: User, today: date) -> Reads:
+    return {
+        "places": access.places_of(user).filter(case=case).values_list("role", flat=True),
+        "lapsed": one_of(Application.objects.filter(case=case).past_due(today)),
+        "expired": one_of(Permit.objects.filter(case=case).past_expiry(today)),
+    }
 
 
 class Can:

@@ -1,14 +1,8 @@
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
-from functools import cache
-
 from django.conf import settings
 from django.db import models
 
 from cases.models.permanent import Permanent
-
-_read_once: ContextVar[Callable[[], "Office"]] = ContextVar("office")
+from cases.reading import asked_once
 
 
 class WrongMode(Exception):
@@ -69,21 +63,8 @@ class Office(models.Model):
     mail_tested = models.BooleanField(default=False)
 
     @classmethod
+    @asked_once
     def load(cls) -> "Office":
-        return _read_once.get(cls._read)()
-
-    @classmethod
-    @contextmanager
-    def unchanging(cls) -> Iterator[None]:
-        """For work that changes no setting: the row is read once, however often it is asked for."""
-        before = _read_once.set(cache(cls._read))
-        try:
-            yield
-        finally:
-            _read_once.reset(before)
-
-    @classmethod
-    def _read(cls) -> "Office":
         """Marks a new database as demo or real, and refuses the other mode's ever after."""
         office, _ = cls.objects.get_or_create(pk=1, defaults={"is_demo": settings.DEMO})
         cls.check_mode(office.is_demo)

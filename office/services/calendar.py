@@ -31,10 +31,13 @@ def pending_moves(today: date, user: User) -> list[Move]:
 
 def moves_among(applications: Iterable[Application], today: date) -> list[Move]:
     calendar, moves = office_calendar(today), []
+    counted: dict[tuple[date, int, date | None], date] = {}  # Many came in on the same day.
     for application in applications:
         period = application.clock
         if application.state != Application.State.IN_REVIEW or period.due_on < today:
             continue
-        if (due := due_date(application, period.received_on, period.length, calendar)) != period.due_on:
+        if (terms := (period.received_on, period.length, application.extended_to)) not in counted:
+            counted[terms] = due_date(application, period.received_on, period.length, calendar)
+        if (due := counted[terms]) != period.due_on:
             moves.append(Move(application, due, due < today))
     return moves

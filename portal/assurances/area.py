@@ -8,7 +8,7 @@ from accounts.models import User
 from cases.access import DESK, not_own_case
 from cases.clock import day_of
 from cases.models import Case
-from cases.together import Found, Reads, any_exist, one_of, together
+from cases.together import Found, Reads, one_of, one_of_each, prepared_on_case, together
 from cases.words import dollars, long_date
 from permits.models import Assurance, Permit
 from permits.models.assurance import AttorneyFlag, DrawNotice
@@ -54,21 +54,12 @@ class Assurances(Area):
 
     def case_tabs(self, case: Case, can: Can) -> Iterator[Link]:
         """A homeowner who gives no assurance never sees the tab."""
-        if can.desk and not case.publicly_funded:
-            calls_for_one = [case.permits.all(), case.applications.filter(kind="permit")]
-        else:
-            calls_for_one = [case.permits.filter(assurance_cents__gt=0)]
-        if any_exist(case.cost_estimates.all(), case.assurances.all(), *calls_for_one):
+        if any(_for_tab(case, can.desk and not case.publicly_funded).values()):
             yield Link("Assurance", tab_of(case))
 
     def case_notes(self, case: Case, can: Can, today: date) -> Iterator[Note]:
         link = Link("See the assurance", tab_of(case))
-        notices = DrawNotice.objects.filter(permit__case=case, closed_on=None)
-        found = together(
-            expiring=expiring(today).filter(case=case),
-            notices=notices.annotate(left=F("cents") + Sum("entries__cents", default=0)).order_by("pk"),
-            flags=case.attorney_flags.filter(cleared_on=None),
-        )
+        found = _for_notes(case, today)
         for assurance in found["expiring"]:
             yield Note(_expiry_text(assurance, today), link, "error" if assurance.has_expired(today) else "warning")
         for notice in found["notices"]:
@@ -112,3 +103,22 @@ def _expiry_text(assurance: Assurance, today: date) -> str:
 def _unused() -> QuerySet[Assurance]:
     open_permits = Permit.objects.filter(case=OuterRef("case")).exclude(state__in=_CLOSED)
     return Assurance.objects.filter(~Exists(open_permits), state__in=Assurance.OPEN)
+
+
+@prepared_on_case
+def _for_notes(case: Case, today: date) -> Reads:
+    notices = DrawNotice.objects.filter(permit__case=case, closed_on=None)
+    return {
+        "expiring": expiring(today).filter(case=case),
+        "notices": notices.annotate(left=F("cents") + Sum("entries__cents", default=0)).order_by("pk"),
+        "flags": case.attorney_flags.filter(cleared_on=None),
+    }
+
+
+@prepared_on_case
+def _for_tab(case: Case, may_ask_for_one: bool) -> Reads:
+    if may_ask_for_one:
+        calls_for_one = [case.permits.all(), case.applications.filter(kind="permit")]
+    else:
+        calls_for_one = [case.permits.filter(assurance_cents__gt=0)]
+    return one_of_each(case.cost_estimates.all(), case.assurances.all(), *calls_for_one)

@@ -6,7 +6,6 @@ from datetime import date
 from django.db.models import Prefetch, QuerySet, Sum, prefetch_related_objects
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.urls import reverse
 
 from cases import clock
 from cases.access import ANYONE_ON_CASE
@@ -28,7 +27,7 @@ class Expiry:
 
 
 def tab_of(case: Case) -> str:
-    return reverse("assurances", args=[case.number])
+    return f"{case.get_absolute_url()}assurance/"
 
 
 def expiry_of(assurance: Assurance, today: date) -> Expiry | None:

@@ -8,7 +8,7 @@ from cases import clock
 from cases.access import ANYONE_ON_CASE, STAFF
 from cases.models import Case, Delivery, Office, Party
 from cases.services import notes
-from cases.together import together
+from cases.together import Reads, prepared_on_case
 from ordinance.review import ON_THE_CLOCK, Kind
 from ordinance.screening import Need
 from permits.dues import dues_in
@@ -30,16 +30,7 @@ def overview(request: HttpRequest, case: Case) -> HttpResponse:
     if not case.opened_on and (draft := case.applications.filter(state=Application.State.DRAFT).first()):
         return redirect(draft)
     can = can_of(request)
-    in_tray = Delivery.objects.filter(letter=OuterRef("pk"), state=Delivery.State.TO_PRINT)
-    letters = case.letters.only("case", "title", "dated", "canceled").annotate(in_tray=Exists(in_tray)).reverse()
-    found = together(
-        **standing_reads([case.pk]),
-        letters=letters if can.staff else letters.filter(released=True),
-        holds=case.holds.filter(lifted_on=None),
-        determinations=case.determinations.all(),
-        land=case.parcels.filter(removed_on=None).select_related("parcel").order_by("pk"),
-        owners=case.parties.filter(role=Party.Role.OWNER, ended_on=None),
-    )
+    found = _for_overview(case, can.staff)
     has_lots = any(each.impervious_allowance_sq_ft for each in found["permits"])
     events = case.events.filter(audience__in=can.audiences)
     context = {
@@ -56,6 +47,20 @@ def overview(request: HttpRequest, case: Case) -> HttpResponse:
         "allowance": allowance_of(case.number) if has_lots else None,
     }
     return render(request, "case/overview.html", context)
+
+
+@prepared_on_case
+def _for_overview(case: Case, staff: bool) -> Reads:
+    in_tray = Delivery.objects.filter(letter=OuterRef("pk"), state=Delivery.State.TO_PRINT)
+    letters = case.letters.only("case", "title", "dated", "canceled").annotate(in_tray=Exists(in_tray)).reverse()
+    return {
+        **standing_reads([case.pk]),
+        "letters": letters if staff else letters.filter(released=True),
+        "holds": case.holds.filter(lifted_on=None),
+        "determinations": case.determinations.all(),
+        "land": case.parcels.filter(removed_on=None).select_related("parcel").order_by("pk"),
+        "owners": case.parties.filter(role=Party.Role.OWNER, ended_on=None),
+    }
 
 
 def _still_needed(case: Case, newest_first: list[Application], *, has_permit: bool) -> list[Kind]:

@@ -162,7 +162,7 @@ def of_permit(progress: Progress, today: date) -> Standing:
     if state == Permit.State.ACTIVE and permit.expires_on and permit.expires_on < today:
         state = Permit.State.EXPIRED  # In law, though nothing has recorded it yet.
     turn, to_do, action, status, task = "", [], None, state.value, ""
-    close_out = ("Work finished? Close out the permit", reverse("close_out", args=[permit.number]))
+    close_out = ("Work finished? Close out the permit", f"{permit.get_absolute_url()}close-out/")
     expires, ended = (long_date(day) if day else "" for day in (permit.expires_on, permit.ended_on))
     match state:
         case Permit.State.APPROVED:

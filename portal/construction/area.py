@@ -7,7 +7,7 @@ from django.urls import reverse
 from accounts.models import User
 from cases import clock
 from cases.models import Case
-from cases.together import Found, Reads, together
+from cases.together import Found, Reads, prepared_on_case
 from cases.words import count, date_and_time, long_date
 from permits.models import Permit
 from permits.models.construction import SiteNotice
@@ -35,14 +35,7 @@ class Construction(Area):
 
     def case_notes(self, case: Case, can: Can, today: date) -> Iterable[Note]:
         now, link = clock.now(), Link("Go to Construction", site_url(case))
-        unstarted = case.permits.filter(state=Permit.State.ACTIVE, stretches=None, findings=None)
-        found = together(
-            **schedule_reads(Q(permit__case=case), today),
-            unstarted=unstarted.values_list("number", flat=True),
-            repairs=open_repairs().filter(inspection__case=case).values_list("due_at", flat=True),
-            duties=open_duties().filter(permit__case=case),
-            tile=unanswered_notices().filter(permit__case=case, kind=SiteNotice.Kind.DRAIN_TILE),
-        )
+        found = _for_notes(case, today)
         for number in found["unstarted"] if can.party else ():
             start = Link("Give notice of start", reverse("start_notice", args=[number]))
             yield Note(f"Tell us before work starts under permit {number}.", start)
@@ -65,3 +58,15 @@ class Construction(Area):
             yield Link("Placard to post at the site (PDF)", reverse("placard", args=[permit.number]))
         if permit.issued_on:
             yield Link("Public status page", reverse("permit_status", args=[permit.number]))
+
+
+@prepared_on_case
+def _for_notes(case: Case, today: date) -> Reads:
+    unstarted = case.permits.filter(state=Permit.State.ACTIVE, stretches=None, findings=None)
+    return {
+        **schedule_reads(Q(permit__case=case), today),
+        "unstarted": unstarted.values_list("number", flat=True),
+        "repairs": open_repairs().filter(inspection__case=case).values_list("due_at", flat=True),
+        "duties": open_duties().filter(permit__case=case),
+        "tile": unanswered_notices().filter(permit__case=case, kind=SiteNotice.Kind.DRAIN_TILE),
+    }

@@ -7,7 +7,6 @@ from datetime import date, timedelta
 from django.db.models import prefetch_related_objects
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.urls import reverse
 
 from cases import clock
 from cases.access import ANYONE_ON_CASE, STAFF, not_own_case
@@ -32,7 +31,7 @@ _WEEKS, _WEEKS_IN_LIST, _ENTRIES = 5, 2, 8
 
 
 def site_url(case: Case) -> str:
-    return reverse("construction", args=[case.number])
+    return f"{case.get_absolute_url()}construction/"
 
 
 @dataclass(frozen=True)

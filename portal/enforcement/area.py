@@ -6,7 +6,7 @@ from django.urls import reverse
 from accounts.models import Role, User
 from cases.clock import day_of
 from cases.models import Case, Party
-from cases.together import Found, Reads, any_exist, one_of, together
+from cases.together import Found, Reads, one_of, one_of_each, prepared_on_case
 from cases.words import long_date, sentence
 from enforcement.models import Order
 from enforcement.models.appeal import PENDING
@@ -39,16 +39,11 @@ class Enforcement(Area):
 
     def case_tabs(self, case: Case, can: Can) -> Iterator[Link]:
         # Most applicants never meet enforcement, and should not be shown its tab.
-        if can.staff or any_exist(case.violations.all(), case.appeals.all()):
+        if can.staff or any(_for_tab(case).values()):
             yield Link("Enforcement and appeals", reverse("case_enforcement", args=[case.number]))
 
     def case_notes(self, case: Case, can: Can, today: date) -> Iterator[Note]:
-        found = together(
-            orders=_standing_orders(case),
-            violations=case.violations.filter(state__in=OPEN),
-            appeals=case.appeals.filter(state__in=PENDING),
-            owner=one_of(case.parties.filter(role=Party.Role.OWNER, ended_on=None)),
-        )
+        found = _for_notes(case)
         for order in found["orders"]:
             stayed = order.letter.stayed
             text = f"{order.get_kind_display()} of {long_date(order.issued_on)}: "
@@ -99,3 +94,18 @@ def _standing_orders(case: Case) -> OrderQuerySet:
         .select_related("letter")
         .defer("letter__html", "letter__content")
     )
+
+
+@prepared_on_case
+def _for_notes(case: Case) -> Reads:
+    return {
+        "orders": _standing_orders(case),
+        "violations": case.violations.filter(state__in=OPEN),
+        "appeals": case.appeals.filter(state__in=PENDING),
+        "owner": one_of(case.parties.filter(role=Party.Role.OWNER, ended_on=None)),
+    }
+
+
+@prepared_on_case
+def _for_tab(case: Case) -> Reads:
+    return one_of_each(case.violations.all(), case.appeals.all())

@@ -7,7 +7,7 @@ from accounts.models import User
 from cases.clock import day_of
 from cases.models import Case
 from cases.reading import asked_once
-from cases.together import Found, Reads, any_exist, together
+from cases.together import Found, Reads, one_of_each, prepared_on_case
 from cases.words import long_date
 from ordinance.review import Kind
 from permits.models import Permit
@@ -54,16 +54,11 @@ class Practices(Area):
         return queue.items(found, day_of(now))
 
     def case_tabs(self, case: Case, can: Can) -> Iterator[Link]:
-        sets = (case.practices, case.agreements, case.special_charges, case.practices_repaired)
-        if any_exist(*(each.all() for each in sets), case.permits.filter(has_stormwater_plan=True)):
+        if any(_for_tab(case).values()):
             yield Link("Ponds", reverse("case_practices", args=[case.number]))
 
     def case_notes(self, case: Case, can: Can, today: date) -> Iterator[Note]:
-        waiting = UpkeepNotice.objects.filter(practice__case=case, state=UpkeepNotice.State.WAITING)
-        found = together(
-            agreements=case.agreements.filter(state__in=[State.CHANGES_NEEDED, State.APPROVED]),
-            notices=waiting.select_related("practice", "sent_to__party"),
-        )
+        found = _for_notes(case)
         for agreement in found["agreements"]:
             approved = agreement.state == State.APPROVED
             text = "is approved, and must now be recorded" if approved else "needs changes"
@@ -93,3 +88,18 @@ class Practices(Area):
     def permit_links(self, permit: Permit, can: Can) -> Iterator[Link]:
         if permit.has_stormwater_plan:
             yield _agreement_link(permit.case)
+
+
+@prepared_on_case
+def _for_notes(case: Case) -> Reads:
+    waiting = UpkeepNotice.objects.filter(practice__case=case, state=UpkeepNotice.State.WAITING)
+    return {
+        "agreements": case.agreements.filter(state__in=[State.CHANGES_NEEDED, State.APPROVED]),
+        "notices": waiting.select_related("practice", "sent_to__party"),
+    }
+
+
+@prepared_on_case
+def _for_tab(case: Case) -> Reads:
+    sets = (case.practices, case.agreements, case.special_charges, case.practices_repaired)
+    return one_of_each(*(each.all() for each in sets), case.permits.filter(has_stormwater_plan=True))

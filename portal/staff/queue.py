@@ -16,7 +16,7 @@ from office.services.configuration import setup_tasks
 from portal.rules import user_of
 from portal.today.agenda import agenda_of
 
-REVIEWS_SHOWN, ROWS_SHOWN = 15, 8
+REVIEWS_SHOWN, ROWS_SHOWN = 12, 6
 
 
 @dataclass(frozen=True)

@@ -3,12 +3,13 @@
 from datetime import date
 from decimal import Decimal
 
+from django.db import connection, transaction
 from django.db.models import Count, Exists, OuterRef
 
 from cases.access import is_party
 from cases.models import Case, Event, Office
 from cases.reading import only_reading
-from cases.together import attach_all, counted, one_of, prepared, together
+from cases.together import attach_all, counted, one_of, prepared, prepared_on_case, together
 from reviews.models import Application, Submission
 
 
@@ -66,6 +67,30 @@ def test_a_prepared_read_keeps_its_sql_and_never_its_rows(village):
     assert built == ["Shed", "Barn"]
 
 
+def test_a_prepared_read_outlives_a_rollback_and_its_connection(live_village):
+    every = prepared(lambda: {"cases": Case.objects.filter(title__contains="%").values_list("title", flat=True)})
+    with transaction.atomic():
+        Case.objects.create(number="SW-0", title="5%")
+        assert every() == {"cases": ["5%"]}
+        transaction.set_rollback(True)
+    assert every() == {"cases": []}
+    connection.close()
+    assert every() == {"cases": []}
+
+
+def test_one_kept_statement_serves_each_case_its_own_rows(village):
+    first, second, built = village.file_on_paper(), village.file_on_paper(), []
+
+    @prepared_on_case
+    def filed(case):
+        built.append(case)
+        return {"own": case.applications.all(), "listed": Application.objects.filter(case__in=[case.pk])}
+
+    for each in (first, second):
+        assert filed(each.case) == {"own": [each], "listed": [each]}
+    assert len(built) == 1
+
+
 def test_attached_rows_are_served_without_a_query(village, django_assert_num_queries):
     filed, empty = village.file(), Case.objects.create(number="SW-0")
     found = together(cases=Case.objects.order_by("pk"), applications=Application.objects.all())
@@ -83,8 +108,8 @@ def test_a_question_is_asked_once_only_while_a_page_reads(village, django_assert
     assert not is_party(village.owner, case)
 
 
-def test_the_office_is_read_once_only_while_it_is_unchanging(village, django_assert_num_queries):
-    with django_assert_num_queries(1), Office.unchanging():
+def test_the_office_is_read_once_only_while_a_page_reads(village, django_assert_num_queries):
+    with django_assert_num_queries(1), only_reading():
         assert Office.load() is Office.load()
     village.configure(name="Town of Example")
     assert Office.load().name == "Town of Example"

@@ -11,9 +11,16 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import resolve, reverse
 
 from accounts.models import Role
+from cases.models import Case
 from cases.services import notes
 from office.demo import build
 from office.demo.people import user_for
+from permits.dues import Dues
+from permits.models import Permit
+from permits.readiness import Progress
+from portal.assurances.pages import tab_of
+from portal.case.standing import of_permit
+from portal.construction.site import site_url
 from tests.construction import steps as site_steps
 from tests.enforcement import steps as enforcement_steps
 from tests.permits.steps import approved, receive
@@ -33,6 +40,14 @@ def get(client, path):
     with CaptureQueriesContext(connection) as made:
         response = client.get(path)
     return response, len(made)
+
+
+def test_the_addresses_that_today_spells_out_are_the_routes():
+    case, permit = Case(number="SW-1"), Permit(number="SW-1-P1", state="revoked")
+    assert site_url(case) == reverse("construction", args=["SW-1"])
+    assert tab_of(case) == reverse("assurances", args=["SW-1"])
+    standing = of_permit(Progress(permit, Dues(), 0, [], False), date(2027, 3, 1))
+    assert standing.action[1] == reverse("close_out", args=["SW-1-P1"])
 
 
 def add_work(village, busy):

@@ -14,8 +14,8 @@ def test_a_long_section_counts_what_it_leaves_out_and_links_to_all(village, cler
     for number in range(1, 13):
         complain(village, place=f"Lot {number}.")
     page = clerk.open("/")
-    assert "Enforcement (12)" in page and "Lot 8." in page and "Lot 9." not in page
-    assert "4 more. Show all 12" in page and b'href="?all=enforcement#enforcement"' in page.body
+    assert "Enforcement (12)" in page and "Lot 6." in page and "Lot 7." not in page
+    assert "6 more. Show all 12" in page and b'href="?all=enforcement#enforcement"' in page.body
     everything = clerk.open("/?all=enforcement")
     assert "Lot 12." in everything and "Show all" not in everything
 

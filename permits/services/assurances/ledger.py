@@ -182,7 +182,7 @@ def _advance(assurance: Assurance, kind: str) -> None:
 
 
 def _recount(assurance: Assurance) -> None:
-    standing = assurance.entries.filter(reversal=None, reverses=None).values_list("kind", flat=True)
+    standing = assurance.entries.filter(reversal=None).exclude(kind=Kind.REVERSAL).values_list("kind", flat=True)
     empty = not assurance.held_cents
     reached = [state for kind in standing if (state := _STATE_AFTER.get(kind, (None, None))[empty])]
     if empty and not reached:
