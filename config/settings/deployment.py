@@ -44,7 +44,8 @@ DATABASES: dict[str, Any]
 if _url := os.environ.get("DATABASE_URL"):
     DATABASES = {"default": dj_database_url.parse(_url, conn_max_age=60, conn_health_checks=True)}
     # A database that is away gets a page, not a hang. Compiling a query takes longer than any of ours runs.
-    _options = {"connect_timeout": 10, "options": "-c jit=off"}
+    # The stock page cost of 4 is for spinning disks, and makes lists read whole tables.
+    _options = {"connect_timeout": 10, "options": "-c jit=off -c random_page_cost=1.1"}
     DATABASES["default"]["OPTIONS"] = _options | DATABASES["default"].get("OPTIONS", {})
 else:
     DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
