@@ -58,6 +58,12 @@ def test_a_program_that_cannot_be_fetched_is_named(developer: Machine) -> None:
     assert "The slow proofs need verapdf." in result.stderr
 
 
+def test_the_drill_never_sees_a_live_office(developer: Machine) -> None:
+    developer.python('case "$*" in *tests.drill) echo "[$DATABASE_URL$STORMDESK_S3_BUCKET]"; exit 1;; esac')
+    result = developer.run("drill", DATABASE_URL="postgres:///live", STORMDESK_S3_BUCKET="live")
+    assert (result.returncode, result.stdout) == (1, "[]\n")
+
+
 def test_a_failed_check_fails_the_run_but_does_not_stop_it(developer: Machine) -> None:
     developer.program(developer.venv / "bin" / "lint-imports", "exit 1")
     result = developer.run("test")
