@@ -8,6 +8,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery, Sum
 
 from cases.law import law
 from cases.models import Case, Hold, Party
+from cases.reading import asked_once
 from cases.together import Found, Reads, grouped, together
 from cases.words import dollars, listed
 from ordinance.law import Entry
@@ -111,6 +112,7 @@ def unrecorded_agreement(permit: Permit) -> Agreement | None:
     return agreement
 
 
+@asked_once
 def agreement_obstacle(permit: Permit) -> str:
     """Why the recorded agreement cannot count as in hand. A case may have none on the portal, as an imported one."""
     if agreement := unrecorded_agreement(permit):
@@ -121,6 +123,7 @@ def agreement_obstacle(permit: Permit) -> str:
     return ""
 
 
+@asked_once
 def release_conditions(permit: Permit) -> list[ReleaseCondition]:
     findings = list(permit.findings.select_related("actor").prefetch_related("evidence"))
     return _release_conditions(findings, permit.is_open and practices_of(permit).filter(plantings=True).exists())

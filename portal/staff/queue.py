@@ -17,6 +17,7 @@ from portal.rules import user_of
 from portal.today.agenda import agenda_of
 
 REVIEWS_SHOWN, ROWS_SHOWN = 12, 6
+Flag = Callable[[Any], bool]
 
 
 @dataclass(frozen=True)
@@ -31,33 +32,32 @@ class Section:
     link_to_all: str
 
 
+def _left_out(rows: Sequence[Any], flags: dict[str, Flag]) -> str:
+    """Each flag's name is the words for the rows that it picks."""
+    counts = {name.replace("_", " "): sum(map(picks, rows)) for name, picks in flags.items()}
+    among = "".join(f", {number} of them {words}" for words, number in counts.items() if number)
+    return f"{len(rows)} more{among}" if rows else ""
+
+
 def queue(request: HttpRequest) -> HttpResponse:
     user, now, only_mine = user_of(request), clock.now(), "mine" in request.GET
     agenda = agenda_of(user, now, only_mine=only_mine)
 
-    def section(
-        title: str,
-        key: str,
-        rows: Sequence[Any],
-        *,
-        most: int = ROWS_SHOWN,
-        urgent: Callable[[Any], bool] | None = None,
-    ) -> Section:
+    def section(title: str, key: str, rows: Sequence[Any], most: int = ROWS_SHOWN, **flags: Flag) -> Section:
         shown = rows if request.GET.get("all") == key or len(rows) <= most + 1 else rows[:most]
-        rest = rows[len(shown) :]
-        left_out = f"{len(rest)} more" if rest else ""
-        if urgent and (number := sum(map(urgent, rest))):
-            left_out += f", {number} of them urgent"
-        return Section(title, key, shown, len(rows), left_out, f"?{'mine&' * only_mine}all={key}#{key}")
+        link = f"?{'mine&' * only_mine}all={key}#{key}"
+        return Section(title, key, shown, len(rows), _left_out(rows[len(shown) :], flags), link)
 
     # However many they are, no review that is about to lapse is left for a second page.
     lapsing = len(list(takewhile(lambda row: row.tone == "bad", agenda.running)))
     context = {
         "agenda": agenda,
-        "running": section("Review queue", "reviews", agenda.running, most=max(lapsing, REVIEWS_SHOWN)),
+        "running": section(
+            "Review queue", "reviews", agenda.running, max(lapsing, REVIEWS_SHOWN), overdue=lambda row: row.is_overdue
+        ),
         "waiting": section("Clock stopped", "stopped", agenda.waiting),
         "unanswered": section("Messages to answer", "messages", agenda.messages),
-        "permits": section("Permits in hand", "permits", agenda.permits, urgent=lambda row: row[2]),
+        "permits": section("Permits in hand", "permits", agenda.permits, waiting_on_us=lambda row: row[2]),
         "sections": [
             section(title, slugify(title), items, urgent=lambda item: item.tone == "bad")
             for title, items in agenda.sections.items()

@@ -54,6 +54,10 @@ class Row:
         return self._time_left[1]
 
     @property
+    def is_overdue(self) -> bool:
+        return self.application.clock.due_on < self.today
+
+    @property
     def waiting_on(self) -> str:
         return listed(dict.fromkeys(request.agency or "The applicant" for request in self.requests))
 
