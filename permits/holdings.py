@@ -6,6 +6,7 @@ from datetime import date
 
 from django.db.models import Sum
 
+from cases.together import together
 from permits.models import Assurance, AssuranceEntry
 
 Kind = AssuranceEntry.Kind
@@ -68,31 +69,32 @@ def statement(day: date, since: date | None = None) -> Statement:
     still_open = Assurance.objects.filter(state__in=Assurance.OPEN).order_by().values("pk")
     changed_since = AssuranceEntry.objects.filter(happened_on__gt=day).order_by().values("assurance")
     theirs = entries.filter(assurance__in=still_open.union(changed_since, all=True))
+    holding = theirs.values("assurance").annotate(total=Sum("cents")).exclude(total=0).values("assurance")
     columns = ("happened_on", "pk", "assurance", "assurance__form", "permit__number", "cents")
+    found = together(
+        entries=theirs.values_list(*columns),
+        moved=entries.filter(happened_on__gte=since).values_list("kind", "assurance__form").annotate(Sum("cents")),
+        held=Assurance.objects.filter(pk__in=holding).select_related("case").order_by("case__number", "pk"),
+    )
     shares: dict[int, Counter[str]] = defaultdict(Counter)
     received_on: dict[int, date] = {}
     sums: Counter[tuple[str, bool]] = Counter()
-    for on, _, pk, form, number, cents in sorted(theirs.values_list(*columns)):
+    for on, _, pk, form, number, cents in sorted(found["entries"]):
         shares[pk][number or ""] += cents
         received_on.setdefault(pk, on)
         for heading in ("opening", "closing"):
             sums[heading, form == Assurance.Form.CASH] += cents
-    moved = entries.filter(happened_on__gte=since).values_list("kind", "assurance__form").annotate(Sum("cents"))
-    for kind, form, cents in moved:
+    for kind, form, cents in found["moved"]:
         sums[kind, form == Assurance.Form.CASH] += cents
         sums["opening", form == Assurance.Form.CASH] -= cents
 
     def movement(label: str, *headings: str) -> Movement:
         return Movement(label, *(sum(sums[heading, cash] for heading in headings) for cash in (True, False)))
 
-    held = Assurance.objects.filter(pk__in=[pk for pk, each in shares.items() if each.total()])
     return Statement(
         since,
         day,
-        [
-            Holding(each, dict(+shares[each.pk]), received_on[each.pk], each.has_expired(day))
-            for each in held.select_related("case").order_by("case__number", "pk")
-        ],
+        [Holding(each, dict(+shares[each.pk]), received_on[each.pk], each.has_expired(day)) for each in found["held"]],
         movement("Held at the start", "opening"),
         [movement(label, *kinds) for label, kinds in _MOVEMENTS.items()],
         movement("Held at the end", "closing"),

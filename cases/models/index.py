@@ -12,7 +12,7 @@ from enum import IntEnum
 from functools import cache
 from itertools import accumulate
 from operator import attrgetter
-from typing import Any, ClassVar, NamedTuple, Self, TypeVar
+from typing import Any, ClassVar, NamedTuple, TypeVar
 
 from django.apps import apps
 from django.db import connection, models, transaction
@@ -84,7 +84,7 @@ class IndexCard(models.Model):
                 cases[case][part].append(text or "")
         written = [field.name for field in cls._meta.fields if not field.primary_key]
         cards = [cls._of(case, parts) for case, parts in cases.items()]
-        cls.objects.bulk_create(cards, update_conflicts=True, unique_fields=["case"], update_fields=written)
+        IndexCard.objects.bulk_create(cards, update_conflicts=True, unique_fields=["case"], update_fields=written)
 
     @classmethod
     def rewrite_all(cls) -> None:
@@ -93,7 +93,7 @@ class IndexCard(models.Model):
             cls.rewrite(keys[start], keys[start : start + _CARDS_AT_ONCE][-1])
 
     @classmethod
-    def _of(cls, case: int, parts: dict[int, list[str]]) -> Self:
+    def _of(cls, case: int, parts: dict[int, list[str]]) -> "IndexCard":
         words = [_words(parts[part]) for part in (Part.SITE, Part.PEOPLE, Part.NUMBERS, Part.DETAILS)]
         owner, place = (" ".join(parts[part]).strip().lower()[:200] or None for part in (Part.OWNER, Part.PLACE))
         ends = dict(zip(("site_end", "people_end", "numbers_end"), accumulate(map(len, words)), strict=False))

@@ -88,9 +88,13 @@ class Section:
         return [(each, round(100 * size / largest)) for each, size in zip(self.figures, sizes, strict=True)]
 
 
-def entries(rows: Any, case: str, on: str, what: str, label: str = "{}") -> list[Entry]:
-    """From a queryset and the names of three of its columns."""
-    return [Entry(pk, day, label.format(text)) for pk, day, text in rows.order_by(on, "pk").values_list(case, on, what)]
+def columns(rows: Any, case: str, on: str, what: str) -> Any:
+    """A queryset and the names of three of its columns, as a read that `entries` can take the rows of."""
+    return rows.order_by(on, "pk").values_list(case, on, what)
+
+
+def entries(rows: Iterable[tuple[int | None, date, str]], label: str = "{}") -> list[Entry]:
+    return [Entry(case, day, label.format(text)) for case, day, text in rows]
 
 
 def pick(sections: Iterable[Section], keys: str) -> list[Figure]:

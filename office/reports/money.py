@@ -2,11 +2,13 @@
 
 from collections import defaultdict
 from datetime import timedelta
+from typing import Any
 
 from django.db.models import BigIntegerField, Max, Sum
 from django.db.models.functions import Coalesce
 
 from cases.models import AccountEntry
+from cases.together import together
 from cases.words import long_date
 from office.reports.figures import Entry, Figure, Period, Section
 from ordinance.review import Kind
@@ -26,9 +28,14 @@ _MOVEMENTS = {
 def fee_sections(period: Period) -> list[Section]:
     posted = AccountEntry.objects.filter(happened_on__range=period.days)
     firsts = posted.values_list(Coalesce("reverses", "pk", output_field=BigIntegerField()))
-    fee_for = dict(Application.objects.filter(fee_entries__in=firsts).values_list("fee_entries", "kind"))
-    lines, by_kind = defaultdict(list), defaultdict(list)
-    for line in posted.select_related("reverses"):
+    found = together(
+        fees=Application.objects.filter(fee_entries__in=firsts).values_list("fee_entries", "kind"),
+        posted=posted.select_related("reverses"),
+        before=_balances(happened_on__lt=period.first),
+        after=_balances(happened_on__lte=period.last),
+    )
+    fee_for, lines, by_kind = dict(found["fees"]), defaultdict(list), defaultdict(list)
+    for line in found["posted"]:
         # A reversal counts against its own kind of line on its own date, so a month once reported stays as it was.
         first = line.reverses or line
         key = "from-assurance" if first.from_assurance else first.kind
@@ -36,7 +43,10 @@ def fee_sections(period: Period) -> list[Section]:
         lines[key].append(entry := Entry(line.case_id, line.happened_on, line.description, cents))
         if first.kind == AccountEntry.Kind.CHARGE:
             by_kind[fee_for.get(first.pk, "other")].append(entry)
-    before, after = _balances(happened_on__lt=period.first), _balances(happened_on__lte=period.last)
+    before, after = (
+        [Entry(case, last, "Balance of the case's account", cents) for case, last, cents in found[when]]
+        for when in ("before", "after")
+    )
     account = [
         Figure("opening", "Balance at the start", before, "dollars"),
         Figure("charged", "Fees and costs charged", lines["charge"], "dollars"),
@@ -62,10 +72,9 @@ def fee_sections(period: Period) -> list[Section]:
     ]
 
 
-def _balances(**until: object) -> list[Entry]:
+def _balances(**until: object) -> Any:
     rows = AccountEntry.objects.filter(**until).order_by("case").values_list("case")
-    totals = rows.annotate(last=Max("happened_on"), balance=Sum("cents")).exclude(balance=0)
-    return [Entry(case, last, "Balance of the case's account", cents) for case, last, cents in totals]
+    return rows.annotate(last=Max("happened_on"), balance=Sum("cents")).exclude(balance=0)
 
 
 def assurance_sections(period: Period) -> list[Section]:

@@ -1,10 +1,14 @@
 """How long reviews took, and where time ran out."""
 
+from collections.abc import Callable
 from datetime import date
+from functools import cache
 
 from cases.calendar import office_calendar
+from cases.together import together
 from office.reports.figures import Entry, Figure, Period, Section
 from ordinance.review import Kind
+from ordinance.working_days import WorkingCalendar
 from reviews.models import Application, ReviewPeriod
 
 State, EndedBy = Application.State, ReviewPeriod.EndedBy
@@ -18,7 +22,11 @@ _OUTCOMES = {
 
 
 def review_sections(period: Period) -> list[Section]:
-    filed = list(Application.objects.filter(received_on__lte=period.last).exclude(decided_on__lt=period.first))
+    standing = Application.objects.filter(received_on__lte=period.last).exclude(decided_on__lt=period.first)
+    answered = ReviewPeriod.objects.filter(
+        ended_on__range=period.days, ended_by__in=[EndedBy.DECISION, EndedBy.REQUEST]
+    )
+    filed, rounds = together(filed=standing, rounds=answered.select_related("application")).values()
     received = [each for each in filed if each.received_on in period]
     decided = [each for each in filed if each.decided_on in period]
     undecided = [each for each in filed if each.decided_on not in period]
@@ -28,25 +36,24 @@ def review_sections(period: Period) -> list[Section]:
         outcomes.append(Figure(state.replace("_", "-"), label, found))
     outcomes.append(Figure("open", "Still open at the end", [_entry(each, each.received_on) for each in undecided]))
 
-    answered = ReviewPeriod.objects.filter(
-        ended_on__range=period.days, ended_by__in=[EndedBy.DECISION, EndedBy.REQUEST]
-    )
-    rounds = list(answered.select_related("application"))
+    first = min((each.due_on for each in rounds), default=period.last)
+    calendar = cache(lambda: office_calendar(first, years_ahead=max(period.last.year - first.year, 0)))
+    took = {each: _round(each, calendar) for each in rounds}
     by_staff = [each for each in decided if each.state in (State.APPROVED, State.DISAPPROVED)]
     on_time = [each for each in rounds if each.ended_on and each.ended_on <= each.due_on]
     times = [
-        Figure("rounds", "Reviews ended by a decision or a request", [_round(each) for each in rounds]),
-        Figure("on-time", "Of these, by the due date", [_round(each) for each in on_time]),
+        Figure("rounds", "Reviews ended by a decision or a request", [took[each] for each in rounds]),
+        Figure("on-time", "Of these, by the due date", [took[each] for each in on_time]),
         Figure(
-            "last-day", "Of these, on the last day", [_round(each) for each in rounds if each.ended_on == each.due_on]
+            "last-day", "Of these, on the last day", [took[each] for each in rounds if each.ended_on == each.due_on]
         ),
-        Figure("working-days", "Median working days for one review", [_round(each) for each in rounds], "days"),
+        Figure("working-days", "Median working days for one review", [took[each] for each in rounds], "days"),
         Figure("calendar-days", "Median days from first receipt to decision", list(map(_whole, by_staff)), "days"),
     ]
     by_kind = [
         Figure(f"days-{kind.replace('_', '-')}", kind.label, found, "days")
         for kind in Kind
-        if (found := [_round(each) for each in rounds if each.application.kind == kind])
+        if (found := [took[each] for each in rounds if each.application.kind == kind])
     ]
     note = "A request for information ends one review, and its answer starts the next."
     return [
@@ -66,10 +73,10 @@ def _whole(application: Application) -> Entry:
     return _entry(application, application.decided_on, (application.decided_on - application.received_on).days)
 
 
-def _round(period: ReviewPeriod) -> Entry:
+def _round(period: ReviewPeriod, calendar: Callable[[], WorkingCalendar]) -> Entry:
     assert period.ended_on
     days = period.calendar.working_days_left(period.received_on, min(period.ended_on, period.due_on))
     if period.ended_on > period.due_on:  # A period keeps only the holidays up to its due date.
-        days += office_calendar(period.due_on).working_days_left(period.due_on, period.ended_on)
+        days += calendar().working_days_left(period.due_on, period.ended_on)
     what = f"{period.application.name.capitalize()}: {period.get_ended_by_display().lower()}"
     return Entry(period.application.case_id, period.ended_on, what, days)

@@ -1,17 +1,21 @@
 """Permitted sites, their inspections, and permanent practices."""
 
 from collections import defaultdict
-from datetime import date
+from datetime import date, datetime, time
 from decimal import Decimal
 
-from django.db.models import BigIntegerField, Q
+from django.db.models import BigIntegerField, Case, OuterRef, Q, Subquery, When
+from django.db.models.fields.json import KeyTextTransform
 from django.db.models.functions import Coalesce
+from django.utils.timezone import get_current_timezone
 
 from cases.clock import day_of
 from cases.models import Event
+from cases.together import Found, together
 from cases.words import area
-from office.reports.figures import Entry, Figure, Period, Section, entries
+from office.reports.figures import Entry, Figure, Period, Section, columns, entries
 from ordinance.law import SQ_FT_PER_ACRE
+from ordinance.working_days import ONE_DAY
 from permits.models import Permit, ReleaseFinding
 from permits.models.construction import Inspection, Work
 from permits.models.old_permit import OldPermit
@@ -24,21 +28,13 @@ from reviews.models import Application
 class Sites:
     """Every permit that stood at some time in the period, with the ground that it disturbs."""
 
-    def __init__(self, period: Period) -> None:
-        self.period = period
-        issued = Permit.objects.filter(issued_on__lte=period.last).exclude(state=Permit.State.VOID)
-        issued = issued.exclude(ended_on__lt=period.first)
-        self.permits = list(issued)
-        self._areas: dict[int | None, Decimal | None] = dict(OldPermit.objects.values_list("permit", "disturbed_sq_ft"))
-        first_phases = issued.values_list(Coalesce("first_phase", "pk", output_field=BigIntegerField()))
-        filed = Application.objects.filter(permit__in=first_phases).values_list(
-            "permit", "corrected_sq_ft", "submission__stored_answers__disturbed_sq_ft"
-        )
-        for pk, corrected, given in filed:
-            self._areas[pk] = corrected if corrected is not None or given is None else Decimal(str(given))
-        # The last stretch of work that had begun by the period's end.
-        stretches = Work.objects.filter(permit__in=issued, start_on__lte=period.last).order_by("start_on", "pk")
-        self._stabilized = dict(stretches.values_list("permit", "stabilized_on"))
+    def __init__(self, period: Period, found: Found) -> None:
+        self.period, self.permits = period, found["permits"]
+        self._areas: dict[int | None, Decimal | None] = dict(found["imported"])
+        for pk, corrected, given in found["filed"]:
+            unstated = given in (None, "null")  # As SQLite has it.
+            self._areas[pk] = corrected if corrected is not None or unstated else Decimal(str(given))
+        self._stabilized = dict(found["stretches"])  # The last that had begun by the period's end.
 
     def area(self, permit: Permit) -> Decimal | None:
         return self._areas.get(permit.first_phase_id or permit.pk)
@@ -58,8 +54,30 @@ class Sites:
         return Entry(permit.case_id, on, f"Permit {permit.number}, {'area unknown' if size is None else area(size)}")
 
 
+def _read(period: Period) -> Found:
+    issued = Permit.objects.filter(issued_on__lte=period.last).exclude(state=Permit.State.VOID)
+    issued = issued.exclude(ended_on__lt=period.first)
+    first_phases = issued.values_list(Coalesce("first_phase", "pk", output_field=BigIntegerField()))
+    filed = Application.objects.filter(permit__in=first_phases)
+    given = KeyTextTransform("disturbed_sq_ft", "submission__stored_answers")
+    stretches = Work.objects.filter(permit__in=issued, start_on__lte=period.last).order_by("start_on", "pk")
+    start, end = (datetime.combine(day, time.min, get_current_timezone()) for day in period.days)
+    logged = Inspection.objects.filter(strike=None, inspected_at__gte=start, inspected_at__lt=end + ONE_DAY)
+    finals = ReleaseFinding.objects.filter(
+        condition=FINAL_INSPECTION, status__in=["met", "not_met"], happened_on__range=period.days
+    )
+    return together(
+        permits=issued,
+        imported=OldPermit.objects.values_list("permit", "disturbed_sq_ft"),
+        filed=filed.values_list("permit", "corrected_sq_ft", given),
+        stretches=stretches.values_list("permit", "stabilized_on"),
+        logged=logged.defer("findings", "notes"),
+        finals=columns(finals, "permit__case", "happened_on", "permit__number"),
+    )
+
+
 def site_sections(period: Period) -> list[Section]:
-    sites = Sites(period)
+    sites = Sites(period, found := _read(period))
     by_case = defaultdict(list)
     for permit in filter(sites.was_active, sites.permits):
         by_case[permit.case_id].append(permit)
@@ -96,21 +114,17 @@ def site_sections(period: Period) -> list[Section]:
     return [
         Section("Construction sites", active, f"{note} Any one day counts, and a site with phases counts once."),
         Section("Permits", counted),
-        *_inspections(period, {entry.case_id for entry in large}),
+        *_inspections(found, {entry.case_id for entry in large}),
     ]
 
 
-def _inspections(period: Period, large: set[int | None]) -> list[Section]:
-    logged = Inspection.objects.filter(strike=None, inspected_at__date__range=period.days).defer("findings", "notes")
+def _inspections(found: Found, large: set[int | None]) -> list[Section]:
     ours: list[Entry] = []
     theirs: dict[str, list[Entry]] = defaultdict(list)
-    for each in logged:
+    for each in found["logged"]:
         entry = Entry(each.case_id, day_of(each.inspected_at), f"{each.title} by {each.inspector}")
         (ours if each.by_village else theirs[each.reason]).append(entry)
-    finals = ReleaseFinding.objects.filter(
-        condition=FINAL_INSPECTION, status__in=["met", "not_met"], happened_on__range=period.days
-    )
-    ours += (final := entries(finals, "permit__case", "happened_on", "permit__number", "Final inspection, permit {}"))
+    ours += (final := entries(found["finals"], "Final inspection, permit {}"))
     figures = [
         Figure("inspections", "Site inspections by the office", ours),
         Figure("inspections-large", "Of these, at one acre or more", [each for each in ours if each.case_id in large]),
@@ -126,21 +140,28 @@ def _inspections(period: Period, large: set[int | None]) -> list[Section]:
 def practice_section(period: Period) -> Section:
     standing = Practice.objects.exclude(state=Practice.State.REMOVED)
     standing = standing.filter(Q(permit__approved_on__range=period.days) | Q(permit=None))
-    approved = []
-    for practice in standing.select_related("permit", "case").prefetch_related("case__permits"):
-        permit = practice.permit
-        if not permit and practice.state == Practice.State.PLANNED:  # It is tied to its permit only at hand-over.
-            planned = [each for each in practice.case.permits.all() if each.has_stormwater_plan and each.is_open]
-            permit = planned[0] if planned else None
-        if permit and permit.state != Permit.State.VOID and permit.approved_on in period:
-            approved.append(Entry(practice.case_id, permit.approved_on, f"{practice}, {practice.kind_entry.title}"))
+    # A planned one is tied to its permit only at hand-over.
+    planned = Permit.objects.filter(case=OuterRef("case"), has_stormwater_plan=True)
+    planned_on = Subquery(planned.exclude(state__in=["terminated", "void"]).values("approved_on")[:1])
+    approved_on = Case(When(permit=None, state=Practice.State.PLANNED, then=planned_on), default="permit__approved_on")
+    found = together(
+        practices=standing.exclude(permit__state=Permit.State.VOID).annotate(approved_on=approved_on),
+        history=UpkeepEntry.objects.filter(happened_on__range=period.days).select_related("practice"),
+        old=columns(
+            Event.objects.filter(kind=OLD_INSPECTION, happened_on__range=period.days), "case", "happened_on", "summary"
+        ),
+    )
+    approved = [
+        Entry(each.case_id, each.approved_on, f"{each}, {each.kind_entry.title}")
+        for each in found["practices"]
+        if each.approved_on in period
+    ]
 
     def history(*kinds: str) -> list[Entry]:
-        rows = UpkeepEntry.objects.filter(kind__in=kinds, happened_on__range=period.days).select_related("practice")
+        rows = (row for row in found["history"] if row.kind in kinds)
         return [Entry(row.practice.case_id, row.happened_on, f"{row.practice} inspected") for row in rows]
 
-    old = Event.objects.filter(kind=OLD_INSPECTION, happened_on__range=period.days)
-    inspections = [*history("passed", "failed"), *entries(old, "case", "happened_on", "summary")]
+    inspections = [*history("passed", "failed"), *entries(found["old"])]
     latest = {each.what: each for each in sorted(inspections, key=lambda each: each.on)}
     figures = [
         Figure("bmps-approved", "BMPs approved", approved),

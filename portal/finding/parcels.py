@@ -3,13 +3,15 @@
 from collections import defaultdict
 from collections.abc import Mapping
 
-from django.db.models import Prefetch
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from cases import clock
 from cases.access import STAFF
 from cases.models import Audience, CaseParcel, Event, Parcel
+from cases.together import attach_all, grouped, together
+from permits.models import Permit
+from permits.models.practices import Practice
 from portal.finding.paging import page_of
 from portal.finding.visible import office_cases
 from portal.rules import staff_view, user_of
@@ -42,15 +44,21 @@ def parcel(request: HttpRequest, pk: int) -> HttpResponse:
     before, after = lineage(found)
     links = CaseParcel.objects.filter(parcel__in=[found, *before, *after])
     cases = office_cases(user_of(request)).filter(pk__in=links.values("case"))
-    listed = ready_to_list(cases, today).prefetch_related(
-        Prefetch("parcels", links.select_related("parcel").order_by("pk"), to_attr="links"),
-        "permits",
-        "practices",
-    )
-    rows = [case_row(case) for case in listed.order_by("-opened_on", "-pk")]
-    if not rows:
+    listed = list(ready_to_list(cases, today).order_by("-opened_on", "-pk"))
+    if not listed:
         raise Http404
-    events = Event.objects.filter(case__in=cases, audience__in=[Audience.EVERYONE, Audience.STAFF])
+    theirs = together(
+        links=links.select_related("parcel").order_by("pk"),
+        permits=Permit.objects.filter(case__in=listed),
+        practices=Practice.objects.filter(case__in=listed),
+    )
+    attach_all(listed, "permits", theirs["permits"])
+    attach_all(listed, "practices", theirs["practices"])
+    by_case = grouped(theirs["links"], "case_id")
+    for case in listed:
+        case.links = by_case[case.pk]
+    rows = [case_row(case) for case in listed]
+    events = Event.objects.filter(case__in=listed, audience__in=[Audience.EVERYONE, Audience.STAFF])
     shown = Event.objects.select_related("case", "actor").prefetch_related("documents")
     history = page_of(request, [events.reverse()], shown=shown)
     context = {"parcel": found, "before": before, "after": after, "rows": rows, "history": history}

@@ -131,7 +131,8 @@ def _compiled(expression: Any) -> RawSQL:
     """Building SQL about a case's status takes longer than running it. The result suits no subquery of cases."""
     query = Case.objects.annotate(it=expression).query
     it = query.annotations["it"]
-    return RawSQL(*query.get_compiler(DEFAULT_DB_ALIAS).compile(it), output_field=it.output_field)
+    sql, params = query.get_compiler(DEFAULT_DB_ALIAS).compile(it)
+    return RawSQL(sql, params, output_field=it.output_field)
 
 
 def _open(today: date) -> dict[str, QuerySet[Any]]:

@@ -9,9 +9,8 @@ from django.urls import reverse
 from cases.models import Case, IndexCard
 from office.benchmark.copying import Copier
 from office.benchmark.loading import plan
-from office.benchmark.pages import queries
 from office.benchmark.specimens import rows_of
-from tests.finding.steps import bmp_on, stop_work
+from tests.finding.steps import bmp_on, queries, stop_work
 from tests.finding.test_search import found
 
 
@@ -52,9 +51,11 @@ def test_no_list_makes_more_than_fifteen_queries_or_more_for_more_rows(village, 
     paths = [cases, *(f"{cases}?{asked}" for asked in ("q=sw20", "sort=status", "sort=owner", "status=stopped"))]
     paths += map(reverse, ("all_permits", "register", "register_orders", "map", "enforcement", "tray"))
     paths += [reverse("assurances_held"), f"{reverse('practices')}?q=bmp", "/api/v1/cases", "/api/v1/bmps"]
+    paths += ["/office/reports/board/?month=2027-03", "/office/reports/ms4/?year=2027"]
+    paths.append(reverse("parcel", args=[specimen.parcels.get().parcel_id]))
 
     def counted():
-        return {path: queries(lambda path=path: client.get(path).getvalue()) for path in paths}
+        return {path: queries(client, path) for path in paths}
 
     few = counted()
     multiply(specimen, finished=30, still_open=30)
