@@ -40,8 +40,8 @@ def restore(archive: Archive, *, replace: bool, say: Say) -> None:
             raise Refused(f"The restore stopped, and the office is as it was: {disk.why(error)}.") from error
         except DatabaseError as error:
             raise Refused(f"The restore stopped, and the office is as it was: {error}") from error
-    if not archive.parameters:
-        (settings.DATA_DIR / "parameters.toml").unlink(missing_ok=True)
+    if not archive.parameters and (former := settings.DATA_DIR / "parameters.toml").exists():
+        former.replace(f"{former}.set-aside")
 
 
 def differences(archive: Archive) -> Iterator[str]:
