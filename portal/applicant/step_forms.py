@@ -57,6 +57,9 @@ def _owner(form: StepForm, found: Assessment) -> None:
     )
     form.fields["owner_name"].help_text = "The owner, or the person who signs for a company or other body."
     form.expected.add("owner_organization")
+    if form.case and form.case.owner and form.case.owner.user_id == form.request.user.pk:  # Their own details.
+        for part, purpose in (("name", "name"), ("phone", "tel"), ("email", "email")):
+            form.fields[f"owner_{part}"].widget.attrs["autocomplete"] = purpose
     bodies = [key for key, _ in form.fields["owner_type"].choices if key != "individual"]  # type: ignore[attr-defined]
     form.layout = ["owner_type", only_when("owner_type", bodies, "owner_organization")]
     form.layout += ["owner_name", "owner_address", "owner_phone", "owner_email"]

@@ -49,6 +49,7 @@ function showProblems(problems) {
   form.querySelectorAll(".error-message").forEach((line) => line.remove());
   form.querySelectorAll(".field-error").forEach((field) => field.classList.remove("field-error"));
   summary.replaceChildren();
+  document.title = document.title.replace(/^(Error: )?/, problems ? "Error: " : "");
   if (!problems) return;
   const list = element("ul");
   for (const { id, label, text } of problems) {

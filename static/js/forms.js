@@ -25,6 +25,12 @@ export function enhance(root) {
   root.querySelector("[data-focus]")?.focus();
 }
 
+// Left in the address, "#main" would be sent with the page's form, and take the focus from the answer's message.
+document.querySelector(".skip")?.addEventListener("click", (event) => {
+  event.preventDefault();
+  document.getElementById("main").focus();
+});
+
 // On a phone, most of the staff menu waits behind one button.
 document.querySelector(".menu-button")?.addEventListener("click", ({ currentTarget: button }) => {
   button.ariaExpanded = String(button.ariaExpanded !== "true");
@@ -42,4 +48,7 @@ document.addEventListener("click", (event) => {
 
 document.addEventListener("change", () => showWhatApplies(document));
 window.addEventListener("pageshow", () => showWhatApplies(document));
+// A screen reader announces only changes to a live region, so a message that came with the page takes the focus.
+const message = document.querySelector("main .notice[role]");
+if (message && !location.hash) Object.assign(message, { tabIndex: -1 }).focus();
 enhance(document);
