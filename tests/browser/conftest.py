@@ -11,10 +11,18 @@ from django.db import connections
 from django.test import Client
 from playwright.sync_api import expect, sync_playwright
 
+from tests.browser import keyboard
 from tests.browser.pages import DESKTOP, PHONE
 
 PATIENCE_MS = 60_000
 OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-pings"]
+# Chromium heeds only the last --disable-features, so this repeats those of Playwright's that matter here.
+UNWANTED = "RenderDocument,InitialWebUI,WebUIOmniboxPopup,WebUIOmniboxAimPopup,AutofillServerCommunication"
+PLAYWRIGHTS = (
+    "AimEnabled,AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,HttpsUpgrades,MediaRouter,"
+    "NetworkTimeServiceQuerying,OptimizationHints,PaintHolding,PreconnectToSearch"
+)
+THRIFTY = ["--disable-gpu", f"--disable-features={UNWANTED},{PLAYWRIGHTS}"]
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -25,19 +33,29 @@ def pytest_collection_modifyitems(items):
 
 
 @pytest.fixture(scope="package")
-def chromium():
+def playwright():
     """Playwright keeps an event loop running, which Django takes for async code. Both end with this folder's tests."""
+    expect.set_options(timeout=PATIENCE_MS)
+    with pytest.MonkeyPatch.context() as patch, sync_playwright() as running:
+        patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
+        yield running
+        connections.close_all()
+
+
+def launch(playwright, *, whole=False):
+    """The headless shell takes a third of the processor time, but only the whole browser shows PDFs."""
     on_path = map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))
-    program = os.environ.get("CHROMIUM") or next(filter(None, on_path), None)
+    shell = None if whole else shutil.which("chromium-headless-shell")
+    program = shell or os.environ.get("CHROMIUM") or next(filter(None, on_path), None)
     if not program:
         pytest.fail("Install Chromium, or name it in the CHROMIUM environment variable.")
-    expect.set_options(timeout=PATIENCE_MS)
-    with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
-        patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
-        browser = playwright.chromium.launch(executable_path=program, args=OFFLINE)
+    return playwright.chromium.launch(executable_path=program, args=[*OFFLINE, *THRIFTY])
+
+
+@pytest.fixture(scope="package")
+def chromium(playwright):
+    with launch(playwright) as browser:
         yield browser
-        browser.close()
-        connections.close_all()
 
 
 @pytest.fixture
@@ -60,14 +78,17 @@ def open_browser(chromium, browser_errors):
         if message.type == "error" and not (refusal or icon_for_a_pdf):
             browser_errors.append(f"{message.text} ({message.location['url']})")
 
-    def open_page(base_url, *, phone=False, **options):
+    def open_page(base_url, *, phone=False, keys_only=False, **options):
         screen = {"viewport": PHONE, "has_touch": True} if phone else {"viewport": DESKTOP}
         context = chromium.new_context(base_url=base_url, **{**screen, "reduced_motion": "reduce", **options})
         contexts.append(context)
         context.set_default_timeout(PATIENCE_MS)
         context.on("console", on_console)
         context.on("weberror", lambda error: browser_errors.append(str(error.error)))
-        return context.new_page()
+        page = context.new_page()
+        if keys_only:
+            keyboard.take_away_the_pointer(page)
+        return page
 
     yield open_page
     for context in contexts:

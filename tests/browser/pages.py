@@ -1,26 +1,56 @@
 """What a person does on any page, by the words they can see."""
 
-from functools import cache
+import re
+from pathlib import Path
 
-from axe_playwright_python.sync_playwright import Axe
+from axe_playwright_python.base import AXE_SCRIPT
 from playwright.sync_api import expect
+
+from tests.browser import keyboard
 
 DESKTOP = {"width": 1280, "height": 900}
 PHONE = {"width": 320, "height": 640}
-WCAG_21_AA = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"], "resultTypes": ["violations"], "iframes": False}
 
-_axe = cache(Axe)
+_AUDIT = Path(__file__).with_name("audit.js").read_text("utf-8")
+_TAG = re.compile(r'<([a-z][\w-]*)(?:[^>]*?\sclass="([^"]*)")?')
+_audited = set()
+
+
+def activate(control, key="Enter"):
+    if keyboard.is_all_they_have(control.page):
+        keyboard.reach(control)
+        control.press(key)
+    else:
+        control.click()
+    control.page.wait_for_load_state()
+
+
+def type_in(box, text):
+    if keyboard.is_all_they_have(box.page):
+        keyboard.reach(box)
+        box.page.keyboard.press("ControlOrMeta+A")
+        box.page.keyboard.insert_text(text)
+    else:
+        box.fill(text)
+
+
+def set_checked(box, checked=True):
+    if not keyboard.is_all_they_have(box.page):
+        box.set_checked(checked)
+        return
+    keyboard.reach(box)
+    if box.is_checked() != checked:
+        box.page.keyboard.press("Space")
+    expect(box).to_be_checked(checked=checked)
 
 
 def follow(page, link):
     """Follows the first link with exactly these words, or that matches this pattern."""
-    page.get_by_role("link", name=link, exact=True).first.click()
-    page.wait_for_load_state()
+    activate(page.get_by_role("link", name=link, exact=True).first)
 
 
 def press(page, button):
-    page.get_by_role("button", name=button, exact=True).click()
-    page.wait_for_load_state()
+    activate(page.get_by_role("button", name=button, exact=True))
 
 
 def see(page, text):
@@ -36,11 +66,24 @@ def send_letter(page, button, *, saying=None):
     press(page, button)
 
 
+def markup_of(html):
+    """The kinds of element in a page. Two pages with the same kinds differ only in their words."""
+    return set(_TAG.findall(html))
+
+
+def audit(page, within="html"):
+    """What axe finds against WCAG 2.1 AA, any sideways scrolling, and faults in the title and the error summary."""
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(AXE_SCRIPT)
+    return page.evaluate(_AUDIT, within)
+
+
 def check_accessible(page):
-    """No breach of WCAG 2.1 AA that axe can find, and no sideways scrolling at the page's width."""
+    """For a state that a story has brought about. One like it, at the same width, is audited only once in a run."""
     page.wait_for_load_state()
-    violations = _axe().run(page, options=WCAG_21_AA).response["violations"]
-    found = [f"{rule['id']}: {node['html'][:200]}" for rule in violations for node in rule["nodes"]]
-    assert not found, "\n".join([page.url, *found])
-    too_wide = page.evaluate("document.documentElement.scrollWidth - document.documentElement.clientWidth")
-    assert too_wide <= 0, f"{page.url} is {too_wide} px wider than the screen"
+    kind = re.sub(r"^\w+://[^/]+|\d+|[?#].*", "", page.url), page.viewport_size["width"]
+    markup = {(kind, each) for each in markup_of(page.content())}
+    if not markup <= _audited:
+        problems = audit(page)
+        assert not problems, "\n".join([page.url, *problems])
+        _audited.update(markup)

@@ -7,19 +7,19 @@ from playwright.sync_api import expect
 from pypdf import PdfReader
 
 from office.demo.drawings import drawing
-from tests.browser.pages import check_accessible, follow, press, see
+from tests.browser.pages import activate, check_accessible, follow, press, see, set_checked, type_in
 from tests.village import PASSWORD
 
 
 def fill_in(page, answers):
     """Labels are matched by how they start, since many end in “(optional)”."""
     for label, answer in answers.items():
-        page.get_by_role("textbox", name=re.compile(f"^{re.escape(label)}")).fill(answer)
+        type_in(page.get_by_role("textbox", name=re.compile(f"^{re.escape(label)}")), answer)
 
 
 def choose(page, *labels):
     for label in labels:
-        page.get_by_label(re.compile(f"^{re.escape(label)}")).check()
+        set_checked(page.get_by_label(re.compile(f"^{re.escape(label)}")))
 
 
 def heading(page, words):
@@ -32,7 +32,9 @@ def pdf_file(name, kind="sketch", revision=0):
 
 
 def attach(page, label, file):
-    page.get_by_label(label).set_input_files(file)
+    with page.expect_file_chooser() as chooser:
+        activate(page.get_by_label(label), "Space")
+    chooser.value.set_files(file)
     expect(page.get_by_role("checkbox", name=file["name"])).to_be_checked()
 
 

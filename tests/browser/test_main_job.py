@@ -3,10 +3,11 @@
 import re
 from datetime import date
 
+import pytest
 from playwright.sync_api import expect
 
 from cases.models import FeeRate
-from tests.browser.pages import check_accessible, follow, press, see, send_letter
+from tests.browser.pages import check_accessible, follow, press, see, send_letter, set_checked, type_in
 from tests.browser.steps import (
     attach,
     choose,
@@ -22,11 +23,18 @@ from tests.browser.steps import (
 NOTE = "The neighbor phoned about the ditch."
 
 
-def test_a_pole_barn_from_screening_to_termination(village, visit):
+@pytest.mark.parametrize(
+    "how",
+    [
+        pytest.param({}, id="with a pointer"),
+        pytest.param({"keys_only": True, "phone": True}, id="by keyboard at 320 pixels", marks=pytest.mark.slow),
+    ],
+)
+def test_a_pole_barn_from_screening_to_termination(village, visit, how):
     FeeRate.objects.create(
         item="small_permit", flat_cents=150_00, effective_on=date(2027, 1, 1), set_by=village.administrator
     )
-    owner = visit(phone=True)
+    owner = visit(**{**how, "phone": True})
     find_out_what_is_needed(owner)
     sign_up(owner, "Hazel Home", "hazel@sampleton.example")
     apply(owner)
@@ -34,7 +42,7 @@ def test_a_pole_barn_from_screening_to_termination(village, visit):
     see(owner, "Pay $150")
 
     village.go_to(date(2027, 3, 3))
-    reviewer = visit(village.reviewer)
+    reviewer = visit(village.reviewer, **how)
     take_it_and_ask(reviewer)
 
     village.go_to(date(2027, 3, 8))
@@ -45,7 +53,7 @@ def test_a_pole_barn_from_screening_to_termination(village, visit):
     approve_with_an_assurance(reviewer)
     follow(owner, "My cases")
     see(owner, "Provide $2,000")
-    clerk = visit(village.clerk)
+    clerk = visit(village.clerk, **how)
     follow(clerk, "Pole barn")
     check_accessible(clerk)
     expect(clerk.get_by_role("link", name="Issue the permit")).to_have_count(0)
@@ -84,7 +92,7 @@ def find_out_what_is_needed(page):
     press(page, "Continue")
     fill_in(page, {"New hard surface": "3200"})
     press(page, "Continue")
-    page.get_by_role("radio", name="No", exact=True).check()
+    set_checked(page.get_by_role("radio", name="No", exact=True))
     press(page, "Continue")
     press(page, "Continue")
     heading(page, "You need a stormwater permit")
@@ -128,7 +136,7 @@ def take_it_and_ask(page):
     choose(page, "Rita Reviewer")
     press(page, "Assign")
     follow(page, "Add a private note")
-    page.get_by_role("textbox").fill(NOTE)
+    type_in(page.get_by_role("textbox"), NOTE)
     press(page, re.compile("note"))
     follow(page, "Today")
     expect(page.get_by_role("row", name="Pole barn")).to_contain_text("Rita Reviewer")
@@ -145,7 +153,7 @@ def answer(page):
     follow(page, "My cases")
     follow(page, re.compile("^Answer the request"))
     fill_in(page, {"1. Show the soil pile.": "It is north of the barn."})
-    page.get_by_role("checkbox", name="sketch.pdf").uncheck()
+    set_checked(page.get_by_role("checkbox", name="sketch.pdf"), False)
     attach(page, "Site sketch", pdf_file("with the pile.pdf", revision=1))
     check_accessible(page)
     press(page, "Send my answer")

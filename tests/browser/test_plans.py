@@ -5,8 +5,14 @@ import numpy
 import pytest
 from PIL import Image
 
-from tests.browser.conftest import PATIENCE_MS
+from tests.browser.conftest import PATIENCE_MS, launch
 from tests.browser.pages import follow
+
+
+@pytest.fixture
+def chromium(playwright):
+    with launch(playwright, whole=True) as browser:
+        yield browser
 
 
 def shows_a_sheet(part):
