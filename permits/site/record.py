@@ -96,10 +96,6 @@ class Site:
     def duties(self) -> list[Duty]:
         return [duty for permit in self.permits for duty in permit.site_duties.all()]
 
-    @property
-    def unanswered(self) -> list[SiteNotice]:
-        return [notice for permit in self.permits for notice in permit.site_notices.all() if not notice.answered_on]
-
 
 def span_of(work: Work) -> Span:
     return work_span(work.start_on, work.resumed, (work.stabilized_on, work.permit.ended_on), final_passes(work.permit))

@@ -93,7 +93,6 @@ def test_the_main_pages_cost_the_same_for_every_role_however_much_they_show(vill
 
 
 _FILES = re.compile(r"pdf|placard|file|photo|sample|blank|approved_plans|geojson|export|^document$|^demo|logout")
-_REPORTS = ("office_report", "report_figure")  # One query for each kind of figure.
 
 
 @pytest.mark.slow
@@ -115,7 +114,7 @@ def test_every_kind_of_page_in_the_demo_keeps_to_its_limit(db, settings):
                 continue
             kinds.add(name)
             on_a_case = hasattr(response.wsgi_request, "can") and name not in ("application", "step")
-            if queries > (CASE_PAGE if on_a_case else PAGE) and name not in _REPORTS:
+            if queries > (CASE_PAGE if on_a_case else PAGE):
                 over.append(f"{path} as {role}: {queries}")
             links = dict.fromkeys(re.findall(r'href="(/(?!static/)[^"#?]*)', response.text))
             paths += [link for link in links if link not in paths]
