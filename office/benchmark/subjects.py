@@ -65,6 +65,7 @@ def lists() -> list[Page]:
         Page("Cases terminated", clerk, f"{cases}?status=terminated", a_case),
         Page("Permits", clerk, permits, a_permit),
         Page("Permits in force", clerk, f"{permits}?status=active", a_permit),
+        Page("Sites under construction", clerk, reverse("sites"), a_case),
         Page("Ponds", clerk, reverse("practices"), 'href="/practices/BMP-'),
         Page("Assurances held", clerk, reverse("assurances_held"), a_case),
         Page("Enforcement, open", clerk, enforcement, 'href="/violations/V-'),

@@ -1,5 +1,6 @@
 """Loads the scratch office and takes every measurement on it."""
 
+import gc
 from collections.abc import Iterator
 
 from django.core.management import call_command
@@ -28,6 +29,8 @@ def run(*, cases: int, rounds: int, seconds: float) -> Iterator[Measurement]:
     smaller = Smaller.copy_of_this_one()
     loader.grow_to(cases)
     del loader
+    gc.collect()
+    gc.freeze()  # As the server does. It spares the baseline as much as the pages.
 
     say("Timing pages")
     yield from pages.measure(visited, browsers, smaller, rounds=rounds)

@@ -43,7 +43,7 @@ class PracticeForm(Form):
         self.fields["access_ft"].help_text = f"At least {least}, from a public road ({least.section})."
         self.layout: list[Any] = ["name", "kind", "location", "drainage_sq_ft", "access_ft"]
         self.layout += ["shared", "on_outlot", "plantings", "well_fed"]
-        permits = self.case.permits.exclude(state=Permit.State.VOID) if self.case and not existing else []
+        permits = list(self.case.permits.exclude(state=Permit.State.VOID)) if self.case and not existing else []
         if permits:
             self._permits = {each.number: each for each in permits}
             choices = [(each.number, f"{each.number} {each.phase}") for each in permits]
