@@ -14,6 +14,8 @@ from django.db import connection, connections
 from waitress.server import create_server
 from waitress.utilities import RequestEntityTooLarge
 
+from config import heap
+
 # A form may carry several files. Below this, the form itself refuses a large one and keeps what was typed.
 _FILES_A_REQUEST = 8
 _ABANDONED_AFTER_SECONDS = 24 * 60 * 60
@@ -30,8 +32,10 @@ def listen(host: str, port: int) -> Any:
     RequestEntityTooLarge.reason = f"Too large: each file may be up to {limit} MB. Go back and attach fewer at once"
     # Only the last address counts, which the proxy itself wrote. Without a proxy, waitress drops these headers.
     proxy = {"trusted_proxy": "*", "trusted_proxy_headers": "x-forwarded-for x-forwarded-proto"}
+    application = get_wsgi_application()
+    heap.settle()  # Before the server starts its threads.
     return create_server(
-        get_wsgi_application(),
+        application,
         host=host,
         port=port,
         threads=8,
