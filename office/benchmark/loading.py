@@ -63,7 +63,7 @@ class Loader:
 
 
 def plan(wanted: int, still_open: int, current: list[Case], finished: list[Case]) -> list[Copy]:
-    """Newest first."""
+    """The copies to make, newest first, with their case numbers taken."""
     random, old = Random(195), wanted - still_open
     random.shuffle(finished)
     specimens = [*islice(cycle(finished), old), *islice(cycle(current), still_open)]
