@@ -1,6 +1,7 @@
 from django.conf import settings
 
-from ordinance.law import Law, for_town, load
+from ordinance.law import Law
+from ordinance.towns import for_town, load
 
 
 def law() -> Law:

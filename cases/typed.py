@@ -18,10 +18,10 @@ _ACRES = re.compile(r"\s*(acres?|ac\.?)$")
 SQ_FT = re.compile(r"\s*(sq\.? ?(ft\.?|feet)|square f(ee|oo)t|s\.?f\.?|ft\^?2)$")
 FEET = re.compile(r"\s*((linear |lineal )?(ft\.?|feet|foot)|lf|['\u2019\u2032])$")
 CUBIC_YARDS = re.compile(r"\s*((cu\.? ?|cubic )?(yds?\.?|yards?)3?|cy)$")
+PERCENT = re.compile(r"\s*(%|percent)$")
 HOURS = re.compile(r"\s*(hours?|hrs?\.?|h)$")
 _DATE_FORMATS = ("%m %d %Y", "%m %d %y", "%Y %m %d", "%B %d %Y", "%b %d %Y", "%d %B %Y", "%d %b %Y", "%d %b %y")
 _NEXT_KEY = re.compile(r"(?<=\d{3}) +(?=[A-Za-z]{3,4} ?\d{4})")
-_WAUKESHA_KEY = re.compile(r"[A-Z]{0,4}\d{7}(\d{3})?")
 
 
 class Unreadable(ValueError):
@@ -100,10 +100,6 @@ def read_tax_keys(text: str) -> list[str]:
                 raise Unreadable(f"“{typed.strip()[:40]}” is too long for a tax key. Put each key on its own line.")
             keys.setdefault(normal, " ".join(typed.split()))
     return list(keys.values())
-
-
-def looks_like_tax_key(text: str) -> bool:
-    return bool(_WAUKESHA_KEY.fullmatch(Parcel.normalize(text)))
 
 
 def read_items(text: str) -> list[str]:

@@ -11,7 +11,6 @@ from itertools import chain, islice
 from typing import IO, Protocol
 
 Value = str | int | Decimal | date | None
-XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 _RUNS_AS_FORMULA = re.compile(r"\s*[=+\-@]|['\t\r]")
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _ROWS_MEASURED = 200

@@ -7,7 +7,7 @@ from typing import Any
 import dj_database_url
 
 from config import data_folder
-from ordinance.law import BadParameters, for_town
+from ordinance.towns import BadParameters, for_town
 
 _HERE = Path(__file__).resolve().parent.parent
 _INSTALLED = (_HERE / "templates").is_dir()  # The wheel carries templates and static inside this package.

@@ -13,7 +13,7 @@ from office.demo.stage import Stage, Story
 from office.services import deliveries
 from permits.models import Assurance
 from permits.readiness import AGREEMENT, FINAL_INSPECTION, VERIFICATION, condition_entries
-from permits.services import close_out, site_log, site_notices
+from permits.services import close_out, site_log, site_start
 from reviews.disturbance import disturbed_sq_ft
 from reviews.services import decisions, filing
 
@@ -78,7 +78,7 @@ def _business(stage: Stage) -> Telling:
     job.secure(Assurance.Form.BOND, "Specimen Surety Company")
     job.issue()
     area = disturbed_sq_ft(job.permit)
-    site_notices.give_start_notice(job.permit, start_on=stage.ago(100), disturbed_sq_ft=area, **job.as_filer)
+    site_start.give_start_notice(job.permit, start_on=stage.ago(100), disturbed_sq_ft=area, **job.as_filer)
     for ago in range(100, 60, -5):
         yield ago
         findings = {"silt_fence": ("good", ""), "tracking_pad": ("good", "")}

@@ -11,7 +11,7 @@ from accounts.models import User
 from cases import files
 from cases.law import law
 from cases.models import Case, Document, Letter, Party
-from cases.services import account, notes, parties
+from cases.services import account, invitations, notes
 from office.demo.cast import ENGINEER, EXCAVATOR, LANDSCAPER, Owner
 from office.demo.drawings import KINDS, drawing
 from office.demo.drawings.job import Job
@@ -23,7 +23,8 @@ from ordinance.law import SQ_FT_PER_ACRE
 from ordinance.review import Kind
 from permits.models import Assurance, Permit
 from permits.models.practices import Agreement
-from permits.services import agreements, assurances, issuance, practices, recordings
+from permits.services import agreements, issuance, practices, recordings
+from permits.services.assurances import receiving
 from permits.terms import Terms
 from reviews.answers import Answers
 from reviews.approval import Approval
@@ -139,7 +140,7 @@ class Folder:
 
     def invite_owner(self) -> None:
         token = drafts.ask_owner_to_sign(self.application, email=self.owner.email, **self.as_filer)
-        parties.accept(token, **self.stage.by(self.owner.user))
+        invitations.accept(token, **self.stage.by(self.owner.user))
 
     def file(self, kind: Kind = Kind.PERMIT) -> None:
         self.start(kind)
@@ -279,7 +280,7 @@ class Folder:
         documents: Sequence[Document] = ()
         if is_credit := form == Assurance.Form.LETTER_OF_CREDIT:
             documents = [self.upload("letter_of_credit", "Letter of credit", by=self.stage.clerk)]
-        assurances.receive(
+        receiving.receive(
             permit,
             form=form,
             cents=permit.assurance_owed_cents,

@@ -13,7 +13,7 @@ from accounts.refusals import Refused
 from cases import outbox
 from cases.access import ADMINISTRATOR, locked
 from cases.models import Office
-from cases.services.parties import LINK_LIFE
+from cases.services.invitations import LINK_LIFE
 from cases.settings_log import Subject, differences, record_change
 from cases.timeline import record
 from cases.words import listed

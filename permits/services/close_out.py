@@ -22,7 +22,7 @@ from permits.models import Permit, ReleaseFinding
 from permits.models.close_out import CloseOutRequest
 from permits.readiness import AGREEMENT, FINAL_INSPECTION, agreement_obstacle, condition_entries, termination_obstacles
 from permits.services.acting import acting_on
-from permits.services.assurances import pay_out
+from permits.services.assurances.releases import pay_out
 from permits.services.practices import hand_over
 from permits.services.stale_letters import ABOUT_EXPIRY, take_back
 

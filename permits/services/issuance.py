@@ -13,7 +13,7 @@ from cases.words import dollars, long_date
 from permits.models import Permit
 from permits.readiness import issue_requirements
 from permits.services.acting import acting_on
-from permits.services.assurances import pay_out
+from permits.services.assurances.releases import pay_out
 from permits.services.stale_letters import ABOUT_EXPIRY, take_back
 from permits.services.versions import cancel_unsent_versions, publish
 from permits.terms import Terms

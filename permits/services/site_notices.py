@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 from datetime import date, datetime
-from decimal import Decimal
 
 from accounts.models import User
-from accounts.refusals import NeedsConfirmation, Refused, require_text
-from cases.access import FIELD, REVIEWER, is_party
+from accounts.refusals import Refused, require_text
+from cases.access import FIELD, REVIEWER
 from cases.calendar import office_calendar
 from cases.clock import day_of
 from cases.law import law
@@ -14,68 +13,16 @@ from cases.letters.issuing import issue
 from cases.models import Document, Letter
 from cases.timeline import record, true_date
 from cases.words import count, long_date
-from ordinance.inspections import owes_log
-from ordinance.site_duties import earliest_start, finished_notice_due
+from ordinance.site_duties import finished_notice_due
 from permits.letters.site import about, say
 from permits.models import Permit
-from permits.models.construction import NoticePoint, SiteNotice, Work
+from permits.models.construction import NoticePoint, SiteNotice
 from permits.services.acting import acting_on
 from permits.services.site_acting import HOLDER_OR_FIELD, day_told, tell_staff, under_permit
 
 Kind = SiteNotice.Kind
 MEETING, WAIVER = "preconstruction_meeting", "engineer_waived"
 _LONGEST_LEAD = 20  # Working days.
-
-
-def give_start_notice(
-    permit: Permit,
-    *,
-    start_on: date,
-    disturbed_sq_ft: Decimal,
-    notified_on: date | None = None,
-    confirmed: bool = False,
-    actor: User,
-    now: datetime,
-) -> Work:
-    """A second notice moves the date, and keeps the first one's credit. A late one is accepted and marked."""
-    with under_permit(permit, actor=actor, now=now, needs=HOLDER_OR_FIELD) as permit:
-        work, holder = permit.stretches.last(), is_party(actor, permit.case)
-        if work and (work.stabilized_on or (holder and work.start_on < day_of(now))):
-            raise Refused(f"Work is on record as begun {long_date(work.start_on)}. Ask the office to correct that.")
-        _check_start(permit, start_on, day_of(now))
-        moved = work is not None
-        work = work or _new_work(permit, disturbed_sq_ft)
-        if not moved or (notified_on and not holder):
-            work.notified_on = day_told(permit, notified_on, actor, now)
-            work.earliest_on = earliest_start(work.notified_on, office_calendar(work.notified_on), law())
-        work.start_on = start_on
-        if work.lacks_notice and work.earliest_on and not confirmed:
-            raise NeedsConfirmation(
-                f"The office needs {law().figures['start_notice']} of notice, so work may start on "
-                f"{long_date(work.earliest_on)}. With an earlier start, the notice is accepted but marked late."
-            )
-        work.save()
-        summary = f"{'Start moved' if moved else 'Notice of start'}: work begins {long_date(start_on)}"
-        summary += f" under permit {permit.number}{' (late notice)' if work.lacks_notice else ''}"
-        on = None if moved else work.notified_on
-        record(permit.case, "start_notice", summary, actor=actor, now=now, on=on, shared=True)
-        tell_staff(permit.case, say("site_news", **about(permit.case), news=summary, detail=None), now=now, but=actor)
-        return work
-
-
-def record_start_without_notice(
-    permit: Permit, *, start_on: date, disturbed_sq_ft: Decimal, note: str = "", actor: User, now: datetime
-) -> Work:
-    with under_permit(permit, actor=actor, now=now, needs=FIELD) as permit:
-        if permit.stretches.exists():
-            raise Refused("A start is already on record. If work began earlier, change its date.")
-        work = _new_work(permit, disturbed_sq_ft)
-        work.start_on = true_date(start_on, now, field="start_on")
-        _check_start(permit, start_on, day_of(now))
-        work.save()
-        summary = f"Work under permit {permit.number} began without notice"
-        record(permit.case, "start_found", summary, detail=note, actor=actor, now=now, on=start_on, shared=True)
-        return work
 
 
 def give_notice(
@@ -194,17 +141,3 @@ def waive_engineer(permit: Permit, *, reason: str, part: str = "", actor: User, 
         record(permit.case, WAIVER, summary, detail=f"{part}\n{reason}".strip(), actor=actor, now=now, shared=True)
         text = say("engineer_waiver", number=permit.number, reason=reason, part=part or None)
         return issue(permit.case, text, actor=actor, now=now)
-
-
-def _new_work(permit: Permit, disturbed_sq_ft: Decimal) -> Work:
-    return Work(permit=permit, log_required=owes_log(disturbed_sq_ft, permit.has_stormwater_plan, law()))
-
-
-def _check_start(permit: Permit, start_on: date, today: date) -> None:
-    assert permit.issued_on
-    if start_on < permit.issued_on:
-        raise Refused(f"The permit was not in force until {long_date(permit.issued_on)}.", field="start_on")
-    if start_on >= today and permit.state != Permit.State.ACTIVE:
-        raise Refused(f"Permit {permit.number} is {permit.get_state_display().lower()}, so no work may start under it.")
-    if start_on >= today and permit.expires_on and start_on > permit.expires_on:
-        raise Refused(f"The permit expires on {long_date(permit.expires_on)}, before that date.", field="start_on")

@@ -8,7 +8,7 @@ from accounts.refusals import Refused, require_text
 from cases.access import DESK, working_on
 from cases.letters.issuing import issue
 from cases.models import Case, Letter, Party
-from cases.services import parties
+from cases.services import invitations, parties
 from cases.services.account import balance
 from cases.timeline import record, true_date
 from cases.words import dollars
@@ -84,7 +84,7 @@ def _change_owner(case: Case, people: People, why: str, *, on: date, actor: User
     owner = parties.start_afresh(case, people, on=on)
     summary = f"Permit transferred from {former} to {owner}"
     record(case, "permit_transferred", summary, detail=why, actor=actor, now=now, on=on, shared=True)
-    parties.offer_access(owner, actor=actor, now=now)
+    invitations.offer_access(owner, actor=actor, now=now)
 
 
 def _publish(case: Case, reason: str, *, on: date, actor: User, now: datetime) -> None:

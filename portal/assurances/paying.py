@@ -13,7 +13,7 @@ from cases.words import dollars, long_date, sentence
 from permits.letters.assurance_papers import attorney_referral
 from permits.models import Assurance, AssuranceEntry, Permit
 from permits.models.assurance import AttorneyFlag, DrawNotice
-from permits.services.assurances import attorney, corrections, draws, ledger, releases, upkeep
+from permits.services.assurances import attorney, corrections, draws, instruments, ledger, releases
 from portal.actions import Page, act
 from portal.assurances.pages import tab_of
 from portal.downloads import send_handout
@@ -132,7 +132,7 @@ def payee(request: HttpRequest, assurance: Assurance) -> HttpResponse:
     intro = f"{sentence(str(assurance))} Refunds now go to {sentence(assurance.payee)}"
     page = Page("Change the payee", "Change the payee", tab_of(assurance.case), intro, "Payee changed.")
     form = PayeeForm(request, case=assurance.case)
-    return act(request, page, form, lambda data: upkeep.name_payee(assurance, **data, **by(request)))
+    return act(request, page, form, lambda data: instruments.name_payee(assurance, **data, **by(request)))
 
 
 @about(Assurance, DESK)

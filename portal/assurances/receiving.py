@@ -10,7 +10,7 @@ from cases.law import law
 from cases.models import Case
 from cases.words import dollars, long_date
 from permits.models import Assurance, Permit
-from permits.services.assurances import estimates, ledger, receiving, replacing, upkeep
+from permits.services.assurances import estimates, instruments, ledger, receiving, replacing
 from portal.actions import Page, act
 from portal.assurances.pages import tab_of
 from portal.forms import fields
@@ -173,7 +173,7 @@ def renew(request: HttpRequest, assurance: Assurance) -> HttpResponse:
     intro = f"{assurance}. Its expiry date is {long_date(assurance.expires_on) if assurance.expires_on else 'not set'}."
     page = Page("Record a renewal", "Record the renewal", tab_of(assurance.case), intro, "Renewal recorded.")
     form = RenewalForm(request, case=assurance.case)
-    return act(request, page, form, lambda data: upkeep.renew(assurance, **data, **by(request)))
+    return act(request, page, form, lambda data: instruments.renew(assurance, **data, **by(request)))
 
 
 @about(Assurance, DESK)
@@ -183,7 +183,7 @@ def write_off(request: HttpRequest, assurance: Assurance) -> HttpResponse:
         "Record that it has lapsed", "Record the lapse", tab_of(assurance.case), intro, "Recorded.", preview=True
     )
     form = Confirm(request, case=assurance.case)
-    return act(request, page, form, lambda data: upkeep.write_off(assurance, **by(request)))
+    return act(request, page, form, lambda data: instruments.write_off(assurance, **by(request)))
 
 
 class DetailsForm(Form):
@@ -198,4 +198,4 @@ def details(request: HttpRequest, assurance: Assurance) -> HttpResponse:
     initial = {name: getattr(assurance, name) for name in DetailsForm.base_fields}
     page = Page("Correct the details", "Save", tab_of(assurance.case), f"{assurance}.", "Saved.")
     form = DetailsForm(request, case=assurance.case, initial=initial)
-    return act(request, page, form, lambda data: upkeep.correct_details(assurance, **data, **by(request)))
+    return act(request, page, form, lambda data: instruments.correct_details(assurance, **data, **by(request)))

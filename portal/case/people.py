@@ -11,7 +11,7 @@ from django.utils import timezone
 from cases import clock
 from cases.access import ANYONE_ON_CASE, APPLICANT_OR_DESK, DESK, OWNER_OR_DESK
 from cases.models import Case, Invitation, Office, Party
-from cases.services import parties
+from cases.services import invitations, parties
 from portal.actions import Page, act
 from portal.forms import fields
 from portal.forms.answers import person_fields
@@ -67,7 +67,7 @@ def _people_page(case: Case) -> str:
 
 
 def _invite(request: HttpRequest, party: Party) -> None:
-    hand_over_link(request, party.email, reverse("invitation", args=[parties.invite(party, **by(request))]))
+    hand_over_link(request, party.email, reverse("invitation", args=[invitations.invite(party, **by(request))]))
 
 
 @about(Case, ANYONE_ON_CASE)
@@ -140,4 +140,6 @@ def remove(request: HttpRequest, party: Party) -> HttpResponse:
 def claim_code(request: HttpRequest, case: Case) -> HttpResponse:
     intro = "A letter with a new one-time code goes to the print tray. Any earlier code stops working."
     page = Page("Print a code for online access", "Make the letter", _people_page(case), intro)
-    return act(request, page, Confirm(request, case=case), lambda data: parties.print_claim_code(case, **by(request)))
+    return act(
+        request, page, Confirm(request, case=case), lambda data: invitations.print_claim_code(case, **by(request))
+    )

@@ -13,7 +13,7 @@ from cases.words import long_date
 from ordinance.site_duties import earliest_start
 from permits.models import Permit
 from permits.models.construction import SiteNotice
-from permits.services import site_notices
+from permits.services import site_notices, site_start
 from permits.services.site_acting import HOLDER_OR_FIELD
 from portal.actions import Page, act
 from portal.construction.site import site_url
@@ -80,7 +80,7 @@ def start_notice(request: HttpRequest, permit: Permit) -> HttpResponse:
 
     def give(data: dict[str, Any]) -> None:
         area = disturbed_sq_ft(permit)
-        site_notices.give_start_notice(permit, **data, disturbed_sq_ft=area, confirmed=form.confirmed, **by(request))
+        site_start.give_start_notice(permit, **data, disturbed_sq_ft=area, confirmed=form.confirmed, **by(request))
 
     return act(request, page, form, give)
 
@@ -95,7 +95,7 @@ def start_without_notice(request: HttpRequest, permit: Permit) -> HttpResponse:
     page = Page("Work began without notice", "Record it", site_url(permit.case), done="Recorded.")
 
     def record(data: dict[str, Any]) -> None:
-        site_notices.record_start_without_notice(permit, **data, disturbed_sq_ft=disturbed_sq_ft(permit), **by(request))
+        site_start.record_start_without_notice(permit, **data, disturbed_sq_ft=disturbed_sq_ft(permit), **by(request))
 
     return act(request, page, FoundStartForm(request, case=permit.case), record)
 

@@ -1,11 +1,10 @@
 """Repairs, the dated duties and stabilization."""
 
-import re
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 
-from cases import clock
+from cases import clock, typed
 from cases.access import FIELD
 from cases.law import law
 from cases.words import date_and_time
@@ -134,9 +133,7 @@ def date_duty(request: HttpRequest, duty: Duty) -> HttpResponse:
 
 class StabilizedForm(Form):
     on = fields.Day("Date you saw it", initial=clock.today)
-    cover_percent = fields.Number(
-        "Perennial cover", suffix="percent", unit=re.compile(r"\s*(%|percent)$"), required=False
-    )
+    cover_percent = fields.Number("Perennial cover", suffix="percent", unit=typed.PERCENT, required=False)
     other_surfacing = fields.check("Other surfacing, such as stone or pavement, protects the soil")
     note = fields.LongText("What you found", rows=2, required=False)
     approve_removal = fields.check("Approve removal of the silt fence and other temporary practices", initial=True)

@@ -1,7 +1,6 @@
-"""The public pages: reporting a problem with no account, and the sites where work must stop."""
+"""Reporting a problem, with no account."""
 
 from django.core import signing
-from django.db.models import F
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -10,7 +9,7 @@ from accounts import rate_limits
 from accounts.refusals import Refused
 from cases import clock, files, photos
 from cases.models import Document
-from enforcement.models import Complaint, Order
+from enforcement.models import Complaint
 from enforcement.services import complaints
 from portal import throttle
 from portal.actions import Page, act
@@ -65,20 +64,6 @@ def sent(request: HttpRequest) -> HttpResponse:
     if not (number := request.session.get("complaint")):
         return redirect("report")
     return render(request, "enforcement/report_sent.html", {"number": number})
-
-
-@public
-def stop_work_orders(request: HttpRequest) -> HttpResponse:
-    """A site with no permit has no status page. The template gets no person's name and none of the reasons."""
-    standing = Order.objects.filter(kind=Order.Kind.STOP_WORK, lifted_on=None).reverse()
-    sites = standing.values(
-        "issued_on",
-        number=F("violation__case__number"),
-        address=F("violation__case__address"),
-        right_of_way=F("violation__case__right_of_way"),
-        stayed=F("letter__stayed"),
-    )
-    return render(request, "enforcement/stop_work_orders.html", {"sites": sites})
 
 
 def _kept_photos(request: HttpRequest) -> list[Document]:

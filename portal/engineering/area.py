@@ -8,7 +8,7 @@ from portal.area import Area, Link, Note
 from portal.rules import Can
 from reviews.design import reading, record
 from reviews.models import Application
-from reviews.services.design_review import RATE_KEEPERS
+from reviews.services.release_rates import RATE_KEEPERS
 
 
 def _link(application: Application, label: str = "Design summary") -> Link:

@@ -20,7 +20,7 @@ from portal.rules import about, by, staff_view, user_of
 from reviews.design import record
 from reviews.models import Application
 from reviews.models.design import ReleaseRate
-from reviews.services import design_review
+from reviews.services import design_review, release_rates
 
 
 @about(Application, REVIEWER)
@@ -98,17 +98,17 @@ class RateForm(Form):
     layout = ["watershed", side_by_side("rate_1", "rate_2"), side_by_side("rate_10", "rate_100"), "approved_on"]
 
 
-@staff_view(design_review.RATE_KEEPERS)
+@staff_view(release_rates.RATE_KEEPERS)
 def rates(request: HttpRequest) -> HttpResponse:
     return render(request, "engineering/release_rates.html", {"rates": ReleaseRate.objects.all()})
 
 
-@staff_view(design_review.RATE_KEEPERS)
+@staff_view(release_rates.RATE_KEEPERS)
 def edit_rate(request: HttpRequest, pk: int | None = None) -> HttpResponse:
     rate = get_object_or_404(ReleaseRate, pk=pk) if pk else ReleaseRate()
 
     def save(data: dict[str, Any]) -> None:
-        design_review.keep_rate(ReleaseRate(pk=rate.pk, **data), **by(request))
+        release_rates.keep_rate(ReleaseRate(pk=rate.pk, **data), **by(request))
 
     intro = "A storm with no rate is still held to its predevelopment peak."
     page = Page(f"{'Edit' if pk else 'Add'} release rates", "Save", reverse("release_rates"), intro, "Saved.")
@@ -117,7 +117,7 @@ def edit_rate(request: HttpRequest, pk: int | None = None) -> HttpResponse:
     )
 
 
-@staff_view(design_review.RATE_KEEPERS)
+@staff_view(release_rates.RATE_KEEPERS)
 def remove_rate(request: HttpRequest, pk: int) -> HttpResponse:
     rate, intro = get_object_or_404(ReleaseRate, pk=pk), "Summaries already filed keep their answers."
     page = Page(
@@ -128,4 +128,4 @@ def remove_rate(request: HttpRequest, pk: int) -> HttpResponse:
         "Removed.",
         grave=True,
     )
-    return act(request, page, Confirm(request), lambda data: design_review.remove_rate(rate, actor=user_of(request)))
+    return act(request, page, Confirm(request), lambda data: release_rates.remove_rate(rate, actor=user_of(request)))

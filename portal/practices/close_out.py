@@ -1,13 +1,12 @@
 """The close-out checklist, which the holder and the clerk both follow, and each step on it."""
 
-import re
 from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 
-from cases import clock
+from cases import clock, typed
 from cases.access import ANYONE_ON_CASE, APPLICANT_OR_DESK, CLERK, FIELD
 from cases.law import law
 from cases.models import Contact, Delivery
@@ -150,7 +149,7 @@ class InspectionForm(Form):
         "Plant cover",
         "Of the soil that is not paved or otherwise surfaced. Leave empty if there is none.",
         suffix="percent",
-        unit=re.compile(r"\s*(%|percent)$"),
+        unit=typed.PERCENT,
         required=False,
     )
     note = fields.LongText(

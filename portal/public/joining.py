@@ -9,7 +9,7 @@ from django.urls import reverse
 
 from accounts import rate_limits
 from cases.models import Party
-from cases.services import parties
+from cases.services import invitations
 from cases.words import listed
 from office.services import first_run, staff
 from portal import throttle
@@ -84,14 +84,14 @@ def join_staff(request: HttpRequest, token: str) -> HttpResponse:
 
 @public
 def join_case(request: HttpRequest, token: str) -> HttpResponse:
-    if not (invitation := parties.open_invitation(token)):
+    if not (invitation := invitations.open_invitation(token)):
         return _spent(request, "If you have already accepted it, sign in. If not, ask for a new one.")
     party = invitation.party
     intro = (
         f"{invitation.invited_by} invites {party.name} to “{party.case.name}” as {party.get_role_display().lower()}."
     )
     page = _invitation_page("Review and sign an application" if not party.case.opened_on else "Join a case", intro)
-    return _accept(request, page, lambda data: _landing(parties.accept(token, **by(request))))
+    return _accept(request, page, lambda data: _landing(invitations.accept(token, **by(request))))
 
 
 @signed_in
@@ -100,7 +100,7 @@ def claim(request: HttpRequest) -> HttpResponse:
     page = Page("Follow your case online", "Open my case", reverse("my_cases"), intro)
     if request.method == "POST":  # Here, since a wrong code rolls back all that its service did.
         throttle.spend_for_address(request, rate_limits.CLAIM_CODES)
-    return act(request, page, CodeForm(request), lambda data: _landing(parties.accept(data["code"], **by(request))))
+    return act(request, page, CodeForm(request), lambda data: _landing(invitations.accept(data["code"], **by(request))))
 
 
 def _accept(request: HttpRequest, page: Page, service: Service) -> HttpResponse:

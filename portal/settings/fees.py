@@ -14,7 +14,7 @@ from portal.actions import Page, act
 from portal.forms import fields
 from portal.forms.base import Form, side_by_side
 from portal.rules import staff_view, user_of
-from reviews.services.fees import contributions_by_watershed, standing_contributions
+from reviews.services.contributions import contributions_by_watershed, standing_contributions
 
 _PARTS = {"flat_cents": "Flat fee", "per_acre_cents": "Per acre disturbed", "per_hour_cents": "Per hour of review"}
 

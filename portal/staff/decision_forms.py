@@ -11,14 +11,14 @@ from cases.law import law
 from cases.words import dollars, long_date
 from ordinance.project import LandDivision
 from ordinance.review import Kind
-from permits.services.assurances import estimate_total
+from permits.services.assurances.estimates import estimate_total
 from permits.terms import Terms
 from portal.forms import fields
 from portal.forms.base import Form, folded, only_when, side_by_side
 from reviews.approval import Approval
 from reviews.assessment import Assessment
 from reviews.models import StandardText
-from reviews.services.fees import price_contribution
+from reviews.services.contributions import price_contribution
 from reviews.shoreland_answers import relies_on_existing
 
 

@@ -18,7 +18,7 @@ from portal.staff.decision_forms import DecisionForm
 from portal.staff.review import APPROVE_LABELS, page_for
 from reviews.assessment import assess
 from reviews.models import Application, ChecklistMark, InformationRequest
-from reviews.services import decisions, fees, requests
+from reviews.services import contributions, decisions, requests
 from reviews.services.effects import application_of
 
 
@@ -172,7 +172,7 @@ def add_contribution(request: HttpRequest, application: Application) -> HttpResp
         request,
         page,
         form,
-        lambda data: fees.add_contribution(
+        lambda data: contributions.add_contribution(
             application, watershed=data["watershed"], lines=form.contribution(), **by(request)
         ),
     )

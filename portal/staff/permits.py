@@ -8,7 +8,8 @@ from cases.access import DESK, REVIEWER
 from cases.law import law
 from cases.words import dollars
 from permits.models import Permit
-from permits.services import assurances, issuance
+from permits.services import issuance
+from permits.services.assurances import receiving
 from portal.actions import Page, act
 from portal.assurances.receiving import InstrumentForm
 from portal.forms import fields
@@ -51,7 +52,7 @@ def receive_assurance(request: HttpRequest, permit: Permit) -> HttpResponse:
         "Assurance recorded.",
         preview=True,
     )
-    return act(request, page, form, lambda data: assurances.receive(permit, **data, **by(request)))
+    return act(request, page, form, lambda data: receiving.receive(permit, **data, **by(request)))
 
 
 @about(Permit, DESK)

@@ -10,7 +10,8 @@ from cases.services.account import balance
 from cases.words import dollars
 from ordinance.review import Kind
 from permits.models import Permit
-from permits.services import amendments, assurances, transfers
+from permits.services import amendments, transfers
+from permits.services.assurances import releases
 from permits.terms import Terms
 from reviews.answers import Answers
 from reviews.approval import Approval
@@ -71,7 +72,7 @@ def check(application: Application, submission: Submission, approval: Approval, 
 
 def check_release(permit: Permit, cents: int) -> None:
     try:
-        assurances.check_release_part(permit, cents)
+        releases.check_release_part(permit, cents)
     except Refused as refusal:
         raise Refused(refusal.message, field="release_cents") from None
 
@@ -105,7 +106,7 @@ def apply(application: Application, decision: Decision, *, on: date, actor: User
             _discard_unsent_work(application, on)
             transfers.transfer(application.case, new_people(submission.answers), on=on, actor=actor, now=now)
         case Kind.PARTIAL_RELEASE:
-            assurances.release_part(
+            releases.release_part(
                 permit, cents=approval.release_cents, reason=submission.answers.change, actor=actor, now=now
             )
 

@@ -24,8 +24,8 @@ from reviews.letters.outcomes import approval_letter, disapproval_letter
 from reviews.models import Application, ChecklistMark, Comment
 from reviews.services import change_effects, comments, shoreland
 from reviews.services.acting import acting_on, require_open, require_undecided, require_version
+from reviews.services.contributions import check_contribution
 from reviews.services.effects import take_effect, take_effect_if_sent
-from reviews.services.fees import check_contribution
 from reviews.services.lapses import unsent_letters
 
 SITE_CONDITIONS = "site_conditions"

@@ -16,7 +16,7 @@ from cases.access import APPLICANT, APPLICANT_OR_DESK, can_open_document, is_par
 from cases.clock import day_of
 from cases.models import Audience, Case, Document, Office, Party
 from cases.reading import asked_once
-from cases.services import parties, sites
+from cases.services import invitations, sites
 from ordinance.review import ON_THE_CLOCK, PERMIT_CHANGES, Kind
 from reviews.answers import CONTACT_ROLES, Answers, Person
 from reviews.models import Application, WorkingCopy
@@ -174,4 +174,4 @@ def ask_owner_to_sign(application: Application, *, email: str, actor: User, now:
         owner, _ = case.parties.update_or_create(
             role=Party.Role.OWNER, defaults=details, create_defaults={**details, "started_on": day_of(now)}
         )
-        return parties.invite(owner, actor=actor, now=now)
+        return invitations.invite(owner, actor=actor, now=now)

@@ -12,7 +12,7 @@ from permits.services.issuance import issue_if_ready
 from reviews.approval import Approval
 from reviews.models import Application, Decision, InformationRequest, ReviewPeriod
 from reviews.services import change_effects, comments, periods, shoreland
-from reviews.services.fees import post_contribution
+from reviews.services.contributions import post_contribution
 from reviews.services.lapses import grant_permit, unsent_letters
 
 EndedBy = ReviewPeriod.EndedBy

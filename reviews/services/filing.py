@@ -13,7 +13,7 @@ from cases.clock import day_of
 from cases.law import law
 from cases.letters import issuing
 from cases.models import Case, Document
-from cases.services import parties, sites
+from cases.services import invitations, sites
 from cases.timeline import record, true_date
 from cases.words import listed, long_date
 from ordinance.review import Kind, is_between_clauses
@@ -119,7 +119,7 @@ def file_on_paper(
             )
             receive(application, answers, signature, on=received_on, confirmed=confirmed, actor=actor, now=now)
             if new:
-                parties.print_claim_code(case, actor=actor, now=now)
+                invitations.print_claim_code(case, actor=actor, now=now)
             return case.applications.get(pk=application.pk)
 
 

@@ -19,7 +19,7 @@ from reviews.letters.common import authorities, facts_of, say
 from reviews.models import Application
 from reviews.services import effects
 from reviews.services.acting import acting_on, require_open
-from reviews.services.fees import undo_contributions
+from reviews.services.contributions import undo_contributions
 from reviews.services.lapses import notices_of
 
 

@@ -1,8 +1,8 @@
 from datetime import date
 
 from cases.access import locked
-from permits.services import assurances, issuance
-from permits.services.assurances import corrections, estimates
+from permits.services import issuance
+from permits.services.assurances import corrections, draws, estimates, releases, replacing
 from permits.terms import Terms
 from tests.permits.steps import issue, receive
 from tests.village import fresh
@@ -45,26 +45,26 @@ def estimate(village, case, by=None, **details):
 
 
 def notice(village, permit, cents, **details):
-    return assurances.give_draw_notice(permit, cents=cents, reason="Seed the north slope.", **details, **clerk(village))
+    return draws.give_draw_notice(permit, cents=cents, reason="Seed the north slope.", **details, **clerk(village))
 
 
 def draw(village, notice, cents, **details):
-    return assurances.draw(notice, cents=cents, **details, **clerk(village))
+    return draws.draw(notice, cents=cents, **details, **clerk(village))
 
 
 def release_part(village, permit, cents):
     with locked(permit.case):
-        return assurances.release_part(fresh(permit), cents=cents, reason="The pond is built.", **clerk(village))
+        return releases.release_part(fresh(permit), cents=cents, reason="The pond is built.", **clerk(village))
 
 
 def offer(village, permit, cents, **details):
     details = {"form": "cash", "provided_by": "Bea Buyer", **details}
-    return assurances.receive_replacement(permit, cents=cents, **details, **clerk(village))
+    return replacing.receive_replacement(permit, cents=cents, **details, **clerk(village))
 
 
 def transfer(village, permit):
     with locked(permit.case):
-        return assurances.complete_replacement(fresh(permit), **clerk(village))
+        return replacing.complete_replacement(fresh(permit), **clerk(village))
 
 
 def reverse(village, entry):

@@ -13,7 +13,7 @@ from accounts.refusals import Refused
 from cases.services import account, holds
 from permits.holdings import statement
 from permits.models import Assurance, AssuranceEntry
-from permits.services.assurances import attorney, receiving, releases, replacing, upkeep
+from permits.services.assurances import attorney, instruments, receiving, releases, replacing
 from tests.assurances import steps
 from tests.assurances.steps import CREDIT, clerk
 from tests.cases.steps import charge
@@ -117,7 +117,7 @@ class Office(RuleBasedStateMachine):
         self.village.now += timedelta(days=days)
         credit = self.instrument(0)
         shares = [sum(each.cents for each in credit.entries.filter(permit=permit)) for permit in self.permits]
-        if write_off and self.did("lapse", lambda: upkeep.write_off(credit, **clerk(self.village))):
+        if write_off and self.did("lapse", lambda: instruments.write_off(credit, **clerk(self.village))):
             self.held = [held - share for held, share in zip(self.held, shares, strict=True)]
 
     @rule(flag=st.booleans())

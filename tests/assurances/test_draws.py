@@ -10,7 +10,6 @@ from accounts.refusals import NotAllowed
 from cases.models import Mail
 from cases.services import account
 from office.services import deliveries
-from permits.services import assurances
 from permits.services.assurances import attorney, draws
 from tests.assurances.steps import CREDIT, clerk, draw, in_force, notice, phase, release_part, reverse, standing
 from tests.cases.steps import at_once, charge, refusals, refused, text_of
@@ -114,11 +113,11 @@ def test_a_draw_takes_cash_first_and_then_the_next_instrument(village):
 def test_emergency_work_that_was_billed_and_then_drawn_is_not_collected_again(village):
     permit = in_force(village)
     charge(village, permit.case, 90000)
-    given = assurances.give_draw_notice(
+    given = draws.give_draw_notice(
         permit, cents=100000, reason="Breach plugged.", ground="emergency", **village.by(village.inspector)
     )
     with pytest.raises(NotAllowed):
-        assurances.draw(given, cents=90000, **village.by(village.inspector))
+        draws.draw(given, cents=90000, **village.by(village.inspector))
     with refused(r"Only \$900.00 is billed"):
         draw(village, given, 100000, already_billed=True)
     draw(village, given, 90000, already_billed=True)

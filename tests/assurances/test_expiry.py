@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from cases.models import Mail
 from office import tasks
 from permits.services import assurance_watch
-from permits.services.assurances import upkeep
+from permits.services.assurances import instruments
 from tests.assurances.steps import CREDIT, clerk, in_force, reverse, standing
 from tests.cases.steps import refused, text_of, waiting_for
 from tests.permits.steps import receive, settle_conditions, terminate
@@ -43,9 +43,9 @@ def test_a_renewal_takes_back_unsent_warnings_and_starts_them_over(village):
     case = in_force(village, **CREDIT).case
     watch(village, date(2027, 9, 25))
     with refused("after the present expiry", field="expires_on"):
-        upkeep.renew(case.assurances.get(), expires_on=date(2027, 9, 30), **clerk(village))
+        instruments.renew(case.assurances.get(), expires_on=date(2027, 9, 30), **clerk(village))
 
-    upkeep.renew(case.assurances.get(), expires_on=date(2028, 9, 30), **clerk(village))
+    instruments.renew(case.assurances.get(), expires_on=date(2028, 9, 30), **clerk(village))
 
     for person in (village.clerk, village.owner):
         assert not waiting_for(person.email).filter(subject__contains="assurance expires").exists()
@@ -66,10 +66,10 @@ def test_a_lapsed_instrument_is_owed_again_and_cannot_come_back_once_replaced(vi
     credit = permit.case.assurances.get()
     village.go_to(date(2027, 9, 30))
     with refused("has not expired"):
-        upkeep.write_off(credit, **clerk(village))
+        instruments.write_off(credit, **clerk(village))
     village.go_to(date(2027, 10, 1))
 
-    assert "new financial assurance of $10,000.00" in text_of(upkeep.write_off(credit, **clerk(village)))
+    assert "new financial assurance of $10,000.00" in text_of(instruments.write_off(credit, **clerk(village)))
 
     assert standing(permit) == (1000000, 0, 1000000)
     receive(village, permit, 1000000)

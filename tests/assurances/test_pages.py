@@ -9,7 +9,7 @@ from django.urls import reverse
 from pypdf import PdfReader
 
 from permits.holdings import statement
-from permits.services import assurances
+from permits.services.assurances import estimates
 from tests.assurances import steps
 from tests.assurances.steps import CREDIT, in_force, phase, standing
 from tests.cases.steps import charge, waiting_for
@@ -41,12 +41,12 @@ def pdf_text(response):
 
 def test_an_applicant_itemizes_the_estimate_during_review(village, client):
     case = village.file().case
-    assert assurances.estimate_total(case) is None
+    assert estimates.estimate_total(case) is None
     client.force_login(village.owner)
     rows = item(0, "Silt fence", "450.5", "3.25") | item(1, "", "", "") | item(2, "Pond", "", "$18,000")
     send(client, "enter_estimate", case.number, prepared_by="Edna Engineer", **rows)
     # 450.5 x 3.25 is 1,464.125, and a half cent rounds up.
-    assert assurances.estimate_total(case) == 146413 + 1800000
+    assert estimates.estimate_total(case) == 146413 + 1800000
     assert waiting_for(village.reviewer.email).filter(subject__contains="$19,464.13").exists()
     assert 'value="450.5"' in client.get(reverse("enter_estimate", args=[case.number])).text
 
@@ -65,14 +65,14 @@ def test_one_phases_estimate_is_not_offered_for_the_next(village):
     application = village.file()
     steps.estimate(village, application.case)
     village.approve_permit(application)
-    assert assurances.estimate_total(application.case) is None
+    assert estimates.estimate_total(application.case) is None
 
 
 def test_a_deemed_permit_keeps_its_estimate_until_its_terms_are_set(village):
     application = village.file()
     steps.estimate(village, application.case)
     deemed(village, application)
-    assert assurances.estimate_total(application.case) == 1946413
+    assert estimates.estimate_total(application.case) == 1946413
 
 
 def test_the_clerk_takes_an_assurance_through_every_form(village, desk):

@@ -7,8 +7,7 @@ import pytest
 from cases.access import locked
 from cases.services import account, holds
 from permits.letters.assurance import release_table
-from permits.services import assurances
-from permits.services.assurances import attorney, releases, replacing, upkeep
+from permits.services.assurances import attorney, instruments, releases, replacing
 from tests.assurances.steps import CREDIT, clerk, in_force, notice, offer, release_part, standing, transfer
 from tests.cases.steps import charge, pay, refused, text_of
 from tests.permits.steps import settle_conditions, terminate
@@ -17,7 +16,7 @@ from tests.village import fresh
 
 def pay_out(village, permit):
     with locked(permit.case):
-        return assurances.pay_out(permit, **clerk(village))
+        return releases.pay_out(permit, **clerk(village))
 
 
 def bill(village, case, cents, description):
@@ -102,7 +101,9 @@ def test_nothing_is_withheld_from_a_bankrupt_holder_before_the_attorney_advises(
 
 def test_a_refund_goes_to_the_payee_that_staff_have_named(village):
     permit = in_force(village)
-    upkeep.name_payee(permit.case.assurances.get(), payee="Estate of Olive Owner", reason="Will.", **clerk(village))
+    instruments.name_payee(
+        permit.case.assurances.get(), payee="Estate of Olive Owner", reason="Will.", **clerk(village)
+    )
     assert [entry.payee for entry in pay_out(village, permit)] == ["Estate of Olive Owner"]
 
 
@@ -116,7 +117,7 @@ def test_a_transfer_waits_for_the_whole_new_assurance_and_then_releases_the_form
     statement = offer(village, permit, 600000, provider_address="8 New St", **CREDIT)
     assert "new owner's assurance" in text_of(statement)
     assert statement.deliveries.get(is_addressee=False).address == ["Bea Buyer", "8 New St"]
-    assert (assurances.replacement_cents(permit), permit.held_cents) == (1000000, 1000000)
+    assert (replacing.replacement_cents(permit), permit.held_cents) == (1000000, 1000000)
     charge(village, permit.case, 25000)
 
     released = transfer(village, permit)
@@ -125,7 +126,7 @@ def test_a_transfer_waits_for_the_whole_new_assurance_and_then_releases_the_form
         ("withheld", -25000, ""),
         ("released", -975000, "Olive Owner"),
     ]
-    assert (assurances.replacement_cents(permit), standing(permit)) == (0, (1000000, 1000000, 0))
+    assert (replacing.replacement_cents(permit), standing(permit)) == (0, (1000000, 1000000, 0))
     assert {entry.payee for entry in pay_out(village, permit)} == {"Bea Buyer"}
 
 

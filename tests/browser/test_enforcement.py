@@ -62,7 +62,7 @@ def test_from_a_complaint_about_an_unpermitted_site_to_an_after_the_fact_permit(
     placard = inspector.request.get(inspector.get_by_role("link", name="Placard").get_attribute("href"))
     assert "STOP WORK" in steps.pages_of(placard.body())[0]
     case = Case.objects.get()
-    resident.goto("/stop-work-orders/")
+    resident.goto("/register/stop-work-orders/")
     see(resident, "9 Mill Road")
 
     follow(inspector, "Issue a citation")

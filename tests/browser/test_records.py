@@ -8,7 +8,6 @@ from django.utils import timezone
 from playwright.sync_api import expect
 from pypdf import PdfReader
 
-from office.spreadsheets import XLSX
 from tests.browser.pages import PHONE, check_accessible, follow, press, see
 from tests.browser.steps import attach, choose, fill_in, heading
 from tests.browser.test_served import serve  # noqa: F401 - a fixture
@@ -62,7 +61,9 @@ def test_an_empty_office_moves_in_and_prints_the_years_report(serve, open_browse
     follow(page, "Reports")
     follow(page, "Import old records")
     choose(page, "Permits")
-    attach(page, "Spreadsheet", {"name": "Permits (old).xlsx", "mimeType": XLSX, "buffer": messy_workbook()})
+    attach(
+        page, "Spreadsheet", {"name": "Permits (old).xlsx", "mimeType": "application/zip", "buffer": messy_workbook()}
+    )
     press(page, "Check the file")
     see(page, "No column is headed “Owner”")
     check_accessible(page)

@@ -4,7 +4,8 @@ import re
 from datetime import date
 
 from cases.models import Mail
-from permits.services import assurances, close_out, issuance
+from permits.services import close_out, issuance
+from permits.services.assurances import receiving
 from tests.browser.pages import check_accessible, follow, press, see, send_letter
 from tests.browser.steps import choose, fill_in
 from tests.practices import steps
@@ -14,7 +15,7 @@ from tests.village import CONTRACTOR, SUBDIVISION, fresh
 def test_a_two_phase_site_changes_hands_closes_out_and_keeps_its_pond(village, visit):
     secured = {"assurance_cents": 20_000_00, "estimate_cents": 20_000_00}
     first = village.approve_permit(village.file(**SUBDIVISION), phase="Phase A", **secured)
-    assurances.receive(first, form="cash", cents=20_000_00, provided_by="Olive Owner", **village.by(village.clerk))
+    receiving.receive(first, form="cash", cents=20_000_00, provided_by="Olive Owner", **village.by(village.clerk))
     issuance.issue(first, **village.by(village.clerk))
     case, pond = first.case, steps.add_pond(village, first.case)
     reviewer, clerk = visit(village.reviewer, first.get_absolute_url()), visit(village.clerk)

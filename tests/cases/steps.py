@@ -10,7 +10,7 @@ from django.db import connection
 from accounts.refusals import Refused
 from cases.letters.wording import plain_text
 from cases.models import Mail, Party
-from cases.services import account, parties
+from cases.services import account, invitations, parties
 from tests.village import ENGINEER
 
 
@@ -28,8 +28,8 @@ def name_engineer(village, case, email="edna@sampleton.example"):
 
 def join(village, case, user):
     """Puts the user on the case as its engineer."""
-    token = parties.invite(name_engineer(village, case, user.email), **village.by(village.clerk))
-    return parties.accept(token, **village.by(user))
+    token = invitations.invite(name_engineer(village, case, user.email), **village.by(village.clerk))
+    return invitations.accept(token, **village.by(user))
 
 
 def charge(village, case, cents):

@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from cases import access
 from cases.models import Invitation, Mail, Party
-from cases.services import account, parties, sites
+from cases.services import account, invitations, parties, sites
 from office.services.deliveries import tray
 from tests.cases.steps import at_once, charge, join, name_engineer, refusals, refused, text_of, waiting_for
 from tests.village import CONTRACTOR, fresh
@@ -32,60 +32,60 @@ def code_in(letter):
 
 
 def test_an_invitation_is_mailed_and_works_once(village, case, edna):
-    token = parties.invite(name_engineer(village, case), **village.by(village.owner))
+    token = invitations.invite(name_engineer(village, case), **village.by(village.owner))
     assert f"https://permits.example/invitations/{token}/" in waiting_for(edna.email).get().body
 
-    parties.accept(token, **village.by(edna))
+    invitations.accept(token, **village.by(edna))
 
     assert access.is_party(edna, case)
     with refused("has been used"):
-        parties.accept(token, **village.by(village.user("Sam Stranger")))
+        invitations.accept(token, **village.by(village.user("Sam Stranger")))
 
 
 def test_of_two_people_using_one_link_at_once_one_gets_in(live_village):
     village = live_village
-    token = parties.invite(name_engineer(village, village.file().case), **village.by(village.owner))
+    token = invitations.invite(name_engineer(village, village.file().case), **village.by(village.owner))
     users = [village.user("Edna Engineer"), village.user("Sam Stranger")]
-    results = at_once(*(lambda user=user: parties.accept(token, **village.by(user)) for user in users))
+    results = at_once(*(lambda user=user: invitations.accept(token, **village.by(user)) for user in users))
     assert len(refusals(results)) == 1
 
 
 def test_an_expired_invitation_is_refused(village, case, edna):
-    token = parties.invite(name_engineer(village, case), **village.by(village.owner))
+    token = invitations.invite(name_engineer(village, case), **village.by(village.owner))
     Invitation.objects.update(expires_at=timezone.now() - timedelta(seconds=1))
     with refused("has expired"):
-        parties.accept(token, **village.by(edna))
+        invitations.accept(token, **village.by(edna))
 
 
 def test_a_deactivated_account_cannot_use_up_an_invitation(village, case, edna):
-    token = parties.invite(name_engineer(village, case), **village.by(village.owner))
+    token = invitations.invite(name_engineer(village, case), **village.by(village.owner))
     edna.is_active = False
     with refused("link or code"):
-        parties.accept(token, **village.by(edna))
-    assert parties.open_invitation(token)
+        invitations.accept(token, **village.by(edna))
+    assert invitations.open_invitation(token)
 
 
 def test_a_new_invitation_ends_the_one_before_and_its_unsent_mail(village, case, edna):
     party = name_engineer(village, case)
-    old, new = (parties.invite(party, **village.by(village.owner)) for _ in range(2))
-    assert not parties.open_invitation(old)
+    old, new = (invitations.invite(party, **village.by(village.owner)) for _ in range(2))
+    assert not invitations.open_invitation(old)
     assert new in waiting_for(edna.email).get().body
     assert not Mail.objects.filter(body__contains=old)
 
 
 def test_correcting_a_mistyped_address_ends_the_link_sent_to_it(village, case):
     party = name_engineer(village, case, "wrong@sampleton.example")
-    token = parties.invite(party, **village.by(village.owner))
+    token = invitations.invite(party, **village.by(village.owner))
     parties.update(party, details={"email": "right@sampleton.example"}, **village.by(village.owner))
-    assert not parties.open_invitation(token)
+    assert not invitations.open_invitation(token)
     assert not waiting_for("wrong@sampleton.example")
 
 
 def test_a_link_ends_when_a_later_filing_changes_the_address(village):
     case = village.file(contractor={**CONTRACTOR, "email": "wrong@sampleton.example"}).case
-    token = parties.invite(case.parties.get(role="contractor"), **village.by(village.owner))
+    token = invitations.invite(case.parties.get(role="contractor"), **village.by(village.owner))
     village.submit(village.draft(case=case, contractor={**CONTRACTOR, "email": "right@sampleton.example"}))
-    assert not parties.open_invitation(token)
+    assert not invitations.open_invitation(token)
 
 
 def test_a_representative_cannot_add_invite_or_remove_others(village, case, edna):
@@ -93,7 +93,7 @@ def test_a_representative_cannot_add_invite_or_remove_others(village, case, edna
     contractor = case.parties.get(role="contractor")
     with refused("Only the landowner"):
         parties.add(case, role=Party.Role.REPRESENTATIVE, details={"name": "Friend"}, **village.by(edna))
-    for action in (parties.invite, parties.remove):
+    for action in (invitations.invite, parties.remove):
         with refused("Only the landowner"):
             action(contractor, **village.by(edna))
 
@@ -103,10 +103,10 @@ def test_a_preparer_may_invite_the_landowner_but_not_take_their_place(village, e
     owner = case.parties.create(
         role="owner", name="Olive Owner", email=village.owner.email, started_on=date(2027, 3, 1)
     )
-    token = parties.invite(owner, **village.by(edna))
+    token = invitations.invite(owner, **village.by(edna))
     with refused("meant for the landowner"):
-        parties.accept(token, **village.by(edna))
-    assert parties.accept(token, **village.by(village.owner)) == owner
+        invitations.accept(token, **village.by(edna))
+    assert invitations.accept(token, **village.by(village.owner)) == owner
 
 
 def test_the_landowner_cannot_be_removed_doubled_or_renamed_online(village, case):
@@ -154,9 +154,9 @@ def test_removal_ends_every_role_on_that_case_and_none_on_another(village, case,
 
 def test_removal_ends_an_invitation_not_yet_used(village, case):
     party = name_engineer(village, case)
-    token = parties.invite(party, **village.by(village.owner))
+    token = invitations.invite(party, **village.by(village.owner))
     parties.remove(party, **village.by(village.owner))
-    assert not parties.open_invitation(token)
+    assert not invitations.open_invitation(token)
     assert not waiting_for(party.email)
 
 
@@ -179,7 +179,7 @@ def test_a_printed_code_claims_a_paper_case_however_it_is_typed(village):
     letter = case.letters.get(kind="claim_code")
     parties.update(case.owner, details={"email": "new@sampleton.example"}, **village.by(village.clerk))
 
-    parties.accept(code_in(letter).lower().replace("-", " "), **village.by(village.owner))
+    invitations.accept(code_in(letter).lower().replace("-", " "), **village.by(village.owner))
 
     assert invoice(village, case).deliveries.get().how == "online"
 
@@ -187,7 +187,7 @@ def test_a_printed_code_claims_a_paper_case_however_it_is_typed(village):
 def test_a_representative_never_sees_the_landowners_code(village, edna):
     case = village.file_on_paper().case
     join(village, case, edna)
-    letter = parties.print_claim_code(case, **village.by(village.clerk))
+    letter = invitations.print_claim_code(case, **village.by(village.clerk))
     assert not access.can_open_letter(edna, fresh(letter))
     assert not Mail.objects.filter(body__contains=code_in(letter))
 
@@ -195,8 +195,8 @@ def test_a_representative_never_sees_the_landowners_code(village, edna):
 def test_a_new_code_takes_the_dead_one_out_of_the_print_tray(village):
     case = village.file_on_paper().case
     old = case.letters.get(kind="claim_code")
-    new = parties.print_claim_code(case, **village.by(village.clerk))
-    assert not parties.open_invitation(code_in(old))
+    new = invitations.print_claim_code(case, **village.by(village.clerk))
+    assert not invitations.open_invitation(code_in(old))
     assert tray(village.clerk).get(letter__kind="claim_code").letter == new
 
 

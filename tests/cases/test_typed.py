@@ -89,10 +89,8 @@ def test_one_tax_key_typed_three_ways_counts_once():
     assert typed.read_tax_keys("MRTT 0336.011\nmrtt0336011\nMRTT 0336\N{EN DASH}011") == ["MRTT 0336.011"]
 
 
-def test_a_tax_key_of_another_shape_is_kept_but_noticed():
+def test_a_tax_key_of_another_shape_is_kept():
     assert typed.read_tax_keys("012-34") == ["012-34"]
-    assert not typed.looks_like_tax_key("012-34")
-    assert typed.looks_like_tax_key("MRTT 0336.011")
 
 
 def test_pasted_items_lose_their_bullets_but_not_their_figures():

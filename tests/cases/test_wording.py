@@ -8,7 +8,7 @@ import pytest
 
 from cases.letters.wording import Wording, numbered, plain_text, say
 from cases.models import Office
-from cases.services import account, parties
+from cases.services import account, invitations, parties
 from tests.cases.steps import charge
 from tests.village import fresh
 
@@ -87,7 +87,7 @@ def test_a_long_address_keeps_its_name_and_zip_code_in_five_lines(village):
     case = village.file_on_paper().case
     address = "c/o Agent\nBuilding 2\nSuite 3\n4 Long Rd\nSampleton, WI 53000"
     parties.update(case.owner, details={"address": address}, **village.by(village.clerk))
-    letter = parties.print_claim_code(case, **village.by(village.clerk))
+    letter = invitations.print_claim_code(case, **village.by(village.clerk))
     assert letter.content["addressee"] == [
         "Olive Owner",
         "c/o Agent",

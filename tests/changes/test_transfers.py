@@ -9,7 +9,7 @@ from cases.services import account
 from office import postman, smtp
 from ordinance.review import Kind
 from permits.services import transfers
-from permits.services.assurances import upkeep
+from permits.services.assurances import instruments
 from permits.services.assurances.replacing import receive_replacement
 from tests.assurances.steps import CREDIT, in_force
 from tests.cases.steps import text_of
@@ -37,7 +37,7 @@ def test_a_transfer_is_verified_only_with_its_fee_a_new_assurance_and_new_partie
 def test_a_buyer_must_secure_the_permit_even_if_the_sellers_letter_of_credit_has_lapsed(village):
     permit = in_force(village, 20_000_00, **CREDIT)
     village.go_to(date(2027, 10, 1))
-    upkeep.write_off(permit.case.assurances.get(), **village.by(village.clerk))
+    instruments.write_off(permit.case.assurances.get(), **village.by(village.clerk))
     application = apply_for(village, permit, Kind.TRANSFER, **SALE, new_engineer=SALE["new_contractor"])
 
     with pytest.raises(Refused, match=r"must provide \$20,000.00"):

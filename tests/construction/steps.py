@@ -7,7 +7,7 @@ from django.core.files.base import ContentFile
 
 from cases import files
 from cases.models import Mail, Party
-from permits.services import rainfall, site_log, site_notices
+from permits.services import rainfall, site_log, site_start
 from permits.site.record import site_of
 from reviews.disturbance import disturbed_sq_ft
 from tests.pdf.test_pictures import sideways
@@ -32,7 +32,7 @@ def permitted(village, sq_ft=43560, **answers):
 
 def start(village, permit, day=3, by=None, **details):
     details = {"start_on": date(2027, 3, day), "disturbed_sq_ft": disturbed_sq_ft(permit), **details}
-    return site_notices.give_start_notice(permit, **details, **village.by(by or village.owner))
+    return site_start.give_start_notice(permit, **details, **village.by(by or village.owner))
 
 
 def working(village, sq_ft=43560):

@@ -4,7 +4,7 @@ from decimal import Decimal
 import pytest
 
 from accounts.refusals import NeedsConfirmation, NotAllowed, Refused
-from permits.services import site_notices
+from permits.services import site_notices, site_start
 from permits.site.outstanding import unanswered_notices
 from permits.site.shortfalls import begun_without_notice
 from tests.construction.steps import go, permitted, site, start, told
@@ -59,8 +59,8 @@ def test_staff_record_work_found_under_way(village):
     found = {"start_on": date(2027, 3, 1), "disturbed_sq_ft": Decimal(43560)}
 
     with pytest.raises(NotAllowed):
-        site_notices.record_start_without_notice(permit, **found, **village.by(village.owner))
-    site_notices.record_start_without_notice(permit, **found, **village.by(village.inspector))
+        site_start.record_start_without_notice(permit, **found, **village.by(village.owner))
+    site_start.record_start_without_notice(permit, **found, **village.by(village.inspector))
 
     assert "with no notice" in begun_without_notice(site(village, permit))[0].text
     assert site(village, permit).owes_log

@@ -2,7 +2,7 @@ from io import BytesIO
 
 from pypdf import PdfReader
 
-from cases.services import notes, parties
+from cases.services import invitations, notes
 from enforcement.services import complaints, court, notices
 from office.case_file import case_file
 from office.case_file.binding import Part, Section, bind
@@ -36,7 +36,7 @@ def test_the_two_forms_of_the_case_file(village):
     complaint = steps.complain(village, description="From my porch.", photos=[steps.photo(village, "noras-view.jpg")])
     complaints.link(complaint, case, **clerk)
     notes.add_note(case, text="He shouts.", **clerk)
-    code = parties.print_claim_code(case, **clerk).content["blocks"][2]["text"]
+    code = invitations.print_claim_code(case, **clerk).content["blocks"][2]["text"]
     evidence = [
         steps.photo(village, "ruts.jpg", village.inspector, "gray"),
         village.upload("survey.pdf", village.inspector),

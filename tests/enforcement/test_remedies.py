@@ -15,7 +15,7 @@ from tests.village import fresh
 
 
 def public(permit):
-    return Visitor().open(f"/status/{permit.number}/").text + Visitor().open("/stop-work-orders/").text
+    return Visitor().open(f"/status/{permit.number}/").text + Visitor().open("/register/stop-work-orders/").text
 
 
 def test_a_stop_work_order_is_public_until_it_is_lifted(village, violation):

@@ -3,7 +3,7 @@ from datetime import date
 import pytest
 
 from ordinance.enforcement import Forfeiture, forfeiture, is_class_2_notice
-from ordinance.law import load
+from ordinance.towns import load
 
 
 def test_june_1_to_june_10_is_1000_to_10000_dollars():

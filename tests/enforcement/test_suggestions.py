@@ -6,7 +6,7 @@ from enforcement.models import Violation
 from enforcement.services import violations
 from enforcement.suggestions import suggestions
 from office import tasks
-from permits.services import site_notices
+from permits.services import site_start
 from tests.enforcement import steps
 from tests.permits.steps import decide
 from tests.portal.visitor import Visitor
@@ -19,7 +19,7 @@ def seen(village):
 
 def test_the_portal_suggests_what_it_sees_and_opens_nothing(village, permit):
     acre = {"start_on": march(1), "disturbed_sq_ft": Decimal(50000)}
-    site_notices.record_start_without_notice(permit, **acre, **village.by(village.inspector))
+    site_start.record_start_without_notice(permit, **acre, **village.by(village.inspector))
     steps.inspect(village, permit.case)
     assert set(seen(village)) == {"start", "inspection"}
 

@@ -8,7 +8,7 @@ from cases.services import holds
 from enforcement.models import Action
 from enforcement.services import notices, sites, violations
 from office import tasks
-from permits.services import assurances
+from permits.services.assurances import releases
 from portal.areas import queue_items
 from tests.enforcement import steps
 from tests.permits.steps import settle_conditions, terminate
@@ -27,7 +27,7 @@ def test_an_open_violation_holds_back_release_and_termination_until_it_is_closed
     with refused("Violation V-2027-0001 is open: not maintaining"):
         terminate(village, permit)
     with refused("Violation V-2027-0001 is open"):
-        assurances.release_part(permit, cents=1000, reason="Half is built.", **village.by(village.reviewer))
+        releases.release_part(permit, cents=1000, reason="Half is built.", **village.by(village.reviewer))
     with refused("cannot be lifted by hand"):
         holds.lift(violation.hold, **village.by(village.clerk))
 

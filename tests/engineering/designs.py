@@ -2,7 +2,7 @@
 
 from ordinance.design.checks import check_design
 from ordinance.design.summary import Summary
-from ordinance.law import load
+from ordinance.towns import load
 from reviews.design.reading import as_typed
 from reviews.services import design
 

@@ -8,7 +8,7 @@ from cases import outbox
 from cases.letters import printing
 from cases.models import Mail
 from cases.pdf.render import PdfUnavailable
-from cases.services import parties
+from cases.services import invitations
 from office import postman, tasks
 from office.services import deliveries
 from reviews.services import decisions
@@ -132,7 +132,7 @@ def test_a_letter_goes_without_its_pdf_when_none_can_be_made(village, server, mo
 
 
 def test_a_one_time_link_is_not_kept_after_sending(village, server):
-    token = parties.invite(name_engineer(village, village.file().case), **village.by(village.owner))
+    token = invitations.invite(name_engineer(village, village.file().case), **village.by(village.owner))
     postman.send_mail(village.now)
     assert token in server.to("edna@sampleton.example")[0].get_content()
     assert not Mail.objects.filter(body__contains=token)

@@ -3,11 +3,11 @@
 from decimal import Decimal
 from typing import Any
 
-from ordinance.law import load
 from ordinance.project import Project
 from ordinance.review import Kind
 from ordinance.screening import screen
 from ordinance.submittals import Scope, scope_of
+from ordinance.towns import load
 
 LAW = load()
 ACRE = 43_560

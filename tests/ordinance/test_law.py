@@ -2,8 +2,9 @@ from decimal import Decimal
 
 import pytest
 
-from ordinance.law import Figure, figure_text, for_town
+from ordinance.law import Figure, figure_text
 from ordinance.screening import screen
+from ordinance.towns import for_town
 from tests.ordinance.projects import LAW, project
 
 

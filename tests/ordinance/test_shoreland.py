@@ -2,8 +2,8 @@ from decimal import Decimal
 
 import pytest
 
-from ordinance.law import load
 from ordinance.shoreland import Lot, Outcome, check_lot
+from ordinance.towns import load
 
 
 def check(lot=10_000, riparian=True, within=False, **areas):

@@ -1,6 +1,7 @@
 from datetime import date
 
-from permits.services import assurances, close_out, issuance
+from permits.services import close_out, issuance
+from permits.services.assurances import receiving
 from permits.terms import Terms
 from reviews.services.lapses import settle
 from tests.village import fresh
@@ -10,7 +11,7 @@ PAPERS = ("as_built", "verification", "agreement")
 
 def receive(village, permit, cents, **details):
     details = {"form": "cash", "provided_by": "Olive Owner", **details}
-    return assurances.receive(permit, cents=cents, **details, **village.by(village.clerk))
+    return receiving.receive(permit, cents=cents, **details, **village.by(village.clerk))
 
 
 def issue(village, permit):

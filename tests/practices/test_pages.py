@@ -1,6 +1,6 @@
 from datetime import date
 
-from ordinance.law import load
+from ordinance.towns import load
 from permits.models.practices import Practice
 from reviews.services import drafts
 from tests.portal.visitor import Visitor, pdf

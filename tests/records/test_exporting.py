@@ -13,7 +13,7 @@ from accounts.models import User
 from cases import files
 from cases.letters.printing import pdf_of
 from cases.models import Invitation
-from cases.services import notes, parties
+from cases.services import invitations, notes, parties
 from office.exporting import catalog
 from office.exporting.package import Export
 from tests.records.steps import PERMIT, bring_in, rows_of
@@ -97,11 +97,11 @@ def test_each_document_and_letter_is_in_its_cases_folder(village, export):
 def test_no_password_link_code_or_unfiled_draft_goes_out(village, export):
     village.configure(mail_password="smtp-hunter2")
     case, clerk = village.file_on_paper().case, village.by(village.clerk)
-    letter = parties.print_claim_code(case, **clerk)
+    letter = invitations.print_claim_code(case, **clerk)
     pdf_of(letter)
     (code,) = re.findall(r"Your code: ([\w-]+)", letter.html)
     engineer = parties.add(case, role="engineer", details={"name": "Ed", "email": "ed@sampleton.example"}, **clerk)
-    token = parties.invite(engineer, **clerk)
+    token = invitations.invite(engineer, **clerk)
     draft = village.draft(title="Still thinking")
     unsent = files.read(village.upload("unsent.pdf"))
 

@@ -20,7 +20,7 @@ from cases.letters.layout import Recipient
 from cases.letters.printing import pdf_of
 from cases.letters.wording import plain_text
 from cases.models import Audience, Delivery, FeeRate, Mail, Party
-from cases.services import parties
+from cases.services import invitations, parties
 from office import tasks
 from office.services import deliveries
 from ordinance.review import Kind
@@ -143,7 +143,7 @@ def bring_in(village, case, user, role=Party.Role.ENGINEER, **options):
     """The landowner names and invites this user, who accepts."""
     details = {**ENGINEER, "name": user.name, "email": user.email}
     party = parties.add(case, role=role, details=details, **options, **village.by(village.owner))
-    return parties.accept(parties.invite(party, **village.by(village.owner)), **village.by(user))
+    return invitations.accept(invitations.invite(party, **village.by(village.owner)), **village.by(user))
 
 
 def publish_fee(village, item, *, effective_on=date(2027, 1, 1), **cents):

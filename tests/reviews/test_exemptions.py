@@ -10,7 +10,7 @@ from ordinance.review import Kind
 from ordinance.screening import Need
 from reviews.answers import Answers
 from reviews.assessment import assess
-from reviews.services import determinations, fees, filing
+from reviews.services import contributions, determinations, filing
 from tests.reviews.support import (
     approve,
     april,
@@ -84,7 +84,7 @@ def test_a_contribution_is_priced_from_the_schedule_in_force(village):
         for cents, day in ((3_25, march(1)), (9_00, april(1)))
     )
 
-    lines = fees.price_contribution({old.pk: Decimal("100.5"), new.pk: Decimal(1)}, march(31))
+    lines = contributions.price_contribution({old.pk: Decimal("100.5"), new.pk: Decimal(1)}, march(31))
 
     assert lines == [("Basin: 100.5 at $3.25 per cubic foot", 326_63)]  # $326.625, rounded up.
 
@@ -106,7 +106,7 @@ def test_contributions_are_totaled_by_watershed_less_reversals(village):
         approve(village, application, watershed=watershed, contribution=BASIN)
     account.reverse(application.contributions.get().entry, reason="Built after all.", **village.by(village.clerk))
 
-    assert fees.contributions_by_watershed() == {"Bark River": 5000_00, "Mason Creek": 2500_00}
+    assert contributions.contributions_by_watershed() == {"Bark River": 5000_00, "Mason Creek": 2500_00}
 
 
 @pytest.mark.parametrize(
@@ -145,10 +145,12 @@ def test_only_a_private_site_is_warned_of_a_contribution_still_to_come(village, 
 def test_an_exemption_approved_by_law_is_invoiced_for_its_contribution_afterward(village):
     application = village.file(Kind.TECHNICAL_EXEMPTION)
     with refused("has been granted"):
-        fees.add_contribution(application, watershed="Bark River", lines=BASIN, **village.by(village.reviewer))
+        contributions.add_contribution(application, watershed="Bark River", lines=BASIN, **village.by(village.reviewer))
     village.go_to(march(30))
 
-    invoice = fees.add_contribution(application, watershed="Bark River", lines=BASIN, **village.by(village.reviewer))
+    invoice = contributions.add_contribution(
+        application, watershed="Bark River", lines=BASIN, **village.by(village.reviewer)
+    )
 
     assert "Amount due: $2,500.00" in words(invoice)
 

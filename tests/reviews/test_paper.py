@@ -7,7 +7,7 @@ import pytest
 from cases.models import Delivery, Mail
 from cases.services.account import balance
 from ordinance.review import Kind
-from reviews.services import comments, decisions, fees, late_records
+from reviews.services import comments, contributions, decisions, late_records
 from reviews.services.late_records import Notice
 from tests.reviews.support import (
     answer,
@@ -215,11 +215,13 @@ def test_there_is_nothing_to_correct_before_a_lapse(village):
 def test_a_contribution_falls_with_the_deemed_exemption_that_it_was_charged_on(village):
     application = village.file(Kind.TECHNICAL_EXEMPTION)
     village.go_to(march(30))
-    fees.add_contribution(application, watershed="Bark", lines=[("Basin", 900_00)], **village.by(village.reviewer))
+    contributions.add_contribution(
+        application, watershed="Bark", lines=[("Basin", 900_00)], **village.by(village.reviewer)
+    )
 
     record_late(village, application, Notice.DISAPPROVAL)
 
-    assert (balance(application.case), fees.contributions_by_watershed()) == (0, {})
+    assert (balance(application.case), contributions.contributions_by_watershed()) == (0, {})
 
 
 def test_drafts_behind_a_letter_written_outside_the_portal_are_not_carried_to_the_permit(village):

@@ -9,7 +9,7 @@ from accounts.models import Role
 from accounts.refusals import NotAllowed, Refused
 from cases.access import can_open_document
 from cases.models import Party
-from cases.services import parties
+from cases.services import invitations, parties
 from ordinance.review import Kind
 from ordinance.screening import Need
 from reviews.approval import Approval
@@ -19,6 +19,7 @@ from reviews.models import Submission
 from reviews.services import (
     checklist,
     comments,
+    contributions,
     decisions,
     desk,
     determinations,
@@ -53,7 +54,7 @@ def sign(village, draft, user, capacity, *, seen="", **details):
 
 def owner_joins(village, draft, engineer):
     token = drafts.ask_owner_to_sign(draft, email=village.owner.email, **village.by(engineer))
-    parties.accept(token, **village.by(village.owner))
+    invitations.accept(token, **village.by(village.owner))
 
 
 @pytest.mark.parametrize("capacity", ["Landowner", filing.AS_REPRESENTATIVE])
@@ -130,7 +131,7 @@ def test_an_unsigned_paper_form_does_not_let_a_representative_sign(village, engi
     )
     details = {"name": engineer.name, "email": engineer.email}
     party = parties.add(unsigned.case, role=Party.Role.ENGINEER, details=details, **village.by(village.clerk))
-    parties.accept(parties.invite(party, **village.by(village.clerk)), **village.by(engineer))
+    invitations.accept(invitations.invite(party, **village.by(village.clerk)), **village.by(engineer))
 
     with refused("landowner must sign"):
         sign(village, village.draft(case=unsigned.case, by=engineer), engineer, filing.AS_REPRESENTATIVE)
@@ -211,7 +212,7 @@ DOORS = [
     (checklist.mark, {"section": "", "mark": "met", "seen": ""}, REVIEWER),
     (desk.waive, {"plans": [], "reason": ""}, REVIEWER),
     (fees.log_time, {"hours": Decimal(0), "work": ""}, REVIEWER),
-    (fees.add_contribution, {"watershed": "", "lines": []}, REVIEWER),
+    (contributions.add_contribution, {"watershed": "", "lines": []}, REVIEWER),
     (recounts.record_extension, {"authority": "", "requested_on": march(1), "until": None}, REVIEWER),
     (recounts.record_extension, {"authority": "", "requested_on": march(1), "until": april(1)}, DESK),
     (recounts.correct, {"kind": Kind.PERMIT, "disturbed_sq_ft": Decimal(1), "reason": ""}, DESK),

@@ -13,8 +13,8 @@ from cases.law import law
 from cases.letters.rewording import catalog
 from cases.letters.wording import plain_text, sample
 from cases.models import Office
-from ordinance.law import MERTON, BadParameters, for_town, load
 from ordinance.screening import Need, screen
+from ordinance.towns import MERTON, BadParameters, for_town, load
 from permits.deed import drafting
 from tests.ordinance.projects import project
 

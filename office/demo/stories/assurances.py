@@ -10,8 +10,17 @@ from office.demo.folder import PERMIT_OUTLASTS_WORK, Folder
 from office.demo.stage import Stage, Story
 from ordinance.review import Kind
 from permits.models import Assurance, Permit
-from permits.services import assurances, issuance
-from permits.services.assurances import attorney, corrections, estimates, receiving, upkeep
+from permits.services import issuance
+from permits.services.assurances import (
+    attorney,
+    corrections,
+    draws,
+    estimates,
+    instruments,
+    receiving,
+    releases,
+    replacing,
+)
 from permits.terms import Terms
 
 
@@ -23,7 +32,7 @@ def _estimate(job: Folder, *items: tuple[str, int, str, int]) -> None:
 
 
 def _approve(job: Folder, phase: str = "") -> Permit:
-    cents = assurances.estimate_total(job.case)
+    cents = estimates.estimate_total(job.case)
     assert cents
     expires_on = job.answers["finish_on"] + PERMIT_OUTLASTS_WORK
     job.approve_agreement()
@@ -63,7 +72,7 @@ def two_phases(stage: Stage) -> Story:
     job.issue()
     credit = job.case.assurances.get()
     yield 90
-    upkeep.renew(credit, expires_on=stage.today + timedelta(days=24), **job.as_clerk)
+    instruments.renew(credit, expires_on=stage.today + timedelta(days=24), **job.as_clerk)
     job.file_next(Kind.PERMIT, description="Build four storage buildings and a wet detention pond.")
     _estimate(job, ("Wet detention pond", 1, "", 2400000), ("Storm sewer", 120, "ft", 5000))
     yield 84
@@ -74,16 +83,16 @@ def two_phases(stage: Stage) -> Story:
     yield 56
     reason = "A retaining wall and its drain were added to the plans."
     receiving.require_more(buildings, cents=400000, estimate_cents=3400000, reason=reason, **job.as_reviewer)
-    assurances.receive(buildings, form=Assurance.Form.CASH, cents=250000, provided_by=owner.name, **job.as_clerk)
+    receiving.receive(buildings, form=Assurance.Form.CASH, cents=250000, provided_by=owner.name, **job.as_clerk)
     yield 50
     receiving.add_to(job.case.assurances.latest("pk"), permit=buildings, cents=150000, **job.as_clerk)
     yield 30
     account.charge(job.case, cents=18000, description="Extra site inspection", **job.as_clerk)
     with locked(job.case):
-        assurances.release_part(grading, cents=800000, reason="The slopes are seeded.", **job.as_reviewer)
+        releases.release_part(grading, cents=800000, reason="The slopes are seeded.", **job.as_reviewer)
     yield 4
     escrow: dict[str, Any] = {"form": Assurance.Form.ESCROW, "issuer": "Sample Title Company", **job.as_clerk}
-    assurances.receive_replacement(grading, cents=1200000, provided_by="Example Buyers LLC", **escrow)
+    replacing.receive_replacement(grading, cents=1200000, provided_by="Example Buyers LLC", **escrow)
 
 
 def stalled(stage: Stage) -> Story:
@@ -109,22 +118,22 @@ def stalled(stage: Stage) -> Story:
         "issuer": "Example Savings Bank",
         "reference": "SAMPLE-5082",
     }
-    assurances.receive(permit, cents=1400000, expires_on=stage.ago(72), **credit, **provider)
+    receiving.receive(permit, cents=1400000, expires_on=stage.ago(72), **credit, **provider)
     job.issue()
     yield 70
-    upkeep.write_off(job.case.assurances.get(), **job.as_clerk)
+    instruments.write_off(job.case.assurances.get(), **job.as_clerk)
     yield 64
     provider |= job.as_clerk
-    assurances.receive(permit, form=Assurance.Form.CASH, cents=30000, **provider)
+    receiving.receive(permit, form=Assurance.Form.CASH, cents=30000, **provider)
     corrections.reverse(permit.assurance_entries.latest("pk"), reason="The check was for $3,000.", **job.as_clerk)
-    assurances.receive(permit, form=Assurance.Form.CASH, cents=300000, **provider)
+    receiving.receive(permit, form=Assurance.Form.CASH, cents=300000, **provider)
     surety: dict[str, Any] = {"issuer": "Specimen Surety Company", "issuer_address": f"200 Sample Plaza\n{TOWN}"}
-    assurances.receive(permit, form=Assurance.Form.BOND, cents=1100000, reference="SAMPLE-7082", **surety, **provider)
+    receiving.receive(permit, form=Assurance.Form.BOND, cents=1100000, reference="SAMPLE-7082", **surety, **provider)
     yield 32
     work = "Work has stopped. Replace the silt fence, and seed and mulch the bare ground."
-    notice = assurances.give_draw_notice(permit, cents=600000, reason=work, draw_from=stage.ago(22), **job.as_reviewer)
+    notice = draws.give_draw_notice(permit, cents=600000, reason=work, draw_from=stage.ago(22), **job.as_reviewer)
     yield 20
-    assurances.draw(notice, cents=385000, **job.as_clerk)
+    draws.draw(notice, cents=385000, **job.as_clerk)
     yield 3
     note = "A notice of a chapter 11 filing came in the mail."
     attorney.flag(job.case, kind="bankruptcy", note=note, **job.as_clerk)

@@ -11,7 +11,7 @@ from office.demo.stage import Stage, Story
 from office.demo.village import SETTINGS, TOWN
 from ordinance.review import Kind
 from reviews.models import ChecklistMark
-from reviews.services import checklist, decisions, fees, requests
+from reviews.services import checklist, contributions, decisions, requests
 from reviews.services.lapses import settle
 
 Mark = ChecklistMark.Mark
@@ -174,7 +174,7 @@ def exempted_and_approved(stage: Stage) -> Story:
         criteria_met=["site_conditions"],
         conditions=["Every other stormwater standard still applies."],
         watershed=watershed,
-        contribution=fees.price_contribution({basin.pk: Decimal(1100)}, stage.day),
+        contribution=contributions.price_contribution({basin.pk: Decimal(1100)}, stage.day),
     )
     yield 60
     job.pay()

@@ -14,7 +14,7 @@ from office.demo.drawings.snapshot import fence_photo
 from office.demo.folder import Folder
 from office.demo.stage import TODAY, Acting, Stage, Story
 from permits.models.construction import Inspection
-from permits.services import rainfall, site_log, site_notices, site_repairs, stabilization
+from permits.services import rainfall, site_log, site_notices, site_repairs, site_start, stabilization
 from reviews.disturbance import disturbed_sq_ft
 
 _IN_USE = ("silt_fence", "tracking_pad", "off_site", "inlets", "basins", "stockpiles", "plan")
@@ -32,7 +32,7 @@ def _permitted(stage: Stage, ago: int, title: str, owner: Owner, **answers: Any)
 
 def _give_start_notice(job: Folder, ago: int) -> None:
     area = disturbed_sq_ft(job.permit)
-    site_notices.give_start_notice(job.permit, start_on=job.stage.ago(ago), disturbed_sq_ft=area, **job.as_filer)
+    site_start.give_start_notice(job.permit, start_on=job.stage.ago(ago), disturbed_sq_ft=area, **job.as_filer)
 
 
 def _photo(acting: Acting, *, fallen: bool) -> Document:
@@ -134,7 +134,7 @@ def begun_without_notice(stage: Stage) -> Story:
         stage, 20, "Albright workshop", owner, building="workshop", description=work, disturbed_sq_ft=4200
     )
     yield 2
-    site_notices.record_start_without_notice(
+    site_start.record_start_without_notice(
         job.permit,
         start_on=stage.day,
         disturbed_sq_ft=disturbed_sq_ft(job.permit),

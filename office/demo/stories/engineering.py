@@ -10,7 +10,7 @@ from reviews.design.columns import tables
 from reviews.design.reading import ABSENT, Typed, with_pasted
 from reviews.models import Submission
 from reviews.models.design import ReleaseRate
-from reviews.services import design, design_review, filing
+from reviews.services import design, design_review, filing, release_rates
 from reviews.services.versions import Signature
 
 # Rows as an engineer would paste them, in the order of each table's columns.
@@ -85,7 +85,7 @@ def still_designing(stage: Stage) -> Story:
     rate = ReleaseRate(
         watershed="Sample Creek", rate_10=Decimal("0.5"), rate_100=Decimal("0.7"), approved_on=stage.ago(200)
     )
-    design_review.keep_rate(rate, **stage.by(stage.reviewer))
+    release_rates.keep_rate(rate, **stage.by(stage.reviewer))
     job = Folder(
         stage,
         "Fieldstone Garden Center",

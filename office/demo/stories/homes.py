@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from cases.models import Hold
-from cases.services import account, holds, notes, parties
+from cases.services import account, holds, invitations, notes
 from office.demo.cast import APPLICANT, Owner
 from office.demo.folder import PERMIT_OUTLASTS_WORK, Folder
 from office.demo.stage import TODAY, Stage, Story
@@ -102,7 +102,7 @@ def on_paper(stage: Stage) -> Story:
     yield 1
     phoned = "Mr. Schroeder phoned. He has no email yet, but would like a code to follow the case online."
     notes.send_message(case, text=phoned, received_on=stage.day, **job.as_clerk)
-    stage.leave_in_tray(parties.print_claim_code(case, **job.as_clerk))
+    stage.leave_in_tray(invitations.print_claim_code(case, **job.as_clerk))
     job.comment("Add Mill Creek to the sketch, with its distance from the digging.", "195-9E(1)(b)", on="sketch")
     job.comment("Show how water from the field uphill will be led around the bare soil.", "195-9C(2)")
     stage.leave_in_tray(job.ask())

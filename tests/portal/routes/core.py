@@ -3,7 +3,7 @@
 from datetime import date
 
 from cases.models import ClosedDay, Contact, Mail
-from cases.services import account, holds, notes, parties
+from cases.services import account, holds, invitations, notes, parties
 from office.services import staff
 from ordinance.review import Kind
 from reviews.models import StandardText
@@ -42,14 +42,14 @@ def build(scene):
     notes.add_note(case, text="Private.", documents=[scene.private_document], **clerk)
     scene.loose_upload = village.upload()
     scene.draft = village.draft(Kind.CERTIFICATION, case=case)
-    scene.claim_letter = parties.print_claim_code(village.file_on_paper().case, **clerk)
+    scene.claim_letter = invitations.print_claim_code(village.file_on_paper().case, **clerk)
 
     scene.approved = village.file()
     scene.people_join(scene.approved.case)
     scene.permit = village.approve_permit(scene.approved)
 
     invited = parties.add(case, role="inspector", details={"name": "Ina", "email": "ina@example.org"}, **owner)
-    scene.case_token = parties.invite(invited, **owner)
+    scene.case_token = invitations.invite(invited, **owner)
     administrator = village.by(village.administrator)
     scene.staff_token = staff.invite(name="Nina", email="nina@example.org", roles=["clerk"], **administrator)
     scene.staff_invitation = staff.open_invitation(scene.staff_token)

@@ -51,7 +51,7 @@ def build(scene):
 
 
 ROUTES = [
-    *each(EVERYONE, "report report_sent stop_work_orders how_to_appeal appeal_form"),
+    *each(EVERYONE, "report report_sent how_to_appeal appeal_form"),
     Route("appeal_from_outside", SIGNED_IN),
     Route("enforcement", office(STAFF)),
     *each(office(FIELD), "take_complaint open_site"),

@@ -1,0 +1,118 @@
+"""The links and printed codes that give a party access to a case."""
+
+from datetime import datetime, timedelta
+
+from django.db.models import F, Q, QuerySet
+from django.utils import timezone
+
+from accounts import tokens
+from accounts.models import User
+from accounts.refusals import Refused
+from cases import outbox
+from cases.access import APPLICANT_OR_DESK, DESK, OWNER_OR_DESK, locked, working_on
+from cases.letters.issuing import cancel_unsent, issue
+from cases.letters.wording import numbered, say
+from cases.models import Case, Invitation, Letter, Office, Party
+from cases.timeline import record
+
+LINK_LIFE = timedelta(days=14)
+
+PRINTED_CODE_LIFE = timedelta(days=365)
+
+
+def offer_access(owner: Party, *, actor: User, now: datetime) -> None:
+    if owner.email and Office.load().mail_tested:
+        invite(owner, actor=actor, now=now)
+    else:
+        print_claim_code(owner.case, actor=actor, now=now)
+
+
+def invite(party: Party, *, actor: User, now: datetime) -> str:
+    """Returns the link's token. Before the first filing, whoever prepares it may invite the landowner to sign."""
+    with locked(party.case) as case:
+        to_sign = party.role == Party.Role.OWNER and case.opened_on is None
+        (APPLICANT_OR_DESK if to_sign else OWNER_OR_DESK).require(actor, case)
+        party, token = current(party), tokens.link_token()
+        if not party.email:
+            raise Refused(f"Add an email address for {party.name} first.")
+        invitation = _new_invitation(party, token, LINK_LIFE, actor, sent_to=party.email)
+        text = say(
+            "owner_invitation" if to_sign else "invitation",
+            inviter=actor.name,
+            case=case.number,
+            project=case.name,
+            role=role_of(party),
+            link=Office.load().link(f"/invitations/{token}/"),
+            expires=invitation.expires_at,
+        )
+        outbox.queue_link(party.email, text, now=now, key=_mail_key(invitation))
+        record(case, "invited", f"Invitation made for {party.name} ({party.email})", actor=actor, now=now, shared=True)
+        return token
+
+
+def print_claim_code(case: Case, *, actor: User, now: datetime) -> Letter:
+    """A letter of its own, because representatives can read the others."""
+    with working_on(case, actor=actor, needs=DESK) as case:
+        owner, code = case.owner, tokens.printed_code()
+        if owner is None:
+            raise Refused("This case has no landowner.")
+        invitation = _new_invitation(owner, code, PRINTED_CODE_LIFE, actor)
+        steps = [f"Go to {Office.load().link('/claim/')}", "Create an account, or sign in.", "Enter the code below."]
+        text = say("claim_code", code=code, expires=invitation.expires_at, steps=numbered(steps))
+        return issue(case, text, actor=actor, now=now, private=True)
+
+
+def open_invitation(token: str) -> Invitation | None:
+    usable = Invitation.objects.filter(used=False, expires_at__gt=timezone.now(), party__ended_on=None)
+    usable = usable.filter(Q(sent_to="") | Q(sent_to__iexact=F("party__email")))
+    return usable.filter(digest=tokens.digest(token)).select_related("party__case", "invited_by").first()
+
+
+def accept(token: str, *, actor: User, now: datetime) -> Party:
+    spent = Refused("That link or code is wrong, has expired or has been used. Ask for a new one.", field="code")
+    if not (found := open_invitation(token)):
+        raise spent
+    with locked(found.party.case) as case:
+        if not (invitation := open_invitation(token)) or not actor.is_active:
+            raise spent
+        party = invitation.party
+        if party.role == Party.Role.OWNER and invitation.invited_by == actor:
+            raise Refused("This is meant for the landowner, who needs an account of their own.")
+        end_invitations(party.invitations.all())
+        party.user = actor
+        party.save()
+        summary = f"{actor.name} ({actor.email}) joined online as {role_of(party)}"
+        record(case, "joined", summary, actor=actor, now=now, shared=True)
+        return party
+
+
+def _new_invitation(party: Party, token: str, life: timedelta, actor: User, *, sent_to: str = "") -> Invitation:
+    if party.user_id:
+        raise Refused(f"{party.name} already has online access.")
+    end_invitations(party.invitations.all())
+    if party.role == Party.Role.OWNER:
+        cancel_unsent(party.case.letters.filter(kind="claim_code"))
+    return party.invitations.create(
+        digest=tokens.digest(token), sent_to=sent_to, invited_by=actor, expires_at=timezone.now() + life
+    )
+
+
+def end_invitations(invitations: QuerySet[Invitation]) -> None:
+    for invitation in invitations.filter(used=False):
+        outbox.take_back(_mail_key(invitation))
+    invitations.update(used=True)
+
+
+def _mail_key(invitation: Invitation) -> str:
+    return f"invitation:{invitation.pk}:"
+
+
+def current(party: Party) -> Party:
+    party = Party.objects.get(pk=party.pk)
+    if party.ended_on:
+        raise Refused(f"{party.name} is no longer on this case.")
+    return party
+
+
+def role_of(party: Party) -> str:
+    return party.get_role_display().lower()
