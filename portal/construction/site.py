@@ -1,4 +1,4 @@
-"""A case's Construction tab, and the office's list of sites."""
+"""A case's Construction tab."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from cases import clock
-from cases.access import ANYONE_ON_CASE, STAFF, not_own_case
+from cases.access import ANYONE_ON_CASE
 from cases.clock import day_of
 from cases.law import law
 from cases.models import Case
@@ -17,17 +17,17 @@ from cases.words import count, date_and_time, long_date
 from ordinance.inspections import Owed
 from ordinance.site_duties import duty_text
 from permits.models import Permit
-from permits.models.construction import Rainfall, Work
+from permits.models.construction import Work
 from permits.services.site_acting import HOLDER_OR_FIELD, RAIN_READER
 from permits.services.site_notices import MEETING, WAIVER, lead_time
-from permits.site.record import Site, cases_under_permit, final_passes, site_of, sites, span_of
+from permits.site.record import final_passes, site_of, span_of
 from permits.site.schedule import Schedule
 from permits.site.shortfalls import owed_text
 from permits.site.strip import strip
 from portal.area import Link, Note
-from portal.rules import about, can_of, staff_view, user_of
+from portal.rules import about, can_of
 
-_WEEKS, _WEEKS_IN_LIST, _ENTRIES = 5, 2, 8
+_WEEKS, _ENTRIES = 5, 8
 
 
 def site_url(case: Case) -> str:
@@ -111,31 +111,3 @@ def construction(request: HttpRequest, case: Case) -> HttpResponse:
         "oversight": case.events.filter(kind__in=[MEETING, WAIVER]).prefetch_related("documents"),
     }
     return render(request, "construction/site.html", context)
-
-
-def sites_for_staff(request: HttpRequest) -> list[Site]:
-    """Staff who are a party to a case are only applicants on it."""
-    return sites(cases_under_permit().filter(not_own_case(user_of(request), "pk")), clock.now())
-
-
-@staff_view(STAFF)
-def site_list(request: HttpRequest) -> HttpResponse:
-    active, others = [], []
-    for site in sites_for_staff(request):
-        row = {"site": site, "stages": [stage_of(permit, site.today) for permit in site.permits]}
-        if site.is_active(site.today):
-            overdue = sum(repair.is_overdue(site.now) for repair in site.open_repairs)
-            visits = [entry for entry in site.entries if entry.by_village]
-            days = strip(site, weeks=_WEEKS_IN_LIST)
-            active.append({**row, "days": days, "overdue": overdue, "visit": visits[-1] if visits else None})
-        else:
-            others.append(row)
-    since = clock.today() - timedelta(weeks=_WEEKS)
-    rain = {each.day: each for each in Rainfall.objects.filter(case=None, day__gte=since).select_related("recorded_by")}
-    context = {
-        "active": active,
-        "others": others,
-        "rain": [rain[day] for day in sorted(rain, reverse=True)],
-        "records_rain": user_of(request).holds(*RAIN_READER.staff),
-    }
-    return render(request, "construction/sites.html", context)

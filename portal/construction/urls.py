@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from portal.construction import inspections, notices, placard, rain, site, upkeep
+from portal.construction import inspections, notices, placard, rain, site, site_list, upkeep
 
 _case = [
     path("", site.construction, name="construction"),
@@ -42,6 +42,6 @@ urlpatterns = [
     path("site-repairs/<int:pk>/extend/", upkeep.extend_repair, name="extend_site_repair"),
     path("site-duties/<int:pk>/done/", upkeep.finish_duty, name="finish_duty"),
     path("site-duties/<int:pk>/date/", upkeep.date_duty, name="date_duty"),
-    path("sites/", site.site_list, name="sites"),
+    path("sites/", site_list.site_list, name="sites"),
     path("sites/rain/", rain.village_rain, name="village_rain"),
 ]

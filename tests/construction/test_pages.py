@@ -1,3 +1,4 @@
+from datetime import date
 from io import BytesIO
 
 import segno
@@ -107,6 +108,22 @@ def test_staff_see_rain_misses_and_overdue_repairs(village, permit, client):
     assert (strip[3].heavy_rain, len(strip[3].entries), strip[3].missed, strip[4].missed) == (True, 1, False, True)
     assert "1 inspection missed" in queue and "Repair overdue" in queue
     assert "is not in the log" in client.get(permit.case.get_absolute_url()).text
+
+
+def test_a_site_is_listed_with_its_stage_until_work_begins(village, client):
+    waiting = permitted(village)
+    client.force_login(village.clerk)
+
+    def lists():
+        page = client.get(reverse("sites")).context
+        others = {case: [stage.label for stage in stages] for case, stages in page["others"]}
+        return [row["site"].case for row in page["active"]], others
+
+    assert lists() == ([], {waiting.case: ["No notice of start yet"]})
+    start(village, waiting, 3, confirmed=True)
+    assert lists() == ([], {waiting.case: ["Work starts March 3, 2027"]})
+    village.go_to(date(2027, 3, 3))
+    assert lists() == ([waiting.case], {})
 
 
 def test_more_sites_cost_the_list_no_more_queries(village, permit, client):
