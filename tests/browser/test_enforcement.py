@@ -62,7 +62,7 @@ def test_from_a_complaint_about_an_unpermitted_site_to_an_after_the_fact_permit(
     placard = inspector.request.get(inspector.get_by_role("link", name="Placard").get_attribute("href"))
     assert "STOP WORK" in steps.pages_of(placard.body())[0]
     case = Case.objects.get()
-    resident.goto("/register/stop-work-orders/")
+    resident.goto("/register/stop-work-orders/?status=in_force")
     see(resident, "9 Mill Road")
 
     follow(inspector, "Issue a citation")
@@ -93,7 +93,7 @@ def test_from_a_complaint_about_an_unpermitted_site_to_an_after_the_fact_permit(
     see(inspector, "Corrected March 10, 2027.")
     see(inspector, "$1,000.00 to $10,000.00")
     resident.reload()
-    see(resident, "There are none now.")
+    see(resident, "No stop-work order matches.")
 
 
 def test_from_a_failed_inspection_through_emergency_work_and_an_appeal_to_termination(village, visit):

@@ -38,6 +38,7 @@ def serve(tmp_path):
         yield start
 
 
+@pytest.mark.slow
 def test_the_demo_shows_a_deemed_approval(serve, open_browser):
     link = serve("--demo")
     page = open_browser(link)

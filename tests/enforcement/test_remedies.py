@@ -15,20 +15,25 @@ from tests.village import fresh
 
 
 def public(permit):
-    return Visitor().open(f"/status/{permit.number}/").text + Visitor().open("/register/stop-work-orders/").text
+    return (
+        Visitor().open(f"/status/{permit.number}/").text
+        + Visitor().open("/register/stop-work-orders/?status=in_force").text
+    )
 
 
 def test_a_stop_work_order_is_public_until_it_is_lifted(village, violation):
     order = steps.stop_work(village, violation)
     assert "stop-work order was issued on March 1, 2027" in public(violation.permit)
-    assert "Ordered March 1, 2027" in public(violation.permit) and "Olive" not in public(violation.permit)
+    assert "1 order" in public(violation.permit) and "Olive" not in public(violation.permit)
     (page,) = steps.pages_of(placard(order))
     assert "STOP WORK" in page and "195-13B(2)" in page and "Olive" not in page
     with refused("already has a stop-work order"):
         steps.stop_work(village, violation)
 
     letter = orders.lift(order, reason="The fence is up.", **village.by(village.inspector))
-    assert "March 1, 2027. Only" not in public(violation.permit) and "none now" in public(violation.permit)
+    assert "March 1, 2027. Only" not in public(violation.permit) and "No stop-work order matches" in public(
+        violation.permit
+    )
     assert "is still open" in words(letter)
 
 

@@ -117,7 +117,8 @@ def test_mertons_own_file_is_a_valid_town_file():
 
 
 def test_stormdesk_does_not_start_on_a_missing_file(tmp_path):
-    environment = {**os.environ, "STORMDESK_PARAMETERS": str(tmp_path / "gone.toml")}
+    environment = {**os.environ, "DJANGO_SETTINGS_MODULE": "config.settings"}
+    environment["STORMDESK_PARAMETERS"] = str(tmp_path / "gone.toml")
     run = subprocess.run(
         [sys.executable, "manage.py", "sweep"], cwd=ROOT, env=environment, capture_output=True, text=True, check=False
     )
