@@ -1,11 +1,12 @@
 """A permit's life, from approval to the termination letter (195-8B)."""
 
+import re
 from datetime import date
 
 from django.db import models
 from django_fsm import FSMField, FSMModelMixin, transition
 
-from cases.models import Case, Document
+from cases.models import Case, Document, Letter
 from cases.models.index import Indexed, IndexedQuerySet, Line, Part
 
 
@@ -60,6 +61,10 @@ class Permit(FSMModelMixin, Indexed):
 
     def get_absolute_url(self) -> str:
         return f"/permits/{self.number}/"
+
+    def letters_of(self, *kinds: str) -> models.QuerySet[Letter]:
+        """However the office rewords a title, it must keep the permit's number."""
+        return self.case.letters.filter(kind__in=kinds, title__regex=rf"{re.escape(self.number)}([^0-9]|$)")
 
     @classmethod
     def card_lines(cls) -> list[Line]:

@@ -1,8 +1,5 @@
 """A permit's page."""
 
-import re
-from typing import Any
-
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
@@ -14,11 +11,6 @@ from permits.services.issuance import can_set_terms
 from portal.case.standing import of_permit
 from portal.rules import about
 from reviews.models import Application
-
-
-def _letter(permit: Permit, kind: str) -> Any:
-    """The office can reword a title, but must keep the number in it."""
-    return permit.case.letters.filter(kind=kind, title__regex=rf"{re.escape(permit.number)}([^0-9]|$)").last()
 
 
 @about(Permit, ANYONE_ON_CASE)
@@ -35,6 +27,6 @@ def permit(request: HttpRequest, permit: Permit) -> HttpResponse:
         "terms_open": can_set_terms(permit),
         "ledger": permit.assurance_entries.select_related("assurance"),
         "versions": permit.versions.reverse(),
-        "termination": _letter(permit, "termination"),
+        "termination": permit.letters_of("termination").last(),
     }
     return render(request, "case/permit.html", context)

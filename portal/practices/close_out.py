@@ -42,7 +42,7 @@ def _checklist_of(permit: Permit) -> str:
 @about(Permit, ANYONE_ON_CASE)
 def checklist(request: HttpRequest, permit: Permit) -> HttpResponse:
     case, conditions = permit.case, readiness.release_conditions(permit)
-    termination = case.letters.filter(kind="termination", title__regex=rf"{permit.number}([^0-9]|$)").last()
+    termination = permit.letters_of("termination").last()
     context = {
         "case": case,
         "permit": permit,
