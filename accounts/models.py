@@ -110,6 +110,10 @@ class StaffInvitation(models.Model):
     expires_at = models.DateTimeField()
     used = models.BooleanField(default=False)
 
+    @property
+    def mail_key(self) -> str:
+        return f"staff-invitation:{self.pk}:"
+
 
 class ApiToken(models.Model):
     """Lets a program read what its user can. Only the digest is stored."""

@@ -65,3 +65,7 @@ class Invitation(models.Model):
     invited_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
     expires_at = models.DateTimeField()
     used = models.BooleanField(default=False)
+
+    @property
+    def mail_key(self) -> str:
+        return f"invitation:{self.pk}:"

@@ -6,7 +6,7 @@ from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from accounts import tokens
-from accounts.models import User
+from accounts.models import StaffInvitation, User
 from accounts.refusals import Refused
 from cases import outbox
 from cases.access import APPLICANT_OR_DESK, DESK, OWNER_OR_DESK, locked, working_on
@@ -45,7 +45,7 @@ def invite(party: Party, *, actor: User, now: datetime) -> str:
             link=Office.load().link(f"/invitations/{token}/"),
             expires=invitation.expires_at,
         )
-        outbox.queue_link(party.email, text, now=now, key=_mail_key(invitation))
+        outbox.queue_link(party.email, text, now=now, key=invitation.mail_key)
         record(case, "invited", f"Invitation made for {party.name} ({party.email})", actor=actor, now=now, shared=True)
         return token
 
@@ -97,14 +97,10 @@ def _new_invitation(party: Party, token: str, life: timedelta, actor: User, *, s
     )
 
 
-def end_invitations(invitations: QuerySet[Invitation]) -> None:
+def end_invitations(invitations: QuerySet[Invitation] | QuerySet[StaffInvitation]) -> None:
     for invitation in invitations.filter(used=False):
-        outbox.take_back(_mail_key(invitation))
+        outbox.take_back(invitation.mail_key)
     invitations.update(used=True)
-
-
-def _mail_key(invitation: Invitation) -> str:
-    return f"invitation:{invitation.pk}:"
 
 
 def current(party: Party) -> Party:

@@ -13,7 +13,7 @@ from accounts.refusals import Refused
 from cases import outbox
 from cases.access import ADMINISTRATOR, locked
 from cases.models import Office
-from cases.services.invitations import LINK_LIFE
+from cases.services.invitations import LINK_LIFE, end_invitations
 from cases.settings_log import Subject, differences, record_change
 from cases.timeline import record
 from cases.words import listed
@@ -37,7 +37,7 @@ def invite(*, name: str, email: str, roles: Sequence[str], actor: User, now: dat
         raise Refused("Choose at least one role.", field="roles")
     token, office = tokens.link_token(), Office.load()
     with transaction.atomic():
-        _end(StaffInvitation.objects.filter(email__iexact=email))
+        end_invitations(StaffInvitation.objects.filter(email__iexact=email))
         invitation = StaffInvitation.objects.create(
             name=name,
             email=email,
@@ -54,7 +54,7 @@ def invite(*, name: str, email: str, roles: Sequence[str], actor: User, now: dat
             link=office.link(f"/join/{token}/"),
             expires=invitation.expires_at,
         )
-        outbox.queue_link(email, text, now=now, key=_mail_key(invitation))
+        outbox.queue_link(email, text, now=now, key=invitation.mail_key)
         record_change(Subject.STAFF, f"Invited {name} ({email}) as {listed(roles)}", actor=actor, now=now)
     return token
 
@@ -62,7 +62,7 @@ def invite(*, name: str, email: str, roles: Sequence[str], actor: User, now: dat
 @transaction.atomic
 def cancel_invitation(invitation: StaffInvitation, *, actor: User) -> None:
     ADMINISTRATOR.require(actor)
-    _end(StaffInvitation.objects.filter(pk=invitation.pk))
+    end_invitations(StaffInvitation.objects.filter(pk=invitation.pk))
     record_change(Subject.STAFF, f"Canceled the invitation to {invitation.name}", actor=actor)
 
 
@@ -75,7 +75,7 @@ def accept(token: str, *, actor: User) -> None:
         granted = {f"is_{role}": True for role in invitation.roles}
         if not User.objects.filter(pk=actor.pk, is_active=True).update(**granted):
             raise Refused("This account has been deactivated. Ask the administrator.")
-        outbox.take_back(_mail_key(invitation))
+        outbox.take_back(invitation.mail_key)
         subscriptions.enroll([actor])
         record_change(Subject.STAFF, f"Joined the staff as {listed(invitation.roles)}", actor=actor)
     actor.refresh_from_db()
@@ -96,7 +96,7 @@ def change(member: User, *, roles: Sequence[str], active: bool, actor: User, now
         if not member.holds(*Role):
             subscriptions.cut_off(member)
         if not member.holds(Role.ADMINISTRATOR):
-            _end(StaffInvitation.objects.filter(invited_by=member))
+            end_invitations(StaffInvitation.objects.filter(invited_by=member))
         if not member.holds(Role.REVIEWER):
             for application in Application.objects.filter(assignee=member, state__in=OPEN):
                 with locked(application.case) as case:
@@ -106,13 +106,3 @@ def change(member: User, *, roles: Sequence[str], active: bool, actor: User, now
 
 def _standing(member: User) -> dict[str, object]:
     return {"roles": member.roles, "active": member.is_active}
-
-
-def _end(invitations: QuerySet[StaffInvitation]) -> None:
-    for invitation in invitations.filter(used=False):
-        outbox.take_back(_mail_key(invitation))
-    invitations.update(used=True)
-
-
-def _mail_key(invitation: StaffInvitation) -> str:
-    return f"staff-invitation:{invitation.pk}:"
