@@ -12,7 +12,6 @@ from cases.law import law
 from cases.words import dollars, long_date
 from ordinance.review import Kind, last_day_to_amend
 from permits.models import Permit
-from permits.services.transfers import is_secured
 from portal.actions import Page, act
 from portal.changes.questions import ask_change
 from portal.forms import fields
@@ -22,6 +21,7 @@ from portal.rules import about, by, can_of
 from reviews.assessment import assess
 from reviews.models import Application
 from reviews.services import drafts, filing, permit_changes
+from reviews.transfers import needs_new_assurance
 
 TITLES = {
     Kind.AMENDMENT: "Ask for more time or other terms",
@@ -37,8 +37,9 @@ def _advice(permit: Permit, kind: Kind) -> str:
         late = " That day has passed, so this will be marked late." if last_day < clock.today() else ""
         return f"The permit runs through {long_date(permit.expires_on)}. Ask by {long_date(last_day)}.{late}"
     if kind is Kind.TRANSFER:
-        secured = " The new landowner must give their own financial assurance first." if is_secured(permit) else ""
-        return f"It covers every open permit on this case, and takes effect only when we verify it in writing.{secured}"
+        covers = "It covers every open permit on this case, and takes effect only when we verify it in writing."
+        secured = "The new landowner must give their own financial assurance first."
+        return f"{covers} {secured}" if needs_new_assurance(permit.case) else covers
     if kind is Kind.PARTIAL_RELEASE:
         return f"We hold {dollars(permit.held_cents)}. We keep enough to cover the work that is left."
     return "Do not build the change until we have approved it."

@@ -13,14 +13,13 @@ from cases.words import long_date
 from ordinance.review import Kind, last_day_to_amend
 from permits.models import Permit
 from permits.services.amendments import can_amend
-from permits.services.transfers import transfer_requirements
 from portal.area import Area, Link, Note, QueueItem
 from portal.changes.applying import TITLES
 from portal.rules import Can
 from reviews.models import Application
 from reviews.models.application import OPEN
-from reviews.services.change_effects import new_people
 from reviews.services.expiry_watch import REMIND_AT, expiring
+from reviews.transfers import transfer_requirements
 
 
 class Changes(Area):
@@ -64,7 +63,7 @@ class Changes(Area):
             yield Note(f"Filed late: after the last day to ask ({law().cite('amendment')}).", level="warning")
         if application.kind != Kind.TRANSFER or not application.is_open:
             return
-        for each in transfer_requirements(application.case, new_people(application.filed.answers)):
+        for each in transfer_requirements(application.case, application.filed.answers):
             if not each.met:
                 yield Note(f"{each.title}: {each.detail}", _remedy(application, each.key, can), "warning")
 

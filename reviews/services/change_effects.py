@@ -5,7 +5,6 @@ from datetime import date, datetime
 from accounts.models import User
 from accounts.refusals import Refused
 from cases.law import law
-from cases.models import Party
 from cases.services.account import balance
 from cases.words import dollars
 from ordinance.review import Kind
@@ -13,23 +12,15 @@ from permits.models import Permit
 from permits.services import amendments, transfers
 from permits.services.assurances import releases
 from permits.terms import Terms
-from reviews.answers import Answers
 from reviews.approval import Approval
 from reviews.models import Application, Decision, Submission
+from reviews.transfers import new_people, transfer_requirements
 from reviews.versions import plans_of
 
 
 def permit_of(application: Application) -> Permit:
     assert application.about_permit_id
     return Permit.objects.get(pk=application.about_permit_id)
-
-
-def new_people(answers: Answers) -> transfers.People:
-    return {
-        Party.Role.OWNER: answers.new_owner.model_dump(),
-        Party.Role.CONTRACTOR: answers.new_contractor.model_dump(),
-        Party.Role.ENGINEER: answers.new_engineer.model_dump(),
-    }
 
 
 def as_requested(application: Application, approval: Approval) -> Approval:
@@ -63,7 +54,7 @@ def check(application: Application, submission: Submission, approval: Approval, 
         case Kind.TRANSFER:
             if not case.owner or case.owner.name != application.submissions.earliest("version").answers.owner.name:
                 raise Refused("The land has changed hands since this was filed, so the new landowner must apply.")
-            needed = transfers.transfer_requirements(case, new_people(submission.answers))
+            needed = transfer_requirements(case, submission.answers)
             if unmet := [f"{each.title}: {each.detail}" for each in needed if not each.met]:
                 raise Refused(f"The transfer cannot be verified yet. {' '.join(unmet)}")
         case Kind.PARTIAL_RELEASE:

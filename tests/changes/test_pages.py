@@ -3,8 +3,11 @@ from datetime import date
 import pytest
 
 from permits.models import Permit
+from permits.services import issuance
+from permits.terms import Terms
 from reviews.models import Application
 from tests.changes.support import secured_permit
+from tests.permits.steps import receive
 from tests.portal.visitor import Visitor
 from tests.village import fresh
 
@@ -42,6 +45,19 @@ def test_a_refused_request_comes_back_filled_in(village, permit):
 
     again = owner.open(latest(), "refile/")
     assert (again.value("release_cents"), again.value("change")) == ("9,000.00", "Pond dug.")
+
+
+def test_a_seller_is_told_that_the_buyer_must_secure_any_phase_that_is_secured(village):
+    first, warning = village.approve_permit(village.file()), "must give their own financial assurance"
+    assert warning not in Visitor(village.owner).open(first, "apply/transfer/")
+
+    terms = Terms(expires_on=first.expires_on, assurance_cents=2000_00, estimate_cents=2000_00, phase="B")
+    pond = issuance.add_phase(
+        first, terms=terms, work="Pond.", has_stormwater_plan=True, **village.by(village.reviewer)
+    )
+    receive(village, pond, 2000_00)
+
+    assert warning in Visitor(village.owner).open(first, "apply/transfer/")
 
 
 def test_a_clerk_records_a_plan_change_from_paper_and_the_stamped_set_follows_it(village, permit):

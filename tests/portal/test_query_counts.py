@@ -15,15 +15,20 @@ from cases.models import Case
 from cases.services import notes
 from office.demo import build
 from office.demo.people import user_for
+from ordinance.review import Kind
 from permits.dues import Dues
 from permits.models import Permit
 from permits.readiness import Progress
+from permits.services import issuance
+from permits.services.assurances.replacing import receive_replacement
+from permits.terms import Terms
 from portal.assurances.pages import tab_of
 from portal.case.standing import of_permit
 from portal.construction.site import site_url
+from tests.changes.support import SALE, apply_for
 from tests.construction import steps as site_steps
 from tests.enforcement import steps as enforcement_steps
-from tests.permits.steps import approved, receive
+from tests.permits.steps import approved, receive, secured
 from tests.reviews.support import ask, comment
 from tests.village import ENGINEER
 
@@ -90,6 +95,26 @@ def test_the_main_pages_cost_the_same_for_every_role_however_much_they_show(vill
     add_work(village, busy)
     add_work(village, busy)
     assert counts() == few
+
+
+def test_a_transfer_costs_the_same_however_many_permits_it_moves(village):
+    first = secured(village)
+    path = apply_for(village, first, Kind.TRANSFER, **SALE).get_absolute_url()
+    clients = [signed_in(user) for user in (village.reviewer, village.clerk, village.owner)]
+    for_one = [get(client, path)[1] for client in clients]
+
+    for phase, cents in {"B": 2000_00, "C": 3000_00, "D": 4000_00}.items():
+        terms = Terms(expires_on=first.expires_on, assurance_cents=cents, estimate_cents=cents, phase=phase)
+        last = issuance.add_phase(
+            first, terms=terms, work="More.", has_stormwater_plan=False, **village.by(village.reviewer)
+        )
+        receive(village, last, cents)
+    receive_replacement(last, form="cash", cents=500_00, provided_by="Nina Newowner", **village.by(village.clerk))
+
+    for client, before in zip(clients, for_one, strict=True):
+        response, queries = get(client, path)
+        assert queries == before <= PAGE
+        assert re.findall(r"must provide \$([\d,]+)", response.text) == ["5,000", "2,000", "3,000", "3,500"]
 
 
 _FILES = re.compile(r"pdf|placard|file|photo|sample|blank|approved_plans|geojson|export|^document$|^demo|logout")
