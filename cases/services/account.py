@@ -1,5 +1,6 @@
 """A case's account of charges, payments, refunds and reversals (195-7E)."""
 
+import re
 from datetime import date, datetime
 from typing import Any
 
@@ -17,6 +18,7 @@ from cases.timeline import record, true_date
 from cases.words import dollars, long_date
 
 Kind = AccountEntry.Kind
+RECEIPT_NUMBER = re.compile(r"R-\d{4}-\d+")
 
 
 def balance(case: Case) -> int:

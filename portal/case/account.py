@@ -49,7 +49,8 @@ def _account_page(case: Case) -> str:
 def statement(request: HttpRequest, case: Case) -> HttpResponse:
     entries = list(case.account.all())
     receipts = case.letters.filter(kind="payment_receipt", released=True).only("case", "title")
-    by_number = {letter.title.split()[-1]: letter for letter in receipts}
+    # The office may reword the title, but it must keep the number.
+    by_number = {number: letter for letter in receipts for number in account.RECEIPT_NUMBER.findall(letter.title)}
     reversed_ids = {entry.reverses_id for entry in entries}
     owing = sum(entry.cents for entry in entries)
     context = {

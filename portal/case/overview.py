@@ -20,14 +20,14 @@ from portal.forms.base import Form, folded
 from portal.rules import about, by, can_of
 from reviews.assessment import assess
 from reviews.models import Application
-from reviews.models.application import OPEN
+from reviews.models.application import OPEN, State
 from reviews.services.staff_notices import responsible_for
 from reviews.subdivisions import allowance_of
 
 
 @about(Case, ANYONE_ON_CASE)
 def overview(request: HttpRequest, case: Case) -> HttpResponse:
-    if not case.opened_on and (draft := case.applications.filter(state=Application.State.DRAFT).first()):
+    if not case.opened_on and (draft := case.applications.filter(state=State.DRAFT).first()):
         return redirect(draft)
     can = can_of(request)
     found = _for_overview(case, can.staff)
@@ -36,7 +36,7 @@ def overview(request: HttpRequest, case: Case) -> HttpResponse:
     context = {
         "case": case,
         "standings": standings_in(found, clock.today(), for_staff=can.staff)[case.pk],
-        "still_needed": _still_needed(case, found["applications"], has_permit=bool(found["permits"])),
+        "still_needed": _still_needed(case, found["applications"], has_permit=bool(found["permits"]), staff=can.staff),
         "letters": found["letters"],
         "events": events.select_related("actor").prefetch_related("documents").reverse(),
         "owing": dues_in(found)[case.pk].cents,
@@ -63,17 +63,19 @@ def _for_overview(case: Case, staff: bool) -> Reads:
     }
 
 
-def _still_needed(case: Case, newest_first: list[Application], *, has_permit: bool) -> list[Kind]:
-    """The kinds of application that screening expects and that nobody has started."""
+def _still_needed(case: Case, newest_first: list[Application], *, has_permit: bool, staff: bool) -> list[Kind]:
+    """The kinds of application that screening expects, and that this reader cannot see started."""
     latest = next((each for each in newest_first if each.kind in ON_THE_CLOCK and each.submission_id), None)
     if latest is None or latest.filed.relies_on_parent_plan:
         return []
     latest.case = case
     screening = assess(latest).screening
-    started = {each.kind for each in newest_first}
+    shown = [each for each in newest_first if each.submission_id or (each.state == State.DRAFT and not staff)]
+    started = {each.kind for each in shown}
+    alive = {each.kind for each in shown if each.state not in (State.DISAPPROVED, State.WITHDRAWN)}
     expected = {
         Kind.PRELIMINARY_LETTER: screening.needs(Need.PRELIMINARY_LETTER) and not has_permit,
-        Kind.PERMIT: screening.permit_required and Kind.APPLICABILITY_EXEMPTION not in started,
+        Kind.PERMIT: screening.permit_required and not has_permit and Kind.APPLICABILITY_EXEMPTION not in alive,
         Kind.CERTIFICATION: screening.needs(Need.CERTIFICATION),
     }
     return [kind for kind, needed in expected.items() if needed and kind not in started]

@@ -5,11 +5,13 @@ from io import BytesIO
 from zipfile import ZipFile
 
 from cases.models import Mail
+from cases.models.office import EditedWording
 from cases.services.account import balance
+from ordinance.review import Kind
 from tests.portal.visitor import Visitor, pdf
 from tests.reviews import support
 from tests.reviews.support import bring_in, mail_to, march, seen_by_applicant
-from tests.village import fresh
+from tests.village import SUBDIVISION, fresh
 
 
 def test_the_landowner_adds_invites_edits_and_removes_a_person(village, owner):
@@ -96,6 +98,24 @@ def test_staff_writing_about_their_own_project_are_applicants_in_the_queue(villa
     assert waiting(clerk) and not waiting(ivan)
 
 
+NEEDS_A_PERMIT = "also needs a stormwater permit"
+
+
+def test_a_draft_stands_in_for_a_needed_application_only_for_those_who_can_see_it(village, owner, clerk):
+    case = village.file(Kind.PRELIMINARY_LETTER, **SUBDIVISION).case
+    draft = owner.open(case, "apply/").save(kind="permit")
+    assert NEEDS_A_PERMIT not in owner.open(case) and NEEDS_A_PERMIT in clerk.open(case)
+    owner.open(draft.path, "withdraw/").save()
+    assert NEEDS_A_PERMIT in owner.open(case)
+
+
+def test_a_project_refused_its_exemption_is_told_that_it_needs_a_permit(village, owner):
+    exemption = village.file(Kind.APPLICABILITY_EXEMPTION)
+    assert NEEDS_A_PERMIT not in owner.open(exemption.case)
+    support.disapprove(village, exemption)
+    assert NEEDS_A_PERMIT in owner.open(exemption.case)
+
+
 def test_a_hold_is_placed_and_lifted_and_a_tax_key_split(village, clerk, owner):
     case = village.file().case
     clerk.open(case, "hold/").save(blocks="termination", reason="Mend the road first.")
@@ -109,6 +129,7 @@ def test_a_hold_is_placed_and_lifted_and_a_tax_key_split(village, clerk, owner):
 
 
 def test_the_account_takes_charges_payments_refunds_and_reversals(village, clerk, owner):
+    EditedWording.objects.create(kind="payment_receipt", parts={"title": "Receipt {number}, with thanks"})
     case = village.file().case
     charge = clerk.open(case, "account/charge/")
     for typed in ("-5", "0", "12.500", "abc"):
@@ -120,6 +141,7 @@ def test_the_account_takes_charges_payments_refunds_and_reversals(village, clerk
     for _ in range(2):
         payment.save(cents="13,000", reference="1042")
     assert balance(case) == -50000
+    assert f"/letters/{case.letters.get(kind='payment_receipt').pk}/pdf/" in owner.open(case, "account/").links
     refund = clerk.open(case, "account/refund/")
     assert refund.send(cents="501", reason="Overpaid").problems
     refund.save(reason="Overpaid")
