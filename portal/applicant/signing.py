@@ -9,7 +9,7 @@ from django.urls import reverse
 from cases import clock, fees
 from cases.access import APPLICANT
 from cases.law import law
-from cases.services.account import balance, how_to_pay
+from cases.services.account import balance
 from portal.actions import Page, act
 from portal.applicant.working import Working
 from portal.case.people import hand_over_link
@@ -130,14 +130,15 @@ def upload_signed(request: HttpRequest, application: Application) -> HttpRespons
 
 @about(Application, APPLICANT)
 def submitted(request: HttpRequest, application: Application) -> HttpResponse:
-    if not application.submission_id:
-        return redirect(application)
     case = application.case
+    last_filing = Submission.objects.filter(application__case=case).order_by("pk").values_list("application", "version")
+    # The Back button leads here too, long after this page's date and receipt have been overtaken.
+    if application.state != Application.State.IN_REVIEW or last_filing.last() != (application.pk, 1):
+        return redirect(application)
     context = {
         "case": case,
         "application": application,
-        "receipt": case.letters.filter(kind="receipt", dated__gte=application.received_on).last(),
+        "receipt": case.letters.filter(kind="receipt").last(),
         "owing": balance(case),
-        "how_to_pay": how_to_pay(),
     }
     return render(request, "applicant/submitted.html", context)

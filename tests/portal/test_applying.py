@@ -9,7 +9,7 @@ from cases.models import Case, Mail, Party
 from ordinance.review import ON_THE_CLOCK, Kind
 from reviews.models import Application
 from tests.portal.visitor import Visitor, pdf
-from tests.reviews.support import bring_in, change, letter_of, mail_to, march, printed
+from tests.reviews.support import bring_in, change, disapprove, letter_of, mail_to, march, printed
 from tests.village import OWNER, PASSWORD, fresh
 
 TYPED = {
@@ -144,6 +144,16 @@ def test_submitting_five_times_and_again_after_going_back_files_once(village, ow
     application = Application.objects.get()
     assert (Case.objects.count(), application.submissions.count(), application.periods.count()) == (1, 1, 1)
     assert len(mail_to(village.owner)) == 1 and len(application.filed.answers.document_ids) == 2
+
+
+def test_the_confirmation_page_is_not_shown_once_it_is_out_of_date(village, owner):
+    decided, followed = village.file(), village.file()
+    disapprove(village, decided)
+    later = village.file(Kind.CERTIFICATION, case=followed.case)
+
+    for stale in (decided, followed):
+        assert owner.open(stale, "submitted/").path == stale.get_absolute_url()
+    assert f"{later.case.letters.latest('pk').get_absolute_url()}pdf/" in owner.open(later, "submitted/").links
 
 
 def test_nobody_signs_answers_that_they_have_not_seen(village, owner):
