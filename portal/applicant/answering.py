@@ -67,7 +67,7 @@ def answer(request: HttpRequest, application: Application) -> HttpResponse:
     if not application.submission_id or (not application.is_open and request.method != "POST"):
         return redirect(application)
     working, on_paper = Working(request, application), not can_of(request).party
-    asked = application.open_requests().filter(agency="").exists()
+    asked = list(application.open_requests().filter(agency=""))
     typed = working.copy.typed.get(_STEP)
     form = AnswerForm(request, case=application.case, typed=typed)
     form.shape(working, requests.rounds_to_answer(application), on_paper=on_paper)
@@ -104,7 +104,7 @@ def answer(request: HttpRequest, application: Application) -> HttpResponse:
         else "Nobody has asked for these, so they do not move the due date.",
         done=f"The {what} {'has' if asked else 'have'} been received.",
         template="applicant/answer.html",
-        context={"application": application, "working": working, "hidden": working.hidden},
+        context={"application": application, "asked": asked, "working": working, "hidden": working.hidden},
     )
     return act(request, page, form, send)
 

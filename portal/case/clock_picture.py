@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from datetime import date
 
-from cases.words import count
 from ordinance.working_days import days_after
 from reviews.models import Application, ReviewPeriod
 
@@ -28,8 +27,7 @@ class Run:
 def time_left(application: Application, today: date) -> tuple[str, str]:
     """The words, and the tone that repeats them."""
     period = application.clock
-    left = period.days_left(today)
-    words = f"{count(left, 'working day')} left" if left else "Due today"
+    left, words = period.days_left(today), period.time_left(today)
     if not application.has_legal_clock:
         return ("Past our target", "wait") if period.due_on < today else (words, "plain")
     if period.due_on < today:  # Only while a restored office is on hold.
@@ -46,15 +44,16 @@ def _run(period: ReviewPeriod, today: date) -> Run:
     now = today if period.ended_on is None else None
     days = [Day(period.received_on, "received", "Start", "received; not counted", period.received_on == now)]
     for day in days_after(period.received_on, period.due_on):
+        due = day == period.due_on
         if not calendar.is_working_day(day):
             holiday = calendar.holidays.get(day)
-            days.append(Day(day, "closed", "Holiday" if holiday else "", holiday or "office closed", day == now))
+            mark = "Due" if due else "Holiday" if holiday else ""
+            days.append(Day(day, "closed", mark, holiday or "office closed", day == now))
             continue
         number += 1
         if period.ended_on:
             kind = "used" if day <= period.ended_on else "unused"
         else:
             kind = "used" if day < today else "left"
-        due = day == period.due_on
         days.append(Day(day, kind, "Due" if due else f"Day {number}", f"working day {number}, {kind}", day == now))
     return Run(period, days, range((period.received_on.weekday() + 1) % 7), dict(calendar.holidays))

@@ -3,7 +3,6 @@
 from typing import Any
 
 from django import forms
-from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
@@ -35,10 +34,9 @@ APPROVE_LABELS = {
 
 def review_reads(application: Application) -> Reads:
     case = application.case
-    ours = Q(request__application=application) | Q(decision__application=application)
     noted = Event.documents.through.objects.filter(event__case=case, event__kind="note")
     return {
-        "unsent": case.letters.filter(ours, released=False, canceled=False).only("case", "title"),
+        "unsent": application.unsent_letters().only("case", "title"),
         "decision_unsent": one_of(application.decisions.filter(effective_on=None, letter__canceled=False)),
         "hours": application.review_time.select_related("reviewer"),
         "notes": case.events.filter(kind="note").select_related("actor").reverse(),
@@ -113,11 +111,6 @@ class TimeForm(Form):
     hours = fields.Number("Time spent", "Like 1.5.", suffix="hours", unit=typed.HOURS)
     work = fields.Text("On what?", "The applicant sees this on the invoice.", limit=300)
     on = fields.Day("Date", initial=clock.today)
-
-    def clean_hours(self) -> Any:
-        if (hours := round(self.cleaned_data["hours"], 2)) > 200:
-            raise forms.ValidationError("Log up to 200 hours at a time.")
-        return hours
 
 
 @about(Application, REVIEWER)

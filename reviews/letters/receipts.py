@@ -48,6 +48,7 @@ def answer_receipt(application: Application, on: date, *, restarted: bool, agenc
         else f"version {application.filed.version} of your {application.name}",
         on=on,
         restarted=restarted,
+        extended=restarted and application.clock.is_extended,
         unmoved=not restarted and not awaited,
         awaited=awaited or None,
         documents=[item(document.name, title=document.label) for document in documents],

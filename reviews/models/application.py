@@ -118,6 +118,15 @@ class Application(FSMModelMixin, models.Model):
         """A decision or a withdrawal ends the wait for any answer."""
         return self.requests.filter(told_on__isnull=False, answered_on=None, application__state__in=OPEN)
 
+    def notices(self) -> models.QuerySet[Letter]:
+        """The letters of its requests and decisions."""
+        ours = models.Q(request__application=self) | models.Q(decision__application=self)
+        return Letter.objects.filter(ours, case=self.case_id)
+
+    def unsent_letters(self) -> models.QuerySet[Letter]:
+        """Notices that are still in the print tray, so have stopped nothing."""
+        return self.notices().filter(released=False, canceled=False)
+
     def unsent_decision(self) -> "Decision | None":
         return self.decisions.filter(effective_on=None, letter__canceled=False).first()
 

@@ -3,6 +3,7 @@ from datetime import date
 from django.db import models
 
 from cases.models import Letter
+from cases.words import count
 from ordinance.working_days import WorkingCalendar
 from reviews.models.application import Application
 
@@ -36,6 +37,16 @@ class ReviewPeriod(models.Model):
 
     def days_left(self, today: date) -> int:
         return self.calendar.working_days_left(today, self.due_on)
+
+    def time_left(self, today: date) -> str:
+        if left := self.days_left(today):
+            return f"{count(left, 'working day')} left"
+        # An extension can end on a day that the office is closed.
+        return "Due today" if self.due_on == today else "No working days left"
+
+    @property
+    def is_extended(self) -> bool:
+        return self.due_on > self.calendar.add_working_days(self.received_on, self.length)
 
 
 class InformationRequest(models.Model):

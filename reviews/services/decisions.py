@@ -26,7 +26,6 @@ from reviews.services import change_effects, comments, shoreland
 from reviews.services.acting import acting_on, require_open, require_undecided, require_version
 from reviews.services.contributions import check_contribution
 from reviews.services.effects import take_effect, take_effect_if_sent
-from reviews.services.lapses import unsent_letters
 
 SITE_CONDITIONS = "site_conditions"
 _EXEMPTIONS = (Kind.APPLICABILITY_EXEMPTION, Kind.TECHNICAL_EXEMPTION)
@@ -107,7 +106,7 @@ def take_back(application: Application, letter: Letter, *, actor: User, now: dat
     """Pulls a request or decision out of the print tray before it goes."""
     with acting_on(application, actor=actor, now=now, needs=REVIEWER) as application:
         require_open(application)
-        if letter not in unsent_letters(application):
+        if letter not in application.unsent_letters():
             raise Refused("That letter has already gone out.")
         issuing.cancel(letter)
         comments.take_out(letter)

@@ -13,7 +13,7 @@ from reviews.approval import Approval
 from reviews.models import Application, Decision, InformationRequest, ReviewPeriod
 from reviews.services import change_effects, comments, periods, shoreland
 from reviews.services.contributions import post_contribution
-from reviews.services.lapses import grant_permit, unsent_letters
+from reviews.services.lapses import grant_permit
 
 EndedBy = ReviewPeriod.EndedBy
 
@@ -59,7 +59,7 @@ def decision_counts(application: Application, decision: Decision, *, on: date, a
     case, name = application.case, application.name.capitalize()
     decision.effective_on = on
     decision.save()
-    for letter in unsent_letters(application):
+    for letter in application.unsent_letters():
         issuing.cancel(letter)
     periods.stop(application, on, EndedBy.DECISION)
     if decision.approves:

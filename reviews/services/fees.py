@@ -16,7 +16,7 @@ from reviews.models import Application
 from reviews.services.acting import acting_on
 
 CHARGE = AccountEntry.Kind.CHARGE
-MOST_HOURS = 999  # In one entry.
+MOST_HOURS = 200  # In one entry.
 
 
 def quote_for(application: Application) -> fees.Quote:
@@ -49,8 +49,8 @@ def log_time(
     with acting_on(application, actor=actor, now=now, needs=REVIEWER) as application:
         if application.submission is None:
             raise Refused("This application has not been filed.")
-        if not 0 < hours <= MOST_HOURS:
-            raise Refused(f"Enter more than zero hours, and no more than {MOST_HOURS}.", field="hours")
+        if not 0 < (hours := round(hours, 2)) <= MOST_HOURS:
+            raise Refused(f"Enter more than zero, and no more than {MOST_HOURS} hours at a time.", field="hours")
         on, rate = true_date(on, now, not_before=application.received_on), quote_for(application).per_hour_cents
         spent, entry = count(hours, "hour"), None
         if rate:

@@ -25,7 +25,7 @@ from reviews.models import Application, ReviewPeriod, Submission, WorkingCopy
 from reviews.services import agreements, comments, drafts, periods
 from reviews.services.acting import acting_on, require_open_or_own_draft
 from reviews.services.fees import assess_fee, quote_for
-from reviews.services.lapses import record_lapses, settle, unsent_letters
+from reviews.services.lapses import record_lapses, settle
 from reviews.services.staff_notices import tell_staff
 from reviews.services.versions import Signature, describe_case, freeze
 from reviews.steps import Step, steps_for
@@ -191,7 +191,7 @@ def withdraw(
         require_open_or_own_draft(application, actor)
         case = application.case
         on = true_date(None if is_party(actor, case) else on, now, not_before=application.received_on)
-        for letter in unsent_letters(application):
+        for letter in application.unsent_letters():
             issuing.cancel(letter)
         periods.stop(application, on, ReviewPeriod.EndedBy.WITHDRAWAL)
         application.withdraw(on)

@@ -2,13 +2,11 @@
 
 from datetime import date, datetime
 
-from django.db.models import Q
-
 from accounts.models import Role
 from cases.access import locked
 from cases.clock import day_of
 from cases.letters import issuing
-from cases.models import Case, Letter
+from cases.models import Case
 from cases.restored import is_held
 from cases.timeline import record
 from ordinance.review import Kind
@@ -57,19 +55,9 @@ def grant_permit(
     return application.permit
 
 
-def unsent_letters(application: Application) -> list[Letter]:
-    """Requests and decisions that are still in the print tray, so have stopped nothing."""
-    return [letter for letter in notices_of(application) if not letter.released and not letter.canceled]
-
-
-def notices_of(application: Application) -> list[Letter]:
-    ours = Q(request__application=application) | Q(decision__application=application)
-    return list(Letter.objects.filter(ours, case=application.case_id))
-
-
 def _lapse(application: Application, now: datetime) -> None:
     case, due = application.case, application.clock.due_on
-    for letter in unsent_letters(application):
+    for letter in application.unsent_letters():
         issuing.cancel(letter)
     periods.stop(application, due, ReviewPeriod.EndedBy.LAPSE)
     if application.silence_approves():

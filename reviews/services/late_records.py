@@ -20,7 +20,6 @@ from reviews.models import Application
 from reviews.services import effects
 from reviews.services.acting import acting_on, require_open
 from reviews.services.contributions import undo_contributions
-from reviews.services.lapses import notices_of
 
 
 class Notice(models.TextChoices):
@@ -33,7 +32,7 @@ class Notice(models.TextChoices):
 
 def overtaken_letters(application: Application) -> list[Letter]:
     """Letters that were still in the print tray when time ran out."""
-    return [letter for letter in notices_of(application) if letter.canceled]
+    return list(application.notices().filter(canceled=True))
 
 
 def record_timely_notice(

@@ -141,8 +141,9 @@ def _announce(
     periods.confirm_if_past(application, day_of(now), confirmed=confirmed)
     summary = f"Due date moved from {long_date(was_due)} to {long_date(due)}"
     record(case, "recounted", summary, detail=reason, actor=actor, now=now, shared=True)
-    extended = due == application.extended_to
-    text = say("recount", **facts_of(application), was_due=was_due, reason=reason, extended=extended)
+    text = say(
+        "recount", **facts_of(application), was_due=was_due, reason=reason, extended=application.clock.is_extended
+    )
     letter = issue(case, text, also=authorities(application), actor=actor, now=now)
     record_lapses(case, now)
     return letter

@@ -3,13 +3,10 @@
 from datetime import datetime
 from typing import Any
 
-from django.db.models import Q
-
 from accounts.models import Role, User
 from cases import outbox
 from cases.access import locked, staff_on
 from cases.clock import day_of
-from cases.words import count
 from reviews.letters.common import facts_of, say
 from reviews.models import Application
 from reviews.services.periods import reminder_key
@@ -53,14 +50,11 @@ def remind(application: Application, now: datetime) -> None:
             return
         urgent = stage <= COPY_ADMINISTRATORS_FROM and application.has_legal_clock
         copied = staff_on(case, Role.ADMINISTRATOR) if urgent else []
-        its_own = Q(request__application=application) | Q(decision__application=application)
-        # An extension can end on a day that the office is closed.
-        last_day = "Due today" if period.due_on == today else "No working days left"
         text = say(
             "reminder",
             **facts_of(application),
-            left=f"{count(left, 'working day')} left" if left else last_day,
-            unsent=case.letters.filter(its_own, released=False, canceled=False).exists(),
+            left=period.time_left(today),
+            unsent=application.unsent_letters().exists(),
             unassigned=application.assignee is None,
         )
         key = f"{reminder_key(period)}{period.due_on}:{stage}"

@@ -99,6 +99,13 @@ def test_an_answer_with_a_new_plan_starts_a_new_period_once(village, owner, revi
     assert "rev B.pdf" in reviewer.open(application, "versions/2/")
 
 
+def test_the_answer_page_has_all_that_the_request_said(village, owner, reviewer):
+    application = village.file()
+    reviewer.open(application, "ask/").send_letter(items="Add a scale.", remarks="Send <two> copies.")
+    page = owner.open(application, "answer/")
+    assert "Send <two> copies." in page and letter_of(application, "request").get_absolute_url() in page.links
+
+
 def test_a_changed_answer_goes_in_with_the_reply(village, owner):
     application = village.file()
     assert "Nothing has changed" in owner.open(application, "answer/").send().problems
@@ -137,6 +144,7 @@ def test_a_clerk_records_an_answer_that_came_on_paper(village, clerk):
     application = village.file()
     support.ask(village, application)
     village.go_to(march(30))
+    assert "Record an answer that came on paper" in clerk.open(application)
     page = clerk.open(application, "answer/").send(on="3/2/2027", reply_1="By letter.")
     assert "confirmed" in page.form.values and state(application) == "waiting"
     page.save(on="3/26/2027")
@@ -222,8 +230,16 @@ def test_a_review_authoritys_extension_is_recorded(village, clerk):
     page = clerk.open(application, "extension/")
     page = page.send(requested_on="3/1/2027", authority="Plan Commission", outcome="extended")
     assert "new last day" in page.problems
-    page.send_letter(until="4/30/2027")
-    assert due(application) == april(30)
+    assert "10 working days (195-7F(1)), due March 15" in clerk.open(application)
+    page.send_letter(until="4/24/2027")
+    assert due(application) == april(24)
+    support.ask(village, application)
+    assert "has been extended" in words(support.answer(village, application, note="And again."))
+
+    village.go_to(april(23))  # The extension ends on a Saturday, which is tomorrow.
+    review = clerk.open(application)
+    assert "10 working days (195-7F(1)), extended to April 24" in review and "24 Due Saturday" in review
+    assert "No working days left" in review and "No working days left" in clerk.open("/")
 
 
 def test_a_notice_that_went_out_in_time_undoes_a_lapse(village, clerk):
