@@ -6,7 +6,7 @@ give them: instances with their `select_related` and annotations, or the rows of
 
 import json
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from datetime import UTC, date, datetime
 from decimal import Decimal
 from functools import partial, wraps
@@ -21,6 +21,7 @@ from django.db import connection
 from django.db.models import Func, IntegerField, Model, QuerySet
 from django.db.models.base import ModelState
 from django.db.models.query import FlatValuesListIterable, ModelIterable, ValuesListIterable
+from django.utils.functional import SimpleLazyObject
 
 from accounts.models import User
 from cases.models import Case
@@ -113,9 +114,7 @@ def grouped(rows: Iterable[Row], key: str) -> defaultdict[Any, list[Row]]:
 
 def attach(record: Model, relation: str, rows: list[Any]) -> None:
     """Makes `record.relation.all()` give these rows, as `prefetch_related` would."""
-    loaded = getattr(record, relation).get_queryset()
-    loaded._result_cache, loaded._prefetch_done = rows, True
-    vars(record).setdefault("_prefetched_objects_cache", {})[relation] = loaded
+    vars(record).setdefault("_prefetched_objects_cache", {})[relation] = _Attached(record, relation, rows)
 
 
 def attach_all(records: Iterable[Model], relation: str, rows: Iterable[Any]) -> None:
@@ -127,6 +126,29 @@ def attach_all(records: Iterable[Model], relation: str, rows: Iterable[Any]) -> 
             for row in groups[record.pk]:
                 key.set_cached_value(row, record)
             attach(record, relation, groups[record.pk])
+
+
+class _Attached(SimpleLazyObject):
+    """A queryset that is built only if asked for more than its rows: a long list has hundreds of them."""
+
+    def __init__(self, record: Model, relation: str, rows: list[Any]) -> None:
+        def build() -> Any:
+            manager = getattr(record, relation)
+            loaded = manager._apply_rel_filters(manager.model._default_manager.all())
+            loaded._result_cache, loaded._prefetch_done = rows, True
+            return loaded
+
+        super().__init__(build)
+        self.__dict__["_rows"] = rows
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self._rows)
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def __bool__(self) -> bool:
+        return bool(self._rows)
 
 
 class _Statement:

@@ -6,16 +6,19 @@ from datetime import date, datetime
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
+from accounts.models import User
+from cases.access import not_own_case
 from cases.clock import day_of
 from cases.law import law
 from cases.models import Case, Document
+from cases.together import Found, Reads, prepared, together
 from cases.words import long_date
 from enforcement.models import Action, PassedOver, Violation
 from ordinance.working_days import ONE_DAY
 from permits.models import Permit, ReleaseFinding
 from permits.models.construction import Duty, Repair, Work
 from permits.readiness import FINAL_INSPECTION
-from permits.site.record import UNDER_PERMIT, Site, sites, span_of
+from permits.site.record import UNDER_PERMIT, Site, site_reads, sites_in, span_of
 from permits.site.shortfalls import shortfalls
 
 # By the first word of a shortfall's key. Any other is a breach of the permit's conditions.
@@ -35,16 +38,37 @@ class Suggestion:
 
 
 def suggestions(cases: QuerySet[Case], now: datetime) -> list[Suggestion]:
-    overdue = Action.objects.overdue(day_of(now)).filter(Exists(cases.filter(pk=OuterRef("violation__case"))))
-    found = [each for site in sites(Case.objects.filter(pk__in=_with_a_record(cases)), now) for each in _on_site(site)]
-    found += _notices_ignored(overdue)
+    return _suggestions_in(together(**_reads(cases, day_of(now))), now)
+
+
+def for_the_office(user: User, now: datetime) -> list[Suggestion]:
+    """On every case but the user's own."""
+    return _suggestions_in(_office_reads(user, day_of(now)), now)
+
+
+@prepared
+def _office_reads(user: User, today: date) -> Reads:
+    return _reads(Case.objects.filter(not_own_case(user, "pk")), today)
+
+
+def _reads(cases: QuerySet[Case], today: date) -> Reads:
+    recorded = Case.objects.filter(pk__in=_with_a_record(cases))
+    overdue = Action.objects.overdue(today).filter(Exists(cases.filter(pk=OuterRef("violation__case"))))
+    # Only a notice that was served can be ignored, and one that is reported met waits for staff.
+    ignored = overdue.filter(violation__state=Violation.State.SERVED).exclude(violation__practice="notice_ignored")
+    return {**site_reads(recorded), "ignored": ignored.select_related("violation__case", "violation__permit")}
+
+
+def _suggestions_in(read: Found, now: datetime) -> list[Suggestion]:
+    found = [each for site in sites_in(read, now) for each in _on_site(site)]
+    found += _notices_ignored(read["ignored"])
     theirs = {each.case.pk for each in found}
     opened = Violation.objects.filter(case__in=theirs).order_by().values_list("suggestion", flat=True)
     handled = set(opened.union(PassedOver.objects.filter(case__in=theirs).values_list("key", flat=True)))
     return sorted((each for each in found if each.key not in handled), key=lambda each: (each.on, each.key))
 
 
-def _with_a_record(cases: QuerySet[Case]) -> list[int]:
+def _with_a_record(cases: QuerySet[Case]) -> QuerySet[Permit, int]:
     """Those under permit where something has been recorded that could fall short."""
     records = (
         Work.objects.filter(permit=OuterRef("pk")),
@@ -53,7 +77,7 @@ def _with_a_record(cases: QuerySet[Case]) -> list[int]:
         Repair.objects.filter(inspection__case=OuterRef("case")),
     )
     permits = Permit.objects.filter(Exists(cases.filter(pk=OuterRef("case"))), state__in=UNDER_PERMIT)
-    return list(permits.filter(Q(*map(Exists, records), _connector=Q.OR)).values_list("case", flat=True))
+    return permits.filter(Q(*map(Exists, records), _connector=Q.OR)).values_list("case", flat=True)
 
 
 def _on_site(site: Site) -> Iterator[Suggestion]:
@@ -87,11 +111,9 @@ def _failed_final_inspection(case: Case, permit: Permit) -> Iterator[Suggestion]
         yield Suggestion(case, f"final:{last.pk}", "conditions", section, last.happened_on, text, permit, photos)
 
 
-def _notices_ignored(overdue: QuerySet[Action]) -> Iterator[Suggestion]:
-    """Only a notice that was served can be ignored, and one that is reported met waits for staff."""
-    served = overdue.filter(violation__state=Violation.State.SERVED).exclude(violation__practice="notice_ignored")
+def _notices_ignored(overdue: list[Action]) -> Iterator[Suggestion]:
     earliest: dict[int, Action] = {}
-    for action in served.select_related("violation__case", "violation__permit"):
+    for action in overdue:
         earliest.setdefault(action.violation_id, action)
     for action in earliest.values():
         violation = action.violation

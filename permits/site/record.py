@@ -8,13 +8,15 @@ from django.db.models import QuerySet, Subquery
 
 from cases.clock import day_of
 from cases.models import Case
-from cases.together import attach_all, together
+from cases.together import Found, Reads, attach_all, prepared_on_case, together
 from ordinance import inspections
 from ordinance.inspections import Owed, Span
 from permits.models import Permit, ReleaseFinding
 from permits.models.construction import Duty, Inspection, LogPlace, Rainfall, Repair, SiteNotice, Work
 from permits.readiness import FINAL_INSPECTION
 from permits.site.schedule import UNDER_PERMIT, Schedule, Stretch, standing_rain, work_span
+
+_OF_PERMITS = {"stretches": Work, "findings": ReleaseFinding, "site_duties": Duty, "site_notices": SiteNotice}
 
 
 @dataclass(frozen=True)
@@ -23,7 +25,7 @@ class Site:
     village_rain: list[Rainfall]
     now: datetime
 
-    @property
+    @cached_property
     def today(self) -> date:
         return day_of(self.now)
 
@@ -110,28 +112,39 @@ def cases_under_permit() -> QuerySet[Case]:
     return Case.objects.filter(pk__in=Permit.objects.filter(state__in=UNDER_PERMIT).values("case")).order_by("number")
 
 
-def sites(cases: QuerySet[Case], now: datetime) -> list[Site]:
-    chosen = cases.values("pk")
+def site_reads(cases: QuerySet[Case]) -> Reads:
+    chosen = cases.order_by().values("pk")
     permits = Permit.objects.filter(case__in=chosen)
     first_issued = permits.exclude(issued_on=None).order_by("issued_on").values("issued_on")[:1]
-    of_permits = {"stretches": Work, "findings": ReleaseFinding, "site_duties": Duty, "site_notices": SiteNotice}
-    found = together(
-        cases=cases,
-        permits=permits,
-        log_places=LogPlace.objects.filter(case__in=chosen),
-        rainfalls=Rainfall.objects.filter(case__in=chosen),
-        site_inspections=Inspection.objects.filter(case__in=chosen).select_related("strike"),
-        repairs=Repair.objects.filter(inspection__case__in=chosen),
-        village_rain=Rainfall.objects.filter(case=None, day__gte=Subquery(first_issued)),
-        **{name: model._default_manager.filter(permit__case__in=chosen) for name, model in of_permits.items()},
-    )
+    return {
+        "cases": cases,
+        "permits": permits,
+        "log_places": LogPlace.objects.filter(case__in=chosen),
+        "rainfalls": Rainfall.objects.filter(case__in=chosen),
+        "site_inspections": Inspection.objects.filter(case__in=chosen).select_related("strike"),
+        "repairs": Repair.objects.filter(inspection__case__in=chosen),
+        "village_rain": Rainfall.objects.filter(case=None, day__gte=Subquery(first_issued)),
+        **{name: model._default_manager.filter(permit__case__in=chosen) for name, model in _OF_PERMITS.items()},
+    }
+
+
+def sites_in(found: Found, now: datetime) -> list[Site]:
     for name in ("permits", "log_places", "rainfalls", "site_inspections"):
         attach_all(found["cases"], name, found[name])
-    for name in of_permits:
+    for name in _OF_PERMITS:
         attach_all(found["permits"], name, found[name])
     attach_all(found["site_inspections"], "repairs", found["repairs"])
     return [Site(case, found["village_rain"], now) for case in found["cases"]]
 
 
+def sites(cases: QuerySet[Case], now: datetime) -> list[Site]:
+    return sites_in(together(**site_reads(cases)), now)
+
+
 def site_of(case: Case, now: datetime) -> Site:
-    return sites(Case.objects.filter(pk=case.pk), now)[0]
+    return sites_in(_one_site(case), now)[0]
+
+
+@prepared_on_case
+def _one_site(case: Case) -> Reads:
+    return site_reads(Case.objects.filter(pk=case.pk))

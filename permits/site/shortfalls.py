@@ -1,7 +1,4 @@
-"""Where a site has fallen short of its permit. These are suggestions: only staff can find a violation.
-
-Each function takes a `Site` from `permits.site.record`: `site_of(case, now)`, or `sites(cases_under_permit(), now)`.
-"""
+"""Where a site has fallen short of its permit. These are suggestions: only staff can find a violation."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass

@@ -12,11 +12,20 @@ from permits.site.record import Site
 @dataclass(frozen=True)
 class Day:
     day: date
+    label: str  # With its month on the first day of the strip, and of a month.
     active: bool
     rainfall: Rainfall | None
     entries: list[Inspection]
     due: bool
     missed: bool
+
+    @property
+    def weekday(self) -> str:
+        return f"{self.day:%A}"
+
+    @property
+    def is_marked(self) -> bool:
+        return bool(self.rainfall or self.entries or self.due or self.missed)
 
     @property
     def heavy_rain(self) -> bool:
@@ -35,5 +44,6 @@ def strip(site: Site, *, weeks: int, through: date | None = None) -> list[Day]:
     for day in (saturday - timedelta(days=back) for back in reversed(range(weeks * 7))):
         active, rainfall = any(day in span for span in site.spans), site.rainfalls.get(day)
         shown = rainfall if rainfall and (rainfall.case_id or (active and rainfall.inches)) else None
-        days.append(Day(day, active, shown, entries.get(day, []), day in due, day in missed))
+        label = f"{day:%b} {day.day}" if day.day == 1 or not days else str(day.day)
+        days.append(Day(day, label, active, shown, entries.get(day, []), day in due, day in missed))
     return days

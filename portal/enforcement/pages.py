@@ -16,7 +16,7 @@ from enforcement.models.appeal import OPEN as OPEN_APPEALS
 from enforcement.models.violation import OPEN
 from enforcement.services import complaints, notices
 from enforcement.services.orders import REVOCABLE
-from enforcement.suggestions import suggestions
+from enforcement.suggestions import for_the_office, suggestions
 from office.case_file import case_file
 from ordinance.enforcement import Forfeiture
 from portal.downloads import send_file
@@ -55,7 +55,7 @@ def office_list(request: HttpRequest) -> HttpResponse:
     paged = max(pages.values(), key=lambda each: each.counted)
     context = {
         **{name: each if each.number == paged.number else [] for name, each in pages.items()},
-        "suggestions": [] if closed else suggestions(Case.objects.filter(not_own_case(user, "pk")), clock.now()),
+        "suggestions": [] if closed else for_the_office(user, clock.now()),
         "may_act": user.holds(*FIELD.staff),
         "closed": closed,
         "paged": paged,

@@ -8,7 +8,7 @@ from django import template
 from django.conf import settings
 from django.forms import BaseForm
 from django.urls import reverse
-from django.utils.html import escape
+from django.utils.html import escape, format_html
 from django.utils.safestring import mark_safe
 
 from cases import words
@@ -31,6 +31,7 @@ _TONES = {
     "wait": "waiting to_print todo deemed_approved lapsed expired",
     "bad": "disapproved revoked not_met failed",
 }
+_TONE_OF = {status: tone for tone, statuses in _TONES.items() for status in (tone, *statuses.split())}
 
 
 @register.filter
@@ -53,10 +54,9 @@ def upload_limit() -> int:
     return settings.UPLOAD_LIMIT_MB
 
 
-@register.inclusion_tag("parts/tag.html")
-def tag(status: str, label: str) -> dict[str, str]:
-    tone = status if status in _TONES else next((tone for tone, of in _TONES.items() if status in of.split()), "plain")
-    return {"tone": tone, "label": label}
+@register.simple_tag
+def tag(status: str, label: str) -> str:
+    return format_html('<span class="tag tag-{}">{}</span>', _TONE_OF.get(status, "plain"), label)
 
 
 @register.inclusion_tag("parts/error_summary.html")

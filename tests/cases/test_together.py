@@ -100,6 +100,17 @@ def test_attached_rows_are_served_without_a_query(village, django_assert_num_que
         assert found["applications"][0].case is found["cases"][0]
 
 
+def test_attached_rows_still_answer_as_a_queryset(village, django_assert_num_queries):
+    first, other = village.file(), village.file()
+    found = together(cases=Case.objects.order_by("pk"), applications=Application.objects.all())
+    attach_all(found["cases"], "applications", found["applications"])
+    theirs = found["cases"][0].applications
+    with django_assert_num_queries(0):
+        assert (theirs.count(), theirs.exists(), theirs.all()[0]) == (1, True, first)
+    assert list(theirs.filter(pk__in=[first.pk, other.pk])) == [first]
+    assert list(Application.objects.filter(pk__in=theirs.all())) == [first]
+
+
 def test_a_question_is_asked_once_only_while_a_page_reads(village, django_assert_num_queries):
     case = village.file().case
     with django_assert_num_queries(2), only_reading():
