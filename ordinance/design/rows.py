@@ -10,14 +10,14 @@ LARGEST = 1_000_000_000
 STORMS = (1, 2, 10, 100)
 
 
-def _not_a_flag(value: Any) -> Any:
+def not_a_flag(value: Any) -> Any:
     if isinstance(value, bool):
         raise ValueError("give a number, not true or false")
     return value
 
 
 _Bounded = Annotated[Decimal, Field(ge=0, le=LARGEST)]
-Number = Annotated[_Bounded, BeforeValidator(_not_a_flag), AfterValidator(lambda n: round(n, 6))] | None
+Number = Annotated[_Bounded, BeforeValidator(not_a_flag), AfterValidator(lambda n: round(n, 6))] | None
 Flag = StrictBool | None
 Name = Annotated[str, StringConstraints(strip_whitespace=True, max_length=40, pattern=r"^[^\x00-\x1f\x7f]*$")]
 

@@ -17,6 +17,7 @@ from cases.clock import day_of
 from cases.law import law
 from cases.typed import LARGEST
 from cases.words import count, long_date
+from ordinance.design.rows import not_a_flag
 from ordinance.project import Activity, LandDivision, Project
 from ordinance.screening import Need, screen
 from ordinance.working_days import WorkingCalendar
@@ -69,12 +70,6 @@ def _no_token(request: HttpRequest, error: AuthenticationError) -> HttpResponse:
     return response
 
 
-def _not_a_flag(value: Any) -> Any:
-    if isinstance(value, bool):
-        raise ValueError("give a number, not true or false")
-    return value
-
-
 def _office_date(value: Any) -> date:
     """A date as given, or the office's date at a time with its offset."""
     if not isinstance(value, str):
@@ -94,7 +89,7 @@ def _in_range(day: date) -> date:
 
 
 Quantity = Annotated[
-    Decimal, BeforeValidator(_not_a_flag), Field(ge=0, le=LARGEST), AfterValidator(lambda n: round(n, 15))
+    Decimal, BeforeValidator(not_a_flag), Field(ge=0, le=LARGEST), AfterValidator(lambda n: round(n, 15))
 ]
 OfficeDate = Annotated[date, BeforeValidator(_office_date), AfterValidator(_in_range)]
 
@@ -110,7 +105,7 @@ class Reason(BaseModel):
 
 class DeadlineQuestion(Question):
     received: OfficeDate
-    working_days: Annotated[int, BeforeValidator(_not_a_flag), Field(ge=0, le=1000)]
+    working_days: Annotated[int, BeforeValidator(not_a_flag), Field(ge=0, le=1000)]
     holidays: Annotated[list[OfficeDate], Field(max_length=2000)] | None = None
 
 

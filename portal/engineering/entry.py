@@ -13,15 +13,18 @@ from accounts.refusals import Refused
 from cases.law import law
 from cases.models import Case
 from cases.typed import Unreadable
+from cases.words import listed
 from ordinance.design.opinion import second_opinion
 from ordinance.design.summary import Summary
 from portal import rescue
 from portal.engineering.results import shown_opinion
 from portal.engineering.topics import HINTS, TOPICS, Topic
 from reviews.design import reading, record
-from reviews.design.columns import Column, Table, tables
-from reviews.design.reading import ABSENT, Cells, Reading, Typed
+from reviews.design.columns import Cells, Column, Table, tables, tidy
+from reviews.design.pasting import pasted_in
+from reviews.design.reading import ABSENT, Reading, Typed
 
+_MOST_NAMED = 8
 _NAMES_A = {"point": "points", "basin": "basins", "pond": "ponds", "drains_to": "places", "watershed": "watersheds"}
 
 
@@ -100,10 +103,7 @@ def _entered(topic: Topic, data: QueryDict, so_far: Typed) -> Typed:
     typed: Typed = {}
     for table in (tables()[name] for name in topic.tables):
         typed[table.name] = [
-            {
-                column.name: reading.tidy(data.get(f"{table.name}-{number}-{column.name}", ""))
-                for column in table.columns
-            }
+            {column.name: tidy(data.get(f"{table.name}-{number}-{column.name}", "")) for column in table.columns}
             for number in range(table.most or 1)
             if any(f"{table.name}-{number}-{column.name}" in data for column in table.columns)
         ]
@@ -126,7 +126,9 @@ def _take_pasted(request: HttpRequest, topic: Topic, entered: Typed) -> dict[str
             except Unreadable as error:
                 refusals[name] = str(error)
             else:
-                messages.info(request, "Rows pasted. Check that each figure is under the right heading.")
+                left_out = listed(f"“{start}”" for start in pasted_in(tables()[name], text).left_out[:_MOST_NAMED])
+                note = f" Left out as a title, heading or total: {left_out}." if left_out else ""
+                messages.info(request, f"Rows pasted. Check that each figure is under the right heading.{note}")
     return refusals
 
 

@@ -1,6 +1,7 @@
 """The summary's tables as people type them: which columns each has, and how a cell is read."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cache
@@ -15,9 +16,12 @@ from ordinance.design.rows import Choice, Row, key_of
 from ordinance.design.summary import Absent, Summary
 from ordinance.hydrology import nrcs
 
+Cells = dict[str, str]
+_LONGEST_CELL = 200
 _YES_NO = {"yes": "Yes", "no": "No"}
 _ALSO = {"y": "yes", "true": "yes", "x": "yes", "n": "no", "false": "no", "pre": "before", "post": "after"}
 _NOTHING = ("", "-", "\N{EN DASH}", "\N{EM DASH}", "n/a", "na")
+_SCIENTIFIC = re.compile(r"\d(\.\d+)?e[+-]?\d\d?", re.ASCII | re.IGNORECASE)
 _SPELLINGS = {
     "ft": typed.FEET,
     "sq ft": typed.SQ_FT,
@@ -28,6 +32,10 @@ _SPELLINGS = {
     "min": re.compile(r"\s*(minutes?|min\.?)$"),
     "": re.compile(r"\s*h?\s*:\s*1\s*v?$"),  # A side slope, such as 3:1.
 }
+
+
+def tidy(text: str) -> str:
+    return " ".join(re.sub(r"[\x00-\x1f\x7f]", " ", unicodedata.normalize("NFC", text)).split())[:_LONGEST_CELL]
 
 
 @dataclass(frozen=True)
@@ -52,6 +60,8 @@ class Column:
         if self.kind == "text":
             return text
         if self.kind == "number":
+            if _SCIENTIFIC.fullmatch(text):  # As modeling programs print large volumes.
+                text = f"{Decimal(text):f}"
             return typed.read_number(text, _SPELLINGS.get(self.unit) or re.compile(rf"\s*{re.escape(self.unit)}$"))
         if (key := self.chosen(text)) is None:
             raise typed.Unreadable(f"“{text}” is not one of the choices.")

@@ -1,6 +1,5 @@
 """From typed or pasted cells to a summary. A cell that cannot be read is reported and counts as empty."""
 
-import csv
 import re
 from dataclasses import dataclass
 from decimal import Decimal
@@ -13,12 +12,11 @@ from cases.typed import Unreadable
 from ordinance.design.rows import Row, key_of
 from ordinance.design.summary import UNIQUE, Summary
 from ordinance.law import figure_text
-from reviews.design.columns import Table, tables
+from reviews.design.columns import Cells, Table, tables
+from reviews.design.pasting import pasted_in
 
-Cells = dict[str, str]
 Typed = dict[str, Any]  # A list of Cells for each table, and the names of the absent tables.
 ABSENT = "none_on_site"
-_LONGEST_CELL = 200
 _CARRIED_DOWN = ("basin", "pond")  # A spreadsheet names these once, on the first of their rows.
 _BOUNDS = {"le": "up to", "ge": "of at least", "gt": "greater than"}
 
@@ -27,10 +25,6 @@ _BOUNDS = {"le": "up to", "ge": "of at least", "gt": "greater than"}
 class Reading:
     summary: Summary
     problems: dict[tuple[str, int, str], str]  # By table, row and column.
-
-
-def tidy(text: str) -> str:
-    return " ".join(re.sub(r"[\x00-\x1f\x7f]", " ", text).split())[:_LONGEST_CELL]
 
 
 def read(typed: Typed) -> Reading:
@@ -100,19 +94,8 @@ def _cell(value: object) -> str:
 
 def with_pasted(table: Table, rows: list[Cells], text: str) -> list[Cells]:
     """Adds rows copied from a spreadsheet. One with the name of an existing row fills that row in."""
-    lines = [line for line in text.replace("\0", "").splitlines() if line.strip()]
-    try:
-        grid = [[tidy(cell) for cell in line] for line in csv.reader(lines, delimiter="\t" if "\t" in text else ",")]
-    except csv.Error:
-        raise Unreadable("This does not look like rows from a spreadsheet.") from None
-    columns = [column.name for column in table.columns]
-    if grid[1:] and (headed := _headings(table, grid[0])):
-        columns, grid = headed, grid[1:]
     rows, unique = [dict(row) for row in rows if any(row.values())], UNIQUE.get(table.name)
-    for number, line in enumerate(grid, 1):
-        if any(line[len(columns) :]):
-            raise Unreadable(f"Row {number} has {len(line)} cells, but there are only {len(columns)} columns.")
-        cells = {column: cell for column, cell in zip(columns, line, strict=False) if cell}
+    for cells in pasted_in(table, text).rows:
         same = [
             row for row in rows if unique and unique in cells and key_of(row.get(unique, "")) == key_of(cells[unique])
         ]
@@ -123,28 +106,3 @@ def with_pasted(table: Table, rows: list[Cells], text: str) -> list[Cells]:
         if len(rows) > table.most:
             raise Unreadable(f"This table holds up to {table.most} rows.")
     return rows
-
-
-def _headings(table: Table, line: list[str]) -> list[str]:
-    """The columns that a first line names, or none if it is figures. Our own headings may come in any order."""
-    known: dict[str, str] = {}
-    for column in table.columns:
-        spellings = (column.name, column.label, f"{column.label} ({column.unit})")
-        known |= {key_of(each): column.name for each in spellings}
-    named = [known.get(key_of(cell), "") for cell in line if cell]
-    if len(named) > 1 and all(named):
-        return [known.get(key_of(cell), "") for cell in line]
-    # Someone else's headings: words where every figure should be. The columns are then taken in our order.
-    numbers = [cell for column, cell in zip(table.columns, line, strict=False) if column.kind == "number" and cell]
-    in_words = numbers and all(re.search(r"[A-Za-z]", cell) and not _is_figure(table, cell) for cell in numbers)
-    return [column.name for column in table.columns] if in_words else []
-
-
-def _is_figure(table: Table, cell: str) -> bool:
-    for column in (column for column in table.columns if column.kind == "number"):
-        try:
-            column.read(cell)
-        except Unreadable:
-            continue
-        return True
-    return False

@@ -54,7 +54,8 @@ def test_what_was_typed_survives_an_expired_sign_in(village, client):
 
 
 def test_public_figures_can_be_copied_into_an_application(village, client):
-    client.post(PEAKS, {"peaks-paste": "Creek\t4\t5\t6\t7\t3\t4\t5\t8"})
+    pasted = client.post(PEAKS, {"peaks-paste": "Creek\t4\t5\t6\t7\t3\t4\t5\t8\nTotal\t4"}, follow=True)
+    assert "Left out as a title, heading or total: “Total”." in text(pasted)
     client.force_login(village.owner)
     draft = village.draft()
     client.post(reverse("design_copy", args=[draft.pk]))

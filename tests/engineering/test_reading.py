@@ -7,6 +7,7 @@ from cases.typed import Unreadable
 from ordinance.design.summary import Summary
 from portal.engineering.topics import TOPICS
 from reviews.design.columns import tables
+from reviews.design.pasting import pasted_in
 from reviews.design.reading import as_typed, read, with_pasted
 from tests.engineering.designs import two_points, with_pond
 
@@ -44,11 +45,35 @@ def test_a_bad_cell_is_named_and_the_rest_of_its_row_is_kept():
         "North,infill,82,76",
         "Outfall\tType\tTSS\tTP\nNorth\tin-fill\t82\t76\t\t\n\n",
         "Phosphorus removed (%)\tDischarge point\tSuspended solids removed\tdevelopment\n76\tNorth\t82\tIn-fill",
+        '"Phosphorus\nremoved"\t"Discharge\npoint"\tSuspended solids removed\tdevelopment\n76\tNorth\t82\tIn-fill',
+        "Discharge point\tType\tSuspended solids removed\tTP\nNorth\tIn-fill\t82\t76",
+        "North;infill;82;76",
+        "North\tIn-fill\t8.2E+01\t7.6e1",
     ],
 )
 def test_pasted_rows_are_read_with_or_without_headings(text):
     (row,) = pasted("pollutants", text).summary.pollutants
     assert (row.point, row.development, row.solids_percent, row.phosphorus_percent) == ("North", "infill", 82, 76)
+
+
+def test_a_title_units_and_a_total_are_left_out_and_named():
+    text = "Pond report, 2027\n\nPond\tElevation\tTotal storage\n\tft\tcu ft\nEast\t900\t0\n\t902\t9000\nTotal\t\t9000"
+    found = pasted_in(tables()["stages"], text)
+    assert [row["elevation_ft"] for row in found.rows] == ["900", "902"]
+    assert found.left_out == ["Pond report, 2027", "ft", "Total"]
+
+
+def test_a_list_of_names_or_of_unreadable_figures_is_not_taken_for_headings():
+    assert [row.name for row in pasted("access", "North pond\nSouth pond").summary.access] == [
+        "North pond",
+        "South pond",
+    ]
+    assert list(pasted("access", "North pond\tabout 15").problems) == [("access", 0, "width_ft")]
+
+
+def test_an_accent_names_the_same_row_however_it_is_encoded():
+    (row,) = pasted("access", "Pe\xf1a pond\t15\nPen\u0303a pond\t\t3").summary.access
+    assert (row.width_ft, row.ponding_in) == (15, 3)
 
 
 def test_a_pasted_row_fills_in_the_row_with_its_name():
@@ -73,7 +98,12 @@ def test_covers_can_be_pasted_by_name():
 
 @pytest.mark.parametrize(
     ("text", "message"),
-    [("A\t1\t2\t3", "Row 1 has 4 cells"), ("\n".join(f"{n}\t15" for n in range(21)), "up to 20 rows")],
+    [
+        ("A\t1\t2\t3", "Row 1 has 4 cells"),
+        ("\n".join(f"{n}\t15" for n in range(21)), "up to 20 rows"),
+        ("Name of pond\t100-year ponding on it\tEasement width\nA\t0\t15", "“Name of pond” is not one of"),
+        ("Practice\tEasement width\tEasement width\nA\t12\t15", "Two columns are headed “Easement width”"),
+    ],
 )
 def test_a_paste_that_does_not_fit_is_refused(text, message):
     with pytest.raises(Unreadable, match=message):
