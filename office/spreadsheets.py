@@ -1,19 +1,18 @@
-"""Writes spreadsheets in which text stays text: a tax key keeps its zeros, and nothing becomes a formula."""
+"""Tables for spreadsheets, and their CSV form, in which nothing that was typed becomes a formula."""
 
 import csv
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
-from io import BytesIO, StringIO
-from itertools import chain, islice
-from typing import IO, Protocol
+from io import StringIO
+from itertools import chain
+from typing import Protocol, TypeVar
 
+Item = TypeVar("Item", covariant=True)
 Value = str | int | Decimal | date | None
 _RUNS_AS_FORMULA = re.compile(r"\s*[=+\-@]|['\t\r]")
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-_ROWS_MEASURED = 200
 _CSV_CHUNK = 256 * 1024
 
 
@@ -23,18 +22,18 @@ class Dollars(Decimal):
         return cls(Decimal(cents).scaleb(-2))
 
 
-class Rows(Protocol):
-    """A list, or rows that wait in a file."""
+class Countable(Protocol[Item]):
+    """A list, or items that wait in a file."""
 
     def __len__(self) -> int: ...
-    def __iter__(self) -> Iterator[Sequence[Value]]: ...
+    def __iter__(self) -> Iterator[Item]: ...
 
 
 @dataclass(frozen=True)
 class Table:
     name: str
     headings: Sequence[str]
-    rows: Rows
+    rows: Countable[Sequence[Value]]
 
 
 def as_csv(table: Table) -> bytes:
@@ -54,38 +53,6 @@ def csv_chunks(table: Table) -> Iterator[bytes]:
     yield text.getvalue().encode()
 
 
-def as_workbook(tables: Iterable[Table]) -> bytes:
-    write_workbook(tables, content := BytesIO())
-    return content.getvalue()
-
-
-def write_workbook(tables: Iterable[Table], file: IO[bytes]) -> None:
-    from openpyxl import Workbook  # Slow to import, and most runs never need it.
-    from openpyxl.cell import WriteOnlyCell
-    from openpyxl.styles import Font
-    from openpyxl.utils import get_column_letter
-
-    def cell_for(value: Value, *, bold: bool = False) -> object:
-        if not isinstance(value, str | Dollars):
-            return value
-        if isinstance(value, Dollars):
-            cell = WriteOnlyCell(sheet, float(value))  # As Excel keeps every number.
-            cell.number_format = '"$"#,##0.00'
-            return cell
-        cell = WriteOnlyCell(sheet, _NOT_IN_XML.sub("", value))
-        cell.data_type, cell.number_format = "s", "@"  # The format keeps it text when someone edits it.
-        if bold:
-            cell.font = Font(bold=True)
-        return cell
-
-    book = Workbook(write_only=True)
-    for table in tables:
-        sheet = book.create_sheet(table.name[:31])
-        sheet.freeze_panes = "A2"
-        for number, column in enumerate(zip(table.headings, *islice(table.rows, _ROWS_MEASURED), strict=False), 1):
-            widest = max(len(str(value or "")) for value in column)
-            sheet.column_dimensions[get_column_letter(number)].width = min(max(widest + 4, 10), 60)
-        sheet.append([cell_for(heading, bold=True) for heading in table.headings])
-        for row in table.rows:
-            sheet.append([cell_for(value) for value in row])
-    book.save(file)
+def letters(index: int) -> str:
+    """A column's name in a spreadsheet: A for 0, AA for 26."""
+    return (letters(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)

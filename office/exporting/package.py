@@ -4,12 +4,9 @@ import hashlib
 import os
 import tempfile
 import textwrap
-import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date
-from io import BytesIO
 from pathlib import Path
-from typing import IO, Any
 
 from django.conf import settings
 from django.db.models import Model
@@ -22,43 +19,51 @@ from cases.pdf.render import PdfUnavailable
 from cases.words import long_date
 from office.consistent import one_moment
 from office.exporting import catalog, snapshot, tables
-from office.exporting.spool import batches
-from office.spreadsheets import csv_chunks, write_workbook
+from office.exporting.spool import Item, batches
+from office.spreadsheets import Countable, Value, csv_chunks
+from office.workbooks import MOST_ROWS, workbook_chunks
+from office.zipping import File, zip_chunks
 
-_ROWS_IN_EXCEL = 1_048_576  # With the headings.
 _CHUNK = 1024 * 1024
 _UNFINISHED = "UNFINISHED.txt"
 
 
 class Export:
-    def __init__(self, today: date) -> None:
-        self.today = today
+    """`report` is told of each stage, in words for the person who waits."""
+
+    def __init__(self, today: date, report: Callable[[str], None] = lambda stage: None) -> None:
+        self.today, self._report = today, report
         self.missing: list[str] = []  # Known once every file has been read.
-        _print_waiting_letters()
-        self._scratch = scratch = _scratch_file()
+        self._print_waiting_letters()
+        # Not in the system's own folder, which may be held in memory.
+        self._scratch = scratch = tempfile.TemporaryFile(dir=settings.DATA_DIR)  # noqa: SIM115 - `files` closes it
         with one_moment():
-            rows = snapshot.Snapshot()
-            self.tables = {model: tables.table_of(model, rows, scratch) for model in catalog.exported_models()}
+            rows, models = snapshot.Snapshot(), self._counting("Reading tables", catalog.exported_models(), every=20)
+            self.tables = {model: tables.table_of(model, rows, scratch) for model in models}
             self._index, self._timelines = tables.index_of(rows, scratch), tables.timelines_of(rows, scratch)
 
-    def files(self) -> Iterator[tuple[str, Iterable[bytes]]]:
+    def files(self) -> Iterator[File]:
         """Each file's path and content, read only as it is asked for. It can be gone through once."""
         with self._scratch:
             yield "README.txt", [self._guide().encode()]
             yield "index.csv", csv_chunks(self._index)
             yield "columns.csv", csv_chunks(tables.dictionary())
-            for table in self.tables.values():
+            for table in self._counting("Writing tables", self.tables.values(), every=20):
                 yield f"tables/{table.name}.csv", csv_chunks(table)
+            self._report("Writing the workbook")
             yield "records.xlsx", self._workbook()
-            for number, timeline in self._timelines:
+            for number, timeline in self._counting("Writing timelines", self._timelines, every=5000):
                 yield f"cases/{number}/timeline.csv", csv_chunks(timeline)
-            for batch in batches(self._records(Document)):
+            stored = self._counting("Copying documents and letters", self.tables[Document].rows, every=5000)
+            for batch in batches(self._named(Document, stored)):
                 documents = Document.objects.in_bulk([row["id"] for row in batch])
                 for row in batch:
                     yield row["file"], self._content(documents[row["id"]], row["file"])
-            for row in self._records(Letter):
-                if row["file"] and not row["pdf_id"]:
-                    yield row["file"], [Letter.objects.get(pk=row["id"]).html.encode()]
+            letters = self._named(Letter, self.tables[Letter].rows)
+            for batch in batches(row for row in letters if row["file"] and not row["pdf_id"]):
+                html = dict(Letter.objects.filter(pk__in=[row["id"] for row in batch]).values_list("pk", "html"))
+                for row in batch:
+                    yield row["file"], [html[row["id"]].encode()]
         if self.missing:
             lines = ["These files are missing or damaged in the office's own store:", *self.missing, ""]
             yield "MISSING.txt", ["\n".join(lines).encode()]
@@ -74,26 +79,29 @@ class Export:
 
     def as_zip(self) -> Iterator[bytes]:
         """Made as it is sent, so its documents need no room on the office's disk."""
-        pipe = _Pipe()
-        with zipfile.ZipFile(pipe, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-            for path, chunks in self.files():
-                with archive.open(path, "w") as member:
-                    for chunk in chunks:
-                        member.write(chunk)
-                        yield pipe.drain()
-        yield pipe.drain()
+        return zip_chunks(self.files())
 
-    def _records(self, model: type[Model]) -> Iterator[snapshot.Row]:
-        table = self.tables[model]
-        return (dict(zip(table.headings, row, strict=True)) for row in table.rows)
+    def _counting(self, stage: str, items: Countable[Item], *, every: int) -> Iterator[Item]:
+        for done, item in enumerate(items):
+            if done % every == 0:
+                self._report(f"{stage}: {done:,} of {len(items):,}")
+            yield item
+
+    def _print_waiting_letters(self) -> None:
+        """Without Pango, a letter that has no PDF yet goes out as the HTML that it was issued as."""
+        waiting = Letter.objects.filter(pdf=None).exclude(kind__in=snapshot.SECRET_LETTERS)
+        for pk in self._counting("Making letters into PDFs", list(waiting.values_list("pk", flat=True)), every=25):
+            try:
+                pdf_of(Letter.objects.get(pk=pk))
+            except (PdfUnavailable, Refused):
+                return
+
+    def _named(self, model: type[Model], rows: Iterable[Sequence[Value]]) -> Iterator[snapshot.Row]:
+        return (dict(zip(self.tables[model].headings, row, strict=True)) for row in rows)
 
     def _workbook(self) -> Iterator[bytes]:
-        fitting = [table for table in self.tables.values() if 0 < len(table.rows) < _ROWS_IN_EXCEL]
-        with _scratch_file() as book:
-            write_workbook([self._index, *fitting], book)
-            book.seek(0)
-            while chunk := book.read(_CHUNK):
-                yield chunk
+        fitting = [table for table in self.tables.values() if 0 < len(table.rows) < MOST_ROWS]
+        return workbook_chunks([self._index, *fitting])
 
     def _content(self, document: Document, path: str) -> Iterator[bytes]:
         """One lost file must not keep the office from all the others."""
@@ -122,36 +130,6 @@ class Export:
 def require_empty(folder: Path) -> None:
     if folder.exists() and (not folder.is_dir() or os.listdir(folder)):
         raise Refused(f"{folder} is not an empty folder. Name a new or empty one, so that nothing is overwritten.")
-
-
-class _Pipe(BytesIO):
-    """Refusing to seek makes `zipfile` write straight through."""
-
-    def seek(self, *arguments: Any) -> int:
-        raise OSError
-
-    def tell(self) -> int:
-        raise OSError
-
-    def drain(self) -> bytes:
-        written = self.getvalue()
-        super().seek(0)
-        self.truncate(0)
-        return written
-
-
-def _scratch_file() -> IO[bytes]:
-    return tempfile.TemporaryFile(dir=settings.DATA_DIR)  # The system's own folder may be held in memory.
-
-
-def _print_waiting_letters() -> None:
-    """Without Pango, a letter that has no PDF yet goes out as the HTML that it was issued as."""
-    waiting = Letter.objects.filter(pdf=None).exclude(kind__in=snapshot.SECRET_LETTERS)
-    for pk in list(waiting.values_list("pk", flat=True)):
-        try:
-            pdf_of(Letter.objects.get(pk=pk))
-        except (PdfUnavailable, Refused):
-            return
 
 
 def _about(model: type[Model]) -> str:

@@ -12,6 +12,7 @@ from cases.words import listed
 from office.importing import values
 from office.importing.columns import Column, columns_of, heading_key
 from office.importing.sheets import NO_VALUE, Sheet, read_sheets
+from office.spreadsheets import letters
 
 MOST_ROWS = 1000  # On SQLite nobody else can save while an import runs, and they wait only 20 seconds.
 MOST_COLUMNS = 500
@@ -80,11 +81,6 @@ class Reading:
 
     def _remark(self, record: Record, key: str, text: str) -> Remark:
         return Remark(text, record.row, self.column_at(self.matched[key]) if key in self.matched else "")
-
-
-def letters(index: int) -> str:
-    """A column's name in a spreadsheet: A for 0, AA for 26."""
-    return (letters(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)
 
 
 def read(kind: str, content: bytes, *, sheet: str = "", chosen: Mapping[str, str] | None = None) -> Reading:

@@ -4,8 +4,8 @@ from io import BytesIO
 
 from office.importing import values
 from office.importing.columns import KINDS, columns_of
-from office.importing.reading import letters
-from office.spreadsheets import Table, as_csv, as_workbook
+from office.spreadsheets import Table, as_csv, letters
+from office.workbooks import as_workbook
 
 
 def csv_template(kind: str) -> bytes:

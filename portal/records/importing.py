@@ -18,9 +18,10 @@ from cases.models import Document
 from cases.words import area, count, dollars, long_date
 from office.importing import running, template
 from office.importing.columns import KINDS, Column, columns_of
-from office.importing.reading import Reading, letters
+from office.importing.reading import Reading
 from office.importing.sheets import LIMIT_MB, read_sheets, require_size
 from office.models import ImportRun
+from office.spreadsheets import letters
 from permits.services.old_records import RECORD_KEEPER
 from portal.actions import Page, act
 from portal.downloads import send_file

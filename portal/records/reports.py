@@ -17,7 +17,8 @@ from cases.words import long_date
 from office.reports import outputs
 from office.reports.catalog import REPORTS, Report
 from office.reports.figures import Period
-from office.spreadsheets import as_csv, as_workbook
+from office.spreadsheets import as_csv
+from office.workbooks import as_workbook
 from permits.services.old_records import RECORD_KEEPER
 from portal.downloads import send_file, send_handout
 from portal.rules import staff_view, user_of

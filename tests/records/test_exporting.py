@@ -7,12 +7,15 @@ import pytest
 from django.apps import apps
 from django.core.files.storage import default_storage
 from django.core.management import CommandError, call_command
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from openpyxl import load_workbook
 
 from accounts.models import User
 from cases import files
 from cases.letters.printing import pdf_of
 from cases.models import Invitation
+from cases.pdf.render import PdfUnavailable
 from cases.services import invitations, notes, parties
 from office.exporting import catalog
 from office.exporting.package import Export
@@ -128,6 +131,30 @@ def test_a_lost_file_is_reported_and_the_rest_still_goes_out(village, export, tm
     with pytest.raises(CommandError, match="1 file could not be copied"):
         export()
     assert "lost.pdf" in (tmp_path / "out" / "MISSING.txt").read_text()
+
+
+def test_an_export_says_how_far_it_has_come(village, tmp_path):
+    village.file()
+    progress = []
+    Export(village.now.date(), progress.append).write_to(tmp_path / "out")
+    stages = [line.partition(":")[0] for line in progress]
+    assert {"Reading tables", "Writing the workbook", "Copying documents and letters"} <= set(stages)
+
+
+def test_without_pdfs_letters_go_out_as_html_with_no_query_for_each(village, monkeypatch):
+    def unavailable(html):
+        raise PdfUnavailable("Pango is not installed.")
+
+    def exported():
+        with CaptureQueriesContext(connection) as queries:
+            found = {path: b"".join(chunks) for path, chunks in Export(village.now.date()).files()}
+        return len(queries), [content for path, content in found.items() if path.endswith(".html")]
+
+    monkeypatch.setattr("cases.letters.printing.render_pdf", unavailable)
+    first = village.file().case.letters.get()
+    queries, _ = exported()
+    second = village.file().case.letters.get()
+    assert exported() == (queries, [first.html.encode(), second.html.encode()])
 
 
 def test_an_export_overwrites_nothing(export):

@@ -1,4 +1,4 @@
-"""Each expected figure is counted by hand from the story above it."""
+"""Each expected figure is counted from the story above it."""
 
 from datetime import date, time
 from decimal import Decimal
