@@ -1,14 +1,15 @@
 """The fee and contribution schedules, and what has been contributed in each watershed."""
 
 from crispy_forms.layout import Fieldset
+from django.db.models import Sum
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 
 from cases import clock, fees
 from cases.access import ADMINISTRATOR, STAFF, not_own_case
-from cases.models import FeeRate, Office
-from cases.services.account import balance
+from cases.models import AccountEntry, FeeRate, Office
+from cases.words import listed, long_date
 from office.services import fee_schedule
 from portal.actions import Page, act
 from portal.forms import fields
@@ -54,6 +55,9 @@ class FeesForm(Form):
 def schedule(request: HttpRequest) -> HttpResponse:
     form = FeesForm(request)
     intro = "Enter what your board has approved. The parts add up. Blank means not set yet; 0 means no fee."
+    later = FeeRate.objects.filter(effective_on__gt=clock.today()).dates("effective_on", "day")
+    if days := listed(map(long_date, later)):
+        intro += f" The boxes hold today's fees, not the changes that are already published from {days}."
     page = Page("Fees", "Publish these fees", reverse("settings"), intro, "The fee schedule is published.")
     return act(
         request,
@@ -79,9 +83,11 @@ def contribution_rate(request: HttpRequest) -> HttpResponse:
 
 @staff_view(STAFF)
 def contributions(request: HttpRequest) -> HttpResponse:
-    listed = standing_contributions().filter(not_own_case(user_of(request), "application__case"))
+    standing = standing_contributions().filter(not_own_case(user_of(request), "application__case"))
+    entries = AccountEntry.objects.filter(case__in=standing.values("application__case"))
+    owed = dict(entries.values_list("case").annotate(Sum("cents")).order_by())
     lines = [
-        (each, balance(each.application.case) <= 0) for each in listed.select_related("entry", "application__case")
+        (each, owed[each.application.case_id] <= 0) for each in standing.select_related("entry", "application__case")
     ]
     context = {
         "totals": contributions_by_watershed(),
