@@ -18,3 +18,4 @@ def test_enforcement_and_map_settings_are_in_the_history_without_the_maps_key(vi
     assert limit.differences == [["Days to appeal", "", "30"]]
     assert deposit.differences[0][1:] == ["$0.00", "$250.00"]
     assert background.summary == "Map background set to https://tiles.example"
+    assert "SECRET" not in str(background.differences)

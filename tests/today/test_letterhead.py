@@ -68,7 +68,7 @@ def test_every_change_is_recorded_with_who_and_when_and_never_the_password(villa
     assert changes[6].differences == [["Active", "Yes", "No"]]
     assert "horse" not in str(list(SettingsChange.objects.values()))
     page = administrator.open("/settings/history/")
-    assert all(words in page for words in ("Mail password", "$75", "Carl Clerk · March 1, 2027, 10:00 a.m."))
+    assert all(words in page for words in ("Mail password", "$75", "Carl Clerk · March 1, 2027 at 10:00 a.m."))
 
 
 def test_only_whole_letters_are_offered_to_a_signer(administrator):
