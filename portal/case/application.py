@@ -9,7 +9,7 @@ from django.urls import reverse
 from cases import clock
 from cases.access import ANYONE_ON_CASE
 from cases.models import Document
-from cases.together import Found, Reads, attach, together
+from cases.together import Found, Reads, attach, one_of, together
 from office import approved_set
 from permits.dues import dues_in, dues_reads
 from portal.actions import Page, act
@@ -26,7 +26,7 @@ from reviews import versions
 from reviews.assessment import Assessment, assess
 from reviews.letters import handouts
 from reviews.letters.receipts import signature_line
-from reviews.models import Application, CommentRound, Submission
+from reviews.models import Application, CommentRound, Decision, Submission
 from reviews.services import checklist as checklists
 
 
@@ -56,6 +56,11 @@ def _filed_context(application: Application, submission: Submission, found: Foun
     }
 
 
+def _outcome_letter(application: Application, decisions: list[Decision]) -> int | None:
+    """A decision written outside the portal has no letter here."""
+    return next((each.letter_id for each in reversed(decisions) if each.effective_on), application.lapse_letter_id)
+
+
 @about(Application, ANYONE_ON_CASE)
 def application(request: HttpRequest, application: Application) -> HttpResponse:
     if application.state == Application.State.DRAFT:
@@ -73,6 +78,7 @@ def application(request: HttpRequest, application: Application) -> HttpResponse:
         requests=application.requests.all(),
         decisions=application.decisions.select_related("submission"),
         determinations=application.case.determinations.all(),
+        **({"refiled": one_of(application.revisions())} if application.state == Application.State.DISAPPROVED else {}),
     )
     for relation in ("periods", "requests", "decisions"):
         attach(application, relation, found[relation])
@@ -82,7 +88,8 @@ def application(request: HttpRequest, application: Application) -> HttpResponse:
     context = {
         **_filed_context(application, application.filed, found),
         "found": assess(application),
-        "standing": of_application(application, asked, dues),
+        "standing": of_application(application, asked, dues, refiled=bool(found.get("refiled"))),
+        "outcome_letter": _outcome_letter(application, found["decisions"]),
         "clock": draw_clock(application, clock.today()),
         "approved_version": approved_set.approved_version(application),
     }

@@ -128,6 +128,8 @@ def of_application(
             return _of_shoreland_permit(application.shoreland_permit, dues)
         case State.APPROVED if application.about_permit_id:
             text = f"Approved on {decided}."
+        case State.APPROVED if application.kind == Kind.APPLICABILITY_EXEMPTION:
+            text = f"Approved on {decided}. The letter says what the project is exempt from. All else still applies."
         case State.APPROVED:
             text = f"{status_label(application)} on {decided}. This is not a permit to disturb the ground."
         case State.DISAPPROVED:

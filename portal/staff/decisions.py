@@ -4,6 +4,7 @@ from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
 
+from accounts.refusals import Refused
 from cases import clock
 from cases.access import DESK, REVIEWER
 from cases.letters.layout import Recipient
@@ -19,16 +20,21 @@ from portal.staff.review import APPROVE_LABELS, page_for
 from reviews.assessment import assess
 from reviews.models import Application, ChecklistMark, InformationRequest
 from reviews.services import contributions, decisions, requests
+from reviews.services.acting import require_undecided
 from reviews.services.effects import application_of
 
 
 def _letter_page(application: Application, title: str, button: str, intro: str, done: str) -> Page:
-    context = {
+    context: dict[str, Any] = {
         "application": application,
         "hidden": {"version": application.filed.version},
         "comments": application.comments.filter(closed=False).select_related("document"),
         "not_met": application.marks.filter(mark=ChecklistMark.Mark.NOT_MET),
     }
+    try:
+        require_undecided(application)
+    except Refused as refusal:  # Said at once, before anyone writes a letter that cannot go.
+        context["too_late"] = refusal.message
     return page_for(
         application, title, button, intro, done, preview=True, template="staff/letter_action.html", context=context
     )

@@ -129,6 +129,8 @@ class PaperForm(SiteAndOwnerForm):
         entries = law().lists["submittals"]
         slots = self.ask_documents(answers, [Submittal(entries[key], False) for key in _DOCUMENTS])
         self.drop_hints()
+        self.fields["disturbed_sq_ft"].help_text = "If the form does not say, enter 0. It can be corrected later."
+        self.fields["new_impervious_sq_ft"].help_text = "Roofs, driveways, parking and patios."
         exemptions = [Kind.APPLICABILITY_EXEMPTION, Kind.TECHNICAL_EXEMPTION]
         self.layout = [
             side_by_side("kind", "received_on"),

@@ -118,6 +118,10 @@ class Application(FSMModelMixin, models.Model):
         """A decision or a withdrawal ends the wait for any answer."""
         return self.requests.filter(told_on__isnull=False, answered_on=None, application__state__in=OPEN)
 
+    def revisions(self) -> ApplicationQuerySet:
+        """What was started or filed in its place after it was disapproved."""
+        return Application.objects.filter(case=self.case_id, revises=self).exclude(state=State.WITHDRAWN)
+
     def notices(self) -> models.QuerySet[Letter]:
         """The letters of its requests and decisions."""
         ours = models.Q(request__application=self) | models.Q(decision__application=self)

@@ -60,6 +60,8 @@ def start_next(
         require_offered(kind)
         if revises and not case.applications.filter(pk=revises.pk, state=State.DISAPPROVED).exists():
             raise Refused("Only a disapproved application can be revised and filed again.")
+        if revises and revises.revisions().exclude(state=State.DRAFT).exists():
+            raise Refused("This application has already been revised and filed again. The case page shows the new one.")
         if draft := case.applications.filter(kind=kind, state=State.DRAFT).first():
             return draft
         application = case.applications.create(kind=kind, revises=revises)

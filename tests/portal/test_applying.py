@@ -227,8 +227,12 @@ def test_a_second_application_and_a_refiling_start_from_the_first(village, owner
     first = village.file()
     assert "disapproved" in owner.open(first, "refile/").send().problems
     reviewer.open(first, "disapprove/").send_letter(reasons="The fence is uphill.")
+    assert "Revise and file again" in owner.open(first)
     owner.open(owner.open(first, "refile/").save().path, "check/").save(signer="Olive Owner")
-    assert first.case.applications.get(state="in_review").revises == first
+    second = first.case.applications.get(state="in_review")
+    assert second.revises == first and f"{first.get_absolute_url()}comments/" in reviewer.open(second).links
+    assert "Revise and file again" not in owner.open(first)
+    assert "already been revised" in owner.open(first, "refile/").send().problems
     plat = owner.open(first.case, "apply/").save(kind="certification")
     assert owner.open(plat.path, "steps/site/").value("tax_keys") == "MRTT 0336.011"
 

@@ -72,6 +72,22 @@ def test_each_kind_is_approved_and_disapproved(village, reviewer, owner, kind):
     page.send_letter(reasons="Too steep.", **({"finding": "It is sand."} if kind is Kind.TECHNICAL_EXEMPTION else {}))
     assert (state(good), state(bad)) == ("approved", "disapproved")
     assert "Too steep." in owner.open(bad)
+    assert letter_of(bad, "disapproval").get_absolute_url() in owner.open(bad).links
+    assert ("not a permit" in owner.open(good)) == (kind not in (Kind.PERMIT, Kind.APPLICABILITY_EXEMPTION))
+
+
+def test_a_reviewer_who_comes_too_late_is_told_before_writing_the_letter(village, reviewer):
+    application, too_late = village.file(), "The review period ended on March 15, 2027"
+    village.go_to(march(15))
+    left_open = reviewer.open(application, "disapprove/")
+    assert too_late not in left_open
+
+    village.go_to(march(16))
+    for action in ("ask/", "approve/", "disapprove/"):
+        assert too_late in reviewer.open(application, action)
+    refused = left_open.send(reasons="Too steep.")
+    assert refused.text.count(too_late) == 1 and refused.value("reasons") == "Too steep."
+    assert letter_of(application, "deemed_approval").get_absolute_url() in reviewer.open(application).links
 
 
 def test_an_exemption_charges_its_contribution(village, reviewer, administrator):

@@ -54,6 +54,11 @@ def test_a_form_stamped_april_5_is_due_april_19_and_its_letters_print(village, c
     assert "April 19, 2027" in " ".join(" ".join(each.extract_text() for each in printed).split())
 
 
+def test_a_form_that_gives_no_area_goes_in_with_the_shorter_period(village, clerk):
+    review = clerk.open("/office/paper/").save(**{**FORM, "disturbed_sq_ft": "0"})
+    assert due(Application.objects.get()) == march(15) and "If they are wrong, correct the area" in review
+
+
 def test_three_pdfs_survive_abc_as_the_area(village, clerk):
     files = [pdf(f"sheet {number}.pdf", number) for number in (1, 2, 3)]
     page = clerk.open("/office/paper/").send(**{**FORM, "disturbed_sq_ft": "abc"}, documents_sketch_files=files)
