@@ -132,7 +132,9 @@ def checklist(request: HttpRequest, application: Application) -> HttpResponse:
     for group in found.checklist:
         for item in group.items:
             name = "sheet_" + "".join(char if char.isalnum() else "_" for char in item.section)
-            form.fields[name] = fields.Text(f"Sheet for {item.section}", limit=60, required=False)
+            form.fields[name] = fields.Text(
+                f"Sheet for {item.section}", limit=checklists.LONGEST_SHEET_NOTE, required=False
+            )
             form.initial[name], sections[item.section] = sheets.get(item.section, ""), name
         groups.append((group, [(item, form[sections[item.section]]) for item in group.items]))
     editable = can_of(request).file and (application.is_open or application.state == Application.State.DRAFT)

@@ -3,6 +3,7 @@
 from datetime import date
 
 from permits.models import ReleaseFinding
+from permits.services import issuance
 from tests.permits import steps
 from tests.portal.visitor import Visitor, pdf
 from tests.reviews.support import march
@@ -18,6 +19,18 @@ def test_the_assurance_is_received_and_the_permit_issued(village, clerk, owner):
     clerk.open(permit, "issue/").send_letter()
     assert (fresh(permit).state, fresh(permit).held_cents) == ("active", 500000)
     assert "credit.pdf" in owner.open(permit.case, "documents/")
+
+
+def test_plans_are_no_longer_stamped_approved_once_the_permit_is_void(village, owner):
+    application = village.file()
+    permit = village.approve_permit(application)
+    sets = {application: "approved-plans.zip", permit: "plans.zip"}
+    assert all("Download the stamped set" in owner.open(page) for page in sets)
+
+    issuance.void(permit, "A neighbor's appeal succeeded.", **village.by(village.reviewer))
+
+    for page, download in sets.items():
+        assert "Download the stamped set" not in owner.open(page) and owner.open(page, download).status == 404
 
 
 def test_a_permit_that_came_of_silence_gets_its_terms(village, reviewer):
