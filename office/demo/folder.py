@@ -18,7 +18,7 @@ from office.demo.drawings.job import Job
 from office.demo.drawings.papers import estimated_dollars
 from office.demo.people import user_for
 from office.demo.stage import Acting, Stage
-from office.demo.village import COMMENTS, CONDITIONS
+from office.demo.village import COMMENTS, CONDITIONS, TOWN
 from ordinance.law import SQ_FT_PER_ACRE
 from ordinance.review import Kind
 from permits.models import Assurance, Permit
@@ -286,6 +286,7 @@ class Folder:
             cents=permit.assurance_owed_cents,
             provided_by=self.owner.organization or self.owner.name,
             issuer=issuer,
+            issuer_address=f"10 Sample Square\n{TOWN}",
             reference=reference,
             expires_on=permit.expires_on if is_credit else None,
             documents=documents,

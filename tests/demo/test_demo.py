@@ -62,6 +62,7 @@ def test_it_has_every_state_and_the_same_queue_on_any_day(demo, monkeypatch, day
     ready = [each for each in Permit.objects.filter(state="active") if not termination_obstacles(each)]
     assert [each.case.title for each in ready] == ["Ridge Road Animal Hospital"]
     assert Case.objects.get(title="Sandhill Meadows").lots.count() == 2
+    assert not Assurance.objects.exclude(issuer="").filter(issuer_address="", case=ready[0].case).exists()
     assert 4 <= tray(user_for("clerk")).count() <= 5
 
     assert not Event.objects.filter(recorded_at__gt=clock.now()).exists()
