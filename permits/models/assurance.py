@@ -149,11 +149,11 @@ class DrawNotice(models.Model):
 
     @property
     def left_cents(self) -> int:
-        return self.cents + (self.entries.aggregate(cents=models.Sum("cents"))["cents"] or 0)
+        return self.cents + sum(entry.cents for entry in self.entries.all())
 
     @property
     def delivery(self) -> Delivery:
-        return self.letter.deliveries.select_related("mail").get(is_addressee=True)
+        return next(each for each in self.letter.deliveries.all() if each.is_addressee)
 
     @property
     def given_on(self) -> date | None:

@@ -76,7 +76,7 @@ class Permit(FSMModelMixin, Indexed):
 
     @property
     def held_cents(self) -> int:
-        return self.assurance_entries.aggregate(cents=models.Sum("cents"))["cents"] or 0
+        return sum(entry.cents for entry in self.assurance_entries.all())
 
     @property
     def assurance_owed_cents(self) -> int:

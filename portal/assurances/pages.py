@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 from datetime import date
 
-from django.db.models import Prefetch, QuerySet, Sum, prefetch_related_objects
+from django.db.models import F, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from cases import clock
 from cases.access import ANYONE_ON_CASE
-from cases.models import Case, Letter
-from cases.together import grouped, one_of, together
+from cases.models import Case, Delivery
+from cases.together import Found, Reads, attach, attach_all, grouped, one_of, prepared_on_case
 from cases.words import count
 from permits.models import Assurance, AssuranceEntry
 from permits.models.assurance import DrawNotice
@@ -43,29 +43,14 @@ def expiry_of(assurance: Assurance, today: date) -> Expiry | None:
 
 @about(Case, ANYONE_ON_CASE)
 def tab(request: HttpRequest, case: Case) -> HttpResponse:
-    today, staff = clock.today(), can_of(request).staff
-    entries = AssuranceEntry.objects.filter(assurance__case=case).select_related("assurance", "permit", "reversal")
-    notices = DrawNotice.objects.filter(permit__case=case, closed_on=None).select_related("permit__case", "letter")
-    found = together(
-        permits=case.permits.annotate(held=Sum("assurance_entries__cents", default=0)).order_by("pk"),
-        entries=entries,
-        notices=notices.defer("letter__html", "letter__content"),
-        assurances=case.assurances.select_related("offered_for"),
-        estimates=case.cost_estimates.all(),
-        flags=case.attorney_flags.filter(cleared_on=None),
-        applying=one_of(permit_applications(case)),
-    )
-    prefetch_related_objects(found["entries"], Prefetch("letters", Letter.objects.defer("html", "content")))
-    latest, ledgers = {each.position: each for each in found["estimates"]}, grouped(found["entries"], "assurance_id")
-    permits = [
-        (each, max((each.assurance_cents or 0) - each.held, 0) if each.is_open else 0, latest.get(position))
-        for position, each in enumerate(found["permits"], 1)
-    ]
+    today, staff, found = clock.today(), can_of(request).staff, _books(case)
+    permits, latest = found["permits"], {each.position: each for each in found["estimates"]}
+    ledgers = grouped(found["entries"], "assurance_id")
     instruments = [(each, ledger.shares_in(ledgers[each.pk]), expiry_of(each, today)) for each in found["assurances"]]
     context = {
         "case": case,
-        "permits": permits,
-        "owing_permits": [each for each, owed, _ in permits if owed],
+        "permits": [(each, latest.get(position)) for position, each in enumerate(permits, 1)],
+        "any_owed": any(each.assurance_owed_cents for each in permits),
         "next_estimate": latest.get(len(permits) + 1),
         "applying": bool(found["applying"]),
         "instruments": sorted(instruments, key=lambda row: not row[0].is_open),
@@ -73,9 +58,42 @@ def tab(request: HttpRequest, case: Case) -> HttpResponse:
         "held": sum(entry.cents for entry in found["entries"]),
         "notices": [(each, draws.draw_obstacle(each, today) if staff else "") for each in found["notices"]],
         "flags": found["flags"] if staff else [],
-        "unpaid": releases.unpaid_items(case),
+        "unpaid": releases.unpaid_among(found["account"]),
     }
     return render(request, "assurances/tab.html", context)
+
+
+def _books(case: Case) -> Found:
+    """Each record comes with the rows that its sums read, so that none of them makes a query."""
+    found = _read(case)
+    entries, notices = found["entries"], found["notices"]
+    attach_all([case], "permits", found["permits"])
+    attach_all(found["permits"], "assurance_entries", entries)
+    attach_all(found["permits"], "draw_notices", notices)
+    attach_all(notices, "entries", entries)
+    attach_all([each.letter for each in notices], "deliveries", found["deliveries"])
+    letters = grouped(found["letters"], "entry")
+    for entry in entries:
+        attach(entry, "letters", letters[entry.pk])
+    return found
+
+
+@prepared_on_case
+def _read(case: Case) -> Reads:
+    notices = DrawNotice.objects.filter(permit__case=case, closed_on=None)
+    letters = case.letters.annotate(entry=F("assurance_entries")).filter(entry__isnull=False)
+    return {
+        "permits": case.permits.all(),
+        "entries": AssuranceEntry.objects.filter(assurance__case=case).select_related("assurance", "reversal"),
+        "letters": letters.defer("html", "content"),
+        "notices": notices.select_related("letter").defer("letter__html", "letter__content"),
+        "deliveries": Delivery.objects.filter(letter__in=notices.values("letter")).select_related("party", "mail"),
+        "assurances": case.assurances.select_related("offered_for"),
+        "estimates": case.cost_estimates.all(),
+        "flags": case.attorney_flags.filter(cleared_on=None),
+        "account": releases.standing_lines(case),
+        "applying": one_of(permit_applications(case)),
+    }
 
 
 def permit_applications(case: Case) -> QuerySet[Application]:

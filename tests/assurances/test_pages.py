@@ -5,6 +5,7 @@ from datetime import date
 from io import BytesIO
 
 import pytest
+from django.test import Client
 from django.urls import reverse
 from pypdf import PdfReader
 
@@ -13,6 +14,7 @@ from permits.services.assurances import estimates
 from tests.assurances import steps
 from tests.assurances.steps import CREDIT, in_force, phase, standing
 from tests.cases.steps import charge, waiting_for
+from tests.finding.steps import queries
 from tests.permits.steps import deemed, receive
 
 
@@ -119,6 +121,30 @@ def test_only_staff_see_the_flag_and_the_referral_lists_what_is_at_stake(village
     assert all("bankruptcy" in desk.get(page, follow=True).text for page in pages)
     desk.force_login(village.owner)
     assert not any("ankruptcy" in desk.get(page, follow=True).text for page in pages)
+
+
+def test_more_assurances_and_notices_cost_the_tab_no_more_queries(village):
+    case, clients = village.file().case, {user: Client() for user in (village.clerk, village.owner)}
+    url = reverse("assurances", args=[case.number])
+    for user, client in clients.items():
+        client.force_login(user)
+
+    def add_phase():
+        permit = phase(village, case, 1000000)
+        receive(village, permit, 400000)
+        receive(village, permit, 500000, **CREDIT)
+        steps.draw(village, steps.notice(village, permit, 600000), 450000)
+        steps.notice(village, permit, 100000)
+        charge(village, case, 25000)
+        return [queries(client, url) for client in clients.values()]
+
+    with_one = add_phase()
+    add_phase()
+    assert add_phase() == with_one and max(with_one) <= 15
+    page = clients[village.clerk].get(url).text
+    # Each phase: $10,000 required and $9,000 received, then $4,500 drawn of the $6,000 noticed.
+    for words in ("Up to $1,500.00", 'Held">$4,500.00', "<strong>$1,000.00", "Demand letter"):
+        assert page.count(words) == 3, words
 
 
 def test_the_queue_shows_an_expiring_instrument_without_any_sweep(village, desk):

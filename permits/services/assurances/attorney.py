@@ -8,6 +8,7 @@ from accounts.refusals import Refused, require_text
 from cases.access import DESK, working_on
 from cases.clock import day_of
 from cases.models import Case, Document
+from cases.reading import asked_once
 from cases.timeline import record, true_date
 from permits.models.assurance import AttorneyFlag
 
@@ -47,6 +48,7 @@ def clear(
         record(case, "attorney_cleared", summary, detail=advice, documents=documents, actor=actor, now=now, on=on)
 
 
+@asked_once
 def obstacle(case: Case) -> str:
     flag = case.attorney_flags.filter(cleared_on=None).first()
     if not flag:

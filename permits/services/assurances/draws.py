@@ -69,7 +69,7 @@ def draw_obstacle(notice: DrawNotice, today: date) -> str:
     """Why nothing may be drawn under this notice today, if anything."""
     if notice.closed_on:
         return "This notice is closed. Give a new one to draw more."
-    if notice.delivery.party != notice.case.owner:
+    if (told := notice.delivery.party) and told.ended_on:
         return "The permit has a new holder, who has not had this notice. Withdraw it and give a new one."
     if notice.letter.stayed:
         return "An appeal stays this draw."

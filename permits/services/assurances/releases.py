@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from accounts.models import User
 from accounts.refusals import Refused, require_text
@@ -122,9 +123,17 @@ def tell_issuer(entries: Sequence[AssuranceEntry], *, actor: User, now: datetime
         ledger.write(entries, issuer_release(entries), to=ledger.issuer_of(assurance), actor=actor, now=now)
 
 
+def standing_lines(case: Case) -> QuerySet[AccountEntry]:
+    """The case's account, without any mistake or its reversal."""
+    return case.account.filter(reversal=None).exclude(kind=AccountEntry.Kind.REVERSAL)
+
+
 def unpaid_items(case: Case) -> list[tuple[str, int]]:
+    return unpaid_among(list(standing_lines(case)))
+
+
+def unpaid_among(lines: Sequence[AccountEntry]) -> list[tuple[str, int]]:
     """The account's balance as charges. A payment settles a charge of its exact amount, or else the oldest."""
-    lines = list(case.account.filter(reversal=None).exclude(kind=AccountEntry.Kind.REVERSAL))
     charges = [line for line in lines if line.kind == AccountEntry.Kind.CHARGE]
     for payment in (line for line in lines if line.kind == AccountEntry.Kind.PAYMENT):
         if settled := [each for each in charges if each.cents == -payment.cents and each.pk < payment.pk]:
