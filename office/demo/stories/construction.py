@@ -30,7 +30,7 @@ def _permitted(stage: Stage, ago: int, title: str, owner: Owner, **answers: Any)
     return job
 
 
-def _give_start_notice(job: Folder, ago: int) -> None:
+def give_start_notice(job: Folder, ago: int) -> None:
     area = disturbed_sq_ft(job.permit)
     site_start.give_start_notice(job.permit, start_on=job.stage.ago(ago), disturbed_sq_ft=area, **job.as_filer)
 
@@ -78,7 +78,7 @@ def log_kept_here(stage: Stage) -> Story:
     steps = ["Placing the pond's clay liner", "Backfilling the outlet pipe"]
     site_notices.add_notice_points(job.permit, steps=steps, working_days=2, **inspector)
     yield 20
-    _give_start_notice(job, 16)
+    give_start_notice(job, 16)
     site_log.say_where_log_is(job.case, place="portal", **job.as_filer)
     yield 14
     _inspect(job, "Stripping topsoil")
@@ -115,7 +115,7 @@ def log_kept_on_site(stage: Stage) -> Story:
     job = yield from _permitted(stage, 80, "Chapel Hill soccer fields", owner, description=work, disturbed_sq_ft=150000)
     reason = "The site is flat and far from water, and nothing is built on it."
     site_notices.waive_engineer(job.permit, reason=reason, **job.as_reviewer)
-    _give_start_notice(job, 70)
+    give_start_notice(job, 70)
     site_log.say_where_log_is(job.case, place="site", directions="In the mailbox at the gate.", **job.as_filer)
     yield 34
     late = site_notices.give_notice(

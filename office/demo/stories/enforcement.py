@@ -1,4 +1,4 @@
-"""An unpermitted site that is cited, emergency work under appeal, and a revoked permit. The amounts are examples."""
+"""An unpermitted site that is cited, emergency work, two appeals and a revoked permit. The amounts are examples."""
 
 from collections.abc import Generator
 from datetime import datetime, time, timedelta
@@ -23,11 +23,13 @@ from enforcement.services import (
     sites,
     violations,
 )
+from enforcement.services.appeal_effects import Ruling
 from office.demo.cast import Owner
 from office.demo.drawings.snapshot import fence_photo
 from office.demo.folder import Folder
 from office.demo.people import user_for
 from office.demo.stage import TODAY, Stage, Story
+from office.demo.stories.construction import give_start_notice
 from office.demo.village import TOWN
 from permits.models import Assurance
 
@@ -96,7 +98,9 @@ def unpermitted_site(stage: Stage) -> Story:
     complaints.take(subject="mud", place="Ridge Road at Main Street", actor=None, now=stage.now)
 
 
-def _permitted(stage: Stage, ago: int, title: str, owner: Owner, *, secured: bool) -> Generator[int, None, Folder]:
+def _permitted(
+    stage: Stage, ago: int, title: str, owner: Owner, *, start_ago: int, secured: bool
+) -> Generator[int, None, Folder]:
     yield ago
     answers = {"tax_keys": [f"EXLK 08{owner.line}.001"], "description": "Build a shop and its drive."}
     job = Folder(stage, title, owner, building="Shop", disturbed_sq_ft=14000, **answers)
@@ -108,6 +112,7 @@ def _permitted(stage: Stage, ago: int, title: str, owner: Owner, *, secured: boo
     if secured:
         job.secure(Assurance.Form.CASH)
         job.issue()
+    give_start_notice(job, start_ago)
     return job
 
 
@@ -120,7 +125,7 @@ def _fence_down(job: Folder, found: str) -> Violation:
 
 def emergency_under_appeal(stage: Stage) -> Story:
     owner = Owner("Vince Carmody", "18 Bluff Lane", 83)
-    job = yield from _permitted(stage, 48, "Carmody boat shop", owner, secured=True)
+    job = yield from _permitted(stage, 48, "Carmody boat shop", owner, start_ago=40, secured=True)
     yield 20
     violation = _fence_down(job, "The silt fence above the lake is flat, and the bank is washing out.")
     photos = [_photo(stage, "After the work.jpg", stage.inspector, fallen=False)]
@@ -144,9 +149,27 @@ def emergency_under_appeal(stage: Stage) -> Story:
     violations.report_fix(violation, note="The bank is seeded and mulched.", photos=photos, **job.as_filer)
 
 
+def _neighbor_appeals(job: Folder) -> Story:
+    stage = job.stage
+    yield 50
+    filing = appeals.Filing("The new drive will send its water onto my lot.", job.permit.versions.get().letter)
+    neighbor = appeals.Appellant("aggrieved", "Owen Platt", f"910 Marsh Road\n{TOWN}")
+    appeal = appeals.file_on_case(job.case, filing, neighbor, **job.as_clerk)
+    hearings.send_record(appeal, **job.as_clerk)
+    heard_on = stage.ago(33)
+    at = datetime.combine(heard_on, time(18), stage.now.tzinfo)
+    hearings.set_hearing(appeal, at=at, place="Village Hall", **job.as_clerk)
+    yield 32
+    first, second = (heard_on - timedelta(weeks=weeks) for weeks in (2, 1))
+    hearings.record_publication(appeal, newspaper="Example Times", first_on=first, second_on=second, **job.as_clerk)
+    ruling = Ruling("affirmed", "The plans drain the drive to the road ditch, away from the appellant's lot.")
+    hearings.decide(appeal, ruling, on=heard_on, **job.as_clerk)
+
+
 def revoked_and_referred(stage: Stage) -> Story:
     owner = Owner("Gail Torrance", "902 Marsh Road", 84)
-    job = yield from _permitted(stage, 55, "Torrance machine shop", owner, secured=False)
+    job = yield from _permitted(stage, 55, "Torrance machine shop", owner, start_ago=32, secured=False)
+    yield from _neighbor_appeals(job)
     yield 30
     violation = _fence_down(job, "The silt fence is down, and soil has spread over Marsh Road.")
     repair = {"place": "Marsh Road at the drive", "reasons": "Trucks have tracked soil 300 feet.", "work": "Sweep it."}
