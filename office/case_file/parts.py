@@ -19,10 +19,12 @@ from enforcement.models import Violation
 from office.case_file.binding import Part, Section
 from office.case_file.selection import CITATION, Selection
 from permits.models.construction import Condition, Inspection
+from permits.models.practices import UpkeepEntry
 from permits.readiness import FINAL_INSPECTION
 
 say = Wording(Path(__file__).with_name("wording.toml"))
 _KINDS_LEFT_OUT = ("notes", "reporters", "attorney", "birth_dates", "unsent", "staff_files", "access_code")
+_VISITS = (UpkeepEntry.Kind.PASSED, UpkeepEntry.Kind.FAILED, UpkeepEntry.Kind.REPORT)
 
 
 class Parts:
@@ -158,6 +160,10 @@ class Parts:
             for found in permit.findings.filter(condition=FINAL_INSPECTION).exclude(status="submitted"):
                 rows = [["Inspector", found.actor.name], ["Finding", _lines(found.get_status_display(), found.note)]]
                 yield _facts(f"Final inspection under {permit.number}, {long_date(found.happened_on)}", rows)
+        visits = UpkeepEntry.objects.filter(practice__case=self.case, kind__in=_VISITS).select_related("practice")
+        for visit in visits:
+            rows = [["Inspector", visit.person], ["Finding", _lines(visit.get_kind_display(), visit.note)]]
+            yield _facts(f"{visit.practice}, {long_date(visit.happened_on)}", rows)
 
     def _photos(self) -> Iterator[Block]:
         """Each has the date of the inspection, complaint or entry that it first came with."""

@@ -7,10 +7,20 @@ from cases.models import Audience, Case, Document, Event, Letter
 from enforcement.models import Complaint
 
 # Staff-only lines that hold nothing private. One of any other kind stays out of the public form.
-_ROUTINE = {"opened", "assigned", "complaint", "deposit", "letter_sent", "letter_taken_back", "letter_waiting"}
-_ROUTINE_WITHOUT_DETAIL = {"receipt_checked", "mail_failed"}
+_ROUTINE = {
+    "opened",
+    "assigned",
+    "complaint",
+    "deposit",
+    "letter_sent",
+    "letter_taken_back",
+    "letter_waiting",
+    "upkeep",
+}
+_ROUTINE_WITHOUT_DETAIL = {"receipt_checked", "mail_failed", "responsible"}
 _WITH_THE_ATTORNEY = {"referral", "attorney_flagged", "attorney_cleared"}
 _ACCESS_CODE = "claim_code"
+_ABOUT_UPKEEP = ("upkeep_", "modification_")
 CITATION = "citation"
 
 
@@ -37,7 +47,7 @@ class Selection:
     def letters(self) -> list[Letter]:
         """A letter with an access code is in neither form: whoever read it could act as the landowner."""
         letters = [each for each in self._all_letters if each.kind != _ACCESS_CODE]
-        return [each for each in letters if not self.public or each.released or each.kind == CITATION]
+        return [each for each in letters if not self.public or _is_public(each)]
 
     @cached_property
     def events(self) -> list[Event]:
@@ -79,3 +89,9 @@ class Selection:
                 "staff_files": len(self.documents) < len(self._all_documents),
             }
         return [kind for kind, found in has.items() if found]
+
+
+def _is_public(letter: Letter) -> bool:
+    """Letters to a pond's later owner are kept from the people on the case, but once sent they are public records."""
+    sent = any(each.sent_on for each in letter.deliveries.all())
+    return letter.released or letter.kind == CITATION or (sent and letter.kind.startswith(_ABOUT_UPKEEP))

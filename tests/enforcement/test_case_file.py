@@ -1,3 +1,4 @@
+from datetime import date
 from io import BytesIO
 
 from pypdf import PdfReader
@@ -6,9 +7,12 @@ from cases.services import invitations, notes
 from enforcement.services import complaints, court, notices
 from office.case_file import case_file
 from office.case_file.binding import Part, Section, bind
+from office.case_file.selection import Selection
 from office.services import deliveries
+from permits.services import upkeep
 from tests.enforcement import steps
 from tests.pdf import samples
+from tests.practices import steps as pond_steps
 
 PRIVATE = [
     "Nora Neighbor",
@@ -76,6 +80,22 @@ def test_inspections_are_in_the_file_with_their_dated_photos(village):
     pages, marks = steps.pages_of(pdf), dict(outline(PdfReader(BytesIO(pdf))))
     assert "Flattened for 40 feet." in pages[marks["Inspections"]]
     assert "Photo 1, March 1, 2027. Village inspection." in pages[marks["Photos"]]
+
+
+def test_the_public_form_has_a_ponds_inspections_and_the_notices_sent_to_a_later_owner(village):
+    pond = pond_steps.pond_in_service(village)
+    pond_steps.sell(village, pond)
+    failed = {"passed": False, "found": "The outlet is blocked.", "repairs": "Clear it.", "due_on": date(2027, 4, 1)}
+    upkeep.inspect(pond, **failed, **village.by(village.inspector))
+    pond_steps.mail_the_tray(village)
+    pond_steps.require(village, pond)  # Still in the print tray.
+    chosen = Selection(pond.case, public=True)
+
+    assert [each.kind for each in chosen.letters][-2:] == ["upkeep_handed_over", "upkeep_notice"]
+    assert "The outlet is blocked." in map(chosen.detail, chosen.events)
+    assert "unsent" in chosen.left_out()
+    pdf = case_file(pond.case, public=True, now=village.now)
+    assert "The outlet is blocked." in steps.pages_of(pdf)[dict(outline(PdfReader(BytesIO(pdf))))["Inspections"]]
 
 
 def test_a_damaged_exhibit_and_long_contents_leave_the_page_numbers_right():
