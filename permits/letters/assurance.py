@@ -65,9 +65,13 @@ def release_table(entries: Sequence[AssuranceEntry]) -> list[list[str]]:
     return [["Assurance", "What becomes of it", "Amount"], *rows] if rows else []
 
 
+def withheld_cents(entries: Sequence[AssuranceEntry]) -> int:
+    return -sum(entry.cents for entry in entries if entry.kind == Kind.WITHHELD)
+
+
 def issuer_release(entries: Sequence[AssuranceEntry]) -> Text:
     assurance = entries[0].assurance
-    withheld = -sum(entry.cents for entry in entries if entry.kind == Kind.WITHHELD)
+    withheld = withheld_cents(entries)
     released = -sum(entry.cents for entry in entries) - withheld
     left = assurance.held_cents
     facts = [

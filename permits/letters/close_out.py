@@ -10,7 +10,7 @@ from cases.letters.wording import Text, Wording, item
 from cases.services.account import balance
 from cases.words import dollars, long_date
 from ordinance.law import Entry, figure_text
-from permits.letters.assurance import release_table
+from permits.letters.assurance import release_table, withheld_cents
 from permits.models import AssuranceEntry, Permit, ReleaseFinding
 from permits.models.practices import Practice
 from permits.readiness import AGREEMENT, FINAL_INSPECTION, ReleaseCondition, release_conditions
@@ -49,6 +49,7 @@ def termination_letter(permit: Permit, paid_out: Sequence[AssuranceEntry], pract
         chapter=law().chapter,
         conditions=[["Condition", "What we found"], *([each.entry.title, _settled_how(each)] for each in conditions)],
         released=release_table(paid_out),
+        withheld=withheld_cents(paid_out) > 0,
         practices=upkeep and [["Practice", "Maintained from now on by"], *upkeep],
         owing=dollars(owing) if owing > 0 else None,
         has_agreement=any(c.entry.key == AGREEMENT and c.status == ReleaseFinding.Status.MET for c in conditions),

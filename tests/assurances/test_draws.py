@@ -30,7 +30,8 @@ def test_a_draw_on_a_letter_of_credit_makes_the_demand_and_tells_the_holder(vill
     assert demand.deliveries.get().state == "to_print"
     for words in ("Pay $2,400.00 to Village of Sampleton", "written notice on March 1, 2027", "Seed the north slope."):
         assert words in text_of(demand)
-    assert "Held now | $7,600.00" in text_of(permit.case.letters.get(kind="assurance_drawn"))
+    statement = permit.case.letters.get(kind="assurance_drawn")
+    assert "Held now | $7,600.00" in text_of(statement) and statement.appealable
     assert standing(permit) == (760000, 760000, 0)
     assert (permit.case.assurances.get().state, account.balance(permit.case)) == ("drawn", 0)
 

@@ -69,8 +69,9 @@ def test_a_lapsed_instrument_is_owed_again_and_cannot_come_back_once_replaced(vi
         instruments.write_off(credit, **clerk(village))
     village.go_to(date(2027, 10, 1))
 
-    assert "new financial assurance of $10,000.00" in text_of(instruments.write_off(credit, **clerk(village)))
+    letter = instruments.write_off(credit, **clerk(village))
 
+    assert "new financial assurance of $10,000.00" in text_of(letter) and letter.appealable
     assert standing(permit) == (1000000, 0, 1000000)
     receive(village, permit, 1000000)
     with refused("would hold more than"):

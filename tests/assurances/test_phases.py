@@ -77,7 +77,7 @@ def test_an_unused_share_is_returned_less_unpaid_fees_but_not_under_a_hold(villa
 
     letter = releases.release_unused(case.assurances.get(), reason="No second phase.", **clerk(village))
 
-    assert "Released to Olive Owner | $2,950.00" in text_of(letter)
+    assert "Released to Olive Owner | $2,950.00" in text_of(letter) and letter.appealable
     with refused("All of this assurance secures a permit"):
         releases.release_unused(case.assurances.get(), reason="Again.", **clerk(village))
 

@@ -79,7 +79,7 @@ def test_an_extra_notice_point_has_its_own_lead_time(village, permit):
     letter = site_notices.add_notice_points(permit, steps=["Liner"], working_days=3, **village.by(village.reviewer))
     point = permit.notice_points.get()
 
-    assert "3 working days ahead" in letter.html
+    assert "3 working days ahead" in letter.html and letter.appealable
     assert notice(village, permit, "point", point=point, happens_on=date(2027, 3, 5)).late
     assert not notice(village, permit, "point", point=point, happens_on=date(2027, 3, 8)).late
 

@@ -73,7 +73,7 @@ def test_unpaid_fees_are_withheld_from_cash_before_a_letter_of_credit(village):
 
     withheld = permit.assurance_entries.get(kind="withheld")
     assert (withheld.assurance.form, withheld.cents) == ("cash", -25000)
-    assert "Withheld for unpaid fees" in text
+    assert "Withheld for unpaid fees" in text and "You may appeal" in text
     assert "Released to Olive Owner | $750.00" in text
     assert "Released to Olive Owner | $4,000.00" in text
     assert (permit.held_cents, account.balance(permit.case)) == (0, 0)

@@ -30,6 +30,7 @@ def test_four_conditions_met_release_the_assurance_and_terminate_the_permit(vill
     text = text_of(terminate(village, permit))
 
     assert (fresh(permit).state, fresh(permit).ended_on, permit.held_cents) == ("terminated", date(2027, 10, 4), 0)
+    assert "appeal" not in text  # Nothing was withheld, so nothing is adverse.
     for expected in (
         "As-built survey | Accepted October 4, 2027",
         "Final inspection | Passed October 1, 2027",

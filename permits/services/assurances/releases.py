@@ -13,7 +13,7 @@ from cases.models import AccountEntry, Case, Hold, Letter
 from cases.services.account import require_above_zero
 from cases.timeline import record
 from cases.words import dollars
-from permits.letters.assurance import issuer_release, release_table, say
+from permits.letters.assurance import issuer_release, release_table, say, withheld_cents
 from permits.models import Assurance, AssuranceEntry, Permit
 from permits.services.assurances import attorney, draws, ledger
 from permits.services.assurances.ledger import Kind
@@ -68,7 +68,9 @@ def release_unused(assurance: Assurance, *, reason: str, actor: User, now: datet
         entries = give_back(
             None, [(assurance, cents)], Kind.RELEASED, reason=reason, withhold=from_holder, actor=actor, now=now
         )
-        text = say("assurance_returned", reason=reason, table=release_table(entries))
+        text = say(
+            "assurance_returned", reason=reason, table=release_table(entries), withheld=withheld_cents(entries) > 0
+        )
         return ledger.write(entries, text, actor=actor, now=now)
 
 
