@@ -116,7 +116,8 @@ def unrecorded_agreement(permit: Permit) -> Agreement | None:
 def agreement_obstacle(permit: Permit) -> str:
     """Why the recorded agreement cannot count as in hand. A case may have none on the portal, as an imported one."""
     if agreement := unrecorded_agreement(permit):
-        return f"The {agreement.name} is not recorded yet. Its status is: {agreement.get_state_display()}."
+        first = "It is approved." if agreement.state == Agreement.State.APPROVED else "It must be approved first."
+        return f"The {agreement.name} is not recorded yet. {first}"
     left_out = practices_of(permit).filter(agreement=None, older_agreement="")
     if Agreement.objects.recorded().filter(case=permit.case_id).exists() and (names := listed(map(str, left_out))):
         return f"The recorded agreement leaves out {names}, so it needs an addendum."

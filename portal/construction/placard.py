@@ -37,7 +37,6 @@ def status(request: HttpRequest, number: str) -> HttpResponse:
         "stage": stage_of(permit, clock.today()).label if permit.is_open else "",
         "visited_at": visit.inspected_at if visit else None,
         "notes": gather("public_notes", case),
-        "links": gather("public_links"),
         "phases": issued.filter(case=case).exclude(pk=permit.pk).values("number", "phase"),
     }
     return render(request, "construction/status.html", context)

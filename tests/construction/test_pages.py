@@ -1,3 +1,4 @@
+import re
 from datetime import date
 from io import BytesIO
 
@@ -57,6 +58,7 @@ def test_the_status_page_shows_the_permit_and_public_notes_but_no_person(village
     page = client.get(url).text
 
     assert "in force as of March 3, 2027" in page and "Work is stopped." in page
+    assert re.findall(r'href="(.*?)"', page.partition("<main")[2].partition("</main>")[0]) == [reverse("report")]
     private = [*OWNER.values(), *CONTRACTOR.values(), "W34567", village.owner.email, "Siteinspector"]
     assert [each for each in private if each in page] == []
     assert client.get(reverse("permit_status", args=[approved(village).number])).status_code == 404

@@ -12,6 +12,7 @@ from permits.services.assurances import releases
 from portal.areas import queue_items
 from tests.enforcement import steps
 from tests.permits.steps import settle_conditions, terminate
+from tests.portal.visitor import Visitor
 from tests.reviews.support import bring_in, march, refused, words
 from tests.village import fresh
 
@@ -102,8 +103,12 @@ def test_a_reported_fix_closes_nothing_until_staff_verify_it(village, violation)
     with pytest.raises(NotAllowed):
         violations.close(violation, finding="Trust me.", **village.by(village.owner))
 
+    village.go_to(march(8))
+    assert "Overdue" not in Visitor(village.owner).open(violation)
+
     letter = violations.find_unfixed(violation, finding="A gap is left.", **village.by(village.inspector))
     assert fresh(violation).state == "served" and steps.FENCE in words(letter)
+    assert "Overdue" in Visitor(village.owner).open(violation)
 
     village.go_to(march(12))
     steps.close(village, violation, ended_on=march(10))
