@@ -1,15 +1,19 @@
 """Orders, emergency work and referrals. Any may be combined with any other (195-13B)."""
 
 from django.db import models
+from django.db.models import Exists, OuterRef, Value
+from django.db.models.functions import Cast, Concat
 
 from cases.law import law
 from cases.models import AccountEntry, Case, Letter
 from cases.words import dollars
 from enforcement.models.appeal import Appeal
-from enforcement.models.violation import Violation
+from enforcement.models.violation import PassedOver, Violation
 from permits.models import Permit
 from permits.models.assurance import DrawNotice
 from permits.models.practices import SpecialCharge
+
+COST_KEY = "cost:"  # With the id of emergency work, the key under which its cost is passed over.
 
 
 class Remedy(models.Model):
@@ -60,6 +64,15 @@ class Order(Remedy):
         return law().cite(self.kind)
 
 
+class EmergencyWorkQuerySet(models.QuerySet["EmergencyWork"]):
+    def unrecovered(self) -> "EmergencyWorkQuerySet":
+        """No cost is entered and staff have not let it go, or a draw for it is still to be made."""
+        costs = Cost.objects.filter(work=OuterRef("pk"))
+        let_go = PassedOver.objects.filter(key=Concat(Value(COST_KEY), Cast(OuterRef("pk"), models.CharField())))
+        undrawn = costs.filter(notice__isnull=False, notice__closed_on=None)
+        return self.filter((~Exists(costs) & ~Exists(let_go)) | Exists(undrawn), set_aside=False)
+
+
 class EmergencyWork(Remedy):
     class Ground(models.TextChoices):
         THREAT = "threat", "The site was an immediate threat to people, the environment or property downstream"
@@ -72,6 +85,8 @@ class EmergencyWork(Remedy):
     work = models.TextField()
     done_on = models.DateField()
     set_aside = models.BooleanField(default=False)  # By the Board of Appeals.
+
+    objects = EmergencyWorkQuerySet.as_manager()
 
 
 class Cost(models.Model):

@@ -113,7 +113,7 @@ class Violation(FSMModelMixin, Indexed):
 
 
 class PassedOver(models.Model):
-    """A suggestion that staff looked at and chose not to pursue."""
+    """A suggestion, or a cost, that staff looked at and chose not to pursue."""
 
     case = models.ForeignKey(Case, models.PROTECT, related_name="+")
     key = models.CharField(max_length=80, unique=True)

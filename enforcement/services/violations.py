@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 
-from django.db.models import Q
-
 from accounts.models import Role, User
 from accounts.refusals import NeedsConfirmation, Refused, require_text
 from cases import outbox
@@ -200,8 +198,7 @@ def _doubts(violation: Violation) -> list[str]:
     doubts = []
     if violation.practice == "no_permit" and not violation.case.permits.filter(state=Permit.State.ACTIVE).exists():
         doubts.append("This site still has no permit in force. Close the violation only if it no longer needs one.")
-    unpaid = Q(costs=None) | Q(costs__notice__isnull=False, costs__notice__closed_on=None)
-    if violation.emergency_work.filter(unpaid, set_aside=False).exists():
+    if violation.emergency_work.unrecovered().exists():
         doubts.append("The cost of emergency work is not recovered yet, and closing lets any assurance be released.")
     return doubts
 

@@ -11,7 +11,7 @@ from cases.clock import day_of
 from cases.law import law
 from cases.together import Found, Reads
 from cases.words import date_and_time, long_date
-from enforcement.models import Action, Appeal, Citation, Complaint, Cost, EmergencyWork, Order, Violation
+from enforcement.models import Action, Appeal, Citation, Complaint, EmergencyWork, Order, Violation
 from enforcement.models.appeal import OPEN as OPEN_APPEALS
 from enforcement.models.violation import OPEN
 from enforcement.services import notices
@@ -28,9 +28,7 @@ _NEXT = {
 def reads(user: User, today: date) -> Reads:
     mine, with_case = not_own_case(user, "violation__case"), "violation__case"
     unverified = Exists(notices.unverified().filter(letter__violations=OuterRef("pk")))
-    costs = Cost.objects.filter(work=OuterRef("pk"))
-    unpaid = ~Exists(costs) | Exists(costs.filter(notice__isnull=False, notice__closed_on=None))
-    owed = EmergencyWork.objects.filter(mine, unpaid, set_aside=False, letter__stayed=False)
+    owed = EmergencyWork.objects.unrecovered().filter(mine, letter__stayed=False)
     late = Order.objects.in_force().filter(mine, due_on__lt=today, violation__state__in=OPEN)
     violations = Violation.objects.filter(not_own_case(user), state__in=OPEN)
     appeals = Appeal.objects.filter(not_own_case(user)).select_related("case")

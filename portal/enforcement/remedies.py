@@ -1,5 +1,6 @@
 """Orders, emergency work and its cost, forfeitures and referrals."""
 
+from dataclasses import replace
 from io import BytesIO
 from typing import Any
 
@@ -19,6 +20,8 @@ from portal.forms import fields
 from portal.forms.attachments import Attachments
 from portal.forms.base import Confirm, Form, ReasonForm, only_when
 from portal.rules import about, by
+
+_NOTHING = "nothing"
 
 
 def _page(violation: Violation, title: str, button: str, intro: str, done: str, *, grave: bool = False) -> Page:
@@ -118,19 +121,35 @@ class CostForm(Form):
     cents = fields.Money("Amount")
     description = fields.LongText("What it is made up of", "Such as labor, equipment and materials.", rows=2)
     documents = Attachments("Invoices", "People on the case can see these.", required=False)
+    reason = fields.LongText("Why?", "Only staff can read this.", rows=2, required=False)
+
+    def __init__(self, request: HttpRequest, work: EmergencyWork) -> None:
+        super().__init__(request, case=work.case)
+        ways = emergencies.ways_to_recover(work.violation)
+        choices = [(way.value, way.label) for way in ways]
+        choices += [] if work.costs.exists() else [(_NOTHING, "Recover nothing")]
+        self.fields["way"] = fields.one_of("How to recover it", choices, initial=None if ways[1:] else ways[0])
+        for name in ("cents", "description"):
+            self.fields[name].required = self.data.get("way") != _NOTHING
+        self.expected |= {"cents", "description", "reason"}
+        cost = only_when("way", ways, "cents", "description", "documents")
+        self.layout = ["way", cost, only_when("way", [_NOTHING], "reason")]
 
 
 @about(EmergencyWork, DESK)
 def recover(request: HttpRequest, work: EmergencyWork) -> HttpResponse:
-    violation, form = work.violation, CostForm(request, case=work.case)
-    ways = emergencies.ways_to_recover(violation)
-    choices = [(way, way.label) for way in ways]
-    form.fields["way"] = fields.one_of("How to recover it", choices, initial=None if ways[1:] else ways[0])
-    intro = "To split the cost, enter each part in turn."
+    def save(data: dict[str, Any]) -> None:
+        reason = data.pop("reason")
+        if data["way"] == _NOTHING:
+            emergencies.recover_nothing(work, reason=reason, **by(request))
+        else:
+            emergencies.recover(work, **data, **by(request))
+
+    violation, intro = work.violation, "To split the cost, enter each part in turn."
     if violation.permit and (held := violation.permit.held_cents):
         intro += f" The office holds {dollars(held)}, and can draw on it once the holder has had written notice."
-    page = _page(violation, "Recover the cost", "Send the letter", intro, "Cost recorded.")
-    return act(request, page, form, lambda data: emergencies.recover(work, **data, **by(request)))
+    page = _page(violation, "Recover the cost", "Record it", intro, "Recorded.")
+    return act(request, replace(page, context={"may_skip_preview": True}), CostForm(request, work), save)
 
 
 @about(Cost, DESK)

@@ -1,12 +1,14 @@
 from datetime import date
 
 import pytest
+from django.urls import reverse
 
 from accounts.refusals import NeedsConfirmation, NotAllowed
 from cases.access import can_open_letter
 from cases.services.account import balance
 from enforcement.letters.placard import placard
 from enforcement.services import court, emergencies, orders
+from portal.areas import queue_items
 from reviews.services.lapses import settle
 from tests.enforcement import steps
 from tests.portal.visitor import Visitor
@@ -25,6 +27,7 @@ def test_a_stop_work_order_is_public_until_it_is_lifted(village, violation):
     order = steps.stop_work(village, violation)
     assert "stop-work order was issued on March 1, 2027" in public(violation.permit)
     assert "1 order" in public(violation.permit) and "Olive" not in public(violation.permit)
+    assert "A stop-work order was issued" in Visitor(village.owner).open(violation.case, "construction/")
     (page,) = steps.pages_of(placard(order))
     assert "STOP WORK" in page and "195-13B(2)" in page and "Olive" not in page
     with refused("already has a stop-work order"):
@@ -118,3 +121,22 @@ def test_a_referral_goes_to_the_attorney_and_to_nobody_on_the_case(village, viol
     assert [each.name for each in letter.deliveries.all()] == ["Lee Lawyer"]
     assert not can_open_letter(village.owner, letter)
     assert not violation.case.events.filter(audience="everyone", summary__contains="refer").exists()
+
+
+def test_a_cost_that_the_office_lets_go_leaves_today_and_can_still_be_billed(village, violation):
+    work, other = steps.emergency(village, violation), steps.emergency(village, violation)
+    clerk, page = Visitor(village.clerk), reverse("recover_cost", args=[work.pk])
+
+    def reminders():
+        return [each.label for each in queue_items(village.clerk, village.now)].count("Cost")
+
+    assert "Fill this in" in clerk.open(page).send(way="bill").problems
+    assert "Give the reason" in clerk.open(page).send(way="nothing").problems
+    assert reminders() == 2
+    clerk.open(page).save(way="nothing", reason="Our crew was passing anyway.")
+    assert reminders() == 1 and "passing anyway" not in Visitor(village.owner).open(violation.case)
+
+    steps.recover(village, other, "bill")
+    steps.close(village, violation)
+    clerk.open(page).send_letter(way="bill", cents="80", description="Stone.")
+    assert (reminders(), balance(violation.case)) == (0, 128000)
