@@ -18,19 +18,24 @@ class DiskStore(FileSystemStorage):
         draft, path = f"{name}.{secrets.token_hex(8)}.part", Path(self.path(name))
         try:
             super()._save(draft, content)  # type: ignore[misc]
-            _flush(self.path(draft))
+            _sync(self.path(draft))
             os.replace(self.path(draft), path)
         except OSError:
             with suppress(OSError):
                 self.delete(draft)
             raise
-        with suppress(OSError):  # Some network drives cannot flush a folder.
-            _flush(path.parent)
-            _flush(path.parent.parent)
+        sync_folder(path.parent)
+        sync_folder(path.parent.parent)
         return name
 
 
-def _flush(path: str | Path) -> None:
+def sync_folder(folder: Path) -> None:
+    """So that the names in it survive a power cut."""
+    with suppress(OSError):  # Some network drives cannot.
+        _sync(folder)
+
+
+def _sync(path: str | Path) -> None:
     descriptor = os.open(path, os.O_RDONLY if os.path.isdir(path) else os.O_RDWR)
     try:
         os.fsync(descriptor)

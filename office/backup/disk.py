@@ -5,11 +5,12 @@ import hashlib
 import os
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
 from accounts.refusals import Refused
+from cases.stores.disk import sync_folder
 
 CHUNK = 1024 * 1024
 PARTIAL = ".partial"
@@ -28,15 +29,6 @@ def whole_file(path: Path) -> Iterator[IO[bytes]]:
         sync_folder(path.parent)
     finally:
         Path(draft).unlink(missing_ok=True)
-
-
-def sync_folder(folder: Path) -> None:
-    with suppress(OSError):  # Some network shares cannot.
-        handle = os.open(folder, os.O_RDONLY)
-        try:
-            os.fsync(handle)
-        finally:
-            os.close(handle)
 
 
 def checksum(file: IO[bytes]) -> str:

@@ -12,6 +12,7 @@ from django.db import connection, transaction
 from django.utils import timezone
 
 from accounts.refusals import Refused
+from cases.stores.disk import sync_folder
 from office.backup import disk
 
 _SQLITE_ENDINGS = ("", "-wal", "-shm", "-journal")
@@ -86,7 +87,7 @@ def _new_file(keep_old_file: bool) -> Iterator[None]:
             elif ending:  # The old file's log must never be played into the new one.
                 old.unlink(missing_ok=True)
         os.replace(draft, name)
-        disk.sync_folder(Path(name).parent)
+        sync_folder(Path(name).parent)
     finally:
         connection.close()
         connection.settings_dict["NAME"] = name
