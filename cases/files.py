@@ -33,7 +33,8 @@ class DocumentMissing(StoreUnavailable, FileNotFoundError):
     pass
 
 
-def store(content: "File[bytes]", *, name: str, by: User | None, now: datetime) -> Document:
+def store(content: "File[bytes]", *, name: str, by: User | None, now: datetime, own_pages: int = 0) -> Document:
+    """`own_pages` is the length of a PDF that the portal itself laid out, which needs no examining."""
     name = _clean_name(name)
     if content.size > settings.UPLOAD_LIMIT_MB * 1024 * 1024:
         raise Refused(f"{name} is larger than the limit of {settings.UPLOAD_LIMIT_MB} MB. Split it into smaller files.")
@@ -43,7 +44,7 @@ def store(content: "File[bytes]", *, name: str, by: User | None, now: datetime) 
     for chunk in content.chunks():
         checksum.update(chunk)
     sha256, size = checksum.hexdigest(), content.size
-    shown_as, pages = _look_inside(cast(BinaryIO, content))
+    shown_as, pages = (PDF, own_pages) if own_pages else _look_inside(cast(BinaryIO, content))
     path = f"{sha256[:2]}/{sha256}"
     try:
         if not (default_storage.exists(path) and default_storage.size(path) == size):

@@ -14,8 +14,10 @@ from cases.letters.wording import Text
 from cases.models import Case, Contact, Delivery, Letter, Mail, Office
 from cases.models.letters import AppealLimit
 from cases.pdf.render import letter_html
+from cases.reading import only_reading
 
 
+@only_reading()  # It changes no setting, and asks for them many times.
 def issue(
     case: Case,
     text: Text,

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from cases import files
 from cases.models import Document, Letter
-from cases.pdf.render import render_pdf
+from cases.pdf.render import render
 
 _NOT_IN_FILE_NAMES = re.compile(r"[/\\]")
 
@@ -16,12 +16,14 @@ _NOT_IN_FILE_NAMES = re.compile(r"[/\\]")
 def pdf_of(letter: Letter) -> Document:
     if letter.pdf is None:
         name = f"{letter.case.number} {_NOT_IN_FILE_NAMES.sub('-', letter.title)}.pdf"
-        content = ContentFile(render_pdf(letter.html))
+        content, pages = render(letter.html)
         with transaction.atomic():
-            made = files.store(content, name=name, by=None, now=timezone.now())
+            made = files.store(ContentFile(content), name=name, by=None, now=timezone.now(), own_pages=pages)
             # Two workers may both render it. Only the first to finish is kept.
-            if not Letter.objects.filter(pk=letter.pk, pdf=None).update(pdf=made):
-                transaction.set_rollback(True)
+            if Letter.objects.filter(pk=letter.pk, pdf=None).update(pdf=made):
+                letter.pdf = made
+                return made
+            transaction.set_rollback(True)
         letter.refresh_from_db(fields=["pdf"])
     assert letter.pdf is not None
     return letter.pdf

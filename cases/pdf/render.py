@@ -5,7 +5,7 @@ import threading
 import time
 from functools import lru_cache
 from types import ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.template.loader import render_to_string
 
@@ -19,6 +19,11 @@ class PdfUnavailable(Exception):
     """This computer lacks the system libraries that PDFs are made with."""
 
 
+class Rendered(NamedTuple):
+    content: bytes
+    pages: int
+
+
 def letter_html(letter: dict[str, Any]) -> str:
     addressee, points = fit_address(letter.get("addressee") or [])
     context = {"letter": {**letter, "addressee": addressee}, "address_points": points}
@@ -26,15 +31,20 @@ def letter_html(letter: dict[str, Any]) -> str:
 
 
 def render_pdf(html: str, *, tagged: bool = True) -> bytes:
+    return render(html, tagged=tagged).content
+
+
+def render(html: str, *, tagged: bool = True) -> Rendered:
     """Lay out a document with the letter stylesheets, as PDF/UA-1. Only what nobody reads may go untagged."""
     with _one_at_a_time:
         weasyprint = _weasyprint()
         from cases.pdf.assets import BASE_URL, AssetFetcher
 
         fonts, stylesheets = _styles(hour=int(time.time() // 3600))
-        document = weasyprint.HTML(string=html, base_url=BASE_URL, url_fetcher=AssetFetcher())
-        options = {"pdf_variant": "pdf/ua-1", "finisher": _print_at_actual_size} if tagged else {}
-        return document.write_pdf(stylesheets=stylesheets, font_config=fonts, **options)
+        source = weasyprint.HTML(string=html, base_url=BASE_URL, url_fetcher=AssetFetcher())
+        variant, finisher = ("pdf/ua-1", _print_at_actual_size) if tagged else (None, None)
+        document = source.render(stylesheets=stylesheets, font_config=fonts, pdf_variant=variant)
+        return Rendered(document.write_pdf(pdf_variant=variant, finisher=finisher), len(document.pages))
 
 
 def _weasyprint() -> ModuleType:

@@ -9,6 +9,7 @@ from cases import files
 from cases.letters.printing import pdf_of
 from cases.models import Audience, Document
 from tests.cases.steps import refused
+from tests.pdf.samples import pages
 from tests.village import fresh
 
 
@@ -99,6 +100,7 @@ def test_a_letters_pdf_is_made_once_and_cannot_be_filed_as_an_upload(village):
     case = village.file().case
     letter = case.letters.get()
     stale = fresh(letter)
-    assert pdf_of(letter) == pdf_of(stale)
+    assert pdf_of(letter) == pdf_of(stale) == fresh(letter).pdf
+    assert (letter.pdf.shown_as, letter.pdf.pages) == (files.PDF, len(pages(files.read(letter.pdf))))
     with refused("cannot be filed"):
         files.attach([letter.pdf], case, audience=Audience.EVERYONE)

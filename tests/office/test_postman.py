@@ -124,7 +124,7 @@ def test_a_letter_goes_without_its_pdf_when_none_can_be_made(village, server, mo
     def unavailable(html):
         raise PdfUnavailable
 
-    monkeypatch.setattr(printing, "render_pdf", unavailable)
+    monkeypatch.setattr(printing, "render", unavailable)
     village.file()
     tasks.drain_outbox()
     [message] = server.to(OLIVE)

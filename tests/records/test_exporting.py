@@ -25,7 +25,7 @@ from tests.records.steps import PERMIT, bring_in, rows_of
 @pytest.fixture(autouse=True)
 def quick_pdfs(monkeypatch):
     """Stands in for the slow renderer, and keeps a letter's words where a search for secrets finds them."""
-    monkeypatch.setattr("cases.letters.printing.render_pdf", str.encode)
+    monkeypatch.setattr("cases.letters.printing.render", lambda html: (html.encode(), 1))
 
 
 @pytest.fixture
@@ -150,7 +150,7 @@ def test_without_pdfs_letters_go_out_as_html_with_no_query_for_each(village, mon
             found = {path: b"".join(chunks) for path, chunks in Export(village.now.date()).files()}
         return len(queries), [content for path, content in found.items() if path.endswith(".html")]
 
-    monkeypatch.setattr("cases.letters.printing.render_pdf", unavailable)
+    monkeypatch.setattr("cases.letters.printing.render", unavailable)
     first = village.file().case.letters.get()
     queries, _ = exported()
     second = village.file().case.letters.get()
