@@ -5,7 +5,7 @@ import json
 import secrets
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, TypeVar
 
 from django.contrib import messages
 from django.db import transaction
@@ -23,6 +23,7 @@ from portal.rules import user_of
 
 # Takes the form's cleaned data. If it returns a string, that is the page to go to next.
 Service = Callable[[dict[str, Any]], object]
+Record = TypeVar("Record")
 _CONTROLS = ("once", "previewed", "go-back")
 
 
@@ -35,6 +36,7 @@ class Page:
     done: str = ""
     preview: bool = False
     grave: bool = False
+    too_late: str = ""  # Why it would be refused, said before anyone fills in the form.
     template: str = "action.html"
     context: dict[str, Any] = field(default_factory=dict)
 
@@ -66,6 +68,15 @@ def _as_first_shown(page: Page, form: Form) -> Page:
 
 def show(request: HttpRequest, page: Page, form: Form) -> HttpResponse:
     return render(request, page.template, {"page": page, "form": form, "case": form.case, **page.context})
+
+
+def refusal_of(guard: Callable[[Record], None], record: Record) -> str:
+    """What a service's guard would say now, for `Page.too_late`."""
+    try:
+        guard(record)
+    except Refused as refusal:
+        return refusal.message
+    return ""
 
 
 def shown_number(request: HttpRequest, name: str) -> int | None:

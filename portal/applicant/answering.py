@@ -10,7 +10,7 @@ from django.urls import reverse
 
 from cases import clock
 from cases.access import APPLICANT_OR_DESK
-from portal.actions import Page, act
+from portal.actions import Page, act, refusal_of
 from portal.applicant.working import Working
 from portal.forms import fields
 from portal.forms.answers import AnswersForm
@@ -20,6 +20,7 @@ from portal.rescue import is_background, typed_in
 from portal.rules import about, by, can_of
 from reviews.models import Application, CommentRound
 from reviews.services import drafts, filing, requests
+from reviews.services.acting import require_open
 
 _STEP = "answer"
 _HOW_TO_REPLACE = "<p>Checked files stay in the application. To replace one, uncheck it and attach the new one.</p>"
@@ -142,6 +143,7 @@ def withdraw(request: HttpRequest, application: Application) -> HttpResponse:
             "Withdrawn.",
             preview=not online,
             grave=True,
+            too_late=refusal_of(require_open, application),
         )
         form = (WithdrawForm if online else WithdrawOnPaperForm)(request, case=case)
 

@@ -19,6 +19,7 @@ from portal.staff.review import page_for
 from reviews.assessment import assess
 from reviews.models import Application
 from reviews.services import late_records, recounts
+from reviews.services.acting import require_undecided
 from reviews.services.late_records import Notice
 
 
@@ -33,7 +34,15 @@ def correct(request: HttpRequest, application: Application) -> HttpResponse:
     now = {"kind": application.kind, "disturbed_sq_ft": assess(application).scope.project.disturbed_sq_ft}
     form = CorrectionForm(request, case=application.case, initial=now)
     intro = "The review period and the fee are worked out again, from the same day of receipt."
-    page = page_for(application, "Correct the area or kind", "Make the correction", intro, "Corrected.", preview=True)
+    page = page_for(
+        application,
+        "Correct the area or kind",
+        "Make the correction",
+        intro,
+        "Corrected.",
+        guard=require_undecided,
+        preview=True,
+    )
     return act(
         request,
         page,

@@ -4,7 +4,6 @@ from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
 
-from accounts.refusals import Refused
 from cases import clock
 from cases.access import DESK, REVIEWER
 from cases.letters.layout import Recipient
@@ -20,24 +19,19 @@ from portal.staff.review import APPROVE_LABELS, page_for
 from reviews.assessment import assess
 from reviews.models import Application, ChecklistMark, InformationRequest
 from reviews.services import contributions, decisions, requests
-from reviews.services.acting import require_undecided
+from reviews.services.acting import require_open, require_undecided
 from reviews.services.effects import application_of
 
 
 def _letter_page(application: Application, title: str, button: str, intro: str, done: str) -> Page:
-    context: dict[str, Any] = {
+    context = {
         "application": application,
         "hidden": {"version": application.filed.version},
         "comments": application.comments.filter(closed=False).select_related("document"),
         "not_met": application.marks.filter(mark=ChecklistMark.Mark.NOT_MET),
     }
-    try:
-        require_undecided(application)
-    except Refused as refusal:  # Said at once, before anyone writes a letter that cannot go.
-        context["too_late"] = refusal.message
-    return page_for(
-        application, title, button, intro, done, preview=True, template="staff/letter_action.html", context=context
-    )
+    options = {"preview": True, "template": "staff/letter_action.html", "context": context}
+    return page_for(application, title, button, intro, done, guard=require_undecided, **options)
 
 
 class RequestForm(Form):
@@ -81,6 +75,7 @@ def ask_agency(request: HttpRequest, application: Application) -> HttpResponse:
         "Send the request",
         intro,
         "Request sent. The clock has stopped.",
+        guard=require_undecided,
         preview=True,
     )
     return act(request, page, AgencyForm(request, case=application.case), ask)
@@ -101,6 +96,7 @@ def agency_answer(request: HttpRequest, asked: InformationRequest) -> HttpRespon
         f"Record the answer from {asked.agency}",
         "Record the answer",
         done="Answer recorded.",
+        guard=require_open,
         preview=True,
     )
     return act(

@@ -1,5 +1,6 @@
 """The review page, and the housekeeping actions on it."""
 
+from collections.abc import Callable
 from typing import Any
 
 from django import forms
@@ -15,7 +16,7 @@ from cases.together import Found, Reads, attach, one_of
 from cases.words import dollars, long_date
 from ordinance.review import Kind
 from ordinance.submittals import WAIVABLE
-from portal.actions import Page, act
+from portal.actions import Page, act, refusal_of
 from portal.case.clock_picture import time_left
 from portal.forms import fields
 from portal.forms.base import Form
@@ -23,6 +24,7 @@ from portal.rules import about, by
 from reviews.assessment import assess
 from reviews.models import Application
 from reviews.services import desk, fees, filing
+from reviews.services.acting import require_open, require_undecided
 from reviews.services.recounts import can_extend
 
 APPROVE_LABELS = {
@@ -63,9 +65,17 @@ def review_page(request: HttpRequest, application: Application, rows: Found, con
 
 
 def page_for(
-    application: Application, title: str, button: str, intro: str = "", done: str = "", **options: Any
+    application: Application,
+    title: str,
+    button: str,
+    intro: str = "",
+    done: str = "",
+    *,
+    guard: Callable[[Application], None] | None = None,
+    **options: Any,
 ) -> Page:
-    return Page(title, button, application.get_absolute_url(), intro, done, **options)
+    too_late = refusal_of(guard, application) if guard else ""
+    return Page(title, button, application.get_absolute_url(), intro, done, too_late=too_late, **options)
 
 
 @about(Application, STAFF)
@@ -76,7 +86,8 @@ def assign(request: HttpRequest, application: Application) -> HttpResponse:
         reviewers, label="Reviewer", widget=forms.RadioSelect, required=False, blank=True, empty_label="Nobody"
     )
     form.expected.add("to")
-    page = page_for(application, "Assign the review", "Assign", "Reminders go to this person.", "Assigned.")
+    intro = "Reminders go to this person."
+    page = page_for(application, "Assign the review", "Assign", intro, "Assigned.", guard=require_open)
     return act(request, page, form, lambda data: desk.assign(application, **data, **by(request)))
 
 
@@ -90,7 +101,7 @@ def waive(request: HttpRequest, application: Application) -> HttpResponse:
     asked = application.waived or application.filed.answers.waiver_requests
     form = WaiverForm(request, case=application.case, initial={"plans": asked})
     form.fields = {"plans": fields.any_of("Plans to waive", plans, required=False), **form.fields}
-    page = page_for(application, "Waive a preliminary plan", "Save", done="Waivers saved.")
+    page = page_for(application, "Waive a preliminary plan", "Save", done="Waivers saved.", guard=require_undecided)
     return act(request, page, form, lambda data: desk.waive(application, **data, **by(request)))
 
 

@@ -83,7 +83,7 @@ def test_a_reviewer_who_comes_too_late_is_told_before_writing_the_letter(village
     assert too_late not in left_open
 
     village.go_to(march(16))
-    for action in ("ask/", "approve/", "disapprove/"):
+    for action in ("ask/", "ask-agency/", "approve/", "disapprove/", "assign/", "waive/", "correct/", "withdraw/"):
         assert too_late in reviewer.open(application, action)
     refused = left_open.send(reasons="Too steep.")
     assert refused.text.count(too_late) == 1 and refused.value("reasons") == "Too steep."
