@@ -40,7 +40,7 @@ def strip(site: Site, *, weeks: int, through: date | None = None) -> list[Day]:
     entries: dict[date, list[Inspection]] = {}
     for entry in site.entries:
         entries.setdefault(day_of(entry.inspected_at), []).append(entry)
-    days = []
+    days: list[Day] = []
     for day in (saturday - timedelta(days=back) for back in reversed(range(weeks * 7))):
         active, rainfall = any(day in span for span in site.spans), site.rainfalls.get(day)
         shown = rainfall if rainfall and (rainfall.case_id or (active and rainfall.inches)) else None

@@ -44,7 +44,7 @@ def test_a_size_that_is_not_a_number_is_refused():
 
 
 def test_the_scratch_office_inherits_nothing_of_a_real_one(monkeypatch):
-    for name in ("DATABASE_URL", "REDIS_URL", "STORMDESK_DATA", "STORMDESK_S3_BUCKET", "STORMDESK_BACKUP_DIR"):
+    for name in ("DATABASE_URL", "REDIS_URL", "STORMDESK_DATA", "STORMDESK_S3_BUCKET", "STORMDESK_BACKUPS"):
         monkeypatch.setenv(name, "the-real-office")
     given = {}
 
