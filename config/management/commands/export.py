@@ -20,11 +20,12 @@ class Command(OfficeCommand):
         parser.add_argument("folder", metavar="DIR", type=Path, help="a new or empty folder")
 
     def handle(self, *args: Any, folder: Path, **options: Any) -> None:
+        self.stderr.style_func = None  # Progress goes there, and is not an error.
         if not self.has_office():
             raise CommandError(f"There is no office in {settings.DATA_DIR}. Check --data, or run `serve` first.")
         try:
             require_empty(folder)
-            export = Export(clock.today())
+            export = Export(clock.today(), self.stderr.write)
             export.write_to(folder)
         except Refused as refusal:
             raise CommandError(refusal.message) from None
