@@ -6,9 +6,10 @@ from django.db import models
 from django_fsm import FSMField, FSMModelMixin, transition
 
 from cases.models import Case, Document, Letter
+from cases.models.index import Indexed, IndexedQuerySet, Line, Part
 
 
-class ShorelandPermit(FSMModelMixin, models.Model):
+class ShorelandPermit(FSMModelMixin, Indexed):
     class State(models.TextChoices):
         APPROVED = "approved", "Approved, not issued yet"
         ISSUED = "issued", "Issued"
@@ -27,11 +28,17 @@ class ShorelandPermit(FSMModelMixin, models.Model):
     issued_on = models.DateField(null=True)
     letter = models.OneToOneField(Letter, models.PROTECT, null=True, related_name="+")
 
+    objects = IndexedQuerySet["ShorelandPermit"].as_manager()
+
     class Meta:
         ordering = ["pk"]
 
     def get_absolute_url(self) -> str:
         return f"/shoreland/permits/{self.number}/"
+
+    @classmethod
+    def card_lines(cls) -> list[Line]:
+        return [Line(Part.NUMBERS, cls.objects.all(), "number")]
 
     @transition(state, source=State.APPROVED, target=State.ISSUED)
     def issue(self, on: date) -> None:

@@ -36,6 +36,13 @@ def test_search_follows_a_change_however_it_is_made(village):
     assert found(village, q="cole") == found(village, q="baker") == []
 
 
+def test_a_shoreland_permit_is_found_by_its_number(village):
+    case = open_case(village, "Patio")
+    number = f"{case.number}-S1"
+    case.shoreland_permits.create(number=number, allows=[], needs_instrument=False, approved_on=case.opened_on)
+    assert found(village, q=number) == ["Patio"]
+
+
 def test_cards_kept_along_the_way_equal_cards_written_afresh(village):
     case = village.file().case
     village.approve_permit(case.applications.get())
