@@ -35,7 +35,7 @@ def site_list(request: HttpRequest) -> HttpResponse:
     paged = page_among(request, [pk for pk in found["under_permit"] if pk not in worked])
     rain = {each.day: each for each in found["recent_rain"]}
     context = {
-        "active": [_row(site) for site in active],
+        "active": sorted(map(_row, active), key=lambda row: not (row["site"].behind or row["overdue"])),
         "others": _with_stages(list(paged), today),
         "paged": paged,
         "rain": [rain[day] for day in sorted(rain, reverse=True)],

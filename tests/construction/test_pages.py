@@ -128,6 +128,22 @@ def test_a_site_is_listed_with_its_stage_until_work_begins(village, client):
     assert lists() == ([waiting.case], {})
 
 
+def test_a_site_in_trouble_is_listed_first(village, client):
+    quiet, troubled = permitted(village), permitted(village)
+    for permit in (quiet, troubled):
+        start(village, permit, 3, confirmed=True)
+    go(village, 3)
+    inspect(village, troubled, FENCE_DOWN, by=village.owner)
+    client.force_login(village.clerk)
+
+    def listed():
+        return [row["site"].case for row in client.get(reverse("sites")).context["active"]]
+
+    assert listed() == [quiet.case, troubled.case]
+    go(village, 8)  # The repair is overdue, and no weekly inspection is yet.
+    assert listed() == [troubled.case, quiet.case]
+
+
 def test_more_sites_cost_the_list_no_more_queries(village, permit, client):
     client.force_login(village.clerk)
     inspect(village, permit, FENCE_DOWN)
