@@ -9,14 +9,12 @@ from cases.access import DESK, working_on
 from cases.letters.issuing import issue
 from cases.models import Case, Letter, Party
 from cases.services import invitations, parties
-from cases.services.account import balance
 from cases.timeline import record, true_date
 from cases.words import dollars
 from permits.letters.permit import say
 from permits.models import Permit
-from permits.readiness import Requirement
 from permits.services.acting import settle_expiries
-from permits.services.assurances.replacing import complete_replacement, replacement_cents, replacement_owed_cents
+from permits.services.assurances.replacing import complete_replacement, replacement_cents
 from permits.services.versions import publish
 
 People = Mapping[Party.Role, Mapping[str, str]]
@@ -24,29 +22,6 @@ People = Mapping[Party.Role, Mapping[str, str]]
 
 def open_permits(case: Case) -> list[Permit]:
     return [permit for permit in case.permits.all() if permit.is_open]
-
-
-def is_secured(permit: Permit) -> bool:
-    """Then a new owner must secure it too, even if the former owner's instrument has lapsed."""
-    return bool(permit.held_cents or (permit.issued_on and permit.assurance_owed_cents))
-
-
-def transfer_requirements(case: Case, people: People) -> list[Requirement]:
-    """What the office must verify before a voluntary transfer."""
-    permits, owing = open_permits(case), balance(case)
-    needed = [Party.Role.OWNER, Party.Role.CONTRACTOR]
-    needed += [] if all(permit.engineer_waived for permit in permits) else [Party.Role.ENGINEER]
-    unnamed = [role.label.lower() for role in needed if not Party(**people.get(role, {})).has_contact_details]
-    contacts = f"Missing the name, address or phone of: {', '.join(unnamed)}." if unnamed else "Named."
-    found = [
-        Requirement("fee", "Fees", owing <= 0, f"{dollars(owing)} is due." if owing > 0 else "Nothing is due."),
-        Requirement("contacts", "Responsible parties", not unnamed, contacts),
-    ]
-    for permit in filter(is_secured, permits):
-        short = replacement_owed_cents(permit)
-        detail = f"The new landowner must provide {dollars(short)}." if short else "Received."
-        found.append(Requirement(permit.number, f"New assurance for permit {permit.number}", not short, detail))
-    return found
 
 
 def transfer(case: Case, people: People, *, on: date, actor: User, now: datetime) -> None:
