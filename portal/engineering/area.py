@@ -28,7 +28,8 @@ class Engineering(Area):
 
     def application_links(self, application: Application, can: Can) -> Iterator[Link]:
         if application.kind in record.KINDS_WITH_A_DESIGN:
-            yield _link(application, "Design summary" if application.submission_id else "Design summary (optional)")
+            optional = "Engineer's design summary (optional)"
+            yield _link(application, "Design summary" if application.submission_id else optional)
 
     def application_notes(self, application: Application, can: Can) -> Iterator[Note]:
         is_draft = application.state == Application.State.DRAFT

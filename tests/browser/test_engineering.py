@@ -18,7 +18,7 @@ def cell(page, table, row, label):
 def test_an_engineer_fixes_a_failed_peak_and_the_reviewer_sees_the_same_table(village, visit):
     draft = village.draft(title="Sample Storage")
     engineer = visit(village.owner, draft.get_absolute_url())
-    follow(engineer, "Design summary (optional)")
+    follow(engineer, "Engineer's design summary (optional)")
     follow(engineer, "Peak flows")
 
     cell(engineer, "Peak flows", 1, "Discharge point").evaluate(PASTE, FLOWS)
