@@ -29,7 +29,7 @@ def run_all(everything: bool, pytest_args: list[str], variables: dict[str, str])
     """Run every step, even after one fails, and return whether all passed."""
     env = without_live_office() | variables
     checks = _static_checks(env)
-    markers = "not services" if everything else "not services and not slow"
+    markers = "not services" if everything else "not (services or slow or exhaustive)"
     tests = [_pytest("tests on SQLite", markers, pytest_args, env)]
     if everything:
         tests.append(_tests_on_services(pytest_args, env))

@@ -117,8 +117,7 @@ def page_templates():
 
 
 def test_every_kind_of_page(db, problems_in, monkeypatch):
-    blank = samples.saved(samples.blank()).read()
-    monkeypatch.setattr("weasyprint.HTML.write_pdf", lambda *arguments, **options: blank)
+    samples.leave_pdfs_blank(monkeypatch)
     wrong, names, templates, markup, audited = [], set(), set(), set(), 0
     for each in every_page():
         if not each.is_page:

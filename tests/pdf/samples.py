@@ -6,6 +6,8 @@ from typing import Any
 
 from pypdf import PageObject, PdfReader, PdfWriter
 
+from cases.pdf.render import Rendered
+
 OFFICE = {
     "name": "Village of Alder Prairie",
     "department": "Department of Public Works",
@@ -90,3 +92,10 @@ def saved(writer: PdfWriter) -> BytesIO:
     writer.write(file)
     file.seek(0)
     return file
+
+
+def leave_pdfs_blank(monkeypatch: Any) -> None:
+    """For a test that passes many PDFs and reads none."""
+    page = Rendered(saved(blank()).read(), 1)
+    for module in ("cases.pdf.render", "cases.letters.printing"):
+        monkeypatch.setattr(f"{module}.render", lambda html, **options: page)

@@ -39,6 +39,7 @@ def application():
         signal.connect(close_old_connections)
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize(("path", "method"), ROUTES)
 def test_every_answer_is_one_that_the_description_promises(village, application, path, method):
     case = village.file().case

@@ -118,6 +118,7 @@ def _faults(route, role, caller, url):
     return [f"{route.name}: {role} {fault} at {url}" for fault in judge(caller, role, url)]
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("area", AREAS)
 def test_each_role_opens_only_what_it_should(area, scene):  # noqa: F811
     walk = [(route, url_of(route, scene)) for route in AREAS[area].ROUTES]

@@ -102,6 +102,7 @@ def serve(folder, *options):
             run.terminate()
 
 
+@pytest.mark.slow
 def test_a_new_office_is_set_up_from_the_printed_link_and_each_mode_refuses_the_others_data(tmp_path):
     with serve(tmp_path) as said:
         link, browser = re.search(r"(http://127\.0\.0\.1:\d+)/setup/\S+", said), Browser()

@@ -23,8 +23,7 @@ _FOREIGN = re.compile(r'^<(?!a\s)[^>]*\s(src|href|action)="(https?:)?//|href="ja
 @pytest.fixture
 def scene(area, village, monkeypatch, settings):
     """Other tests read the PDFs and keep sessions in the database. Here both would only take time."""
-    blank = samples.saved(samples.blank()).read()
-    monkeypatch.setattr("weasyprint.HTML.write_pdf", lambda *arguments, **options: blank)
+    samples.leave_pdfs_blank(monkeypatch)
     settings.SESSION_ENGINE = "django.contrib.sessions.backends.signed_cookies"
     built = routes.Scene(village)
     AREAS[area].build(built)

@@ -26,7 +26,7 @@ def test_the_quick_run_never_sees_a_live_office(developer: Machine) -> None:
     live = {"DATABASE_URL": "postgres:///live", "REDIS_URL": "redis:///live", "STORMDESK_DATA": "live"}
     result = developer.run("test", "-k", "pond", **live)
     assert (result.returncode, result.stdout) == (0, "[] [] []\n")
-    assert developer.calls("pytest") == ["pytest -n 2 --dist worksteal -m not services and not slow -k pond"]
+    assert developer.calls("pytest") == ["pytest -n 2 --dist worksteal -m not (services or slow or exhaustive) -k pond"]
 
 
 def test_all_adds_a_run_on_the_given_servers(developer: Machine) -> None:
