@@ -22,6 +22,11 @@ def not_own_case(user: User, field: str = "case") -> Q:
     return ~Q(**{f"{field}__in": places_of(user).values("case")})
 
 
+def a_filed_case_of(user: User) -> Case | None:
+    """What holds the office's notes on every case is closed to staff who have one of their own."""
+    return Case.objects.exclude(opened_on=None).filter(pk__in=places_of(user).values("case")).first()
+
+
 def is_party(user: User, case: Case) -> bool:
     return bool(roles_on(case, user))
 

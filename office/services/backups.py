@@ -10,7 +10,7 @@ from django.utils.text import slugify
 
 from accounts.models import User
 from accounts.refusals import NotAllowed, Refused
-from cases.access import ADMINISTRATOR, places_of
+from cases.access import ADMINISTRATOR, a_filed_case_of
 from cases.models import Office
 from cases.settings_log import Subject, record_change
 from office.backup import disk, folder, routine
@@ -25,9 +25,9 @@ def back_up_now(*, actor: User) -> Backup:
 def download(*, actor: User, now: datetime) -> Iterator[bytes]:
     """Made as it is sent. It counts as a backup only once all of it has gone."""
     ADMINISTRATOR.require(actor)
-    if own := places_of(actor).exclude(case__opened_on=None).first():
+    if own := a_filed_case_of(actor):
         raise NotAllowed(
-            f"You are on the applicant's side of case {own.case.number}, so you cannot download the office's notes on "
+            f"You are on the applicant's side of case {own.number}, so you cannot download the office's notes on "
             "it. Ask another administrator."
         )
     backup = Backup()

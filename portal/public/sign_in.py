@@ -9,6 +9,7 @@ from allauth.account.adapter import DefaultAccountAdapter
 from allauth.account.auth_backends import AuthenticationBackend
 from allauth.core import context as current
 from allauth.mfa.adapter import DefaultMFAAdapter
+from django import forms
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 from django.http import HttpRequest
@@ -23,6 +24,8 @@ from cases.models import Office
 from office.services import api_tokens
 from portal import throttle
 from portal.forms import fields
+from portal.forms.base import Form
+from portal.rules import user_of
 
 PASSWORD_HINT = "At least 10 characters. A few unrelated words work well."
 
@@ -53,6 +56,25 @@ def confirm_password(request: HttpRequest, user: User, password: str) -> str:
         raise ValidationError("That is not your password. Try again.")
     rate_limits.give_back(*guess)
     return password
+
+
+class PasswordForm(Form):
+    """So that someone at an unattended computer cannot do it."""
+
+    password = forms.CharField(
+        label="Your password",
+        help_text="The one that you use for this portal.",
+        strip=False,
+        widget=forms.PasswordInput({"autocomplete": "current-password"}),
+    )
+
+    def __init__(self, request: HttpRequest) -> None:
+        super().__init__(request)
+        if not user_of(request).has_usable_password():  # The demo's people have none.
+            del self.fields["password"]
+
+    def clean_password(self) -> str:
+        return confirm_password(self.request, user_of(self.request), self.cleaned_data["password"])
 
 
 class Backend(AuthenticationBackend):

@@ -7,7 +7,6 @@ from typing import Any
 from allauth.account.stages import LoginStageController
 from allauth.mfa.adapter import get_adapter
 from allauth.mfa.stages import AuthenticateStage
-from django import forms
 from django.contrib import messages
 from django.contrib.auth import update_session_auth_hash
 from django.http import HttpRequest, HttpResponse
@@ -24,31 +23,12 @@ from portal import throttle
 from portal.actions import Page, act
 from portal.forms import fields
 from portal.forms.base import Confirm, Form
-from portal.public.sign_in import confirm_password
+from portal.public.sign_in import PasswordForm
 from portal.rules import by, public, signed_in, user_of
 
 _NEW_KEY = "new_two_factor_key"
 _AFTER_CODES = "after_recovery_codes"  # Where to go next. The codes can be seen only while this is in the session.
 _DIGITS = {"inputmode": "numeric", "autocomplete": "one-time-code", "class": "narrow"}
-
-
-class PasswordForm(Form):
-    """So that someone at an unattended computer cannot do it."""
-
-    password = forms.CharField(
-        label="Your password",
-        help_text="The one that you use for this portal.",
-        strip=False,
-        widget=forms.PasswordInput({"autocomplete": "current-password"}),
-    )
-
-    def __init__(self, request: HttpRequest) -> None:
-        super().__init__(request)
-        if not user_of(request).has_usable_password():  # The demo's people have none.
-            del self.fields["password"]
-
-    def clean_password(self) -> str:
-        return confirm_password(self.request, user_of(self.request), self.cleaned_data["password"])
 
 
 class SetUpForm(PasswordForm):

@@ -3,7 +3,6 @@
 from contextlib import suppress
 from pathlib import Path
 
-from django import forms
 from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
@@ -21,7 +20,7 @@ from portal.actions import Page, act, show
 from portal.area import Link, Note
 from portal.forms import fields
 from portal.forms.base import Form
-from portal.public.sign_in import confirm_password
+from portal.public.sign_in import PasswordForm
 from portal.rules import by, staff_view, user_of
 
 
@@ -68,20 +67,9 @@ def choose_folder(request: HttpRequest) -> HttpResponse:
     return act(request, page, form, lambda data: backups.choose_folder(data["folder"], **by(request)))
 
 
-class DownloadForm(Form):
-    """A backup holds every account's keys, so a browser left signed in is not enough."""
-
-    password = forms.CharField(
-        label="Your password", strip=False, widget=forms.PasswordInput({"autocomplete": "current-password"})
-    )
-
-    def clean_password(self) -> str:
-        return confirm_password(self.request, user_of(self.request), self.cleaned_data["password"])
-
-
 @staff_view(ADMINISTRATOR)
 def download(request: HttpRequest) -> HttpResponseBase:
-    form = (Form if settings.DEMO else DownloadForm)(request)  # Nobody knows the demo's passwords.
+    form = PasswordForm(request)  # A backup holds every account's keys.
     if form.is_sent():
         try:
             response = StreamingHttpResponse(backups.download(**by(request)), content_type="application/x-tar")
