@@ -5,7 +5,9 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime
+from ipaddress import ip_address
 from typing import Any
+from urllib.parse import urlsplit
 
 from django.core.mail import EmailMessage
 from django.db import transaction
@@ -19,7 +21,7 @@ from cases.clock import day_of
 from cases.letters.wording import plain_text
 from cases.models import ClosedDay, Contact, Office
 from cases.settings_log import Subject, differences, record_change
-from cases.words import long_date
+from cases.words import listed, long_date
 from office import postman, smtp
 from office.services import say, subscriptions
 
@@ -108,6 +110,16 @@ def reopen(closed: ClosedDay, *, actor: User) -> None:
     record_change(Subject.CALENDAR, f"Removed the closed day {long_date(closed.day)}: {closed.name}", actor=actor)
 
 
+def is_local_only(office: Office) -> bool:
+    """Whether a real office's web address leads each reader to their own computer, as the one it starts with does."""
+    host = urlsplit(office.public_url).hostname or ""
+    try:
+        local = ip_address(host).is_loopback or ip_address(host).is_unspecified
+    except ValueError:
+        local = host == "localhost"
+    return local and not office.is_demo
+
+
 @dataclass(frozen=True)
 class SetupTask:
     page: str
@@ -117,23 +129,30 @@ class SetupTask:
 
 
 def setup_tasks(now: datetime) -> list[SetupTask]:
-    office = Office.load()
+    office, contacts = Office.load(), set(Contact.objects.values_list("kind", flat=True))
+    details = {
+        "a name": office.name,
+        "the mailing address": office.address,
+        "the web address": office.public_url,
+        "a signer": office.signer_name,
+    }
+    copied = {"the DNR": Contact.Kind.DNR in contacts, "a review authority": Contact.Kind.REVIEW_AUTHORITY in contacts}
     return [
-        SetupTask(
-            "office",
-            "Name, address and signer",
-            bool(office.name and office.address and office.public_url and office.signer_name),
-            "They go on every letter.",
-        ),
+        _task_of_parts("office", "Name, address and signer", details, "They go on every letter."),
         SetupTask(
             "calendar", "Open days and holidays", office.calendar_confirmed, "Every deadline is counted on them."
         ),
         SetupTask("mail", "Mail server", office.mail_tested, "Until a test succeeds, every letter must be printed."),
-        SetupTask("fees", "Fees", bool(fees.rates_on(day_of(now))), "Applicants see them before they apply."),
-        SetupTask(
-            "contacts",
-            "DNR and review authorities",
-            all(Contact.objects.filter(kind=kind).exists() for kind in Contact.Kind),
-            "They get copies of some letters.",
+        _task_of_parts(
+            "fees",
+            "Fees",
+            {"fees in force today": fees.rates_on(day_of(now))},
+            "Applicants see them before they apply.",
         ),
+        _task_of_parts("contacts", "DNR and review authorities", copied, "They get copies of some letters."),
     ]
+
+
+def _task_of_parts(page: str, title: str, parts: Mapping[str, object], why: str) -> SetupTask:
+    missing = listed(name for name, given in parts.items() if not given)
+    return SetupTask(page, title, not missing, f"{why} Still needed: {missing}." if missing else why)

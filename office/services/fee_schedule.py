@@ -35,6 +35,8 @@ def _amounts(rate: FeeRate | None) -> dict[str, str]:
 
 def set_fees(schedule: Mapping[str, Mapping[str, int]], *, effective_on: date, actor: User) -> None:
     """Adds a line for each item whose amounts differ from those in force on that day."""
+    if not schedule:
+        raise Refused("Enter at least one fee. If the office charges nothing, enter 0.")
     with transaction.atomic():
         in_force = fees.rates_on(effective_on)
         for item, cents in schedule.items():

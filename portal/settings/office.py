@@ -5,6 +5,7 @@ from typing import Any
 
 from crispy_forms.layout import Fieldset
 from django import forms
+from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -35,7 +36,12 @@ class SettingsForm(Form):
 
 @staff_view(configuration.LIST_KEEPERS)
 def index(request: HttpRequest) -> HttpResponse:
-    return render(request, "settings/index.html", {"tasks": configuration.setup_tasks(clock.now())})
+    context = {
+        "tasks": configuration.setup_tasks(clock.now()),
+        "local_only": configuration.is_local_only(Office.load()),
+        "parameter_file": settings.TOWN_PARAMETERS,
+    }
+    return render(request, "settings/index.html", context)
 
 
 class OfficeForm(SettingsForm):
@@ -173,11 +179,16 @@ class MailForm(SettingsForm):
     mail_username = fields.Text("User name", required=False, attrs={"autocomplete": "off"})
     mail_password = forms.CharField(
         label="Password",
-        help_text="Leave blank to keep the saved one, unless you change the server or user name.",
         required=False,
         strip=False,
         widget=forms.PasswordInput({"autocomplete": "new-password"}),
     )
+
+    def __init__(self, request: HttpRequest) -> None:
+        super().__init__(request)
+        if self.initial["mail_password"]:
+            hint = "Leave blank to keep the saved one, unless you change the server or user name."
+            self.fields["mail_password"].help_text = hint
 
     def clean(self) -> None:
         data = self.cleaned_data

@@ -9,7 +9,8 @@ from django.urls import reverse
 
 from accounts.models import Role, User
 from cases.access import ADMINISTRATOR
-from office.services import staff
+from cases.models import Office
+from office.services import configuration, staff
 from portal.actions import Page, act
 from portal.case.people import hand_over_link
 from portal.forms import fields
@@ -19,7 +20,7 @@ from portal.rules import by, staff_view, user_of
 _DUTIES = {
     Role.CLERK: "Enters paper filings, takes payments, prints letters and closes permits.",
     Role.REVIEWER: "Reviews plans and decides applications.",
-    Role.INSPECTOR: "Records final inspections.",
+    Role.INSPECTOR: "Inspects sites and ponds, and opens violations.",
     Role.ADMINISTRATOR: "Keeps the settings and staff, and is warned of close deadlines.",
 }
 
@@ -54,7 +55,10 @@ def invite(request: HttpRequest) -> HttpResponse:
     def send(data: dict[str, Any]) -> None:
         hand_over_link(request, data["email"], reverse("join_staff", args=[staff.invite(**data, **by(request))]))
 
-    page = Page("Invite a member of staff", "Send the invitation", reverse("settings_staff"))
+    intro = ""
+    if configuration.is_local_only(Office.load()):
+        intro = "Until the office has a public web address, the link opens only on the computer that runs Stormdesk."
+    page = Page("Invite a member of staff", "Send the invitation", reverse("settings_staff"), intro)
     return act(request, page, InvitationForm(request), send)
 
 

@@ -12,8 +12,9 @@ from django.urls import reverse
 from cases import clock
 from cases.access import DESK
 from cases.law import law
-from cases.models import Case
+from cases.models import Case, Office
 from cases.words import long_date
+from office.services.configuration import is_local_only
 from ordinance.review import Kind
 from ordinance.submittals import Submittal
 from portal.actions import Page, act
@@ -173,6 +174,7 @@ class PaperForm(SiteAndOwnerForm):
             received_on=data["received_on"],
             case=self.case,
             confirmed=self.confirmed,
+            with_code=not is_local_only(Office.load()),
             **by(self.request),
         )
         due = long_date(application.clock.due_on)

@@ -1,0 +1,76 @@
+"""What a new office's administrator is told, before anyone knows the portal."""
+
+import pytest
+
+from cases.models import Contact, FeeRate
+from tests.portal.visitor import Visitor
+from tests.today.test_another_town import EXAMPLETON
+
+ONLY_HERE = "opens only on the computer that runs Stormdesk"
+PAPER = {
+    "title": "Shed",
+    "tax_keys": "MRTT 0336.011",
+    "owner_name": "Pete Paper",
+    "owner_address": "1 Oak St",
+    "description": "A shed.",
+    "disturbed_sq_ft": "3,200",
+}
+
+
+@pytest.fixture
+def administrator(village):
+    return Visitor(village.administrator)
+
+
+def test_the_front_page_says_how_to_start_until_the_office_is_set_up(village):
+    assert "has not been set up" not in Visitor().open("/")
+    village.configure(name="")
+    assert "has not been set up" in Visitor().open("/")
+
+
+def test_a_task_that_is_half_done_says_what_it_still_needs(village, administrator):
+    village.configure(signer_name="")
+    Contact.objects.filter(kind="authority").delete()
+    page = administrator.open("/settings/")
+    assert "Still needed: a signer." in page and "Still needed: a review authority." in page
+    village.configure(address="")
+    assert "Still needed: the mailing address and a signer." in administrator.open("/settings/")
+
+
+def test_an_empty_fee_schedule_is_not_called_published(administrator):
+    page = administrator.open("/settings/fees/")
+    assert "Enter at least one fee" in page.send().problems
+    page.save(small_permit_flat_cents="0")
+    assert FeeRate.objects.get().flat_cents == 0
+
+
+def test_the_mail_page_speaks_of_a_saved_password_only_if_there_is_one(village, administrator):
+    assert "keep the saved one" not in administrator.open("/settings/mail/")
+    village.configure(mail_password="hush")
+    assert "keep the saved one" in administrator.open("/settings/mail/")
+
+
+@pytest.mark.parametrize(
+    ("address", "reachable"),
+    [
+        ("http://127.0.0.1:8000", False),
+        ("http://localhost:8000", False),
+        ("http://[::1]:8000", False),
+        ("http://0.0.0.0:8000", False),
+        ("https://localhost.example", True),
+    ],
+)
+def test_no_landowner_is_sent_to_an_address_that_only_the_office_can_open(village, administrator, address, reachable):
+    village.configure(public_url=address)
+    assert (ONLY_HERE in administrator.open("/settings/")) is not reachable
+    assert (ONLY_HERE in administrator.open("/settings/staff/invite/")) is not reachable
+    clerk = Visitor(village.clerk)
+    clerk.open("/office/paper/").save(**PAPER)
+    tray = clerk.open("/office/to-print/")
+    assert "Receipt" in tray and ("Follow your case online" in tray) is reachable
+
+
+def test_settings_say_whose_ordinance_is_in_force(administrator, settings):
+    assert "own copy of chapter 195" in administrator.open("/settings/")
+    settings.TOWN_PARAMETERS = EXAMPLETON
+    assert f"chapter 42, from {EXAMPLETON}" in administrator.open("/settings/")
