@@ -9,7 +9,7 @@ from pydantic_core import to_jsonable_python
 
 from cases.models import Parcel
 from cases.words import long_date
-from office.importing.reading import Reading, Record
+from office.importing.reading import Reading, Record, Remark
 from office.importing.values import plain
 from office.models import ImportedRow
 from permits.models import AssuranceEntry, Permit
@@ -42,6 +42,7 @@ def check_against_office(reading: Reading) -> None:
     permits = {number.upper(): case for number, case in Permit.objects.values_list("number", "case")}
     by_hand = AssuranceEntry.objects.filter(kind="received", reversal=None, assurance__imported=None)
     received = set(by_hand.values_list("assurance__case", "assurance__form", "cents", "happened_on"))
+    apart = False
     for record in [each for each in reading.records if each.sound]:
         number = record["permit"]
         if record.key in earlier:
@@ -56,9 +57,13 @@ def check_against_office(reading: Reading) -> None:
             same = (permits[number], *map(record.values.get, ("form", "cents", "received_on")))
             record.known = same in received
         elif number and site_key(record):
+            apart = True
             reading.note(record, "permit", f"The office has no permit {number}, so this gets a case of its own.")
         elif number:
             reading.refuse(record, "permit", f"The office has no permit {number}. Import the permits first.")
+    if apart:
+        text = "Import the permits first, if you have them. A row cannot be joined to its permit afterward."
+        reading.notes.insert(0, Remark(text))
     _sort(reading)
 
 

@@ -10,7 +10,7 @@ from accounts.refusals import Refused
 from cases.typed import Unreadable
 from cases.words import listed
 from office.importing import values
-from office.importing.columns import Column, columns_of, heading_key
+from office.importing.columns import KINDS, Column, columns_of, heading_key
 from office.importing.sheets import NO_VALUE, Sheet, read_sheets
 from office.spreadsheets import letters
 
@@ -107,6 +107,8 @@ def read(kind: str, content: bytes, *, sheet: str = "", chosen: Mapping[str, str
     if found.broken:
         reading.problems.append(Remark(found.broken))
     _match(reading, columns, chosen)
+    if reading.problems and (likelier := _likeliest_kind(headings, kind)) != kind:
+        reading.problems.insert(0, Remark(f"This may be another kind of list. Go back and choose “{KINDS[likelier]}”."))
     if not reading.problems:
         _read_rows(reading, columns, {number: row for number, row in found.rows.items() if number > header_row})
     return reading
@@ -122,6 +124,13 @@ def _header(sheet: Sheet, known: set[str]) -> tuple[int, tuple[int, int]]:
     if not fits[best][0]:
         best = next(number for number in fits if fits[number][1] * 2 >= fits[best][1])
     return best, fits[best]
+
+
+def _likeliest_kind(headings: list[str], chosen: str) -> str:
+    """The chosen one, unless the file lacks a column that it needs and has all that another needs."""
+    keys = set(map(heading_key, headings))
+    fitting = [kind for kind in KINDS if all(keys & each.headings for each in columns_of(kind) if each.required)]
+    return chosen if chosen in fitting or not fitting else fitting[0]
 
 
 def _match(reading: Reading, columns: tuple[Column, ...], chosen: Mapping[str, str]) -> None:

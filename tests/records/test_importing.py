@@ -121,6 +121,12 @@ def test_an_unknown_permit_needs_a_site_and_rows_for_one_site_share_a_case(villa
     assert Case.objects.get().practices.count() == 2
 
 
+def test_records_brought_in_before_their_permits_are_warned_that_they_will_stay_apart(village):
+    assert said(preview(village, "assurances").notes)[0].startswith("Import the permits first")
+    bring_in(village, "permits")
+    assert preview(village, "assurances").notes == []
+
+
 def test_what_was_already_entered_by_hand_is_not_added_again(village):
     permit = secured(village, 1250000)
     assert bring_in(village, "permits", {**PERMIT, "Permit number": permit.number}).new == []

@@ -3,6 +3,7 @@
 import unicodedata
 from datetime import date, datetime
 from decimal import Decimal
+from itertools import permutations
 
 import pytest
 
@@ -138,6 +139,11 @@ def test_a_column_can_be_remapped_by_heading_or_letter():
     assert "No column is headed “Owner”" in said(checked("permits", content).problems)[0]
     for name in ("taxpayer", "C"):
         assert values("permits", content, chosen={"owner": name})[0]["owner"] == "Ann Old"
+
+
+@pytest.mark.parametrize(("kind", "chosen"), list(permutations(KINDS, 2)))
+def test_a_file_of_another_kind_is_called_that_first(kind, chosen):
+    assert f"choose “{KINDS[kind]}”" in said(checked(chosen, sample(kind)).problems)[0]
 
 
 def test_two_columns_that_could_be_the_same_one_are_not_guessed_between():
