@@ -108,8 +108,10 @@ class _Changes:
     def _check_renumbering(self, base: Law) -> None:
         cited = [*base.sections.values(), *(figure.section for figure in base.figures.values())]
         cited += [entry.section for entries in base.lists.values() for entry in entries.values()]
+        cited += [row["section"] for group in base.checklists for row in group["items"]]
         for start in list(base.renumbering):
-            if not start or not any(section.startswith(start) for section in cited):
+            marked = replace(base, renumbering={start: "?"})
+            if not start or not any(marked.renumbered(section).startswith("?") for section in cited):
                 self.problems.append(f'renumber."{start}" is not the start of any section that Stormdesk cites.')
                 del base.renumbering[start]
 

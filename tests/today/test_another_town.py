@@ -100,6 +100,7 @@ def test_the_source_writes_mertons_names_and_sections_only_through_the_law():
         ("sections.appeal = 13", "sections.appeal must be text"),
         ('impervious_baseline = "May 1998"', "must be a date"),
         ('renumber."159-" = "42-"', "not the start of any section"),
+        ('renumber."195-1" = "42-1"', "not the start of any section"),  # It is no part of 195-10.
         ('lists.general_conditions.notise.text = "x"', "Did you mean notice?"),
         ('lists.general_conditions.notice.text = "{=soon}"', "uses {=soon}, which is not a figure"),
         ('checklist."42-9C(4)" = "x"', "Did you mean 195-9C(4)?"),
@@ -110,6 +111,11 @@ def test_a_bad_file_is_refused_with_its_cause(tmp_path, written, cause):
     with pytest.raises(BadParameters) as refusal:
         for_town(path)
     assert cause in str(refusal.value) and "town.toml" in str(refusal.value)
+
+
+def test_a_section_that_only_a_checklist_cites_can_be_renumbered(tmp_path):
+    (path := tmp_path / "town.toml").write_text('renumber."195-10C(26)" = "42-7"')
+    assert for_town(path).checklists[0]["items"][-1]["section"] == "42-7"
 
 
 def test_mertons_own_file_is_a_valid_town_file():
