@@ -82,18 +82,26 @@ def _peak_chart(point: str, pairs: list[tuple[Decimal | None, Decimal | None]], 
         plot.parts += [_rect(x, 27, 12, 12, fill), _text(x + 18, 37, label, "start")]
     for place, (years, pair, over) in enumerate(zip(STORMS, pairs, missed, strict=True)):
         middle = _LEFT + (place + 0.5) * (_RIGHT - _LEFT) / len(STORMS)
-        shown = ["not given" if flow is None else figure_text(round(flow, 2)) for flow in pair]
+        shown = ["not given" if flow is None else figure_text(flow) for flow in pair]
         for x, flow, words, fill in zip(
             (middle - 35, middle + 2), pair, shown, (_BEFORE, _OVER if over else _AFTER), strict=True
         ):
             if flow is not None:
                 y = plot.y(float(flow))
-                plot.parts += [_rect(x, y, 33, _BOTTOM - y, fill), _text(x + 16.5, y - 4, words, fill=_INK)]
+                plot.parts += [_rect(x, y, 33, _BOTTOM - y, fill), _bar_label(x, y - 4, words, leftward=x < middle)]
         plot.parts.append(_text(middle, _BOTTOM + 16, f"{years}-year"))
         if over:
             plot.parts.append(_text(middle, _BOTTOM + 31, "Too high", fill=_OVER, more=' font-weight="700"'))
         said.append(f"{years}-year, {shown[0]} before and {shown[1]} after{', too high' if over else ''}.")
     return plot.chart(f"{title} in cfs. {' '.join(said)}")
+
+
+def _bar_label(x: float, y: float, words: str, *, leftward: bool) -> str:
+    """A figure that is wider than its bar runs away from the other bar, and shrinks to stay by its own storm."""
+    if len(words) <= 4:
+        return _text(x + 16.5, y, words, fill=_INK)
+    size = f' font-size="{min(12, 63 / len(words)):.1f}"'
+    return _text(x + 33, y, words, "end", _INK, size) if leftward else _text(x, y, words, "start", _INK, size)
 
 
 def hydrograph_chart(graph: Hydrograph) -> Chart:
