@@ -117,6 +117,8 @@ def _move_pin(request: HttpRequest, case: Case, title: str, back: str, bmp: str 
     if request.GET.get("from") == "map":
         back = reverse("map")
     intro = "Empty the box to take the pin away." if form.initial["pin"] else ""
+    if not BaseMap.load().tile_url:
+        intro = f"There is no map to tap until the office chooses a map background, so type the place. {intro}".strip()
     page = Page(title, "Save the pin", back, intro, "Saved.")
     return act(request, page, form, lambda data: maps.move_pin(case, data["pin"], bmp=bmp, **by(request)))
 

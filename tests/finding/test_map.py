@@ -140,6 +140,13 @@ def test_only_map_pages_allow_the_tile_server_and_only_once_it_is_set(village):
     assert policy(clerk.open("/office/map/")) == POLICY
 
 
+def test_the_pin_page_says_why_it_has_no_map(village):
+    case, clerk = open_case(village), Visitor(village.clerk)
+    assert "no map to tap" in clerk.open(case, "pin/")
+    choose_tiles(village)
+    assert "no map to tap" not in clerk.open(case, "pin/")
+
+
 def test_a_tile_source_that_cannot_work_is_refused(village):
     for change, cause in (
         ({"tile_url": "tiles.example/{z}/{x}/{y}"}, "Enter a tile server's address"),
