@@ -42,18 +42,6 @@ def test_the_sweep_counts_failed_mail_and_tries_it_again_without_waiting(village
     assert sweep() == "Sent 1 email; 0 could not be sent."
 
 
-def test_two_sweeps_at_once_make_one_change_one_letter_and_one_mail(live_village):
-    application = live_village.file()
-    live_village.go_to(date(2027, 3, 16))
-    assert at_once(tasks.sweep, tasks.sweep) == [0, 0]
-    case = application.case
-    assert (case.permits.count(), case.letters.count(), case.mail.filter(to=live_village.owner.email).count()) == (
-        1,
-        2,
-        2,
-    )
-
-
 def test_one_broken_case_fails_the_command_but_not_the_others(village, monkeypatch):
     broken, sound = village.file(), village.file()
     settle = tasks.settle

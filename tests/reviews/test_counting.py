@@ -120,7 +120,8 @@ def test_no_clock_runs_on_a_draft_and_every_paper_gives_the_day_of_first_receipt
     receipt = answer(village, application)
 
     assert fresh(application).received_on == march(1)
-    for text in (words(request), words(receipt), *(mail.body for mail in mail_to(village.reviewer))):
+    filed, assigned, answered = mail_to(village.reviewer)
+    for text in (words(request), words(receipt), filed.body, assigned.body, answered.body):
         assert "on March 1, 2027" in text
         assert "February" not in text
 

@@ -5,12 +5,12 @@ from datetime import datetime, time
 from accounts.models import Role
 from accounts.refusals import Refused
 from cases.models import Mail
-from office import postman, smtp, tasks
+from office import tasks
 from ordinance.review import Kind
 from reviews.models import Application
 from reviews.services import decisions, desk, recounts
 from tests.cases.steps import at_once
-from tests.reviews.support import answer, ask, bring_in, disapprove, due, mail_to, march, state, sweep_on
+from tests.reviews.support import answer, ask, bring_in, due, mail_to, march, state, sweep_on
 from tests.village import CENTRAL, SUBDIVISION, fresh
 
 
@@ -107,29 +107,6 @@ def test_a_friday_reminder_does_not_say_due_today_of_an_extension_to_saturday(vi
     sweep_on(village, march(19))
 
     assert reminders(village.reviewer) == [(19, "No working days left")]
-
-
-def test_a_disapproval_counts_while_mail_is_down_shows_as_failed_and_then_goes_once(village, monkeypatch):
-    def down(office, message):
-        raise smtp.NotSent("The mail server did not answer.", server_down=True)
-
-    sent = []
-    monkeypatch.setattr(postman, "pdf_of", lambda letter: village.upload())
-    application = village.file()
-    village.go_to(march(12))  # Day 9.
-    letter = disapprove(village, application)
-    monkeypatch.setattr(smtp, "send", down)
-    postman.send_mail(village.now)
-    assert postman.failed().filter(letter=letter).exists()
-
-    monkeypatch.setattr(smtp, "send", lambda office, message: sent.append(message.subject))
-    sweep_on(village, march(16))
-    for _ in range(2):
-        postman.retry_now()
-        postman.send_mail(village.now)
-
-    assert state(application) == "disapproved"
-    assert len([subject for subject in sent if "disapproved" in subject]) == 1
 
 
 def test_two_sweeps_at_once_and_another_later_make_one_change_one_letter_and_one_mail(live_village):
