@@ -48,6 +48,9 @@ def follow_stay(appeal: Appeal, *, actor: User, now: datetime) -> None:
         reason = f"Appeal {appeal.number} stays the approval."
         appeal.hold = holds.keep(permit.case, Hold.Blocks.ISSUANCE, reason, actor=actor, now=now)
         appeal.save()
+    elif appeal.hold and appeal.left_to_staff:
+        reason = f"The Board's decision in appeal {appeal.number} has yet to be put into effect."
+        Hold.objects.filter(pk=appeal.hold.pk).update(reason=reason)
     elif appeal.hold and not appeal.stays:
         holds.let_go(appeal.hold, now)
 
@@ -55,7 +58,7 @@ def follow_stay(appeal: Appeal, *, actor: User, now: datetime) -> None:
 def carry_out(appeal: Appeal, ruling: Ruling, *, actor: User, now: datetime) -> None:
     effect: str | None = None
     if appeal.state == State.AFFIRMED:
-        effect = "The decision stands, and any stay has ended."
+        effect = what_remains(appeal)
     elif appeal.letter and (appeal.state == State.REVERSED or ruling.sets_aside):
         effect = _set_aside(appeal, appeal.letter, actor, now)
     elif appeal.letter:
@@ -63,6 +66,21 @@ def carry_out(appeal: Appeal, ruling: Ruling, *, actor: User, now: datetime) -> 
     appeal.effect, appeal.left_to_staff = effect or _LEFT_TO_STAFF, effect is None
     appeal.save()
     follow_stay(appeal, actor=actor, now=now)
+
+
+def what_remains(appeal: Appeal) -> str:
+    """Of a decision whose appeal has ended without changing it."""
+    if appeal.letter:
+        if order := Order.objects.filter(letter=appeal.letter).exclude(lifted_on=None).first():
+            return _already_lifted(order)
+        if other := appeal.letter.appeals.staying().first():
+            return f"Appeal {other.number} still stays the decision."
+    return "The decision stands, and any stay has ended."
+
+
+def _already_lifted(order: Order) -> str:
+    assert order.lifted_on
+    return f"The {order.get_kind_display().lower()} was lifted on {long_date(order.lifted_on)}, and stays lifted."
 
 
 def _mark_stayed_letters(case: Case) -> None:
@@ -82,7 +100,10 @@ def _set_aside(appeal: Appeal, letter: Letter, actor: User, now: datetime) -> st
     if order := Order.objects.filter(letter=letter).first():
         if not order.lifted_on:
             orders.end(order, reason, actor=actor, now=now)
-        return f"The {order.get_kind_display().lower()} is lifted."
+        effect = f"The {order.get_kind_display().lower()} is lifted."
+        if order.permit and orders.board_took_away(order.permit):
+            effect += f" Permit {order.permit.number} stays revoked, because the Board has set its approval aside."
+        return effect
     if letter.kind == NOTICE:
         violation = letter.violations.get()
         if violation.state != Violation.State.DISMISSED:
@@ -98,9 +119,16 @@ def _set_aside(appeal: Appeal, letter: Letter, actor: User, now: datetime) -> st
         return _cancel(costs, reason, actor, now)
     decision = Decision.objects.filter(letter=letter, approves=False).first()
     if decision and decision.application.state == Application.State.DISAPPROVED:
+        changed = decision.application.about_permit
+        if changed and changed.versions.filter(letter__gt=letter).exists():
+            return None  # What was asked for then could undo a later amendment or transfer.
         return _approve(decision.application, appeal, actor, now)
     permit = _permit_opposed(appeal)
-    return _take_away(permit, reason, actor, now) if permit else None
+    if not permit:
+        return None
+    phases = [permit, *(each for each in permit.later_phases.all() if each.is_open)]  # All rest on the one approval.
+    effects = [_take_away(each, reason, actor, now) for each in phases]
+    return " ".join(filter(None, effects)) if all(effects) else None
 
 
 def _approve(application: Application, appeal: Appeal, actor: User, now: datetime) -> str | None:
@@ -119,11 +147,11 @@ def _take_away(permit: Permit, reason: str, actor: User, now: datetime) -> str |
         permit.revoke()
     elif permit.state == Permit.State.APPROVED and not permit.held_cents:
         permit.void(day_of(now))
-    else:
+    elif permit.state != Permit.State.REVOKED:  # One that the office has revoked is now revoked for good.
         return None
     permit.save()
     effect = f"Permit {permit.number} is {permit.get_state_display().lower()}"
-    record(permit.case, f"permit_{permit.state}", effect, detail=reason, actor=actor, now=now, shared=True)
+    record(permit.case, orders.GRANT_SET_ASIDE, effect, detail=reason, actor=actor, now=now, shared=True)
     return f"{effect}."
 
 
@@ -137,10 +165,13 @@ def _modify(appeal: Appeal, letter: Letter, due_on: date | None) -> str | None:
         raise Refused("The new date cannot be before the Board's decision.", field="due_on")
     later = f" The date to comply is now {long_date(due_on)}." if due_on else ""
     if order := Order.objects.filter(letter=letter).first():
+        if order.lifted_on:
+            return _already_lifted(order)
         order.modification, order.due_on = "\n".join([appeal.ruling, *appeal.conditions]), due_on or order.due_on
         order.save()
         return f"The {order.get_kind_display().lower()} stands as the Board has changed it.{later}"
-    if letter.kind == NOTICE and due_on:
+    # The dates of a notice that has been replaced are no longer the ones that count.
+    if letter.kind == NOTICE and due_on and letter.violations.get().notice == letter:
         letter.violations.get().actions.outstanding().update(due_on=due_on, staff_told=False)
         return f"The notice stands as the Board has changed it.{later}"
     return None

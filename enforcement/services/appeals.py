@@ -146,7 +146,7 @@ def withdraw(appeal: Appeal, *, on: date | None = None, actor: User, now: dateti
         appeal.save()
         log(appeal, "withdrawn", on=on, actor=actor, now=now)
         appeal_effects.follow_stay(appeal, actor=actor, now=now)
-        text = say("appeal_withdrawn", **about(appeal), on=on)
+        text = say("appeal_withdrawn", **about(appeal), on=on, effect=appeal_effects.what_remains(appeal))
         write(appeal, text, to_board=appeal.record_sent_on is not None, actor=actor, now=now)
 
 

@@ -119,6 +119,7 @@ def note_carried_out(appeal: Appeal, *, note: str, actor: User, now: datetime) -
         if not case.appeals.filter(pk=appeal.pk, left_to_staff=True).update(left_to_staff=False):
             raise Refused("Nothing is waiting to be done on this appeal.")
         log(appeal, "the Board's decision carried out", detail=note, actor=actor, now=now)
+        appeal_effects.follow_stay(case.appeals.get(pk=appeal.pk), actor=actor, now=now)
 
 
 def _rule(appeal: Appeal, ruling: Ruling) -> None:

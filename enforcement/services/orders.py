@@ -2,12 +2,14 @@
 
 from datetime import date, datetime
 
+from django.db.models import QuerySet
+
 from accounts.models import User
 from accounts.refusals import Refused, require_text
 from cases.access import FIELD, REVIEWER
 from cases.clock import day_of
 from cases.letters.wording import Text
-from cases.models import Letter
+from cases.models import Event, Letter
 from cases.timeline import record
 from enforcement.letters.violations import about, order_items, say
 from enforcement.models import Order, Violation
@@ -19,6 +21,7 @@ from permits.services.acting import settle_expiries
 Kind = Order.Kind
 MAY_REVOKE = REVIEWER
 REVOCABLE = [Permit.State.ACTIVE, Permit.State.EXPIRED]
+GRANT_SET_ASIDE = "grant_set_aside"  # The kind of event by which the Board of Appeals takes a permit away.
 
 
 def stop_work(violation: Violation, *, reasons: str, work: str = "", actor: User, now: datetime) -> Order:
@@ -82,13 +85,15 @@ def lift(order: Order, *, reason: str, actor: User, now: datetime) -> Letter:
             raise Refused(f"Permit {order.permit.number} is {order.permit.get_state_display().lower()}.")
         require_text(reason, "Give the reason.", field="reason")
         end(order, reason, actor=actor, now=now)
+        stays_revoked = order.permit and board_took_away(order.permit)
         text = say(
             "order_lifted",
             order=order.get_kind_display(),
             issued_on=order.issued_on,
             reason=reason,
             placard=order.kind == Kind.STOP_WORK,
-            permit=order.permit and order.permit.number,
+            permit=order.permit.number if order.permit and not stays_revoked else None,
+            set_aside=order.permit.number if order.permit and stays_revoked else None,
             others=order_items(Order.objects.in_force().filter(violation__case=violation.case)),
             number=violation.number,
             still_open=violation.is_open,
@@ -105,14 +110,14 @@ def end(order: Order, reason: str, *, actor: User, now: datetime) -> None:
 
 
 def bring_permit_in_line(order: Order, *, actor: User, now: datetime) -> None:
-    """A permit is revoked exactly while its revocation is in force, so not during a stay. Call inside the lock."""
+    """A permit is revoked while a revocation is in force, so not during a stay. Call inside the case's lock."""
     if not order.permit_id:
         return
     permit = Permit.objects.get(pk=order.permit_id)
     revoked = Order.objects.in_force().filter(permit=permit).exists()
     if revoked and permit.state in REVOCABLE:
         permit.revoke()
-    elif not revoked and permit.state == Permit.State.REVOKED:
+    elif not revoked and permit.state == Permit.State.REVOKED and not board_took_away(permit):
         permit.reinstate()
         if _was_told_of_expiry(permit):
             permit.expire()
@@ -124,9 +129,18 @@ def bring_permit_in_line(order: Order, *, actor: User, now: datetime) -> None:
     settle_expiries(permit.case, now)
 
 
+def board_took_away(permit: Permit) -> bool:
+    """No order of the office lies behind that, so the end of none can undo it."""
+    return _events(permit, GRANT_SET_ASIDE).exists()
+
+
 def _was_told_of_expiry(permit: Permit) -> bool:
-    expiries = permit.case.events.filter(kind="permit_expired", summary__contains=f"{permit.number} ")
+    expiries = _events(permit, "permit_expired")
     return permit.expires_on is not None and expiries.filter(happened_on=permit.expires_on + ONE_DAY).exists()
+
+
+def _events(permit: Permit, kind: str) -> QuerySet[Event]:
+    return permit.case.events.filter(kind=kind, summary__contains=f"{permit.number} ")
 
 
 def _issue(violation: Violation, text: Text, order: Order, actor: User, now: datetime) -> Order:

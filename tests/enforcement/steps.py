@@ -152,14 +152,15 @@ def appeal_as_neighbor(village, user, **details):
     return appeals.file_from_outside(filing, appellant, **village.by(user))
 
 
-def hear(village, appealed):
+def hear(village, *appealed):
     """Noticed in time for a hearing on April 7. It is then April 8."""
-    hearings.set_hearing(
-        fresh(appealed), at=at(date(2027, 4, 7), 18), place="Village Hall", **village.by(village.clerk)
-    )
+    when = at(date(2027, 4, 7), 18)
+    for each in appealed:
+        hearings.set_hearing(fresh(each), at=when, place="Village Hall", **village.by(village.clerk))
     village.go_to(date(2027, 4, 8))
     dates = {"first_on": march(24), "second_on": march(31)}
-    hearings.record_publication(fresh(appealed), newspaper="Sample Times", **dates, **village.by(village.clerk))
+    for each in appealed:
+        hearings.record_publication(fresh(each), newspaper="Sample Times", **dates, **village.by(village.clerk))
 
 
 def rule(village, appealed, outcome, by=None, **details):
