@@ -1,8 +1,7 @@
 """Orders, emergency work and referrals. Any may be combined with any other (195-13B)."""
 
 from django.db import models
-from django.db.models import Exists, OuterRef, Value
-from django.db.models.functions import Cast, Concat
+from django.db.models import Exists, OuterRef
 
 from cases.law import law
 from cases.models import AccountEntry, Case, Letter
@@ -14,6 +13,7 @@ from permits.models.assurance import DrawNotice
 from permits.models.practices import SpecialCharge
 
 COST_KEY = "cost:"  # With the id of emergency work, the key under which its cost is passed over.
+UPKEEP_COST_KEY = "upkeep-cost:"  # The same, for the Village's work on a practice.
 
 
 class Remedy(models.Model):
@@ -68,9 +68,8 @@ class EmergencyWorkQuerySet(models.QuerySet["EmergencyWork"]):
     def unrecovered(self) -> "EmergencyWorkQuerySet":
         """No cost is entered and staff have not let it go, or a draw for it is still to be made."""
         costs = Cost.objects.filter(work=OuterRef("pk"))
-        let_go = PassedOver.objects.filter(key=Concat(Value(COST_KEY), Cast(OuterRef("pk"), models.CharField())))
         undrawn = costs.filter(notice__isnull=False, notice__closed_on=None)
-        return self.filter((~Exists(costs) & ~Exists(let_go)) | Exists(undrawn), set_aside=False)
+        return self.filter((~Exists(costs) & ~PassedOver.exists_for(COST_KEY)) | Exists(undrawn), set_aside=False)
 
 
 class EmergencyWork(Remedy):

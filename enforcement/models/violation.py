@@ -4,6 +4,8 @@ from datetime import date
 
 from django.conf import settings
 from django.db import models
+from django.db.models import Exists, OuterRef, Value
+from django.db.models.functions import Cast, Concat
 from django_fsm import FSMField, FSMModelMixin, transition
 
 from cases.law import law
@@ -118,3 +120,8 @@ class PassedOver(models.Model):
     case = models.ForeignKey(Case, models.PROTECT, related_name="+")
     key = models.CharField(max_length=80, unique=True)
     by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+
+    @classmethod
+    def exists_for(cls, prefix: str, field: str = "pk") -> Exists:
+        """For a query of rows that are passed over under `prefix` and the id in `field`."""
+        return Exists(cls.objects.filter(key=Concat(Value(prefix), Cast(OuterRef(field), models.CharField()))))

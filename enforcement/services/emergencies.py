@@ -9,11 +9,10 @@ from cases.access import CLERK, DESK, FIELD
 from cases.law import local
 from cases.models import AccountEntry, Document
 from cases.services import account
-from cases.timeline import record, true_date
-from cases.words import dollars, long_date
+from cases.timeline import true_date
+from cases.words import dollars
 from enforcement.letters.violations import about, say
-from enforcement.models import Cost, EmergencyWork, Order, PassedOver, Violation
-from enforcement.models.remedies import COST_KEY
+from enforcement.models import Cost, EmergencyWork, Order, Violation
 from enforcement.services.acting import acting_on, log, require_no_stay, require_standing, write
 from permits.models.practices import SpecialChargeStep
 from permits.services import special_charges
@@ -92,15 +91,6 @@ def recover(
         cost.save()
         violation.letters.add(cost.letter)
         return cost
-
-
-def recover_nothing(work: EmergencyWork, *, reason: str, actor: User, now: datetime) -> None:
-    """Takes it off Today. The holder is promised nothing, so a cost can still be recovered later."""
-    with acting_on(work.violation, actor=actor, now=now, needs=DESK, even_if_closed=True) as violation:
-        require_text(reason, "Give the reason.", field="reason")
-        PassedOver.objects.get_or_create(key=f"{COST_KEY}{work.pk}", defaults={"case": violation.case, "by": actor})
-        summary = f"No cost recovered for the emergency work of {long_date(work.done_on)}"
-        record(violation.case, "note", summary, detail=reason, actor=actor, now=now)
 
 
 def draw(cost: Cost, *, actor: User, now: datetime) -> None:

@@ -13,7 +13,7 @@ from cases.law import law, local
 from cases.words import dollars
 from enforcement.letters.placard import placard as make_placard
 from enforcement.models import Cost, EmergencyWork, Order, Referral, Violation
-from enforcement.services import court, emergencies, orders
+from enforcement.services import court, emergencies, orders, unrecovered
 from portal.actions import Page, act
 from portal.downloads import send_file
 from portal.forms import fields
@@ -141,7 +141,7 @@ def recover(request: HttpRequest, work: EmergencyWork) -> HttpResponse:
     def save(data: dict[str, Any]) -> None:
         reason = data.pop("reason")
         if data["way"] == _NOTHING:
-            emergencies.recover_nothing(work, reason=reason, **by(request))
+            unrecovered.let_emergency_cost_go(work, reason=reason, **by(request))
         else:
             emergencies.recover(work, **data, **by(request))
 

@@ -12,6 +12,8 @@ from cases import clock
 from cases.access import ANYONE_ON_CASE, APPLICANT_OR_DESK, DESK, FIELD, STAFF, not_own_case
 from cases.law import law
 from cases.models import Case, Party
+from enforcement.models import PassedOver
+from enforcement.models.remedies import UPKEEP_COST_KEY
 from office.services import practices as office_practices
 from permits.models.practices import Practice, UpkeepNotice
 from permits.services import practices
@@ -83,7 +85,8 @@ def on_case(request: HttpRequest, case: Case) -> HttpResponse:
 def record(request: HttpRequest, practice: Practice) -> HttpResponse:
     prefetch_related_objects([practice], "responsibilities__party")
     staff, responsible = can_of(request).staff, practice.responsible
-    history = practice.history.select_related("letter", "work__charge", "actor").prefetch_related("documents")
+    entries = practice.history.select_related("letter", "work__charge", "actor").prefetch_related("documents")
+    history = entries.annotate(let_go=PassedOver.exists_for(UPKEEP_COST_KEY, "work"))
     # Those who built the site see what passed while it was theirs, and no later owner's affairs.
     ours = staff or not responsible or bool(responsible.on_case)
     context = {

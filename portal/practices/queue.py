@@ -11,6 +11,8 @@ from cases.access import not_own_case
 from cases.law import law
 from cases.together import Found, Reads, counted
 from cases.words import count, dollars, long_date
+from enforcement.models import PassedOver
+from enforcement.models.remedies import UPKEEP_COST_KEY
 from ordinance.agreements import first_day_modified
 from permits.models.practices import Agreement, Modification, Practice, SpecialCharge, UpkeepNotice, VillageWork
 from portal.area import Link, QueueItem
@@ -26,7 +28,9 @@ def reads(user: User, today: date) -> Reads:
     pending = Modification.objects.filter(not_own_case(user, "agreement__case"), effective_on=None, dropped_on=None)
     ours = Q(state=UpkeepNotice.State.ANSWERED) | Q(due_on__lt=today)
     notices = UpkeepNotice.objects.open().filter(ours, not_own_case(user, "practice__case"))
-    uncharged = VillageWork.objects.filter(charge=None, cents__gt=0, entry__notice__isnull=False)
+    uncharged = VillageWork.objects.filter(
+        ~PassedOver.exists_for(UPKEEP_COST_KEY), charge=None, cents__gt=0, entry__notice__isnull=False
+    )
     unpaid = SpecialCharge.objects.filter(Q(pay_by=None) | Q(pay_by__lt=today), not_own_case(user), steps=None)
     due = visible_to(user).filter(state=Practice.State.IN_SERVICE, next_inspection_on__lte=today + _LOOK_AHEAD)
     return {

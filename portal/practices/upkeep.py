@@ -12,12 +12,13 @@ from cases import clock
 from cases.access import APPLICANT_OR_DESK, CLERK, DESK, FIELD, STAFF, not_own_case
 from cases.law import law, local
 from cases.words import dollars, long_date, sentence
+from enforcement.services import unrecovered
 from permits.models.practices import Practice, SpecialCharge, SpecialChargeStep, UpkeepNotice, VillageWork
 from permits.services import special_charges, upkeep
 from portal.actions import Page, act
 from portal.forms import fields
 from portal.forms.attachments import Attachments
-from portal.forms.base import Form, only_when
+from portal.forms.base import Form, ReasonForm, only_when
 from portal.practices.forms import ask_true_date
 from portal.rules import about, by, can_of, staff_view, user_of
 
@@ -180,6 +181,8 @@ class ChargeForm(Form):
 
 @about(VillageWork, DESK)
 def charge(request: HttpRequest, work: VillageWork) -> HttpResponse:
+    if "nothing" in request.GET:
+        return _recover_nothing(request, work)
     practice = work.entry.practice
     form = ChargeForm(request, case=work.case, initial={"tax_keys": practice.land})
     intro = f"{dollars(work.cents)} for work on {practice.name}. The treasurer gets a statement, and the owner a copy."
@@ -188,6 +191,14 @@ def charge(request: HttpRequest, work: VillageWork) -> HttpResponse:
     return act(
         request, page, form, lambda data: upkeep.charge_for(work, **data, confirmed=form.confirmed, **by(request))
     )
+
+
+def _recover_nothing(request: HttpRequest, work: VillageWork) -> HttpResponse:
+    practice = work.entry.practice
+    intro = f"This takes {dollars(work.cents)} for work on {practice.name} off Today. It can still be charged later."
+    page = Page("Recover nothing", "Record it", practice.get_absolute_url(), intro, "Recorded.")
+    form = ReasonForm(request, "Only staff can read this.", case=work.case)
+    return act(request, page, form, lambda data: unrecovered.let_upkeep_cost_go(work, **data, **by(request)))
 
 
 @staff_view(STAFF)

@@ -2,6 +2,7 @@ from datetime import date
 
 from ordinance.towns import load
 from permits.models.practices import Practice
+from permits.services import upkeep
 from reviews.services import drafts
 from tests.portal.visitor import Visitor, pdf
 from tests.practices import steps
@@ -126,3 +127,23 @@ def test_close_out_pages_take_the_certifier_the_changed_summaries_and_the_cover(
 
 def test_anyone_can_have_the_sample_form(village):
     assert Visitor().open("/sample-agreement.pdf").body.startswith(b"%PDF")
+
+
+def test_work_by_the_village_leaves_today_when_staff_choose_to_recover_nothing(village):
+    pond, clerk = steps.pond_in_service(village), Visitor(village.clerk)
+    notice = steps.require(village, pond)
+    village.go_to(date(2027, 4, 5))
+    done = {"work": "Cleared it.", "notice": notice, **village.by(village.inspector)}
+    work, _ = (upkeep.record_work(pond, cents=cents, **done) for cents in (41_00, 950_00))
+    assert "work cost $41.00" in clerk.open("/")
+    assert "Recover nothing" in clerk.open(pond)
+    page = clerk.open(f"/upkeep-work/{work.pk}/charge/?nothing")
+
+    assert "Staff chose to recover nothing" in page.save(reason="Less than the postage.")
+
+    assert "work cost $41.00" not in clerk.open("/") and "work cost $950.00" in clerk.open("/")
+    owner = Visitor(village.owner)
+    assert "postage" in clerk.open(pond.case) and "postage" not in owner.open(pond.case)
+    assert "recover nothing" not in owner.open(pond)
+    page = clerk.open(f"/upkeep-work/{work.pk}/charge/").send_letter()  # Nothing was promised.
+    assert "Special charge SC-2027-0001" in page and "recover nothing" not in page
