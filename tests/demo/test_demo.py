@@ -9,6 +9,7 @@ from accounts.refusals import NotAllowed, Refused
 from cases import clock
 from cases.access import places_of
 from cases.models import Case, Event, Letter, Mail, Office
+from enforcement.models import Appeal, Citation
 from office import postman
 from office.demo import build
 from office.demo.calendar import move_today
@@ -54,6 +55,8 @@ def test_it_has_every_state_and_the_same_queue_on_any_day(demo, monkeypatch, day
     assert values(Application, "kind") == set(Kind)
     assert values(Permit, "state") == set(Permit.State.values)
     assert values(Assurance, "state") == set(Assurance.State.values)
+    assert values(Appeal, "state") == {"hearing_set", "affirmed", "variance"}
+    assert {(each.outcome, each.deposited_cents) for each in Citation.objects.all()} == {("", 0), ("no_contest", 30000)}
 
     running = Application.objects.filter(state=State.IN_REVIEW, kind__in=ON_THE_CLOCK, extended_to=None)
     assert sorted(each.clock.days_left(day) for each in running) == [1, 2, 5, 5, 10, 15, 17]

@@ -1,4 +1,4 @@
-"""An unpermitted site that is cited, emergency work, two appeals and a revoked permit. The amounts are examples."""
+"""An unpermitted site, citations, emergency work, appeals and a revoked permit. The amounts are examples."""
 
 from collections.abc import Generator
 from datetime import datetime, time, timedelta
@@ -9,7 +9,7 @@ from accounts.models import User
 from cases import files
 from cases.models import Document
 from enforcement.letters.citations import Charge
-from enforcement.models import Violation
+from enforcement.models import Appeal, Violation
 from enforcement.services import (
     appeals,
     citations,
@@ -150,19 +150,23 @@ def emergency_under_appeal(stage: Stage) -> Story:
 
 
 def _neighbor_appeals(job: Folder) -> Story:
-    stage = job.stage
     yield 50
     filing = appeals.Filing("The new drive will send its water onto my lot.", job.permit.versions.get().letter)
     neighbor = appeals.Appellant("aggrieved", "Owen Platt", f"910 Marsh Road\n{TOWN}")
     appeal = appeals.file_on_case(job.case, filing, neighbor, **job.as_clerk)
+    ruling = Ruling("affirmed", "The plans drain the drive to the road ditch, away from the appellant's lot.")
+    yield from go_before_the_board(job, appeal, ruling, heard_ago=33)
+
+
+def go_before_the_board(job: Folder, appeal: Appeal, ruling: Ruling, *, heard_ago: int) -> Story:
+    stage = job.stage
     hearings.send_record(appeal, **job.as_clerk)
-    heard_on = stage.ago(33)
+    heard_on = stage.ago(heard_ago)
     at = datetime.combine(heard_on, time(18), stage.now.tzinfo)
     hearings.set_hearing(appeal, at=at, place="Village Hall", **job.as_clerk)
-    yield 32
+    yield heard_ago - 1
     first, second = (heard_on - timedelta(weeks=weeks) for weeks in (2, 1))
     hearings.record_publication(appeal, newspaper="Example Times", first_on=first, second_on=second, **job.as_clerk)
-    ruling = Ruling("affirmed", "The plans drain the drive to the road ditch, away from the appellant's lot.")
     hearings.decide(appeal, ruling, on=heard_on, **job.as_clerk)
 
 
@@ -174,10 +178,22 @@ def revoked_and_referred(stage: Stage) -> Story:
     violation = _fence_down(job, "The silt fence is down, and soil has spread over Marsh Road.")
     repair = {"place": "Marsh Road at the drive", "reasons": "Trucks have tracked soil 300 feet.", "work": "Sweep it."}
     order = orders.order_repair(violation, is_public=True, due_on=stage.day, **repair, **stage.by(stage.inspector))
+    court_at = datetime.combine(stage.ago(12), time(18), stage.now.tzinfo)
+    allegations = "Left the silt fence down, so that soil spread over Marsh Road."
+    charge = Charge(violation.responsible.get(), allegations, stage.now, job.case.address, court_at)
+    cited = citations.cite(violation, charge, **stage.by(stage.inspector))
     yield 28
+    deposit = cited.deposit_cents
+    citations.take_deposit(
+        cited, cents=deposit, payer=owner.name, method="Check 2217", statement_signed=True, **job.as_clerk
+    )
     orders.lift(order, reason="The road is clean.", **stage.by(stage.inspector))
     violations.close(violation, finding="The fence is up again.", **stage.by(stage.inspector))
     yield 11
+    plea = "She did not appear, and the court accepted the deposit."
+    citations.record_outcome(
+        cited, outcome="no_contest", judgment_cents=deposit, note=plea, on=court_at.date(), **job.as_clerk
+    )
     violation = _fence_down(job, "The silt fence has been taken out, and soil is reaching the marsh.")
     reasons = "This is the second failure, and the holder has said that the fence will not go back."
     due_on = stage.today + timedelta(days=7)

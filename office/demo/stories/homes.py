@@ -4,9 +4,12 @@ from datetime import timedelta
 
 from cases.models import Hold
 from cases.services import account, holds, invitations, notes
+from enforcement.services import appeals
+from enforcement.services.appeal_effects import Ruling
 from office.demo.cast import APPLICANT, Owner
 from office.demo.folder import PERMIT_OUTLASTS_WORK, Folder
 from office.demo.stage import TODAY, Stage, Story
+from office.demo.stories.enforcement import go_before_the_board
 from ordinance.screening import Need
 from reviews.answers import Answers
 from reviews.models import ChecklistMark
@@ -154,7 +157,7 @@ def withdrawn_and_refunded(stage: Stage) -> Story:
     account.refund(job.case, cents=fee.cents, payee=owner.name, reason="Application withdrawn", **job.as_clerk)
 
 
-def disapproved(stage: Stage) -> Story:
+def disapproved_then_varied(stage: Stage) -> Story:
     yield 37
     owner = Owner("Derek Malone", "15 Cattail Point", 27)
     job = _small_job(stage, owner, "storage barn", 9500, "Fill the low corner and build a barn.", fill_cu_yd=650)
@@ -164,7 +167,25 @@ def disapproved(stage: Stage) -> Story:
     yield 30
     job.comment("The fill would block the swale and back water onto the lot next door.", "195-9C(17)", on="sketch")
     job.comment("The plan has nothing to keep the steep face of the fill from washing out.", "195-9C(5)")
-    decisions.disapprove(job.application, **job.as_reviewer)
+    letter = decisions.disapprove(job.application, **job.as_reviewer)
+    yield 24
+    grounds = "The low corner is the only ground outside the setbacks. I can pipe the swale under the fill."
+    appellant = appeals.Appellant.of_party(job.case.parties.get(role="owner"))
+    appeal = appeals.file_on_case(
+        job.case, appeals.Filing(grounds, letter, seeks_variance=True), appellant, **job.as_filer
+    )
+    ruling = Ruling(
+        "variance",
+        "The swale may be filled if its water is carried under the fill.",
+        conditions=["Lay an 18-inch culvert in the swale before filling.", "Cover the face of the fill with mat."],
+        findings={
+            "public_interest": "With the culvert, no water backs onto the lot next door.",
+            "special_conditions": "The swale crosses the only ground that lies outside the setbacks.",
+            "hardship": "Without the fill, no part of the lot can take a building.",
+        },
+        sets_aside=True,
+    )
+    yield from go_before_the_board(job, appeal, ruling, heard_ago=3)
 
 
 def expired_with_a_hold(stage: Stage) -> Story:
@@ -201,6 +222,6 @@ STORIES = [
     approved_by_silence,
     lapse_corrected,
     withdrawn_and_refunded,
-    disapproved,
+    disapproved_then_varied,
     expired_with_a_hold,
 ]
