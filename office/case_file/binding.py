@@ -81,7 +81,8 @@ def _bindable(part: Part) -> Part:
     except Exception:  # Damage surfaces from pypdf as almost any kind of error.
         pass
     notice = {"type": "text", "text": f"{part.title} could not be bound in. The original is on the case."}
-    return Part(part.title, render_pdf(letter_html({"title": "Exhibit left out", "blocks": [notice]})), ours=True)
+    html = letter_html({"title": "Exhibit left out", "blocks": [notice], "bound": True})
+    return Part(part.title, render_pdf(html), ours=True)
 
 
 def _number(joined: Joined, footer: str) -> None:

@@ -73,7 +73,7 @@ class Parts:
         return [section for section in (*sections, letters, exhibits) if section.parts]
 
     def _render(self, text: Text, *, regarding: bool = False) -> bytes:
-        content = lay_out(text, case=self.case, dated=day_of(self.now))
+        content = {**lay_out(text, case=self.case, dated=day_of(self.now)), "bound": True}
         return render_pdf(letter_html(content if regarding else {**content, "regarding": []}))
 
     def _chronology(self) -> list[Block]:

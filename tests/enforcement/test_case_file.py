@@ -1,3 +1,4 @@
+import re
 from datetime import date
 from io import BytesIO
 
@@ -66,7 +67,8 @@ def test_the_two_forms_of_the_case_file(village):
         marks = dict(outline(PdfReader(BytesIO(pdf))))
         assert {"Chronology", "Proof of service", "Photos", "Letters", "survey.pdf"} < set(marks)
         notice_page = marks["Notice of violation V-2027-0001, March 1, 2027"]
-        assert "This site is in violation" in pages[notice_page]
+        assert "This site is in violation" in pages[notice_page] and "Page 1 of" in pages[notice_page]
+        assert not any(re.search(r"Page \d+ of", page) for page in pages[: marks["Letters"]])
         assert f"Notice of violation V-2027-0001, March 1, 2027 {notice_page + 1}" in " ".join(pages[:2])
 
     for kind in ("private notes", "people who made complaints", "attorney", "date of birth", "code for online access"):
@@ -114,3 +116,4 @@ def test_a_damaged_exhibit_and_long_contents_leave_the_page_numbers_right():
     pages = steps.pages_of(pdf)
     assert asked[-1] == [("Exhibits", 4), ("· torn.pdf", 4), ("· map.pdf", 5)]
     assert "torn.pdf could not be bound in" in pages[3] and pages[5] == "F: page 6 of 6"
+    assert "Page 1 of 1" not in pages[3]
