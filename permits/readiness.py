@@ -14,6 +14,7 @@ from cases.words import dollars, listed
 from ordinance.law import Entry
 from permits.dues import Dues, dues_in, dues_of, dues_reads
 from permits.models import AssuranceEntry, Permit, ReleaseFinding
+from permits.models.permit import assurance_owed
 from permits.models.practices import Agreement, Practice
 
 VERIFICATION, PLANTINGS, FINAL_INSPECTION, AGREEMENT = "verification", "plantings", "final_inspection", "agreement"
@@ -33,15 +34,13 @@ def before_issue(case: Case, *, engineer_waived: bool, assurance_cents: int, hel
 
 def _before_issue(dues: Dues, engineer_waived: bool, assurance_cents: int, held_cents: int) -> list[Requirement]:
     """195-8B(1): the fee, the assurance, the responsible parties, and no hold."""
-    owing, short = dues.cents, assurance_cents - held_cents
+    owing, short = dues.cents, assurance_owed(assurance_cents, held_cents)
     needed = [Party.Role.CONTRACTOR, *([] if engineer_waived else [Party.Role.ENGINEER])]
     unnamed = listed(f"the {role.label.lower()}" for role in needed if role not in dues.named)
     held = f"{dollars(held_cents)} received." if assurance_cents else "None required."
     return [
         Requirement("fee", "Fees", owing <= 0, f"Pay {dollars(owing)}." if owing > 0 else "Nothing is due."),
-        Requirement(
-            "assurance", "Financial assurance", short <= 0, f"Provide {dollars(short)}." if short > 0 else held
-        ),
+        Requirement("assurance", "Financial assurance", not short, f"Provide {dollars(short)}." if short else held),
         Requirement(
             "contacts",
             "Responsible parties",

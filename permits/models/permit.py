@@ -10,6 +10,10 @@ from cases.models import Case, Document, Letter
 from cases.models.index import Indexed, IndexedQuerySet, Line, Part
 
 
+def assurance_owed(required_cents: int | None, held_cents: int) -> int:
+    return max((required_cents or 0) - held_cents, 0)
+
+
 class PermitQuerySet(IndexedQuerySet["Permit"]):
     def past_expiry(self, today: date) -> "PermitQuerySet":
         return self.filter(state=Permit.State.ACTIVE, expires_on__lt=today)
@@ -80,7 +84,7 @@ class Permit(FSMModelMixin, Indexed):
 
     @property
     def assurance_owed_cents(self) -> int:
-        return max((self.assurance_cents or 0) - self.held_cents, 0) if self.is_open else 0
+        return assurance_owed(self.assurance_cents, self.held_cents) if self.is_open else 0
 
     @property
     def is_open(self) -> bool:

@@ -13,6 +13,7 @@ from cases.words import listed, long_date
 from ordinance.review import Kind
 from permits.dues import Dues, dues_in, dues_reads
 from permits.models import Permit, ReleaseFinding, ShorelandPermit
+from permits.models.permit import assurance_owed
 from permits.readiness import Progress, progress_in, progress_reads
 from permits.services import shoreland
 from reviews.models import Application, InformationRequest
@@ -179,7 +180,7 @@ def of_permit(progress: Progress, today: date) -> Standing:
             if not expires:
                 text, turn = "Approved by law, so work may go ahead. The office has yet to set its expiry date.", OFFICE
                 task = "Approved by law: set its expiry date and any assurance"
-            if progress.held_cents < (permit.assurance_cents or 0):
+            if assurance_owed(permit.assurance_cents, progress.held_cents):
                 to_do, turn = ["Provide the financial assurance that the permit requires."], APPLICANT
             action = close_out
         case Permit.State.EXPIRED:

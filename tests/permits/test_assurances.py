@@ -4,8 +4,11 @@ import pytest
 
 from cases.models.permanent import RecordIsPermanent
 from cases.services import account
+from permits.services.assurances import receiving
 from tests.cases.steps import at_once, charge, refusals, refused, text_of
 from tests.permits.steps import approved, issue, receive, secured, settle_conditions, terminate
+from tests.portal.visitor import Visitor
+from tests.village import fresh
 
 CREDIT = {"form": "letter_of_credit", "issuer": "Sample Bank", "reference": "LC-7"}
 
@@ -95,3 +98,13 @@ def test_closing_one_phase_leaves_the_other_phases_assurance_held(village):
     settle_conditions(village, first)
     terminate(village, first)
     assert (first.held_cents, second.held_cents) == (0, 3000000)
+
+
+@pytest.mark.parametrize(("more", "owed"), [(0, False), (1, True)])
+def test_the_holder_of_a_permit_in_force_is_asked_for_any_cent_still_owed(village, more, owed):
+    permit = secured(village)
+    if more:
+        details = {"cents": more, "estimate_cents": 600000, "reason": "A larger pond."}
+        receiving.require_more(permit, **details, **village.by(village.clerk))
+    assert fresh(permit).assurance_owed_cents == more
+    assert ("Provide the financial assurance" in Visitor(village.owner).open(permit.case)) == owed
