@@ -1,20 +1,19 @@
 """The inspection log: making an entry, reading it, and printing the whole."""
 
-from io import BytesIO
 from typing import Any
 
 from django.conf import settings
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.http import FileResponse, Http404, HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
+from django.shortcuts import redirect, render
 from django.utils import timezone
 
 from accounts.refusals import Refused
 from cases import clock, photos
-from cases.access import ANYONE_ON_CASE, FIELD, can_open_document
+from cases.access import ANYONE_ON_CASE, FIELD
 from cases.law import law, local
-from cases.models import Case, Delivery, Document
+from cases.models import Case, Delivery
 from permits.letters.site import findings_table, inspection_facts, inspection_log
 from permits.models.construction import Inspection, LogPlace
 from permits.services import site_log
@@ -24,12 +23,10 @@ from portal import rescue
 from portal.actions import Page, act, show
 from portal.construction.inspection_form import InspectionForm
 from portal.construction.site import site_url
-from portal.downloads import send_file, send_handout
+from portal.downloads import send_handout
 from portal.forms import fields
 from portal.forms.base import HOLDER_READS, Form, ReasonForm, only_when, side_by_side
-from portal.rules import about, by, public, signed_in, user_of
-
-_SIZES = {"small": photos.THUMBNAIL, "large": photos.LARGE}
+from portal.rules import about, by, public
 
 
 @about(Case, HOLDER_OR_FIELD)
@@ -107,14 +104,6 @@ def whole_log(request: HttpRequest, case: Case) -> HttpResponse:
     entries = case.site_inspections.select_related("strike").reverse()
     paged = Paginator(entries, 50).get_page(request.GET.get("page"))
     return render(request, "construction/log.html", {"case": case, "paged": paged})
-
-
-@signed_in
-def photo(request: HttpRequest, pk: int, size: str) -> FileResponse:
-    document = get_object_or_404(Document, pk=pk)
-    if size not in _SIZES or not can_open_document(user_of(request), document):
-        raise Http404
-    return send_file(BytesIO(photos.reduced(document, _SIZES[size])), f"Photo {pk}.jpg", shown_as="image/jpeg")
 
 
 class ExportForm(Form):

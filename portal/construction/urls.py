@@ -35,7 +35,6 @@ urlpatterns = [
     path("inspect/<slug:number>/village/", inspections.village_inspection, name="village_inspection"),
     path("site-inspections/<int:pk>/", inspections.inspection, name="site_inspection"),
     path("site-inspections/<int:pk>/strike/", inspections.strike, name="strike_inspection"),
-    path("site-photos/<int:pk>/<slug:size>/", inspections.photo, name="site_photo"),
     path("site-notices/<int:pk>/", notices.answer_notice, name="answer_site_notice"),
     path("site-repairs/<int:pk>/done/", upkeep.complete_repair, name="complete_site_repair"),
     path("site-repairs/<int:pk>/ask/", upkeep.ask_for_time, name="ask_repair_time"),

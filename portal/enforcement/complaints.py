@@ -34,7 +34,7 @@ def complaint(request: HttpRequest, pk: int) -> HttpResponse:
 
 @signed_in
 def photo(request: HttpRequest, pk: int) -> FileResponse:
-    """A reduced copy that any browser can show, of evidence or of a complaint's photo."""
+    """A reduced copy that any browser can show, of a photo from an inspection, a violation or a complaint."""
     found, user = get_object_or_404(Document, pk=pk), user_of(request)
     allowed = can_open_document(user, found) or complaints.visible_to(user).filter(photos=found).exists()
     if not (allowed and photos.is_photo(found)):

@@ -36,7 +36,7 @@ ROUTES = [
     Route("waive_engineer", REVIEWER, PERMIT),
     Route("site_inspection", ON_CASE, "{entry.pk}"),
     Route("strike_inspection", FIELD, "{entry.pk}"),
-    Route("site_photo", ON_CASE, "{photo.pk}", "small"),
+    Route("evidence_photo", ON_CASE, "{photo.pk}"),
     Route("answer_site_notice", FIELD, "{notice.pk}"),
     *each(HOLDER_OR_FIELD, "complete_site_repair ask_repair_time", "{repair.pk}"),
     Route("extend_site_repair", FIELD, "{repair.pk}"),
