@@ -51,6 +51,7 @@ def permit_letter(permit: Permit, *, version: int, reason: str) -> Text:
         number=permit.number,
         chapter=law().chapter,
         deemed=permit.deemed,
+        expired=permit.state == Permit.State.EXPIRED,
         version=version,
         revised=reason if version > 1 else None,
         issued_on=permit.issued_on,

@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from django.urls import reverse
 
 from cases.together import Found, Reads, grouped
-from cases.words import listed, long_date
+from cases.words import dollars, listed, long_date
 from ordinance.review import Kind
 from permits.dues import Dues, dues_in, dues_reads
 from permits.models import Permit, ReleaseFinding, ShorelandPermit
@@ -109,6 +109,8 @@ def of_application(
         case State.IN_REVIEW if not application.has_legal_clock:
             due, turn = long_date(application.clock.due_on), OFFICE
             text = f"The office aims to answer by {due}. It is not approved until the office says so in writing."
+            if application.kind in (Kind.AMENDMENT, Kind.TRANSFER) and dues.cents > 0:
+                text += f" It cannot be approved until the {dollars(dues.cents)} that is due is paid."
         case State.IN_REVIEW:
             silence = "it is approved by law" if application.silence_approves() else "the project may go on without it"
             due = long_date(application.clock.due_on)

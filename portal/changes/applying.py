@@ -33,9 +33,11 @@ TITLES = {
 
 def _advice(permit: Permit, kind: Kind) -> str:
     if kind is Kind.AMENDMENT and permit.expires_on:
-        last_day = last_day_to_amend(permit.expires_on, law())
-        late = " That day has passed, so this will be marked late." if last_day < clock.today() else ""
-        return f"The permit runs through {long_date(permit.expires_on)}. Ask by {long_date(last_day)}.{late}"
+        last_day, today = last_day_to_amend(permit.expires_on, law()), clock.today()
+        runs = f"The permit {'ran' if permit.expires_on < today else 'runs'} through {long_date(permit.expires_on)}."
+        if last_day < today:
+            return f"{runs} A request received after {long_date(last_day)} is marked late, but still reviewed."
+        return f"{runs} Ask by {long_date(last_day)}."
     if kind is Kind.TRANSFER:
         covers = "It covers every open permit on this case, and takes effect only when we verify it in writing."
         secured = "The new landowner must give their own financial assurance first."

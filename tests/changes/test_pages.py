@@ -2,11 +2,13 @@ from datetime import date
 
 import pytest
 
+from ordinance.review import Kind
 from permits.models import Permit
 from permits.services import issuance
 from permits.terms import Terms
 from reviews.models import Application
-from tests.changes.support import secured_permit
+from tests.cases.steps import pay, text_of
+from tests.changes.support import SALE, apply_for, secured_permit, set_fee
 from tests.permits.steps import receive
 from tests.portal.visitor import Visitor
 from tests.village import fresh
@@ -36,6 +38,26 @@ def test_a_holder_asks_for_time_corrects_the_request_and_gets_it(village, permit
 
     assert (fresh(permit).expires_on, fresh(permit).special_conditions) == (date(2028, 7, 31), ["Mulch by November 1."])
     assert "Version 1" in owner.open(permit) and "Version 2" in owner.open(permit)
+
+
+@pytest.mark.parametrize("kind", [Kind.AMENDMENT, Kind.TRANSFER])
+def test_a_holder_is_told_that_approval_waits_for_the_fee(village, permit, kind):
+    set_fee(village, kind, 75_00)
+    application, owner = apply_for(village, permit, kind, **SALE), Visitor(village.owner)
+    assert "cannot be approved until the $75.00 that is due is paid" in owner.open(application)
+    pay(village, permit.case, 75_00)
+    assert "cannot be approved until" not in owner.open(application)
+
+
+def test_after_expiry_the_form_and_the_renewed_permit_tell_the_dates_truly(village, permit):
+    village.go_to(date(2028, 1, 3))
+    page = Visitor(village.owner).open(permit, "apply/amendment/")
+    assert "The permit ran through December 31, 2027. A request received after December 17, 2027 is marked late" in page
+    page.save(requested_expiry="6/30/28", change="Wet fall.", signer="Olive Owner")
+    Visitor(village.reviewer).open(latest(), "approve/").send_letter()
+
+    text = text_of(permit.versions.get(number=2).letter)
+    assert "In force from: March 1, 2027" in text and "from today" not in text
 
 
 def test_a_refused_request_comes_back_filled_in(village, permit):

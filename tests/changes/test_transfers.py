@@ -131,3 +131,15 @@ def test_an_involuntary_transfer_ends_the_former_owners_own_transfer_request(vil
 
     with pytest.raises(Refused, match="changed hands"):
         approve(village, application)
+
+
+def test_the_new_holder_of_an_expired_permit_is_not_invited_to_start_work(village):
+    permit = village.approve_permit(village.file())
+    village.go_to(date(2028, 2, 1))
+    transfers.record_involuntary(
+        permit.case, owner=BUYER, cause="Death", on=date(2028, 1, 20), **village.by(village.clerk)
+    )
+
+    first, second = (text_of(each.letter) for each in permit.versions.all())
+    assert "before work starts, and post" in first and "This permit has expired" not in first
+    assert "before work starts, and post" not in second and "This permit has expired" in second
