@@ -56,6 +56,7 @@ def test_a_renewal_takes_back_unsent_warnings_and_starts_them_over(village):
 
 def test_a_released_instrument_gets_no_warning(village):
     permit = in_force(village, **CREDIT)
+    assert list(assurance_watch.cases_due(date(2027, 9, 25))) == [permit.case]
     settle_conditions(village, permit)
     terminate(village, permit)
     assert list(assurance_watch.cases_due(date(2027, 9, 25))) == []

@@ -120,7 +120,8 @@ def test_only_staff_see_the_flag_and_the_referral_lists_what_is_at_stake(village
     pages = ("/", case.get_absolute_url(), reverse("assurances", args=[case.number]))
     assert all("bankruptcy" in desk.get(page, follow=True).text for page in pages)
     desk.force_login(village.owner)
-    assert not any("ankruptcy" in desk.get(page, follow=True).text for page in pages)
+    seen = [desk.get(page, follow=True).text for page in pages]
+    assert all(case.name in text and "ankruptcy" not in text for text in seen)
 
 
 def test_more_assurances_and_notices_cost_the_tab_no_more_queries(village):

@@ -82,11 +82,15 @@ def test_an_unused_share_is_returned_less_unpaid_fees_but_not_under_a_hold(villa
         releases.release_unused(case.assurances.get(), reason="Again.", **clerk(village))
 
 
-@pytest.mark.parametrize(("own", "later"), [(100001, 0), (0, 100), (100, -1), (-5, 0)])
-def test_shares_above_what_is_required_or_for_no_permit_are_refused(village, own, later):
+@pytest.mark.parametrize(
+    ("own", "later", "why"),
+    [(100001, 0, r"Only \$1,000.00"), (0, 100, "at least one permit"), (100, -1, "above zero"), (-5, 0, "above zero")],
+)
+def test_shares_above_what_is_required_or_for_no_permit_are_refused(village, own, later, why):
     case = village.file().case
-    with refused("."):
-        share_out(village, case, {phase(village, case, 100000): own, None: later})
+    permit = phase(village, case, 100000)
+    with refused(why):
+        share_out(village, case, {permit: own, None: later})
     assert not case.assurances.exists()
 
 

@@ -179,7 +179,7 @@ def test_after_an_outage_one_true_reminder_goes(village, permit):
 def test_a_holder_who_has_asked_for_more_time_is_not_reminded(village, permit):
     village.go_to(date(2027, 11, 16))
     apply_for(village, permit, Kind.AMENDMENT, requested_expiry=NEXT_JUNE)
-    tasks.sweep()
+    assert tasks.sweep() == 0
     assert reminders(permit) == []
 
 

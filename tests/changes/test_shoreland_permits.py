@@ -88,5 +88,5 @@ def test_such_a_lot_must_say_what_it_will_do_and_cannot_grow(village):
 def test_silence_never_grants_a_shoreland_permit(village):
     application = lot(village, ("House", 1200))
     village.go_to(date(2027, 9, 1))
-    tasks.sweep()
+    assert tasks.sweep() == 0
     assert fresh(application).state == "in_review"

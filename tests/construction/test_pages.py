@@ -150,7 +150,7 @@ def test_more_sites_cost_the_list_no_more_queries(village, permit, client):
 
     def queries():
         with CaptureQueriesContext(connection) as made:
-            client.get(reverse("sites"))
+            assert permit.case.name in client.get(reverse("sites")).text
         return len(made)
 
     with_one, other = queries(), permitted(village)

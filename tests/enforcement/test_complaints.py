@@ -69,6 +69,7 @@ def test_nobody_on_the_case_learns_who_complained(village, permit):
         visitor = Visitor(user)
         pages = [visitor.open(case, rest) for rest in ("", "documents/", "enforcement/")]
         pages += [visitor.open(each) for each in (violation, letter, "/", "/office/enforcement/?closed")]
+        assert [each.status for each in pages[:-1]] == [200] * 6  # The office's list is closed to the owner.
         seen = b" ".join(each.body for each in pages).decode().lower()
         assert [word for word in ("nora", "555-0199", "porch", complaint.number.lower()) if word in seen] == []
         for where in (complaint, picture, reverse("evidence_photo", args=[picture.pk])):

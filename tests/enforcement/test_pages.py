@@ -44,7 +44,8 @@ def test_each_remedy_through_its_page(village, permit, violation):
     reviewer.open(violation, "evidence/").save(note="Still muddy.")
     reviewer.open(violation, "change/").save(requirement="195-8A(8)")
     assert "Filed in circuit court." in reviewer.open(violation)
-    assert "attorney" not in Visitor(village.owner).open(violation)
+    seen = Visitor(village.owner).open(violation)
+    assert "Again and again." in seen and "attorney" not in seen
 
     reviewer.open(f"/orders/{violation.orders.get(kind='revocation').pk}/lift/").send_letter(reason="Stable.")
     assert fresh(permit).state == "active"

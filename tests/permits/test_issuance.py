@@ -179,7 +179,7 @@ def test_voiding_a_permit_returns_its_assurance(village):
 def test_a_permit_lasts_through_its_last_day_and_expires_with_exactly_one_notice(village):
     permit = secured(village)
     village.go_to(date(2027, 12, 31), time(23, 59))
-    tasks.sweep()
+    assert tasks.sweep() == 0
     assert fresh(permit).state == "active"
 
     for day in (3, 4, 5):
