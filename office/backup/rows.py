@@ -5,6 +5,7 @@ import json
 from collections.abc import Callable, Iterable, Iterator
 from datetime import date, time, timedelta
 from decimal import Decimal
+from itertools import chain, islice
 from typing import IO, Any
 from uuid import UUID
 
@@ -51,8 +52,9 @@ def load(model: type[Model], columns: list[str], lines: Iterable[bytes]) -> None
                     for row in rows():
                         copy.write_row(row)
             else:
-                marks = ", ".join(["%s"] * len(columns))
-                cursor.executemany(f"INSERT INTO {table} VALUES ({marks})", rows())  # type: ignore[arg-type]
+                insert, left = f"INSERT INTO {table} VALUES ({', '.join(['%s'] * len(columns))})", rows()
+                for first in left:  # In batches, since Django keeps every row of a call until it ends.
+                    cursor.executemany(insert, chain([first], islice(left, _ROWS_AT_ONCE)))  # type: ignore[arg-type]
     except (DataError, IntegrityError) as error:
         # PostgreSQL is stricter than SQLite. It names the line itself, unless its driver objected first.
         where = "" if "COPY" in str(error) else f", line {number}"

@@ -1,11 +1,14 @@
 import gzip
 import random
 import tarfile
+import tracemalloc
 import zipfile
 
 import pytest
 from django.core.management import CommandError
 
+from cases.models.office import Logo
+from office.backup import rows
 from tests.backup.steps import FIRST_FORMAT, command, rewrite
 
 
@@ -71,3 +74,14 @@ def test_other_files_are_refused_as_what_they_are(tmp_path):
 )
 def test_right_checksums_do_not_excuse_the_wrong_contents(tmp_path, change, told):
     assert told in refusal_of(rewrite(FIRST_FORMAT, tmp_path / "other.tar", change))
+
+
+def test_a_table_is_loaded_without_being_held_in_memory(db):
+    lines = (b'[%d,"%s"]' % (key, b"x" * 10_000) for key in range(1, 2002))
+    tracemalloc.start()
+    try:
+        rows.load(Logo, ["id", "source"], lines)
+        assert tracemalloc.get_traced_memory()[1] < 5_000_000  # The table is 20 MB.
+    finally:
+        tracemalloc.stop()
+    assert Logo.objects.count() == 2001
