@@ -61,7 +61,7 @@ def letterhead(office: Office) -> dict[str, Any]:
         "address": lines(office.address),
         "phone": office.phone,
         "email": office.email,
-        "web": office.public_url.partition("://")[2].rstrip("/"),
+        "web": (office.printed_link("") or "").partition("://")[2],
     }
 
 
@@ -78,7 +78,7 @@ def is_appealable(text: Text) -> bool:
 def _with_how_to_appeal(text: Text, office: Office, dated: date) -> list[Block]:
     if not is_appealable(text):
         return text.blocks
-    link, last_day = office.link("/appeal/"), AppealLimit.last_day(dated)
+    link, last_day = office.printed_link("/appeal/"), AppealLimit.last_day(dated)
     right, *how = say.beside(text, "how_to_appeal", link=link, last_day=last_day).blocks
     after = text.blocks.index(right) + 1
     return [*text.blocks[:after], *how, *text.blocks[after:]]

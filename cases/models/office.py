@@ -1,3 +1,6 @@
+from ipaddress import ip_address
+from urllib.parse import urlsplit
+
 from django.conf import settings
 from django.db import models
 
@@ -85,6 +88,20 @@ class Office(models.Model):
 
     def link(self, path: str) -> str:
         return self.public_url.rstrip("/") + path
+
+    @property
+    def is_local_only(self) -> bool:
+        """Whether a real office's web address leads each reader to their own computer, as its first one does."""
+        host = urlsplit(self.public_url).hostname or ""
+        try:
+            local = ip_address(host).is_loopback or ip_address(host).is_unspecified
+        except ValueError:
+            local = host == "localhost"
+        return local and not self.is_demo
+
+    def printed_link(self, path: str) -> str | None:
+        """None if a reader outside the office could not open it."""
+        return self.link(path) if self.public_url and not self.is_local_only else None
 
 
 class ClosedDay(models.Model):

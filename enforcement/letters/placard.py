@@ -9,5 +9,6 @@ from enforcement.models import Order
 
 def placard(order: Order) -> bytes:
     office = Office.load()
-    context = {"order": order, "case": order.case, "office": office, "link": office.link("/register/stop-work-orders/")}
+    link = office.printed_link("/register/stop-work-orders/")
+    context = {"order": order, "case": order.case, "office": office, "link": link}
     return render_pdf(render_to_string("letters/stop_work_placard.html", context))

@@ -31,7 +31,7 @@ def about(violation: Violation, *more: list[str]) -> dict[str, Any]:
         "facts": [row for row in rows if row[1]],
         "description": violation.description,
         "permitted": violation.permit is not None,
-        "link": Office.load().link(violation.get_absolute_url()),
+        "link": Office.load().printed_link(violation.get_absolute_url()),
         **_daily_range(),
     }
 

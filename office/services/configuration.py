@@ -5,9 +5,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime
-from ipaddress import ip_address
 from typing import Any
-from urllib.parse import urlsplit
 
 from django.core.mail import EmailMessage
 from django.db import transaction
@@ -108,16 +106,6 @@ def reopen(closed: ClosedDay, *, actor: User) -> None:
     ADMINISTRATOR.require(actor)
     closed.delete()
     record_change(Subject.CALENDAR, f"Removed the closed day {long_date(closed.day)}: {closed.name}", actor=actor)
-
-
-def is_local_only(office: Office) -> bool:
-    """Whether a real office's web address leads each reader to their own computer, as the one it starts with does."""
-    host = urlsplit(office.public_url).hostname or ""
-    try:
-        local = ip_address(host).is_loopback or ip_address(host).is_unspecified
-    except ValueError:
-        local = host == "localhost"
-    return local and not office.is_demo
 
 
 @dataclass(frozen=True)

@@ -31,9 +31,11 @@ def placard(permit: Permit) -> Text:
     office = Office.load()
     if not permit.issued_on or permit.state != Permit.State.ACTIVE:
         raise Refused("Only a permit that is in force has a placard.")
-    if not office.public_url:
-        raise Refused("The placard's QR code needs this portal's web address. An administrator sets it in Settings.")
-    address = office.link(f"/status/{permit.number}/")
+    if not (address := office.printed_link(f"/status/{permit.number}/")):
+        raise Refused(
+            "The placard's QR code needs a web address for this portal that the public can open. "
+            "An administrator sets it in Settings."
+        )
     # Level Q can be read though a quarter of it is muddy.
     code = segno.make_qr(address, error="q").svg_data_uri(scale=12, light="white")
     facts = [

@@ -42,6 +42,6 @@ def about(kind: str, practice: Practice, **facts: object) -> Text:
         name=practice.name,
         practice=[row for row in rows if row[1]],
         has_agreement=bool(practice.recorded_agreement),
-        apply_at=office.link(f"{practice.get_absolute_url()}apply/") if office.public_url else None,
+        apply_at=office.printed_link(f"{practice.get_absolute_url()}apply/"),
         **facts,
     )

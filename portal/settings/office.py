@@ -38,7 +38,7 @@ class SettingsForm(Form):
 def index(request: HttpRequest) -> HttpResponse:
     context = {
         "tasks": configuration.setup_tasks(clock.now()),
-        "local_only": configuration.is_local_only(Office.load()),
+        "local_only": Office.load().is_local_only,
         "parameter_file": settings.TOWN_PARAMETERS,
     }
     return render(request, "settings/index.html", context)

@@ -10,7 +10,7 @@ from django.urls import reverse
 from accounts.models import Role, User
 from cases.access import ADMINISTRATOR
 from cases.models import Office
-from office.services import configuration, staff
+from office.services import staff
 from portal.actions import Page, act
 from portal.case.people import hand_over_link
 from portal.forms import fields
@@ -56,7 +56,7 @@ def invite(request: HttpRequest) -> HttpResponse:
         hand_over_link(request, data["email"], reverse("join_staff", args=[staff.invite(**data, **by(request))]))
 
     intro = ""
-    if configuration.is_local_only(Office.load()):
+    if Office.load().is_local_only:
         intro = "Until the office has a public web address, the link opens only on the computer that runs Stormdesk."
     page = Page("Invite a member of staff", "Send the invitation", reverse("settings_staff"), intro)
     return act(request, page, InvitationForm(request), send)

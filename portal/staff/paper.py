@@ -14,7 +14,6 @@ from cases.access import DESK
 from cases.law import law
 from cases.models import Case, Office
 from cases.words import long_date
-from office.services.configuration import is_local_only
 from ordinance.review import Kind
 from ordinance.submittals import Submittal
 from portal.actions import Page, act
@@ -174,7 +173,7 @@ class PaperForm(SiteAndOwnerForm):
             received_on=data["received_on"],
             case=self.case,
             confirmed=self.confirmed,
-            with_code=not is_local_only(Office.load()),
+            with_code=not Office.load().is_local_only,
             **by(self.request),
         )
         due = long_date(application.clock.due_on)

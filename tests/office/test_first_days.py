@@ -2,7 +2,11 @@
 
 import pytest
 
+from accounts.refusals import Refused
 from cases.models import Contact, FeeRate
+from enforcement.letters.placard import placard as stop_work_placard
+from permits.letters.site import placard
+from tests.enforcement import steps
 from tests.portal.visitor import Visitor
 from tests.today.test_another_town import EXAMPLETON
 
@@ -68,6 +72,22 @@ def test_no_landowner_is_sent_to_an_address_that_only_the_office_can_open(villag
     clerk.open("/office/paper/").save(**PAPER)
     tray = clerk.open("/office/to-print/")
     assert "Receipt" in tray and ("Follow your case online" in tray) is reachable
+
+
+@pytest.mark.parametrize("address", ["", "http://127.0.0.1:8000"])
+def test_nothing_printed_gives_such_an_address(village, address):
+    village.configure(public_url=address)
+    permit = village.approve_permit(village.file())
+    violation = steps.violation_on(village, permit.case)
+    steps.notice(village, violation)
+    order = steps.stop_work(village, violation)
+
+    letters = " ".join(letter.html for letter in permit.case.letters.all())
+    assert "127.0.0.1" not in letters and "/appeal/" not in letters and "/violations/" not in letters
+    assert "To appeal, bring or mail" in letters and "Tell this office, and send photos" in letters
+    assert "Check whether" not in steps.pages_of(stop_work_placard(order))[0]
+    with pytest.raises(Refused, match="that the public can open"):
+        placard(permit)
 
 
 def test_settings_say_whose_ordinance_is_in_force(administrator, settings):
