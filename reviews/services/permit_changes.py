@@ -11,6 +11,7 @@ from cases.clock import day_of
 from cases.law import law
 from cases.models import Document
 from cases.timeline import true_date
+from cases.words import long_date
 from ordinance.review import Kind, last_day_to_amend
 from permits.models import Permit
 from permits.services.acting import acting_on
@@ -75,6 +76,9 @@ def _check(permit: Permit, kind: Kind, answers: Answers, today: date, *, online:
             require_amendable(permit)
             if answers.requested_expiry and answers.requested_expiry <= today:
                 raise Refused("Ask for a date after today.", field="requested_expiry")
+            if answers.requested_expiry and permit.expires_on and answers.requested_expiry < permit.expires_on:
+                told = f"The permit already runs until {long_date(permit.expires_on)}. Ask for a later date."
+                raise Refused(told, field="requested_expiry")
         case Kind.PLAN_CHANGE:
             require_amendable(permit)
             if online and not answers.documents.get("revised_plans"):

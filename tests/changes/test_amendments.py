@@ -211,3 +211,9 @@ def test_an_unsent_letter_about_expiry_leaves_the_tray_once_it_is_untrue(village
         terminate(village, permit)
 
     assert not tray(village.clerk).filter(letter__kind=kind)
+
+
+def test_more_time_cannot_end_before_the_permit_does(village):
+    permit = village.approve_permit(village.file(), expires_on=date(2027, 12, 31))
+    with pytest.raises(Refused, match="already runs until December 31, 2027"):
+        apply_for(village, permit, Kind.AMENDMENT, requested_expiry="2027-12-30")
