@@ -12,7 +12,7 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
-from cases.law import law
+from cases.law import law, local
 from cases.models.office import EditedWording
 from cases.words import listed
 from ordinance.law import Law
@@ -65,7 +65,7 @@ class Entry:
         if self.given_name:
             return self.given_name
         folder = self.path.parent.name
-        return _spoken(self.kind if folder in ("letters", self.room) else f"{folder}: {self.kind}")
+        return local(_spoken(self.kind if folder in ("letters", self.room) else f"{folder}: {self.kind}"))
 
     @property
     def room(self) -> str:

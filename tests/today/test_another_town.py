@@ -48,7 +48,9 @@ def test_no_letter_list_or_checklist_of_a_second_town_speaks_of_merton(db, setti
     rows = [row for group in law().checklists for row in group["items"]]
     checklist = {row["section"]: row["text"] for row in rows}
     letters = [plain_text(sample(entry, {}, today=date(2027, 3, 1)).blocks) for entry in catalog().values()]
-    everything = " ".join([*letters, str(law().checklists), str(law().lists)])
+    everything = " ".join(
+        [*letters, *(entry.name for entry in catalog().values()), str(law().checklists), str(law().lists)]
+    )
 
     assert re.findall(r"Village|Merton|Waukesha|195-|chapter 195|\{=", everything) == []
     assert "the Town Clerk" in everything and "site under half an acre" in everything
