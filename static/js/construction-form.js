@@ -9,6 +9,8 @@ const summary = document.querySelector("[data-problems]");
 const { user, site, upload } = form.dataset;
 const blank = { id: `${user} ${location.pathname}`, url: location.pathname, user, site, upload };
 
+// After a reload, the banner at the top says whether the entry has gone.
+history.scrollRestoration = "manual";
 // Until the kept entry has been read, a press must not send the form the plain way.
 form.addEventListener("submit", (event) => event.preventDefault());
 const kept = (await entriesOf(user)).find((each) => each.id === blank.id);
