@@ -128,7 +128,7 @@ def void(permit: Permit, reason: str, *, actor: User, now: datetime) -> None:
     if not permit.is_open:
         raise Refused(f"Permit {permit.number} is already {permit.get_state_display().lower()}.")
     if permit.state == Permit.State.REVOKED:
-        raise Refused(f"Permit {permit.number} has been revoked. Reinstate it first.")
+        raise Refused(f"Permit {permit.number} has been revoked, so it cannot be made void unless that is lifted.")
     for phase in permit.later_phases.all():
         if phase.is_open:
             void(phase, reason, actor=actor, now=now)

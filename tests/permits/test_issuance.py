@@ -221,5 +221,5 @@ def test_voiding_a_permit_voids_the_later_phases_on_the_same_plans(village):
 def test_a_revoked_permit_is_not_voided_while_its_revocation_stands(village):
     permit = deemed(village, village.file())
     permit.revoke()
-    with refused("Reinstate it first"):
+    with refused("has been revoked"):
         issuance.void(permit, "Not approved by law.", **village.by(village.clerk))
