@@ -4,6 +4,7 @@ from ordinance.towns import load
 from permits.models.practices import Practice
 from permits.services import upkeep
 from reviews.services import drafts
+from tests.pdf.samples import pages, words
 from tests.portal.visitor import Visitor, pdf
 from tests.practices import steps
 from tests.village import SUBDIVISION, fresh
@@ -70,8 +71,8 @@ def test_an_older_pond_is_found_and_a_paper_application_starts_from_it(village):
     page = clerk.open("/practices/add/").send(name="Mill pond", kind="wet_pond", location="Mill Rd", tax_keys="A 1.001")
     assert "name and address" in page.problems
     page.save(responsible_name="Mill HOA", responsible_address="1 Mill Rd")
-    for words in ("mill hoa", "a1001", "BMP-2027"):
-        assert "Mill pond" in clerk.open(f"/practices/?q={words}&show=due")
+    for asked in ("mill hoa", "a1001", "BMP-2027"):
+        assert "Mill pond" in clerk.open(f"/practices/?q={asked}&show=due")
     assert "No practice matches" in clerk.open("/practices/?q=%00x&show=nonsense&page=x")
     assert "Inspection due" in clerk.open("/")
 
@@ -126,7 +127,8 @@ def test_close_out_pages_take_the_certifier_the_changed_summaries_and_the_cover(
 
 
 def test_anyone_can_have_the_sample_form(village):
-    assert Visitor().open("/sample-agreement.pdf").body.startswith(b"%PDF")
+    text = " ".join(map(words, pages(Visitor().open("/sample-agreement.pdf").body)))
+    assert "Village of Sampleton" in text and "195-12" in text
 
 
 def test_work_by_the_village_leaves_today_when_staff_choose_to_recover_nothing(village):
