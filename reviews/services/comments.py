@@ -94,9 +94,10 @@ def gather(application: Application, typed: Sequence[str], actor: User, *, only_
         unanswered = application.requests.filter(answered_on=None, letter__canceled=False)
         going = going.exclude(rounds__letter__request__in=unanswered)
     found, last = list(going), application.comments.aggregate(last=Max("number"))["last"] or 0
-    for number, comment in enumerate((comment for comment in found if comment.number is None), last + 1):
+    unnumbered = [comment for comment in found if comment.number is None]
+    for number, comment in enumerate(unnumbered, last + 1):
         comment.number = number
-        comment.save()
+    Comment.objects.bulk_update(unnumbered, ["number"])
     return found
 
 
