@@ -4,6 +4,7 @@ import os
 from collections import Counter
 from datetime import timedelta
 
+import pytest
 from django.db import transaction
 from hypothesis import HealthCheck, Phase, seed, settings
 from hypothesis import strategies as st
@@ -168,6 +169,7 @@ class Office(RuleBasedStateMachine):
         assert account.balance(self.case) >= 0
 
 
+@pytest.mark.exhaustive
 def test_no_sequence_unbalances_a_ledger_or_terminates_a_permit_early(village, monkeypatch):
     monkeypatch.setattr("cases.letters.issuing.letter_html", lambda content: "")  # Other tests read the letters.
     case = village.file().case
