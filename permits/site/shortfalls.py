@@ -44,12 +44,11 @@ def owed_key(site: Site, owed: Owed) -> str:
 
 
 def missed_inspections(site: Site) -> list[Shortfall]:
-    section, behind = law().cite("routine_inspection"), site.behind
+    """Those that no later inspection has made up for."""
+    section = law().cite("routine_inspection")
     return [
-        Shortfall(
-            owed_key(site, each), section, day_of(each.due_at), f"{owed_text(each)} is not in the log.", each in behind
-        )
-        for each in site.missed
+        Shortfall(owed_key(site, each), section, day_of(each.due_at), f"{owed_text(each)} is not in the log.", True)
+        for each in site.behind
     ]
 
 

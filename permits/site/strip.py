@@ -1,5 +1,6 @@
 """A site's days in a row: the rain, the inspections made, and those due or missed."""
 
+import calendar
 from dataclasses import dataclass
 from datetime import date, timedelta
 
@@ -7,6 +8,8 @@ from cases.clock import day_of
 from cases.law import law
 from permits.models.construction import Inspection, Rainfall
 from permits.site.record import Site
+
+_WEEKDAYS = list(calendar.day_name)
 
 
 @dataclass(frozen=True)
@@ -21,7 +24,7 @@ class Day:
 
     @property
     def weekday(self) -> str:
-        return f"{self.day:%A}"
+        return _WEEKDAYS[self.day.weekday()]
 
     @property
     def is_marked(self) -> bool:

@@ -1,9 +1,10 @@
 """The office's list of sites."""
 
+from dataclasses import replace
 from datetime import date, timedelta
+from itertools import chain
 from typing import Any
 
-from django.db.models import Exists, OuterRef
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
@@ -11,19 +12,20 @@ from accounts.models import User
 from cases import clock
 from cases.access import STAFF, not_own_case
 from cases.models import Case
-from cases.together import Reads, attach_all, grouped, prepared, together
+from cases.together import Reads, attach_all, grouped, prepared
 from permits.models import Permit, ReleaseFinding
 from permits.models.construction import Rainfall, Work
+from permits.readiness import FINAL_INSPECTION
 from permits.services.site_acting import RAIN_READER
-from permits.site.record import Site, cases_under_permit, site_reads, sites_in
+from permits.site.record import Site, site_reads, sites_in
 from permits.site.schedule import UNDER_PERMIT
 from permits.site.strip import strip
-from portal.construction.site import Stage, stage_of
-from portal.finding.paging import page_among
+from portal.construction.site import stage_of
+from portal.finding.paging import Paged, page_among
 from portal.rules import staff_view, user_of
 
 _WEEKS_IN_A_STRIP, _WEEKS_OF_RAIN = 2, 5
-_FOR_A_STAGE = ("case", "state", "issued_on", "ended_on")
+_FOR_A_STAGE = ("case__number", "case__title", "state", "issued_on", "ended_on")
 
 
 @staff_view(STAFF)
@@ -31,13 +33,12 @@ def site_list(request: HttpRequest) -> HttpResponse:
     user, now, today = user_of(request), clock.now(), clock.today()
     found = _reads(user, today)
     active = [site for site in sites_in(found, now) if site.is_active(today)]
-    worked = {site.case.pk for site in active}
-    paged = page_among(request, [pk for pk in found["under_permit"] if pk not in worked])
+    others = _others(request, active, today)
     rain = {each.day: each for each in found["recent_rain"]}
     context = {
         "active": sorted(map(_row, active), key=lambda row: not (row["site"].behind or row["overdue"])),
-        "others": _with_stages(list(paged), today),
-        "paged": paged,
+        "others": others,
+        "paged": others,
         "rain": [rain[day] for day in sorted(rain, reverse=True)],
         "records_rain": user.holds(*RAIN_READER.staff),
     }
@@ -46,12 +47,12 @@ def site_list(request: HttpRequest) -> HttpResponse:
 
 @prepared
 def _reads(user: User, today: date) -> Reads:
-    cases = cases_under_permit().filter(not_own_case(user, "pk"))
-    begun = Work.objects.filter(permit__case=OuterRef("pk"), start_on__lte=today).exclude(stabilized_on__lt=today)
+    permits = Permit.objects.filter(state__in=UNDER_PERMIT)
+    begun = Work.objects.filter(permit__in=permits, start_on__lte=today).exclude(stabilized_on__lt=today)
+    cases = Case.objects.filter(not_own_case(user, "pk"), pk__in=begun.values("permit__case")).order_by("number")
     since = today - timedelta(weeks=_WEEKS_OF_RAIN)
     return {
-        **site_reads(cases.filter(Exists(begun))),
-        "under_permit": cases.values_list("pk", flat=True),
+        **site_reads(cases),
         "recent_rain": Rainfall.objects.filter(case=None, day__gte=since).select_related("recorded_by"),
     }
 
@@ -65,14 +66,22 @@ def _row(site: Site) -> dict[str, Any]:
     }
 
 
-def _with_stages(keys: list[int], today: date) -> list[tuple[Case, list[Stage]]]:
-    found = together(
-        cases=Case.objects.filter(pk__in=keys).order_by("number").only("number", "title"),
-        permits=Permit.objects.filter(case__in=keys, state__in=UNDER_PERMIT).only(*_FOR_A_STAGE),
-        stretches=Work.objects.filter(permit__case__in=keys),
-        findings=ReleaseFinding.objects.filter(permit__case__in=keys),
-    )
+@prepared
+def _open_permits(user: User) -> Reads:
+    permits = Permit.objects.filter(not_own_case(user), state__in=UNDER_PERMIT)
+    passes = ReleaseFinding.objects.filter(condition=FINAL_INSPECTION, status=ReleaseFinding.Status.MET)
+    return {
+        "permits": permits.select_related("case").only(*_FOR_A_STAGE).order_by("case__number", "pk"),
+        "stretches": Work.objects.filter(permit__in=permits),
+        "findings": passes.filter(permit__in=permits),
+    }
+
+
+def _others(request: HttpRequest, active: list[Site], today: date) -> Paged:
+    """A page of the cases where no work is under way, each with how far its permits have come."""
+    found, worked = _open_permits(user_of(request)), {site.case.pk for site in active}
+    by_case = grouped((each for each in found["permits"] if each.case_id not in worked), "case_id")
+    paged = page_among(request, list(by_case.values()))
     for name in ("stretches", "findings"):
-        attach_all(found["permits"], name, found[name])
-    permits = grouped(found["permits"], "case_id")
-    return [(case, [stage_of(each, today) for each in permits[case.pk]]) for case in found["cases"]]
+        attach_all(chain.from_iterable(paged), name, found[name])
+    return replace(paged, object_list=[(of[0].case, [stage_of(each, today) for each in of]) for of in paged])
