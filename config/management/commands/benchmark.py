@@ -29,7 +29,7 @@ class Command(OfficeCommand):
         add("--json", action="store_true", help="print a list of names, values and limits")
         add("--only", choices=["sqlite", "postgresql"], help="measure on one database")
         add("--postgresql", metavar="URL", help="a server to make the scratch database on; default: DATABASE_URL's")
-        add("--rounds", type=_between(1, 1000), default=11, metavar="N", help="timings of each page; default: 11")
+        add("--rounds", type=_between(1, 1000), default=21, metavar="N", help="timings of each page; default: 21")
         add("--seconds", type=_between(1, 3600), default=60, metavar="N", help="for the 50 users; default: 60")
 
     def handle(self, *args: Any, only: str | None, **options: Any) -> None:
