@@ -31,13 +31,7 @@ def placard(permit: Permit) -> Text:
     office = Office.load()
     if not permit.issued_on or permit.state != Permit.State.ACTIVE:
         raise Refused("Only a permit that is in force has a placard.")
-    if not (address := office.printed_link(f"/status/{permit.number}/")):
-        raise Refused(
-            "The placard's QR code needs a web address for this portal that the public can open. "
-            "An administrator sets it in Settings."
-        )
-    # Level Q can be read though a quarter of it is muddy.
-    code = segno.make_qr(address, error="q").svg_data_uri(scale=12, light="white")
+    address = office.printed_link(f"/status/{permit.number}/")
     facts = [
         ["Permit holder", str(permit.case.owner)],
         ["Phase", permit.phase],
@@ -50,11 +44,15 @@ def placard(permit: Permit) -> Text:
         number=permit.number,
         banner=[{"type": "banner", "over": "Stormwater permit", "text": permit.number}],
         facts=[row for row in facts if row[1]],
-        code=[
-            {"type": "picture", "source": code, "alt": f"QR code for {address}", "caption": address, "size": "small"}
-        ],
+        code=[_qr_code(address)] if address else [],
         phone=office.phone or None,
     )
+
+
+def _qr_code(address: str) -> Block:
+    # Level Q can be read though a quarter of it is muddy.
+    code = segno.make_qr(address, error="q").svg_data_uri(scale=12, light="white")
+    return {"type": "picture", "source": code, "alt": f"QR code for {address}", "caption": address, "size": "small"}
 
 
 def repair_items(repairs: Iterable[Repair]) -> list[Block]:

@@ -76,7 +76,7 @@ def test_the_placard_is_one_page_whose_code_leads_to_the_status_page(village, pe
     [code] = [block["source"] for block in placard(fresh(permit)).blocks if block["type"] == "picture"]
     assert code == segno.make_qr(address, error="q").svg_data_uri(scale=12, light="white")
     village.configure(public_url="")
-    assert "web address" in client.get(url).text
+    assert "Scan to see" not in printed(client.get(url))[0].extract_text()
 
 
 def test_the_logs_pdf_has_its_entries_photos_repairs_rain_and_misses(village, permit, client):

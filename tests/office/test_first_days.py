@@ -2,7 +2,6 @@
 
 import pytest
 
-from accounts.refusals import Refused
 from cases.models import Contact, FeeRate
 from enforcement.letters.placard import placard as stop_work_placard
 from permits.letters.site import placard
@@ -86,8 +85,7 @@ def test_nothing_printed_gives_such_an_address(village, address):
     assert "127.0.0.1" not in letters and "/appeal/" not in letters and "/violations/" not in letters
     assert "To appeal, bring or mail" in letters and "Tell this office, and send photos" in letters
     assert "Check whether" not in steps.pages_of(stop_work_placard(order))[0]
-    with pytest.raises(Refused, match="that the public can open"):
-        placard(permit)
+    assert [block["type"] for block in placard(permit).blocks] == ["banner", "facts", "text"]
 
 
 def test_settings_say_whose_ordinance_is_in_force(administrator, settings):
