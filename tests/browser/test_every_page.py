@@ -22,7 +22,12 @@ pytestmark = pytest.mark.slow
 
 TEMPLATES = settings.STATIC_DIR.parent / "templates"
 # Pages that only a story brings about. Each is audited there.
-IN_A_STORY = {"account/enter_code.html", "account/recovery_codes.html", "public/answer.html"}
+IN_A_STORY = {
+    "account/enter_code.html",
+    "account/recovery_codes.html",
+    "applicant/submitted.html",
+    "public/answer.html",
+}
 # Pages for a moment that no link leads to, with what they show.
 AT_ODD_MOMENTS = {
     "429.html": {"text": "Too many tries."},
