@@ -24,7 +24,13 @@ def offer_access(owner: Party, *, actor: User, now: datetime) -> None:
     if owner.email and Office.load().mail_tested:
         invite(owner, actor=actor, now=now)
     else:
-        print_claim_code(owner.case, actor=actor, now=now)
+        offer_claim_code(owner.case, actor=actor, now=now)
+
+
+def offer_claim_code(case: Case, *, actor: User, now: datetime) -> None:
+    """Unless the landowner could not reach the portal to use it."""
+    if not Office.load().is_local_only:
+        print_claim_code(case, actor=actor, now=now)
 
 
 def invite(party: Party, *, actor: User, now: datetime) -> str:
@@ -53,11 +59,13 @@ def invite(party: Party, *, actor: User, now: datetime) -> str:
 def print_claim_code(case: Case, *, actor: User, now: datetime) -> Letter:
     """A letter of its own, because representatives can read the others."""
     with working_on(case, actor=actor, needs=DESK) as case:
-        owner, code = case.owner, tokens.printed_code()
+        office, owner, code = Office.load(), case.owner, tokens.printed_code()
+        if office.is_local_only:
+            raise Refused("A code needs a public web address to be used at. An administrator sets it in Settings.")
         if owner is None:
             raise Refused("This case has no landowner.")
         invitation = _new_invitation(owner, code, PRINTED_CODE_LIFE, actor)
-        steps = [f"Go to {Office.load().link('/claim/')}", "Create an account, or sign in.", "Enter the code below."]
+        steps = [f"Go to {office.link('/claim/')}", "Create an account, or sign in.", "Enter the code below."]
         text = say("claim_code", code=code, expires=invitation.expires_at, steps=numbered(steps))
         return issue(case, text, actor=actor, now=now, private=True)
 

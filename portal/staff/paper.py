@@ -12,7 +12,7 @@ from django.urls import reverse
 from cases import clock
 from cases.access import DESK
 from cases.law import law
-from cases.models import Case, Office
+from cases.models import Case
 from cases.words import long_date
 from ordinance.review import Kind
 from ordinance.submittals import Submittal
@@ -173,7 +173,6 @@ class PaperForm(SiteAndOwnerForm):
             received_on=data["received_on"],
             case=self.case,
             confirmed=self.confirmed,
-            with_code=not Office.load().is_local_only,
             **by(self.request),
         )
         due = long_date(application.clock.due_on)

@@ -100,14 +100,10 @@ def file_on_paper(
     received_on: date,
     case: Case | None = None,
     confirmed: bool = False,
-    with_code: bool = True,
     actor: User,
     now: datetime,
 ) -> Application:
-    """The clock runs from the true day of receipt, however incomplete the filing is.
-
-    `with_code` sends a new case's landowner the code for following it online.
-    """
+    """The clock runs from the true day of receipt, however incomplete the filing is."""
     drafts.require_offered(kind)
     received_on = true_date(received_on, now, field="received_on")
     true_date(signature.signed_on, now, field="signed_on")
@@ -122,8 +118,8 @@ def file_on_paper(
                 kind=kind, revises=revises if revises and revises.state == State.DISAPPROVED else None
             )
             receive(application, answers, signature, on=received_on, confirmed=confirmed, actor=actor, now=now)
-            if new and with_code:
-                invitations.print_claim_code(case, actor=actor, now=now)
+            if new:
+                invitations.offer_claim_code(case, actor=actor, now=now)
             return case.applications.get(pk=application.pk)
 
 

@@ -1,10 +1,12 @@
 """What a new office's administrator is told, before anyone knows the portal."""
 
 import pytest
+from django.urls import reverse
 
 from cases.models import Contact, FeeRate
 from enforcement.letters.placard import placard as stop_work_placard
 from permits.letters.site import placard
+from permits.services import transfers
 from tests.enforcement import steps
 from tests.portal.visitor import Visitor
 from tests.today.test_another_town import EXAMPLETON
@@ -86,6 +88,15 @@ def test_nothing_printed_gives_such_an_address(village, address):
     assert "To appeal, bring or mail" in letters and "Tell this office, and send photos" in letters
     assert "Check whether" not in steps.pages_of(stop_work_placard(order))[0]
     assert [block["type"] for block in placard(permit).blocks] == ["banner", "facts", "text"]
+
+
+def test_no_code_for_going_online_is_printed_for_such_an_address(village):
+    village.configure(public_url="http://127.0.0.1:8000")
+    case, sale = village.approve_permit(village.file()).case, {"cause": "Death", "on": village.now.date()}
+    transfers.record_involuntary(case, owner={"name": "Hal Heir"}, **sale, **village.by(village.clerk))
+    asked = Visitor(village.clerk).open(reverse("claim_code", args=[case.number])).send()
+    assert "public web address" in asked.problems
+    assert not case.letters.filter(kind="claim_code").exists()
 
 
 def test_settings_say_whose_ordinance_is_in_force(administrator, settings):
