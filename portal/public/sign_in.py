@@ -10,6 +10,7 @@ from allauth.account.auth_backends import AuthenticationBackend
 from allauth.core import context as current
 from allauth.mfa.adapter import DefaultMFAAdapter
 from django import forms
+from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 from django.http import HttpRequest
@@ -70,7 +71,7 @@ class PasswordForm(Form):
 
     def __init__(self, request: HttpRequest) -> None:
         super().__init__(request)
-        if not user_of(request).has_usable_password():  # The demo's people have none.
+        if settings.DEMO and not user_of(request).has_usable_password():  # The demo's people have none.
             del self.fields["password"]
 
     def clean_password(self) -> str:

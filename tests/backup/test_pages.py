@@ -44,6 +44,13 @@ def test_a_download_needs_the_password_and_counts_once_it_is_whole(village, admi
     assert SettingsChange.objects.get().summary == "Downloaded a backup"
 
 
+def test_only_in_the_demo_does_an_account_with_no_password_go_unasked(village, client):
+    village.administrator.set_unusable_password()
+    village.administrator.save()
+    client.force_login(village.administrator)
+    assert not client.post(reverse("download_backup")).streaming
+
+
 def test_an_administrator_gets_nothing_of_their_own_case(village, administrator):
     case = village.file(title="Our own barn").case
     bring_in(village, case, village.administrator, Party.Role.REPRESENTATIVE)
