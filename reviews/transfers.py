@@ -9,6 +9,7 @@ from cases.models import Case, Party
 from cases.services.account import balance
 from cases.words import dollars
 from permits.models import AssuranceEntry
+from permits.models.permit import assurance_owed
 from permits.readiness import Requirement
 from permits.services.transfers import People
 from reviews.answers import Answers
@@ -33,7 +34,7 @@ def transfer_requirements(case: Case, answers: Answers) -> list[Requirement]:
         Requirement("contacts", "Responsible parties", not unnamed, contacts),
     ]
     for permit in filter(_is_secured, permits):
-        short = max((permit.assurance_cents or 0) - permit.offered, 0)
+        short = assurance_owed(permit.assurance_cents, permit.offered)
         detail = f"The new landowner must provide {dollars(short)}." if short else "Received."
         found.append(Requirement(permit.number, f"New assurance for permit {permit.number}", not short, detail))
     return found

@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import zip_longest
 from typing import NamedTuple
 
-from django.db.models import Exists, OuterRef, Q, Subquery
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
 from cases.clock import day_of
@@ -124,6 +124,10 @@ class Schedule:
         return [Owed(inspect_by(each), each.rain) for each in running if self.calls_for_inspection(each)]
 
 
+def passed_final_inspections() -> QuerySet[ReleaseFinding]:
+    return ReleaseFinding.objects.filter(condition=FINAL_INSPECTION, status=ReleaseFinding.Status.MET)
+
+
 def schedule_reads(narrowed: Q, today: date) -> Reads:
     """For the sites where work has not ended. `narrowed` is a condition on `Work`."""
     unfinished = Q(stabilized_on=None) | Q(stabilized_on__gt=today)
@@ -131,7 +135,6 @@ def schedule_reads(narrowed: Q, today: date) -> Reads:
     cases = going_on.values("permit__case")
     holders = Inspection.objects.filter(by_village=False, strike=None)
     last = holders.filter(case=OuterRef("permit__case")).order_by("-inspected_at").values("inspected_at")[:1]
-    passes = ReleaseFinding.objects.filter(condition=FINAL_INSPECTION, status=ReleaseFinding.Status.MET)
     works = Work.objects.filter(permit__case__in=cases).annotate(last=Subquery(last))
     # A light reading matters only where it replaces or outranks a heavy one, and none does once it was inspected.
     first_day = Work.objects.filter(permit__case__in=cases).order_by("start_on").values("start_on")[:1]
@@ -143,7 +146,7 @@ def schedule_reads(narrowed: Q, today: date) -> Reads:
             *("permit__case", "permit__case__number", "permit__case__title", "last", "permit", "permit__ended_on"),
             *("start_on", "resumed", "stabilized_on", "log_required", "log_from"),
         ),
-        "passes": passes.filter(permit__case__in=cases).values_list("permit", "happened_on"),
+        "passes": passed_final_inspections().filter(permit__case__in=cases).values_list("permit", "happened_on"),
         "log_places": LogPlace.objects.filter(case__in=cases).only("case", "place", "since"),
         "rain": Rainfall.objects.filter(gauges, day__in=heavy.values("day")).defer("note", "recorded_by"),
     }

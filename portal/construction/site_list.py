@@ -13,12 +13,11 @@ from cases import clock
 from cases.access import STAFF, not_own_case
 from cases.models import Case
 from cases.together import Reads, attach_all, grouped, prepared
-from permits.models import Permit, ReleaseFinding
+from permits.models import Permit
 from permits.models.construction import Rainfall, Work
-from permits.readiness import FINAL_INSPECTION
 from permits.services.site_acting import RAIN_READER
 from permits.site.record import Site, site_reads, sites_in
-from permits.site.schedule import UNDER_PERMIT
+from permits.site.schedule import UNDER_PERMIT, passed_final_inspections
 from permits.site.strip import strip
 from portal.construction.site import stage_of
 from portal.finding.paging import Paged, page_among
@@ -33,12 +32,10 @@ def site_list(request: HttpRequest) -> HttpResponse:
     user, now, today = user_of(request), clock.now(), clock.today()
     found = _reads(user, today)
     active = [site for site in sites_in(found, now) if site.is_active(today)]
-    others = _others(request, active, today)
     rain = {each.day: each for each in found["recent_rain"]}
     context = {
         "active": sorted(map(_row, active), key=lambda row: not (row["site"].behind or row["overdue"])),
-        "others": others,
-        "paged": others,
+        "others": _others(request, active, today),
         "rain": [rain[day] for day in sorted(rain, reverse=True)],
         "records_rain": user.holds(*RAIN_READER.staff),
     }
@@ -69,11 +66,10 @@ def _row(site: Site) -> dict[str, Any]:
 @prepared
 def _open_permits(user: User) -> Reads:
     permits = Permit.objects.filter(not_own_case(user), state__in=UNDER_PERMIT)
-    passes = ReleaseFinding.objects.filter(condition=FINAL_INSPECTION, status=ReleaseFinding.Status.MET)
     return {
         "permits": permits.select_related("case").only(*_FOR_A_STAGE).order_by("case__number", "pk"),
         "stretches": Work.objects.filter(permit__in=permits),
-        "findings": passes.filter(permit__in=permits),
+        "findings": passed_final_inspections().filter(permit__in=permits),
     }
 
 

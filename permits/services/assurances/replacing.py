@@ -16,6 +16,7 @@ from cases.models import Document, Letter
 from cases.timeline import record
 from cases.words import dollars
 from permits.models import Assurance, AssuranceEntry, Permit
+from permits.models.permit import assurance_owed
 from permits.services.acting import acting_on
 from permits.services.assurances import attorney, draws, ledger
 from permits.services.assurances.ledger import Kind
@@ -29,7 +30,7 @@ def replacement_cents(permit: Permit) -> int:
 
 
 def replacement_owed_cents(permit: Permit) -> int:
-    return max((permit.assurance_cents or 0) - replacement_cents(permit), 0)
+    return assurance_owed(permit.assurance_cents, replacement_cents(permit))
 
 
 def receive_replacement(
