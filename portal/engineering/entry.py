@@ -122,11 +122,12 @@ def _take_pasted(request: HttpRequest, topic: Topic, entered: Typed) -> dict[str
     for name in topic.tables:
         if tables()[name].most and (text := request.POST.get(f"{name}-paste", "")).strip():
             try:
-                entered[name] = reading.with_pasted(tables()[name], entered[name], text)
+                pasted = pasted_in(tables()[name], text)
+                entered[name] = reading.with_rows(tables()[name], entered[name], pasted.rows)
             except Unreadable as error:
                 refusals[name] = str(error)
             else:
-                left_out = listed(f"“{start}”" for start in pasted_in(tables()[name], text).left_out[:_MOST_NAMED])
+                left_out = listed(f"“{start}”" for start in pasted.left_out[:_MOST_NAMED])
                 note = f" Left out as a title, heading or total: {left_out}." if left_out else ""
                 messages.info(request, f"Rows pasted. Check that each figure is under the right heading.{note}")
     return refusals

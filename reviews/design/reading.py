@@ -93,9 +93,13 @@ def _cell(value: object) -> str:
 
 
 def with_pasted(table: Table, rows: list[Cells], text: str) -> list[Cells]:
-    """Adds rows copied from a spreadsheet. One with the name of an existing row fills that row in."""
+    return with_rows(table, rows, pasted_in(table, text).rows)
+
+
+def with_rows(table: Table, rows: list[Cells], added: list[Cells]) -> list[Cells]:
+    """One with the name of an existing row fills that row in."""
     rows, unique = [dict(row) for row in rows if any(row.values())], UNIQUE.get(table.name)
-    for cells in pasted_in(table, text).rows:
+    for cells in added:
         same = [
             row for row in rows if unique and unique in cells and key_of(row.get(unique, "")) == key_of(cells[unique])
         ]
