@@ -1,4 +1,4 @@
-"""Writes tables as an Excel workbook, as a stream. Through openpyxl, it took four fifths of an export's time."""
+"""Writes tables as an Excel workbook, as a stream. openpyxl is too slow for a whole office's export."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
