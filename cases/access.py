@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from django.db import transaction
 from django.db.models import Q, QuerySet
 
 from accounts.models import Role, User
 from accounts.refusals import NotAllowed
+from cases.changes import one_change
 from cases.models import Audience, Case, Document, Letter, Party
 from cases.reading import asked_once
 
@@ -72,7 +72,8 @@ ANYONE_ON_CASE = Who("people on this case", tuple(Role), tuple(Party.Role))
 @contextmanager
 def locked(case: Case) -> Iterator[Case]:
     """One change to a case at a time, all or nothing. Yields the case as it is now."""
-    with transaction.atomic():
+    with one_change() as changed:
+        changed.setdefault(case.pk, None)
         yield Case.objects.select_for_update().get(pk=case.pk)
 
 

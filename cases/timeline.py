@@ -7,6 +7,7 @@ from accounts.models import User
 from accounts.refusals import Refused
 from cases import files
 from cases.access import can_open_document, is_party
+from cases.changes import note_change
 from cases.clock import day_of
 from cases.models import Audience, Case, Document, Event, OpenMessage
 from cases.words import long_date
@@ -43,6 +44,7 @@ def record(
     if documents:
         files.attach(documents, case, audience=audience)
         event.documents.set(documents)
+    note_change(case.pk, now)
     return event
 
 
