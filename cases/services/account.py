@@ -1,6 +1,7 @@
 """A case's account of charges, payments, refunds and reversals (195-7E)."""
 
 import re
+from dataclasses import replace
 from datetime import date, datetime
 from typing import Any
 
@@ -12,7 +13,7 @@ from cases.access import CLERK, DESK, working_on
 from cases.clock import day_of
 from cases.law import law
 from cases.letters.issuing import cancel_unsent, issue
-from cases.letters.wording import say
+from cases.letters.wording import Text, say
 from cases.models import AccountEntry, Case, Counter, Letter, Office
 from cases.timeline import record, true_date
 from cases.words import dollars, long_date
@@ -29,6 +30,21 @@ def how_to_pay() -> str:
     office = Office.load()
     ways = [office.payment_instructions, office.payment_url and f"Pay online at {office.payment_url}"]
     return "\n".join(filter(None, ways)) or "Contact this office to pay."
+
+
+def with_balance(text: Text, case: Case) -> Text:
+    """Ends a letter with what is owed now, in place of any balance that it gave before."""
+    owing = balance(case)
+    closing = say.beside(
+        text,
+        "balance",
+        owing=dollars(owing) if owing > 0 else None,
+        how_to_pay=how_to_pay() if owing > 0 else None,
+        credit=dollars(-owing) if owing < 0 else None,
+        settled=not owing,
+    )
+    rest = [block for block in text.blocks if "balance" not in block]
+    return replace(text, blocks=[*rest, *({**block, "balance": owing} for block in closing.blocks)])
 
 
 def post(

@@ -5,6 +5,7 @@ import pytest
 from django.db import IntegrityError, transaction
 
 from cases import fees
+from cases.letters.wording import Text, plain_text
 from cases.models import AccountEntry
 from cases.models.office import EditedWording
 from cases.models.permanent import RecordIsPermanent
@@ -97,6 +98,18 @@ def test_a_receipt_says_what_is_still_due_or_overpaid(village, case):
     assert "Still due on this case: $50.00" in text_of(pay(village, case, 10000))
     assert "Nothing more is due" in text_of(pay(village, case, 5000))
     assert "$20.00 more than we have charged" in text_of(pay(village, case, 2000))
+
+
+def test_a_letter_ends_with_one_balance_and_it_is_the_present_one(village, case):
+    text = Text("any", "Any letter", [{"type": "text", "text": "The news."}])
+    charge(village, case, 15000)
+    text = account.with_balance(text, case)
+    assert "Now due on this case: $150.00\n\nContact this office to pay." in plain_text(text.blocks)
+    pay(village, case, 15000)
+    text = account.with_balance(text, case)
+    assert plain_text(text.blocks) == "The news.\n\nYOUR ACCOUNT\n\nNothing is due on this case today."
+    pay(village, case, 2000)
+    assert "$20.00 more than we have charged" in plain_text(account.with_balance(text, case).blocks)
 
 
 def test_receipts_are_numbered_by_year_without_gaps(village, case):
