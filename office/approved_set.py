@@ -18,6 +18,8 @@ _MARKS = {Kind.PRELIMINARY_LETTER: "REVIEWED", Kind.CERTIFICATION: "CERTIFIED"}
 
 
 def approved_version(application: Application) -> Submission | None:
+    if application.state == Application.State.REVERSED:
+        return None
     if application.permit and application.permit.state == Permit.State.VOID:
         return None
     if application.state == Application.State.DEEMED_APPROVED:

@@ -18,6 +18,7 @@ _OUTCOMES = {
     State.DEEMED_APPROVED: "Approved by law, because time ran out",
     State.LAPSED: "Went on without our letter, because time ran out",
     State.WITHDRAWN: "Applications withdrawn",
+    State.REVERSED: "Approved, then reversed on appeal",
 }
 
 

@@ -27,9 +27,11 @@ class State(models.TextChoices):
     DEEMED_APPROVED = "deemed_approved", "Approved by law"
     LAPSED = "lapsed", "May proceed without"
     WITHDRAWN = "withdrawn", "Withdrawn"
+    REVERSED = "reversed", "Reversed on appeal"
 
 
 OPEN = [State.IN_REVIEW, State.WAITING]
+GRANTED = [State.APPROVED, State.DEEMED_APPROVED]
 
 
 class ApplicationQuerySet(models.QuerySet["Application"]):
@@ -160,6 +162,23 @@ class Application(FSMModelMixin, models.Model):
     @transition(state, source=State.DISAPPROVED, target=State.APPROVED)
     def approve_on_appeal(self, on: date) -> None:
         self.decided_on = on
+
+    @transition(state, source=State.APPROVED, target=State.DISAPPROVED)
+    def restore_disapproval(self, on: date) -> None:
+        """The decision of the Board of Appeals that approved it has been undone."""
+        self.decided_on = on
+
+    @transition(state, source=GRANTED, target=State.REVERSED)
+    def reverse_grant(self) -> None:
+        """By the Board of Appeals. `decided_on` stays the day of the grant."""
+
+    @transition(state, source=State.REVERSED, target=State.APPROVED)
+    def restore_approval(self) -> None:
+        pass
+
+    @transition(state, source=State.REVERSED, target=State.DEEMED_APPROVED)
+    def restore_approval_by_law(self) -> None:
+        pass
 
     @transition(state, source=State.IN_REVIEW, target=State.DEEMED_APPROVED)
     def deem_approved(self, on: date) -> None:
