@@ -34,6 +34,7 @@ class UserManager(BaseUserManager["User"]):
 
 class User(AbstractBaseUser):
     email = models.EmailField(unique=True)
+    email_confirmed = models.BooleanField(default=False)  # They opened a link that was mailed to it.
     name = models.CharField(max_length=200)
     is_active = models.BooleanField(default=True)
     is_clerk = models.BooleanField(default=False)

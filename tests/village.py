@@ -96,7 +96,7 @@ class Village:
         ClosedDay.objects.bulk_create(ClosedDay(day=day, name="Holiday") for day in days)
 
     def user(self, name, *roles):
-        user = User(name=name, email=f"{name.split()[0].lower()}@sampleton.example")
+        user = User(name=name, email=f"{name.split()[0].lower()}@sampleton.example", email_confirmed=True)
         user.set_roles(roles)
         user.set_password(PASSWORD)
         user.save()

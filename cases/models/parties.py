@@ -23,6 +23,7 @@ class Party(Indexed):
     address = models.TextField(max_length=300, blank=True)
     phone = models.CharField(max_length=40, blank=True)
     email = models.EmailField(blank=True)
+    consents_to_email = models.BooleanField(default=False)  # The landowner signed for letters at this address.
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="parties")
     started_on = models.DateField()
     ended_on = models.DateField(null=True)

@@ -81,7 +81,7 @@ CONDITIONS = {
 
 def add_user(name: str, email: str, *roles: str) -> User:
     """Without a password: the demo's own page is the only way in."""
-    user = User(name=name, email=email)
+    user = User(name=name, email=email, email_confirmed=True)
     user.set_roles(roles)
     user.set_unusable_password()
     user.save()
