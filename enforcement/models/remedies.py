@@ -1,7 +1,7 @@
 """Orders, emergency work and referrals. Any may be combined with any other (195-13B)."""
 
 from django.db import models
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, F, OuterRef, Sum
 
 from cases.law import law
 from cases.models import AccountEntry, Case, Letter
@@ -66,9 +66,9 @@ class Order(Remedy):
 
 class EmergencyWorkQuerySet(models.QuerySet["EmergencyWork"]):
     def unrecovered(self) -> "EmergencyWorkQuerySet":
-        """No cost is entered and staff have not let it go, or a draw for it is still to be made."""
+        """No cost is entered and staff have not let it go, or it was left to a draw that has not been made."""
         costs = Cost.objects.filter(work=OuterRef("pk"))
-        undrawn = costs.filter(notice__isnull=False, notice__closed_on=None)
+        undrawn = costs.undrawn()
         return self.filter((~Exists(costs) & ~PassedOver.exists_for(COST_KEY)) | Exists(undrawn), set_aside=False)
 
 
@@ -88,6 +88,17 @@ class EmergencyWork(Remedy):
     objects = EmergencyWorkQuerySet.as_manager()
 
 
+class CostQuerySet(models.QuerySet["Cost"]):
+    def undrawn(self) -> "CostQuerySet":
+        """Each with its `undrawn_cents`. Closing a notice collects nothing."""
+        left = F("cents") - F("settled_cents") + Sum("notice__entries__cents", default=0)
+        return self.exclude(notice=None).annotate(undrawn_cents=left).filter(undrawn_cents__gt=0).order_by("pk")
+
+    def left_behind(self) -> "CostQuerySet":
+        """Their notice was closed before all was drawn, so the rest needs another way."""
+        return self.undrawn().filter(notice__closed_on__isnull=False)
+
+
 class Cost(models.Model):
     """What emergency work cost the office, and how it is being recovered."""
 
@@ -104,6 +115,9 @@ class Cost(models.Model):
     notice = models.OneToOneField(DrawNotice, models.PROTECT, null=True, related_name="+")
     special_charge = models.OneToOneField(SpecialCharge, models.PROTECT, null=True, related_name="+")
     letter = models.OneToOneField(Letter, models.PROTECT, related_name="+")
+    settled_cents = models.BigIntegerField(default=0)  # Never drawn, but since put to another way or let go.
+
+    objects = CostQuerySet.as_manager()
 
     class Meta:
         ordering = ["pk"]
@@ -122,9 +136,11 @@ class Cost(models.Model):
             return f"Special charge {self.special_charge.number}{', canceled' * self.special_charge.is_canceled}"
         if not self.notice:
             return "Billed, then canceled" if hasattr(self.entry, "reversal") else "Billed"
+        left = 0 if self.awaits_draw else self.notice.left_cents - self.settled_cents
+        rest = f". {dollars(left)} is not recovered" if left > 0 else ""
         if drawn := self.notice.cents - self.notice.left_cents:
-            return f"{dollars(drawn)} drawn from the assurance"
-        return "Notice given, not drawn yet" if self.awaits_draw else "Notice withdrawn, nothing drawn"
+            return f"{dollars(drawn)} drawn from the assurance{rest}"
+        return "Notice given, not drawn yet" if self.awaits_draw else f"Notice withdrawn, nothing drawn{rest}"
 
 
 class Referral(Remedy):

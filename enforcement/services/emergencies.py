@@ -88,9 +88,18 @@ def recover(
         else:
             cost.special_charge = special_charges.prepare(case, cents=cents, what_for=what_for, actor=actor, now=now)
             cost.letter = cost.special_charge.statement
+        settle_undrawn(work, cents)
         cost.save()
         violation.letters.add(cost.letter)
         return cost
+
+
+def settle_undrawn(work: EmergencyWork, cents: int | None = None) -> None:
+    """Counts `cents`, or all there is, against what closed notices left undrawn. Call inside the case's lock."""
+    for pk, settled, undrawn in work.costs.left_behind().values_list("pk", "settled_cents", "undrawn_cents"):
+        part = undrawn if cents is None else min(undrawn, cents)
+        work.costs.filter(pk=pk).update(settled_cents=settled + part)
+        cents = cents and cents - part
 
 
 def draw(cost: Cost, *, actor: User, now: datetime) -> None:
@@ -110,6 +119,7 @@ def cancel_cost(cost: Cost, reason: str, *, actor: User, now: datetime) -> bool:
             if not cost.notice.permit.is_open:
                 return False
             draws.withdraw_notice(cost.notice, reason=reason, actor=actor, now=now)
+        settle_undrawn(cost.work)
         drawn = [line for entry in cost.notice.entries.all() for line in entry.account_lines.all()]
         charges += [line for line in drawn if line.kind == AccountEntry.Kind.CHARGE]
     for charge in charges:

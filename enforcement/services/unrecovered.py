@@ -11,6 +11,7 @@ from cases.words import long_date
 from enforcement.models import EmergencyWork, PassedOver
 from enforcement.models.remedies import COST_KEY, UPKEEP_COST_KEY
 from enforcement.services.acting import acting_on
+from enforcement.services.emergencies import settle_undrawn
 from permits.models.practices import VillageWork
 
 
@@ -18,6 +19,7 @@ def let_emergency_cost_go(work: EmergencyWork, *, reason: str, actor: User, now:
     with acting_on(work.violation, actor=actor, now=now, needs=DESK, even_if_closed=True) as violation:
         what = f"the emergency work of {long_date(work.done_on)}"
         _let_go(violation.case, f"{COST_KEY}{work.pk}", what, reason, actor, now)
+        settle_undrawn(work)
 
 
 def let_upkeep_cost_go(work: VillageWork, *, reason: str, actor: User, now: datetime) -> None:

@@ -127,7 +127,7 @@ class CostForm(Form):
         super().__init__(request, case=work.case)
         ways = emergencies.ways_to_recover(work.violation)
         choices = [(way.value, way.label) for way in ways]
-        choices += [] if work.costs.exists() else [(_NOTHING, "Recover nothing")]
+        choices += [(_NOTHING, "Recover nothing")] if not work.costs.exists() or work.costs.left_behind() else []
         self.fields["way"] = fields.one_of("How to recover it", choices, initial=None if ways[1:] else ways[0])
         for name in ("cents", "description"):
             self.fields[name].required = self.data.get("way") != _NOTHING
