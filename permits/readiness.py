@@ -123,6 +123,13 @@ def agreement_obstacle(permit: Permit) -> str:
     return ""
 
 
+def agreement_needed(permit: Permit) -> str:
+    """Why the recorded agreement cannot be set aside: every permanent practice needs one (195-12A)."""
+    bare = practices_of(permit).filter(older_agreement="").exclude(agreement__state=Agreement.State.RECORDED)
+    names = listed(map(str, bare))
+    return names and f"A recorded maintenance agreement is required for {names} ({law().cite('agreement')})."
+
+
 @asked_once
 def release_conditions(permit: Permit) -> list[ReleaseCondition]:
     findings = list(permit.findings.select_related("actor").prefetch_related("evidence"))
@@ -141,8 +148,10 @@ def _release_conditions(findings: list[ReleaseFinding], has_plantings: bool) -> 
 def termination_obstacles(permit: Permit) -> list[str]:
     conditions = release_conditions(permit)
     unmet = [f"{each.entry.title} is not settled." for each in conditions if not each.settled]
-    accepted = any(each.entry.key == AGREEMENT and each.status == ReleaseFinding.Status.MET for each in conditions)
-    if accepted and (since := agreement_obstacle(permit)):
+    agreement = next(each.status for each in conditions if each.entry.key == AGREEMENT)
+    if agreement == ReleaseFinding.Status.MET and (since := agreement_obstacle(permit)):
+        unmet.append(since)
+    if agreement == ReleaseFinding.Status.NOT_APPLICABLE and (since := agreement_needed(permit)):
         unmet.append(since)
     holds = permit.case.holds.filter(blocks=Hold.Blocks.TERMINATION, lifted_on=None)
     return unmet + [f"Hold: {hold.reason}" for hold in holds]

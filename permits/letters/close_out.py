@@ -28,12 +28,14 @@ def checklist_letter(permit: Permit, on: date) -> Text:
 
 
 def finding_letter(
-    permit: Permit, entry: Entry, *, met: bool, note: str, cover: Decimal | None, on: date, by: str
+    permit: Permit, entry: Entry, *, met: bool, note: str, cover: Decimal | None, all_surfaced: bool, on: date, by: str
 ) -> Text:
     """The final inspection's report, or a notice of what must change."""
     facts = [["Inspected", long_date(on)], ["Recorded by", by]] if entry.key == FINAL_INSPECTION else []
     if cover is not None:
         facts.append(["Plant cover", f"{figure_text(cover)} percent; {law().figures['stabilized_cover']} is required"])
+    if all_surfaced:
+        facts.append(["Plant cover", "None is needed: all the soil is paved or otherwise surfaced"])
     kind = "final_inspection_report" if met else "close_out_returned"
     return say(kind, condition=entry.title, section=entry.section, number=permit.number, on=on, note=note, facts=facts)
 

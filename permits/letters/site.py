@@ -16,7 +16,7 @@ from cases.words import date_and_time, long_date
 from permits.models import Permit
 from permits.models.construction import Condition, Inspection, Repair
 from permits.site.record import Site
-from permits.site.shortfalls import owed_text
+from permits.site.shortfalls import miss_text
 
 say = Wording(Path(__file__).with_suffix(".toml"))
 
@@ -129,13 +129,15 @@ def inspection_log(site: Site, *, first: date | None, last: date | None, with_ph
         period=f"{long_date(first) if first else 'the start'} through {long_date(min(last or date.max, site.today))}",
         elsewhere=not site.logs_here,
         rain=rain and [["Rain ended", "Inches", "Runoff", "Gauge"], *rain],
-        missed=[item(f"{owed_text(each)} is not in the log.") for each in site.missed if within(day_of(each.due_at))],
+        missed=[item(miss_text(site, each)) for each in site.not_made if within(day_of(each.due_at))],
         entries=[block for entry in entries for block in _entry_blocks(entry, with_photos)],
     )
 
 
 def _entry_blocks(entry: Inspection, with_photos: bool) -> list[Block]:
     heading = f"{entry.title}, {long_date(entry.inspected_at)}"
+    if entry.days_late:
+        heading += f" (entered {entry.days_late} days late)"
     blocks: list[Block] = [{"type": "facts", "heading": heading, "rows": inspection_facts(entry)}]
     if entry.is_struck:
         blocks.append({"type": "callout", "text": f"Struck {long_date(entry.strike.struck_on)}: {entry.strike.reason}"})

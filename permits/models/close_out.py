@@ -22,6 +22,7 @@ class ReleaseFinding(Permanent):
     certified_by = models.CharField(max_length=300, blank=True)
     design_changes = models.TextField(blank=True)
     cover_percent = models.DecimalField(max_digits=7, decimal_places=4, null=True)
+    all_surfaced = models.BooleanField(default=False)  # No soil needs plants, so there is no cover to measure.
     letter = models.ForeignKey(Letter, models.PROTECT, null=True, related_name="+")
     evidence = models.ManyToManyField(Document, related_name="+")
     happened_on = models.DateField()

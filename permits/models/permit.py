@@ -4,6 +4,7 @@ import re
 from datetime import date
 
 from django.db import models
+from django.db.models import Q
 from django_fsm import FSMField, FSMModelMixin, transition
 
 from cases.models import Case, Document, Letter
@@ -56,6 +57,16 @@ class Permit(FSMModelMixin, Indexed):
 
     class Meta:
         ordering = ["pk"]
+        constraints = [
+            models.CheckConstraint(
+                name="permit_in_force_was_issued",
+                condition=~Q(state__in=["active", "expired", "revoked", "terminated"], issued_on=None),
+            ),
+            models.CheckConstraint(
+                name="open_permit_has_no_end",
+                condition=~Q(state__in=["approved", "active", "expired", "revoked"]) | Q(ended_on=None),
+            ),
+        ]
         indexes = [
             models.Index(fields=["case", "state"]),
             models.Index(fields=["issued_on", "id"]),

@@ -3,6 +3,7 @@
 from datetime import date
 
 from django.db import models
+from django.db.models import Q
 from django_fsm import FSMField, FSMModelMixin, transition
 
 from cases.models import Case, Document, Letter
@@ -32,6 +33,11 @@ class ShorelandPermit(FSMModelMixin, Indexed):
 
     class Meta:
         ordering = ["pk"]
+        constraints = [
+            models.CheckConstraint(
+                name="shoreland_permit_issued_on_a_day", condition=~Q(state="issued", issued_on=None)
+            )
+        ]
 
     def get_absolute_url(self) -> str:
         return f"/shoreland/permits/{self.number}/"

@@ -20,7 +20,14 @@ from ordinance.law import Entry
 from permits.letters.close_out import checklist_letter, finding_letter, say, termination_letter
 from permits.models import Permit, ReleaseFinding
 from permits.models.close_out import CloseOutRequest
-from permits.readiness import AGREEMENT, FINAL_INSPECTION, agreement_obstacle, condition_entries, termination_obstacles
+from permits.readiness import (
+    AGREEMENT,
+    FINAL_INSPECTION,
+    agreement_needed,
+    agreement_obstacle,
+    condition_entries,
+    termination_obstacles,
+)
 from permits.services.acting import acting_on
 from permits.services.assurances.releases import pay_out
 from permits.services.practices import hand_over
@@ -103,6 +110,7 @@ def decide_condition(
     note: str = "",
     documents: Sequence[Document] = (),
     cover_percent: Decimal | None = None,
+    all_surfaced: bool = False,
     on: date | None = None,
     actor: User,
     now: datetime,
@@ -119,8 +127,10 @@ def decide_condition(
             raise Refused(f"Every permitted site gets a final inspection ({law().cite('final_inspection')}).")
         if not note and (inspection or status != Status.MET):
             raise Refused("Say what you found, or give the reason.", field="note")
-        if cover_percent is not None:
-            _check_cover(cover_percent, passed=status == Status.MET)
+        if inspection:
+            _check_cover(cover_percent, all_surfaced, passed=status == Status.MET)
+        if condition == AGREEMENT and status == Status.NOT_APPLICABLE and (needed := agreement_needed(permit)):
+            raise Refused(f"{needed} If it was never built, remove it first.", field="status")
         if condition == AGREEMENT and status == Status.MET:
             _require_recorded(permit)
             documents = documents or recorded_copies(permit)
@@ -129,9 +139,11 @@ def decide_condition(
             raise Refused("Attach the document that you are accepting.", field="documents")
         letter, met = None, status == Status.MET
         if inspection or status == Status.NOT_MET:
-            text = finding_letter(permit, entry, met=met, note=note, cover=cover_percent, on=on, by=actor.name)
+            text = finding_letter(
+                permit, entry, met=met, note=note, cover=cover_percent, all_surfaced=all_surfaced, on=on, by=actor.name
+            )
             letter = issue(permit.case, text, actor=actor, now=now)
-        details = {"cover_percent": cover_percent, "letter": letter}
+        details = {"cover_percent": cover_percent, "all_surfaced": all_surfaced, "letter": letter}
         _add_finding(permit, condition, Status(status), note, documents, on, actor, now, **details)
         return letter
 
@@ -168,8 +180,14 @@ def _require_recorded(permit: Permit) -> None:
         raise Refused(f"{obstacle} See the case's maintenance agreement page.")
 
 
-def _check_cover(percent: Decimal, *, passed: bool) -> None:
+def _check_cover(percent: Decimal | None, all_surfaced: bool, *, passed: bool) -> None:
     least = law().figures["stabilized_cover"]
+    if percent is None:
+        if passed and not all_surfaced:
+            raise Refused("Enter the plant cover, or say that all the soil is surfaced.", field="cover_percent")
+        return
+    if all_surfaced:
+        raise Refused("A site that is all surfaced has no plant cover. Give one or the other.", field="cover_percent")
     if not 0 <= percent <= 100:
         raise Refused("Enter a percentage from 0 to 100.", field="cover_percent")
     if passed and percent < least.value:

@@ -90,7 +90,7 @@ def add_existing(
     with working_on(case, actor=actor, needs=DESK) as case:
         since = true_date(since, now, field="since")
         practice = add(case, details, actor=actor, now=now)
-        practice.state, practice.next_inspection_on = State.IN_SERVICE, next_inspection_on or day_of(now)
+        practice.put_in_service(next_inspection_on or day_of(now))
         practice.save()
         _assign(practice, maintainer, since, "", actor)
         return practice
@@ -117,9 +117,11 @@ def remove(practice: Practice, *, reason: str, actor: User, now: datetime) -> No
         practice = case.practices.get(pk=practice.pk)
         _require_open_to(actor, practice)
         require_text(reason, "Give the reason.", field="reason")
+        if practice.state == State.REMOVED:
+            raise Refused(f"{practice.name} has already been removed.")
         if practice.notices.open().exists():
             raise Refused("A notice to maintain it is still open. Close or withdraw that first.")
-        practice.state, practice.next_inspection_on = State.REMOVED, None
+        practice.remove()
         practice.save()
         if case.opened_on:
             record(case, "practice", f"{practice} removed", detail=reason, actor=actor, now=now, shared=True)
@@ -138,8 +140,8 @@ def hand_over(permit: Permit, *, actor: User, now: datetime) -> list[Practice]:
     assert owner
     practices = list(practices_of(permit).filter(state=State.PLANNED))
     for practice in practices:
-        practice.state, practice.permit = State.IN_SERVICE, permit
-        practice.next_inspection_on = months_after(today, practice.inspect_every_months)
+        practice.permit = permit
+        practice.put_in_service(months_after(today, practice.inspect_every_months))
         practice.save()
         maintainer = (practice.agreement and named_in(practice.agreement)) or Maintainer.of(owner)
         responsible = _assign(practice, maintainer, today, f"Permit {permit.number} terminated.", actor)

@@ -8,7 +8,7 @@ from django.db import transaction
 from accounts.models import User
 from accounts.refusals import NeedsConfirmation, Refused
 from cases import outbox
-from cases.access import FIELD
+from cases.access import FIELD, is_party
 from cases.clock import day_of
 from cases.models import Case
 from cases.timeline import record
@@ -19,6 +19,7 @@ from permits.services.site_acting import RAIN_READER, inspectors_of, on_site, tr
 from permits.services.site_log import due_key
 from permits.site.record import Site, cases_under_permit, site_of, sites
 from permits.site.schedule import inspect_by
+from permits.site.shortfalls import owed_text
 
 # Guards against a slipped decimal point. Neither is from the ordinance.
 _UNUSUAL_INCHES, _MOST_INCHES = 4, 20
@@ -39,8 +40,16 @@ def record_for_site(
     case: Case, *, ended_at: datetime, inches: Decimal, ran_off: bool = True, note: str = "", confirmed: bool = False,
     actor: User, now: datetime,
 ) -> Rainfall:  # fmt: skip
-    """On this site it takes the place of the village's reading for that day."""
+    """On this site it takes the place of the village's reading for that day, until an inspection is missed."""
     with on_site(case, actor=actor, now=now, needs=RAIN_READER) as case:
+        for owed in site_of(case, now).missed:
+            if owed.rain and day_of(owed.rain.ended_at) == day_of(ended_at):
+                how = "Send the office a message: it can" if is_party(actor, case) else "If the site had less,"
+                raise Refused(
+                    f"{owed_text(owed)} was already missed, and a reading entered now cannot change that. "
+                    f"{how} excuse the miss.",
+                    field="day",
+                )
         rainfall = _enter(case, ended_at, inches, ran_off, note, confirmed, actor, now)
         summary = f"Rain at the site: {rainfall.inches} inches{'' if ran_off else ', no runoff'}"
         record(case, "rainfall", summary, detail=note, actor=actor, now=now, on=rainfall.day, shared=True)

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
@@ -15,12 +15,15 @@ from cases.law import law
 from cases.letters.issuing import cancel_unsent, issue
 from cases.models import Case, Document, Letter, Party
 from cases.timeline import record
-from cases.words import count, date_and_time, long_date
-from ordinance.inspections import hours_after
+from cases.words import count, date_and_time, listed, long_date
+from ordinance.inspections import Owed, hours_after
+from ordinance.working_days import ONE_DAY
 from permits.letters.site import about, inspection_report, repair_items, say
 from permits.models.construction import Condition, Inspection, LogPlace, Repair, Strike
 from permits.services.site_acting import HOLDER_OR_FIELD, on_site, people_of, true_moment
-from permits.site.record import site_of, span_of
+from permits.site.record import Site, site_of, span_of
+from permits.site.schedule import Miss, miss_of
+from permits.site.shortfalls import owed_key
 
 MOST_PHOTOS = 12
 _AS_TYPED = ("inspected_at", "finished_at", "inspector", "qualification", "credential", "weather", "phase", "notes")
@@ -114,20 +117,37 @@ def strike(inspection: Inspection, *, reason: str, actor: User, now: datetime) -
 def say_where_log_is(
     case: Case, *, place: str, address: str = "", directions: str = "", actor: User, now: datetime
 ) -> LogPlace:
-    """A move never erases what was missed here. Only a holder who never used this log is excused from the start."""
+    """A move counts from its own day, so it never erases what was missed here."""
     with on_site(case, actor=actor, now=now, needs=HOLDER_OR_FIELD) as case:
         place = LogPlace.Place(place)
         if place == LogPlace.Place.ONLINE:
             require_text(address, "Give the log's web address.", field="address")
-        used = case.log_places.exists() or case.site_inspections.filter(by_village=False).exists()
+        site = site_of(case, now)
+        passed = [day_of(each.due_at) + ONE_DAY for each in site.not_made]  # One may have been due this morning.
         kept = case.log_places.create(
             place=place,
             address=address if place == LogPlace.Place.ONLINE else "",
             directions="" if place == LogPlace.Place.PORTAL else directions,
-            since=day_of(now) if used else min(permit.approved_on for permit in case.permits.all()),
+            since=max([site.today, *passed, *([site.log_place.since] if site.log_place else [])]),
         )
         record(case, "log_place", f"Inspection log kept: {place.label.lower()}", actor=actor, now=now, shared=True)
         return kept
+
+
+def excuse(case: Case, misses: Collection[Miss], *, reason: str, actor: User, now: datetime) -> None:
+    """They stay in the log, marked as excused."""
+    with on_site(case, actor=actor, now=now, needs=FIELD) as case:
+        require_text(reason, "Give the reason.", field="reason")
+        site = site_of(case, now)
+        chosen = {miss_of(each): each for each in site.missed if miss_of(each) in misses}
+        if not chosen or chosen.keys() != set(misses):
+            raise Refused("Choose from the inspections that are missed and not excused yet.", field="misses")
+        for (due_on, after_rain), owed in chosen.items():
+            case.excuses.create(due_on=due_on, after_rain=after_rain, reason=reason, excused_on=site.today, actor=actor)
+            outbox.take_back(missed_key(site, owed))
+        summary = f"{count(len(chosen), 'missed inspection')} excused"
+        detail = f"Due {listed(long_date(due_on) for due_on, _ in chosen)}.\n{reason}"
+        record(case, "inspections_excused", summary, detail=detail, actor=actor, now=now, shared=True)
 
 
 def require_log(case: Case, *, reason: str, actor: User, now: datetime) -> Letter:
@@ -149,6 +169,10 @@ def require_log(case: Case, *, reason: str, actor: User, now: datetime) -> Lette
 def due_key(case: Case) -> str:
     """Starts the key of each mail that says an inspection is due."""
     return f"inspection-due:{case.pk}:"
+
+
+def missed_key(site: Site, owed: Owed) -> str:
+    return f"{due_key(site.case)}missed:{owed_key(site, owed)}"
 
 
 def check_photos(documents: Sequence[Document], *, for_letter: bool = False) -> None:

@@ -17,11 +17,11 @@ from ordinance.working_days import ONE_DAY
 from permits.letters.site import about, say
 from permits.models.construction import Duty, Repair, Work
 from permits.services.site_acting import inspectors_of, people_of, tell_staff
-from permits.services.site_log import due_key
+from permits.services.site_log import due_key, missed_key
 from permits.services.site_repairs import overdue_key
 from permits.services.stabilization import reminder_key
 from permits.site.record import Site, cases_under_permit, site_of
-from permits.site.shortfalls import owed_key, owed_text
+from permits.site.shortfalls import owed_text
 
 DUTY_WARNING = timedelta(days=3)
 
@@ -52,7 +52,7 @@ def _inspections(site: Site) -> None:
     # Only the latest: a site that is far behind gets one mail for each new miss, not its whole history.
     for owed in site.behind[-1:]:
         text = say("inspection_missed", **about(case), missed=owed_text(owed))
-        _tell_all(site, text, f"{due_key(case)}missed:{owed_key(site, owed)}")
+        _tell_all(site, text, missed_key(site, owed))
 
 
 def _repairs(site: Site) -> None:

@@ -13,8 +13,9 @@ from ordinance import inspections
 from ordinance.inspections import Owed, Span
 from permits.models import Permit, ReleaseFinding
 from permits.models.construction import Duty, Inspection, LogPlace, Rainfall, Repair, SiteNotice, Work
+from permits.models.construction.log import Excuse
 from permits.readiness import FINAL_INSPECTION
-from permits.site.schedule import UNDER_PERMIT, Schedule, Stretch, standing_rain, work_span
+from permits.site.schedule import UNDER_PERMIT, Miss, Schedule, Stretch, miss_of, standing_rain, work_span
 
 _OF_PERMITS = {"stretches": Work, "findings": ReleaseFinding, "site_duties": Duty, "site_notices": SiteNotice}
 
@@ -46,7 +47,7 @@ class Site:
     def schedule(self) -> Schedule:
         stretches = [Stretch(span_of(work), work.log_required, work.log_from) for work in self.works]
         places, last = list(self.case.log_places.all()), max(self._inspected, default=None)
-        return Schedule(stretches, places, self.rainfalls, last, self.now, self.today)
+        return Schedule(stretches, places, self.rainfalls, last, self.now, self.today, self.excuses)
 
     def is_active(self, day: date) -> bool:
         return self.schedule.is_active(day)
@@ -85,9 +86,17 @@ class Site:
         return self.schedule.behind
 
     @cached_property
-    def missed(self) -> list[Owed]:
-        """Since work began, whether or not it was made up."""
+    def excuses(self) -> dict[Miss, Excuse]:
+        return {each.miss: each for each in self.case.excuses.all()}
+
+    @cached_property
+    def not_made(self) -> list[Owed]:
+        """Since work began, whether or not it was made up or excused."""
         return [each for each in self.schedule.owed(self._inspected) if each.due_at < self.now]
+
+    @property
+    def missed(self) -> list[Owed]:
+        return [each for each in self.not_made if miss_of(each) not in self.excuses]
 
     @property
     def open_repairs(self) -> list[Repair]:
@@ -120,6 +129,7 @@ def site_reads(cases: QuerySet[Case]) -> Reads:
         "cases": cases,
         "permits": permits,
         "log_places": LogPlace.objects.filter(case__in=chosen),
+        "excuses": Excuse.objects.filter(case__in=chosen),
         "rainfalls": Rainfall.objects.filter(case__in=chosen),
         "site_inspections": Inspection.objects.filter(case__in=chosen).select_related("strike"),
         "repairs": Repair.objects.filter(inspection__case__in=chosen),
@@ -129,7 +139,7 @@ def site_reads(cases: QuerySet[Case]) -> Reads:
 
 
 def sites_in(found: Found, now: datetime) -> list[Site]:
-    for name in ("permits", "log_places", "rainfalls", "site_inspections"):
+    for name in ("permits", "log_places", "excuses", "rainfalls", "site_inspections"):
         attach_all(found["cases"], name, found[name])
     for name in _OF_PERMITS:
         attach_all(found["permits"], name, found[name])

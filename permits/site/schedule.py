@@ -1,7 +1,7 @@
 """The inspections that a site owes, and reading just enough of many sites to know where each stands now."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from functools import cached_property
@@ -20,10 +20,12 @@ from ordinance.inspections import Owed, Span, hours_after
 from ordinance.working_days import ONE_DAY
 from permits.models import Permit, ReleaseFinding
 from permits.models.construction import Inspection, LogPlace, Rainfall, Work
+from permits.models.construction.log import Excuse
 from permits.readiness import FINAL_INSPECTION
 
 # Expired or revoked is not terminated: the site must still be inspected and kept up.
 UNDER_PERMIT = (Permit.State.ACTIVE, Permit.State.EXPIRED, Permit.State.REVOKED)
+Miss = tuple[date, bool]  # The day that it was due, and whether it was after rain.
 
 
 class Stretch(NamedTuple):
@@ -49,6 +51,10 @@ def standing_rain(village: Iterable[Rainfall], own: Iterable[Rainfall]) -> dict[
     return readings
 
 
+def miss_of(owed: Owed) -> Miss:
+    return day_of(owed.due_at), owed.rain is not None
+
+
 def inspect_by(rainfall: Rainfall) -> datetime:
     return hours_after(rainfall.ended_at, int(law().figures["rain_inspection"]))
 
@@ -63,6 +69,7 @@ class Schedule:
     last_inspected_at: datetime | None
     now: datetime
     today: date
+    excused: Collection[Miss] = ()
 
     def is_active(self, day: date) -> bool:
         return any(span.first <= day < span.last for span in inspections.joined(each.span for each in self.stretches))
@@ -103,10 +110,9 @@ class Schedule:
 
     @property
     def behind(self) -> list[Owed]:
-        """Missed on a site that is still being watched, and nobody has inspected since."""
-        if not (self.owes_log and self.logs_here):
-            return []
-        return [each for each in self._outstanding if each.due_at < self.now and not each.made_up_at]
+        """Missed on a site that is still being watched, and nobody has inspected since, wherever the log is now."""
+        passed = (each for each in self._outstanding if each.due_at < self.now and not each.made_up_at)
+        return [each for each in passed if miss_of(each) not in self.excused] if self.owes_log else []
 
     def calls_for_inspection(self, rainfall: Rainfall) -> bool:
         """Every active site must inspect, whether or not it keeps a log here."""
@@ -148,6 +154,7 @@ def schedule_reads(narrowed: Q, today: date) -> Reads:
         ),
         "passes": passed_final_inspections().filter(permit__case__in=cases).values_list("permit", "happened_on"),
         "log_places": LogPlace.objects.filter(case__in=cases).only("case", "place", "since"),
+        "excuses": Excuse.objects.filter(case__in=cases).only("case", "due_on", "after_rain"),
         "rain": Rainfall.objects.filter(gauges, day__in=heavy.values("day")).defer("note", "recorded_by"),
     }
 
@@ -158,12 +165,16 @@ def schedules_in(found: Found, now: datetime) -> dict[Case, Schedule]:
     for permit, day in found["passes"]:
         passes[permit].append(day)
     today, village = day_of(now), standing_rain(rain[None], [])
+    excuses = grouped(found["excuses"], "case_id")
     schedules: dict[int, tuple[Case, Schedule]] = {}
     for pk, number, title, last, permit, ended_on, start_on, resumed, stabilized_on, *log in found["works"]:
         if pk not in schedules:
             case = Case.from_db(None, ("id", "number", "title"), (pk, number, title))
             rainfalls = standing_rain(rain[None], rain[pk]) if pk in rain else village
-            schedules[pk] = case, Schedule([], places[pk], rainfalls, last, now, today)
+            schedules[pk] = (
+                case,
+                Schedule([], places[pk], rainfalls, last, now, today, [each.miss for each in excuses[pk]]),
+            )
         span = work_span(start_on, resumed, (stabilized_on, ended_on), passes[permit])
         schedules[pk][1].stretches.append(Stretch(span, *log))
     return dict(schedules.values())

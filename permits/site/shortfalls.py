@@ -11,6 +11,7 @@ from cases.words import count, date_and_time, listed, long_date
 from ordinance.inspections import Owed
 from permits.models.construction import Inspection
 from permits.site.record import Site
+from permits.site.schedule import miss_of
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,13 @@ def owed_text(owed: Owed) -> str:
         return f"The weekly inspection due {long_date(owed.due_at)}"
     rain = f"{owed.rain.inches} inches of rain on {long_date(owed.rain.ended_at)}"
     return f"The inspection due {date_and_time(owed.due_at)}, after {rain},"
+
+
+def miss_text(site: Site, owed: Owed) -> str:
+    text = f"{owed_text(owed)} is not in the log."
+    if excuse := site.excuses.get(miss_of(owed)):
+        text += f" The office excused it on {long_date(excuse.excused_on)}: {excuse.reason}"
+    return text
 
 
 def owed_key(site: Site, owed: Owed) -> str:

@@ -21,6 +21,7 @@ class Day:
     entries: list[Inspection]
     due: bool
     missed: bool
+    excused: bool
 
     @property
     def weekday(self) -> str:
@@ -28,7 +29,7 @@ class Day:
 
     @property
     def is_marked(self) -> bool:
-        return bool(self.rainfall or self.entries or self.due or self.missed)
+        return bool(self.rainfall or self.entries or self.due or self.missed or self.excused)
 
     @property
     def heavy_rain(self) -> bool:
@@ -39,7 +40,7 @@ def strip(site: Site, *, weeks: int, through: date | None = None) -> list[Day]:
     """Whole weeks from Sunday, ending with the week of `through` or of today."""
     through = through or site.today
     saturday = through + timedelta(days=(5 - through.weekday()) % 7)
-    due, missed = ({day_of(each.due_at) for each in owed} for owed in (site.due, site.missed))
+    due, missed, not_made = ({day_of(each.due_at) for each in owed} for owed in (site.due, site.missed, site.not_made))
     entries: dict[date, list[Inspection]] = {}
     for entry in site.entries:
         entries.setdefault(day_of(entry.inspected_at), []).append(entry)
@@ -48,5 +49,6 @@ def strip(site: Site, *, weeks: int, through: date | None = None) -> list[Day]:
         active, rainfall = any(day in span for span in site.spans), site.rainfalls.get(day)
         shown = rainfall if rainfall and (rainfall.case_id or (active and rainfall.inches)) else None
         label = f"{day:%b} {day.day}" if day.day == 1 or not days else str(day.day)
-        days.append(Day(day, label, active, shown, entries.get(day, []), day in due, day in missed))
+        marks = day in due, day in missed, day in not_made and day not in missed
+        days.append(Day(day, label, active, shown, entries.get(day, []), *marks))
     return days

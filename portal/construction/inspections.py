@@ -19,6 +19,8 @@ from permits.models.construction import Inspection, LogPlace
 from permits.services import site_log
 from permits.services.site_acting import HOLDER_OR_FIELD
 from permits.site.record import site_of
+from permits.site.schedule import miss_of
+from permits.site.shortfalls import miss_text, owed_key, owed_text
 from portal import rescue
 from portal.actions import Page, act, show
 from portal.construction.inspection_form import InspectionForm
@@ -103,7 +105,9 @@ def inspection(request: HttpRequest, entry: Inspection) -> HttpResponse:
 def whole_log(request: HttpRequest, case: Case) -> HttpResponse:
     entries = case.site_inspections.select_related("strike").reverse()
     paged = Paginator(entries, 50).get_page(request.GET.get("page"))
-    return render(request, "construction/log.html", {"case": case, "paged": paged})
+    site = site_of(case, clock.now())
+    misses = [(miss_text(site, each), miss_of(each) in site.excuses) for each in reversed(site.not_made)]
+    return render(request, "construction/log.html", {"case": case, "paged": paged, "site": site, "misses": misses})
 
 
 class ExportForm(Form):
@@ -136,6 +140,25 @@ def strike(request: HttpRequest, entry: Inspection) -> HttpResponse:
     page = Page("Strike an entry made in error", "Strike it", entry.get_absolute_url(), intro, "Struck.", grave=True)
     form = ReasonForm(request, HOLDER_READS, case=entry.case)
     return act(request, page, form, lambda data: site_log.strike(entry, **data, **by(request)))
+
+
+@about(Case, FIELD)
+def excuse(request: HttpRequest, case: Case) -> HttpResponse:
+    site = site_of(case, clock.now())
+    missed = {owed_key(site, each): each for each in reversed(site.missed)}
+    form = Form(request, case=case)
+    choices = [(key, owed_text(owed).removesuffix(",")) for key, owed in missed.items()]
+    form.fields["misses"] = fields.any_of("Which inspections?", choices)
+    form.fields["reason"] = fields.LongText("Reason", HOLDER_READS, rows=3)
+
+    def excuse_them(data: dict[str, Any]) -> None:
+        chosen = [miss_of(missed[key]) for key in data["misses"]]
+        site_log.excuse(case, chosen, reason=data["reason"], **by(request))
+
+    intro = "For one seen in another log, or a rain that passed this site by. The log will mark it as excused."
+    nothing = "" if missed else "No inspection is missed on this site."
+    page = Page("Excuse missed inspections", "Excuse them", site_url(case), intro, "Excused.", too_late=nothing)
+    return act(request, page, form, excuse_them)
 
 
 @about(Case, FIELD)

@@ -8,6 +8,7 @@ _case = [
     path("log/pdf/", inspections.export_log, name="export_site_log"),
     path("log/place/", inspections.log_place, name="site_log_place"),
     path("log/require/", inspections.require_log, name="require_site_log"),
+    path("log/excuse/", inspections.excuse, name="excuse_inspections"),
     path("rain/", rain.site_rain, name="site_rain"),
 ]
 

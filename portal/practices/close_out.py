@@ -147,11 +147,12 @@ class InspectionForm(Form):
     on = fields.Day("Date of the inspection", initial=clock.today)
     cover_percent = fields.Number(
         "Plant cover",
-        "Of the soil that is not paved or otherwise surfaced. Leave empty if there is none.",
+        "Of the soil that is not paved or otherwise surfaced.",
         suffix="percent",
         unit=typed.PERCENT,
         required=False,
     )
+    all_surfaced = fields.check("There is none to measure: all the soil is paved or otherwise surfaced")
     note = fields.LongText(
         "What you found", "If it does not pass, say what must change. The holder can read this.", rows=3
     )
@@ -163,6 +164,7 @@ def decide_condition(request: HttpRequest, permit: Permit, key: str) -> HttpResp
     entry = _condition(key)
     if key == FINAL_INSPECTION:
         form: Form = InspectionForm(request, case=permit.case)
+        form.expected.add("cover_percent")
         passed = f"It passes: built as approved, with at least {law().figures['stabilized_cover']} cover"
         choices = [(Status.MET, passed), (Status.NOT_MET, "It does not pass")]
     else:

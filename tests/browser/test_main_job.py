@@ -205,7 +205,7 @@ def close_out(page):
         press(page, "Record the finding")
     follow(page, re.compile("^Record a finding ?: Final inspection"))
     choose(page, "It passes")
-    fill_in(page, {"What you found": "Thick grass all round."})
+    fill_in(page, {"Plant cover": "85", "What you found": "Thick grass all round."})
     press(page, "Record the finding")
     follow(page, "Release and terminate")
     choose(page, "The office finds")

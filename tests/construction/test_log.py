@@ -3,11 +3,13 @@ from datetime import date
 import pytest
 
 from accounts.refusals import NotAllowed, Refused
+from cases.letters.wording import plain_text
 from office.tasks import sweep
+from permits.letters.site import inspection_log
 from permits.models.construction import Inspection
 from permits.services import site_log, site_repairs
 from permits.site import shortfalls
-from tests.construction.steps import FENCE_DOWN, at, days, go, inspect, photo, site, told, working
+from tests.construction.steps import FENCE_DOWN, at, days, go, inspect, photo, rain, site, told, working
 from tests.permits.steps import decide
 
 
@@ -117,13 +119,51 @@ def test_a_struck_entry_stays_on_file_and_counts_for_nothing(village, permit):
     assert Inspection.objects.get().is_struck
 
 
-def test_nothing_is_missed_while_the_log_is_kept_elsewhere(village, permit):
-    go(village, 20)
-    site_log.say_where_log_is(permit.case, place="site", **village.by(village.owner))
-    assert site(village, permit).missed == []
+def move_log(village, permit, place):
+    site_log.say_where_log_is(permit.case, place=place, **village.by(village.owner))
 
-    site_log.say_where_log_is(permit.case, place="portal", **village.by(village.owner))
+
+def excuse(village, permit, *misses, by=None):
+    site_log.excuse(permit.case, misses, reason="Seen in the paper log.", **village.by(by or village.inspector))
+
+
+def test_nothing_is_missed_while_the_log_is_kept_elsewhere(village, permit):
+    move_log(village, permit, "site")
+    go(village, 20)
+    assert site(village, permit).missed == []
+    move_log(village, permit, "portal")
     assert (site(village, permit).missed, days(site(village, permit).due)) == ([], [27])
+
+
+def test_saying_that_the_log_is_elsewhere_and_then_here_again_erases_no_miss(village, permit):
+    go(village, 19, 6)
+    rain(village, "0.5")
+    go(village, 20)
+    for place in ("site", "portal"):
+        move_log(village, permit, place)
+        assert days(site(village, permit).missed) == days(site(village, permit).behind) == [10, 17, 20]
+
+
+def test_a_reading_entered_after_the_miss_does_not_erase_it(village, permit):
+    rain(village, "0.5")
+    go(village, 9)
+    with pytest.raises(Refused, match="already missed"):
+        rain(village, "0.1", on=permit, ended_at=at(3))
+    assert days(site(village, permit).missed) == [4]
+
+
+def test_only_staff_excuse_a_miss_and_it_stays_in_the_log(village, permit):
+    go(village, 18)
+    tenth = (date(2027, 3, 10), False)
+    with pytest.raises(NotAllowed):
+        excuse(village, permit, tenth, by=village.owner)
+    excuse(village, permit, tenth)
+    assert days(site(village, permit).missed) == days(site(village, permit).behind) == [17]
+    log = plain_text(inspection_log(site(village, permit), first=None, last=None, with_photos=False).blocks)
+    assert "due March 10, 2027 is not in the log. The office excused it on March 18, 2027: Seen in the paper" in log
+    for not_missed in (tenth, (date(2027, 3, 17), True)):
+        with pytest.raises(Refused, match="not excused yet"):
+            excuse(village, permit, not_missed)
 
 
 def test_moving_the_log_erases_no_miss(village, permit):

@@ -14,10 +14,11 @@ from permits.letters.site import placard
 from permits.models.construction import Inspection, Rainfall
 from portal.area import Note
 from portal.areas import AREAS
-from tests.construction.steps import FENCE_DOWN, go, inspect, permitted, photo, rain, start
+from tests.construction.steps import FENCE_DOWN, at, go, inspect, permitted, photo, rain, start
 from tests.pdf.samples import pages
 from tests.pdf.test_pictures import sideways
 from tests.permits.steps import approved
+from tests.portal.visitor import Visitor
 from tests.village import CONTRACTOR, ENGINEER, OWNER, fresh
 
 ENTRY = {
@@ -202,3 +203,23 @@ def test_every_form_of_a_sites_life_does_its_work(village, client):
     assert send("find_stabilized", on=today, cover_percent="80%") == "stabilized"
     assert send("approve_removal") == "removal_approved"
     assert send("resume_work", reason="Washed out.") == "work_resumed"
+
+
+def test_an_entry_made_days_late_shows_as_late_in_lists(village, permit):
+    go(village, 9)
+    inspect(village, permit, inspected_at=at(8))
+    owner = Visitor(village.owner)
+    assert "Entered" not in owner.open(permit.case, "construction/log/")
+    inspect(village, permit, inspected_at=at(4))
+    for page in ("construction/", "construction/log/"):
+        assert "Entered 5 days late" in owner.open(permit.case, page)
+    assert "Entered late" in Visitor(village.inspector).open(reverse("sites"))
+
+
+def test_staff_excuse_a_miss_from_the_log(village, permit):
+    go(village, 11)
+    inspector = Visitor(village.inspector)
+    miss = f"weekly:{permit.case.pk}:2027-03-10"
+    inspector.open(permit.case, "construction/log/excuse/").save(misses=[miss], reason="Snowed in.")
+    assert "excused it on March 11, 2027: Snowed in." in Visitor(village.owner).open(permit.case, "construction/log/")
+    assert "Inspection missed" not in inspector.open(reverse("sites"))

@@ -75,7 +75,9 @@ def main_job(port):
     clerk.open(f"{permit}issue/").send_letter()
     for key in ("as_built", "verification", "agreement"):
         reviewer.open(f"{permit}close-out/{key}/finding/").save(status="not_applicable", note="No pond.")
-    reviewer.open(f"{permit}close-out/final_inspection/finding/").save(status="met", note="Grass is up.")
+    reviewer.open(f"{permit}close-out/final_inspection/finding/").save(
+        status="met", cover_percent="85", note="Grass is up."
+    )
     clerk.open(f"{permit}terminate/").send_letter(in_full_compliance="on")
 
     last = max(int(pk) for pk in re.findall(r"/letters/(\d+)/", " ".join(owner.open(case).links)))

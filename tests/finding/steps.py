@@ -29,6 +29,8 @@ def imported_permit(case, state="active", **details):
 
 def bmp_on(case, **details):
     details = {"name": "Pond 1", "kind": "wet_pond", "location": "Outlot 1", "state": "in_service", **details}
+    if details["state"] == "in_service":
+        details.setdefault("next_inspection_on", date(2028, 3, 1))
     return case.practices.create(number=f"BMP-{case.pk}-{case.practices.count() + 1}", **details)
 
 

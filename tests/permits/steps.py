@@ -1,4 +1,5 @@
 from datetime import date
+from decimal import Decimal
 
 from permits.services import close_out, issuance
 from permits.services.assurances import receiving
@@ -43,6 +44,8 @@ def deemed(village, application):
 
 
 def decide(village, permit, condition, status, note="Seen.", **details):
+    if (condition, status) == ("final_inspection", "met"):
+        details.setdefault("cover_percent", Decimal(90))
     return close_out.decide_condition(
         permit, condition, status=status, note=note, **details, **village.by(village.reviewer)
     )

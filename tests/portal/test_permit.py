@@ -60,7 +60,9 @@ def test_close_out_from_the_holders_evidence_to_the_termination_letter(village, 
     owner.open(permit, "close-out/final_inspection/send/").save()
     terminate = clerk.open(permit, "terminate/")
     assert "cannot be terminated yet" in terminate.send(in_full_compliance=True).problems
-    inspector.open(permit, "close-out/final_inspection/finding/").save(status="met", note="Grass is up.")
+    inspector.open(permit, "close-out/final_inspection/finding/").save(
+        status="met", cover_percent="85", note="Grass is up."
+    )
     assert "Check this box" in terminate.send().problems
     terminate.send_letter(in_full_compliance=True)
     assert (fresh(permit).state, fresh(permit).held_cents) == ("terminated", 0)

@@ -8,7 +8,7 @@ from permits.readiness import termination_obstacles
 from permits.services import close_out
 from permits.services.close_out import Certifier
 from tests.cases.steps import refused, text_of
-from tests.permits.steps import decide, terminate
+from tests.permits.steps import decide, settle_conditions, terminate
 from tests.practices import steps
 from tests.practices.steps import BUYER, accept_all, add_pond, recorded
 from tests.village import fresh
@@ -131,3 +131,21 @@ def test_a_practice_added_after_approval_does_not_stop_the_agreement_from_being_
 
     assert fresh(agreement).state == "recorded"
     assert not permit.findings.exists()  # It is offered for close-out once the addendum is recorded too.
+
+
+def test_a_final_inspection_passes_only_with_its_plant_cover_or_with_all_the_soil_surfaced(village, permit):
+    with refused("Enter the plant cover", field="cover_percent"):
+        decide(village, permit, "final_inspection", "met", cover_percent=None)
+    with refused("one or the other", field="cover_percent"):
+        decide(village, permit, "final_inspection", "met", all_surfaced=True)
+    report = decide(village, permit, "final_inspection", "met", cover_percent=None, all_surfaced=True)
+    assert "all the soil is paved" in text_of(report)
+
+
+def test_the_agreement_cannot_be_set_aside_while_there_is_a_pond(village, permit):
+    settle_conditions(village, permit)
+    add_pond(village, permit.case)
+    with refused(r"required for Pond 1 .*195-12"):
+        terminate(village, permit)
+    with refused("required for Pond 1", field="status"):
+        decide(village, permit, "agreement", "not_applicable")

@@ -1,6 +1,7 @@
 """Finished sites, at three points on the way to the termination letter."""
 
 from collections.abc import Generator
+from decimal import Decimal
 
 from office.demo.cast import Owner
 from office.demo.folder import Folder
@@ -61,7 +62,10 @@ def _accept(job: Folder, *conditions: str) -> None:
 
 def _inspect(job: Folder, status: ReleaseFinding.Status, note: str) -> None:
     stage = job.stage
-    close_out.decide_condition(job.permit, FINAL_INSPECTION, status=status, note=note, **stage.by(stage.inspector))
+    cover = Decimal(90 if status == Status.MET else 75)
+    close_out.decide_condition(
+        job.permit, FINAL_INSPECTION, status=status, note=note, cover_percent=cover, **stage.by(stage.inspector)
+    )
 
 
 def terminated(stage: Stage) -> Story:

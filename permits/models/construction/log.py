@@ -1,10 +1,12 @@
 """The inspection log, its repairs, and the rain that calls for it (195-8A(7), (8))."""
 
-from datetime import datetime
+from datetime import date, datetime
 
 from django.conf import settings
 from django.db import models
+from django.db.models import Q
 
+from cases.clock import day_of
 from cases.law import local
 from cases.models import Case, Document, Letter
 from cases.models.permanent import Permanent
@@ -43,6 +45,7 @@ class Rainfall(Permanent):
 
     class Meta:
         ordering = ["pk"]
+        constraints = [models.CheckConstraint(name="rain_is_not_negative", condition=Q(inches__gte=0))]
 
     @property
     def gauge(self) -> str:
@@ -102,6 +105,12 @@ class Inspection(Permanent):
         return hasattr(self, "strike")
 
     @property
+    def days_late(self) -> int:
+        """How long it took to enter. The next day is not late: a phone may have had no signal."""
+        days = (day_of(self.recorded_at) - day_of(self.inspected_at)).days
+        return days if days > 1 else 0
+
+    @property
     def needs_repairs(self) -> bool:
         return any(finding["condition"] == Condition.REPAIR for finding in self.findings)
 
@@ -112,6 +121,25 @@ class Strike(Permanent):
     inspection = models.OneToOneField(Inspection, models.PROTECT, related_name="strike")
     reason = models.TextField()
     struck_on = models.DateField()
+
+
+class Excuse(Permanent):
+    """Staff's word that a missed inspection is not held against the holder. Nothing else takes a miss away."""
+
+    case = models.ForeignKey(Case, models.PROTECT, related_name="excuses")
+    due_on = models.DateField()
+    after_rain = models.BooleanField()
+    reason = models.TextField()
+    excused_on = models.DateField()
+    actor = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(name="one_excuse_for_a_miss", fields=["case", "due_on", "after_rain"])]
+
+    @property
+    def miss(self) -> tuple[date, bool]:
+        return self.due_on, self.after_rain
 
 
 class Repair(models.Model):

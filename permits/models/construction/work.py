@@ -3,6 +3,7 @@
 from datetime import date
 
 from django.db import models
+from django.db.models import F, Q
 
 from cases.law import law
 from cases.models import Case, Event
@@ -24,6 +25,18 @@ class Work(models.Model):
 
     class Meta:
         ordering = ["pk"]
+        constraints = [
+            models.CheckConstraint(
+                name="work_stabilized_after_its_start",
+                condition=Q(stabilized_on=None) | Q(stabilized_on__gte=F("start_on")),
+            ),
+            models.CheckConstraint(
+                name="start_notice_allows_a_day",
+                condition=Q(notified_on=None, earliest_on=None)
+                | Q(notified_on__isnull=False, earliest_on__isnull=False),
+            ),
+            models.UniqueConstraint(name="one_start_for_a_permit", fields=["permit"], condition=Q(resumed=False)),
+        ]
 
     @property
     def lacks_notice(self) -> bool:
@@ -83,6 +96,11 @@ class Duty(models.Model):
 
     class Meta:
         ordering = ["pk"]
+        constraints = [
+            models.CheckConstraint(
+                name="duty_done_after_it_began", condition=Q(done_on=None) | Q(done_on__gte=F("began_on"))
+            )
+        ]
         indexes = [models.Index(fields=["permit"], condition=models.Q(done_on=None), name="open_duties")]
 
     def __str__(self) -> str:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from django.conf import settings
 from django.db import models
+from django.db.models import Q
 from django_fsm import FSMField, FSMModelMixin, transition
 
 from cases.models import Case, Document, Letter
@@ -69,7 +70,12 @@ class Agreement(FSMModelMixin, models.Model):
         constraints = [
             models.UniqueConstraint(
                 fields=["case"], condition=models.Q(state__in=UNRECORDED), name="one_unrecorded_agreement_at_a_time"
-            )
+            ),
+            models.CheckConstraint(
+                name="agreement_approved_on_a_day",
+                condition=Q(state__in=[State.APPROVED, State.RECORDED], approved_on__isnull=False)
+                | Q(state__in=[*UNAPPROVED, State.WITHDRAWN], approved_on=None),
+            ),
         ]
 
     def get_absolute_url(self) -> str:

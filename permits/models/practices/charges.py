@@ -1,5 +1,6 @@
 from django.conf import settings
 from django.db import models
+from django.db.models import Q
 
 from cases.models import Case, Letter
 from cases.models.permanent import Permanent
@@ -21,6 +22,7 @@ class SpecialCharge(Permanent):
 
     class Meta:
         ordering = ["pk"]
+        constraints = [models.CheckConstraint(name="special_charge_is_above_zero", condition=Q(cents__gt=0))]
 
     @property
     def last_step(self) -> "SpecialChargeStep | None":

@@ -2,6 +2,8 @@ from datetime import date
 
 from django.conf import settings
 from django.db import models
+from django.db.models import Q
+from django_fsm import FSMField, FSMModelMixin, transition
 
 from cases.law import law
 from cases.models import Case, Party
@@ -21,7 +23,7 @@ class PracticeQuerySet(IndexedQuerySet["Practice"]):
         return self.in_service().filter(next_inspection_on__lte=by)
 
 
-class Practice(Indexed):
+class Practice(FSMModelMixin, Indexed):
     """One permanent stormwater BMP."""
 
     class State(models.TextChoices):
@@ -31,7 +33,7 @@ class Practice(Indexed):
 
     case = models.ForeignKey(Case, models.PROTECT, related_name="practices")
     number = models.CharField(max_length=20, unique=True)
-    state = models.CharField(max_length=20, choices=State, default=State.PLANNED, db_index=True)
+    state = FSMField(max_length=20, choices=State.choices, default=State.PLANNED, protected=True, db_index=True)
     permit = models.ForeignKey(Permit, models.PROTECT, null=True, related_name="practices")
     agreement = models.ForeignKey(Agreement, models.PROTECT, null=True, related_name="practices")
     older_agreement = models.CharField(max_length=200, blank=True)  # One recorded before the portal was in use.
@@ -58,6 +60,13 @@ class Practice(Indexed):
 
     class Meta:
         ordering = ["pk"]
+        constraints = [
+            models.CheckConstraint(
+                name="only_practices_in_service_are_inspected",
+                condition=Q(state="in_service", next_inspection_on__isnull=False)
+                | Q(state__in=["planned", "removed"], next_inspection_on=None),
+            )
+        ]
         indexes = [models.Index(fields=["state", "next_inspection_on", "id"])]
 
     def __str__(self) -> str:
@@ -101,6 +110,23 @@ class Practice(Indexed):
     def recorded_agreement(self) -> str:
         recording = self.agreement.recording if self.agreement else None
         return f"Document {recording.document_number}" if recording else self.older_agreement
+
+    @transition(state, source=State.PLANNED, target=State.IN_SERVICE)
+    def put_in_service(self, inspect_on: date) -> None:
+        self.next_inspection_on = inspect_on
+
+    @transition(state, source=State.IN_SERVICE, target=State.PLANNED)
+    def hand_back(self) -> None:
+        """Its permit was terminated by mistake."""
+        self.next_inspection_on = None
+
+    @transition(state, source=[State.PLANNED, State.IN_SERVICE], target=State.REMOVED)
+    def remove(self) -> None:
+        self.next_inspection_on = None
+
+    @transition(state, source=State.REMOVED, target=State.PLANNED)
+    def restore(self) -> None:
+        """It was removed by mistake."""
 
 
 class Responsibility(Permanent, Indexed):

@@ -2,6 +2,7 @@ from datetime import date
 
 from django.conf import settings
 from django.db import models
+from django.db.models import Q
 
 from cases.law import law, local
 from cases.models import Case, Document, Letter
@@ -45,6 +46,11 @@ class Modification(models.Model):
 
     class Meta:
         ordering = ["pk"]
+        constraints = [
+            models.CheckConstraint(
+                name="modification_ends_one_way", condition=Q(effective_on=None) | Q(dropped_on=None)
+            )
+        ]
         indexes = [
             models.Index(
                 fields=["agreement"], condition=models.Q(effective_on=None, dropped_on=None), name="open_modifications"

@@ -4,6 +4,7 @@ from datetime import date
 
 from django.conf import settings
 from django.db import models
+from django.db.models import Q
 from django_fsm import FSMField, FSMModelMixin, transition
 
 from cases.law import local
@@ -126,6 +127,7 @@ class VillageWork(models.Model):
 
     class Meta:
         ordering = ["pk"]
+        constraints = [models.CheckConstraint(name="upkeep_cost_is_not_negative", condition=Q(cents__gte=0))]
 
     @property
     def case(self) -> Case:

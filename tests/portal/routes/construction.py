@@ -27,7 +27,7 @@ ROUTES = [
     Route("village_rain", office(FIELD)),
     *each(ON_CASE, "construction site_log export_site_log", CASE),
     *each(HOLDER_OR_FIELD, "log_inspection site_log_place site_rain", CASE),
-    *each(FIELD, "village_inspection require_site_log", CASE),
+    *each(FIELD, "village_inspection require_site_log excuse_inspections", CASE),
     Route("placard", ON_CASE, PERMIT),
     *each(HOLDER_OR_FIELD, "start_notice start_duty", PERMIT),
     Route("site_notice", HOLDER_OR_FIELD, PERMIT, "finished"),
