@@ -1,0 +1,8 @@
+"""Financial assurances that are owed, held, expiring or demanded."""
+
+from office.standing.facts import Facts
+from office.standing.shapes import Standing
+
+
+def add(facts: Facts, standing: Standing) -> None:
+    pass

@@ -1,0 +1,8 @@
+"""Messages from the applicant's side that nobody has answered."""
+
+from office.standing.facts import Facts
+from office.standing.shapes import Standing
+
+
+def add(facts: Facts, standing: Standing) -> None:
+    pass

@@ -1,0 +1,8 @@
+"""Where each permit stands, and what it waits for."""
+
+from office.standing.facts import Facts
+from office.standing.shapes import Standing
+
+
+def add(facts: Facts, standing: Standing) -> None:
+    pass

@@ -1,0 +1,8 @@
+"""Complaints, violations, orders and citations."""
+
+from office.standing.facts import Facts
+from office.standing.shapes import Standing
+
+
+def add(facts: Facts, standing: Standing) -> None:
+    pass

@@ -1,0 +1,70 @@
+"""Works a standing out from the record. Services and endings ask this, and never the stored copy."""
+
+from dataclasses import replace
+from datetime import date, datetime
+
+from cases.models import Case
+from office.standing import statuses
+from office.standing.facts import Facts
+from office.standing.parts import (
+    appeals,
+    applications,
+    assurances,
+    audit,
+    bmps,
+    close_out,
+    construction,
+    fees,
+    letters,
+    messages,
+    permits,
+    violations,
+)
+from office.standing.shapes import Item, Standing, Stop
+from office.standing.tasks import LooseTask
+
+PARTS = (
+    applications,
+    permits,
+    construction,
+    close_out,
+    bmps,
+    assurances,
+    fees,
+    violations,
+    appeals,
+    messages,
+    letters,
+    audit,
+)
+_LIVE = {each.key for each in statuses.LIVE_PERMIT}
+
+
+def standing_of(case: Case, now: datetime) -> Standing:
+    facts, standing = Facts(case, now), Standing()
+    for part in PARTS:
+        part.add(facts, standing)
+    standing.stops.sort(key=lambda stop: statuses.RANK[stop.status.key])
+    standing.items = [_under(standing.stops, each) for each in standing.items]
+    standing.tasks.sort(key=lambda each: (not each.urgent, each.due_on or date.max))
+    standing.changes_at = facts.next_change
+    return standing
+
+
+def loose_tasks(now: datetime) -> list[LooseTask]:
+    return [each for part in PARTS if hasattr(part, "loose_tasks") for each in part.loose_tasks(now)]
+
+
+def _under(stops: list[Stop], item: Item) -> Item:
+    """Done here, after every part, so that no part can say that work may go ahead while another says it may not."""
+    on_site = item.may_work or item.status.key in _LIVE
+    barring = [stop for stop in stops if stop.bars == item.about or (on_site and not stop.bars)]
+    if not barring:
+        return item
+    status = min(barring[0].status, item.status, key=lambda each: statuses.RANK[each.key])
+    why = " ".join(dict.fromkeys(stop.why for stop in barring))
+    if item.may_work:
+        return replace(item, status=status, text=why, staff_text="", may_work=False, action=None)
+    return replace(
+        item, status=status, text=f"{why} {item.text}", staff_text=item.staff_text and f"{why} {item.staff_text}"
+    )
