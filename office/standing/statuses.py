@@ -26,6 +26,7 @@ APPROVED = Status("approved", "Approved, with no permit", "plain")
 DEEMED_APPROVED = Status("deemed_approved", Application.State.DEEMED_APPROVED.label, "wait")
 LAPSED = Status("lapsed", Application.State.LAPSED.label, "plain")
 DISAPPROVED = Status("disapproved", Application.State.DISAPPROVED.label, "plain")
+REVERSED = Status("reversed", Application.State.REVERSED.label, "plain")
 WITHDRAWN = Status("withdrawn", Application.State.WITHDRAWN.label, "plain")
 DRAFT = Status("draft", Application.State.DRAFT.label, "plain")
 NONE = Status("none", "No application", "plain")
@@ -33,7 +34,7 @@ NONE = Status("none", "No application", "plain")
 # Most pressing first, as lists sort them. An item may change a label or a tone, with `_replace`, but not a key.
 LIVE_PERMIT = (STOPPED, REVOKED, STAYED, EXPIRED, ACTIVE, UNISSUED)
 OPEN = (*LIVE_PERMIT, IN_REVIEW, WAITING)
-_DECIDED = (APPROVED, DEEMED_APPROVED, LAPSED, DISAPPROVED, WITHDRAWN)
+_DECIDED = (APPROVED, DEEMED_APPROVED, LAPSED, DISAPPROVED, REVERSED, WITHDRAWN)
 STATUSES = {each.key: each for each in (*OPEN, TERMINATED, VOID, *_DECIDED, DRAFT, NONE)}
 RANK = {key: place for place, key in enumerate(STATUSES)}
 
