@@ -107,7 +107,7 @@ def can_open_document(user: User, document: Document) -> bool:
 
 
 def can_open_letter(user: User, letter: Letter) -> bool:
-    return (Audience.EVERYONE if letter.released else Audience.STAFF) in _audiences_on(user, letter.case_id)
+    return (Audience.EVERYONE if letter.is_shared else Audience.STAFF) in _audiences_on(user, letter.case_id)
 
 
 def staff_on(case: Case, *roles: Role) -> QuerySet[User]:

@@ -32,7 +32,7 @@ class AddConstraints(Operation):
 
     def _needed(self, schema_editor: Any) -> list[models.BaseConstraint]:
         checks = [each for each in self.constraints if isinstance(each, models.CheckConstraint)]
-        return checks[:1] if checks and schema_editor.connection.vendor == "sqlite" else self.constraints
+        return [checks[0]] if checks and schema_editor.connection.vendor == "sqlite" else self.constraints
 
 
 def link_old_letters(apps: Any, model: Any, pairs: Iterable[tuple[int | None, int]]) -> None:
@@ -40,3 +40,23 @@ def link_old_letters(apps: Any, model: Any, pairs: Iterable[tuple[int | None, in
     subject = apps.get_model("cases", "LetterSubject")
     rows = (subject(letter_id=letter, model=model._meta.label_lower, key=key) for letter, key in pairs if letter)
     subject.objects.bulk_create(rows, batch_size=500, ignore_conflicts=True)
+
+
+def freeze_sent_letters(schema_editor: Any) -> None:
+    """SQLite drops a trigger with its table, so a migration that has it copy the letters must call this again."""
+    columns = ("case_id", "title", "content", "html", "dated", "sent_on", "private", "appeal_by")
+    refusal = "'A letter that has been sent cannot be changed.'"
+    differs = "IS NOT" if schema_editor.connection.vendor == "sqlite" else "IS DISTINCT FROM"
+    changed = " OR ".join(f'NEW."{column}" {differs} OLD."{column}"' for column in columns)
+    trigger = (
+        "CREATE TRIGGER sent_letters_are_frozen BEFORE UPDATE ON cases_letter FOR EACH ROW "
+        f"WHEN (OLD.sent_on IS NOT NULL AND ({changed}))"
+    )
+    if schema_editor.connection.vendor == "sqlite":
+        schema_editor.execute(f"{trigger} BEGIN SELECT RAISE(ABORT, {refusal}); END")
+        return
+    schema_editor.execute(
+        "CREATE OR REPLACE FUNCTION refuse_new_words() RETURNS trigger LANGUAGE plpgsql AS "
+        f"$$ BEGIN RAISE integrity_constraint_violation USING MESSAGE = {refusal}; END $$"
+    )
+    schema_editor.execute(f"{trigger} EXECUTE FUNCTION refuse_new_words()")

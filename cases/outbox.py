@@ -26,7 +26,6 @@ def wake() -> None:
 def queue(to: str, subject: str, body: str, *, now: datetime, key: str | None = None, **details: Any) -> Mail:
     """With a key, queuing the same notice again does nothing."""
     office = Office.load()
-    footer = "\n".join(filter(None, ["-- ", office.display_name, *lines(office.address), office.phone]))
     domain = office.mail_from.partition("@")[2]
     if not (domain.isascii() and 0 < len(domain) <= 80):
         domain = "stormdesk.invalid"
@@ -35,8 +34,7 @@ def queue(to: str, subject: str, body: str, *, now: datetime, key: str | None = 
         defaults={
             "message_id": f"<{uuid.uuid4()}@{domain}>",
             "to": to,
-            "subject": " ".join(subject.split()),
-            "body": f"{body.strip()}\n\n{footer}",
+            **_worded(subject, body, office),
             "queued_at": now,
             **details,
         },
@@ -51,25 +49,8 @@ def queue_link(to: str, text: Text, *, now: datetime, key: str | None = None) ->
         queue(to, text.title, plain_text(text.blocks), now=now, key=key, carries_secret=True)
 
 
-def delivery_key(delivery: Delivery) -> str:
-    return f"delivery:{delivery.pk}:"
-
-
-def queue_letter(delivery: Delivery, now: datetime) -> Mail:
-    letter, party = delivery.letter, delivery.party
-    opening = letter.content["salutation"] if delivery.is_addressee else say.phrase("greetings", "emailed_copy")
-    regarding = "\n".join(f"{label}: {value}" for label, value in letter.content["regarding"])
-    parts = [opening, regarding, plain_text(letter.content["blocks"]), _case_link(letter.case) if party else ""]
-    return queue(
-        delivery.email,
-        f"{letter.case.number}: {letter.title}",
-        "\n\n".join(filter(None, parts)),
-        now=now,
-        key=delivery_key(delivery),
-        case=letter.case,
-        letter=letter,
-        user=party.user if party else None,
-    )
+def reword(mail: Mail, subject: str, body: str) -> None:
+    Mail.objects.filter(pk=mail.pk).update(**_worded(subject, body, Office.load()))
 
 
 def tell(
@@ -89,7 +70,7 @@ def tell(
         queue(
             user.email,
             text.title,
-            f"{plain_text(text.blocks)}\n\n{_case_link(case, text) if case else ''}",
+            f"{plain_text(text.blocks)}\n\n{case_link(case, text) if case else ''}",
             now=now,
             key=key and f"{key}:{user.pk}",
             case=case,
@@ -105,16 +86,22 @@ def take_back(key_prefix: str) -> None:
 
 
 def cancel(mail: QuerySet[Mail]) -> None:
-    """Cancels those that are unsent, and the record that their letters went online."""
+    """Cancels those that are unsent. A letter's addressee must still be told, so theirs goes to the print tray."""
     if not (waiting := list(mail.filter(state=Mail.State.QUEUED).values_list("pk", flat=True))):
         return
     with transaction.atomic():
         Mail.objects.filter(pk__in=waiting, state=Mail.State.QUEUED).update(state=Mail.State.CANCELED, key=None)
         canceled = Mail.objects.filter(pk__in=waiting, state=Mail.State.CANCELED)
         canceled.filter(carries_secret=True).update(body=LINK_NOT_KEPT)
-        online = Delivery.objects.filter(mail__in=canceled, how=Delivery.How.ONLINE)
-        online.update(state=Delivery.State.CANCELED, how="", sent_on=None)
+        for delivery in Delivery.objects.filter(mail__in=canceled, state=Delivery.State.EMAILING):
+            (delivery.put_in_tray if delivery.is_addressee else delivery.cancel)()
+            delivery.save()
 
 
-def _case_link(case: Case, beside: Text | None = None) -> str:
+def _worded(subject: str, body: str, office: Office) -> dict[str, str]:
+    footer = "\n".join(filter(None, ["-- ", office.display_name, *lines(office.address), office.phone]))
+    return {"subject": " ".join(subject.split()), "body": f"{body.strip()}\n\n{footer}"}
+
+
+def case_link(case: Case, beside: Text | None = None) -> str:
     return say.phrase("greetings", "link_in_an_email", beside, link=Office.load().link(case.get_absolute_url()))

@@ -9,7 +9,7 @@ from cases import files
 from cases.access import can_open_document, is_party
 from cases.changes import note_change
 from cases.clock import day_of
-from cases.models import Audience, Case, Document, Event, OpenMessage
+from cases.models import Audience, Case, Document, Event, Letter, OpenMessage
 from cases.words import long_date
 
 
@@ -24,6 +24,7 @@ def record(
     detail: str = "",
     shared: bool = False,
     documents: Sequence[Document] = (),
+    letter: Letter | None = None,
 ) -> Event:
     """Appends an event, which only staff can see unless it is `shared`."""
     if actor:
@@ -38,6 +39,7 @@ def record(
         recorded_at=now,
         actor=actor,
         audience=audience,
+        letter=letter,
     )
     if actor:
         _close_messages(case, actor)

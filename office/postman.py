@@ -2,6 +2,8 @@
 
 import logging
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime, timedelta
 
 from django.core.mail import EmailMessage
@@ -10,12 +12,15 @@ from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from cases import files, outbox
-from cases.access import STAFF, is_party
+from cases.access import STAFF, is_party, locked
+from cases.changes import one_change
 from cases.clock import day_of
+from cases.letters import routing
 from cases.letters.printing import pdf_of
-from cases.models import Delivery, Letter, Mail, Office
+from cases.models import Letter, Mail, Office
 from cases.pdf.render import PdfUnavailable
 from office import smtp
+from office.services import emailed_letters
 
 log = logging.getLogger(__name__)
 
@@ -33,29 +38,47 @@ def failed() -> QuerySet[Mail]:
 
 def send_mail(now: datetime) -> int:
     """Returns how many went."""
-    sent = 0
+    sent, begun = 0, time.monotonic()
     for pk in list(_ready().values_list("pk", flat=True)):
+        # A long round may pass midnight, and a letter counts from the day that it really left.
+        try:
+            sent += _hand_over(pk, now + timedelta(minutes=(time.monotonic() - begun) // 60))
+        except smtp.NotSent:
+            break
+    return sent
+
+
+def _hand_over(pk: int, now: datetime) -> bool:
+    """Raises `NotSent` if the server is down, since the rest would fail the same way."""
+    row, office = Mail.objects.filter(pk=pk), Office.load()
+    try:
+        _prepare(pk, now)
         if not _ready().filter(pk=pk).update(leased_until=timezone.now() + LEASE):
-            continue
-        mail, row = Mail.objects.get(pk=pk), Mail.objects.filter(pk=pk)
+            return False
+        mail = row.get()
         if not _still_wanted(mail, now):
             _drop(mail)
-            continue
-        office = Office.load()
-        try:
-            _send(mail, office)
-        except smtp.NotSent as failure:
-            wait = timedelta(minutes=min(2 ** min(mail.attempts, 10), LONGEST_WAIT_MINUTES))
-            setback = {"error": str(failure), "attempts": F("attempts") + 1, "next_try_at": timezone.now() + wait}
-            row.update(leased_until=None, **setback)
-            if failure.server_down:  # The rest would fail the same way, and staff should see that now.
-                _ready().update(**setback)
-                break
-        else:
-            body = outbox.LINK_NOT_KEPT if mail.carries_secret and not office.is_demo else mail.body
-            _record_as_sent(row, body, now)
-            sent += 1
-    return sent
+            return False
+        mail.body = routing.early_notice(mail) + mail.body if mail.letter_id else mail.body
+        _send(mail, office)
+    except smtp.NotSent as failure:
+        mail = row.get()
+        wait = timedelta(minutes=min(2 ** min(mail.attempts, 10), LONGEST_WAIT_MINUTES))
+        setback = {"error": str(failure), "attempts": F("attempts") + 1, "next_try_at": timezone.now() + wait}
+        row.update(leased_until=None, **setback)
+        if failure.server_down:
+            _ready().update(**setback)  # So that staff see it now.
+            raise
+        emailed_letters.refused(mail)
+        return False
+    _record_as_sent(mail, outbox.LINK_NOT_KEPT if mail.carries_secret and not office.is_demo else mail.body, now)
+    return True
+
+
+def _prepare(pk: int, now: datetime) -> None:
+    if (mail := _ready().filter(pk=pk).select_related("letter__case").first()) and mail.letter:
+        with _as_not_sent(mail):
+            emailed_letters.check_before_sending(mail.letter, pk, now)
 
 
 def retry_now() -> None:
@@ -73,12 +96,14 @@ def render_letters() -> None:
             log.exception("Letter %s could not be made into a PDF", pk)
 
 
-def _record_as_sent(row: QuerySet[Mail], body: str, now: datetime) -> None:
+def _record_as_sent(mail: Mail, body: str, now: datetime) -> None:
     """The mail has gone, and would go again after its lease. So this waits out a database that is restarting."""
     give_up = timezone.now() + LEASE
     while True:
         try:
-            row.update(state=Mail.State.SENT, sent_at=now, error="", body=body)
+            with one_change():
+                emailed_letters.accepted(mail, now)
+                Mail.objects.filter(pk=mail.pk).update(state=Mail.State.SENT, sent_at=now, error="", body=body)
             return
         except (OperationalError, InterfaceError):
             if timezone.now() > give_up or connection.in_atomic_block:
@@ -103,19 +128,23 @@ def _still_wanted(mail: Mail, now: datetime) -> bool:
 
 
 def _drop(mail: Mail) -> None:
-    """The landowner must still be told, so their letter goes to the print tray."""
-    with transaction.atomic():
+    with locked(mail.case) if mail.case else transaction.atomic():
         outbox.cancel(Mail.objects.filter(pk=mail.pk))
-        owed = Delivery.objects.filter(mail=mail, is_addressee=True, letter__canceled=False)
-        owed.filter(state=Delivery.State.CANCELED).update(state=Delivery.State.TO_PRINT)
 
 
 def _send(mail: Mail, office: Office) -> None:
-    try:
+    with _as_not_sent(mail):
         smtp.send(office, _message(mail, office))
+
+
+@contextmanager
+def _as_not_sent(mail: Mail) -> Iterator[None]:
+    """Whatever the fault, staff must see it and the other mail must go."""
+    try:
+        yield
     except smtp.NotSent:
         raise
-    except Exception as error:  # Whatever the fault, staff must see it and the other mail must go.
+    except Exception as error:
         log.exception("Mail %s could not be sent", mail.pk)
         raise smtp.NotSent("This email could not be prepared. The log says why.", server_down=False) from error
 

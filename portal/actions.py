@@ -16,6 +16,7 @@ from django.shortcuts import redirect, render
 from accounts.refusals import Refused
 from cases.access import STAFF
 from cases.models import Delivery, Letter
+from cases.models.letters import ON_PAPER
 from portal.forms.base import Form
 from portal.models import SentForm
 from portal.rescue import typed_in
@@ -131,9 +132,9 @@ def already_led_to(request: HttpRequest) -> str | None:
 
 def _report(request: HttpRequest, page: Page, made: list[Preview]) -> None:
     staff = made and STAFF.allows(user_of(request), made[0].letter.case)
-    if staff and any(each.letter.stops_clock and not each.letter.released for each in made):
+    in_tray = [each.letter for each in made if staff and any(row.state in ON_PAPER for row in each.deliveries)]
+    if any(letter.stops_clock and letter.addressed.state in ON_PAPER for letter in in_tray):
         messages.warning(request, "The letter is in the print tray. It counts only once it is recorded as sent.")
         return
-    in_tray = staff and any(row.state == Delivery.State.TO_PRINT for each in made for row in each.deliveries)
     if text := f"{page.done}{' A letter is waiting in the print tray.' if in_tray else ''}".strip():
         messages.success(request, text)

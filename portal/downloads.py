@@ -7,13 +7,14 @@ from typing import IO
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
-from cases import files
+from cases import clock, files
 from cases.access import ANYONE_ON_CASE, can_open_document, can_open_letter
 from cases.letters.layout import lay_out
 from cases.letters.printing import pdf_of
 from cases.letters.wording import Text
 from cases.models import Case, Document, Letter
 from cases.pdf.render import letter_html, render_pdf
+from office.services import emailed_letters
 from portal.rules import about, signed_in, user_of
 
 
@@ -52,6 +53,7 @@ def document(request: HttpRequest, pk: int) -> FileResponse:
 def letter(request: HttpRequest, letter: Letter) -> HttpResponse:
     if not can_open_letter(user_of(request), letter):
         raise Http404
+    letter = emailed_letters.opened(letter, reader=user_of(request), now=clock.now())
     deliveries = letter.deliveries.select_related("mail", "sent_by")
     return render(request, "case/letter.html", {"case": letter.case, "letter": letter, "deliveries": deliveries})
 
@@ -60,5 +62,6 @@ def letter(request: HttpRequest, letter: Letter) -> HttpResponse:
 def letter_pdf(request: HttpRequest, letter: Letter) -> FileResponse:
     if not can_open_letter(user_of(request), letter):
         raise Http404
+    letter = emailed_letters.opened(letter, reader=user_of(request), now=clock.now())
     pdf = pdf_of(letter)
     return send_file(files.open_document(pdf), pdf.name, shown_as=files.PDF)

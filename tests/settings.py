@@ -12,8 +12,9 @@ os.environ["STORMDESK_DATA"] = _data
 os.environ["AWS_EC2_METADATA_DISABLED"] = "true"
 
 from config.settings import *  # noqa: E402, F403
-from config.settings import DATA_DIR, DATABASES  # noqa: E402
+from config.settings import DATA_DIR, DATABASES, MIDDLEWARE  # noqa: E402
 
+MIDDLEWARE = ["tests.village.Postman", *MIDDLEWARE]
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):

@@ -1,5 +1,6 @@
 """A small made-up office for tests, driven through the real services."""
 
+from contextvars import ContextVar
 from datetime import date, datetime, time
 from itertools import count
 from zoneinfo import ZoneInfo
@@ -7,9 +8,11 @@ from zoneinfo import ZoneInfo
 from django.core.files.base import ContentFile
 
 from accounts.models import Role, User
-from cases import clock, files
-from cases.models import ClosedDay, Contact, Office, Party
+from cases import changes, clock, files
+from cases.models import ClosedDay, Contact, Mail, Office, Party
 from office.demo.drawings import drawing
+from office.demo.mail import accept_letters
+from office.services import deliveries
 from ordinance.review import Kind
 from permits.terms import Terms
 from reviews.answers import Answers
@@ -57,12 +60,35 @@ BY_KIND = {
 }
 
 
+class Postman:
+    """Middleware that emails letters after a page's own transaction, where a preview cannot see it."""
+
+    village = None
+    in_request = ContextVar("in_request", default=False)
+
+    def __init__(self, handle):
+        self.handle = handle
+
+    def __call__(self, request):
+        before = self.in_request.set(True)
+        try:
+            response = self.handle(request)
+            if request.method == "POST" and response.status_code < 500 and self.village and not self.village.mail_waits:
+                self.village.email_letters()
+            return response
+        finally:
+            self.in_request.reset(before)
+
+
 class Village:
     """Open Monday to Friday with no holidays and no fees, and its mail has been tested. It is March 1, 2027."""
 
     def __init__(self, monkeypatch):
         self.go_to(date(2027, 3, 1))
         monkeypatch.setattr(clock, "now", lambda: self.now)
+        self.mail_waits = False  # Otherwise the mail server takes each letter as soon as it is written.
+        monkeypatch.setattr(changes, "mend", [*changes.mend, self._email_at_once])
+        monkeypatch.setattr(Postman, "village", self)
         Office.load()
         self.configure(
             name="Village of Sampleton",
@@ -88,6 +114,18 @@ class Village:
     def by(self, user):
         """The actor and time arguments of a service."""
         return {"actor": user, "now": self.now}
+
+    def email_letters(self):
+        accept_letters(Mail.objects.all(), self.now)
+
+    def post(self, letter, on=None, **details):
+        """The clerk mails the addressee's copy."""
+        deliveries.record_sent(fresh(letter).addressed, how="mailed", on=on, **details, **self.by(self.clerk))
+        return fresh(letter)
+
+    def _email_at_once(self, case_id, now):
+        if not (self.mail_waits or Postman.in_request.get()):
+            accept_letters(Mail.objects.filter(case=case_id), now)
 
     def configure(self, **settings):
         Office.objects.update(**settings)

@@ -1,18 +1,22 @@
-"""Issues a letter and routes each copy to email or the print tray. Call inside the case's lock."""
+"""Writes a letter, or takes one out before it has gone. Call inside the case's lock."""
 
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import date, datetime
+from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import Model, QuerySet
 
 from accounts.models import User
 from accounts.refusals import Refused
-from cases import outbox
+from cases import clock, outbox
 from cases.clock import day_of
+from cases.letters import routing
 from cases.letters.layout import Recipient, Signer, is_appealable, lay_out
+from cases.letters.rules import facts_to_keep, rules_for
 from cases.letters.wording import Text
-from cases.models import Case, Contact, Delivery, Letter, Mail, Office
-from cases.models.letters import AppealLimit
+from cases.models import Case, Contact, Delivery, Letter
+from cases.models.appeal_limit import AppealLimit
+from cases.models.letters import LetterSubject
 from cases.pdf.render import letter_html
 from cases.reading import only_reading
 
@@ -24,6 +28,7 @@ def issue(
     *,
     actor: User | None,
     now: datetime,
+    about: Sequence[Model] = (),
     to: Recipient | None = None,
     also: Sequence[Recipient] = (),
     stops_clock: bool = False,
@@ -31,11 +36,10 @@ def issue(
     private: bool = False,
     signer: Signer | None = None,
 ) -> Letter:
-    """Writes to the landowner, with copies to their representatives online and to `also`.
+    """Writes to the landowner, with copies to their representatives online and to `also`. Nothing is sent yet.
 
     A letter `to` someone else, such as a bank, is copied only to `also`.
-
-    A letter that `stops_clock` is shown to nobody until the landowner's copy has gone out.
+    One that `stops_clock` reaches nobody outside the case until the landowner's copy has gone.
     One that is `private` goes on paper and is never shown to the applicant's side, nor copied to it.
     """
     owner = case.owner
@@ -49,60 +53,71 @@ def issue(
     else:
         raise Refused("This case has no landowner to write to.")
     copies = _once_each(addressee, copies)
+
     content = lay_out(text, case=case, dated=day_of(now), to=addressee, copies=copies, signer=signer)
-    appealable = is_appealable(text)
     letter = Letter.objects.create(
         case=case,
         kind=text.kind,
-        title=text.title,
-        content=content,
-        html=letter_html(content),
-        dated=day_of(now),
         issued_by=actor,
         stops_clock=stops_clock,
-        appealable=appealable,
-        appeal_by=AppealLimit.last_day(day_of(now)) if appealable else None,
+        private=private,
+        **written(text, content, day_of(now)),
     )
-    first, *others_copies = (
-        Delivery.objects.create(
+    LetterSubject.objects.bulk_create(
+        LetterSubject(letter=letter, model=row._meta.label_lower, key=row.pk) for row in dict.fromkeys(about)
+    )
+    needs_paper = also_on_paper or (addressee.unconfirmed and not rules_for(text.kind).is_receipt)
+    for reader in (addressee, *copies):
+        delivery = Delivery.objects.create(
             letter=letter,
-            party=recipient.party,
-            is_addressee=recipient is addressee,
-            name=recipient.name,
-            address=recipient.address,
-            email="" if private else recipient.email,
+            party=reader.party,
+            is_addressee=reader is addressee,
+            name=reader.name,
+            address=reader.address,
+            email="" if private else reader.email,
+            email_counts=not (needs_paper and reader is addressee),
         )
-        for recipient in (addressee, *copies)
-    )
-    _route(first, now, on_paper=also_on_paper)
-    if private:
-        for delivery in others_copies:
-            _route(delivery, now)
-    elif first.state == Delivery.State.SENT or not stops_clock:
-        release(letter, now)
+        routing.route(delivery, now)
     outbox.wake()
     return letter
 
 
-def release(letter: Letter, now: datetime) -> None:
-    letter.released = True
-    letter.save(update_fields=["released"])
-    for delivery in letter.deliveries.filter(state=Delivery.State.WAITING):
-        _route(delivery, now)
+def written(text: Text, content: dict[str, Any], dated: date) -> dict[str, Any]:
+    """The fields of a letter that follow from its words."""
+    appealable = is_appealable(text)
+    return {
+        "title": text.title,
+        "content": content,
+        "html": letter_html(content),
+        "facts": facts_to_keep(text),
+        "dated": dated,
+        "appealable": appealable,
+        "appeal_by": AppealLimit.last_day(dated) if appealable else None,
+    }
+
+
+def take_out(letter: Letter, now: datetime) -> None:
+    """It stays on file for staff. Whoever had an early copy by email is told."""
+    stored = Letter.objects.get(pk=letter.pk)
+    if stored.canceled:
+        return
+    letter.canceled = stored.canceled = True
+    stored.save(update_fields=["canceled"])
+    for delivery in stored.deliveries.select_related("mail", "party__user"):
+        if stored.sent_on is None and routing.has_by_email(delivery):
+            routing.tell_taken_out(delivery, now)
+        routing.cancel(delivery)
+    outbox.cancel(stored.mail.all())
+    if stored.sent_on is None and (undo := rules_for(stored.kind).taken_out):
+        undo(stored, now)
 
 
 def cancel(letter: Letter) -> None:
-    """Takes a letter that never went out off the print tray and out of the outbox. It stays on file for staff."""
-    letter.canceled = True
-    letter.save(update_fields=["canceled"])
-    letter.deliveries.exclude(state=Delivery.State.SENT).update(state=Delivery.State.CANCELED)
-    outbox.cancel(letter.mail.all())
+    take_out(letter, clock.now())
 
 
 def cancel_unsent(letters: QuerySet[Letter]) -> None:
-    """For letters that have stopped being true. One that the landowner already has is left as it is."""
-    unsent = Q(deliveries__state=Delivery.State.TO_PRINT) | Q(deliveries__mail__state=Mail.State.QUEUED)
-    for letter in letters.filter(unsent, deliveries__is_addressee=True):
+    for letter in letters.filter(sent_on=None, canceled=False):
         cancel(letter)
 
 
@@ -117,14 +132,3 @@ def _once_each(addressee: Recipient, copies: Sequence[Recipient]) -> list[Recipi
         if not any(copy.is_same_as(other) for other in kept):
             kept.append(copy)
     return kept[1:]
-
-
-def _route(delivery: Delivery, now: datetime, *, on_paper: bool = False) -> None:
-    online = bool(delivery.email) and Office.load().mail_tested
-    if online:
-        delivery.mail = outbox.queue_letter(delivery, now)
-    if online and not on_paper:
-        delivery.state, delivery.how, delivery.sent_on = Delivery.State.SENT, Delivery.How.ONLINE, day_of(now)
-    else:
-        delivery.state = Delivery.State.TO_PRINT
-    delivery.save()

@@ -7,11 +7,12 @@ from typing import Any
 
 from cases.letters.wording import Block, Text, say
 from cases.models import Case, Contact, Office, Party
-from cases.models.letters import AppealLimit
+from cases.models.appeal_limit import AppealLimit
 from cases.models.office import Signatory
 from cases.words import lines, long_date
 
 _WINDOW_LINES = 5
+_ADDED = "how_to_appeal"
 
 
 @dataclass(frozen=True)
@@ -20,12 +21,18 @@ class Recipient:
     address: list[str]
     email: str = ""  # Empty means paper.
     party: Party | None = None
+    unconfirmed: bool = False
 
     @classmethod
     def of_party(cls, party: Party) -> "Recipient":
-        # A typed address proves nothing, so only a party with an account gets letters by email.
-        email = party.user.email if party.user and party.user.is_active else ""
-        return cls(party.name, _window(party.name, party.organization, party.address), email, party)
+        """A typed address proves nothing: email goes only to an account's, or to one that the landowner signed for."""
+        signed_for, window = (
+            party.email if party.consents_to_email else "",
+            _window(party.name, party.organization, party.address),
+        )
+        if not (user := party.user) or not user.is_active:
+            return cls(party.name, window, signed_for, party)
+        return cls(party.name, window, user.email, party, not user.email_confirmed and user.email != signed_for.lower())
 
     @classmethod
     def at(cls, name: str, address: str, email: str = "") -> "Recipient":
@@ -65,7 +72,7 @@ def letterhead(office: Office) -> dict[str, Any]:
     }
 
 
-def _regarding(case: Case) -> list[list[str]]:
+def regarding(case: Case) -> list[list[str]]:
     keys = case.tax_keys
     rows = [["Project", case.title], ["Site", case.place], ["Tax keys" if keys[1:] else "Tax key", ", ".join(keys)]]
     return [row for row in rows if row[1]]
@@ -81,7 +88,12 @@ def _with_how_to_appeal(text: Text, office: Office, dated: date) -> list[Block]:
     link, last_day = office.printed_link("/appeal/"), AppealLimit.last_day(dated)
     right, *how = say.beside(text, "how_to_appeal", link=link, last_day=last_day).blocks
     after = text.blocks.index(right) + 1
-    return [*text.blocks[:after], *how, *text.blocks[after:]]
+    return [*text.blocks[:after], *({**block, _ADDED: True} for block in how), *text.blocks[after:]]
+
+
+def own_blocks(blocks: list[Block]) -> list[Block]:
+    """Without those that laying out adds."""
+    return [block for block in blocks if _ADDED not in block]
 
 
 def _signer(office: Office, kind: str) -> Signer:
@@ -107,7 +119,7 @@ def lay_out(
         "date": long_date(dated),
         "office": letterhead(office),
         "addressee": to.address if to else [],
-        "regarding": _regarding(case) if case else [],
+        "regarding": regarding(case) if case else [],
         "salutation": say.phrase("greetings", "greeting", text, name=to.name) if to else "",
         "closing": say.phrase("greetings", "closing", text) if to else "",
         "blocks": _with_how_to_appeal(text, office, dated),

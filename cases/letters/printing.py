@@ -19,11 +19,11 @@ def pdf_of(letter: Letter) -> Document:
         content, pages = render(letter.html)
         with transaction.atomic():
             made = files.store(ContentFile(content), name=name, by=None, now=timezone.now(), own_pages=pages)
-            # Two workers may both render it. Only the first to finish is kept.
-            if Letter.objects.filter(pk=letter.pk, pdf=None).update(pdf=made):
+            # Two workers may both render it. Only the first to finish is kept, and none if it was remade meanwhile.
+            if Letter.objects.filter(pk=letter.pk, pdf=None, html=letter.html).update(pdf=made):
                 letter.pdf = made
                 return made
             transaction.set_rollback(True)
-        letter.refresh_from_db(fields=["pdf"])
-    assert letter.pdf is not None
+        letter.refresh_from_db()
+        return pdf_of(letter)
     return letter.pdf

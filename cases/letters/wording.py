@@ -35,6 +35,8 @@ class Text:
     title: str
     blocks: list[Block]
     edits: rewording.Edits | None = field(default=None, compare=False, repr=False)  # As they stood when it was made.
+    facts: Mapping[str, Any] | None = field(default=None, compare=False, repr=False)
+    entry_blocks: list[Block] = field(default_factory=list, compare=False, repr=False)  # Before any were added.
 
 
 @dataclass(frozen=True)
@@ -66,7 +68,7 @@ class Wording:
             if _prints(spec, facts)
             for block in _blocks(_reworded(name, spec, edits), facts)
         ]
-        return Text(kind, _fill(edits.get("title", entry.get("title", "")), facts), blocks, stored)
+        return Text(kind, _fill(edits.get("title", entry.get("title", "")), facts), blocks, stored, facts, blocks)
 
 
 say = Wording(SHARED_FILE)

@@ -1,3 +1,4 @@
+from cases.models.appeal_limit import AppealLimit
 from cases.models.case import Case, CaseParcel, Counter, Hold, Parcel
 from cases.models.documents import Document
 from cases.models.events import Audience, Event, OpenMessage
@@ -11,6 +12,7 @@ from cases.models.parties import Invitation, Party
 
 __all__ = [
     "AccountEntry",
+    "AppealLimit",
     "Audience",
     "BaseMap",
     "Case",

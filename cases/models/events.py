@@ -21,6 +21,7 @@ class Event(Permanent):
     actor = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
     audience = models.CharField(max_length=10, choices=Audience, default=Audience.STAFF)
     documents = models.ManyToManyField("cases.Document", related_name="events")
+    letter = models.ForeignKey("cases.Letter", models.PROTECT, null=True, related_name="events")  # Whose fate it tells.
 
     class Meta:
         ordering = ["happened_on", "pk"]

@@ -9,6 +9,7 @@ from accounts.models import User
 from accounts.refusals import Refused
 from cases import outbox
 from cases.access import APPLICANT_OR_DESK, OWNER_OR_DESK, is_party, working_on
+from cases.letters import routing
 from cases.letters.issuing import cancel_unsent
 from cases.models import Case, Delivery, Invitation, Party
 from cases.services.invitations import current, end_invitations, role_of
@@ -71,9 +72,8 @@ def remove(party: Party, *, actor: User, now: datetime, on: date | None = None) 
         ending = list(case.parties.filter(places, ended_on=None))
         case.parties.filter(places, ended_on=None).update(ended_on=on)
         end_invitations(Invitation.objects.filter(theirs, party__case=case))
-        Delivery.objects.filter(party__in=ending).exclude(state=Delivery.State.SENT).update(
-            state=Delivery.State.CANCELED
-        )
+        for copy in Delivery.objects.filter(party__in=ending, is_addressee=False).unsent():
+            routing.cancel(copy)
         roles = listed(dict.fromkeys(map(role_of, ending)))
         record(case, "party_removed", f"{party} removed as {roles}", actor=actor, now=now, on=on, shared=True)
 

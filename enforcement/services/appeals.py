@@ -52,7 +52,7 @@ class Appellant:
 
 
 def decisions_on(case: Case) -> QuerySet[Letter]:
-    return case.letters.filter(appealable=True, released=True, canceled=False).defer("html", "content")
+    return case.letters.sent().filter(appealable=True, private=False, canceled=False).defer("html", "content")
 
 
 def visible_to(user: User) -> QuerySet[Appeal]:

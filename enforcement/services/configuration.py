@@ -9,7 +9,7 @@ from accounts.models import User
 from accounts.refusals import Refused, require_text
 from cases.access import ADMINISTRATOR, FIELD
 from cases.law import law
-from cases.models.letters import AppealLimit
+from cases.models.appeal_limit import AppealLimit
 from cases.settings_log import Subject, differences, record_change
 from cases.timeline import true_date
 from cases.words import dollars, long_date

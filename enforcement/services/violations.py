@@ -179,7 +179,7 @@ def dismiss(violation: Violation, *, reason: str, actor: User, now: datetime) ->
         unsent = violation.letters.filter(deliveries__is_addressee=True, deliveries__state=Delivery.State.TO_PRINT)
         for letter in unsent.filter(kind__in=[NOTICE, *Order.Kind.values]):
             issuing.cancel(letter)
-        if not violation.letters.filter(released=True).exists():
+        if not violation.letters.sent().filter(private=False).exists():
             return None
         cited = violation.citations.filter(outcome="").exists()
         text = say("violation_dismissed", **about(violation), finding=reason, lifted=order_items(lifted), cited=cited)

@@ -52,6 +52,7 @@ _VARIED = {
     # The words of old letters and mail would take gigabytes, and no list reads them.
     "cases_letter.html": "CASE WHEN c.finished = 1 THEN '' ELSE t.html END",
     "cases_letter.content": "CASE WHEN c.finished = 1 THEN '{{}}' ELSE t.content END",
+    "cases_letter.facts": "CASE WHEN c.finished = 1 THEN NULL ELSE t.facts END",
     "cases_mail.body": "CASE WHEN c.finished = 1 THEN '' ELSE t.body END",
 }
 

@@ -44,7 +44,7 @@ def measure(server: Server, pages: list[Page]) -> Iterator[Measurement]:
         answer = Visitor(server, page.user).get(page.path)
         check(page, answer.status, answer.body)
     clerk = Visitor(server, user_for("clerk"))
-    for pk in list(Letter.objects.filter(released=True).values_list("pk", flat=True)[:_LETTERS]):
+    for pk in list(Letter.objects.shared().values_list("pk", flat=True)[:_LETTERS]):
         Letter.objects.filter(pk=pk).update(pdf=None)
         if not clerk.get(reverse("letter_pdf", args=[pk])).body.startswith(b"%PDF"):
             raise Failed(f"Letter {pk} did not come as a PDF.")

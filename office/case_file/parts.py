@@ -222,10 +222,12 @@ def _inspection(entry: Inspection) -> Block:
 
 def _how_sent(delivery: Delivery) -> Iterator[str]:
     if delivery.state != Delivery.State.SENT or not delivery.sent_on:
-        yield delivery.get_state_display()
+        yield Delivery.State(delivery.state).label
     else:
         who = delivery.served_by or (delivery.sent_by.name if delivery.sent_by else "")
         yield f"{delivery.get_how_display()} {long_date(delivery.sent_on)}{who and f' by {who}'}"
+    if delivery.returned_on:
+        yield f"Came back {long_date(delivery.returned_on)}"
     if delivery.tracking_number:
         yield f"Tracking number {delivery.tracking_number}"
     if mail := delivery.mail:

@@ -94,4 +94,8 @@ class Selection:
 def _is_public(letter: Letter) -> bool:
     """Letters to a pond's later owner are kept from the people on the case, but once sent they are public records."""
     sent = any(each.sent_on for each in letter.deliveries.all())
-    return letter.released or letter.kind == CITATION or (sent and letter.kind.startswith(_ABOUT_UPKEEP))
+    return (
+        (letter.sent_on is not None and not letter.private)
+        or letter.kind == CITATION
+        or (sent and letter.kind.startswith(_ABOUT_UPKEEP))
+    )

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from datetime import date, datetime, time, timedelta
 from typing import TypedDict
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from accounts.models import User
@@ -12,6 +13,7 @@ from cases.calendar import office_calendar
 from cases.clock import day_of
 from cases.models import Delivery, Letter
 from office import postman, tasks
+from office.demo.mail import emailed_at_once
 from office.demo.people import user_for
 from office.demo.village import SECOND_REVIEWER
 from office.services import deliveries
@@ -61,6 +63,7 @@ class Stage:
         """All other paper is mailed on the afternoon that it is written."""
         self._left_in_tray.append(letter)
 
+    @emailed_at_once()
     def play(self, stories: Sequence[Callable[["Stage"], Story]]) -> None:
         begun = [story(self) for story in stories]
         waiting = [(-next(story), place) for place, story in enumerate(begun)]
@@ -82,8 +85,11 @@ class Stage:
 
     def _mail_the_paper(self) -> None:
         self.now = max(self.now, self._at(self.day, _MAIL_GOES))
-        while delivery := deliveries.tray(self.clerk).exclude(letter__in=self._left_in_tray).first():
+        while delivery := self._tray().first():
             deliveries.record_sent(delivery, how=Delivery.How.MAILED, **self.by(self.clerk))
+
+    def _tray(self) -> QuerySet[Delivery]:
+        return Delivery.objects.in_tray(self.now).exclude(letter__in=self._left_in_tray)
 
     @staticmethod
     def _at(day: date, hour: time) -> datetime:

@@ -32,6 +32,8 @@ LEFT_OUT = {
 _SECRET = re.compile("password|secret|token|digest")
 _COLUMNS_LEFT_OUT = {
     "cases.Letter.content": "The letter itself is in its case's folder.",
+    "cases.Letter.facts": "The letter itself is in its case's folder.",
+    "cases.Letter.printed_as": "A printout that is not on record as sent.",
     "cases.Letter.html": "The letter itself is in its case's folder.",
     "cases.BaseMap.tile_url": "May hold the key to a map service.",
     "cases.Document.path": "Where Stormdesk keeps the file. The column `file` says where it is here.",

@@ -16,6 +16,7 @@ from cases.restored import held_office
 from cases.settings_log import Subject, record_change
 from cases.words import count, date_and_time
 from office import postman
+from office.services import emailed_letters
 from reviews.models import Application
 
 
@@ -73,6 +74,8 @@ def release(*, lapses_seen: Collection[int], already_went: Collection[int], acto
         )
     went = mail_in_doubt(actor, since).filter(pk__in=already_went)
     went.filter(carries_secret=True).update(body=outbox.LINK_NOT_KEPT)
+    for mail in went.exclude(letter=None):
+        emailed_letters.accepted(mail, since)
     not_repeated = went.update(state=Mail.State.SENT, sent_at=since, error="")
     Office.objects.update(held_since=None)
     summary = (

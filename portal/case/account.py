@@ -48,7 +48,7 @@ def _account_page(case: Case) -> str:
 @about(Case, ANYONE_ON_CASE)
 def statement(request: HttpRequest, case: Case) -> HttpResponse:
     entries = list(case.account.all())
-    receipts = case.letters.filter(kind="payment_receipt", released=True).only("case", "title")
+    receipts = case.letters.shared().filter(kind="payment_receipt").only("case", "title")
     # The office may reword the title, but it must keep the number.
     by_number = {number: letter for letter in receipts for number in account.RECEIPT_NUMBER.findall(letter.title)}
     reversed_ids = {entry.reverses_id for entry in entries}

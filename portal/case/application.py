@@ -68,7 +68,7 @@ def application(request: HttpRequest, application: Application) -> HttpResponse:
     if not application.submission_id:
         return redirect("my_cases")
     staff = can_of(request).staff
-    rounds = CommentRound.objects.filter(comment__application=application, letter__released=True)
+    rounds = CommentRound.objects.filter(comment__application=application, letter__sent_on__isnull=False)
     rounds = rounds.select_related("comment__document", "letter").defer("letter__html", "letter__content")
     found = together(
         **_filed_reads(application, application.filed),

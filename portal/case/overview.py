@@ -7,6 +7,7 @@ from django.shortcuts import redirect, render
 from cases import clock
 from cases.access import ANYONE_ON_CASE, STAFF
 from cases.models import Case, Delivery, Office, Party
+from cases.models.letters import ON_PAPER
 from cases.services import notes
 from cases.together import Reads, prepared_on_case
 from ordinance.review import ON_THE_CLOCK, Kind
@@ -51,11 +52,13 @@ def overview(request: HttpRequest, case: Case) -> HttpResponse:
 
 @prepared_on_case
 def _for_overview(case: Case, staff: bool) -> Reads:
-    in_tray = Delivery.objects.filter(letter=OuterRef("pk"), state=Delivery.State.TO_PRINT)
-    letters = case.letters.only("case", "title", "dated", "canceled").annotate(in_tray=Exists(in_tray)).reverse()
+    in_tray = Delivery.objects.filter(letter=OuterRef("pk"), state__in=ON_PAPER)
+    letters = (
+        case.letters.only("case", "title", "dated", "canceled", "sent_on").annotate(in_tray=Exists(in_tray)).reverse()
+    )
     return {
         **standing_reads([case.pk]),
-        "letters": letters if staff else letters.filter(released=True),
+        "letters": letters if staff else letters.shared(),
         "holds": case.holds.filter(lifted_on=None),
         "determinations": case.determinations.all(),
         "land": case.parcels.filter(removed_on=None).select_related("parcel").order_by("pk"),

@@ -12,7 +12,7 @@ from cases import clock
 from cases.access import APPLICANT_OR_DESK, DESK, places_of
 from cases.law import law, local
 from cases.models import Case, Letter
-from cases.models.letters import AppealLimit
+from cases.models.appeal_limit import AppealLimit
 from cases.words import long_date
 from enforcement.letters.appeals import blank_form
 from enforcement.models import Appeal

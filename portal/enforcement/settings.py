@@ -11,7 +11,7 @@ from accounts.refusals import Refused
 from cases import clock
 from cases.access import ADMINISTRATOR, FIELD
 from cases.law import law, local
-from cases.models.letters import AppealLimit
+from cases.models.appeal_limit import AppealLimit
 from enforcement.models import CitationAuthority, DepositRate, LegalOffices
 from enforcement.services import configuration
 from portal.actions import Page, act

@@ -1,35 +1,37 @@
-"""The print tray, and mail that did not go."""
+"""The print tray. Only what it has printed can be recorded as sent."""
 
+from dataclasses import dataclass
 from io import BytesIO
 
 from django.contrib import messages
-from django.db.models import Q, QuerySet
-from django.http import FileResponse, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponseBase
+from django.shortcuts import redirect, render
 
 from accounts.refusals import Refused
-from cases import clock, files, outbox
-from cases.access import DESK, STAFF, not_own_case
-from cases.models import Delivery, Mail
+from cases import clock, files
+from cases.access import DESK, not_own_case
+from cases.models import Delivery
+from cases.models.letters import READY
 from cases.words import count
-from office import postman
 from office.services import deliveries
-from portal.actions import Page, act
 from portal.downloads import send_file
 from portal.forms import fields
-from portal.forms.base import Confirm, Form, side_by_side
+from portal.forms.base import Form, side_by_side
 from portal.rules import by, staff_view, user_of
-from reviews.models import Application, Decision, InformationRequest
+from reviews.models import Application, Decision, InformationRequest, Submission
+from reviews.services import out_of_order
 from reviews.services.lapses import settle
 
 MOST_AT_ONCE = 200
+WAYS_ON_PAPER = [each for each in Delivery.How.choices if each[0] != Delivery.How.ONLINE]
+_BULKY = ("letter__html", "letter__content", "letter__facts", "letter__printed_as")
 
 
 class SentForm(Form):
     how = fields.one_of(
         "How did they go?",
-        [each for each in Delivery.How.choices if each[0] != Delivery.How.ONLINE],
+        WAYS_ON_PAPER,
         initial=Delivery.How.MAILED,
     )
     on = fields.Day("On what day?", initial=clock.today)
@@ -40,8 +42,16 @@ def _ids(values: list[str]) -> list[int]:
     return [int(value) for value in values[:MOST_AT_ONCE] if value.isdecimal() and len(value) < 18]
 
 
+@dataclass(frozen=True)
+class Row:
+    delivery: Delivery
+    application: Application | None  # Whose clock it would stop.
+    checked: bool
+    possible_answer: Submission | None
+
+
 @staff_view(DESK)
-def tray(request: HttpRequest) -> HttpResponse | FileResponse:
+def tray(request: HttpRequest) -> HttpResponseBase:
     user, now = user_of(request), clock.now()
     # A decision that time has overtaken must leave the tray before anyone can print it.
     overtaken = Application.objects.past_due(clock.day_of(now)).values("case")
@@ -52,19 +62,48 @@ def tray(request: HttpRequest) -> HttpResponse | FileResponse:
     if request.method == "POST" and not picked:
         messages.error(request, "Check at least one letter.")
     elif "print" in request.POST:
-        if chosen := list(deliveries.tray(user).filter(pk__in=picked)):
-            merged = deliveries.print_run(chosen, both_sides="both_sides" in request.POST)
-            return send_file(BytesIO(merged), f"Letters {clock.day_of(now)}.pdf", shown_as=files.PDF)
-        messages.error(request, "Those letters are no longer in the tray.")
+        return _print(request, picked)
     elif form.is_sent() and _record_sent(request, picked, form):
         return redirect("tray")
-    waiting = list(deliveries.tray(user).defer("letter__html", "letter__content")[:MOST_AT_ONCE])
-    stopped_by = _applications_of([each.letter_id for each in waiting if not each.letter.released])
-    rows = [(each, stopped_by.get(each.letter_id)) for each in waiting]
-    wanted = _ids(request.GET.getlist("letter"))
-    offered = [each.pk for each, _ in rows if not wanted or each.letter_id in wanted]
-    checked = _ids(form.data.getlist("delivery")) if form.is_bound else offered
-    return render(request, "staff/tray.html", {"rows": rows, "form": form, "checked": checked})
+    waiting = deliveries.tray(user).defer(*_BULKY)
+    context = {
+        "form": form,
+        "to_print": _rows(request, waiting.exclude(state=Delivery.State.PRINTED), form),
+        "printed": _rows(request, waiting.filter(state=Delivery.State.PRINTED), form),
+        "outdated": deliveries.outdated_printouts(user).defer(*_BULKY),
+    }
+    return render(request, "staff/tray.html", context)
+
+
+def _print(request: HttpRequest, picked: list[int]) -> HttpResponseBase:
+    chosen = list(deliveries.tray(user_of(request)).filter(pk__in=picked))
+    if not chosen:
+        messages.error(request, "Those letters are no longer in the tray.")
+        return redirect("tray")
+    run = deliveries.print_run(chosen, both_sides="both_sides" in request.POST, **by(request))
+    for why in run.left_out:
+        messages.error(request, f"Left out: {why}")
+    if run.pdf is None:
+        return redirect("tray")
+    return send_file(BytesIO(run.pdf), f"Letters {clock.today()}.pdf", shown_as=files.PDF)
+
+
+def _rows(request: HttpRequest, some: QuerySet[Delivery], form: Form) -> list[Row]:
+    shown, wanted = list(some[:MOST_AT_ONCE]), _ids(request.GET.getlist("letter"))
+    stopping = [
+        each.letter for each in shown if each.is_addressee and each.letter.stops_clock and each.letter.is_waiting
+    ]
+    stopped_by = _applications_of([letter.pk for letter in stopping])
+    picked = _ids(form.data.getlist("delivery"))
+    return [
+        Row(
+            each,
+            application := stopped_by.get(each.letter_id) if each.is_addressee else None,
+            each.pk in picked if form.is_bound else not wanted or each.letter_id in wanted,
+            out_of_order.possible_answer(each.letter) if application and each.state == Delivery.State.PRINTED else None,
+        )
+        for each in shown
+    ]
 
 
 def _applications_of(letters: list[int]) -> dict[int | None, Application]:
@@ -80,8 +119,11 @@ def _record_sent(request: HttpRequest, picked: list[int], form: Form) -> bool:
     """Whether all were recorded. If not, the page must come back with the same letters checked."""
     recorded, all_went = 0, True
     for delivery in Delivery.objects.filter(not_own_case(user_of(request), "letter__case"), pk__in=picked):
+        answered = {"yes": True, "no": False}.get(request.POST.get(f"answered-{delivery.pk}", ""))
         try:
-            deliveries.record_sent(delivery, **form.cleaned_data, **by(request))
+            if delivery.state in READY and not delivery.printed_on:
+                raise Refused("Nobody has printed it yet.")
+            deliveries.record_sent(delivery, **form.cleaned_data, answered=answered, **by(request))
             recorded += 1
         except Refused as refusal:
             all_went = False
@@ -89,28 +131,3 @@ def _record_sent(request: HttpRequest, picked: list[int], form: Form) -> bool:
     if recorded:
         messages.success(request, f"{count(recorded, 'letter')} recorded as sent.")
     return all_went
-
-
-def _failed(request: HttpRequest) -> QuerySet[Mail]:
-    return postman.failed().filter(Q(case=None) | not_own_case(user_of(request)))
-
-
-@staff_view(STAFF)
-def failed_mail(request: HttpRequest) -> HttpResponse:
-    if request.method == "POST":
-        postman.retry_now()
-        outbox.wake()
-        messages.info(request, "Trying again now. Reload this page in a minute.")
-        return redirect("failed_mail")
-    return render(request, "staff/failed_mail.html", {"rows": _failed(request).select_related("case")})
-
-
-@staff_view(DESK)
-def give_up(request: HttpRequest, pk: int) -> HttpResponse:
-    mail = get_object_or_404(_failed(request), pk=pk)
-    title = "Send it on paper instead?" if mail.letter_id else "Stop trying to send this?"
-    intro = (
-        f"“{mail.subject}” will not be emailed to {mail.to}.{' It goes to the print tray.' if mail.letter_id else ''}"
-    )
-    page = Page(title, "Send on paper" if mail.letter_id else "Stop trying", reverse("failed_mail"), intro, "Done.")
-    return act(request, page, Confirm(request), lambda data: deliveries.send_on_paper_instead(mail, **by(request)))

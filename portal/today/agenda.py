@@ -103,7 +103,7 @@ def agenda_of(user: User, now: datetime, *, only_mine: bool = False) -> Agenda:
 @prepared
 def _desk(user: User, today: date) -> Reads:
     mine = not_own_case(user)
-    unsent = Letter.objects.filter(case=OuterRef("case"), stops_clock=True, released=False, canceled=False)
+    unsent = Letter.objects.waiting().filter(case=OuterRef("case"), stops_clock=True)
     applications = (
         Application.objects.as_of(today)
         .filter(mine, state__in=OPEN)

@@ -130,8 +130,8 @@ class Application(FSMModelMixin, models.Model):
         return Letter.objects.filter(ours, case=self.case_id)
 
     def unsent_letters(self) -> models.QuerySet[Letter]:
-        """Notices that are still in the print tray, so have stopped nothing."""
-        return self.notices().filter(released=False, canceled=False)
+        """Notices that have not left, so have stopped nothing."""
+        return self.notices().waiting()
 
     def unsent_decision(self) -> "Decision | None":
         return self.decisions.filter(effective_on=None, letter__canceled=False).first()

@@ -7,7 +7,7 @@ from reviews.models.submissions import Submission
 
 
 class Comment(models.Model):
-    """A review item. The applicant sees it only through a round whose letter has been released."""
+    """A review item. The applicant sees it only through a round whose letter has been sent."""
 
     class Weight(models.TextChoices):
         REQUIREMENT = "requirement"

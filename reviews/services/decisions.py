@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from django.db import transaction
-
 from accounts.models import User
 from accounts.refusals import Refused, require_text
 from cases.access import REVIEWER
 from cases.clock import day_of
 from cases.law import law
 from cases.letters import issuing
+from cases.letters.sending import rehearse
 from cases.letters.wording import Text
 from cases.models import Letter
 from cases.timeline import record
@@ -25,7 +24,7 @@ from reviews.models import Application, ChecklistMark, Comment
 from reviews.services import change_effects, comments, shoreland
 from reviews.services.acting import acting_on, require_open, require_undecided, require_version
 from reviews.services.contributions import check_contribution
-from reviews.services.effects import take_effect, take_effect_if_sent
+from reviews.services.effects import note_waiting
 
 SITE_CONDITIONS = "site_conditions"
 _EXEMPTIONS = (Kind.APPLICABILITY_EXEMPTION, Kind.TECHNICAL_EXEMPTION)
@@ -144,17 +143,10 @@ def _decide(
         letter=letter,
         decided_by=actor,
     )
-    if approval and application.legal_kind.changes_a_permit and not letter.released:
-        _rehearse(application, letter, actor, now)
-    take_effect_if_sent(application, letter, actor=actor, now=now)
+    if approval and application.legal_kind.changes_a_permit:
+        rehearse(letter, actor=actor, now=now)  # Whatever would refuse it days from now should refuse it now.
+    note_waiting(letter, actor=actor, now=now)
     return letter
-
-
-def _rehearse(application: Application, letter: Letter, actor: User, now: datetime) -> None:
-    """A paper approval takes effect days later. Anything that would refuse it then should refuse it now."""
-    with transaction.atomic():
-        take_effect(Application.objects.get(pk=application.pk), letter, on=day_of(now), actor=actor, now=now)
-        transaction.set_rollback(True)
 
 
 def _check_certification(application: Application) -> None:

@@ -3,7 +3,6 @@
 from datetime import date, datetime
 
 from accounts.models import User
-from cases.clock import day_of
 from cases.letters import issuing
 from cases.models import Letter
 from cases.timeline import record
@@ -27,12 +26,9 @@ def application_of(letter: Letter) -> Application | None:
     return None
 
 
-def take_effect_if_sent(application: Application, letter: Letter, *, actor: User, now: datetime) -> None:
-    if letter.released:
-        take_effect(application, letter, on=day_of(now), actor=actor, now=now)
-    else:
-        summary = f"“{letter.title}” put in the print tray. It counts once it is recorded as sent."
-        record(application.case, "letter_waiting", summary, actor=actor, now=now)
+def note_waiting(letter: Letter, *, actor: User, now: datetime) -> None:
+    summary = f"“{letter.title}” written. It counts once it has left the office."
+    record(letter.case, "letter_waiting", summary, letter=letter, actor=actor, now=now)
 
 
 def take_effect(application: Application, letter: Letter, *, on: date, actor: User, now: datetime) -> None:

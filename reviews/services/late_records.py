@@ -7,9 +7,9 @@ from django.db import models
 
 from accounts.models import User
 from accounts.refusals import Refused, require_text
-from cases import outbox
 from cases.access import DESK, REVIEWER
 from cases.letters import issuing
+from cases.letters.sending import count_as_sent
 from cases.models import Delivery, Document, Letter
 from cases.restored import is_held
 from cases.timeline import record, true_date
@@ -32,7 +32,7 @@ class Notice(models.TextChoices):
 
 def overtaken_letters(application: Application) -> list[Letter]:
     """Letters that were still in the print tray when time ran out."""
-    return list(application.notices().filter(canceled=True))
+    return list(application.notices().filter(canceled=True, sent_on=None))
 
 
 def record_timely_notice(
@@ -66,12 +66,11 @@ def record_timely_notice(
             issuance.void(permit, "The application was not approved by law.", actor=actor, now=now)
         undo_contributions(application, "the exemption was not approved by law", actor=actor, now=now)
         if lapse_letter := application.lapse_letter:
-            issuing.cancel(lapse_letter)
-            for delivery in lapse_letter.deliveries.all():
-                outbox.take_back(outbox.delivery_key(delivery))
+            issuing.take_out(lapse_letter, now)
         application.correct_lapse()
         application.save()
-        period.ended_on = None
+        period.ended_on, period.ended_by = None, ""
+        period.save()
 
         text = say(
             "lapse_correction",
@@ -122,13 +121,10 @@ def _count(application: Application, notice: Notice | Letter, on: date, actor: U
     if isinstance(notice, Letter):
         notice.canceled = False
         notice.save(update_fields=["canceled"])
-        current = notice.deliveries.filter(party__ended_on=None)
-        current.update(state=Delivery.State.WAITING)
-        current.filter(is_addressee=True).update(
-            state=Delivery.State.SENT, how=Delivery.How.MAILED, sent_on=on, sent_by=actor
-        )
-        issuing.release(notice, now)
-        effects.take_effect(application, notice, on=on, actor=actor, now=now)
+        for copy in notice.deliveries.filter(is_addressee=False, party__ended_on=None):
+            copy.start_again()
+            copy.save()
+        count_as_sent(notice.addressed, how=Delivery.How.MAILED, on=on, actor=actor, now=now)
     elif notice == Notice.REQUEST:
         effects.request_counts(application, application.requests.create(), on=on, actor=actor, now=now)
     else:

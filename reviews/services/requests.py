@@ -21,7 +21,7 @@ from reviews.letters.receipts import answer_receipt
 from reviews.models import Application, CommentRound, InformationRequest, Submission
 from reviews.services import agreements, comments, drafts, periods
 from reviews.services.acting import acting_on, require_open, require_undecided
-from reviews.services.effects import take_effect_if_sent
+from reviews.services.effects import note_waiting
 from reviews.services.fees import assess_fee
 from reviews.services.lapses import record_lapses
 from reviews.services.staff_notices import tell_staff
@@ -41,7 +41,7 @@ def ask_applicant(
         letter = issue(application.case, text, also=authorities(application), stops_clock=True, actor=actor, now=now)
         comments.put_in(letter, asked)
         application.requests.create(letter=letter, text=remarks)
-        take_effect_if_sent(application, letter, actor=actor, now=now)
+        note_waiting(letter, actor=actor, now=now)
         return letter
 
 
@@ -55,7 +55,7 @@ def ask_agency(application: Application, *, agency: Recipient, question: str, ac
         copies = [agency, *authorities(application)]
         letter = issue(application.case, text, also=copies, stops_clock=True, actor=actor, now=now)
         application.requests.create(letter=letter, agency=agency.name, text=question)
-        take_effect_if_sent(application, letter, actor=actor, now=now)
+        note_waiting(letter, actor=actor, now=now)
         return letter
 
 

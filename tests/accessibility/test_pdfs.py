@@ -75,7 +75,7 @@ def handouts(staff):
         "full case file",
         fetch(client, reverse("case_file", args=[Violation.objects.latest("pk").case.number])).content,
     )
-    yield "print run", print_run(list(tray(staff)), both_sides=True)
+    yield "print run", print_run(list(tray(staff)), both_sides=True, actor=staff, now=clock.now()).pdf
     yield "modification", drafting.modification_pdf(Modification.objects.earliest("pk"))
 
     agreement, picture = Agreement.objects.exclude(legal_description="").earliest("pk"), BytesIO()

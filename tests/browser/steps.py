@@ -72,9 +72,12 @@ def print_the_tray(page):
         press(page, "Open the PDF to print")
     opened.value.wait_for_load_state()
     opened.value.close()
+    page.goto(page.url)  # As the page does itself when its tab is back in front.
     return [" ".join(sheet.extract_text().split()) for sheet in PdfReader(BytesIO(sent[0])).pages]
 
 
 def record_the_tray_as_mailed(page):
+    if page.get_by_role("button", name="Open the PDF to print").count():
+        print_the_tray(page)
     press(page, "Record as sent")
     see(page, "The tray is empty.")

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from cases.models import Case
 from tests.browser.pages import check_accessible, follow, press, see, send_letter
-from tests.browser.steps import approve, attach, choose, fill_in, heading
+from tests.browser.steps import approve, attach, choose, fill_in, heading, print_the_tray
 from tests.enforcement import steps
 from tests.permits.steps import secured, settle_conditions
 from tests.reviews.support import march
@@ -82,6 +82,7 @@ def test_from_a_complaint_about_an_unpermitted_site_to_an_after_the_fact_permit(
     approve(reviewer, expires="12/31/2027")
     send_letter(reviewer, "Send the letter")
     follow(reviewer, re.compile("^To print"))
+    print_the_tray(reviewer)
     press(reviewer, "Record as sent")
     assert case.permits.get().state == "active"
 

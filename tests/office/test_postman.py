@@ -10,7 +10,7 @@ from cases.models import Mail
 from cases.pdf.render import PdfUnavailable
 from cases.services import invitations
 from office import postman, tasks
-from office.services import deliveries
+from office.services import deliveries, emailed_letters
 from reviews.services import decisions
 from tests.cases.steps import at_once, name_engineer, refused, waiting_for
 from tests.village import fresh
@@ -21,6 +21,7 @@ OLIVE = "olive@sampleton.example"
 @pytest.fixture
 def server(village, mail_server):
     village.configure(**mail_server.settings)
+    village.mail_waits = True
     return mail_server
 
 
@@ -44,7 +45,7 @@ def test_a_disapproval_on_day_nine_shows_as_failed_and_goes_once_when_the_server
     assert "did not answer" in postman.failed().get(letter=letter, to=OLIVE).error
 
     server.start()
-    village.go_to(date(2027, 3, 16))
+    village.go_to(date(2027, 3, 15))
     for _ in range(2):
         tasks.sweep()
         postman.retry_now()
@@ -155,15 +156,16 @@ def test_a_reminder_that_is_no_longer_true_is_not_sent(village, server):
 
 def test_staff_can_send_a_failing_letter_on_paper_instead(village):
     application = village.file()
+    village.mail_waits = True
     letter = disapprove(village, application)
     mail = letter.mail.get(to=OLIVE)
 
-    deliveries.send_on_paper_instead(mail, **village.by(village.clerk))
+    emailed_letters.send_on_paper_instead(mail, **village.by(village.clerk))
 
     assert deliveries.tray(village.clerk).get().letter == letter
-    assert (fresh(mail).state, fresh(application).state) == ("canceled", "disapproved")
+    assert (fresh(mail).state, fresh(application).state) == ("canceled", "in_review")
     with refused("no longer waiting"):
-        deliveries.send_on_paper_instead(mail, **village.by(village.clerk))
+        emailed_letters.send_on_paper_instead(mail, **village.by(village.clerk))
 
 
 def test_a_reminder_that_staff_gave_up_on_is_not_queued_again(village):
@@ -171,6 +173,6 @@ def test_a_reminder_that_staff_gave_up_on_is_not_queued_again(village):
     village.go_to(date(2027, 3, 8))
     tasks.sweep()
     reminders = waiting_for(village.reviewer.email).exclude(true_through=None)
-    deliveries.send_on_paper_instead(reminders.get(), **village.by(village.clerk))
+    emailed_letters.send_on_paper_instead(reminders.get(), **village.by(village.clerk))
     tasks.sweep()
     assert not reminders.exists()

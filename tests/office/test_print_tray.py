@@ -7,8 +7,9 @@ from django.core.files.base import ContentFile
 from cases import files
 from office import approved_set
 from office.services import deliveries
+from ordinance.review import Kind
 from reviews.services import decisions
-from tests.cases.steps import join, refused, waiting_for
+from tests.cases.steps import refused, waiting_for
 from tests.pdf.samples import pages, words
 from tests.permits.steps import deemed, settle_conditions, terminate
 from tests.village import fresh
@@ -50,15 +51,14 @@ def test_a_paper_decision_counts_from_the_day_it_was_mailed_and_once(village):
     assert application.case.events.filter(kind="letter_sent").count() == 1
 
 
-def test_copies_of_a_decision_wait_for_the_landowners_letter(village):
-    application, edna = village.file_on_paper(), village.user("Edna Engineer")
-    party = join(village, application.case, edna)
-    delivery = disapproval(village, application)
-    assert not waiting_for(edna.email)
+def test_an_outside_copy_of_a_decision_waits_for_the_landowners_letter(village):
+    village.mail_waits = True
+    delivery = disapproval(village, village.file_on_paper(Kind.CERTIFICATION))
+    assert not waiting_for("plan@sampleton.example")
     with refused("waits until"):
-        mailed(village, party.deliveries.get())
+        mailed(village, delivery.letter.deliveries.get(name="Plan Commission"))
     mailed(village, delivery)
-    assert waiting_for(edna.email).get().letter == delivery.letter
+    assert waiting_for("plan@sampleton.example").get().letter == delivery.letter
 
 
 @pytest.mark.parametrize(
@@ -89,7 +89,12 @@ def test_a_print_run_starts_each_envelope_on_a_new_sheet_with_its_own_address(vi
     permit = village.approve_permit(village.file())
     settle_conditions(village, permit)
     terminate(village, permit)
-    run = [words(page) for page in pages(deliveries.print_run(deliveries.tray(village.clerk), both_sides=True))]
+    run = [
+        words(page)
+        for page in pages(
+            deliveries.print_run(deliveries.tray(village.clerk), both_sides=True, **village.by(village.clerk)).pdf
+        )
+    ]
     own, copy = (number for number, text in enumerate(run) if "Dear Olive Owner" in text)
     cover = copy - 2  # Its back is blank.
     assert (own, cover % 2, run[cover + 1]) == (0, 0, "")
@@ -99,7 +104,7 @@ def test_a_print_run_starts_each_envelope_on_a_new_sheet_with_its_own_address(vi
 
 def test_an_empty_print_run_is_refused():
     with refused("at least one"):
-        deliveries.print_run([], both_sides=False)
+        deliveries.print_run([], both_sides=False, actor=None, now=None)
 
 
 def unpack(application):

@@ -107,6 +107,8 @@ def test_a_letter_on_paper_counts_only_once_it_is_recorded_as_sent(village, revi
     letter, tray = letter_of(application, "request"), clerk.open("/office/to-print/")
     assert "at least one" in tray.send(delivery=[])
     picked = [str(letter.deliveries.get(is_addressee=True).pk)]
+    tray.send("print")
+    tray = clerk.open("/office/to-print/")
     refused = tray.send(delivery=picked, how="handed_over", on="3/4/2027")
     assert "in the future" in refused
     assert (refused.form.values["delivery"], refused.value("how")) == (picked, "handed_over")
@@ -115,13 +117,14 @@ def test_a_letter_on_paper_counts_only_once_it_is_recorded_as_sent(village, revi
     assert list(Delivery.objects.filter(state="sent").values_list("how", "sent_on")) == [("handed_over", march(2))]
 
 
-def test_an_unsent_decision_is_hidden_from_the_applicant_and_can_be_taken_back(village, reviewer, owner):
+def test_an_unsent_decision_is_marked_as_not_in_effect_and_can_be_taken_back(village, reviewer, owner):
     village.configure(mail_tested=False)
     application = village.file()
     letter = support.disapprove(village, application)
-    assert owner.open(letter).status == owner.open(letter, "pdf/").status == 404
+    assert "Not yet in effect" in owner.open(letter)
     assert "uphill" not in owner.open(application).text + owner.open(application.case).text
     reviewer.open(letter, "take-back/").save()
+    assert owner.open(letter).status == owner.open(letter, "pdf/").status == 404
     assert letter.title not in reviewer.open("/office/to-print/") and state(application) == "in_review"
 
 

@@ -74,7 +74,7 @@ def mail_to(user, subject=""):
 def seen_by_applicant(case):
     """Every word that the applicant's side can read on the case or has been mailed."""
     events = [f"{event.summary} {event.detail}" for event in case.events.filter(audience=Audience.EVERYONE)]
-    letters = [words(letter) for letter in case.letters.filter(released=True)]
+    letters = [words(letter) for letter in case.letters.shared()]
     documents = [document.name for document in case.documents.exclude(audience=Audience.STAFF)]
     return "\n".join([*events, *letters, *documents, *(mail.body for mail in case.mail.filter(for_staff=False))])
 

@@ -47,7 +47,7 @@ def record_late(village, application, notice, **details):
 def test_a_letter_in_the_tray_stops_nothing_until_it_is_recorded_as_sent(village, write, outcome):
     application = village.file_on_paper()
     letter = write(village, application)
-    assert (state(application), fresh(letter).released) == ("in_review", False)
+    assert (state(application), fresh(letter).sent_on) == ("in_review", None)
 
     village.go_to(march(5))
     record_mailed(village, letter, on=march(4))
@@ -151,7 +151,7 @@ def test_a_tray_letter_that_really_went_in_time_voids_the_deemed_permit(village,
     correction = record_late(village, application, letter)
 
     assert (state(application), fresh(application).clock.ended_on) == (outcome, march(12))
-    assert (fresh(deemed).state, fresh(letter).released) == ("void", True)
+    assert (fresh(deemed).state, fresh(letter).is_waiting, fresh(letter).canceled) == ("void", False, False)
     assert f"Permit {deemed.number} is void" in words(correction)
     assert ("on hold" in words(correction)) is (outcome == "waiting")
     assert letter_of(application, "deemed_approval").deliveries.get().state == Delivery.State.CANCELED
@@ -165,6 +165,7 @@ def test_a_tray_letter_that_really_went_in_time_voids_the_deemed_permit(village,
 def test_a_timely_notice_written_outside_the_portal_is_an_event_of_its_own(village, kind, notice, outcome):
     application = village.file(kind)
     village.go_to(march(17))
+    village.mail_waits = True
 
     record_late(village, application, notice)
     sweep_on(village, march(18))

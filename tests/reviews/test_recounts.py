@@ -222,4 +222,4 @@ def test_the_authoritys_refusal_leaves_a_letter_already_issued_standing(village)
 
     letter = extend(village, application, None)
 
-    assert (state(application), letter.released) == ("approved", True)
+    assert (state(application), fresh(letter).is_waiting) == ("approved", False)

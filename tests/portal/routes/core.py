@@ -96,6 +96,7 @@ ROUTES = [
     *each(ON_CASE, "letter letter_pdf", "{letter.pk}"),
     Route("letter", office(STAFF), "{claim_letter.pk}"),
     Route("take_back", REVIEWER, "{letter.pk}"),
+    *each(DESK, "came_back stop_trying outdated_printout", "{letter.pk}", "{letter.addressed.pk}"),
     # A draft, which staff cannot see
     *each(APPLICANT, "application checklist check_answers ask_owner form_to_sign upload_signed withdraw", DRAFT),
     Route("step", APPLICANT, DRAFT, "site"),

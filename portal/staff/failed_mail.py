@@ -1,0 +1,41 @@
+"""Mail that did not go."""
+
+from django.contrib import messages
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+
+from cases import outbox
+from cases.access import DESK, STAFF, not_own_case
+from cases.models import Mail
+from office import postman
+from office.services import emailed_letters
+from portal.actions import Page, act
+from portal.forms.base import Confirm
+from portal.rules import by, staff_view, user_of
+
+
+def _failed(request: HttpRequest) -> QuerySet[Mail]:
+    return postman.failed().filter(Q(case=None) | not_own_case(user_of(request)))
+
+
+@staff_view(STAFF)
+def listing(request: HttpRequest) -> HttpResponse:
+    if request.method == "POST":
+        postman.retry_now()
+        outbox.wake()
+        messages.info(request, "Trying again now. Reload this page in a minute.")
+        return redirect("failed_mail")
+    return render(request, "staff/failed_mail.html", {"rows": _failed(request).select_related("case")})
+
+
+@staff_view(DESK)
+def give_up(request: HttpRequest, pk: int) -> HttpResponse:
+    mail = get_object_or_404(_failed(request), pk=pk)
+    title = "Send it on paper instead?" if mail.letter_id else "Stop trying to send this?"
+    intro = (
+        f"“{mail.subject}” will not be emailed to {mail.to}.{' It goes to the print tray.' if mail.letter_id else ''}"
+    )
+    page = Page(title, "Send on paper" if mail.letter_id else "Stop trying", reverse("failed_mail"), intro, "Done.")
+    return act(request, page, Confirm(request), lambda data: emailed_letters.send_on_paper_instead(mail, **by(request)))
