@@ -15,7 +15,6 @@ from typing import Any, TypeVar, TypeVarTuple
 from uuid import uuid4
 from weakref import WeakKeyDictionary
 
-from django.conf import settings
 from django.core.exceptions import EmptyResultSet
 from django.db import connection
 from django.db.models import Func, IntegerField, Model, QuerySet
@@ -24,6 +23,7 @@ from django.db.models.query import FlatValuesListIterable, ModelIterable, Values
 from django.utils.functional import SimpleLazyObject
 
 from accounts.models import User
+from cases.law import law
 from cases.models import Case
 
 Reads = Mapping[str, QuerySet[Any, Any]]
@@ -74,7 +74,7 @@ def _keeping(reads: Callable[..., Reads]) -> Callable[..., "_Statement"]:
     statements: dict[Hashable, _Statement] = {}
 
     def statement(*arguments: Any) -> _Statement:
-        key = (settings.TOWN_PARAMETERS, *map(_identity, arguments))
+        key = (law(), *map(_identity, arguments))
         if not (kept := statements.get(key)):
             if len(statements) >= _MOST_KEPT:
                 statements.clear()

@@ -12,7 +12,7 @@ from django.utils import timezone
 from accounts import rate_limits
 from accounts.refusals import Refused
 from cases import clock
-from cases.models import Case
+from cases.models import Case, Office
 from cases.restored import is_held
 from enforcement.services import watch as enforcement_watch
 from office import digest, postman
@@ -37,6 +37,7 @@ STALLED_AFTER = timedelta(minutes=15)
 
 def sweep(now: datetime | None = None) -> int:
     """Records what the date has brought about and queues reminders. Returns how many cases failed."""
+    Office.load()  # A worker outlives a change to the town's parameters.
     failures = 0 if is_held() else _attend_to_dates(now or clock.now())
     rate_limits.forget_old()
     SessionStore.clear_expired()
@@ -46,6 +47,7 @@ def sweep(now: datetime | None = None) -> int:
 
 
 def drain_outbox(now: datetime | None = None) -> int:
+    Office.load()
     sent = 0 if is_held() else postman.send_mail(now or clock.now())
     postman.render_letters()
     return sent

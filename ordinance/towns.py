@@ -15,7 +15,7 @@ from ordinance.law import Entry, Figure, Law
 
 MERTON = Path(__file__).parent / "merton"
 
-_WORDS = ("chapter", "government", "governing_body", "tax_key_example", "tax_key_pattern")
+_WORDS = ("chapter", "government", "governing_body", "appeals_body", "tax_key_example", "tax_key_pattern")
 
 
 @cache
@@ -50,19 +50,29 @@ class BadParameters(Exception):
 
 @cache
 def for_town(path: Path) -> Law:
-    """Merton's ordinance with one file's changes. Every problem in the file is named at once."""
+    return parsed(text_of(path), str(path))
+
+
+def text_of(path: Path) -> str:
     try:
-        written = tomllib.loads(path.read_text("utf-8-sig"), parse_float=Decimal)
+        return path.read_text("utf-8-sig")
     except OSError as error:
         raise BadParameters(f"The parameter file {path} cannot be read: {error.strerror}.") from error
     except UnicodeDecodeError as error:
         raise BadParameters(f"The parameter file {path} must be saved as UTF-8.") from error
+
+
+@cache
+def parsed(text: str, name: str) -> Law:
+    """Merton's ordinance with one file's changes. Every problem in the file is named at once."""
+    try:
+        written = tomllib.loads(text, parse_float=Decimal)
     except tomllib.TOMLDecodeError as error:
-        raise BadParameters(f"The parameter file {path} is not valid TOML: {error}.") from error
+        raise BadParameters(f"The parameter file {name} is not valid TOML: {error}.") from error
     changes = _Changes()
     law = changes.applied(written, _as_written())
     if changes.problems:
-        raise BadParameters("\n- ".join([f"The parameter file {path} cannot be used:", *changes.problems]))
+        raise BadParameters("\n- ".join([f"The parameter file {name} cannot be used:", *changes.problems]))
     return law
 
 

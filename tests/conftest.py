@@ -2,7 +2,17 @@ import gc
 
 import pytest
 
+from cases.law import follow
 from tests.village import Village
+
+follow("")
+
+
+@pytest.fixture(autouse=True)
+def _back_to_merton():
+    """The process remembers the last office's town, and a test without a database has no office to ask."""
+    yield
+    follow("")
 
 
 @pytest.fixture

@@ -1,17 +1,23 @@
+from collections.abc import Sequence
+
 from django.conf import settings
 from django.db import models
 
-from cases.law import local
+from cases.law import local_label
 from cases.models.case import Case
 from cases.models.permanent import Permanent
+
+
+def fee_items() -> Sequence[tuple[str, object]]:
+    return FeeRate.Item.choices
 
 
 class FeeRate(Permanent):
     """One line of the fee schedule from a date on. A later line for the same item takes its place."""
 
     class Item(models.TextChoices):
-        SMALL_PERMIT = "small_permit", local("Stormwater permit, under {=large_site}")
-        LARGE_PERMIT = "large_permit", local("Stormwater permit, {=large_site} or more")
+        SMALL_PERMIT = "small_permit", local_label("Stormwater permit, under {=large_site}")
+        LARGE_PERMIT = "large_permit", local_label("Stormwater permit, {=large_site} or more")
         STORMWATER_PLAN = "stormwater_plan", "Added when a permit has a stormwater management plan"
         PRELIMINARY_LETTER = "preliminary_letter", "Preliminary review letter"
         CERTIFICATION = "certification", "Certification of compliance"
@@ -21,7 +27,7 @@ class FeeRate(Permanent):
         TRANSFER = "transfer", "Permit transfer"
         SHORELAND = "shoreland", "Shoreland permit"
 
-    item = models.CharField(max_length=40, choices=Item)
+    item = models.CharField(max_length=40, choices=fee_items)
     flat_cents = models.BigIntegerField(default=0)
     per_acre_cents = models.BigIntegerField(default=0)
     per_hour_cents = models.BigIntegerField(default=0)

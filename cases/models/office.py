@@ -4,6 +4,7 @@ from urllib.parse import urlsplit
 from django.conf import settings
 from django.db import models
 
+from cases.law import follow
 from cases.models.permanent import Permanent
 from cases.reading import asked_once
 
@@ -36,6 +37,7 @@ class Office(models.Model):
     held_since = models.DateTimeField(null=True)  # When the backup was taken, until its restore has been released.
     backed_up_at = models.DateTimeField(null=True)  # Real time.
     backup_problem = models.TextField(blank=True)
+    parameters = models.TextField(blank=True)  # Another town's parameter file. Empty for Merton.
 
     name = models.CharField(max_length=100)
     department = models.CharField(max_length=100, blank=True)
@@ -71,6 +73,7 @@ class Office(models.Model):
         """Marks a new database as demo or real, and refuses the other mode's ever after."""
         office, _ = cls.objects.get_or_create(pk=1, defaults={"is_demo": settings.DEMO})
         cls.check_mode(office.is_demo)
+        follow(office.parameters)
         return office
 
     @staticmethod

@@ -1,12 +1,14 @@
 from contextlib import AbstractContextManager
 from typing import Any
 
+from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.db import DatabaseError, connection
 
 from accounts.refusals import Refused
 from cases.models.office import Office, WrongMode
-from office.backup import replacing
+from office.backup import replacing, schema
+from office.services import parameters
 
 
 class OfficeCommand(BaseCommand):
@@ -22,6 +24,7 @@ class OfficeCommand(BaseCommand):
     def execute(self, *args: Any, **options: Any) -> Any:
         try:
             with self.using_the_office():
+                self.learn_the_town()
                 return super().execute(*args, **options)
         except (WrongMode, Refused) as refusal:
             raise CommandError(refusal) from None
@@ -30,6 +33,10 @@ class OfficeCommand(BaseCommand):
 
     def using_the_office(self) -> AbstractContextManager[None]:
         return replacing.in_use()
+
+    def learn_the_town(self) -> None:
+        if settings.TOWN_PARAMETERS and schema.holds_an_office() and schema.Schema.of_database().is_current:
+            parameters.keep_named_file()
 
     def has_office(self) -> bool:
         """Also refuses the other mode's database, before anything has changed it."""

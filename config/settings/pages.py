@@ -14,7 +14,7 @@ TEMPLATES = [
                 "django.contrib.messages.context_processors.messages",
                 "portal.context.page_frame",
             ],
-            "loaders": [("django.template.loaders.cached.Loader", _LOADERS)],
+            "loaders": [("config.template_loader.CachedLoader", _LOADERS)],
             "builtins": ["django.templatetags.static", "portal.templatetags.stormdesk", "portal.templatetags.areas"],
         },
     }

@@ -1,12 +1,13 @@
 """An appeal's life before the Board of Appeals (195-13C)."""
 
+from collections.abc import Sequence
 from datetime import date, datetime
 
 from django.conf import settings
 from django.db import models
 from django_fsm import FSMField, FSMModelMixin, transition
 
-from cases.law import local
+from cases.law import local_label
 from cases.models import Case, Document, Hold, Letter, Party
 
 
@@ -32,13 +33,17 @@ class AppealQuerySet(models.QuerySet["Appeal"]):
         return self.filter(state__in=PENDING, peril_on=None)
 
 
+def standings() -> Sequence[tuple[str, object]]:
+    return Appeal.Standing.choices
+
+
 class Appeal(FSMModelMixin, models.Model):
     State = State
 
     class Standing(models.TextChoices):
         PARTY = "party", "The landowner, or someone else on the case"
         AGGRIEVED = "aggrieved", "Another person harmed by the decision"
-        VILLAGE = "village", local("An officer, department or board of the Village")
+        VILLAGE = "village", local_label("An officer, department or board of the Village")
 
     number = models.CharField(max_length=20, unique=True)
     state = FSMField(choices=State.choices, default=State.RECEIVED, protected=True, db_index=True)
@@ -52,7 +57,7 @@ class Appeal(FSMModelMixin, models.Model):
     letters = models.ManyToManyField(Letter, related_name="about_appeals")
     filed_on = models.DateField()
 
-    standing = models.CharField(max_length=10, choices=Standing)
+    standing = models.CharField(max_length=10, choices=standings)
     name = models.CharField(max_length=200)
     address = models.TextField(max_length=300)
     phone = models.CharField(max_length=40, blank=True)

@@ -5,6 +5,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from datetime import timedelta
+from io import BytesIO, TextIOWrapper
 from typing import IO
 
 from django.conf import settings
@@ -14,9 +15,11 @@ from django.core.management.color import no_style
 from django.db import DatabaseError, connection, transaction
 
 from accounts.refusals import Refused
+from cases.law import follow
 from cases.models import Mail, Office
 from office.backup import disk, folder, replacing, rows, schema
 from office.backup.reading import Archive
+from ordinance.towns import text_of
 
 Say = Callable[[str], None]
 
@@ -34,6 +37,9 @@ def restore(archive: Archive, *, replace: bool, say: Say) -> None:
                     _load_tables(archive)
                     schema.migrate()
                     _hold(archive)
+                    if archive.parameters:
+                        Office.objects.update(parameters=_text(archive.parameters))
+                    follow(Office.objects.get().parameters)
                     say("Restoring the documents...")
                     _store_documents(archive, added)
         except OSError as error:
@@ -49,8 +55,13 @@ def differences(archive: Archive) -> Iterator[str]:
     if archive.manifest.time_zone != settings.TIME_ZONE:
         yield f"The office kept its dates in another time zone. Set STORMDESK_TIME_ZONE={archive.manifest.time_zone}."
     named = settings.TOWN_PARAMETERS
-    if named and named != settings.DATA_DIR / "parameters.toml" and named.read_bytes() != archive.parameters:
-        yield f"STORMDESK_PARAMETERS names {named}, which the office did not use. Unset it to use the backup's figures."
+    if named and named.exists() and text_of(named) != Office.objects.get().parameters:
+        advice = "Unset it before you start Stormdesk, or its figures take the place of the backup's."
+        yield f"STORMDESK_PARAMETERS names {named}, which the office did not use. {advice}"
+
+
+def _text(parameters: bytes) -> str:
+    return TextIOWrapper(BytesIO(parameters), "utf-8-sig").read()  # With line ends as `text_of` gives them.
 
 
 def _make_way(archive: Archive, replace: bool, say: Say) -> bool:

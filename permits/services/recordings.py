@@ -80,7 +80,7 @@ def record_related(
         if what == What.MODIFICATION and not agreement.modifications.filter(effective_on__lte=recorded_on).exists():
             raise Refused("No modification had taken effect by that date.", field="recorded_on")
         require_text(description, "Say what it covers.", field="description")
-        title = What(what).label
+        title = str(What(what).label)
         return _keep(
             agreement, what, title, document_number, recorded_on, documents, actor, now, description=description
         )

@@ -9,7 +9,7 @@ from django.http import FileResponse, HttpRequest, HttpResponse
 from accounts.refusals import Refused
 from cases import clock, files
 from cases.access import DESK, FIELD, STAFF
-from cases.law import law, local
+from cases.law import law, local_label
 from cases.words import dollars
 from enforcement.letters.placard import placard as make_placard
 from enforcement.models import Cost, EmergencyWork, Order, Referral, Violation
@@ -102,7 +102,7 @@ def lift(request: HttpRequest, order: Order) -> HttpResponse:
 
 
 class EmergencyForm(Form):
-    ground = fields.one_of(local("Why did the Village act?"), EmergencyWork.Ground.choices)
+    ground = fields.one_of(local_label("Why did the Village act?"), EmergencyWork.Ground.choices)
     finding = fields.LongText("What made it necessary?", rows=3)
     work = fields.LongText("What was done, and by whom?", rows=3)
     on = fields.Day("Date of the work", initial=clock.today)

@@ -10,7 +10,7 @@ from django.urls import reverse
 
 from cases import clock
 from cases.access import APPLICANT_OR_DESK, CLERK, DESK, FIELD, STAFF, not_own_case
-from cases.law import law, local
+from cases.law import law, local_label
 from cases.words import dollars, long_date, sentence
 from enforcement.services import unrecovered
 from permits.models.practices import Practice, SpecialCharge, SpecialChargeStep, UpkeepNotice, VillageWork
@@ -143,7 +143,7 @@ def decide(request: HttpRequest, notice: UpkeepNotice) -> HttpResponse:
 class WorkForm(Form):
     on = fields.Day("Date of the work", initial=clock.today)
     work = fields.LongText("What was done", rows=3)
-    done_by = fields.Text("Done by", local("The Village's crew or its contractor."), required=False)
+    done_by = fields.Text("Done by", local_label("The Village's crew or its contractor."), required=False)
     cents = fields.Money("What it cost", "With any inspection that went with it.")
     documents = Attachments("Invoices or photos", required=False)
 

@@ -40,7 +40,7 @@ class FeesForm(Form):
                 self.expected.add(f"{item}_{part}")
                 if rate := self.in_force.get(item):
                     field.initial = getattr(rate, part) or (0 if part == "flat_cents" else None)
-            self.layout.append(Fieldset(item.label, side_by_side(*(f"{item}_{part}" for part in _PARTS))))
+            self.layout.append(Fieldset(str(item.label), side_by_side(*(f"{item}_{part}" for part in _PARTS))))
 
     def schedule(self) -> dict[str, dict[str, int]]:
         typed = {item: {part: self.cleaned_data[f"{item}_{part}"] for part in _PARTS} for item in _offered_items()}

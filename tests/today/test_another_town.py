@@ -5,22 +5,27 @@ import subprocess
 import sys
 from datetime import date
 from decimal import Decimal
+from io import StringIO
 from pathlib import Path
 
 import pytest
+from django.core.management import call_command
 
-from cases.law import law
+from cases.law import follow, law
 from cases.letters.rewording import catalog
 from cases.letters.wording import plain_text, sample
-from cases.models import Office
+from cases.models import FeeRate, Office
+from office import tasks
+from office.services import parameters
 from ordinance.screening import Need, screen
-from ordinance.towns import MERTON, BadParameters, for_town, load
+from ordinance.towns import MERTON, BadParameters, for_town, load, parsed
 from permits.deed import drafting
 from tests.ordinance.projects import project
 
 ROOT = Path(__file__).parents[2]
 EXAMPLETON = ROOT / "docs/exampleton.toml"
 ROOMS = ("portal", "office", "enforcement", "reviews", "permits", "cases")
+LOCALIZERS = ("local", "local_label")
 MERTONS = re.compile(r"\bVillage\b(?! of Sampleton)|Merton|Waukesha|\b(195|316)-\d")
 
 
@@ -60,7 +65,6 @@ def test_no_letter_list_or_checklist_of_a_second_town_speaks_of_merton(db, setti
 
 def test_a_second_towns_pages_and_agreement_use_its_name_and_figures(village, client, settings):
     settings.TOWN_PARAMETERS = EXAMPLETON
-    settings.TEMPLATES = settings.TEMPLATES  # Forgets the templates that were read as Merton's.
 
     assert "for a site under half an acre" in client.get("/").text
     assert "solely by the Town," in client.get("/fees/").text
@@ -76,7 +80,9 @@ def test_the_source_writes_mertons_names_and_sections_only_through_the_law():
             continue
         nodes = list(ast.walk(ast.parse(path.read_text("utf-8"))))
         allowed = [node.value for node in nodes if isinstance(node, ast.Expr)]  # Docstrings.
-        allowed += [node.args[0] for node in nodes if isinstance(node, ast.Call) and ast.unparse(node.func) == "local"]
+        allowed += [
+            node.args[0] for node in nodes if isinstance(node, ast.Call) and ast.unparse(node.func) in LOCALIZERS
+        ]
         stray += [
             f"{path.relative_to(ROOT)}:{node.lineno}"
             for node in nodes
@@ -131,3 +137,44 @@ def test_stormdesk_does_not_start_on_a_missing_file(tmp_path):
         [sys.executable, "manage.py", "sweep"], cwd=ROOT, env=environment, capture_output=True, text=True, check=False
     )
     assert run.returncode == 1 and "gone.toml cannot be read" in run.stderr and "Traceback" not in run.stderr
+
+
+def test_a_command_that_names_no_file_counts_with_the_town_that_the_office_keeps(village, client, settings):
+    assert "solely by the Village," in client.get("/fees/").text
+    settings.TOWN_PARAMETERS = EXAMPLETON
+    call_command("sweep", stdout=StringIO())
+    settings.TOWN_PARAMETERS = None
+    follow("")  # A worker that has been running since before that.
+
+    tasks.sweep()
+
+    assert law().chapter == "chapter 42"
+    assert village.file(disturbed_sq_ft=6000).clock.due_on == date(2027, 3, 22)  # 15 working days, not Merton's 10.
+    assert "solely by the Town," in client.get("/fees/").text
+
+
+def test_a_new_process_reads_the_offices_town_once(village, monkeypatch, django_assert_num_queries):
+    village.configure(parameters=EXAMPLETON.read_text())
+    monkeypatch.setattr("cases.law._kept", None)
+    assert law().government == "Town"
+    with django_assert_num_queries(0):
+        assert FeeRate.Item.SMALL_PERMIT.label == "Stormwater permit, under half an acre"
+
+
+def test_a_file_left_by_a_restore_does_not_undo_a_newer_one(village, settings, tmp_path):
+    settings.DATA_DIR, settings.TOWN_PARAMETERS = tmp_path, EXAMPLETON
+    (tmp_path / "parameters.toml").write_text('chapter = "chapter 77"')
+    parameters.keep_named_file()
+    assert [path.name for path in tmp_path.glob("parameters*")] == ["parameters.toml.set-aside"]
+
+
+def test_another_towns_words_call_for_no_migrations(db, settings):
+    settings.TOWN_PARAMETERS = EXAMPLETON
+    call_command("makemigrations", "--check", "--dry-run", stdout=StringIO())
+
+
+def test_each_of_the_two_boards_gets_its_own_name():
+    town = parsed('governing_body = "Common Council"\nappeals_body = "Board of Adjustment"', "town.toml")
+    ours = "The Village Board, the Board's minutes and the Board of Appeals"
+    assert town.localized(ours) == "The Common Council, the Council's minutes and the Board of Adjustment"
+    assert load().localized(ours) == ours

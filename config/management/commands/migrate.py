@@ -5,6 +5,7 @@ from django.core.management.commands import migrate
 
 from accounts.refusals import Refused
 from office.backup import folder, replacing, routine, schema
+from office.services import parameters
 
 
 class Command(migrate.Command):
@@ -21,6 +22,8 @@ class Command(migrate.Command):
                 if not (only_looks or options["no_backup"]):
                     self._back_up(may_go_back=bool(options["migration_name"]))
                 super().handle(*args, **options)
+                if not only_looks and schema.holds_an_office() and schema.Schema.of_database().is_current:
+                    parameters.keep_named_file()
         except Refused as refusal:
             raise CommandError(refusal.message) from None
 

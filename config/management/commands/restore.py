@@ -23,6 +23,9 @@ class Command(OfficeCommand):
     def using_the_office(self) -> AbstractContextManager[None]:
         return nullcontext()  # A check needs no office, and a restore takes it for itself alone.
 
+    def learn_the_town(self) -> None:
+        """The backup says which town it is."""
+
     def handle(self, *args: Any, file: Path, replace: bool, check: bool, **options: Any) -> None:
         settings.DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
         with reading.opened(file) as archive:
@@ -40,8 +43,8 @@ class Command(OfficeCommand):
                 raise CommandError(
                     "This is the demo: add --demo." if found.demo else "This is no demo: leave out --demo."
                 )
-            warnings = list(restoring.differences(archive))
             restoring.restore(archive, replace=replace, say=self._say)
+            warnings = list(restoring.differences(archive))
         self._say(
             f"Restored. Start Stormdesk{' with --demo' if found.demo else ''} and sign in as an administrator. "
             "No email goes and no lapse is recorded until you have looked at what fell due and released the office."

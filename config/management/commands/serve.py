@@ -13,7 +13,7 @@ from config.server import listen, one_at_a_time
 from office import scheduler
 from office.backup.schema import Schema
 from office.demo.build import is_built, open_demo
-from office.services import first_run
+from office.services import first_run, parameters
 
 
 class Command(OfficeCommand):
@@ -23,6 +23,9 @@ class Command(OfficeCommand):
         super().add_arguments(parser)
         parser.add_argument("--host", default="127.0.0.1")
         parser.add_argument("--port", type=int, default=8000)
+
+    def learn_the_town(self) -> None:
+        """Not until the database is up to date."""
 
     def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
         with one_at_a_time():  # Another process may be halfway through a migration.
@@ -35,6 +38,7 @@ class Command(OfficeCommand):
         address = f"http://{shown_host}:{getattr(server, 'effective_port', port)}"
         with one_at_a_time():
             self._migrate()
+            parameters.keep_named_file()
             if settings.DEMO:
                 self._open_demo(address)
             else:

@@ -1,14 +1,19 @@
+from collections.abc import Sequence
 from datetime import date
 
 from django.conf import settings
 from django.db import models
 from django.db.models import Q
 
-from cases.law import law, local
+from cases.law import law, local_label
 from cases.models import Case, Document, Letter
 from cases.models.permanent import Permanent
 from ordinance.agreements import first_day_modified
 from permits.models.practices.agreement import Agreement
+
+
+def things_recorded() -> Sequence[tuple[str, object]]:
+    return Recording.What.choices
 
 
 class Recording(Permanent):
@@ -17,10 +22,10 @@ class Recording(Permanent):
     class What(models.TextChoices):
         AGREEMENT = "agreement", "Agreement"
         EASEMENT = "easement", "Drainage or access easement"
-        MODIFICATION = "modification", local("Modification by the Village")
+        MODIFICATION = "modification", local_label("Modification by the Village")
 
     agreement = models.ForeignKey(Agreement, models.PROTECT, related_name="recordings")
-    what = models.CharField(max_length=20, choices=What)
+    what = models.CharField(max_length=20, choices=things_recorded)
     description = models.CharField(max_length=200, blank=True)
     document_number = models.CharField(max_length=40)
     recorded_on = models.DateField()

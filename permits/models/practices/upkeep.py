@@ -1,5 +1,6 @@
 """Inspections and repairs after a permit has ended (195-12B(7), (8))."""
 
+from collections.abc import Sequence
 from datetime import date
 
 from django.conf import settings
@@ -7,7 +8,7 @@ from django.db import models
 from django.db.models import Q
 from django_fsm import FSMField, FSMModelMixin, transition
 
-from cases.law import local
+from cases.law import local_label
 from cases.models import Case, Document, Letter
 from cases.models.permanent import Permanent
 from permits.models.practices.charges import SpecialCharge
@@ -18,7 +19,7 @@ class State(models.TextChoices):
     WAITING = "waiting", "Waiting for the owner"
     ANSWERED = "answered", "Waiting for our review"
     DONE = "done", "Done"
-    DONE_BY_VILLAGE = "done_by_village", local("Done by the Village")
+    DONE_BY_VILLAGE = "done_by_village", local_label("Done by the Village")
     WITHDRAWN = "withdrawn", "Withdrawn"
 
 
@@ -33,13 +34,17 @@ class NoticeQuerySet(models.QuerySet["UpkeepNotice"]):
         return self.filter(state=State.WAITING, due_on__lt=today)
 
 
+def notice_states() -> Sequence[tuple[str, object]]:
+    return State.choices
+
+
 class UpkeepNotice(FSMModelMixin, models.Model):
     """A written demand for a professional's inspection report, for repairs, or for both."""
 
     State = State
 
     practice = models.ForeignKey(Practice, models.PROTECT, related_name="notices")
-    state = FSMField(choices=State.choices, default=State.WAITING, protected=True, db_index=True)
+    state = FSMField(choices=notice_states, default=State.WAITING, protected=True, db_index=True)
     needs_report = models.BooleanField()
     repairs = models.TextField(blank=True)
     issued_on = models.DateField()
@@ -89,6 +94,10 @@ class UpkeepNotice(FSMModelMixin, models.Model):
         pass
 
 
+def entry_kinds() -> Sequence[tuple[str, object]]:
+    return UpkeepEntry.Kind.choices
+
+
 class UpkeepEntry(Permanent):
     """One line of a practice's history."""
 
@@ -101,12 +110,12 @@ class UpkeepEntry(Permanent):
         ACCEPTED = "accepted", "Accepted"
         REFUSED = "refused", "Not accepted"
         WITHDRAWN = "withdrawn", "Notice withdrawn"
-        VILLAGE_WORK = "village_work", local("Work by the Village")
+        VILLAGE_WORK = "village_work", local_label("Work by the Village")
 
     practice = models.ForeignKey(Practice, models.PROTECT, related_name="history")
     notice = models.ForeignKey(UpkeepNotice, models.PROTECT, null=True, related_name="entries")
     responsible = models.ForeignKey(Responsibility, models.PROTECT, related_name="+")
-    kind = models.CharField(max_length=20, choices=Kind)
+    kind = models.CharField(max_length=20, choices=entry_kinds)
     person = models.CharField(max_length=200, blank=True)  # Who inspected, or did the work.
     note = models.TextField(blank=True)
     documents = models.ManyToManyField(Document, related_name="+")
