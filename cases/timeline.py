@@ -41,8 +41,6 @@ def record(
         audience=audience,
         letter=letter,
     )
-    if actor:
-        _close_messages(case, actor)
     if documents:
         files.attach(documents, case, audience=audience)
         event.documents.set(documents)
@@ -58,13 +56,6 @@ def true_date(on: date | None, now: datetime, *, field: str = "on", not_before: 
     if on and not_before and on < not_before:
         raise Refused(f"The date cannot be before {long_date(not_before)}.", field=field)
     return on or today
-
-
-def _close_messages(case: Case, actor: User) -> None:
-    """Whatever the office does on a case, it has seen the messages there."""
-    waiting = OpenMessage.objects.filter(case=case)
-    if waiting.exists() and not is_party(actor, case):
-        waiting.delete()
 
 
 def _require_own(documents: Sequence[Document], case: Case, actor: User) -> None:

@@ -10,13 +10,15 @@ from typing import Any, TypeVar
 from django.contrib import messages
 from django.db import transaction
 from django.db.models import Max
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
+from django.utils.text import Truncator
 
 from accounts.refusals import Refused
 from cases.access import STAFF
 from cases.models import Delivery, Letter
 from cases.models.letters import ON_PAPER
+from cases.words import listed
 from portal.forms.base import Form
 from portal.models import SentForm
 from portal.rescue import typed_in
@@ -104,9 +106,11 @@ def _attempt(request: HttpRequest, page: Page, form: Form, service: Service) -> 
         previewing = page.preview and made and request.POST.get("previewed") != digest
         if previewing:
             transaction.set_rollback(True)
-        elif isinstance(result, str):
-            sent.led_to = result
-            sent.save()
+        else:
+            form.saved()
+            if isinstance(result, str):
+                sent.led_to = result
+                sent.save()
     if previewing:
         carried = [
             (name, value) for name, values in typed_in(form.data).items() if name not in _CONTROLS for value in values
@@ -114,7 +118,23 @@ def _attempt(request: HttpRequest, page: Page, form: Form, service: Service) -> 
         context = {"page": page, "case": form.case, "previews": made, "digest": digest, "carried": carried}
         return render(request, "preview.html", {**context, "changed": "previewed" in request.POST})
     _report(request, page, made)
+    tell_of_merge(request, form)
     return redirect(sent.led_to)
+
+
+def tell_of_merge(request: HttpRequest, form: Form) -> None:
+    if form.caught_up:
+        labels = listed(f"“{Truncator(label).chars(50)}”" for label in form.caught_up)
+        messages.info(request, f"Changes made while you had the page open were kept: {labels}.")
+
+
+def autosaved(form: Form) -> JsonResponse:
+    """The answer to a page's script once all that does not clash is saved."""
+    if not form.clashes:
+        return JsonResponse({"saved": True})
+    labels = listed(f"“{Truncator(each.label).chars(50)}”" for each in form.clashes.values())
+    error = f"Someone else has changed {labels}. Press the button to see both answers and choose."
+    return JsonResponse({"error": error, "clash": True}, status=409)
 
 
 def _key_of(request: HttpRequest) -> str:

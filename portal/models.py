@@ -6,3 +6,11 @@ class SentForm(models.Model):
 
     fingerprint = models.CharField(max_length=64, primary_key=True)
     led_to = models.CharField(max_length=300)
+
+
+class OpenPage(models.Model):
+    """What a page that may still be open last saved, so that it can tell its own changes from other people's."""
+
+    key = models.CharField(max_length=64, primary_key=True)
+    marks = models.TextField()
+    saved_at = models.DateTimeField(db_index=True)

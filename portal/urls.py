@@ -153,6 +153,7 @@ _records = [
     path("people/<int:pk>/replace/", people.replace, name="replace_party"),
     path("people/<int:pk>/remove/", people.remove, name="remove_party"),
     path("account/<int:pk>/reverse/", account.reverse_entry, name="reverse_entry"),
+    path("messages/<int:pk>/dismiss/", overview.dismiss_message, name="dismiss_message"),
     path("holds/<int:pk>/lift/", case_actions.lift_hold, name="lift_hold"),
     path("requests/<int:pk>/answer/", decisions.agency_answer, name="agency_answer"),
     path("comments/<int:pk>/", comments.edit, name="edit_comment"),

@@ -28,7 +28,7 @@ class Event(Permanent):
 
 
 class OpenMessage(models.Model):
-    """A message from the applicant's side, until the office has done something on its case."""
+    """A message from the applicant's side, until the office answers or dismisses it."""
 
     event = models.OneToOneField(Event, models.PROTECT, primary_key=True, related_name="+")
     case = models.ForeignKey(Case, models.PROTECT, related_name="open_messages")

@@ -10,7 +10,7 @@ from cases.access import ANYONE_ON_CASE, STAFF, is_party, staff_on, working_on
 from cases.letters.wording import say
 from cases.models import Case, Document, Event, OpenMessage
 from cases.timeline import record, true_date
-from cases.words import listed
+from cases.words import listed, long_date
 
 
 def add_note(case: Case, *, text: str, documents: Sequence[Document] = (), actor: User, now: datetime) -> Event:
@@ -28,8 +28,12 @@ def send_message(
     now: datetime,
     staff_to_tell: Sequence[User] = (),
     received_on: date | None = None,
+    read_through: int | None = None,
 ) -> Event:
-    """Moves no clock. With `received_on`, staff record what the applicant phoned in or mailed."""
+    """Moves no clock. With `received_on`, staff record what the applicant phoned in or mailed.
+
+    The office's message answers those that wait, or only those up to the event `read_through`.
+    """
     with working_on(case, actor=actor, needs=ANYONE_ON_CASE) as case:
         _require_content(text, documents)
         if case.opened_on is None:
@@ -56,6 +60,7 @@ def send_message(
             files=listed(document.name for document in documents) or None,
         )
         if from_office:
+            case.open_messages.filter(event__lte=event.pk if read_through is None else read_through).delete()
             parties = User.objects.filter(parties__case=case, parties__ended_on=None)
             outbox.tell(parties, notice, case=case, now=now, for_staff=False)
         elif online:
@@ -63,6 +68,15 @@ def send_message(
             staff = staff_to_tell or staff_on(case, Role.CLERK, Role.REVIEWER)
             outbox.tell(staff, notice, case=case, now=now, for_staff=True)
         return event
+
+
+def dismiss_message(message: OpenMessage, *, reason: str = "", actor: User, now: datetime) -> None:
+    """For one that needs no answer here. Only staff see that, or why."""
+    with working_on(message.case, actor=actor, needs=STAFF) as case:
+        if not case.open_messages.filter(pk=message.pk).delete()[0]:
+            raise Refused("This message has already been answered or dismissed.")
+        summary = f"Message of {long_date(message.event.happened_on)} dismissed"
+        record(case, "message_dismissed", summary, detail=reason, actor=actor, now=now)
 
 
 def _require_content(text: str, documents: Sequence[Document]) -> None:

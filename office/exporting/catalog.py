@@ -23,6 +23,7 @@ LEFT_OUT = {
     "contenttypes.ContentType": "The web framework's own bookkeeping.",
     "mfa.Authenticator": "Secret two-factor keys.",
     "office.JobRun": "When the scheduler last ran.",
+    "portal.OpenPage": "Only lets a page that was left open merge with later changes.",
     "portal.SentForm": "Only stops a form from being sent twice.",
     "reviews.WorkingCopy": "Answers that have not been sent to the office.",
     "sessions.Session": "Secret sign-in sessions.",

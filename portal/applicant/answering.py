@@ -4,19 +4,20 @@ import re
 from typing import Any
 
 from crispy_forms.layout import HTML, Fieldset
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 
 from cases import clock
 from cases.access import APPLICANT_OR_DESK
-from portal.actions import Page, act, refusal_of
+from portal.actions import Page, act, autosaved, refusal_of
 from portal.applicant.working import Working
 from portal.forms import fields
 from portal.forms.answers import AnswersForm
 from portal.forms.attachments import Attachments
 from portal.forms.base import Confirm, Form
-from portal.rescue import is_background, typed_in
+from portal.forms.merging import edits
+from portal.rescue import is_background
 from portal.rules import about, by, can_of
 from reviews.models import Application, CommentRound
 from reviews.services import drafts, filing, requests
@@ -63,27 +64,33 @@ class AnswerForm(AnswersForm):
         return {number: self.cleaned_data[f"reply_{number}"] for number in self.numbers if number}
 
 
+def _answer_form(request: HttpRequest, working: Working, *, on_paper: bool) -> AnswerForm:
+    typed = working.copy.typed.get(_STEP)
+    form = AnswerForm(request, case=working.application.case, typed=typed)
+    form.shape(working, requests.rounds_to_answer(working.application), on_paper=on_paper)
+    if typed and request.method != "POST":  # The documents may have changed on their own page since.
+        for name in form.document_slots:
+            form.data.setlist(name, form.initial[name])
+    return form
+
+
+@edits
 @about(Application, APPLICANT_OR_DESK)
 def answer(request: HttpRequest, application: Application) -> HttpResponse:
     if not application.submission_id or (not application.is_open and request.method != "POST"):
         return redirect(application)
     working, on_paper = Working(request, application), not can_of(request).party
     asked = list(application.open_requests().filter(agency=""))
-    typed = working.copy.typed.get(_STEP)
-    form = AnswerForm(request, case=application.case, typed=typed)
-    form.shape(working, requests.rounds_to_answer(application), on_paper=on_paper)
-    if typed and request.method != "POST":  # The documents may have changed on their own page since.
-        for name in form.document_slots:
-            form.data.setlist(name, form.initial[name])
-    working.catch_up(form)
+    form = _answer_form(request, working, on_paper=on_paper)
 
     if request.method == "POST":
         form.is_valid()
         if application.is_open or is_background(request):  # An autosave must hear that it was refused.
             changes = form.changes(working.found.answers)
-            drafts.save_step(application, _STEP, changes=changes, typed=typed_in(form.data), **by(request))
+            drafts.save_step(application, _STEP, changes=changes, typed=form.typed_so_far(), **by(request))
+            form.saved(_answer_form(request, Working(request, application), on_paper=on_paper))
         if is_background(request):
-            return JsonResponse({"saved": True})
+            return autosaved(form)
 
     def send(data: dict[str, Any]) -> None:
         requests.answer(
@@ -105,7 +112,7 @@ def answer(request: HttpRequest, application: Application) -> HttpResponse:
         else "Nobody has asked for these, so they do not move the due date.",
         done=f"The {what} {'has' if asked else 'have'} been received.",
         template="applicant/answer.html",
-        context={"application": application, "asked": asked, "working": working, "hidden": working.hidden},
+        context={"application": application, "asked": asked, "working": working},
     )
     return act(request, page, form, send)
 

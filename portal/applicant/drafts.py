@@ -12,16 +12,16 @@ from cases import clock, fees
 from cases.access import APPLICANT, APPLICANT_OR_DESK
 from cases.models import Case, Party
 from ordinance.review import Kind
-from portal.actions import Page, act
+from portal.actions import Page, act, autosaved, tell_of_merge
 from portal.applicant.step_forms import SHAPES, StepForm
 from portal.applicant.working import Working
 from portal.forms import fields
 from portal.forms.base import Confirm, Form
+from portal.forms.merging import edits
 from portal.forms.tax_keys import warn_of_odd_keys
 from portal.public.screening import ANSWERS_KEY
-from portal.rescue import is_background, typed_in
+from portal.rescue import is_background
 from portal.rules import about, by, signed_in
-from reviews.answers import Answers
 from reviews.models import Application
 from reviews.services import drafts
 from reviews.services.comments import preliminary_requirements
@@ -112,6 +112,7 @@ def task_list(request: HttpRequest, application: Application) -> HttpResponse:
     return render(request, "applicant/task_list.html", context)
 
 
+@edits
 @about(Application, APPLICANT_OR_DESK)
 def step(request: HttpRequest, application: Application, key: str) -> HttpResponse:
     is_draft = application.state == Application.State.DRAFT
@@ -124,20 +125,18 @@ def step(request: HttpRequest, application: Application, key: str) -> HttpRespon
     applies = part.applies(working.found)
     if not applies and request.method != "POST":
         return redirect(application)
-    form = StepForm(request, case=application.case, typed=working.copy.typed.get(key))
-    SHAPES[key](form, working.found)
-    working.catch_up(form)
+    form = _step_form(request, working, key)
     back = application.get_absolute_url() if is_draft else reverse("answer", args=[application.pk])
     if request.method == "POST":
-        saved = _save(request, application, key, form, working.found.answers)
+        saved = _save(request, working, key, form)
         if is_background(request):
-            return JsonResponse(
-                {"saved": True} if saved else {"error": form.non_field_errors()[0]}, status=200 if saved else 409
-            )
-        if saved and not applies:
+            return autosaved(form) if saved else JsonResponse({"error": form.non_field_errors()[0]}, status=409)
+        if saved:
+            tell_of_merge(request, form)
+        if saved and not applies and not form.clashes:
             messages.info(request, f"Saved, but other answers have changed and “{part.title}” is no longer needed.")
             return redirect(back)
-        if saved and "later" in request.POST:
+        if saved and "later" in request.POST and not form.clashes:
             messages.success(request, "Saved. You can come back to it at any time.")
             return redirect(back)
         if form.is_valid():
@@ -145,17 +144,26 @@ def step(request: HttpRequest, application: Application, key: str) -> HttpRespon
     context = {"case": application.case, "application": application, "form": form, "title": part.title, "back": back}
     keys = [each.key for each in steps_for(working.found)]
     progress = f"Step {keys.index(key) + 1} of {len(keys)}" if is_draft and key in keys else ""
-    return render(request, "applicant/step.html", {**context, "hidden": working.hidden, "progress": progress})
+    return render(request, "applicant/step.html", {**context, "progress": progress})
 
 
-def _save(request: HttpRequest, application: Application, key: str, form: StepForm, answers: Answers) -> bool:
+def _step_form(request: HttpRequest, working: Working, key: str) -> StepForm:
+    form = StepForm(request, case=working.application.case, typed=working.copy.typed.get(key))
+    SHAPES[key](form, working.found)
+    return form
+
+
+def _save(request: HttpRequest, working: Working, key: str, form: StepForm) -> bool:
     """Valid answers are kept even when others on the page are not."""
-    typed = None if form.is_valid() or key == "documents" else typed_in(form.data)
+    application = working.application
+    unfinished = set(form.errors) - set(form.clashes) or (form.clashes and key in working.copy.typed)
+    typed = form.typed_so_far() if unfinished and key != "documents" else None
     try:
-        drafts.save_step(application, key, changes=form.changes(answers), typed=typed, **by(request))
+        drafts.save_step(application, key, changes=form.changes(working.found.answers), typed=typed, **by(request))
     except Refused as refusal:
         form.add_error(None, refusal.message)
         return False
+    form.saved(_step_form(request, Working(request, application), key))
     return True
 
 

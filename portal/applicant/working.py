@@ -7,14 +7,11 @@ from django.http import HttpRequest
 from django.urls import reverse
 
 from cases.models import Document
-from portal.forms.answers import AnswersForm
 from portal.rules import user_of
 from reviews.assessment import Assessment, assess
 from reviews.models import Application, WorkingCopy
 from reviews.services import drafts
 from reviews.steps import Step, rows_of, steps_for
-
-_SHOWN = "files_shown"
 
 
 @dataclass(frozen=True)
@@ -59,22 +56,3 @@ class Working:
             for each in self.found.submittals
             if answers.documents.get(each.kind) or each.kind in answers.waiver_requests
         ]
-
-    @property
-    def hidden(self) -> dict[str, str]:
-        """For a page with files on it to send back, so that `catch_up` knows which it showed."""
-        return {_SHOWN: " ".join(map(str, self.found.answers.document_ids))}
-
-    def catch_up(self, form: AnswersForm) -> None:
-        """A page left open must not drop the files that a colleague has added since, or bring back replaced ones."""
-        if _SHOWN not in form.data:
-            return
-        shown, current = form.data.get(_SHOWN, "").split(), self.found.answers
-        theirs = Document.objects.filter(pk__in=current.document_ids).exclude(uploaded_by=self._user)
-        added = {str(pk) for pk in theirs.values_list("pk", flat=True)} - set(shown)
-        versions = [set(each.answers.document_ids) for each in self.application.submissions.order_by("version")]
-        replaced = {str(pk) for old in versions[:-1] for pk in old - versions[-1] - set(current.document_ids)}
-        for name in form.document_slots:
-            kept = [pk for pk in form.data.getlist(name) if pk not in replaced]
-            form.data.setlist(name, [*kept, *(added & set(map(str, form.initial[name])))])
-        form.data[_SHOWN] = self.hidden[_SHOWN]

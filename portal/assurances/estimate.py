@@ -17,6 +17,7 @@ from portal.assurances.pages import tab_of
 from portal.forms import fields
 from portal.forms.attachments import Attachments
 from portal.forms.base import Form
+from portal.forms.merging import edits
 from portal.rules import about, by, can_of, user_of
 
 _SPARE_ROWS, _MOST_ROWS = 4, 200
@@ -68,11 +69,13 @@ class EstimateForm(Form):
         return {**data, "items": items}
 
 
+@edits
 @about(Case, APPLICANT_OR_DESK)
 def for_application(request: HttpRequest, case: Case) -> HttpResponse:
     return _enter(request, case, None)
 
 
+@edits
 @about(Permit, APPLICANT_OR_DESK)
 def for_permit(request: HttpRequest, permit: Permit) -> HttpResponse:
     return _enter(request, permit.case, permit)

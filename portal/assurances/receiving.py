@@ -16,6 +16,7 @@ from portal.assurances.pages import tab_of
 from portal.forms import fields
 from portal.forms.attachments import Attachments
 from portal.forms.base import Confirm, Form, only_when, side_by_side
+from portal.forms.merging import edits
 from portal.rules import about, by
 
 _RECORD = "Record it and send the statement"
@@ -193,6 +194,7 @@ class DetailsForm(Form):
     expires_on = fields.Day("It expires", "Change this only if it was entered wrong.", required=False)
 
 
+@edits
 @about(Assurance, DESK)
 def details(request: HttpRequest, assurance: Assurance) -> HttpResponse:
     initial = {name: getattr(assurance, name) for name in DetailsForm.base_fields}

@@ -20,6 +20,7 @@ from portal.case.standing import of_application
 from portal.downloads import send_file, send_handout
 from portal.forms import fields
 from portal.forms.base import Form
+from portal.forms.merging import edits
 from portal.rules import about, by, can_of
 from portal.staff.review import review_page, review_reads
 from reviews import versions
@@ -124,6 +125,7 @@ def _sheets(application: Application) -> dict[str, str]:
     return dict(application.marks.values_list("section", "sheet"))
 
 
+@edits
 @about(Application, ANYONE_ON_CASE)
 def checklist(request: HttpRequest, application: Application) -> HttpResponse:
     """The applicant's view: the items, and a place to say where each one is. It never shows the reviewer's marks."""

@@ -6,14 +6,14 @@ from django.shortcuts import redirect, render
 
 from cases import clock
 from cases.access import ANYONE_ON_CASE, STAFF
-from cases.models import Case, Delivery, Office, Party
 from cases.models.letters import ON_PAPER
+from cases.models import Case, Delivery, Office, OpenMessage, Party
 from cases.services import notes
 from cases.together import Reads, prepared_on_case
 from ordinance.review import ON_THE_CLOCK, Kind
 from ordinance.screening import Need
 from permits.dues import dues_in
-from portal.actions import Page, act
+from portal.actions import Page, act, shown_number
 from portal.case.standing import standing_reads, standings_in
 from portal.forms import fields
 from portal.forms.attachments import Attachments
@@ -40,6 +40,7 @@ def overview(request: HttpRequest, case: Case) -> HttpResponse:
         "still_needed": _still_needed(case, found["applications"], has_permit=bool(found["permits"]), staff=can.staff),
         "letters": found["letters"],
         "events": events.select_related("actor").prefetch_related("documents").reverse(),
+        "unanswered": set(case.open_messages.values_list("pk", flat=True)) if can.staff else (),
         "owing": dues_in(found)[case.pk].cents,
         "holds": found["holds"],
         "determinations": found["determinations"],
@@ -130,9 +131,30 @@ def send_message(request: HttpRequest, case: Case) -> HttpResponse:
         title, form = "Message the office", MessageForm
         intro = "A message does not answer a request for information or move a due date."
     reviewers = [user for each in under_review for user in responsible_for(each)]
+    waiting = list(case.open_messages.select_related("event__actor").order_by("pk")) if can_of(request).staff else []
+    context = {"waiting": waiting, "hidden": {"read_through": waiting[-1].pk if waiting else 0}}
+    back, done = case.get_absolute_url(), "The message is on the case."
+    read_through = shown_number(request, "read_through")
     return act(
         request,
-        Page(title, "Send the message", case.get_absolute_url(), intro, "The message is on the case."),
+        Page(title, "Send the message", back, intro, done, template="case/message.html", context=context),
         form(request, case=case),
-        lambda data: notes.send_message(case, **data, staff_to_tell=reviewers, **by(request)),
+        lambda data: notes.send_message(
+            case, **data, staff_to_tell=reviewers, read_through=read_through, **by(request)
+        ),
     )
+
+
+class DismissalForm(Form):
+    reason = fields.Text("Why?", "Like “Answered by phone”. Only staff see this.", required=False)
+
+
+@about(OpenMessage, STAFF)
+def dismiss_message(request: HttpRequest, message: OpenMessage) -> HttpResponse:
+    back, context = message.case.get_absolute_url(), {"waiting": [message]}
+    intro = "It stays on the case and leaves Today. The sender is not told."
+    page = Page(
+        "Dismiss this message?", "Dismiss it", back, intro, "Dismissed.", template="case/message.html", context=context
+    )
+    form = DismissalForm(request, case=message.case)
+    return act(request, page, form, lambda data: notes.dismiss_message(message, **data, **by(request)))

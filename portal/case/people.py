@@ -16,6 +16,7 @@ from portal.actions import Page, act
 from portal.forms import fields
 from portal.forms.answers import person_fields
 from portal.forms.base import Confirm, Form
+from portal.forms.merging import edits
 from portal.rules import about, by, can_of
 from reviews.answers import Person
 
@@ -112,6 +113,7 @@ def replace(request: HttpRequest, party: Party) -> HttpResponse:
     return _add(request, party.case, party)
 
 
+@edits
 @about(Party, APPLICANT_OR_DESK)
 def edit(request: HttpRequest, party: Party) -> HttpResponse:
     if party.user != request.user:

@@ -15,6 +15,7 @@ from permits.services import amendments, issuance, transfers
 from portal.actions import Page, act
 from portal.case.people import PersonForm
 from portal.forms import fields
+from portal.forms.merging import edits
 from portal.rules import about, by
 from portal.staff.decision_forms import DecisionForm
 from reviews.assessment import assess
@@ -55,6 +56,7 @@ def ask_change_approval(form: DecisionForm, application: Application) -> None:
     form.ask_remarks()
 
 
+@edits
 @about(Permit, REVIEWER)
 def amend(request: HttpRequest, permit: Permit) -> HttpResponse:
     amendments.require_amendable(permit)

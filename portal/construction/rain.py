@@ -20,6 +20,7 @@ from portal.actions import Page, act
 from portal.construction.site import site_url
 from portal.forms import fields
 from portal.forms.base import side_by_side
+from portal.forms.merging import edits
 from portal.forms.moments import MomentForm
 from portal.rules import about, by, staff_view
 
@@ -65,6 +66,7 @@ def village_rain(request: HttpRequest) -> HttpResponse:
     return act(request, Page(local("Record rain for the Village"), "Record it", reverse("sites"), intro), form, record)
 
 
+@edits
 @about(Case, RAIN_READER)
 def site_rain(request: HttpRequest, case: Case) -> HttpResponse:
     initial = {}

@@ -18,6 +18,7 @@ from portal.construction.site import site_url
 from portal.forms import fields
 from portal.forms.attachments import Attachments
 from portal.forms.base import HOLDER_READS, Form, ReasonForm, only_when, side_by_side
+from portal.forms.merging import edits
 from portal.forms.moments import MomentForm
 from portal.rules import about, by
 
@@ -124,6 +125,7 @@ class DutyDateForm(Form):
     reason = fields.LongText("Why this date", "Such as the freeze that is forecast, or days lost to rain.", rows=2)
 
 
+@edits
 @about(Duty, FIELD)
 def date_duty(request: HttpRequest, duty: Duty) -> HttpResponse:
     page = Page(str(duty), "Send the letter", site_url(duty.case), duty_text(duty.kind, law()), "Set.", preview=True)

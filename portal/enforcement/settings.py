@@ -17,6 +17,7 @@ from enforcement.services import configuration
 from portal.actions import Page, act
 from portal.forms import fields
 from portal.forms.base import Form
+from portal.forms.merging import edits
 from portal.rules import by, staff_view
 
 
@@ -47,6 +48,7 @@ class OfficesForm(Form):
     board_address = fields.Address("Address of the Board of Appeals", "If it is not the office's.", required=False)
 
 
+@edits
 @staff_view(ADMINISTRATOR)
 def offices(request: HttpRequest) -> HttpResponse:
     form = OfficesForm(request, initial=vars(LegalOffices.load()))
@@ -58,6 +60,7 @@ class LimitForm(Form):
     days = fields.Number("Days to appeal", "Calendar days after the date of the letter.", required=False)
 
 
+@edits
 @staff_view(ADMINISTRATOR)
 def appeal_limit(request: HttpRequest) -> HttpResponse:
     def save(data: dict[str, Any]) -> None:
@@ -72,6 +75,7 @@ def appeal_limit(request: HttpRequest) -> HttpResponse:
     )
 
 
+@edits
 @staff_view(ADMINISTRATOR)
 def deposits(request: HttpRequest) -> HttpResponse:
     form = Form(request, initial=DepositRate.schedule(clock.today()))

@@ -19,6 +19,7 @@ from portal.enforcement.inputs import chosen, party_choices
 from portal.forms import fields
 from portal.forms.attachments import Attachments
 from portal.forms.base import Form, ReasonForm, only_when
+from portal.forms.merging import edits
 from portal.rules import about, by, can_of
 
 
@@ -97,6 +98,7 @@ def pass_over(request: HttpRequest, case: Case) -> HttpResponse:
     )
 
 
+@edits
 @about(Violation, FIELD)
 def correct(request: HttpRequest, violation: Violation) -> HttpResponse:
     initial = {name: getattr(violation, name) for name in ("practice", "description", "began_on")}

@@ -16,6 +16,7 @@ from portal.actions import Page, act, shown_number
 from portal.engineering.summaries import summary_url
 from portal.forms import fields
 from portal.forms.base import Confirm, Form, side_by_side
+from portal.forms.merging import edits
 from portal.rules import about, by, staff_view, user_of
 from reviews.design import record
 from reviews.models import Application
@@ -59,6 +60,7 @@ def accept(request: HttpRequest, application: Application) -> HttpResponse:
     )
 
 
+@edits
 @about(Application, REVIEWER)
 def stricter(request: HttpRequest, application: Application) -> HttpResponse:
     current = application.case.stricter_values.last()
@@ -103,6 +105,7 @@ def rates(request: HttpRequest) -> HttpResponse:
     return render(request, "engineering/release_rates.html", {"rates": ReleaseRate.objects.all()})
 
 
+@edits
 @staff_view(release_rates.RATE_KEEPERS)
 def edit_rate(request: HttpRequest, pk: int | None = None) -> HttpResponse:
     rate = get_object_or_404(ReleaseRate, pk=pk) if pk else ReleaseRate()

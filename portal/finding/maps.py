@@ -25,6 +25,7 @@ from portal.finding.features import Feature, MapFilters, every_feature, features
 from portal.finding.paging import page_among
 from portal.forms import fields
 from portal.forms.base import Form
+from portal.forms.merging import edits
 from portal.forms.pins import Coordinates, with_picker
 from portal.middleware import POLICY
 from portal.rules import about, by, signed_in, staff_view, user_of
@@ -123,11 +124,13 @@ def _move_pin(request: HttpRequest, case: Case, title: str, back: str, bmp: str 
     return act(request, page, form, lambda data: maps.move_pin(case, data["pin"], bmp=bmp, **by(request)))
 
 
+@edits
 @about(Case, maps.MAY_PIN)
 def site_pin(request: HttpRequest, case: Case) -> HttpResponse:
     return _move_pin(request, case, "Where is the site?", case.get_absolute_url())
 
 
+@edits
 @about(Practice, maps.MAY_PIN)
 def bmp_pin(request: HttpRequest, bmp: Practice) -> HttpResponse:
     return _move_pin(request, bmp.case, f"Where is {bmp}?", bmp.get_absolute_url(), bmp.number)
@@ -146,6 +149,7 @@ class BaseMapForm(Form):
     center = Coordinates(local("Middle of the Village"), "The pin picker opens here.", required=False)
 
 
+@edits
 @staff_view(ADMINISTRATOR)
 def base_map(request: HttpRequest) -> HttpResponse:
     base = BaseMap.load()

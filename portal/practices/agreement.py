@@ -27,6 +27,7 @@ from portal.downloads import send_file
 from portal.forms import fields
 from portal.forms.attachments import Attachments
 from portal.forms.base import Confirm, Form, ReasonForm
+from portal.forms.merging import edits
 from portal.practices.forms import ask_true_date
 from portal.rules import about, by, can_of, public, user_of
 from reviews.answers import Answers
@@ -108,6 +109,7 @@ def _from_the_case(case: Case, user: User) -> dict[str, Any]:
     }
 
 
+@edits
 @about(Case, APPLICANT_OR_DESK)
 def edit(request: HttpRequest, case: Case) -> HttpResponse:
     agreement = agreements.in_progress(case)

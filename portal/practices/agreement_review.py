@@ -20,6 +20,7 @@ from portal.downloads import send_file
 from portal.forms import fields
 from portal.forms.attachments import Attachments
 from portal.forms.base import Confirm, Form, only_when, side_by_side
+from portal.forms.merging import edits
 from portal.rules import about, by, can_of
 from reviews.services import agreements as filings
 
@@ -103,6 +104,7 @@ class RecordedForm(Form):
     documents = Attachments("The recorded copy", "It must show the stamp.")
 
 
+@edits
 @about(Agreement, APPLICANT_OR_DESK)
 def record(request: HttpRequest, agreement: Agreement) -> HttpResponse:
     initial: dict[str, Any] = {}

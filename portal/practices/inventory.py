@@ -24,6 +24,7 @@ from portal.finding.listing import Column, sorted_by
 from portal.finding.matching import rows_matching
 from portal.forms import fields
 from portal.forms.base import Form, ReasonForm
+from portal.forms.merging import edits
 from portal.practices.agreement import page_of
 from portal.practices.forms import ExistingForm, NewOwnerForm, PracticeForm
 from portal.rules import about, by, can_of, signed_in, staff_view, user_of
@@ -139,6 +140,7 @@ def _back(practice: Practice) -> str:
     return page_of(practice.case) if practice.state == Practice.State.PLANNED else practice.get_absolute_url()
 
 
+@edits
 @about(Practice, APPLICANT_OR_DESK)
 def edit(request: HttpRequest, practice: Practice) -> HttpResponse:
     initial = {name: getattr(practice, name) for name in practices.DETAILS}
@@ -179,6 +181,7 @@ class ScheduleForm(Form):
         return int(months) if months == int(months) else 0  # Which the service refuses, naming the range.
 
 
+@edits
 @about(Practice, FIELD)
 def schedule(request: HttpRequest, practice: Practice) -> HttpResponse:
     initial = {"months": practice.inspect_every_months, "next_on": practice.next_inspection_on}

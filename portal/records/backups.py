@@ -20,6 +20,7 @@ from portal.actions import Page, act, show
 from portal.area import Link, Note
 from portal.forms import fields
 from portal.forms.base import Form
+from portal.forms.merging import edits
 from portal.public.sign_in import PasswordForm
 from portal.rules import by, staff_view, user_of
 
@@ -59,6 +60,7 @@ class FolderForm(Form):
     )
 
 
+@edits
 @staff_view(ADMINISTRATOR)
 def choose_folder(request: HttpRequest) -> HttpResponse:
     intro = "Choose another disk or a network folder that stays connected. Backups already made stay where they are."

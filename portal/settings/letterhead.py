@@ -17,6 +17,7 @@ from office.services import stationery
 from portal.actions import Page, act
 from portal.forms import fields
 from portal.forms.base import Confirm, Form, folded, side_by_side
+from portal.forms.merging import edits
 from portal.rules import staff_view, user_of
 from portal.settings.wording import by_room
 
@@ -82,6 +83,7 @@ class SignerForm(Form):
                 self.rooms.append(name)
 
 
+@edits
 @staff_view(ADMINISTRATOR)
 def edit_signer(request: HttpRequest, pk: int | None = None) -> HttpResponse:
     signer = Signatory() if pk is None else get_object_or_404(Signatory, pk=pk)

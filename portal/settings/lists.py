@@ -13,6 +13,7 @@ from office.services import configuration, lists
 from portal.actions import Page, act
 from portal.forms import fields
 from portal.forms.base import Confirm, Form
+from portal.forms.merging import edits
 from portal.rules import staff_view, user_of
 from reviews.models import StandardText
 
@@ -54,6 +55,7 @@ def show_list(request: HttpRequest, kept: KeptList) -> HttpResponse:
     return render(request, f"settings/{kept.name}.html", {"entries": kept.model.objects.all()})
 
 
+@edits
 @staff_view(configuration.LIST_KEEPERS)
 def edit(request: HttpRequest, kept: KeptList, pk: int | None = None) -> HttpResponse:
     entry: Any = get_object_or_404(kept.model, pk=pk) if pk is not None else kept.model()

@@ -23,6 +23,7 @@ from ordinance.named_holidays import NAMES
 from portal.actions import Page, act, show
 from portal.forms import fields
 from portal.forms.base import Confirm, Form, side_by_side
+from portal.forms.merging import edits
 from portal.rules import staff_view, user_of
 
 
@@ -82,6 +83,7 @@ class OfficeForm(SettingsForm):
     ]
 
 
+@edits
 @staff_view(ADMINISTRATOR)
 def office(request: HttpRequest) -> HttpResponse:
     page = Page("Name, address and signer", "Save", reverse("settings"), done="Saved.")
@@ -111,6 +113,7 @@ def _after_calendar_change(request: HttpRequest) -> str:
     return reverse("calendar_moves" if pending_moves(clock.today(), user_of(request)) else "settings_calendar")
 
 
+@edits
 @staff_view(ADMINISTRATOR)
 def calendar(request: HttpRequest) -> HttpResponse:
     def save(data: dict[str, Any]) -> str:
@@ -170,6 +173,8 @@ def remove_closed_day(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 class MailForm(SettingsForm):
+    merges = True  # Without `edits`, whose transaction would wait for the mail server.
+
     mail_from = fields.email("Send from this address")
     mail_host = fields.Text("Mail server (SMTP)", "Your email provider lists it, like smtp.example.com.")
     mail_port = forms.IntegerField(

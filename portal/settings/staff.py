@@ -15,6 +15,7 @@ from portal.actions import Page, act
 from portal.case.people import hand_over_link
 from portal.forms import fields
 from portal.forms.base import Confirm, Form
+from portal.forms.merging import edits
 from portal.rules import by, staff_view, user_of
 
 _DUTIES = {
@@ -76,6 +77,7 @@ def cancel_invitation(request: HttpRequest, pk: int) -> HttpResponse:
     )
 
 
+@edits
 @staff_view(ADMINISTRATOR)
 def change(request: HttpRequest, pk: int) -> HttpResponse:
     member = get_object_or_404(_members(), pk=pk)

@@ -12,6 +12,7 @@ from office.services import two_factor
 from portal.actions import Page, act
 from portal.forms import fields
 from portal.forms.base import Form
+from portal.forms.merging import edits
 from portal.rules import by, staff_view, user_of
 
 
@@ -28,6 +29,7 @@ class ResetForm(Form):
     sure = fields.check("I have spoken with them in person, or called a number that I already had", required=True)
 
 
+@edits
 @staff_view(ADMINISTRATOR)
 def policy(request: HttpRequest) -> HttpResponse:
     user = user_of(request)

@@ -21,6 +21,7 @@ from portal import rescue
 from portal.actions import Page, act, show
 from portal.forms import fields
 from portal.forms.base import Confirm, Form
+from portal.forms.merging import edits
 from portal.rules import staff_view, user_of
 
 _ROOMS = {
@@ -87,6 +88,7 @@ def _preview(entry: Entry, words: Mapping[str, str]) -> dict[str, Any]:
     return {"letter": lay_out(text, case=None, dated=today, to=_READER)}
 
 
+@edits
 @staff_view(ADMINISTRATOR)
 def edit(request: HttpRequest, kind: str) -> HttpResponse:
     entry = _entry(kind)

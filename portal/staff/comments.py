@@ -13,6 +13,7 @@ from ordinance.review import Kind
 from portal.actions import Page, act, shown_number
 from portal.forms import fields
 from portal.forms.base import Confirm, Form, side_by_side
+from portal.forms.merging import edits
 from portal.rules import about, by
 from portal.staff.review import APPROVE_LABELS
 from reviews.assessment import assess
@@ -79,11 +80,12 @@ def _page(comment: Comment, title: str, button: str, intro: str = "") -> Page:
     return Page(title, button, _desk(comment.application), intro, context={"hidden": {"revision": comment.revision}})
 
 
+@edits
 @about(Comment, REVIEWER)
 def edit(request: HttpRequest, comment: Comment) -> HttpResponse:
     now = {name: getattr(comment, name) for name in ("text", "section", "document", "page", "weight")}
-    form, seen = CommentForm(request, comment.application, initial=now), _seen(request, comment)
-    page = _page(comment, "Edit the comment", "Save")
+    form, seen = CommentForm(request, comment.application, initial=now), comment.revision
+    page = Page("Edit the comment", "Save", _desk(comment.application))
     return act(request, page, form, lambda data: comments.edit(comment, revision=seen, **data, **by(request)))
 
 

@@ -14,6 +14,7 @@ from portal.actions import Page, act
 from portal.forms import fields
 from portal.forms.attachments import Attachments
 from portal.forms.base import Form, only_when
+from portal.forms.merging import edits
 from portal.rules import about, by, staff_view, user_of
 from portal.staff.review import page_for
 from reviews.assessment import assess
@@ -29,6 +30,7 @@ class CorrectionForm(Form):
     reason = fields.LongText("Reason", "The applicant can read this.", rows=2)
 
 
+@edits
 @about(Application, DESK)
 def correct(request: HttpRequest, application: Application) -> HttpResponse:
     now = {"kind": application.kind, "disturbed_sq_ft": assess(application).scope.project.disturbed_sq_ft}

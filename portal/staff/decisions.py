@@ -13,6 +13,7 @@ from portal.changes.deciding import ask_change_approval
 from portal.forms import fields
 from portal.forms.attachments import Attachments
 from portal.forms.base import Confirm, Form
+from portal.forms.merging import edits
 from portal.rules import about, by
 from portal.staff.decision_forms import DecisionForm
 from portal.staff.review import APPROVE_LABELS, page_for
@@ -107,6 +108,7 @@ def agency_answer(request: HttpRequest, asked: InformationRequest) -> HttpRespon
     )
 
 
+@edits
 @about(Application, REVIEWER)
 def approve(request: HttpRequest, application: Application) -> HttpResponse:
     form = DecisionForm(request, case=application.case)

@@ -14,12 +14,14 @@ from portal.actions import Page, act
 from portal.assurances.receiving import InstrumentForm
 from portal.forms import fields
 from portal.forms.base import Confirm
+from portal.forms.merging import edits
 from portal.rules import about, by
 from portal.staff.decision_forms import DecisionForm
 from reviews.assessment import assess
 from reviews.models import Application
 
 
+@edits
 @about(Permit, REVIEWER)
 def set_terms(request: HttpRequest, permit: Permit) -> HttpResponse:
     if not (application := Application.behind(permit)):

@@ -20,6 +20,7 @@ from portal.actions import Page, act, refusal_of
 from portal.case.clock_picture import time_left
 from portal.forms import fields
 from portal.forms.base import Form
+from portal.forms.merging import edits
 from portal.rules import about, by
 from reviews.assessment import assess
 from reviews.models import Application
@@ -78,6 +79,7 @@ def page_for(
     return Page(title, button, application.get_absolute_url(), intro, done, too_late=too_late, **options)
 
 
+@edits
 @about(Application, STAFF)
 def assign(request: HttpRequest, application: Application) -> HttpResponse:
     reviewers = staff_on(application.case, Role.REVIEWER)
@@ -95,6 +97,7 @@ class WaiverForm(Form):
     reason = fields.LongText("Why is it not needed, going by the site map?", rows=2)
 
 
+@edits
 @about(Application, REVIEWER)
 def waive(request: HttpRequest, application: Application) -> HttpResponse:
     plans = [(each.kind, each.entry.title) for each in assess(application).submittals if each.kind in WAIVABLE]
@@ -109,6 +112,7 @@ class MeetingForm(Form):
     on = fields.Day("Date of the meeting")
 
 
+@edits
 @about(Application, DESK)
 def schedule_meeting(request: HttpRequest, application: Application) -> HttpResponse:
     earliest = desk.earliest_meeting(application)

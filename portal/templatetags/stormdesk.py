@@ -62,7 +62,10 @@ def tag(status: str, label: str) -> str:
 @register.inclusion_tag("parts/error_summary.html")
 def error_summary(form: BaseForm) -> dict[str, Any]:
     problems = [(None, error) for error in form.non_field_errors()]
-    return {"problems": [*problems, *((field, error) for field in form for error in field.errors)]}
+    return {
+        "problems": [*problems, *((field, error) for field in form for error in field.errors)],
+        "clashes": getattr(form, "clashes", {}).values(),
+    }
 
 
 @register.inclusion_tag("parts/nav_link.html", takes_context=True)

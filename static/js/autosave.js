@@ -9,6 +9,7 @@ export function autosave(form) {
   const status = form.querySelector("[data-save-status]");
   let timer = null;
   let saving = null;
+  let clash = false;
 
   function save(leaving = false) {
     clearTimeout(timer);
@@ -20,7 +21,8 @@ export function autosave(form) {
     const turn = saving && !leaving ? saving : Promise.resolve();
     const mine = turn.then(() => send(location.pathname, body, { keepalive })).then((answer) => {
       status.textContent = answer.saved ? "Saved" : `Not saved. ${answer.error}`;
-      if (!answer.saved) timer ??= setTimeout(save, RETRY_MS);
+      clash = Boolean(answer.clash);
+      if (!answer.saved && !clash) timer ??= setTimeout(save, RETRY_MS);
       if (saving === mine) saving = null;
     });
     saving = mine;
@@ -37,10 +39,15 @@ export function autosave(form) {
   form.addEventListener("submit", (event) => {
     clearTimeout(timer);
     timer = null;
+    clash = false;
     if (!saving) return;
     event.preventDefault();
     event.stopPropagation();
     saving.then(() => form.requestSubmit(event.submitter));
+  });
+  // An answer that clashes with someone else's is nowhere but on this page.
+  window.addEventListener("beforeunload", (event) => {
+    if (clash) event.preventDefault();
   });
   document.addEventListener("visibilitychange", () => {
     if (document.hidden && timer) save(true);

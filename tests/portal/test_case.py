@@ -4,8 +4,11 @@ import re
 from io import BytesIO
 from zipfile import ZipFile
 
+from django.urls import reverse
+
 from cases.models import Mail
 from cases.models.office import EditedWording
+from cases.services import notes
 from cases.services.account import balance
 from ordinance.review import Kind
 from tests.portal.visitor import Visitor, pdf
@@ -79,7 +82,38 @@ def waiting(visitor):
     return "Messages to answer" in visitor.open("/")
 
 
-def test_a_message_waits_in_the_queue_until_the_office_acts(village, owner, clerk):
+def test_an_unanswered_message_stays_whatever_else_is_done_on_the_case(village, owner, clerk):
+    application = village.file()
+    case = application.case
+    owner.open(case, "message/").save(text="Is the fence enough?")
+    clerk.open(f"/people/{case.owner.pk}/").save(name="Olivia Owner")
+    clerk.open(case, "note/").save(text="Look into this.")
+    village.approve_permit(application)
+    assert waiting(clerk) and "Is the fence enough?" in clerk.open("/")
+    assert "Not answered" in clerk.open(case) and "Not answered" not in owner.open(case)
+
+
+def test_a_message_that_is_dismissed_leaves_today_alone_and_its_sender_is_not_told(village, owner, clerk):
+    case = village.file().case
+    thanks, question = (
+        notes.send_message(case, text=text, **village.by(village.owner)) for text in ("Thank you.", "And the pad?")
+    )
+    clerk.open(reverse("dismiss_message", args=[thanks.pk])).save(reason="Needs no answer.")
+    assert "Thank you." not in clerk.open("/") and question.detail in clerk.open("/")
+    assert "Needs no answer." in clerk.open(case) and "dismissed" not in owner.open(case)
+
+
+def test_an_answer_does_not_answer_a_message_that_came_while_it_was_being_written(village, owner, clerk):
+    case = village.file().case
+    owner.open(case, "message/").save(text="May I start?")
+    page = clerk.open(case, "message/")
+    owner.open(case, "message/").save(text="And the pad?")
+    assert "May I start?" in page
+    page.save(text="Not yet.")
+    assert "And the pad?" in clerk.open("/") and "May I start?" not in clerk.open("/")
+
+
+def test_a_message_waits_in_the_queue_until_the_office_answers(village, owner, clerk):
     case = village.file().case
     owner.open(case, "message/").save(text="May I start?")
     assert waiting(clerk)

@@ -54,9 +54,10 @@ def test_an_edit_never_overwrites_a_colleagues_unseen(village, reviewer, colleag
     comment = support.comment(village, village.file(), "First words.")
     mine, theirs = (each.open(f"/comments/{comment.pk}/") for each in (reviewer, colleague))
     theirs.save(text="Cora's words.")
-    clash = mine.send(text="Rita's words.", page="0").send(page="")
+    clash = mine.send(text="Rita's words.", page="0")
     assert "Cora's words." in clash.problems and clash.value("text") == "Rita's words."
-    clash.save()
+    assert fresh(comment).text == "Cora's words."
+    clash.save(page="")
     assert fresh(comment).text == "Rita's words."
 
 

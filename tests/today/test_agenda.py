@@ -2,7 +2,6 @@
 
 from datetime import date
 
-from cases.services import notes
 from portal.staff import queue
 from tests.construction import steps as site_steps
 from tests.enforcement.steps import complain
@@ -44,16 +43,6 @@ def test_a_permit_that_has_expired_is_in_hand_before_any_sweep(village, clerk):
     assert "Permits about to expire" in clerk.open("/") and "Permits in hand" not in clerk.open("/")
     village.go_to(date(2027, 7, 1))
     assert "It expired after June 30, 2027" in clerk.open("/")
-
-
-def test_a_message_waits_until_the_office_does_something_on_its_case(village, clerk):
-    case, other = village.file().case, village.file().case
-    notes.send_message(case, text="Is the fence enough?", **village.by(village.owner))
-    notes.send_message(case, text="And the pad?", **village.by(village.owner))
-    notes.add_note(other, text="Elsewhere.", **village.by(village.clerk))
-    assert "Messages to answer (2)" in clerk.open("/") and "Is the fence enough?" in clerk.open("/")
-    notes.add_note(case, text="Phoned her.", **village.by(village.clerk))
-    assert "Messages to answer" not in clerk.open("/")
 
 
 def test_a_change_of_role_or_of_case_shows_on_the_next_view(village):

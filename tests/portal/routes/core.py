@@ -40,6 +40,7 @@ def build(scene):
     scene.filed_document = case.documents.filter(submissions__application=application).first()
     scene.private_document = village.upload(by=village.clerk)
     notes.add_note(case, text="Private.", documents=[scene.private_document], **clerk)
+    scene.message = notes.send_message(case, text="May I start?", **owner)
     scene.loose_upload = village.upload()
     scene.draft = village.draft(Kind.CERTIFICATION, case=case)
     scene.claim_letter = invitations.print_claim_code(village.file_on_paper().case, **clerk)
@@ -80,6 +81,7 @@ ROUTES = [
     # A case
     *each(ON_CASE, "case case_documents message people account", CASE),
     Route("note", STAFF, CASE),
+    Route("dismiss_message", STAFF, "{message.pk}"),
     Route("start_next", APPLICANT, CASE),
     Route("add_party", OWNER | DESK, CASE),
     *each(DESK, "paper_on_case claim_code charge invoice place_hold split_parcel", CASE),
