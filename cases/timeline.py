@@ -9,7 +9,7 @@ from cases import files
 from cases.access import can_open_document, is_party
 from cases.changes import note_change
 from cases.clock import day_of
-from cases.models import Audience, Case, Document, Event, Letter, OpenMessage
+from cases.models import Audience, Case, Document, Event, Letter
 from cases.words import long_date
 
 

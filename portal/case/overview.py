@@ -6,8 +6,8 @@ from django.shortcuts import redirect, render
 
 from cases import clock
 from cases.access import ANYONE_ON_CASE, STAFF
-from cases.models.letters import ON_PAPER
 from cases.models import Case, Delivery, Office, OpenMessage, Party
+from cases.models.letters import ON_PAPER
 from cases.services import notes
 from cases.together import Reads, prepared_on_case
 from ordinance.review import ON_THE_CLOCK, Kind
@@ -132,7 +132,7 @@ def send_message(request: HttpRequest, case: Case) -> HttpResponse:
         intro = "A message does not answer a request for information or move a due date."
     reviewers = [user for each in under_review for user in responsible_for(each)]
     waiting = list(case.open_messages.select_related("event__actor").order_by("pk")) if can_of(request).staff else []
-    context = {"waiting": waiting, "hidden": {"read_through": waiting[-1].pk if waiting else 0}}
+    context = {"waiting": waiting, "may_dismiss": True, "hidden": {"read_through": waiting[-1].pk if waiting else 0}}
     back, done = case.get_absolute_url(), "The message is on the case."
     read_through = shown_number(request, "read_through")
     return act(
