@@ -5,6 +5,7 @@ from django.db.models.fields.json import KT
 from cases.models import Case, Document
 from cases.models.index import Indexed, Line, Part
 from cases.models.permanent import Permanent
+from office.standing import tables  # noqa: F401  Django finds an app's models here.
 from permits.models import Assurance
 from permits.models.old_permit import OldPermit
 
@@ -51,3 +52,23 @@ class ImportedRow(Permanent, Indexed):
         """BMPs that had a number in the office's spreadsheet. SQLite would read a missing one as the word "null"."""
         numbered = cls.objects.filter(kind="bmps").exclude(values__old_number=None)
         return [Line(Part.NUMBERS, numbered, KT("values__old_number"))]
+
+
+class Handover(models.Model):
+    """A task that has been given to one member of staff."""
+
+    case = models.ForeignKey(Case, models.PROTECT, related_name="handovers")
+    task = models.CharField(max_length=140)  # Its `identity`.
+    to = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["case", "task"], name="a_task_is_given_to_one_person")]
+
+
+class Reminder(models.Model):
+    """Brings a private note back to its writer's Today."""
+
+    case = models.ForeignKey(Case, models.PROTECT, related_name="reminders")
+    note = models.OneToOneField("cases.Event", models.PROTECT, related_name="+")
+    due_on = models.DateField()
+    done_on = models.DateField(null=True)

@@ -18,6 +18,7 @@ from enforcement.services import watch as enforcement_watch
 from office import digest, postman
 from office.backup import routine
 from office.models import JobRun
+from office.standing import storing
 from permits.models import Permit
 from permits.services import assurance_watch, practice_watch, site_watch
 from reviews.models import Application
@@ -38,7 +39,10 @@ STALLED_AFTER = timedelta(minutes=15)
 def sweep(now: datetime | None = None) -> int:
     """Records what the date has brought about and queues reminders. Returns how many cases failed."""
     Office.load()  # A worker outlives a change to the town's parameters.
-    failures = 0 if is_held() else _attend_to_dates(now or clock.now())
+    now = now or clock.now()
+    failures = 0 if is_held() else _attend_to_dates(now)
+    failures += storing.catch_up(now)
+    failures += 0 if is_held() else _each(digest.readers_due(now), digest.gather_for, now)
     rate_limits.forget_old()
     SessionStore.clear_expired()
     if not failures:
@@ -74,7 +78,7 @@ def _attend_to_dates(now: datetime) -> int:
     failures = _each(list(cases), settle, now) + _each(list(running), remind, now)
     for watch in WATCHES:
         failures += _each(list(watch.cases_due(today)), watch.attend, now)
-    return failures + _each(digest.readers_due(now), digest.gather_for, now)
+    return failures
 
 
 def _each(rows: list[Row], work: Callable[[Row, datetime], None], now: datetime) -> int:

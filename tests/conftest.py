@@ -1,8 +1,10 @@
 import gc
+from contextlib import nullcontext
 
 import pytest
 
 from cases.law import follow
+from office.standing import storing
 from tests.village import Village
 
 follow("")
@@ -16,8 +18,15 @@ def _back_to_merton():
 
 
 @pytest.fixture
-def village(db, monkeypatch):
-    return Village(monkeypatch)
+def village(db, monkeypatch, request):
+    """Its standings are worked out when they are read, which is quicker for most tests than storing them."""
+    with nullcontext() if "standing_at_once" in request.fixturenames else storing.put_off():
+        yield Village(monkeypatch)
+
+
+@pytest.fixture
+def standing_at_once():
+    """Has `village` store each standing with its change, as a real office does."""
 
 
 @pytest.fixture

@@ -19,6 +19,7 @@ from cases.law import follow
 from cases.models import Mail, Office
 from office.backup import disk, folder, replacing, rows, schema
 from office.backup.reading import Archive
+from office.standing import storing
 from ordinance.towns import text_of
 
 Say = Callable[[str], None]
@@ -106,6 +107,7 @@ def _hold(archive: Archive) -> None:
     since = office.held_since or made_at + timedelta(days=office.demo_days_ahead)
     Office.objects.update(held_since=since, backed_up_at=made_at, backup_problem="")
     Mail.objects.filter(state=Mail.State.QUEUED).update(leased_until=None, next_try_at=None)
+    storing.outdate_busy()
 
 
 def _store_documents(archive: Archive, added: IO[bytes]) -> None:

@@ -5,6 +5,7 @@ from django.db import transaction
 from cases import clock
 from cases.models import Case, Office
 from office.demo.calendar import require_demo
+from office.standing import storing
 
 
 def is_built() -> bool:
@@ -21,4 +22,7 @@ def open_demo(address: str) -> None:
         if not is_built():
             from office.demo import stories  # Slow to import, and only the first start needs it.
 
-            stories.play(clock.now())
+            with storing.put_off():
+                stories.play(clock.now())
+            if storing.store_stale(clock.now()):
+                raise RuntimeError("A standing failed while the demo was being made.")

@@ -8,6 +8,8 @@ from django.db.models import Field, Model
 
 OUR_APPS = ("accounts", "cases", "permits", "reviews", "enforcement", "office", "portal")
 
+_WORKED_OUT = "Only speeds up lists. It is worked out from the other tables."
+
 # By label. A model that is neither ours nor listed here fails a test.
 LEFT_OUT = {
     "account.EmailAddress": "Sign-in bookkeeping. Addresses are in accounts_user.",
@@ -22,8 +24,12 @@ LEFT_OUT = {
     "cases.OpenMessage": "Only marks the messages that Today lists. They are in cases_event.",
     "contenttypes.ContentType": "The web framework's own bookkeeping.",
     "mfa.Authenticator": "Secret two-factor keys.",
+    "office.ApplicationStanding": _WORKED_OUT,
     "office.JobRun": "When the scheduler last ran.",
     "portal.OpenPage": "Only lets a page that was left open merge with later changes.",
+    "office.PermitStanding": _WORKED_OUT,
+    "office.StoredStanding": _WORKED_OUT,
+    "office.StoredTask": _WORKED_OUT,
     "portal.SentForm": "Only stops a form from being sent twice.",
     "reviews.WorkingCopy": "Answers that have not been sent to the office.",
     "sessions.Session": "Secret sign-in sessions.",

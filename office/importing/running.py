@@ -15,6 +15,7 @@ from cases.words import count
 from office.importing.checks import as_stored, check_against_office, check_rows, site_key
 from office.importing.reading import Reading, Record, read
 from office.models import ImportedRow, ImportRun
+from office.standing import storing
 from permits.models import Permit
 from permits.services.old_practices import add_old_practice
 from permits.services.old_records import RECORD_KEEPER, add_old_assurance, add_old_permit, open_old_case
@@ -49,17 +50,19 @@ def bring_in(reading: Reading, document: Document, *, actor: User, now: datetime
         add = {"permits": _permit, "assurances": _assurance, "bmps": _practice}[reading.kind]
         for done, record in enumerate(reading.new, 1):
             try:
-                what, made = add(record, actor, now)
+                with storing.put_off():
+                    what, made = add(record, actor, now)
             except Refused as refusal:
                 raise Refused(f"Row {record.row}: {refusal.message}") from refusal
             run.rows.create(row=record.row, kind=run.kind, key=record.key, values=as_stored(record), **made)
             old_number = record.values.get("old_number")
             detail = [old_number and f"Its number was {old_number}.", record["notes"], *record.others]
             summary = f"{what} imported from {document.name}, row {record.row}"
-            record_event(
-                made["case"], "imported", summary, detail="\n".join(filter(None, detail)), actor=actor, now=now
-            )
+            with storing.put_off():
+                text = "\n".join(filter(None, detail))
+                record_event(made["case"], "imported", summary, detail=text, actor=actor, now=now)
             yield done
+    storing.catch_up(now)  # Afterward, so that others can save in between.
 
 
 def outcome(reading: Reading) -> str:

@@ -4,6 +4,7 @@ from django.conf import settings
 
 from cases.law import follow
 from cases.models import Office
+from office.standing import storing
 from ordinance.towns import text_of
 
 IN_DATA_FOLDER = "parameters.toml"
@@ -23,3 +24,4 @@ def keep(parameters: str) -> None:
     if Office.load().parameters != parameters:
         Office.objects.update(parameters=parameters)
         follow(parameters)
+        storing.outdate_all()

@@ -7,9 +7,11 @@ from typing import Any, TypeVar
 
 from django.utils import timezone
 
+from cases.calendar import office_calendar
 from cases.clock import day_of
 from cases.models import Case, Letter
 from cases.restored import is_held
+from ordinance.working_days import WorkingCalendar
 from permits.models import Permit
 from reviews.models import Application
 
@@ -20,13 +22,12 @@ def start_of(day: date) -> datetime:
     return timezone.make_aware(datetime.combine(day, time.min))
 
 
-class Facts:
-    """A part that compares `now` or `today` with anything itself must also call `changes_at`."""
+class Time:
+    """Whatever compares `now` or `today` with anything itself must also call `changes_at`."""
 
-    def __init__(self, case: Case, now: datetime) -> None:
-        self.case, self.now, self.today = case, now, day_of(now)
+    def __init__(self, now: datetime) -> None:
+        self.now, self.today = now, day_of(now)
         self.next_change: datetime | None = None
-        self._answers: dict[Callable[..., Any], Any] = {}
 
     def changes_at(self, when: date | datetime | None) -> None:
         """Notes that the answer may differ from this moment, or from the start of this day."""
@@ -46,6 +47,17 @@ class Facts:
         if due is None or due == date.max:
             return False
         return self.reached(due + (timedelta(microseconds=1) if isinstance(due, datetime) else timedelta(days=1)))
+
+    @cached_property
+    def calendar(self) -> WorkingCalendar:
+        return office_calendar(self.today)
+
+
+class Facts(Time):
+    def __init__(self, case: Case, now: datetime) -> None:
+        super().__init__(now)
+        self.case = case
+        self._answers: dict[Callable[..., Any], Any] = {}
 
     def once(self, question: Callable[["Facts"], Answer]) -> Answer:
         """For what two parts both need."""
@@ -77,7 +89,7 @@ class Facts:
 
     @cached_property
     def waiting_letters(self) -> list[Letter]:
-        return list(self.case.letters.filter(released=False, canceled=False).defer("html", "content"))
+        return list(self.case.letters.waiting().defer("html", "content", "facts", "printed_as"))
 
     def state_of_permit(self, permit: Permit) -> str:
         """In law. A held office does not know yet whether the permit was extended."""

@@ -106,6 +106,9 @@ class Standing:
     def item(self, row: Model) -> Item:
         return {each.about: each for each in self.items}[Ref.to(row)]
 
+    def items_of(self, model: type[Model]) -> dict[int, Item]:
+        return {each.about.pk: each for each in self.items if each.about.model == model._meta.label}
+
     def tasks_on(self, row: Model | Ref) -> list[Task]:
         return [each for each in self.tasks if each.concerns(row)]
 

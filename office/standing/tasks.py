@@ -111,6 +111,10 @@ class Task:
     def turn(self) -> Turn:
         return self.kind.turn
 
+    @property
+    def identity(self) -> str:
+        return f"{self.key}:{self.about.model}:{self.about.pk}"
+
     def concerns(self, row: Model | Ref) -> bool:
         return (row if isinstance(row, Ref) else Ref.to(row)) in (self.about, *self.part_of)
 

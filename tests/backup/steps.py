@@ -96,7 +96,10 @@ def with_value(table, column, value):
 
 def assert_same_office(before, after):
     """Every value and document of the backup `before` is in `after`. Later migrations may have added columns."""
-    restored, set_by_restore = tables(after), ("held_since", "backed_up_at", "leased_until", "next_try_at")
+    restored, set_by_restore = (
+        tables(after),
+        ("held_since", "backed_up_at", "leased_until", "next_try_at", "good_until"),
+    )
     for name, rows in tables(before).items():
         assert len(restored[name]) == len(rows), name
         columns = [column for column in (rows[0] if rows else ()) if column not in set_by_restore]
