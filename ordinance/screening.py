@@ -101,11 +101,15 @@ def screen(project: Project, law: Law, determinations: Sequence[Determination] =
         reason = Reason(said.section(law), f"We determined: {said.reason}")
         findings[said.need] = Finding(said.applies, (reason,), exempt=not said.applies)
 
-    days, notes = None, []
+    days, notes, area = None, [], law.figures["disturbed_area"]
+    paves_enough = project.new_impervious_sq_ft >= area.value
     if findings[Need.EROSION_CONTROL].applies or findings[Need.STORMWATER_MANAGEMENT].applies:
         length = review_length(Kind.PERMIT, project, law)
         days = int(length)
         notes.append(Reason(length.section, f"We have {length} to review a permit application of this size."))
+    elif paves_enough and not findings[Need.EROSION_CONTROL].exempt:
+        text = f"Ground that is built on or paved counts as disturbed. Check that area: a permit starts at {area}."
+        notes.append(Reason(area.section, text))
     if project.publicly_funded:
         text = f"Work paid for solely by the {law.government}, state or federal government owes no fee."
         notes.append(Reason(law.cite("fee_exemption"), text))

@@ -108,6 +108,7 @@ _application = [
     path("checklist.pdf", application.checklist_pdf, name="checklist_pdf"),
     path("approved-plans.zip", application.approved_plans, name="approved_plans"),
     path("steps/<slug:key>/", drafts.step, name="step"),
+    path("steps/<slug:key>/drop/", answering.drop_change, name="drop_change"),
     path("check/", signing.check_answers, name="check_answers"),
     path("ask-owner/", signing.ask_owner, name="ask_owner"),
     path("form.pdf", signing.form_to_sign, name="form_to_sign"),

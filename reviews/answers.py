@@ -15,6 +15,7 @@ from ordinance.shoreland import Lot
 
 # The responsible parties that an application names, besides the landowner.
 CONTACT_ROLES = (Party.Role.CONTRACTOR, Party.Role.ENGINEER, Party.Role.INSPECTOR)
+PEOPLE_ROLES = (Party.Role.OWNER, *CONTACT_ROLES)
 
 
 class Person(BaseModel):
@@ -27,6 +28,10 @@ class Person(BaseModel):
     @classmethod
     def of(cls, party: Party) -> "Person":
         return cls(**{name: getattr(party, name) for name in cls.model_fields})
+
+    @property
+    def can_be_reached(self) -> bool:
+        return bool(self.name and self.address and self.phone)
 
     def __str__(self) -> str:
         return "\n".join(value for _, value in self if value)
@@ -75,6 +80,7 @@ class Answers(BaseModel):
     controls: str = ""
     stabilization: str = ""
 
+    owner_installs: bool = False  # Until the first filing, whoever the landowner turns out to be.
     contractor: Person = Person()
     engineer: Person = Person()
     inspector: Person = Person()
@@ -104,6 +110,7 @@ class Answers(BaseModel):
     existing_work: str = ""
 
     documents: dict[str, list[int]] = {}
+    additions: list[str] = []  # The kinds whose new files add to those filed before, and replace none.
     waiver_requests: list[str] = []
 
     def changed(self, changes: dict[str, Any]) -> "Answers":

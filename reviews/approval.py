@@ -8,6 +8,7 @@ class Approval(BaseModel):
 
     remarks: str = ""
     terms: Terms | None = None
+    amends: Terms | None = None  # The permit's terms when an amendment was decided.
     issue_when_ready: bool = True
     conditions: list[str] = []
     provisions: str = ""

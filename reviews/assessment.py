@@ -1,6 +1,6 @@
 """The ordinance applied to one application's answers, with staff's determinations, corrections and waivers."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
@@ -20,6 +20,7 @@ from ordinance.submittals import Scope, Submittal, scope_of, submittals_for
 from reviews.answers import Answers
 from reviews.models import Application, Submission
 from reviews.subdivisions import Allowance, allowance_of
+from reviews.versions import SUPPORTING
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,16 @@ class Assessment:
     waived: list[str]
     allowance: Allowance | None
     relies_on_parent_plan: bool
+    area_unknown: bool = False  # It is then given the shorter review period, and is not said to be small.
+    superseded: frozenset[int] = frozenset()  # Files that are still checked, but that new ones will replace.
+
+    @property
+    def to_file(self) -> Answers:
+        """The answers as a version would freeze them."""
+        documents = {
+            kind: [pk for pk in pks if pk not in self.superseded] for kind, pks in self.answers.documents.items()
+        }
+        return self.answers.changed({"documents": documents, "additions": [], "owner_installs": False})
 
     @property
     def review_length(self) -> Figure:
@@ -41,6 +52,9 @@ class Assessment:
     @property
     def reasons(self) -> Sequence[Reason]:
         """Why the ordinance asks what it does of this application."""
+        if self.area_unknown:
+            text = "The area disturbed is not known, so the shorter review period applies until it is."
+            return [Reason(self.review_length.section, text)]
         if self.scope.kind.has_legal_clock:
             return self.screening.reasons
         return self.scope.shoreland.reasons if self.scope.shoreland else ()
@@ -72,8 +86,10 @@ def assess(application: Application, answers: Answers | None = None, *, filed: S
     as_filed = answers is None
     answers = answers or (filed or application.filed).answers
     project = answers.project()
-    if application.corrected_sq_ft is not None and answers.disturbed_sq_ft == application.filed.answers.disturbed_sq_ft:
-        project = replace(project, disturbed_sq_ft=application.corrected_sq_ft)
+    area = answers.disturbed_sq_ft
+    if application.submission_id and area == application.filed.answers.disturbed_sq_ft:
+        area = application.disturbed_sq_ft
+        project = replace(project, disturbed_sq_ft=area or Decimal(0))
 
     relies, allowance = False, allowance_of(answers.subdivision if application.has_legal_clock else "")
     if allowance and allowance.case.pk == application.case_id:
@@ -106,7 +122,9 @@ def assess(application: Application, answers: Answers | None = None, *, filed: S
         scope = replace(scope, shoreland=check_lot(lot, law()))
     if not as_filed:
         answers = _fit_documents(application, answers, {each.kind for each in submittals_for(scope, law())})
-    return Assessment(answers, found, scope, application.waived, allowance, relies)
+    unknown = application.has_legal_clock and area is None
+    superseded = frozenset(() if as_filed else _superseded(application, answers))
+    return Assessment(answers, found, scope, application.waived, allowance, relies, unknown, superseded)
 
 
 def _fit_documents(application: Application, answers: Answers, asked: set[str]) -> Answers:
@@ -117,7 +135,23 @@ def _fit_documents(application: Application, answers: Answers, asked: set[str]) 
         kept = Document.objects.filter(own, pk__in=stray).values_list("pk", flat=True)
         if other := list(dict.fromkeys([*documents.get("other", []), *kept])):
             documents["other"] = other
+    # It goes back if the change that moved it there is dropped.
+    for kind, pks in application.filed.answers.documents.items() if application.submission_id else ():
+        if kind in asked and kind not in documents and pks and set(pks) <= set(documents.get("other", [])):
+            documents |= {kind: pks, "other": [pk for pk in documents["other"] if pk not in pks]}
+    documents = {kind: pks for kind, pks in documents.items() if pks}
     return answers.changed({"documents": documents})
+
+
+def _superseded(application: Application, answers: Answers) -> Iterator[int]:
+    """New files supersede the ones filed before, unless the sender has taken some of those out by hand."""
+    own = Q(application=application) if application.submission_id else Q(application__case=application.case_id)
+    versions = Submission.objects.filter(own).order_by("-pk")
+    for kind, pks in answers.documents.items():
+        if len(pks) > 1 and kind not in (*SUPPORTING, *answers.additions):
+            filed = (set(each.answers.documents.get(kind, [])) for each in versions)
+            if (old := next((each for each in filed if each & set(pks)), set())) < set(pks):
+                yield from old
 
 
 def _left_for(application: Application, allowance: Allowance) -> Decimal:

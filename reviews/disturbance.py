@@ -9,8 +9,6 @@ from reviews.models import Application
 def disturbed_sq_ft(permit: Permit) -> Decimal:
     """The most that any of the case's permits was granted for, since the phases of a site share one log."""
     granted = Application.objects.filter(case=permit.case_id).exclude(permit=None).select_related("submission")
-    areas = [
-        each.filed.answers.disturbed_sq_ft if each.corrected_sq_ft is None else each.corrected_sq_ft for each in granted
-    ]
+    areas = [each.disturbed_sq_ft for each in granted]
     areas += OldPermit.objects.filter(permit__case=permit.case_id).values_list("disturbed_sq_ft", flat=True)
     return max(filter(None, areas), default=Decimal(0))

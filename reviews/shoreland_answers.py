@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from cases.law import law
 from cases.words import area
 from ordinance.shoreland import Outcome
+from reviews import slips
 from reviews.assessment import Assessment
 
 PLANS = {"stays": "Stays", "new": "New", "goes": "Removed"}
@@ -33,7 +34,11 @@ def relies_on_existing(found: Assessment) -> bool:
 
 
 def surfaces_done(found: Assessment) -> object:
-    return found.answers.surfaces and (found.answers.existing_work or not relies_on_existing(found))
+    return (
+        found.answers.surfaces
+        and not slips.over_the_lot(found.answers)
+        and (found.answers.existing_work or not relies_on_existing(found))
+    )
 
 
 def lot_rows(found: Assessment) -> Iterator[tuple[str, str]]:

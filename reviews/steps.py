@@ -72,7 +72,7 @@ def _work(found: Assessment) -> Rows:
 
 def _quantities(found: Assessment) -> Rows:
     answers = found.answers
-    yield "Ground disturbed", "" if answers.disturbed_sq_ft is None else area(answers.disturbed_sq_ft)
+    yield "Ground disturbed", "Not given" if answers.disturbed_sq_ft is None else area(answers.disturbed_sq_ft)
     yield "New hard surface", _area(answers.new_impervious_sq_ft)
     yield "Excavation", _amount(answers.excavation_cu_yd, "cubic yards")
     yield "Fill", _amount(answers.fill_cu_yd, "cubic yards")
@@ -101,7 +101,7 @@ def _contacts_done(found: Assessment) -> object:
     """A small job names its installer (195-9E(1)(c)); any other permit names the engineer who stands behind it."""
     if found.scope.kind is not Kind.PERMIT:
         return True
-    return (found.answers.contractor if found.scope.small_job else found.answers.engineer).name
+    return (found.answers.contractor if found.scope.small_job else found.answers.engineer).can_be_reached
 
 
 def _other_agency(found: Assessment) -> Rows:
@@ -136,7 +136,9 @@ def _change(found: Assessment) -> Rows:
 def _documents(found: Assessment) -> Rows:
     files = Document.objects.in_bulk(found.answers.document_ids)
     for each in found.submittals:
-        names = "\n".join(files[pk].name for pk in found.answers.documents.get(each.kind, []))
+        names = "\n".join(
+            files[pk].name for pk in found.answers.documents.get(each.kind, []) if pk not in found.superseded
+        )
         yield each.entry.title, names or ("Waiver requested" if _asks_waiver(found, each.kind) else "")
 
 
@@ -218,6 +220,29 @@ STEPS = (
     Step("contacts", "Responsible parties", _contacts_done, _contacts, _stormwater),
     Step("documents", "Documents", _documents_done, _documents),
 )
+
+
+# The answers that each step asks for. People are not among them: they are kept on the case.
+ANSWERS_OF = {
+    "site": ("title", "tax_keys", "address", "right_of_way", "pin", "subdivision"),
+    "owner": ("owner_type",),
+    "work": ("description", "activity", "land_division", "new_road", "bmp_maintenance", "publicly_funded"),
+    "quantities": (
+        *("disturbed_sq_ft", "new_impervious_sq_ft", "other_impervious_sq_ft", "built_since_1998_sq_ft"),
+        *("excavation_cu_yd", "fill_cu_yd", "linear_ft", "open_cut_ft"),
+    ),
+    "lot": ("description", "lot_position", "lot_sq_ft", "outlot_sq_ft", "lawful_existing_sq_ft"),
+    "surfaces": ("surfaces", "existing_work"),
+    "change": ("change", "requested_expiry", "release_cents", "new_owner", "new_contractor", "new_engineer"),
+    "schedule": ("start_on", "finish_on"),
+    "narrative": ("sequence", "controls", "stabilization"),
+    "plat": ("plat_version",),
+    "agency": ("agency", "agency_contact", "provisions"),
+    "exemption": ("provisions", "criteria", "justification", "exempt_sq_ft", "special_consideration", "watershed"),
+    "contacts": ("owner_installs",),
+    "documents": ("documents", "additions", "waiver_requests"),
+}
+PEOPLE_STEPS = ("owner", "contacts")
 
 
 def steps_for(found: Assessment) -> list[Step]:

@@ -6,6 +6,8 @@ from cases.law import law
 from cases.models import Document
 from reviews.models import Submission
 
+SUPPORTING = ("other", "cost_estimate")  # The kinds of document that no approval names.
+
 
 @dataclass(frozen=True)
 class ChangedAnswer:
@@ -53,7 +55,7 @@ def documents_by_kind(submission: Submission) -> dict[str, list[Document]]:
 def plans_of(submission: Submission) -> list[Document]:
     """The documents that an approval names: all but the supporting ones."""
     by_kind = documents_by_kind(submission)
-    return [document for kind in by_kind if kind not in ("other", "cost_estimate") for document in by_kind[kind]]
+    return [document for kind in by_kind if kind not in SUPPORTING for document in by_kind[kind]]
 
 
 def kind_label(kind: str) -> str:

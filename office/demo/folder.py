@@ -172,6 +172,7 @@ class Folder:
         notes.send_message(self.case, text=text, staff_to_tell=[self.reviewer], **self.as_filer)
 
     def submit(self) -> None:
+        seen = ""
         if self.owner.online:
             signature, acting = (
                 Signature(Method.ONLINE, self.owner.name, self._capacity),
@@ -181,7 +182,8 @@ class Folder:
             forms = [self.upload("signed_form", "Signed application")]
             signature = Signature(Method.SIGNED_FORM, self.owner.name, self._capacity, forms=forms)
             acting = self.as_filer
-        filing.submit(self.application, signature=signature, **acting)
+            seen = drafts.form_code(drafts.working_copy(self.application, acting["actor"]))
+        filing.submit(self.application, signature=signature, seen=seen, **acting)
 
     @property
     def _capacity(self) -> str:

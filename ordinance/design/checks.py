@@ -6,6 +6,7 @@ from ordinance.design import discharge, drainage, infiltration, protective, site
 from ordinance.design.discharge import ReleaseRates
 from ordinance.design.figures import Infiltration, Peaks, Pollutants
 from ordinance.design.findings import Check, Checker, row_for
+from ordinance.design.opinion import Opinion
 from ordinance.design.summary import Summary
 from ordinance.law import Law
 
@@ -26,7 +27,9 @@ _WHEN_EMPTY = {
 }
 
 
-def check_design(summary: Summary, law: Law, release_rates: ReleaseRates | None = None) -> list[Check]:
+def check_design(
+    summary: Summary, law: Law, release_rates: ReleaseRates | None = None, opinion: Opinion | None = None
+) -> list[Check]:
     found = list(site.erosion(summary.erosion, law))
     no_plan = summary.erosion.needs_stormwater_plan is False
     if not no_plan or summary.rainfall.model_dump(exclude_none=True):
@@ -42,6 +45,8 @@ def check_design(summary: Summary, law: Law, release_rates: ReleaseRates | None 
         volumes = row_for(point, summary.infiltration) or Infiltration(point=point)
         found += infiltration.volumes(volumes, summary.practices, law)
     found += discharges
+    if opinion:
+        found += discharge.our_peaks(summary, opinion, law, release_rates or {})
     found += [each for row in summary.practices for each in infiltration.practice(row, law)]
     found += [each for row in summary.waters for each in protective.water(row, discharges, law)]
     found += [each for row in summary.roads for each in drainage.road(row, law)]

@@ -5,8 +5,10 @@ from dataclasses import replace
 from decimal import Decimal
 
 from ordinance.design.figures import Development, Peaks, Pollutants
-from ordinance.design.findings import Check, Checker, amount
+from ordinance.design.findings import Check, Checker, amount, row_for
+from ordinance.design.opinion import Opinion
 from ordinance.design.rows import STORMS, key_of
+from ordinance.design.summary import Summary
 from ordinance.law import Figure, Law
 
 ReleaseRates = Mapping[str, Mapping[int, Decimal]]  # Cfs an acre, by watershed and then by storm.
@@ -38,6 +40,22 @@ def _peak(row: Peaks, years: int, rate: Decimal | None, law: Law) -> Check:
         limits.append((replace(share, value=before * share.value / 100, unit="cfs"), basis))
     limit, basis = min(limits, key=lambda each: each[0].value)
     return check.compare(title, after, "At most", limit).noted(basis)
+
+
+def our_peaks(summary: Summary, opinion: Opinion, law: Law, release_rates: ReleaseRates) -> Iterator[Check]:
+    """The storms in which our own flows miss the standard and the given ones do not."""
+    flows: dict[str, dict[str, Decimal]] = {}
+    for each in opinion.comparisons:
+        if each.ours_cfs is not None:
+            flows.setdefault(each.point, {})[f"{each.period}_{each.years}"] = Decimal(f"{each.ours_cfs:.2f}")
+    for point, ours in flows.items():
+        given = row_for(point, summary.peaks) or Peaks(point=point)
+        # Where we have no peak before development, theirs stands. Theirs after it never does.
+        row = given.model_copy(update={**{f"after_{years}": None for years in STORMS}, **ours})
+        for theirs, check in zip(peaks(given, law, release_rates), peaks(row, law, release_rates), strict=True):
+            if check.misses and not theirs.misses:
+                found = replace(check, title=f"{check.title}, by our calculation", ours=True)
+                yield found.noted("These are our flows, from the summary's sub-basins and ponds.")
 
 
 def pollutants(row: Pollutants, law: Law) -> Iterator[Check]:

@@ -27,6 +27,7 @@ class Check:
     required: str = ""
     given: str = ""
     note: str = ""
+    ours: bool = False  # Found from our own calculation, not from the figure that was given.
 
     @property
     def key(self) -> str:

@@ -88,7 +88,8 @@ def runoff(request: HttpRequest, question: RunoffQuestion) -> Runoff:
     "/design-check", response=DesignAnswer, url_name="design_check", throttle=Limited(rate_limits.DESIGN_CHECKS)
 )
 def design_check(request: HttpRequest, question: Summary) -> dict[str, Any]:
-    checks, opinion = record.checked(question), second_opinion(question, law())
+    opinion = second_opinion(question, law())
+    checks = record.checked(question, opinion=opinion)
     return {
         "counts": {status: sum(each.status is status for each in checks) for status in Status},
         "checks": [asdict(each) for each in checks],

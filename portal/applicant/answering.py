@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from crispy_forms.layout import HTML, Fieldset
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 
@@ -19,12 +19,17 @@ from portal.forms.base import Confirm, Form
 from portal.forms.merging import edits
 from portal.rescue import is_background
 from portal.rules import about, by, can_of
-from reviews.models import Application, CommentRound
-from reviews.services import drafts, filing, requests
+from reviews.assessment import assess
+from reviews.design.record import design_changed
+from reviews.models import Application, Comment, CommentRound
+from reviews.services import drafts, filing, pending, requests
 from reviews.services.acting import require_open
+from reviews.steps import STEPS
 
 _STEP = "answer"
-_HOW_TO_REPLACE = "<p>Checked files stay in the application. To replace one, uncheck it and attach the new one.</p>"
+_HOW_TO_REPLACE = (
+    "<p>A new file replaces the earlier ones of its kind. To replace only one of several, uncheck that one.</p>"
+)
 _REPLY = re.compile(r"reply_([1-9][0-9]{0,4})")
 
 
@@ -40,7 +45,9 @@ class AnswerForm(AnswersForm):
         for each in rounds:
             comment = each.comment
             hint = " ".join(filter(None, [each.follow_up and f"Still open: {each.follow_up}", comment.reference]))
-            field = fields.LongText(f"{comment.number}. {comment.text}", hint, rows=2, required=not on_paper)
+            advice = comment.weight == Comment.Weight.RECOMMENDATION
+            label = f"{comment.number}. {'Recommended: ' * advice}{comment.text}"
+            field = fields.LongText(label, hint, rows=2, required=not (on_paper or advice))
             self.fields[f"reply_{comment.number}"] = field
         # Someone else may have answered first. What was typed for those items goes in with the note.
         for name in self.data:
@@ -54,9 +61,10 @@ class AnswerForm(AnswersForm):
         slots = self.ask_documents(working.found.answers, working.found.submittals)
         for name in slots:
             self.fields[name].help_text = ""
+        additions = self.ask_additions(working.found.answers, working.application.filed.answers.documents)
         self.layout = [
             *layout,
-            Fieldset("Documents", HTML(_HOW_TO_REPLACE), *slots),
+            Fieldset("Documents", HTML(_HOW_TO_REPLACE), *slots, *additions),
             "note",
         ]
 
@@ -71,6 +79,7 @@ def _answer_form(request: HttpRequest, working: Working, *, on_paper: bool) -> A
     if typed and request.method != "POST":  # The documents may have changed on their own page since.
         for name in form.document_slots:
             form.data.setlist(name, form.initial[name])
+        form.data.setlist("additions", working.found.answers.additions)
     return form
 
 
@@ -87,7 +96,8 @@ def answer(request: HttpRequest, application: Application) -> HttpResponse:
         form.is_valid()
         if application.is_open or is_background(request):  # An autosave must hear that it was refused.
             changes = form.changes(working.found.answers)
-            drafts.save_step(application, _STEP, changes=changes, typed=form.typed_so_far(), **by(request))
+            typed = {name: raw for name, raw in form.typed_so_far().items() if name not in ("seen", "confirmed")}
+            drafts.save_step(application, _STEP, changes=changes, typed=typed, **by(request))
             form.saved(_answer_form(request, Working(request, application), on_paper=on_paper))
         if is_background(request):
             return autosaved(form)
@@ -98,11 +108,21 @@ def answer(request: HttpRequest, application: Application) -> HttpResponse:
             replies=form.replies(),
             note=data["note"],
             on=data.get("on"),
+            seen=request.POST.get("seen", ""),
             confirmed=form.confirmed,
             **by(request),
         )
 
-    what = "answer" if asked else "changes"
+    what, changes_so_far = "answer" if asked else "changes", pending.changes_in(working.copy)
+    context = {
+        "application": application,
+        "asked": asked,
+        "working": working,
+        "pending": changes_so_far,
+        "new_length": working.found.review_length != assess(application).review_length and working.found.review_length,
+        "new_design": not on_paper and design_changed(application),
+        "hidden": {"seen": pending.fingerprint(changes_so_far)},
+    }
     page = Page(
         f"Record the applicant's {what}" if on_paper else "Answer our request" if asked else "Send changes",
         f"Record the {what}" if on_paper else f"Send my {what}",
@@ -112,9 +132,19 @@ def answer(request: HttpRequest, application: Application) -> HttpResponse:
         else "Nobody has asked for these, so they do not move the due date.",
         done=f"The {what} {'has' if asked else 'have'} been received.",
         template="applicant/answer.html",
-        context={"application": application, "asked": asked, "working": working},
+        context=context,
     )
     return act(request, page, form, send)
+
+
+@about(Application, APPLICANT_OR_DESK)
+def drop_change(request: HttpRequest, application: Application, key: str) -> HttpResponse:
+    if not (step := next((each for each in STEPS if each.key == key), None)):
+        raise Http404
+    intro = f"“{step.title}” goes back to what was last filed."
+    page = Page("Drop this change?", "Drop the change", reverse("answer", args=[application.pk]), intro, "Dropped.")
+    form = Confirm(request, case=application.case)
+    return act(request, page, form, lambda data: pending.drop(application, key, **by(request)))
 
 
 class WithdrawForm(Form):

@@ -25,7 +25,7 @@ from portal.rules import about, by, signed_in
 from reviews.models import Application
 from reviews.services import drafts
 from reviews.services.comments import preliminary_requirements
-from reviews.steps import STEPS, steps_for
+from reviews.steps import PEOPLE_STEPS, STEPS, steps_for
 
 _WHEN = {
     Kind.PERMIT: "To start digging, grading or building. Most people need only this.",
@@ -107,7 +107,9 @@ def task_list(request: HttpRequest, application: Application) -> HttpResponse:
         "sized": working.found.answers.disturbed_sq_ft is not None or not application.has_legal_clock,
         "fee": fees.quote(working.found.scope, clock.today()),
         "requirements": preliminary_requirements(case) if application.kind == Kind.PERMIT else [],
-        "invited_owner": owner if owner and owner.user != request.user and not case.opened_on else None,
+        "invited_owner": owner
+        if owner and owner.user != request.user and not case.opened_on and owner.invitations.exists()
+        else None,
     }
     return render(request, "applicant/task_list.html", context)
 
@@ -127,7 +129,9 @@ def step(request: HttpRequest, application: Application, key: str) -> HttpRespon
         return redirect(application)
     form = _step_form(request, working, key)
     back = application.get_absolute_url() if is_draft else reverse("answer", args=[application.pk])
-    if request.method == "POST":
+    # These go straight to a filed case, where the office would see every keystroke.
+    at_once = key == "contacts" and application.case.opened_on is not None
+    if request.method == "POST" and not (at_once and (is_background(request) or not form.is_valid())):
         saved = _save(request, working, key, form)
         if is_background(request):
             return autosaved(form) if saved else JsonResponse({"error": form.non_field_errors()[0]}, status=409)
@@ -139,16 +143,22 @@ def step(request: HttpRequest, application: Application, key: str) -> HttpRespon
         if saved and "later" in request.POST and not form.clashes:
             messages.success(request, "Saved. You can come back to it at any time.")
             return redirect(back)
-        if form.is_valid():
+        form.warning = form.doubt()
+        if form.is_valid() and not form.warning:
             return redirect(_next_page(request, application, key) if is_draft else back)
     context = {"case": application.case, "application": application, "form": form, "title": part.title, "back": back}
     keys = [each.key for each in steps_for(working.found)]
     progress = f"Step {keys.index(key) + 1} of {len(keys)}" if is_draft and key in keys else ""
-    return render(request, "applicant/step.html", {**context, "progress": progress})
+    return render(request, "applicant/step.html", {**context, "progress": progress, "at_once": at_once})
 
 
 def _step_form(request: HttpRequest, working: Working, key: str) -> StepForm:
-    form = StepForm(request, case=working.application.case, typed=working.copy.typed.get(key))
+    case, typed = working.application.case, working.copy.typed.get(key, {})
+    if key in PEOPLE_STEPS:
+        form = StepForm(request, case=case, initial={name: "".join(raw) for name, raw in typed.items() if any(raw)})
+    else:
+        form = StepForm(request, case=case, typed=typed)
+    form.known, form.filed = working.found.answers, working.last_filed
     SHAPES[key](form, working.found)
     return form
 
@@ -158,6 +168,8 @@ def _save(request: HttpRequest, working: Working, key: str, form: StepForm) -> b
     application = working.application
     unfinished = set(form.errors) - set(form.clashes) or (form.clashes and key in working.copy.typed)
     typed = form.typed_so_far() if unfinished and key != "documents" else None
+    if typed and key in PEOPLE_STEPS:  # The rest is on the case, and a copy of it here would grow old.
+        typed = {name: typed.get(name, []) for name in form.errors}
     try:
         drafts.save_step(application, key, changes=form.changes(working.found.answers), typed=typed, **by(request))
     except Refused as refusal:

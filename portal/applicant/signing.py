@@ -44,7 +44,10 @@ class SignedPaperForm(SignForm):
     forms = Attachments("The signed form", "A scan or a clear photo of every page.")
     signer = fields.Text("Who signed it?")
     signed_on = fields.Day("Date signed")
-    field_order = ["forms", "signer", "signed_on"]
+    code = fields.Text(
+        "Form code", "The six digits under the signature.", limit=20, attrs={"inputmode": "numeric", "class": "narrow"}
+    )
+    field_order = ["forms", "code", "signer", "signed_on"]
 
 
 class AskOwnerForm(Form):
@@ -60,8 +63,9 @@ def _not_ready(working: Working) -> HttpResponse | None:
     return None
 
 
-def _submit(request: HttpRequest, application: Application, signature: Signature) -> str:
-    filing.submit(application, signature=signature, seen=request.POST.get("seen", ""), **by(request))
+def _submit(request: HttpRequest, application: Application, form: SignForm, method: Submission.Method) -> str:
+    seen = form.cleaned_data.get("code") or request.POST.get("seen", "")
+    filing.submit(application, signature=form.signature(method), seen=seen, confirmed=form.confirmed, **by(request))
     return reverse("submitted", args=[application.pk])
 
 
@@ -75,7 +79,7 @@ def check_answers(request: HttpRequest, application: Application) -> HttpRespons
     form.offer(filing.capacities(application, working.found.answers, user_of(request)))
 
     def sign(data: dict[str, Any]) -> str:
-        return _submit(request, application, form.signature(Method.ONLINE))
+        return _submit(request, application, form, Method.ONLINE)
 
     context = {
         "application": application,
@@ -110,7 +114,7 @@ def ask_owner(request: HttpRequest, application: Application) -> HttpResponse:
 def form_to_sign(request: HttpRequest, application: Application) -> HttpResponse | FileResponse:
     working = Working(request, application)
     return _not_ready(working) or send_handout(
-        handouts.form_to_sign(working.found, filing.statement_for(application)),
+        handouts.form_to_sign(working.found, filing.statement_for(application), drafts.form_code(working.copy)),
         case=application.case,
         dated=clock.today(),
     )
@@ -125,7 +129,7 @@ def upload_signed(request: HttpRequest, application: Application) -> HttpRespons
     form = SignedPaperForm(request, case=application.case, initial={"signer": answers.owner.name})
     form.offer(law().lists["owners"][answers.owner_type].choices)
     page = Page("Upload the signed form", f"Submit {application.name}", reverse("check_answers", args=[application.pk]))
-    return act(request, page, form, lambda data: _submit(request, application, form.signature(Method.SIGNED_FORM)))
+    return act(request, page, form, lambda data: _submit(request, application, form, Method.SIGNED_FORM))
 
 
 @about(Application, APPLICANT)

@@ -5,6 +5,7 @@ from typing import Any
 
 from crispy_forms.layout import Fieldset
 
+from cases import clock
 from cases.models import Party
 from ordinance.review import Kind
 from ordinance.submittals import WAIVABLE
@@ -14,17 +15,21 @@ from portal.forms.answers import AnswersForm, person
 from portal.forms.base import folded, only_when
 from portal.forms.pins import with_picker
 from portal.shoreland.questions import ask_existing_work, ask_lot, ask_surfaces
-from reviews.answers import Answers
+from reviews import slips
+from reviews.answers import Answers, Person
 from reviews.assessment import Assessment
 
 
 class StepForm(AnswersForm):
     intro = ""
+    filed: Answers | None = None  # The version that this changes or starts from.
 
     def changes(self, answers: Answers) -> dict[str, Any]:
         changes = super().changes(answers)
-        if self.cleaned_data.get("installer") == "owner":
-            changes["contractor"] = answers.owner
+        if installer := self.cleaned_data.get("installer"):
+            changes["owner_installs"] = installer == "owner"
+        if changes.get("owner_installs"):
+            changes["contractor"] = Person()
         return changes
 
     def clean(self) -> None:
@@ -34,6 +39,14 @@ class StepForm(AnswersForm):
             for name in ("contractor_name", "contractor_address", "contractor_phone"):
                 if data.get(name) == "":
                     self.add_error(name, "Fill this in.")
+        if "criteria" in self.fields and (beyond := slips.beyond_an_exemption(data.get("provisions", ""))):
+            self.add_error("provisions", beyond)
+
+    def doubt(self) -> str:
+        """About what has just been typed."""
+        start_on = self.cleaned_data.get("start_on")
+        was_filed = self.filed and self.filed.start_on == start_on
+        return "" if self.confirmed or was_filed else slips.started_long_ago(start_on, clock.today())
 
 
 def _site(form: StepForm, found: Assessment) -> None:
@@ -90,8 +103,10 @@ def _contacts(form: StepForm, found: Assessment) -> None:
             "Who will put up and maintain the erosion controls?",
             [("owner", "The landowner"), ("other", "A contractor or someone else")],
         )
-        if answers.contractor.name:
-            form.initial["installer"] = "owner" if answers.contractor == answers.owner else "other"
+        if answers.owner_installs or (answers.contractor.name and answers.contractor == answers.owner):
+            form.initial["installer"], answers = "owner", answers.changed({"contractor": Person()})
+        elif answers.contractor != Person():
+            form.initial["installer"] = "other"
         form.ask(answers, optional=person("contractor"))
         for name in ("contractor_name", "contractor_address", "contractor_phone"):
             form.expected.add(name)
@@ -109,12 +124,14 @@ def _contacts(form: StepForm, found: Assessment) -> None:
 
 
 def _documents(form: StepForm, found: Assessment) -> None:
-    form.ask_documents(found.answers, found.submittals)
+    slots = form.ask_documents(found.answers, found.submittals)
+    form.layout = [*slots, *form.ask_additions(found.answers, form.filed.documents if form.filed else ())]
     waivable = [(each.kind, each.entry.title) for each in found.submittals if each.kind in WAIVABLE]
     if waivable:
         hint = "We may waive it if the site map shows that it is not needed yet."
         form.fields["waiver_requests"] = fields.any_of("Ask us to waive a plan", waivable, hint, required=False)
         form.initial["waiver_requests"] = found.answers.waiver_requests
+        form.layout = [*form.layout, "waiver_requests"]
 
 
 def _lot(form: StepForm, found: Assessment) -> None:

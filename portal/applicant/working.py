@@ -8,6 +8,7 @@ from django.urls import reverse
 
 from cases.models import Document
 from portal.rules import user_of
+from reviews.answers import Answers
 from reviews.assessment import Assessment, assess
 from reviews.models import Application, WorkingCopy
 from reviews.services import drafts
@@ -30,6 +31,15 @@ class Working:
         self.found: Assessment = assess(application, drafts.working_answers(self.copy))
 
     @cached_property
+    def last_filed(self) -> Answers | None:
+        application = self.application
+        if application.submission_id:
+            return application.filed.answers
+        return (
+            drafts.answers_so_far(application.case, kind=application.legal_kind) if application.case.opened_on else None
+        )
+
+    @cached_property
     def tasks(self) -> list[Task]:
         return [
             Task(
@@ -49,7 +59,7 @@ class Working:
     @property
     def documents(self) -> list[tuple[str, list[Document]]]:
         """Each kind that has a file, or a request to waive it."""
-        answers = self.found.answers
+        answers = self.found.to_file
         files = Document.objects.filter(pk__in=answers.document_ids)
         return [
             (each.entry.title, [file for file in files if file.pk in answers.documents.get(each.kind, [])])

@@ -12,15 +12,18 @@ from ordinance.project import Activity, LandDivision
 from ordinance.submittals import Submittal
 from portal.forms import fields
 from portal.forms.attachments import Attachments
-from portal.forms.base import Form
+from portal.forms.base import Form, folded
 from portal.forms.pins import Coordinates
 from portal.shoreland.questions import clean_shoreland
+from reviews import slips
 from reviews.answers import CONTACT_ROLES, Answers, Person
 from reviews.steps import ACTIVITIES, LAND_DIVISIONS
 from reviews.subdivisions import permitted_subdivisions
+from reviews.versions import SUPPORTING
 
 PEOPLE = ("owner", *CONTACT_ROLES, "new_owner", "new_contractor", "new_engineer")
 _DOCUMENTS = "documents_"
+_SIZES = ("disturbed_sq_ft", "new_impervious_sq_ft", "lot_sq_ft", "outlot_sq_ft", "lawful_existing_sq_ft", "surfaces")
 
 
 def person(role: str) -> list[str]:
@@ -147,6 +150,9 @@ def _questions() -> dict[str, forms.Field]:
 class AnswersForm(Form):
     """Asks some of the questions, and reports the result as changes to an `Answers`."""
 
+    known = Answers()  # From the other pages, to check this one's answers against.
+    copies_paper = False  # Then what is written goes in as it is, and the clerk is only asked about it.
+
     def ask(self, answers: Answers, *, required: Iterable[str] = (), optional: Iterable[str] = ()) -> None:
         questions, needed = _questions(), list(required)
         known = {
@@ -181,6 +187,15 @@ class AnswersForm(Form):
             names.append(name)
         return names
 
+    def ask_additions(self, answers: Answers, filed: Iterable[str]) -> list[Any]:
+        """A new file supersedes those of its kind that were `filed` before, unless the sender says otherwise."""
+        slots = {name.removeprefix(_DOCUMENTS): str(self.fields[name].label) for name in self.document_slots}
+        if not (choices := [(kind, slots[kind]) for kind in filed if kind in slots and kind not in SUPPORTING]):
+            return []
+        self.fields["additions"] = fields.any_of("Keep the earlier files of", choices, required=False)
+        self.initial["additions"] = answers.additions
+        return [folded("A new file only adds sheets, and replaces nothing", "additions")]
+
     @property
     def document_slots(self) -> list[str]:
         return [name for name in self.fields if name.startswith(_DOCUMENTS)]
@@ -188,6 +203,7 @@ class AnswersForm(Form):
     def clean(self) -> None:
         data = self.cleaned_data
         clean_shoreland(self)
+        self._check_sizes()
         if "tax_keys" in data and "right_of_way" in data and not (data["tax_keys"] or data["right_of_way"]):
             self.add_error("tax_keys", "Enter a tax key, or describe the stretch of road.")
         if data.get("start_on") and data.get("finish_on") and data["finish_on"] < data["start_on"]:
@@ -196,6 +212,16 @@ class AnswersForm(Form):
             self.add_error("open_cut_ft", "This cannot be more than the whole length.")
         if data.get("owner_type") not in (None, "", "individual") and data.get("owner_organization") == "":
             self.add_error("owner_organization", "Enter the name of the company or body that owns the land.")
+
+    def _check_sizes(self) -> None:
+        given = {name: value for name, value in self.cleaned_data.items() if name in _SIZES}
+        answers = self.known.changed({**{name: None for name in self.errors if name in _SIZES}, **given})
+        # Each is checked on the later of its two pages, so that both figures can be lowered in turn.
+        asks_paving = "new_impervious_sq_ft" in given and not self.copies_paper
+        if asks_paving and (impossible := slips.more_paved_than_disturbed(answers)):
+            self.add_error("new_impervious_sq_ft", impossible)
+        if "surfaces" in given and (impossible := slips.over_the_lot(answers)):
+            self.add_error("lot_sq_ft" if "lot_sq_ft" in self.fields else None, impossible)
 
     def changes(self, answers: Answers) -> dict[str, Any]:
         """What has been answered validly so far."""

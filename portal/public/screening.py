@@ -18,6 +18,7 @@ from portal.forms.answers import AnswersForm
 from portal.rules import public
 from portal.throttle import limited
 from reviews.answers import Answers
+from reviews.slips import more_paved_than_disturbed
 
 ANSWERS_KEY = "screening"
 
@@ -66,6 +67,7 @@ def question(request: HttpRequest, key: str = TOPICS[0].key) -> HttpResponse:
     topic, given = TOPICS[number], request.session.get(ANSWERS_KEY, {})
     answers = Answers().changed(given)
     form = AnswersForm(request)
+    form.known = answers
     form.ask(answers, required=topic.required, optional=topic.optional)
     if form.is_sent():
         given = request.session[ANSWERS_KEY] = {**given, **to_jsonable_python(form.changes(answers))}
@@ -85,6 +87,8 @@ def answer(request: HttpRequest) -> HttpResponse:
         for topic in TOPICS:
             if any(name not in given for name in (*topic.required, *topic.optional)):
                 return redirect("screening_topic", topic.key)
+        if more_paved_than_disturbed(Answers().changed(given)):
+            return redirect("screening_topic", "surfaces")
     found = screen(project, law())
     needed = {
         Kind.PRELIMINARY_LETTER: found.needs(Need.PRELIMINARY_LETTER),

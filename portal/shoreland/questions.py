@@ -72,7 +72,7 @@ def ask_existing_work(form: Form, answers: Answers) -> list[Any]:
 
 
 def clean_shoreland(form: Form) -> None:
-    """Gathers the rows into `surfaces`, and checks them against the lot."""
+    """Gathers the rows into `surfaces`."""
     data = form.cleaned_data
     if data.get("lot_sq_ft") == 0:
         form.add_error("lot_sq_ft", "Enter an area above zero.")
@@ -86,9 +86,6 @@ def clean_shoreland(form: Form) -> None:
             data["surfaces"].append(Surface.model_validate({"name": f"Surface {n + 1}", **given}))
         elif row["name"] and f"surface_{n}_sq_ft" in data:
             form.add_error(f"surface_{n}_sq_ft", f"Enter the area of “{row['name']}”.")
-    standing = sum(each.sq_ft for each in data["surfaces"] if each.plan != "goes")
-    if data.get("lot_sq_ft") and standing > data["lot_sq_ft"] + (data.get("outlot_sq_ft") or 0):
-        form.add_error("lot_sq_ft", "The surfaces add up to more than the lot. Check the areas and the unit.")
 
 
 def _rows_sent(form: Form) -> int:

@@ -18,17 +18,20 @@ from portal.rules import about, by
 from portal.staff.decision_forms import DecisionForm
 from portal.staff.review import APPROVE_LABELS, page_for
 from reviews.assessment import assess
+from reviews.doubts import about_approving
 from reviews.models import Application, ChecklistMark, InformationRequest
 from reviews.services import contributions, decisions, requests
 from reviews.services.acting import require_open, require_undecided
+from reviews.services.comments import LetterKind, going_in
 from reviews.services.effects import application_of
+from reviews.slips import asking_once
 
 
-def _letter_page(application: Application, title: str, button: str, intro: str, done: str) -> Page:
+def _letter_page(application: Application, letter: LetterKind, title: str, button: str, intro: str, done: str) -> Page:
     context = {
         "application": application,
         "hidden": {"version": application.filed.version},
-        "comments": application.comments.filter(closed=False).select_related("document"),
+        "comments": going_in(letter, application),
         "not_met": application.marks.filter(mark=ChecklistMark.Mark.NOT_MET),
     }
     options = {"preview": True, "template": "staff/letter_action.html", "context": context}
@@ -43,11 +46,11 @@ class RequestForm(Form):
 @about(Application, REVIEWER)
 def ask_applicant(request: HttpRequest, application: Application) -> HttpResponse:
     form = RequestForm(request, case=application.case)
-    if not application.comments.filter(closed=False).exists():
+    if not going_in("request", application).exists():
         form.expected.add("items")
     intro = "This stops the clock. A full new period starts when the answer comes."
     page = _letter_page(
-        application, "Ask for information", "Send the request", intro, "Request sent. The clock has stopped."
+        application, "request", "Ask for information", "Send the request", intro, "Request sent. The clock has stopped."
     )
     return act(request, page, form, lambda data: requests.ask_applicant(application, **data, **by(request)))
 
@@ -120,15 +123,17 @@ def approve(request: HttpRequest, application: Application) -> HttpResponse:
     intro = (
         f"You are deciding on version {application.filed.version} of the application. The letter will list its files."
     )
-    page = _letter_page(application, title, "Send the letter", intro, "The letter has been sent.")
-    return act(
-        request,
-        page,
-        form,
-        lambda data: decisions.approve(
-            application, approval=form.approval(), version=shown_number(request, "version"), **by(request)
-        ),
-    )
+    page = _letter_page(application, "approval", title, "Send the letter", intro, "The letter has been sent.")
+    doubts = about_approving(application)
+    form.warning = " ".join(doubts)
+
+    def decide(data: dict[str, Any]) -> None:
+        with asking_once(doubts, confirmed=form.confirmed):
+            decisions.approve(
+                application, approval=form.approval(), version=shown_number(request, "version"), **by(request)
+            )
+
+    return act(request, page, form, decide)
 
 
 class DisapprovalForm(Form):
@@ -145,7 +150,12 @@ def disapprove(request: HttpRequest, application: Application) -> HttpResponse:
         form.fields["finding"] = fields.LongText("Why is the site conditions criterion not met?", hint)
     intro = "The ordinance requires written reasons. The applicant may revise and file again, or appeal."
     page = _letter_page(
-        application, "Disapprove the application", "Send the disapproval", intro, "The disapproval has been sent."
+        application,
+        "disapproval",
+        "Disapprove the application",
+        "Send the disapproval",
+        intro,
+        "The disapproval has been sent.",
     )
     return act(
         request,

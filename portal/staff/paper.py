@@ -26,9 +26,11 @@ from portal.forms.tax_keys import warn_of_odd_keys
 from portal.rules import about, by, staff_view
 from portal.shoreland.questions import ask_existing_work, ask_lot, ask_surfaces
 from reviews.answers import Answers
+from reviews.doubts import about_paper
 from reviews.models import Application, Submission
 from reviews.services import drafts, filing
 from reviews.services.versions import Signature
+from reviews.slips import asking_once
 
 _DOCUMENTS: dict[str, Sequence[Kind]] = {
     "sketch": [Kind.PERMIT],
@@ -98,6 +100,7 @@ class SiteAndOwnerForm(AnswersForm):
 
 
 class PaperForm(SiteAndOwnerForm):
+    copies_paper = True
     received_on = fields.Day("Date received (as stamped)", initial=clock.today)
     unsigned = fields.check("The form is not signed")
     signer = fields.Text("Signed by, if not the name above", required=False)
@@ -118,9 +121,8 @@ class PaperForm(SiteAndOwnerForm):
         by_kind = ["plat_version", "agency", "agency_contact", "provisions", *_TECHNICAL]
         people = [*person("contractor"), *person("engineer")]
         optional = ["new_impervious_sq_ft", "start_on", "finish_on", *_SIZES, *_NATURE, *_NARRATIVE, *people, *by_kind]
-        self.ask(answers, required=["description", "disturbed_sq_ft"], optional=optional)
-        if self.data.get("kind") == Kind.SHORELAND:
-            self.fields["disturbed_sq_ft"].required = False
+        self.ask(answers, required=["description"], optional=["disturbed_sq_ft", *optional])
+        self.expected.add("disturbed_sq_ft")
         self.fields["owner_installs"] = fields.check("The landowner installs the erosion controls")
         relabeled = {"description": "The work", "disturbed_sq_ft": "Ground disturbed", "start_on": "Work starts"}
         for name, label in {**relabeled, "finish_on": "Site stabilized by"}.items():
@@ -128,8 +130,9 @@ class PaperForm(SiteAndOwnerForm):
         self.fields["description"].widget.attrs["rows"] = 2
         entries = law().lists["submittals"]
         slots = self.ask_documents(answers, [Submittal(entries[key], False) for key in _DOCUMENTS])
+        additions = self.ask_additions(answers, answers.documents)
         self.drop_hints()
-        self.fields["disturbed_sq_ft"].help_text = "If the form does not say, enter 0. It can be corrected later."
+        self.fields["disturbed_sq_ft"].help_text = "If the form does not say, leave it blank."
         self.fields["new_impervious_sq_ft"].help_text = "Roofs, driveways, parking and patios."
         exemptions = [Kind.APPLICABILITY_EXEMPTION, Kind.TECHNICAL_EXEMPTION]
         self.layout = [
@@ -159,6 +162,7 @@ class PaperForm(SiteAndOwnerForm):
             folded(
                 "Plans and other documents",
                 *(only_when("kind", kinds, slot) for slot, kinds in zip(slots, _DOCUMENTS.values(), strict=True)),
+                *additions,
             ),
         ]
 
@@ -166,15 +170,15 @@ class PaperForm(SiteAndOwnerForm):
         data, answers = self.cleaned_data, self._earlier.changed(self.changes(self._earlier))
         if data["owner_installs"]:
             answers = answers.changed({"contractor": answers.owner})
-        application = filing.file_on_paper(
+        kind, signature, filed = (
             Kind(data["kind"]),
-            answers,
-            signature=self._signature(answers),
-            received_on=data["received_on"],
-            case=self.case,
-            confirmed=self.confirmed,
-            **by(self.request),
+            self._signature(answers),
+            {"received_on": data["received_on"], "case": self.case},
         )
+        with asking_once(about_paper(kind, answers, signed_on=signature.signed_on, **filed), confirmed=self.confirmed):
+            application = filing.file_on_paper(
+                kind, answers, signature=signature, confirmed=self.confirmed, **filed, **by(self.request)
+            )
         due = long_date(application.clock.due_on)
         messages.success(self.request, f"Filed as {application.case.number}. Review is due {due}.")
         warn_of_odd_keys(self.request, answers.tax_keys)

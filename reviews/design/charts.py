@@ -71,7 +71,7 @@ def peak_charts(summary: Summary, checks: list[Check]) -> list[Chart]:
         pairs = [(getattr(row, f"before_{years}"), getattr(row, f"after_{years}")) for years in STORMS]
         if any(flow is not None for pair in pairs for flow in pair):
             own = [each for each in checks if each.table == "peaks" and key_of(each.subject) == key_of(row.point)]
-            charts.append(_peak_chart(row.point, pairs, [each.misses for each in own]))
+            charts.append(_peak_chart(row.point, pairs, [each.misses for each in own if not each.ours]))
     return charts
 
 

@@ -8,6 +8,7 @@ from cases.law import law
 from cases.models import Case
 from ordinance.design.checks import check_design
 from ordinance.design.findings import Check
+from ordinance.design.opinion import Opinion, second_opinion
 from ordinance.design.stricter import STANDARDS, tightened
 from ordinance.design.summary import Summary
 from ordinance.review import Kind
@@ -31,11 +32,16 @@ def release_rates() -> dict[str, dict[int, Decimal]]:
     return {each.watershed: each.by_storm for each in ReleaseRate.objects.all()}
 
 
-def checked(summary: Summary, case: Case | None = None) -> list[Check]:
-    """Against today's release rates, and any stricter values for the site."""
+def checked(summary: Summary, case: Case | None = None, opinion: Opinion | None = None) -> list[Check]:
+    """Against today's release rates, and any stricter values for the site. Pass an `opinion` already worked out."""
     stricter = case.stricter_values.last() if case else None
     rates = release_rates() if any(row.watershed for row in summary.peaks) else {}
-    return check_design(summary, tightened(law(), stricter.values) if stricter else law(), rates)
+    return check_design(
+        summary,
+        tightened(law(), stricter.values) if stricter else law(),
+        rates,
+        opinion or second_opinion(summary, law()),
+    )
 
 
 def described(stricter: StricterValues | None) -> list[str]:

@@ -27,7 +27,7 @@ def checklist(found: Assessment, sheets: Mapping[str, str]) -> Text:
     return Text(intro.kind, intro.title, [*intro.blocks, *tables])
 
 
-def form_to_sign(found: Assessment, agreed: str) -> Text:
+def form_to_sign(found: Assessment, agreed: str, code: str) -> Text:
     owner = law().lists["owners"][found.answers.owner_type]
     blocks: list[Block] = [
         {"type": "facts", "heading": title, "rows": rows} for title, rows in summary_of(found) if rows
@@ -35,6 +35,7 @@ def form_to_sign(found: Assessment, agreed: str) -> Text:
     blocks += [
         {"type": "text", "heading": "Landowner's signature", "text": f"{agreed}\n\n{owner.text} ({owner.section})"},
         {"type": "fields", "rows": _SIGNATURE},
+        {"type": "facts", "rows": [["Form code", f"{code[:3]} {code[3:]}"]]},
     ]
     return Text("form", f"{found.scope.kind.label} application", blocks)
 

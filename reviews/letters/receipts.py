@@ -39,13 +39,12 @@ def receipt(application: Application, fee: Quote) -> Text:
 
 def answer_receipt(application: Application, on: date, *, restarted: bool, agency: str = "") -> Text:
     awaited = listed(dict.fromkeys(request.agency or "you" for request in application.open_requests()))
+    version = application.submissions.filter(received_on=on).last() or application.filed
     documents = [] if agency else application.filed.documents.all()
     return say(
         "answer_receipt",
         **facts_of(application),
-        what=f"the answer from {agency}"
-        if agency
-        else f"version {application.filed.version} of your {application.name}",
+        what=f"the answer from {agency}" if agency else f"version {version.version} of your {application.name}",
         on=on,
         restarted=restarted,
         extended=restarted and application.clock.is_extended,
@@ -53,3 +52,8 @@ def answer_receipt(application: Application, on: date, *, restarted: bool, agenc
         awaited=awaited or None,
         documents=[item(document.name, title=document.label) for document in documents],
     )
+
+
+def with_restart(note: str, application: Application, restarted: bool) -> str:
+    restart = f"A new review period started. Review due {long_date(application.clock.due_on)}."
+    return f"{note}\n{restart}".strip() if restarted else note

@@ -1,6 +1,7 @@
 """An application's life (195-7F). Every kind shares it."""
 
 from datetime import date
+from decimal import Decimal
 from typing import TYPE_CHECKING
 
 from django.conf import settings
@@ -81,6 +82,26 @@ class Application(FSMModelMixin, models.Model):
 
     class Meta:
         ordering = ["pk"]
+        constraints = [
+            models.CheckConstraint(
+                condition=models.Q(state__in=[State.DRAFT, State.WITHDRAWN])
+                | models.Q(received_on__isnull=False, submission__isnull=False, period__isnull=False),
+                name="filed_application_has_a_version_and_a_clock",
+            ),
+            models.CheckConstraint(
+                condition=models.Q(state__in=[State.DRAFT, *OPEN], decided_on=None)
+                | (~models.Q(state__in=[State.DRAFT, *OPEN]) & models.Q(decided_on__isnull=False)),
+                name="only_an_ended_application_has_its_day",
+            ),
+            models.CheckConstraint(
+                condition=~models.Q(state__in=[State.DEEMED_APPROVED, State.LAPSED])
+                | models.Q(kind__in=[kind.value for kind in ON_THE_CLOCK]),
+                name="only_a_legal_clock_lapses",
+            ),
+            models.UniqueConstraint(
+                fields=["about_permit", "kind"], condition=models.Q(state__in=OPEN), name="one_open_change_of_a_kind"
+            ),
+        ]
 
     def get_absolute_url(self) -> str:
         return f"/applications/{self.pk}/"
@@ -111,6 +132,14 @@ class Application(FSMModelMixin, models.Model):
     def clock(self) -> "ReviewPeriod":
         assert self.period, "a draft has no review period"
         return self.period
+
+    @property
+    def disturbed_sq_ft(self) -> Decimal | None:
+        """None if nobody has said. On paper, the first release had the clerk enter 0 for that."""
+        if self.corrected_sq_ft is not None:
+            return self.corrected_sq_ft
+        given = self.filed.answers.disturbed_sq_ft
+        return None if given == 0 and self.filed.method == "paper" else given
 
     @property
     def has_legal_clock(self) -> bool:

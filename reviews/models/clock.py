@@ -1,6 +1,7 @@
 from datetime import date
 
 from django.db import models
+from django.db.models import F, Q
 
 from cases.models import Letter
 from cases.words import count
@@ -29,6 +30,15 @@ class ReviewPeriod(models.Model):
 
     class Meta:
         ordering = ["pk"]
+        constraints = [
+            models.CheckConstraint(condition=Q(due_on__gte=F("received_on")), name="period_is_due_after_receipt"),
+            models.CheckConstraint(
+                condition=Q(ended_on=None, ended_by="")
+                | (Q(ended_on__isnull=False, ended_on__gte=F("received_on")) & ~Q(ended_by="")),
+                name="period_ends_on_a_day_for_a_reason",
+            ),
+            models.UniqueConstraint(fields=["application"], condition=Q(ended_on=None), name="one_running_period"),
+        ]
 
     @property
     def calendar(self) -> WorkingCalendar:
@@ -56,6 +66,13 @@ class InformationRequest(models.Model):
     letter = models.OneToOneField(Letter, models.PROTECT, null=True, related_name="request")
     told_on = models.DateField(null=True)  # The day the applicant was informed, which stops the clock.
     answered_on = models.DateField(null=True)
+    version = models.PositiveIntegerField(default=1)  # Of the application, when this was written.
 
     class Meta:
         ordering = ["pk"]
+        constraints = [
+            models.CheckConstraint(
+                condition=Q(answered_on=None) | Q(told_on__isnull=False, answered_on__gte=F("told_on")),
+                name="request_is_answered_after_it_is_sent",
+            )
+        ]

@@ -25,10 +25,15 @@ class Comment(models.Model):
     carried_from = models.ForeignKey("self", models.PROTECT, null=True, related_name="+")
     follow_up = models.TextField(blank=True)  # Why it goes into the next round. Private until then.
     closed = models.BooleanField(default=False)
+    reason_only = models.BooleanField(default=False)  # From a disapproval that never went. No approval carries it.
     revision = models.PositiveIntegerField(default=0)  # Shows when two reviewers changed it at once.
 
     class Meta:
         ordering = [models.F("number").asc(nulls_last=True), "pk"]
+        constraints = [
+            models.UniqueConstraint(fields=["application", "number"], name="one_comment_of_each_number"),
+            models.UniqueConstraint(fields=["application", "carried_from"], name="requirement_is_carried_once"),
+        ]
 
     @property
     def reference(self) -> str:

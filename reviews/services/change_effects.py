@@ -35,6 +35,30 @@ def as_requested(application: Application, approval: Approval) -> Approval:
     return approval.model_copy(update={"terms": terms, "release_cents": answers.release_cents or 0})
 
 
+def terms_in_force(application: Application) -> Terms | None:
+    permit = permit_of(application)
+    if not permit.expires_on:
+        return None
+    kept = {"special_conditions": permit.special_conditions, "engineer_waived": permit.engineer_waived}
+    return Terms(expires_on=permit.expires_on, **kept)
+
+
+def amended_terms(application: Application, approval: Approval) -> Terms:
+    """What the approval changed, on top of the permit as it is now: the office may have amended it meanwhile."""
+    assert approval.terms
+    decided, was, current = approval.terms, approval.amends, terms_in_force(application)
+    if current is None:
+        return decided
+    before = was.special_conditions if was else []
+    kept = [each for each in decided.special_conditions if each in current.special_conditions or each not in before]
+    added = [each for each in current.special_conditions if each not in (*before, *kept)]
+    untouched = [
+        name for name in ("expires_on", "engineer_waived") if was and getattr(was, name) == getattr(decided, name)
+    ]
+    changes = {name: getattr(current, name) for name in untouched}
+    return decided.model_copy(update={**changes, "special_conditions": [*kept, *added]})
+
+
 def check(application: Application, submission: Submission, approval: Approval, today: date) -> None:
     permit, case = permit_of(application), application.case
     if not permit.is_open:
@@ -79,9 +103,13 @@ def apply(application: Application, decision: Decision, *, on: date, actor: User
         check(application, submission, approval, on)
     match application.legal_kind:
         case Kind.AMENDMENT:
-            assert approval.terms
             amendments.apply_terms(
-                permit, approval.terms, "It was amended at the holder's request.", on=on, actor=actor, now=now
+                permit,
+                amended_terms(application, approval),
+                "It was amended at the holder's request.",
+                on=on,
+                actor=actor,
+                now=now,
             )
         case Kind.PLAN_CHANGE:
             amendments.apply_plans(

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
-from typing import Any
+from typing import Any, Literal
 
-from django.db.models import F, Max
+from django.db.models import F, Max, QuerySet
 
 from accounts.models import User
 from accounts.refusals import Refused, require_text
@@ -15,6 +15,8 @@ from ordinance.review import Kind
 from reviews.models import Application, Comment, CommentRound
 from reviews.models.application import OPEN
 from reviews.services.acting import acting_on, require_undecided
+
+LetterKind = Literal["request", "approval", "disapproval"]
 
 
 def add(application: Application, *, actor: User, now: datetime, **details: Any) -> Comment:
@@ -29,6 +31,7 @@ def edit(comment: Comment, *, revision: int, actor: User, now: datetime, **detai
         _require_unsent(comment)
         for name, value in details.items():
             setattr(comment, name, value)
+        comment.reason_only = False
         _checked(comment)
 
 
@@ -85,15 +88,23 @@ def _checked(comment: Comment) -> Comment:
     return comment
 
 
-def gather(application: Application, typed: Sequence[str], actor: User, *, only_new: bool = False) -> list[Comment]:
+def going_in(letter: LetterKind, application: Application) -> QuerySet[Comment]:
+    """The open comments that such a letter would carry. A request repeats only those that have been carried forward."""
+    going = application.comments.filter(closed=False).select_related("document")
+    if letter == "request":
+        unanswered = application.requests.filter(answered_on=None, letter__canceled=False)
+        asked = CommentRound.objects.filter(letter__request__in=unanswered).values("comment")
+        return going.exclude(pk__in=asked, follow_up="")
+    return going.filter(reason_only=False) if letter == "approval" else going
+
+
+def gather(application: Application, typed: Sequence[str], actor: User, *, letter: LetterKind) -> list[Comment]:
     """Numbers the comments for a letter: those still open, then any typed just now. Call inside the case's lock."""
     for text in filter(str.strip, typed):
-        application.comments.create(text=text, author=actor)
-    going = application.comments.filter(closed=False).select_related("document")
-    if only_new:
-        unanswered = application.requests.filter(answered_on=None, letter__canceled=False)
-        going = going.exclude(rounds__letter__request__in=unanswered)
-    found, last = list(going), application.comments.aggregate(last=Max("number"))["last"] or 0
+        if not application.comments.filter(text=text, reason_only=True, closed=False).update(reason_only=False):
+            application.comments.create(text=text, author=actor)
+    found = list(going_in(letter, application))
+    last = application.comments.aggregate(last=Max("number"))["last"] or 0
     unnumbered = [comment for comment in found if comment.number is None]
     for number, comment in enumerate(unnumbered, last + 1):
         comment.number = number
@@ -105,7 +116,9 @@ def put_in(letter: Letter, sent: Sequence[Comment]) -> None:
     CommentRound.objects.bulk_create(
         CommentRound(comment=each, letter=letter, follow_up=each.follow_up) for each in sent
     )
-    Comment.objects.filter(pk__in=[each.pk for each in sent]).update(follow_up="", revision=F("revision") + 1)
+    Comment.objects.filter(pk__in=[each.pk for each in sent]).update(
+        follow_up="", reason_only=False, revision=F("revision") + 1
+    )
 
 
 def take_out(letter: Letter) -> None:
@@ -114,7 +127,8 @@ def take_out(letter: Letter) -> None:
         comment = each.comment
         comment.follow_up = comment.follow_up or each.follow_up
         each.delete()
-        comment.number = comment.number if comment.rounds.exists() else None
+        if not comment.rounds.exists():
+            comment.number, comment.reason_only = None, letter.kind == "disapproval" and not comment.carried_from_id
         comment.save()
 
 

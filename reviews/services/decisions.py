@@ -15,6 +15,7 @@ from cases.models import Letter
 from cases.timeline import record
 from cases.words import listed
 from ordinance.review import Kind
+from reviews import slips
 from reviews.approval import Approval
 from reviews.assessment import assess
 from reviews.letters.common import authorities, facts_of, say
@@ -54,7 +55,7 @@ def approve(
             require_text(approval.provisions, "Say what the exemption is from.", field="provisions")
         # A preliminary letter's conditions are requirements, which carry forward to the permit.
         required = approval.conditions if application.kind == Kind.PRELIMINARY_LETTER else ()
-        remaining = comments.gather(application, required, actor)
+        remaining = comments.gather(application, required, actor, letter="approval")
         text = with_design(approval_letter(application, approval, remaining), application)
         return _decide(application, text, remaining, approval, actor, now)
 
@@ -81,7 +82,7 @@ def disapprove(
                 f"({law().cite('exemption_must_approve')}). Say why it is not met."
             )
             raise Refused(message, field="finding")
-        given = comments.gather(application, reasons, actor)
+        given = comments.gather(application, reasons, actor, letter="disapproval")
         if not finding and all(each.weight == Comment.Weight.RECOMMENDATION for each in given):
             raise Refused("Give at least one written reason.", field="reasons")
         text = with_design(disapproval_letter(application, given, finding), application)
@@ -122,6 +123,8 @@ def _fitted(approval: Approval, application: Application) -> Approval:
     elif terms := approval.terms:
         conditions = list(dict.fromkeys([*terms.special_conditions, *approval.conditions]))
         changes["terms"] = terms.model_copy(update={"special_conditions": conditions})
+    if application.kind == Kind.AMENDMENT:
+        changes["amends"] = change_effects.terms_in_force(application)
     if application.kind != Kind.TECHNICAL_EXEMPTION:
         changes["contribution"] = []
     if application.kind in _EXEMPTIONS:
@@ -166,8 +169,12 @@ def _check_certification(application: Application) -> None:
 
 def _check_exemption(application: Application, approval: Approval) -> None:
     limit = law().figures["no_impact_area"]
+    if beyond := slips.beyond_an_exemption(approval.provisions):
+        raise Refused(beyond, field="provisions")
     if not approval.criteria_met or not set(approval.criteria_met) <= set(law().lists["exemption_criteria"]):
         raise Refused("Choose the criterion that the site meets.", field="criteria_met")
+    if "no_impact" in approval.criteria_met and application.disturbed_sq_ft is None:
+        raise Refused(f"{limit.section} is only for work under {limit}. Enter the area first.", field="criteria_met")
     if "no_impact" in approval.criteria_met and assess(application).scope.project.disturbed_sq_ft >= limit.value:
         raise Refused(f"{limit.section} is only for work under {limit}.", field="criteria_met")
     check_contribution(application, approval.watershed, approval.contribution)

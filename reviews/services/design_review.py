@@ -6,6 +6,8 @@ from datetime import datetime
 from decimal import Decimal
 from typing import Any
 
+from django.db.models import F, QuerySet
+
 from accounts.models import User
 from accounts.refusals import Refused, require_text
 from cases.access import REVIEWER
@@ -40,6 +42,11 @@ def _of(check: Check) -> dict[str, Any]:
     return {"key": check.key, "required": check.required, "given": check.given}
 
 
+def _comments_on(application: Application, key: str) -> QuerySet[Comment]:
+    """About this standard, with these figures or earlier ones."""
+    return application.comments.filter(pk__in=application.design_marks.filter(key=key).values("comment"))
+
+
 def comment_on(application: Application, key: str, *, seen: int | None = None, actor: User, now: datetime) -> Comment:
     """Drafts a comment about the miss, once."""
     with _on_miss(application, key, seen, actor, now) as (application, line):
@@ -67,6 +74,7 @@ def accept(
         application.design_marks.update_or_create(
             **_of(check), comment=None, defaults={"accepted_because": reason, "marked_by": actor}
         )
+        _comments_on(application, key).update(closed=True, follow_up="", revision=F("revision") + 1)
         summary = f"Accepted as the maximum extent practicable: {check.name}"
         add_event(application.case, "practicable", summary, detail=reason, actor=actor, now=now)
 
@@ -74,6 +82,8 @@ def accept(
 def take_back(application: Application, key: str, *, seen: int | None = None, actor: User, now: datetime) -> None:
     with _on_miss(application, key, seen, actor, now) as (application, line):
         if application.design_marks.filter(**_of(line.check), comment=None).delete()[0]:
+            if line.comment:
+                Comment.objects.filter(pk=line.comment.pk).update(closed=False, revision=F("revision") + 1)
             summary = f"No longer accepted as practicable: {line.check.name}"
             add_event(application.case, "practicable", summary, actor=actor, now=now)
 

@@ -17,10 +17,14 @@ from cases.clock import day_of
 from cases.models import Audience, Case, Document, Office, Party
 from cases.reading import asked_once
 from cases.services import invitations, sites
+from cases.timeline import record
 from ordinance.review import ON_THE_CLOCK, PERMIT_CHANGES, Kind
-from reviews.answers import CONTACT_ROLES, Answers, Person
+from reviews.answers import CONTACT_ROLES, PEOPLE_ROLES, Answers, Person
+from reviews.assessment import assess
 from reviews.models import Application, WorkingCopy
 from reviews.services.acting import acting_on, require_open_or_own_draft
+from reviews.services.people import name_person
+from reviews.steps import summary_of
 
 State = Application.State
 
@@ -45,7 +49,7 @@ def start(
         earlier = Party.objects.filter(user=actor, role=role).last()
         me = Person.of(earlier) if earlier else Person(name=actor.name, email=actor.email)
         case.parties.create(role=role, user=actor, started_on=day_of(now), **me.model_dump())
-        changes = {**(known or {}), **({role.value: me} if role in Answers.model_fields else {})}
+        changes = _keep_people(case, known or {}, actor, now)
         take_documents(case, Answers().changed(changes).document_ids, actor)
         application = case.applications.create(kind=kind)
         application.working_copies.create(by_staff=False, changes=to_jsonable_python(changes))
@@ -66,38 +70,47 @@ def start_next(
             return draft
         application = case.applications.create(kind=kind, revises=revises)
         # The site and people are read from the case each time, so that a draft cannot bring old ones back.
-        live = _on_record(case) if case.opened_on else {}
-        changes = {name: value for name, value in answers_so_far(case, revises).stored().items() if name not in live}
+        live = _on_record(case) if case.opened_on else PEOPLE_ROLES
+        known = answers_so_far(case, revises, kind=kind).stored()
+        changes = {name: value for name, value in known.items() if name not in live}
         application.working_copies.create(by_staff=False, changes=changes)
         return application
 
 
-def answers_so_far(case: Case, latest: Application | None = None) -> Answers:
-    """The last answers filed on a case, with the newest document of each kind, and today's site and people."""
+def answers_so_far(case: Case, latest: Application | None = None, *, kind: Kind | None = None) -> Answers:
+    """The last answers filed on a case, with the newest document of each kind, and today's site and people.
+
+    What came with a preliminary review is not final, so only another `kind` of the same starts from it.
+    """
     of_the_project = case.applications.exclude(submission=None).exclude(kind__in=PERMIT_CHANGES)
     filed = list(of_the_project.select_related("submission").order_by("submission_id"))
     filed += [case.applications.get(pk=latest.pk)] if latest else []
-    documents = {kind: pks for each in filed for kind, pks in each.filed.answers.documents.items() if pks}
+    final = [each for each in filed if each.kind != Kind.PRELIMINARY_LETTER or each.kind == kind]
+    documents = {slot: pks for each in final for slot, pks in each.filed.answers.documents.items() if pks}
     answers = filed[-1].filed.answers if filed else Answers(publicly_funded=case.publicly_funded)
-    if filed and (corrected := filed[-1].corrected_sq_ft) is not None:
-        answers = answers.changed({"disturbed_sq_ft": corrected})
+    if filed:
+        answers = answers.changed({"disturbed_sq_ft": filed[-1].disturbed_sq_ft})
     return answers.changed({**_on_record(case), "documents": documents, "waiver_requests": []})
 
 
 @asked_once
+def _parties(case: Case) -> dict[str, Party]:
+    return {party.role: party for party in case.parties.filter(ended_on=None)}
+
+
 def _people(case: Case) -> dict[str, Person]:
-    return {party.role: Person.of(party) for party in case.parties.filter(ended_on=None)}
+    found = _parties(case)
+    return {role.value: Person.of(found[role]) if role in found else Person() for role in PEOPLE_ROLES}
 
 
 @asked_once
 def _on_record(case: Case) -> dict[str, Any]:
-    people = _people(case)
     return {
         "title": case.title,
         "address": case.address,
         "right_of_way": case.right_of_way,
         "tax_keys": case.tax_keys,
-        **{role.value: people.get(role, Person()) for role in (Party.Role.OWNER, *CONTACT_ROLES)},
+        **_people(case),
     }
 
 
@@ -108,18 +121,34 @@ def working_copy(application: Application, user: User) -> WorkingCopy:
     return copies.filter(**side).first() or WorkingCopy(**side)
 
 
-def working_answers(copy: WorkingCopy) -> Answers:
-    application, case = copy.application, copy.application.case
+def answers_before(application: Application) -> Answers:
+    """What a working copy's changes are made to: the last version, with the case's site and people as they are now."""
+    case = application.case
     filed = application.filed.answers if application.submission else Answers()
-    answers = filed.changed({**(_on_record(case) if case.opened_on else {}), **copy.changes})
-    # Once a case is filed, its landowner is changed on the case, not in an application.
-    owner = _people(case).get(Party.Role.OWNER) if case.opened_on else None
-    return answers.changed({"owner": owner}) if owner else answers
+    return filed.changed(_on_record(case) if case.opened_on else _people(case))
+
+
+def working_answers(copy: WorkingCopy) -> Answers:
+    answers = answers_before(copy.application).changed(copy.changes)
+    if not answers.owner_installs:
+        return answers
+    # Choosing the landowner took any other installer off, so one who is there now was named since.
+    installer = _parties(copy.application.case).get(Party.Role.CONTRACTOR)
+    return answers.changed(
+        {"owner_installs": False} if installer and not installer.user_id else {"contractor": answers.owner}
+    )
 
 
 def fingerprint(copy: WorkingCopy) -> str:
     """Changes when the answers do. The signing page sends it back, to show what the signer saw."""
     return hashlib.sha256(json.dumps(working_answers(copy).stored(), sort_keys=True).encode()).hexdigest()
+
+
+def form_code(copy: WorkingCopy) -> str:
+    """Printed on the form to sign, and typed in with the signed one, to show that the answers are still those."""
+    found = assess(copy.application, working_answers(copy))
+    printed = json.dumps([summary_of(found), sorted(found.to_file.document_ids)])
+    return f"{int(hashlib.sha256(printed.encode()).hexdigest(), 16) % 10**6:06}"
 
 
 def take_documents(case: Case, pks: Iterable[int], actor: User) -> None:
@@ -150,7 +179,13 @@ def save_step(
         require_open_or_own_draft(application, actor)
         copy = working_copy(application, actor)
         had = working_answers(copy).document_ids
-        copy.changes.update(to_jsonable_python(changes or {}))
+        # Only what differs is kept, so that a page saved as it was cannot undo what comes in later.
+        given, unchanged = _keep_people(application.case, changes or {}, actor, now), answers_before(application)
+        copy.changes.update(to_jsonable_python(given))
+        answers = unchanged.changed(copy.changes)
+        copy.changes = {
+            name: value for name, value in copy.changes.items() if getattr(answers, name) != getattr(unchanged, name)
+        }
         copy.typed = (
             {**copy.typed, step: typed} if typed else {key: raw for key, raw in copy.typed.items() if key != step}
         )
@@ -160,6 +195,21 @@ def save_step(
         if case.opened_on is None and case.title != answers.title:
             case.title = answers.title
             case.save()
+
+
+def _keep_people(case: Case, changes: dict[str, Any], actor: User, now: datetime) -> dict[str, Any]:
+    """Puts any people on the case, and returns the other changes. A filed case's landowner is not changed here."""
+    roles = CONTACT_ROLES if case.opened_on else PEOPLE_ROLES
+    named = {role: Person.model_validate(changes[role]) for role in roles if role in changes}
+    rest = {name: value for name, value in changes.items() if name not in PEOPLE_ROLES}
+    if case.opened_on and rest.pop("owner_installs", False):
+        named[Party.Role.CONTRACTOR] = _people(case)["owner"]
+    shown = _people(case) if named else {}
+    for role, person in named.items():
+        if person != shown[role] and name_person(case, role, person, on=day_of(now)) and case.opened_on:
+            summary, was = f"{role.label}: {person.name or 'nobody'}", shown[role].name and f"Was: {shown[role]}"
+            record(case, "party_changed", summary, detail=was, actor=actor, now=now, shared=True)
+    return rest
 
 
 def ask_owner_to_sign(application: Application, *, email: str, actor: User, now: datetime) -> str:
@@ -172,8 +222,9 @@ def ask_owner_to_sign(application: Application, *, email: str, actor: User, now:
             raise Refused("This draft was discarded.")
         if (owner := case.owner) and owner.user:
             raise Refused(f"{owner.user.name} already has access, and can sign after signing in.")
-        details = {**working_answers(working_copy(application, actor)).owner.model_dump(), "email": email}
         owner, _ = case.parties.update_or_create(
-            role=Party.Role.OWNER, defaults=details, create_defaults={**details, "started_on": day_of(now)}
+            role=Party.Role.OWNER,
+            defaults={"email": email},
+            create_defaults={"email": email, "started_on": day_of(now)},
         )
         return invitations.invite(owner, actor=actor, now=now)

@@ -9,10 +9,11 @@ from cases.timeline import record
 from ordinance.review import Kind
 from permits.services.issuance import issue_if_ready
 from reviews.approval import Approval
-from reviews.models import Application, Decision, InformationRequest, ReviewPeriod
+from reviews.letters.receipts import answer_receipt, with_restart
+from reviews.models import Application, CommentRound, Decision, InformationRequest, ReviewPeriod
 from reviews.services import change_effects, comments, periods, shoreland
 from reviews.services.contributions import post_contribution
-from reviews.services.lapses import grant_permit
+from reviews.services.lapses import grant_permit, record_lapses
 
 EndedBy = ReviewPeriod.EndedBy
 
@@ -41,14 +42,20 @@ def take_effect(application: Application, letter: Letter, *, on: date, actor: Us
 def request_counts(
     application: Application, request: InformationRequest, *, on: date, actor: User, now: datetime
 ) -> None:
+    periods.require_in_time(application, on)
     request.told_on = on
     request.save()
-    if application.state == Application.State.IN_REVIEW:
-        periods.stop(application, on, EndedBy.REQUEST)
-        application.wait_for_information()
-        application.save()
+    case, restarted = application.case, periods.follow_requests(application)
     summary = f"Information requested from {request.agency or 'the applicant'}"
-    record(application.case, "requested", summary, actor=actor, now=now, on=on, shared=True)
+    record(case, "requested", summary, actor=actor, now=now, on=on, shared=True)
+    if answered := request.answered_on:
+        CommentRound.objects.filter(letter__request=request).update(replied_on=answered)
+        summary, detail = "The version received that day was the answer", with_restart("", application, restarted)
+        record(case, "answered", summary, detail=detail, actor=actor, now=now, on=answered, shared=True)
+        if restarted:
+            text = answer_receipt(application, answered, restarted=True)
+            issuing.issue(case, text, actor=actor, now=now)
+    record_lapses(case, now)
 
 
 def decision_counts(application: Application, decision: Decision, *, on: date, actor: User, now: datetime) -> None:

@@ -1,5 +1,6 @@
 """Filing an application, online or on paper, and withdrawing it."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date, datetime
@@ -7,7 +8,7 @@ from datetime import date, datetime
 from django.db import transaction
 
 from accounts.models import Role, User
-from accounts.refusals import Refused, require_text
+from accounts.refusals import NeedsConfirmation, Refused, require_text
 from cases.access import APPLICANT, APPLICANT_OR_DESK, DESK, is_party, working_on
 from cases.clock import day_of
 from cases.law import law
@@ -17,6 +18,7 @@ from cases.services import invitations, sites
 from cases.timeline import record, true_date
 from cases.words import listed, long_date
 from ordinance.review import Kind, is_between_clauses
+from reviews import slips
 from reviews.answers import Answers
 from reviews.assessment import assess
 from reviews.letters.common import authorities, facts_of, say, statement
@@ -60,9 +62,18 @@ def _owner_capacities(answers: Answers) -> tuple[str, ...]:
 
 
 def submit(
-    application: Application, *, signature: Signature, seen: str = "", actor: User, now: datetime
+    application: Application,
+    *,
+    signature: Signature,
+    seen: str = "",
+    confirmed: bool = False,
+    actor: User,
+    now: datetime,
 ) -> Application:
-    """Submitting twice files once. `seen` is the `drafts.fingerprint` of the answers that the signer was shown."""
+    """Submitting twice files once. `seen` is the `drafts.fingerprint` of the answers that the signer was shown.
+
+    With a form signed on paper, it is the code printed on that form.
+    """
     with acting_on(application, actor=actor, now=now, needs=APPLICANT) as application:
         if application.submission:
             return application
@@ -71,7 +82,8 @@ def submit(
         copy = drafts.working_copy(application, actor)
         if unfinished := unfinished_steps(copy):
             raise Refused(f"Finish these parts first: {listed(step.title for step in unfinished)}.")
-        if seen and seen != drafts.fingerprint(copy):
+        online = signature.method == Method.ONLINE
+        if online and seen and seen != drafts.fingerprint(copy):
             raise Refused("The answers changed after you opened this page. Check them again before you sign.")
         answers = drafts.working_answers(copy)
         if signature.method == Method.ONLINE:
@@ -82,10 +94,19 @@ def submit(
             raise Refused("Attach the form that the landowner signed.", field="forms")
         if signature.capacity not in allowed:
             raise Refused(f"The landowner must sign this application ({law().cite('signer')}).", field="capacity")
-        require_text(signature.signer, "Enter the full name of the person who signs.", field="signer")
+        slips.require_signature(signature.signer, "Enter the full name of the person who signs.")
+        if application.kind == Kind.TECHNICAL_EXEMPTION and (beyond := slips.beyond_an_exemption(answers.provisions)):
+            raise Refused(beyond)
         drafts.take_documents(application.case, (form.pk for form in signature.forms), actor)
-        online = signature.method == Method.ONLINE
+        if not online and re.sub(r"\D", "", seen) != drafts.form_code(copy):
+            raise Refused(
+                "That is not the code of the form as it is now. If the answers have changed since it was printed, "
+                "print it again for the landowner to sign.",
+                field="code",
+            )
         signed_on = true_date(None if online else signature.signed_on, now, field="signed_on")
+        if not confirmed and (doubt := slips.signed_long_ago(signed_on, day_of(now))):
+            raise NeedsConfirmation(doubt)
         signature = replace(signature, signed_on=signed_on, statement=statement_for(application))
         copy.delete()
         receive(application, answers, signature, on=day_of(now), confirmed=False, actor=actor, now=now)
@@ -106,7 +127,8 @@ def file_on_paper(
     """The clock runs from the true day of receipt, however incomplete the filing is."""
     drafts.require_offered(kind)
     received_on = true_date(received_on, now, field="received_on")
-    true_date(signature.signed_on, now, field="signed_on")
+    if signature.signed_on and true_date(signature.signed_on, now, field="signed_on") > received_on:
+        raise Refused("The form cannot have been signed after it came in.", field="signed_on")
     if case:
         settle(case, now)
     with transaction.atomic():

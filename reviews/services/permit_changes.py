@@ -22,6 +22,7 @@ from reviews.models.application import OPEN
 from reviews.services import change_effects, drafts, filing
 from reviews.services.lapses import settle
 from reviews.services.versions import Signature
+from reviews.slips import require_signature
 
 
 def pending(permit: Permit, kind: Kind) -> Application | None:
@@ -50,7 +51,7 @@ def apply_for(
         on = true_date(None if online else received_on, now, field="received_on", not_before=permit.approved_on)
         answers = drafts.answers_so_far(case).changed({"documents": {}, **request})
         require_text(answers.change, "Say what you are asking for.", field="change")
-        require_text(signer, "Enter the name of the person who signs.", field="signer")
+        require_signature(signer, "Enter the name of the person who signs.")
         if pending(permit, kind):
             raise Refused(f"A {kind.label.lower()} is already under review. Send changes to that one, or withdraw it.")
         _check(permit, kind, answers, day_of(now), online=online)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from datetime import date, datetime
 
-from django.db.models import Max
+from django.db.models import Q
 
 from accounts.models import User
 from accounts.refusals import Refused, require_text
@@ -17,15 +17,16 @@ from cases.words import listed, long_date
 from reviews.assessment import assess
 from reviews.design.record import design_changed
 from reviews.letters.common import authorities, comment_items, facts_of, say
-from reviews.letters.receipts import answer_receipt
-from reviews.models import Application, CommentRound, InformationRequest, Submission
-from reviews.services import agreements, comments, drafts, periods
+from reviews.letters.receipts import answer_receipt, with_restart
+from reviews.models import Application, Comment, CommentRound, InformationRequest, Submission
+from reviews.services import agreements, comments, drafts, pending, periods
 from reviews.services.acting import acting_on, require_open, require_undecided
 from reviews.services.effects import note_waiting
 from reviews.services.fees import assess_fee
 from reviews.services.lapses import record_lapses
 from reviews.services.staff_notices import tell_staff
 from reviews.services.versions import Signature, freeze
+from reviews.slips import asking_once
 from reviews.steps import steps_for
 
 
@@ -35,12 +36,13 @@ def ask_applicant(
     """The letter carries every open comment, and then `items`."""
     with acting_on(application, actor=actor, now=now, needs=REVIEWER) as application:
         require_undecided(application)
-        if not (asked := comments.gather(application, items, actor, only_new=True)):
-            raise Refused("Say what you need.", field="items")
+        asked = comments.gather(application, items, actor, letter="request")
+        if all(each.weight == Comment.Weight.RECOMMENDATION for each in asked):
+            raise Refused(f"Say what you need.{' A recommendation needs no answer.' if asked else ''}", field="items")
         text = say("request", **facts_of(application), remarks=remarks or None, comments=comment_items(asked))
         letter = issue(application.case, text, also=authorities(application), stops_clock=True, actor=actor, now=now)
         comments.put_in(letter, asked)
-        application.requests.create(letter=letter, text=remarks)
+        application.requests.create(letter=letter, text=remarks, version=application.filed.version)
         note_waiting(letter, actor=actor, now=now)
         return letter
 
@@ -54,14 +56,16 @@ def ask_agency(application: Application, *, agency: Recipient, question: str, ac
         text = say("agency_request", **facts_of(application), agency=agency.name, question=question)
         copies = [agency, *authorities(application)]
         letter = issue(application.case, text, also=copies, stops_clock=True, actor=actor, now=now)
-        application.requests.create(letter=letter, agency=agency.name, text=question)
+        application.requests.create(letter=letter, agency=agency.name, text=question, version=application.filed.version)
         note_waiting(letter, actor=actor, now=now)
         return letter
 
 
 def rounds_to_answer(application: Application) -> list[CommentRound]:
     rounds = CommentRound.objects.filter(letter__request__in=application.open_requests())
-    return list(rounds.select_related("comment__document").order_by("comment__number"))
+    found = rounds.select_related("comment__document", "letter__request").order_by("comment__number", "pk")
+    # A comment that was carried into a second request is answered once.
+    return list({each.comment_id: each for each in found.defer("letter__html", "letter__content")}.values())
 
 
 def answer(
@@ -70,6 +74,7 @@ def answer(
     replies: Mapping[int, str] | None = None,
     note: str = "",
     on: date | None = None,
+    seen: str = "",
     confirmed: bool = False,
     actor: User,
     now: datetime,
@@ -77,15 +82,22 @@ def answer(
     """Sends in the working copy as a new version, with `replies` by comment number.
 
     It answers every request open to the applicant. If none is, the clock runs on as before.
+    `seen` is the `pending.fingerprint` of the changes that the sender was shown.
     """
     with acting_on(application, actor=actor, now=now, needs=APPLICANT_OR_DESK) as application:
         require_open(application)
         case, copy, replies = application.case, drafts.working_copy(application, actor), replies or {}
-        asked = application.open_requests().filter(agency="")
-        earliest = asked.aggregate(day=Max("told_on"))["day"] or application.filed.received_on
-        on = true_date(on if copy.by_staff else None, now, not_before=earliest)
+        on = true_date(on if copy.by_staff else None, now, not_before=application.received_on)
+        open_then = Q(told_on__lte=on) & (Q(answered_on=None) | Q(answered_on__gt=on))
+        asked, doubts = application.requests.filter(open_then, agency=""), _doubts_about(on, application)
         found = assess(application, drafts.working_answers(copy))
-        answers, rounds = found.answers, rounds_to_answer(application)
+        answers = found.answers
+        rounds = [each for each in rounds_to_answer(application) if (each.letter.request.told_on or on) <= on]
+        if seen and seen != pending.fingerprint(pending.changes_in(copy)):
+            raise Refused("Someone changed the application after you opened this page. Check the changes first.")
+        filed = application.filed.answers.documents
+        if removed := [each.entry.title.lower() for each in found.missing_documents if filed.get(each.kind)]:
+            raise Refused(f"The application must have its {listed(removed)}. Keep the file, or attach a new one.")
         if unfinished := [step.title for step in steps_for(found) if step.key in copy.typed]:
             raise Refused(f"A change that you started is not finished. Open: {listed(unfinished)}.")
         awaited = {each.comment.number for each in rounds}
@@ -93,7 +105,7 @@ def answer(
         note = "\n".join([note, *_not_yet_said(application, unawaited)]).strip()
         repeated = not asked.exists() and note == application.filed.note
         replied = any(reply.strip() for number, reply in replies.items() if number in awaited)
-        changed = answers != application.filed.answers or (not copy.by_staff and design_changed(application))
+        changed = found.to_file != application.filed.answers or (not copy.by_staff and design_changed(application))
         if not changed and (repeated or not note) and not replied:
             raise Refused("Nothing has changed. Write an answer or attach a document.")
 
@@ -104,10 +116,13 @@ def answer(
         method = Submission.Method.PAPER if copy.by_staff else Submission.Method.ONLINE
         version = freeze(application, answers, Signature(method), note=note, on=on, actor=actor, now=now).version
         application.working_copies.filter(by_staff=copy.by_staff).delete()
-        restarted = was_asked and _restart_if_all_answered(application, now, confirmed=confirmed)
+        restarted = was_asked and periods.follow_requests(application)
+        with asking_once(doubts, confirmed=confirmed):
+            if was_asked:
+                periods.confirm_if_past(application, day_of(now), confirmed=confirmed)
         how = f" on paper, keyed in by {actor.name}" if copy.by_staff else ""
         summary = f"{'Answer' if was_asked else 'Changes'} received{how} (version {version})"
-        detail = _with_restart(note, application, restarted)
+        detail = with_restart(note, application, restarted)
         record(case, "answered", summary, detail=detail, actor=actor, now=now, on=on, shared=True)
         assess_fee(application, now)
         agreements.take_up(application, now)
@@ -125,6 +140,15 @@ def answer(
         )
         record_lapses(case, now)
         return letter
+
+
+def _doubts_about(on: date, application: Application) -> list[str]:
+    """For paper that is keyed in after later things were."""
+    later = application.open_requests().filter(agency="", told_on__gt=on).values_list("told_on", flat=True)
+    doubts = [f"That is before our request of {long_date(day)}, so it does not answer it." for day in later if day]
+    if on < (latest := application.filed).received_on:
+        doubts.append(f"That is before version {latest.version} came in, yet this will be the version under review.")
+    return doubts
 
 
 def _not_yet_said(application: Application, replies: Mapping[int, str]) -> list[str]:
@@ -150,8 +174,9 @@ def record_agency_answer(
             raise Refused("That request is not waiting for an answer.")
         case, on = application.case, true_date(on, now, not_before=current.told_on)
         waiting.update(answered_on=on)
-        restarted = _restart_if_all_answered(application, now, confirmed=confirmed)
-        detail = _with_restart(note, application, restarted)
+        restarted = periods.follow_requests(application)
+        periods.confirm_if_past(application, day_of(now), confirmed=confirmed)
+        detail = with_restart(note, application, restarted)
         summary = f"{request.agency} answered"
         record(case, "answered", summary, detail=detail, documents=documents, actor=actor, now=now, on=on, shared=True)
         text = answer_receipt(application, on, restarted=restarted, agency=request.agency)
@@ -159,18 +184,3 @@ def record_agency_answer(
         tell_staff(application, "agency_answer_notice", now=now, but=actor, agency=request.agency, restarted=restarted)
         record_lapses(case, now)
         return letter
-
-
-def _restart_if_all_answered(application: Application, now: datetime, *, confirmed: bool) -> bool:
-    if application.open_requests().exists():
-        return False
-    application.restart()
-    last_answer = application.requests.aggregate(day=Max("answered_on"))["day"]
-    periods.start(application, last_answer, assess(application).review_length)
-    periods.confirm_if_past(application, day_of(now), confirmed=confirmed)
-    return True
-
-
-def _with_restart(note: str, application: Application, restarted: bool) -> str:
-    restart = f"A new review period started. Review due {long_date(application.clock.due_on)}."
-    return f"{note}\n{restart}".strip() if restarted else note

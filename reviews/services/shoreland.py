@@ -8,6 +8,7 @@ from cases.law import law
 from cases.words import listed
 from ordinance.shoreland import Outcome
 from permits.services import shoreland as permits
+from reviews import slips
 from reviews.approval import Approval
 from reviews.assessment import assess
 from reviews.models import Application, Decision
@@ -19,6 +20,8 @@ def check(application: Application, approval: Approval) -> None:
     found = assess(application)
     if not (finding := found.scope.shoreland):
         raise Refused("The application needs the lot's area and surfaces first.")
+    if impossible := slips.over_the_lot(found.answers):
+        raise Refused(impossible)
     if finding.outcome is Outcome.NOT_APPLICABLE:
         raise Refused(
             "The shoreland limits do not reach this lot, so it needs no permit. Ask the applicant to withdraw."

@@ -9,10 +9,11 @@ from cases import files
 from cases.models import Audience, Case, Document, Party
 from cases.services.maps import set_pin
 from cases.services.sites import set_tax_keys
-from reviews.answers import CONTACT_ROLES, Answers, Person
+from reviews.answers import CONTACT_ROLES, Answers
 from reviews.assessment import assess
 from reviews.design.record import freeze_design
 from reviews.models import Application, Submission
+from reviews.services.people import name_person
 from reviews.steps import summary_of
 
 
@@ -41,7 +42,7 @@ def freeze(
         Case.objects.select_for_update().filter(number=answers.subdivision).first()
     case, earlier, found = application.case, application.submission, assess(application, answers)
     titles = {each.kind: each.entry.title for each in found.submittals}
-    answers = found.answers
+    answers = found.to_file
     last_filed = Submission.objects.filter(application__case=case).order_by("pk").last()
     submission = application.submissions.create(
         version=earlier.version + 1 if earlier else 1,
@@ -98,19 +99,5 @@ def describe_case(case: Case, answers: Answers, on: date) -> None:
             role=Party.Role.OWNER, ended_on=None, defaults=details, create_defaults={**details, "started_on": on}
         )
     for role in CONTACT_ROLES:
-        _name_party(case, role, getattr(answers, role), on)
-
-
-def _name_party(case: Case, role: Party.Role, person: Person, on: date) -> None:
-    """An application can name people, but only the landowner takes anyone's online access away."""
-    if not person.name:
-        return
-    in_role = case.parties.filter(role=role, ended_on=None)
-    same = [
-        party.pk
-        for party in in_role
-        if party.name.casefold() == person.name.casefold() or (person.email and party.email == person.email)
-    ]
-    in_role.filter(user=None).exclude(pk__in=same).update(ended_on=on)
-    if not in_role.filter(pk__in=same).update(**person.model_dump()):
-        case.parties.create(role=role, started_on=on, **person.model_dump())
+        if (person := getattr(answers, role)).name:
+            name_person(case, role, person, on=on)

@@ -46,6 +46,8 @@ def test_a_subdivision_from_preliminary_letter_to_permit(village, visit):
     mark_the_checklist_by_keyboard(reviewer)
     follow(reviewer, "Review")
     follow(reviewer, "Certify compliance")
+    see(reviewer, "No maintenance agreement has been approved.")
+    reviewer.get_by_label("I understand. Go ahead.").check()
     send_letter(reviewer, "Send the letter", saying="Final plat of April 2")
 
     village.submit(village.draft(case=case, start_on="2027-06-01", finish_on="2028-06-01", contractor=CONTRACTOR))
@@ -55,6 +57,7 @@ def test_a_subdivision_from_preliminary_letter_to_permit(village, visit):
     press(reviewer, re.compile("^Close comment"))
     see(reviewer, "Closed")
     approve(reviewer, expires="6/30/2028")
+    reviewer.get_by_label("I understand. Go ahead.").check()
     send_letter(reviewer, "Send the letter", saying="June 30, 2028")
 
     owner.reload()

@@ -251,3 +251,21 @@ def test_new_figures_alone_are_a_change_worth_sending(village, filed):
     enter(village, filed, two_points("5.875"))
     requests.answer(filed, **village.by(village.owner))
     assert missed(fresh(filed)) == []
+
+
+def test_our_own_flows_that_fail_the_standard_are_a_finding_that_can_become_a_comment(village, page):
+    basins = [{**each, "drains_to": "Creek"} for each in with_pond()["basins"]]  # Paved, and with no pond.
+    filed = filed_with(village, {"basins": basins, "peaks": [peaks("Creek", (4, 5, 12, 30), (2, 3, 8, 20))]})
+    assert len(missed(filed)) == 4
+    assert "10-year peak flow, by our calculation" in page(village.reviewer, filed)
+    key = "peaks/creek/10-year peak flow, by our calculation"
+    assert design_review.comment_on(filed, key, **village.by(village.reviewer)).section == "195-10D(1)(a)"
+
+
+def test_a_comment_on_a_miss_since_accepted_does_not_print(village, filed):
+    drafted = design_review.comment_on(filed, SOUTH_10_YEAR, **village.by(village.reviewer))
+    accept(village, filed)
+    design_review.take_back(filed, SOUTH_10_YEAR, **village.by(village.reviewer))
+    assert not fresh(drafted).closed
+    accept(village, filed)
+    assert "Revise the design" not in words(approve(village, filed))

@@ -8,6 +8,7 @@ import pytest
 from cases.models import Case, Mail, Party
 from ordinance.review import ON_THE_CLOCK, Kind
 from reviews.models import Application
+from reviews.services import drafts
 from tests.portal.visitor import Visitor, pdf
 from tests.reviews.support import bring_in, change, disapprove, letter_of, mail_to, march, printed
 from tests.village import OWNER, PASSWORD, fresh
@@ -215,7 +216,9 @@ def test_an_engineer_uploads_the_form_that_the_landowner_signed(village):
     assert engineer.open(draft, "form.pdf").body.startswith(b"%PDF-")
     page = engineer.open(draft, "signed-form/")
     assert "Attach a file" in page.send(signed_on="3/1/2027").problems
-    page = page.send(forms_files=pdf("signed.pdf"), signed_on="3/2/2027")
+    page = page.send(
+        forms_files=pdf("signed.pdf"), code=drafts.form_code(drafts.working_copy(draft, user)), signed_on="3/2/2027"
+    )
     assert "in the future" in page.problems
     page.save(signed_on="2/26/2027")
     filed = fresh(draft).filed

@@ -52,9 +52,9 @@ def test_a_permit_is_approved_with_its_terms(village, reviewer):
     application = village.file(**TWO_ACRES)
     page = reviewer.open(application, "approve/").send(assurance="required", conditions="Keep off the wetland.")
     assert "Enter the amount" in page.problems
-    page = page.send(assurance_cents="$12,500.00", estimate_cents="12,500", expires_on="1/1/2027")
+    page = page.send(confirmed=True, assurance_cents="$12,500.00", estimate_cents="12,500", expires_on="1/1/2027")
     assert "Permit expires" in page.problems
-    page.send_letter(expires_on="3/4/2028", standard=[standard.pk])
+    page.send_letter(confirmed=True, expires_on="3/4/2028", standard=[standard.pk])
     permit = fresh(application).permit
     assert (permit.state, permit.assurance_cents, permit.expires_on.isoformat()) == ("approved", 1250000, "2028-03-04")
     assert permit.special_conditions == ["Keep off the wetland.", "Sweep the road daily."]
@@ -188,6 +188,7 @@ def test_either_side_records_a_withdrawal(village, owner, clerk):
 
 
 def test_staff_see_that_a_disapproval_did_not_go_and_it_goes_once_later(village, reviewer, mail_server):
+    village.mail_waits = True
     village.configure(**mail_server.settings)
     application = village.file()
     postman.send_mail(village.now)
@@ -205,6 +206,7 @@ def test_staff_see_that_a_disapproval_did_not_go_and_it_goes_once_later(village,
 
 
 def test_mail_that_keeps_failing_goes_on_paper(village, clerk):
+    village.mail_waits = True
     village.file()
     mail = mail_to(village.owner)[0]
     Mail.objects.filter(pk=mail.pk).update(error="No such user")

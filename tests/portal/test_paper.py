@@ -31,7 +31,7 @@ BY_KIND = {
 @pytest.mark.parametrize("kind", ON_THE_CLOCK)
 def test_each_kind_is_keyed_in_on_a_new_case_and_on_an_existing_one(village, clerk, kind):
     typed, slots = BY_KIND[kind]
-    existing = village.file().case
+    existing = village.file(Kind.CERTIFICATION if kind is Kind.PERMIT else Kind.PERMIT).case
     for page, known in ((clerk.open("/office/paper/"), FORM), (clerk.open(existing, "paper/"), {})):
         scans = {f"documents_{slot}_files": pdf(f"{slot}.pdf") for slot in slots}
         review = page.save(kind=kind.value, **{**known, **typed}, **scans)
@@ -52,11 +52,6 @@ def test_a_form_stamped_april_5_is_due_april_19_and_its_letters_print(village, c
     assert "keyed in by Carl Clerk" in clerk.open(application.case)
     printed = pages(clerk.open("/office/to-print/").send("print").body)
     assert "April 19, 2027" in " ".join(" ".join(each.extract_text() for each in printed).split())
-
-
-def test_a_form_that_gives_no_area_goes_in_with_the_shorter_period(village, clerk):
-    review = clerk.open("/office/paper/").save(**{**FORM, "disturbed_sq_ft": "0"})
-    assert due(Application.objects.get()) == march(15) and "If they are wrong, correct the area" in review
 
 
 def test_three_pdfs_survive_abc_as_the_area(village, clerk):

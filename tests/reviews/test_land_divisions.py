@@ -81,7 +81,12 @@ def test_a_waived_plan_is_no_longer_missing_but_the_permit_still_needs_its_own(v
     assert "we waived" in words(approve(village, application))
     permit = drafts.start_next(application.case, Kind.PERMIT, **village.by(village.owner))
     found = assess(permit, drafts.working_answers(drafts.working_copy(permit, village.owner)))
-    assert [each.kind for each in found.missing_documents] == ["erosion_plan", "stormwater_plan"]
+    assert [each.kind for each in found.missing_documents] == [
+        "site_map",
+        "erosion_plan",
+        "stormwater_plan",
+        "maintenance_agreement",
+    ]
 
 
 def test_only_the_two_preliminary_plans_can_be_waived_or_left_out_on_request(village, plat):

@@ -93,7 +93,10 @@ def test_a_preparer_files_with_the_form_that_the_owner_signed(village, engineer,
     with refused("Attach the form"):
         sign(village, prepared, engineer, "Landowner", **form)
 
-    application = sign(village, prepared, engineer, "Landowner", **form, forms=[village.upload("signed.pdf", engineer)])
+    code = drafts.form_code(drafts.working_copy(prepared, engineer))
+    application = sign(
+        village, prepared, engineer, "Landowner", seen=code, **form, forms=[village.upload("signed.pdf", engineer)]
+    )
 
     assert (application.received_on, application.filed.signed_forms.get().name) == (march(1), "signed.pdf")
     ask(village, application)
@@ -140,7 +143,7 @@ def test_an_unsigned_paper_form_does_not_let_a_representative_sign(village, engi
 def test_the_forms_to_print_have_the_answers_and_a_place_to_sign(village, engineer, prepared):
     found = assess(prepared, drafts.working_answers(drafts.working_copy(prepared, engineer)))
 
-    filled, blank = handouts.form_to_sign(found, filing.statement_for(prepared)), handouts.blank_form()
+    filled, blank = handouts.form_to_sign(found, filing.statement_for(prepared), "123456"), handouts.blank_form()
 
     assert "3,200 sq ft" in str(filled.blocks)
     for form in (filled, blank):

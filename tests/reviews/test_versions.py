@@ -101,14 +101,14 @@ def test_an_invalid_entry_is_kept_as_typed_with_the_files_and_blocks_filing(vill
     assert village.submit(draft).filed.documents.get().name == "sketch.pdf"
 
 
-def test_a_later_application_starts_from_the_earlier_ones_answers_and_documents(village):
+def test_a_later_application_starts_from_the_earlier_ones_answers(village):
     preliminary = village.file(Kind.PRELIMINARY_LETTER, **SUBDIVISION)
 
     draft = start_next(village, preliminary.case)
 
     answers = prefilled(village, draft)
     assert (answers.title, answers.disturbed_sq_ft, answers.engineer.name) == ("Sample Ridge", 435600, "Edna Engineer")
-    assert answers.documents["site_map"] == preliminary.filed.answers.documents["site_map"]
+    assert "site_map" not in answers.documents
     assert start_next(village, preliminary.case) == draft
     assert "preliminary_erosion_plan.pdf" not in [d.name for d in village.file(case=draft.case).filed.documents.all()]
 

@@ -108,6 +108,7 @@ ROUTES = [
     Route("version", ON_CASE, APPLICATION, "1"),
     Route("approved_plans", ON_CASE, "{approved.pk}"),
     Route("step", APPLICANT | DESK, APPLICATION, "site"),
+    Route("drop_change", APPLICANT | DESK, APPLICATION, "site"),
     *each(APPLICANT, "submitted refile", APPLICATION),
     *each(APPLICANT | DESK, "answer withdraw", APPLICATION),
     *each(STAFF, "assign comments marks", APPLICATION),
