@@ -3,6 +3,7 @@
 import hashlib
 import json
 import secrets
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
@@ -42,6 +43,7 @@ class Page:
     too_late: str = ""  # Why it would be refused, said before anyone fills in the form.
     template: str = "action.html"
     context: dict[str, Any] = field(default_factory=dict)
+    watch: Callable[[], list[str]] | None = None  # Sentences about the record. The preview shows how they change.
 
 
 @dataclass(frozen=True)
@@ -100,10 +102,13 @@ def _attempt(request: HttpRequest, page: Page, form: Form, service: Service) -> 
             return redirect(sent.led_to)
         letters = Letter.objects.filter(case=form.case) if form.case else Letter.objects.none()
         before = letters.aggregate(last=Max("pk"))["last"] or 0
+        was = Counter(page.watch() if page.watch else ())
         result = service(dict(form.cleaned_data))
+        now = Counter(page.watch() if page.watch else ())
+        effects = {"gained": list(now - was), "lost": list(was - now)}
         made = [Preview(letter, list(letter.deliveries.all())) for letter in letters.filter(pk__gt=before)]
-        digest = _fingerprint([each.letter.content for each in made])
-        previewing = page.preview and made and request.POST.get("previewed") != digest
+        digest = _fingerprint([each.letter.content for each in made], effects)
+        previewing = page.preview and (made or page.watch) and request.POST.get("previewed") != digest
         if previewing:
             transaction.set_rollback(True)
         else:
@@ -116,7 +121,7 @@ def _attempt(request: HttpRequest, page: Page, form: Form, service: Service) -> 
             (name, value) for name, values in typed_in(form.data).items() if name not in _CONTROLS for value in values
         ]
         context = {"page": page, "case": form.case, "previews": made, "digest": digest, "carried": carried}
-        return render(request, "preview.html", {**context, "changed": "previewed" in request.POST})
+        return render(request, "preview.html", {**context, **effects, "changed": "previewed" in request.POST})
     _report(request, page, made)
     tell_of_merge(request, form)
     return redirect(sent.led_to)

@@ -220,6 +220,7 @@ urlpatterns = [
     path("", include("portal.records.urls")),
     path("", include("portal.finding.urls")),
     path("", include("portal.today.urls")),
+    path("", include("portal.corrections.urls")),
     path("office/", include(_office)),
     path("settings/", include(_settings)),
 ]

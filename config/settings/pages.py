@@ -15,7 +15,12 @@ TEMPLATES = [
                 "portal.context.page_frame",
             ],
             "loaders": [("config.template_loader.CachedLoader", _LOADERS)],
-            "builtins": ["django.templatetags.static", "portal.templatetags.stormdesk", "portal.templatetags.areas"],
+            "builtins": [
+                "django.templatetags.static",
+                "portal.templatetags.stormdesk",
+                "portal.templatetags.areas",
+                "portal.templatetags.corrections",
+            ],
         },
     }
 ]

@@ -21,6 +21,7 @@ from tests.village import fresh
 def restore(village):
     village.go_to(date(2027, 3, 2))
     village.configure(held_since=village.now)
+    village.mail_waits = True
     village.go_to(date(2027, 3, 23))
 
 
@@ -40,7 +41,7 @@ def test_nothing_lapses_expires_or_is_sent_until_the_release_and_then_all_does(v
     village.configure(**mail_server.settings)
     permit, application = village.approve_permit(village.file(), expires_on=date(2027, 3, 20)), village.file()
     restore(village)
-    waiting = Mail.objects.count()
+    waiting = Mail.objects.filter(state="queued").count()
 
     assert (tasks.sweep(), tasks.drain_outbox()) == (0, 0)
     with pytest.raises(CommandError, match="until an administrator releases it"):
@@ -50,7 +51,7 @@ def test_nothing_lapses_expires_or_is_sent_until_the_release_and_then_all_does(v
         assert "bringing our records up to date" in client.get(case.get_absolute_url()).text
     assert (fresh(application).state, fresh(permit).state) == ("in_review", "active")
     assert Application.objects.as_of(village.now.date()).get(pk=application.pk).standing == "in_review"
-    assert (Mail.objects.count(), mail_server.received) == (waiting, [])
+    assert (Mail.objects.filter(state="queued").count(), mail_server.received) == (waiting, [])
     assert not tasks.sweep_is_older_than(tasks.STALLED_AFTER)
 
     release(village, application)
@@ -131,7 +132,16 @@ def test_only_an_administrator_who_has_seen_every_lapse_releases_and_only_once(v
         release(village, application)
 
 
+def test_a_decision_whose_email_had_gone_after_the_backup_counts_from_the_backups_day(village):
+    application, village.mail_waits = village.file(), True
+    letter = decisions.disapprove(application, reasons=["No fence."], **village.by(village.reviewer))
+    restore(village)
+    release(village, application, already_went=[letter.mail.get().pk])
+    assert (fresh(application).state, fresh(application).decided_on) == ("disapproved", date(2027, 3, 2))
+
+
 def test_only_mail_from_before_the_backup_can_be_said_to_have_gone(village):
+    village.mail_waits = True
     before = village.file().case.mail.first()
     restore(village)
     after = village.file().case.mail.first()

@@ -76,8 +76,12 @@ def test_a_letters_pdf_cannot_be_opened_as_a_document_by_a_visitor(village):
     assert not access.can_open_document(AnonymousUser(), pdf_of(village.file().case.letters.get()))
 
 
-def test_a_decision_in_the_print_tray_is_seen_only_by_staff(village):
+def test_a_decision_that_was_taken_back_unsent_is_seen_only_by_staff(village):
     village.configure(mail_tested=False)
-    letter = fresh(decisions.disapprove(village.file(), reasons=["No fence."], **village.by(village.reviewer)))
+    application = village.file()
+    letter = decisions.disapprove(application, reasons=["No fence."], **village.by(village.reviewer))
+    assert access.can_open_letter(village.owner, letter)
+    decisions.take_back(application, letter, **village.by(village.reviewer))
+    letter = fresh(letter)
     assert access.can_open_letter(village.clerk, letter)
     assert not access.can_open_letter(village.owner, letter)

@@ -126,7 +126,7 @@ def test_a_change_of_details_keeps_the_old_ones_on_the_timeline(village, case):
 
 
 def test_removal_ends_access_and_queued_mail_at_once(village, case, edna):
-    party = join(village, case, edna)
+    party, village.mail_waits = join(village, case, edna), True
     letter, document = invoice(village, case), case.documents.first()
     assert waiting_for(edna.email) and access.can_open_document(edna, document)
 
@@ -143,6 +143,7 @@ def test_removal_ends_every_role_on_that_case_and_none_on_another(village, case,
     party, other = join(village, case, edna), village.file().case
     case.parties.create(role="inspector", name=edna.name, user=edna, started_on=date(2027, 3, 1))
     join(village, other, edna)
+    village.mail_waits = True
     invoice(village, other)
 
     parties.remove(party, **village.by(village.owner))

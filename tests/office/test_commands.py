@@ -10,6 +10,7 @@ from cases.models import Office
 from cases.models.office import WrongMode
 from config import data_folder
 from office import postman, tasks
+from office.models import JobRun
 from office.services import configuration
 from tests.cases.steps import at_once
 from tests.village import fresh
@@ -23,7 +24,10 @@ def sweep():
 
 def test_the_sweep_records_a_lapse_and_sends_its_mail_once(village, mail_server):
     village.configure(**mail_server.settings)
+    village.mail_waits = True
     application = village.file()
+    sweep()
+    JobRun.objects.all().delete()
     village.go_to(date(2027, 3, 23))
     assert tasks.sweep_is_older_than(tasks.STALLED_AFTER)
 

@@ -91,6 +91,8 @@ ROUTES = [
     *each(OWNER | DESK, "invite_party replace_party remove_party", "{representative.pk}"),
     Route("reverse_entry", DESK, "{entry.pk}"),
     Route("lift_hold", DESK, "{hold.pk}"),
+    Route("records_to_correct", STAFF, "{case.number}"),
+    Route("correct", DESK, "site", "{case.pk}"),
     # Files and letters
     Route("document", ON_CASE, "{filed_document.pk}"),
     Route("document", STAFF, "{private_document.pk}"),

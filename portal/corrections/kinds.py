@@ -1,0 +1,77 @@
+"""What each kind of record offers under "Correct this". An area declares its own in `corrections.py`."""
+
+import pkgutil
+from collections.abc import Iterable
+from functools import cache
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Any, ClassVar, Generic, TypeVar
+
+from django.db.models import Model
+from django.http import HttpRequest
+from django.urls import reverse
+
+import portal
+from accounts.models import User
+from cases.access import DESK, Who
+from cases.models import Case
+from portal.forms.base import Form
+from portal.rules import By
+
+Row = TypeVar("Row", bound=Model)
+
+
+class Correction(Generic[Row]):
+    """The page adds the reason, previews the effects and asks before it acts. `apply` and `strike` call services."""
+
+    model: type[Row]
+    slug: ClassVar[str]  # In the address.
+    needs: ClassVar[Who] = DESK
+    mistake: ClassVar[str] = ""  # What striking it does, if it can be struck as entered by mistake.
+
+    def title(self, row: Row) -> str:
+        """Tells it from the others on its case, such as "Payment of $150.00 on March 3, 2027"."""
+        raise NotImplementedError
+
+    def on_case(self, case: Case) -> Iterable[Row]:
+        return self.model._default_manager.filter(case=case)
+
+    def case_of(self, row: Row) -> Case | None:
+        return row.case  # type: ignore[attr-defined]
+
+    def is_offered(self, row: Row, user: User) -> bool:
+        """Not once it is struck, nor to someone who may not see it."""
+        return True
+
+    def form(self, request: HttpRequest, row: Row) -> Form | None:
+        """Filled in with what is on record. None if it can only be struck."""
+        return None
+
+    def apply(self, row: Row, data: dict[str, Any], *, reason: str, confirmed: bool, by: By) -> None:
+        raise NotImplementedError
+
+    def strike(self, row: Row, *, reason: str, confirmed: bool, by: By) -> None:
+        raise NotImplementedError
+
+    def back(self, row: Row) -> str:
+        case = self.case_of(row)
+        return case.get_absolute_url() if case else "/office/"
+
+    def allows(self, row: Row, user: User) -> bool:
+        case = self.case_of(row)
+        return (self.needs.allows(user, case) if case else user.holds(*self.needs.staff)) and self.is_offered(row, user)
+
+    def path(self, row: Row) -> str:
+        return reverse("correct", args=[self.slug, row.pk])
+
+
+@cache
+def corrections() -> dict[str, Correction[Any]]:
+    for area in pkgutil.iter_modules(portal.__path__):
+        if area.ispkg and find_spec(name := f"portal.{area.name}.corrections"):
+            import_module(name)
+    return {kind.slug: kind() for kind in _declared(Correction) if hasattr(kind, "slug")}
+
+
+def _declared(kind: type[Correction[Any]]) -> list[type[Correction[Any]]]:
+    return [each for child in kind.__subclasses__() for each in (child, *_declared(child))]
