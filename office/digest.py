@@ -1,32 +1,37 @@
 """The morning digest: one email a day to each member of staff for whom something is waiting."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import datetime, time
+from datetime import date, datetime, time
 from pathlib import Path
 
-from django.conf import settings
 from django.db import transaction
 from django.db.models import QuerySet
+from django.urls import reverse
 from django.utils import timezone
-from django.utils.module_loading import import_string
 
 from accounts.models import Role, User
 from cases import clock, outbox
+from cases.access import DESK
 from cases.calendar import office_calendar
 from cases.letters.wording import Wording, item, plain_text
 from cases.models.office import Office, Subscription
-from cases.words import count
+from cases.words import count, date_and_time, long_date, sentence
+from office import postman
+from office.services.calendar import pending_moves
 from office.services.subscriptions import digest_key
+from office.standing.agenda import Agenda, Which
+from office.standing.tasks import Task
 
 say = Wording(Path(__file__).with_suffix(".toml"))
 NOT_BEFORE = time(6)
+MOST_ROWS = 50
 
 
 @dataclass(frozen=True)
 class Line:
     text: str
     path: str
-    needs_action: bool = True  # Otherwise it goes along with the rest, but is no reason to write.
 
 
 def readers_due(now: datetime) -> list[User]:
@@ -40,8 +45,13 @@ def readers_due(now: datetime) -> list[User]:
 
 
 def gather_for(user: User, now: datetime) -> None:
-    sections: dict[str, list[Line]] = import_string(settings.DIGEST_GATHERER)(user, now)
-    waiting, today = sum(line.needs_action for lines in sections.values() for line in lines), clock.day_of(now)
+    agenda, today = Agenda(user, now), clock.day_of(now)
+    alarms, counts = list(_alarms(user, today)), agenda.counts()
+    waiting = len(alarms) + counts[Which.MINE]
+    sections = {
+        "For you": [*alarms, *_lines(agenda, Which.MINE, counts[Which.MINE], now)],
+        "Coming up": list(_lines(agenda, Which.COMING, counts[Which.COMING], now)),
+    }
     with transaction.atomic():
         if not _not_gathered(now).filter(user=user).update(gathered_on=today) or not waiting:
             return
@@ -49,12 +59,37 @@ def gather_for(user: User, now: datetime) -> None:
         listing = [
             {"type": "items", "heading": title, "items": [_item(line, office) for line in lines]}
             for title, lines in sections.items()
+            if lines
         ]
         link = office.link("/office/reminders/")
         text = say("morning_digest", day=today, things=count(waiting, "thing"), link=link)
         opening, *closing = text.blocks
         body, key = plain_text([opening, *listing, *closing]), f"{digest_key(user)}{today}"
         outbox.queue(user.email, text.title, body, now=now, key=key, user=user, for_staff=True, true_through=today)
+
+
+def _alarms(user: User, today: date) -> Iterator[Line]:
+    if user.holds(Role.ADMINISTRATOR, *DESK.staff):
+        if failed := postman.failed_for(user).count():
+            yield Line(f"{count(failed, 'email')} did not go.", reverse("failed_mail"))
+        if moves := len(pending_moves(today, user)):
+            yield Line(f"{count(moves, 'deadline')} would move with the calendar.", reverse("calendar_moves"))
+
+
+def _lines(agenda: Agenda, which: Which, total: int, now: datetime) -> Iterator[Line]:
+    rows = agenda.rows(which, MOST_ROWS)
+    for row in rows:
+        first, name = row.tasks[0].task, f"{row.case.number} {row.title}" if row.case else row.title
+        path = first.path if agenda.is_mine(first) or not row.case else row.case.get_absolute_url()
+        yield Line(f"{name}: {' '.join(_words(each.task, now) for each in row.tasks)}", path)
+    if total > len(rows):
+        yield Line(f"And {total - len(rows)} more.", f"/?list={which}")
+
+
+def _words(task: Task, now: datetime) -> str:
+    when = date_and_time(task.due_at) if task.due_at else long_date(task.due_on) if task.due_on else ""
+    due = when and sentence(f"{'Was due' if task.is_overdue(now) else 'Due'} {when}")
+    return f"{sentence(task.text)} {due} {task.silence}"
 
 
 def _not_gathered(now: datetime) -> QuerySet[Subscription]:

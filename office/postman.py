@@ -11,8 +11,9 @@ from django.db import InterfaceError, OperationalError, connection, transaction
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
+from accounts.models import User
 from cases import files, outbox
-from cases.access import STAFF, is_party, locked
+from cases.access import STAFF, is_party, locked, not_own_case
 from cases.changes import one_change
 from cases.clock import day_of
 from cases.letters import routing
@@ -34,6 +35,10 @@ def queued() -> QuerySet[Mail]:
 
 def failed() -> QuerySet[Mail]:
     return queued().exclude(error="")
+
+
+def failed_for(user: User) -> QuerySet[Mail]:
+    return failed().filter(Q(case=None) | not_own_case(user))
 
 
 def send_mail(now: datetime) -> int:

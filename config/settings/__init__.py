@@ -45,4 +45,3 @@ MIDDLEWARE = [
 ]
 
 ROOT_URLCONF = "config.urls"
-DIGEST_GATHERER = "portal.today.digest.sections_for"

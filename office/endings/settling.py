@@ -31,6 +31,7 @@ class Refuse:
 Rule = Close | Keep | Refuse
 # By kind, or by subject, such as "letters", for its kinds that are not named. A function chooses for each task.
 Rules = Mapping[TaskKind | str, Rule | Callable[[Task], Rule]]
+_ALWAYS: Rules = {"reminders": Keep()}  # A note to oneself never stands in the way of an ending.
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ def foresee(case: Case, now: datetime, rules: Rules, *, among: Callable[[Task], 
     """What `settle` would do, for the page that asks. A task that has no rule is a reason to refuse."""
     found = Settlement([], [], [])
     for task in filter(among, standing_of(case, now).for_staff().tasks):
-        rule = rules.get(task.kind) or rules.get(task.kind.subject) or Refuse()
+        rule = rules.get(task.kind) or {**_ALWAYS, **rules}.get(task.kind.subject) or Refuse()
         match rule(task) if callable(rule) else rule:
             case Close() as close:
                 found.closing.append((task, close))
@@ -77,4 +78,4 @@ def settle(case: Case, now: datetime, rules: Rules, *, among: Callable[[Task], b
 
 def without_a_rule(rules: Rules) -> list[str]:
     """The kinds that would refuse this ending only because nobody has thought about them."""
-    return sorted(key for key, kind in KINDS.items() if kind not in rules and kind.subject not in rules)
+    return sorted(key for key, kind in KINDS.items() if kind not in rules and kind.subject not in {*_ALWAYS, *rules})

@@ -18,6 +18,7 @@ from office.standing.parts import (
     letters,
     messages,
     permits,
+    reminders,
     violations,
 )
 from office.standing.shapes import Item, Standing, Stop
@@ -36,6 +37,7 @@ PARTS = (
     messages,
     letters,
     audit,
+    reminders,
 )
 _LIVE = {each.key for each in statuses.LIVE_PERMIT}
 
@@ -47,6 +49,8 @@ def standing_of(case: Case, now: datetime) -> Standing:
     standing.stops.sort(key=lambda stop: statuses.RANK[stop.status.key])
     standing.items = [_under(standing.stops, each) for each in standing.items]
     standing.tasks.sort(key=lambda each: (not each.urgent, each.due_on or date.max))
+    if standing.tasks and (given := dict(case.handovers.values_list("task", "to"))):
+        standing.tasks = [replace(each, assignee=given.get(each.identity, each.assignee)) for each in standing.tasks]
     standing.changes_at = facts.next_change
     return standing
 

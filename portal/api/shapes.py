@@ -5,8 +5,8 @@ from typing import Annotated, Generic, TypeVar
 
 from pydantic import BaseModel, Field
 
+from office.standing.tasks import Deadline
 from portal.finding import statuses
-from portal.today import deadlines
 
 Item = TypeVar("Item")
 PagePath = Annotated[str, Field(description="The record's page in the portal.")]
@@ -87,7 +87,7 @@ class BmpRecord(BaseModel):
     path: PagePath
 
 
-DeadlineKind = deadlines.Kind
+DeadlineKind = Deadline
 
 
 class DeadlineRecord(BaseModel):

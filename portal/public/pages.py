@@ -9,8 +9,8 @@ from cases import clock, fees
 from cases.models import FeeRate, Office
 from portal.downloads import send_handout
 from portal.rules import public, user_of
-from portal.staff.queue import queue
 from portal.throttle import limited
+from portal.today.page import today
 from reviews.letters import handouts
 
 
@@ -18,7 +18,7 @@ from reviews.letters import handouts
 def home(request: HttpRequest) -> HttpResponse:
     if not request.user.is_authenticated:
         return render(request, "public/home.html")
-    return queue(request) if user_of(request).roles else redirect("my_cases")
+    return today(request) if user_of(request).roles else redirect("my_cases")
 
 
 @public

@@ -13,6 +13,8 @@ from cases.access import ADMINISTRATOR, DESK, STAFF, not_own_case
 from cases.words import count, long_date
 from office import postman
 from office.services import after_restore
+from office.standing.deadlines import SITE_INSPECTIONS, Dated, deadlines
+from office.standing.tasks import Deadline
 from ordinance.review import ON_THE_CLOCK
 from portal.actions import Page, act
 from portal.finding.visible import office_cases
@@ -20,7 +22,6 @@ from portal.forms import fields
 from portal.forms.attachments import Attachments
 from portal.forms.base import Form
 from portal.rules import about, by, staff_view, user_of
-from portal.today.deadlines import SITE_INSPECTIONS, Deadline, Kind, deadlines
 from reviews.models import Application
 from reviews.services import late_records
 from reviews.services.late_records import Notice
@@ -67,9 +68,9 @@ def _release_form(request: HttpRequest, since: datetime, lapsing: int) -> Form:
     return form
 
 
-def _passed(user: User, since: datetime, today: date) -> list[Deadline]:
+def _passed(user: User, since: datetime, today: date) -> list[Dated]:
     """As they stood at the backup. Reviews have their own list, and site inspections their logs."""
-    kinds = set(Kind) - SITE_INSPECTIONS - {Kind.REVIEW}
+    kinds = set(Deadline) - SITE_INSPECTIONS - {Deadline.REVIEW}
     return [each for each in deadlines(office_cases(user), since, kinds) if clock.day_of(since) <= each.day < today]
 
 

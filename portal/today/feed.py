@@ -1,22 +1,26 @@
 """The private calendar feed. Its link is the only key, because a calendar program cannot sign in."""
 
+from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 from hashlib import sha256
 
 from django.http import Http404, HttpRequest, HttpResponse
 from icalendar import Calendar, Event
 
+from accounts.models import User
 from cases import clock
 from cases.access import DESK
 from cases.models import Office
 from office.services import subscriptions
+from office.standing.agenda import Agenda, Row, Which
+from office.standing.deadlines import SITE_INSPECTIONS, deadlines
+from office.standing.tasks import Deadline, Task, Turn
 from portal.finding.visible import office_cases
 from portal.rules import public
-from portal.today.deadlines import SITE_INSPECTIONS, Deadline, Kind, deadlines
 
-_LONGEST_SUMMARY = 250
+_LONGEST_SUMMARY, _MOST_ROWS = 250, 1000
 # A calendar program may look only once a day, which is too seldom for what comes and goes within one.
-_KINDS = frozenset(Kind) - SITE_INSPECTIONS - {Kind.SITE_REPAIR}
+_KINDS = frozenset(Deadline) - SITE_INSPECTIONS - {Deadline.SITE_REPAIR}
 
 
 @public
@@ -28,18 +32,32 @@ def feed(request: HttpRequest, token: str) -> HttpResponse:
     calendar.add("version", "2.0")
     calendar.add("x-wr-calname", "Stormwater deadlines")
     calendar.add("x-published-ttl", "PT1H")
-    kinds = _KINDS if user.holds(*DESK.staff) else _KINDS - {Kind.ASSURANCE_EXPIRY}
-    for deadline in deadlines(office_cases(user), now, kinds):
-        calendar.add_component(_event(deadline, office, now))
+    kinds = _KINDS if user.holds(*DESK.staff) else _KINDS - {Deadline.ASSURANCE_EXPIRY}
+    for each in deadlines(office_cases(user), now, kinds):
+        identity = f"{each.task.about.model}:{each.task.about.pk}"
+        summary = f"{each.what} ({each.case.number} {each.case.name})"
+        calendar.add_component(_event(each.task, identity, summary, office, now))
+    for row, task in _own_dates(user, now):
+        summary = f"{task.text} ({f'{row.case.number} ' if row.case else ''}{row.title})"
+        calendar.add_component(_event(task, task.identity, summary, office, now))
     headers = {"Cache-Control": "private, no-store", "X-Robots-Tag": "noindex"}
     return HttpResponse(calendar.to_ical(), content_type="text/calendar; charset=utf-8", headers=headers)
 
 
-def _event(deadline: Deadline, office: Office, now: datetime) -> Event:
-    event, case, when = Event(), deadline.case, deadline.when
+def _own_dates(user: User, now: datetime) -> Iterator[tuple[Row, Task]]:
+    """The other dates on their own lists, such as reminders."""
+    agenda = Agenda(user, now)
+    for row in (*agenda.rows(Which.MINE, _MOST_ROWS), *agenda.rows(Which.COMING, _MOST_ROWS)):
+        for task in (each.task for each in row.tasks):
+            if task.due_on and task.turn == Turn.OFFICE and not task.kind.deadline:
+                yield row, task
+
+
+def _event(task: Task, identity: str, summary: str, office: Office, now: datetime) -> Event:
+    event, when = Event(), task.due_at or task.due_on
+    assert when
     # The same record keeps its UID, so a date that moves is moved and not repeated.
-    identity = f"{office.name}:{deadline.record._meta.label}:{deadline.record.pk}"
-    event.add("uid", f"{sha256(identity.encode()).hexdigest()[:32]}@stormdesk")
+    event.add("uid", f"{sha256(f'{office.name}:{identity}'.encode()).hexdigest()[:32]}@stormdesk")
     event.add("dtstamp", now.astimezone(UTC))
     if isinstance(when, datetime):
         event.add("dtstart", when.astimezone(UTC))
@@ -48,9 +66,9 @@ def _event(deadline: Deadline, office: Office, now: datetime) -> Event:
         event.add("dtstart", when)
         event.add("dtend", when + timedelta(days=1))
         event.add("transp", "TRANSPARENT")
-    event.add("summary", _one_line(f"{deadline.what} ({case.number} {case.name})"))
+    event.add("summary", _one_line(summary))
     # Some calendars read a description as HTML, so nothing that an applicant typed goes there.
-    event.add("description", office.link(deadline.path))
+    event.add("description", office.link(task.staff_path or task.path))
     return event
 
 

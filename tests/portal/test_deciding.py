@@ -257,7 +257,7 @@ def test_a_review_authoritys_extension_is_recorded(village, clerk):
     village.go_to(april(23))  # The extension ends on a Saturday, which is tomorrow.
     review = clerk.open(application)
     assert "10 working days (195-7F(1)), extended to April 24" in review and "24 Due Saturday" in review
-    assert "No working days left" in review and "No working days left" in clerk.open("/")
+    assert "No working days left" in review and "Due Apr 24" in clerk.open("/")
 
 
 def test_a_notice_that_went_out_in_time_undoes_a_lapse(village, clerk):

@@ -81,7 +81,7 @@ def test_staff_are_invited_changed_and_deactivated(village, administrator):
     invite.save(name="Nina", email="nina@sampleton.example", roles=["clerk"])
     user = village.user("Nina New")
     nina = Visitor(user)
-    assert "Review queue" in nina.open(re.search(r"/join/\S+/", Mail.objects.get().body)[0]).save()
+    assert "Waiting on others (0)" in nina.open(re.search(r"/join/\S+/", Mail.objects.get().body)[0]).save()
     administrator.open(f"/settings/staff/{user.pk}/").save(roles=["inspector"])
     assert nina.open("/office/paper/").status == 403
     administrator.open(f"/settings/staff/{user.pk}/").save(active=False)

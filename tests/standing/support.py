@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 from cases.models import Case
+from office.standing.agenda import Agenda, Which
 from office.standing.working_out import standing_of
 
 
@@ -28,3 +29,8 @@ def the_task(village, row, kind):
 def item(village, row):
     """Where an application or a permit stands."""
     return standing(village, row).item(row)
+
+
+def on_today(village, user, which="mine"):
+    """The words of each task on one of this person's lists, in order."""
+    return [each.task.text for row in Agenda(user, village.now).rows(Which(which), 1000) for each in row.tasks]

@@ -7,7 +7,7 @@ from icalendar import Calendar
 from cases.models import Mail, Party
 from enforcement.services import hearings
 from office import tasks
-from office.services import staff, subscriptions
+from office.services import own_tasks, staff, subscriptions
 from tests.enforcement import steps
 from tests.portal.visitor import Visitor
 from tests.reviews.support import bring_in
@@ -38,30 +38,23 @@ def feed_of(village, user):
     return f"/calendar/{subscriptions.new_feed(**village.by(user))}.ics"
 
 
-def test_letters_to_print_are_listed_for_the_desk_only(village, clerk):
-    village.file_on_paper()
-    assert "Letters to print" in clerk.open("/") and "to Olive Owner" in clerk.open("/")
-    inspectors = Visitor(village.inspector).open("/")
-    assert "Review queue" in inspectors and "Letters to print" not in inspectors
-
-
 def test_a_digest_goes_once_on_a_working_morning_to_those_with_something_to_do(staffed):
     application = staffed.file()
     assert not digests(staffed, 2, time(5, 59))
     sent = digests(staffed, 2)
     assert list(sent) == ["rita"]
-    assert "due March 15, 2027" in sent["rita"].body
+    assert "Due March 15, 2027" in sent["rita"].body
     assert f"https://permits.example{application.get_absolute_url()}" in sent["rita"].body
     assert not digests(staffed, 2, time(9))
     assert not digests(staffed, 6)  # Saturday.
-    assert set(digests(staffed, 12)) == {"rita", "carl", "ada"}  # One working day is left.
+    assert set(digests(staffed, 12)) == {"rita", "carl", "ivan", "ada"}  # One working day is left.
 
 
 def test_a_quiet_morning_sends_nothing_even_if_work_comes_in_later(staffed):
     assert not digests(staffed, 2)
     staffed.file_on_paper()
     assert not digests(staffed, 2, time(14))
-    assert "2 letters to print" in digests(staffed, 3)["carl"].body  # The receipt, and the code to go online.
+    assert digests(staffed, 3)["carl"].body.count("Print and send") == 2  # The receipt, and the code to go online.
 
 
 def test_no_digest_for_someone_who_turned_it_off_or_has_left(staffed, clerk):
@@ -109,10 +102,32 @@ def test_remedial_dates_and_hearings_reach_today_and_the_feed(village):
     violation = steps.violation_on(village, steps.permitted(village).case)
     notice = steps.notice(village, violation, due=date(2027, 3, 5))
     steps.serve(village, notice)
-    page = Visitor(village.inspector).open("/")
-    assert "Due March 5, 2027" in page and page.text.rindex("Work due this week") < page.text.rindex("Review queue")
+    assert "Due Mar 5" in Visitor(village.inspector).open("/?list=waiting")
 
     hearing = steps.at(date(2027, 4, 7), 18)
     hearings.set_hearing(steps.appeal(village, notice), at=hearing, place="Village Hall", **village.by(village.clerk))
-    starts = {each["summary"].split()[0]: each.decoded("dtstart") for each in events(feed_of(village, village.clerk))}
+    starts = {
+        each["summary"].split()[0]: each.decoded("dtstart") for each in events(feed_of(village, village.inspector))
+    }
     assert starts == {"Permit": date(2027, 12, 31), "Remedial": date(2027, 3, 5), "Hearing": hearing}
+
+
+def test_a_reminder_is_in_its_writer_s_feed_only(village):
+    own_tasks.add_note(village.file().case, text="Call.", remind_on=date(2027, 3, 4), **village.by(village.clerk))
+    days = [
+        [each.decoded("dtstart").day for each in events(feed_of(village, user))]
+        for user in (village.clerk, village.reviewer)
+    ]
+    assert days == [[15, 4], [15]]
+
+
+def test_a_past_due_review_stays_in_the_feed_and_the_api_while_a_restored_office_is_held(village, clerk):
+    village.file()
+    village.configure(held_since=village.now)
+    village.go_to(date(2027, 3, 20))
+    assert [each.decoded("dtstart") for each in events(feed_of(village, village.clerk))] == [date(2027, 3, 15)]
+    (listed,) = clerk.open("/api/v1/deadlines").response.json()["items"]
+    assert (listed["kind"], listed["due_on"], listed["overdue"]) == ("review", "2027-03-15", True)
+    assert "Was due Mar 15" in clerk.open("/")
+    village.configure(held_since=None)
+    assert not events(feed_of(village, village.clerk))

@@ -1,0 +1,94 @@
+"""The staff home page: one list of what to do, the most urgent first."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils import dateformat, timezone
+
+from accounts.models import Role
+from cases import clock
+from cases.words import listed
+from office import postman, tasks
+from office.services.calendar import pending_moves
+from office.services.configuration import setup_tasks
+from office.standing.agenda import Agenda, Which
+from office.standing.placing import Place, Placed
+from office.standing.tasks import Task, Turn
+from portal.rules import user_of
+
+ROWS_SHOWN, MORE = 10, 50
+_TITLES = {
+    Which.MINE: "Mine",
+    Which.WAITING: "Waiting on others",
+    Which.COMING: "Coming up",
+    Which.EVERYONE: "Everyone's",
+}
+_NOTHING = {
+    Which.MINE: "Nothing needs you now.",
+    Which.WAITING: "You are waiting on nobody.",
+    Which.COMING: "Nothing comes up in the next 30 days.",
+    Which.EVERYONE: "Nothing is open.",
+}
+
+
+@dataclass(frozen=True)
+class Line:
+    task: Task
+    when: str
+    tone: str
+    whose: str
+    can_do: bool
+    can_give: bool
+
+
+def today(request: HttpRequest) -> HttpResponse:
+    user, now = user_of(request), clock.now()
+    which = next((each for each in Which if each == request.GET.get("list")), Which.MINE)
+    asked = request.GET.get("rows", "")
+    agenda = Agenda(user, now)
+    rows = agenda.rows(which, max(int(asked), 1) if asked.isdecimal() and len(asked) < 6 else ROWS_SHOWN)
+    counts = agenda.counts()
+    context = {
+        "tabs": [(each.value, title, counts[each]) for each, title in _TITLES.items()],
+        "which": which.value,
+        "rows": [(row, [_line(each, agenda, now) for each in row.tasks]) for row in rows],
+        "nothing": _NOTHING[which],
+        "left_out": counts[which] - len(rows),
+        "more": len(rows) + MORE,
+        "failed_mail": postman.failed_for(user).count(),
+        "moves": len(pending_moves(clock.day_of(now), user)),
+        "stalled": tasks.sweep_is_older_than(tasks.STALLED_AFTER),
+        "setup_left": [task for task in setup_tasks(now) if not task.done] if user.holds(Role.ADMINISTRATOR) else [],
+    }
+    return render(request, "today/today.html", context)
+
+
+def _line(each: Placed, agenda: Agenda, now: datetime) -> Line:
+    task, ours = each.task, each.place == Place.NOW or each.task.turn == Turn.OFFICE
+    pressing = each.for_all or task.is_overdue(now) or (task.urgent and not task.stayed)
+    tone = "bad" if pressing else "wait" if each.place == Place.NOW else "plain"
+    can_do = agenda.user.holds(*(task.kind.roles or Role))
+    return Line(task, _when(task, now), tone, _whose(task, agenda), can_do, ours and bool(task.kind.roles))
+
+
+def _when(task: Task, now: datetime) -> str:
+    today = clock.day_of(now)
+    if task.stayed:
+        return "Stayed"
+    if not task.due_on:
+        return "Urgent" if task.urgent else ""
+    day = dateformat.format(task.due_on, "M j" if task.due_on.year == today.year else "M j, Y")
+    hour = dateformat.format(timezone.localtime(task.due_at), ", g:i a") if task.due_at else ""
+    return f"{'Was due' if task.is_overdue(now) else 'Due'} {'today' if task.due_on == today else day}{hour}"
+
+
+def _whose(task: Task, agenda: Agenda) -> str:
+    if task.turn != Turn.OFFICE:
+        return f"Waiting on {task.who or ('the applicant' if task.turn == Turn.APPLICANT else 'others')}."
+    if agenda.is_mine(task):
+        return ""
+    if task.assignee in agenda.staff:
+        return f"With {agenda.staff[task.assignee]}."
+    return f"For the {listed(task.kind.roles, 'or')}."
