@@ -10,7 +10,7 @@ from accounts.models import User
 from cases.access import not_own_case
 from cases.clock import day_of
 from cases.law import law
-from cases.models import Case, Document
+from cases.models import Case, Delivery, Document
 from cases.together import Found, Reads, prepared, together
 from cases.words import long_date
 from enforcement.models import Action, PassedOver, Violation
@@ -56,6 +56,7 @@ def _reads(cases: QuerySet[Case], today: date) -> Reads:
     overdue = Action.objects.overdue(today).filter(Exists(cases.filter(pk=OuterRef("violation__case"))))
     # Only a notice that was served can be ignored, and one that is reported met waits for staff.
     ignored = overdue.filter(violation__state=Violation.State.SERVED).exclude(violation__practice="notice_ignored")
+    ignored = ignored.exclude(notice__deliveries__in=Delivery.objects.filter(is_addressee=True, state="returned"))
     return {**site_reads(recorded), "ignored": ignored.select_related("violation__case", "violation__permit")}
 
 

@@ -1,9 +1,11 @@
 """The sums and dates of enforcement and appeals (195-13)."""
 
+from calendar import SATURDAY
 from dataclasses import dataclass
 from datetime import date, timedelta
 
 from ordinance.law import Law
+from ordinance.named_holidays import legal_holidays
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,14 @@ def forfeiture(first: date, last: date, law: Law) -> Forfeiture:
     days = max((last - first).days + 1, 0)
     least, most = (int(law.figures[name].value * 100) for name in ("least_forfeiture", "most_forfeiture"))
     return Forfeiture(days, days * least, days * most)
+
+
+def last_day_to_appeal(decided_on: date, days: int) -> date:
+    """Never a Sunday, a legal holiday or a Saturday, when the office is closed (Wis. Stat. 990.001(4))."""
+    day = decided_on + timedelta(days=days)
+    while day.weekday() >= SATURDAY or day in legal_holidays(day.year):
+        day += timedelta(days=1)
+    return day
 
 
 def last_day_to_publish(hearing: date, law: Law) -> date:

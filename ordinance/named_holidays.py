@@ -1,5 +1,6 @@
 """Holidays that an office can pick by name, so that they come back every year."""
 
+from calendar import SUNDAY, TUESDAY
 from collections.abc import Iterable
 from datetime import date, timedelta
 from functools import cache
@@ -24,6 +25,7 @@ NAMES = {
     "Christmas Day": "Christmas Day",
     "New Year's Eve": "New Year's Eve",
 }
+_NOT_LEGAL = ("Good Friday", DAY_AFTER_THANKSGIVING, "Christmas Eve", "New Year's Eve")
 
 
 @cache
@@ -55,3 +57,15 @@ def closed_days(names: Iterable[str], years: Iterable[int], *, move_off_weekends
                     day += step
                 closed[day] = f"{name} (observed)"
     return closed
+
+
+def legal_holidays(year: int) -> set[date]:
+    """The state's, under Wis. Stat. 995.20, whether or not the office closes. One on a Sunday moves to the Monday."""
+    days = {day for name, day in dates_in(year).items() if name not in _NOT_LEGAL}
+    if year % 2 == 0:  # The partisan primary and the general election.
+        days |= {_first_tuesday_from(date(year, 8, 8)), _first_tuesday_from(date(year, 11, 2))}
+    return days | {day + timedelta(days=1) for day in days if day.weekday() == SUNDAY}
+
+
+def _first_tuesday_from(day: date) -> date:
+    return day + timedelta(days=(TUESDAY - day.weekday()) % 7)

@@ -1,6 +1,8 @@
-from datetime import date, timedelta
+from datetime import date
 
 from django.db import models
+
+from ordinance.enforcement import last_day_to_appeal
 
 
 class AppealLimit(models.Model):
@@ -11,4 +13,4 @@ class AppealLimit(models.Model):
     @classmethod
     def last_day(cls, decided_on: date) -> date | None:
         limit = cls.objects.first()
-        return decided_on + timedelta(days=limit.days) if limit else None
+        return last_day_to_appeal(decided_on, limit.days) if limit else None

@@ -26,7 +26,7 @@ _BLANKS = [
     ["Your mailing address", 1],
     ["Case number or address of the site", 1],
     ["The decision that you appeal, and its date", 1],
-    ["How it harms you, why it is wrong, and what you ask the Board to do", 4],
+    ["How it harms you, why it is wrong, and what you ask the Board of Appeals to do", 4],
     ["Your signature and the date", 1],
 ]
 
@@ -70,3 +70,8 @@ def decision(appeal: Appeal) -> Text:
         conditions=numbered(appeal.conditions),
         effect=appeal.effect,
     )
+
+
+def court_order(appeal: Appeal) -> Text:
+    facts = {"on": appeal.court_on, "order": appeal.court_order, "effect": appeal.effect}
+    return say("court_order", **about(appeal), **facts, remanded=appeal.is_pending)

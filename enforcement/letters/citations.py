@@ -11,6 +11,7 @@ from enforcement.models import CitationAuthority, LegalOffices, Violation
 
 say = Wording(Path(__file__).with_suffix(".toml"))
 BIRTH_DATE = "Date of birth"  # The label of the one fact that a public copy leaves out.
+TIME_TO_APPEAR = "Time to appear"
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ def citation(number: str, violation: Violation, charge: Charge, deposit_cents: i
     ]
     court = [
         ["Court", f"{offices.court_name}\n{offices.court_address}"],
-        ["Time to appear", date_and_time(charge.court_at)],
+        [TIME_TO_APPEAR, date_and_time(charge.court_at)],
         ["Appearance", "Mandatory" if charge.must_appear else "Not mandatory"],
         ["Cash deposit", deposit],
     ]

@@ -8,11 +8,13 @@ from typing import Any
 from cases.law import law
 from cases.letters.wording import Block, Text, Wording, item
 from cases.models import Office
+from cases.services.account import balance, with_balance
 from cases.words import count, dollars, listed, long_date
 from enforcement.models import Action, Order, Referral, Violation
 from ordinance.enforcement import Forfeiture
 
 say = Wording(Path(__file__).with_suffix(".toml"))
+WHERE = "Where"  # The label of the row that an order to repair adds.
 
 
 def about(violation: Violation, *more: list[str]) -> dict[str, Any]:
@@ -45,16 +47,53 @@ def order_items(orders: Iterable[Order]) -> list[Block]:
     return [item(f"{order.get_kind_display()} of {long_date(order.issued_on)}") for order in orders]
 
 
-def forfeiture_statement(violations: Sequence[Violation], today: date) -> Text:
+def closing(violation: Violation) -> Text:
+    revocations = violation.orders.in_force().exclude(permit=None)
+    return say(
+        "violation_closed",
+        **about(violation),
+        ended_on=violation.ended_on,
+        finding=violation.finding,
+        dropped=[item(each.text) for each in violation.actions.filter(replaced=False, done_on=None)],
+        lifted=_lifted_with(violation),
+        revoked=listed(order.permit.number for order in revocations if order.permit) or None,
+    )
+
+
+def dismissal(violation: Violation) -> Text:
+    cited = violation.citations.filter(outcome="", letter__sent_on__isnull=False).exists()
+    charged = violation.emergency_work.filter(set_aside=False, costs__isnull=False).exists()
+    text = say(
+        "violation_dismissed",
+        **about(violation),
+        finding=violation.finding,
+        lifted=_lifted_with(violation),
+        cited=cited,
+        charged=charged,
+        more=cited or charged or balance(violation.case) > 0,
+    )
+    return with_balance(text, violation.case)
+
+
+def _lifted_with(violation: Violation) -> list[Block]:
+    return order_items(violation.orders.filter(lifted_on=violation.closed_on, letter__sent_on__isnull=False))
+
+
+def forfeiture_rows(violations: Sequence[Violation], today: date) -> list[list[str]]:
     rows = [["Violation", "Dates", "Offenses", "Least", "Most"]]
     for each in violations:
         dates = f"{long_date(each.began_on)} to {long_date(each.ended_on or today)}"
         rows.append([f"{each.number}: {each.title} ({each.section})", dates, *_sums(each.forfeiture(today))])
     total = sum((each.forfeiture(today) for each in violations), Forfeiture())
+    return [*rows, ["Total", "", *_sums(total)]]
+
+
+def forfeiture_statement(violations: Sequence[Violation], today: date) -> Text:
+    total = sum((each.forfeiture(today) for each in violations), Forfeiture())
     return say(
         "forfeiture_statement",
         today=today,
-        rows=[*rows, ["Total", "", *_sums(total)]],
+        rows=forfeiture_rows(violations, today),
         growing=any(each.is_open for each in violations),
         **_totals(total),
         **_daily_range(),

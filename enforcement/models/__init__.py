@@ -1,4 +1,4 @@
-from enforcement.models.appeal import Appeal
+from enforcement.models.appeal import Appeal, Consequence
 from enforcement.models.citations import Citation, CitationAuthority, Deposit, DepositRate
 from enforcement.models.complaint import Complaint
 from enforcement.models.notices import Action, Fix, ReceiptCheck
@@ -12,6 +12,7 @@ __all__ = [
     "Citation",
     "CitationAuthority",
     "Complaint",
+    "Consequence",
     "Cost",
     "Deposit",
     "DepositRate",

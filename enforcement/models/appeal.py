@@ -4,11 +4,15 @@ from collections.abc import Sequence
 from datetime import date, datetime
 
 from django.conf import settings
+from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
-from django_fsm import FSMField, FSMModelMixin, transition
+from django.db.models import Q
+from django_fsm import RETURN_VALUE, FSMField, FSMModelMixin, transition
 
 from cases.law import local_label
 from cases.models import Case, Document, Hold, Letter, Party
+from permits.models import Permit
+from reviews.models import Application
 
 
 class State(models.TextChoices):
@@ -21,6 +25,7 @@ class State(models.TextChoices):
     VARIANCE = "variance", "Variance granted"
     WITHDRAWN = "withdrawn", "Withdrawn"
     RETURNED = "returned", "Returned"
+    OVERTURNED = "overturned", "Overturned by a court"
 
 
 PENDING = [State.FILED, State.HEARING_SET]
@@ -50,6 +55,9 @@ class Appeal(FSMModelMixin, models.Model):
     # Someone who is not on a case cannot see its letters, so staff match their appeal to one.
     case = models.ForeignKey(Case, models.PROTECT, null=True, related_name="appeals")
     letter = models.ForeignKey(Letter, models.PROTECT, null=True, related_name="appeals")
+    # The grant that someone outside the case opposes. A holder appeals only its conditions, so has neither.
+    application = models.ForeignKey(Application, models.PROTECT, null=True, related_name="+")
+    permit = models.ForeignKey(Permit, models.PROTECT, null=True, related_name="+")
     decision = models.TextField()  # What is appealed, in words.
     grounds = models.TextField()
     seeks_variance = models.BooleanField(default=False)
@@ -78,6 +86,11 @@ class Appeal(FSMModelMixin, models.Model):
     ruling = models.TextField(blank=True)
     findings = models.JSONField(default=list)  # A variance's, as pairs of the test and what the Board found.
     conditions = models.JSONField(default=list)
+    sets_aside = models.BooleanField(default=False)  # The decision appealed from falls.
+    due_on = models.DateField(null=True)  # The Board's new date to comply.
+    ground_disturbed = models.BooleanField(default=False)  # Staff's word, where no start of work is on record.
+    court_on = models.DateField(null=True)
+    court_order = models.TextField(blank=True)
     effect = models.TextField(blank=True)  # What the outcome changed on the case.
     left_to_staff = models.BooleanField(default=False)  # The outcome needs a change that only a person can make.
 
@@ -85,6 +98,19 @@ class Appeal(FSMModelMixin, models.Model):
 
     class Meta:
         ordering = ["pk"]
+        constraints = [
+            models.CheckConstraint(
+                name="filed_appeal_has_a_case", condition=~Q(state__in=[*PENDING, *OUTCOMES], case=None)
+            ),
+            models.CheckConstraint(
+                name="appeal_ends_on_a_day",
+                condition=Q(state__in=OPEN, ended_on=None) | (~Q(state__in=OPEN) & Q(ended_on__isnull=False)),
+            ),
+            models.CheckConstraint(
+                name="board_decides_after_a_hearing",
+                condition=~Q(state__in=[State.HEARING_SET, *OUTCOMES], hearing_at=None),
+            ),
+        ]
         indexes = [models.Index(fields=["case"], condition=models.Q(left_to_staff=True), name="appeals_left_to_staff")]
 
     def get_absolute_url(self) -> str:
@@ -103,13 +129,21 @@ class Appeal(FSMModelMixin, models.Model):
         return self.is_pending and self.peril_on is None
 
     @property
+    def is_decided(self) -> bool:
+        return self.state in OUTCOMES
+
+    @property
+    def opposes_a_grant(self) -> bool:
+        return bool(self.application_id or self.permit_id)
+
+    @property
     def is_late(self) -> bool:
         return bool(self.letter and self.letter.appeal_by and self.filed_on > self.letter.appeal_by)
 
     @transition(state, source=State.RECEIVED, target=State.FILED)
-    def file(self, case: Case, letter: Letter | None) -> None:
+    def file(self, case: Case) -> None:
         """From here the decision is stayed."""
-        self.case, self.letter = case, letter
+        self.case = case
 
     @transition(state, source=State.RECEIVED, target=State.RETURNED)
     def send_back(self, reason: str, on: date) -> None:
@@ -145,3 +179,63 @@ class Appeal(FSMModelMixin, models.Model):
     @transition(state, source=OPEN, target=State.WITHDRAWN)
     def withdraw(self, on: date) -> None:
         self.ended_on = on
+
+    @transition(state, source=OUTCOMES, target=State.OVERTURNED)
+    def overturn(self, order: str, on: date) -> None:
+        self.court_order, self.court_on = order, on
+
+    @transition(state, source=OUTCOMES, target=State.FILED)
+    def remand(self, order: str, on: date) -> None:
+        """A court sends it back to be heard again, so the stay begins again."""
+        self.court_order, self.court_on = order, on
+        self.hearing_at = self.record_sent_on = self.first_published_on = self.last_published_on = None
+        self._forget_the_end()
+
+    @transition(
+        state,
+        source=[*OUTCOMES, State.WITHDRAWN, State.RETURNED],
+        target=RETURN_VALUE(State.RECEIVED, State.FILED, State.HEARING_SET),
+    )
+    def reopen(self) -> State:
+        """Its end was recorded wrongly."""
+        self._forget_the_end()
+        return State.HEARING_SET if self.hearing_at else State.FILED if self.case_id else State.RECEIVED
+
+    def _forget_the_end(self) -> None:
+        self.ended_on, self.ruling, self.findings, self.conditions, self.effect = None, "", [], [], ""
+        self.sets_aside, self.due_on, self.left_to_staff = False, None, False
+
+
+class ConsequenceQuerySet(models.QuerySet["Consequence"]):
+    def taking_permits(self) -> "ConsequenceQuerySet":
+        return self.filter(kind__in=[Consequence.Kind.PERMIT_TAKEN, Consequence.Kind.PERMIT_FELL], undone_on=None)
+
+
+class Consequence(models.Model):
+    """One change that a decision on an appeal made, kept so that a court or a correction can undo it."""
+
+    class Kind(models.TextChoices):
+        GRANT_REVERSED = "grant_reversed", "Grant reversed"
+        PERMIT_TAKEN = "permit_taken", "Permit voided or revoked"
+        APPROVED = "approved", "Application approved"
+        PERMIT_FELL = "permit_fell", "Permit lost with the decision that granted it"
+        ORDER_LIFTED = "order_lifted", "Order lifted"
+        ORDER_CHANGED = "order_changed", "Order changed"
+        DATES_CHANGED = "dates_changed", "Dates to comply changed"
+        DISMISSED = "dismissed", "Violation dismissed"
+        WORK_SET_ASIDE = "work_set_aside", "Emergency work set aside"
+        CHARGES_CANCELED = "charges_canceled", "Charges canceled"
+
+    appeal = models.ForeignKey(Appeal, models.PROTECT, related_name="consequences")
+    kind = models.CharField(max_length=20, choices=Kind)
+    application = models.ForeignKey(Application, models.PROTECT, null=True, related_name="+")
+    permit = models.ForeignKey(Permit, models.PROTECT, null=True, related_name="+")
+    order = models.ForeignKey("enforcement.Order", models.PROTECT, null=True, related_name="+")
+    before = models.JSONField(default=dict, encoder=DjangoJSONEncoder)
+    happened_on = models.DateField()
+    undone_on = models.DateField(null=True)
+
+    objects = ConsequenceQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["pk"]

@@ -4,6 +4,7 @@ from datetime import date
 
 from django.conf import settings
 from django.db import models
+from django.db.models import Q
 
 from accounts.models import User
 from cases.models.permanent import Permanent
@@ -24,6 +25,9 @@ class CitationAuthority(models.Model):
 
     class Meta:
         ordering = ["pk"]
+        constraints = [
+            models.UniqueConstraint(name="one_authority_at_a_time", fields=["officer"], condition=Q(revoked_on=None))
+        ]
 
     @classmethod
     def of(cls, user: User) -> "CitationAuthority | None":
@@ -68,6 +72,11 @@ class Citation(Remedy):
     outcome_on = models.DateField(null=True)
     outcome_note = models.TextField(blank=True)
     judgment_cents = models.BigIntegerField(null=True)
+
+    class Meta(Remedy.Meta):
+        constraints = [
+            models.CheckConstraint(name="court_acts_on_a_day", condition=Q(outcome="") | Q(outcome_on__isnull=False))
+        ]
 
     @property
     def deposited_cents(self) -> int:

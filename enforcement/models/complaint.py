@@ -1,5 +1,6 @@
 from django.conf import settings
 from django.db import models
+from django.db.models import Q
 
 from cases.models import Case, Document
 
@@ -25,12 +26,16 @@ class Complaint(models.Model):
     taken_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
 
     case = models.ForeignKey(Case, models.PROTECT, null=True, related_name="complaints")
+    added_to = models.ForeignKey("enforcement.Violation", models.PROTECT, null=True, related_name="later_complaints")
     dismissal = models.TextField(blank=True)
     handled_on = models.DateField(null=True, db_index=True)
     handled_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
 
     class Meta:
         ordering = ["pk"]
+        constraints = [
+            models.CheckConstraint(name="complaint_is_linked_or_dismissed", condition=Q(case=None) | Q(dismissal=""))
+        ]
 
     def get_absolute_url(self) -> str:
         return f"/complaints/{self.pk}/"

@@ -17,15 +17,17 @@ class ActionQuerySet(models.QuerySet["Action"]):
 
     def overdue(self, today: date) -> "ActionQuerySet":
         stayed = Violation.objects.filter(letters__kind=NOTICE, letters__appeals__in=Appeal.objects.staying())
-        return self.outstanding().filter(due_on__lt=today).exclude(violation__in=stayed)
+        return self.outstanding().filter(due_on__lt=today, notice__sent_on__isnull=False).exclude(violation__in=stayed)
 
 
 class Action(models.Model):
     """One remedial action and its date."""
 
     violation = models.ForeignKey(Violation, models.PROTECT, related_name="actions")
+    notice = models.ForeignKey(Letter, models.PROTECT, null=True, related_name="+")
     text = models.TextField()
     due_on = models.DateField()
+    asks_for = models.CharField(max_length=30, blank=True)  # The kind of application that it demands, if any.
     done_on = models.DateField(null=True)  # As staff verified it.
     replaced = models.BooleanField(default=False)  # By a later notice.
     staff_told = models.BooleanField(default=False)  # That it is overdue.

@@ -1,7 +1,7 @@
 """Orders, emergency work and referrals. Any may be combined with any other (195-13B)."""
 
 from django.db import models
-from django.db.models import Exists, F, OuterRef, Sum
+from django.db.models import Exists, F, OuterRef, Q, Sum
 
 from cases.law import law
 from cases.models import AccountEntry, Case, Letter
@@ -34,7 +34,10 @@ class Remedy(models.Model):
 
 class OrderQuerySet(models.QuerySet["Order"]):
     def in_force(self) -> "OrderQuerySet":
-        return self.filter(lifted_on=None).exclude(letter__appeals__in=Appeal.objects.staying())
+        """An order binds from the day that it is served."""
+        return self.filter(lifted_on=None, letter__sent_on__isnull=False).exclude(
+            letter__appeals__in=Appeal.objects.staying()
+        )
 
 
 class Order(Remedy):
@@ -57,6 +60,17 @@ class Order(Remedy):
     objects = OrderQuerySet.as_manager()
 
     class Meta(Remedy.Meta):
+        constraints = [
+            models.CheckConstraint(
+                name="only_a_revocation_names_a_permit",
+                condition=Q(kind="revocation", permit__isnull=False) | (~Q(kind="revocation") & Q(permit=None)),
+            ),
+            models.UniqueConstraint(
+                name="one_stop_work_order_at_a_time",
+                fields=["violation"],
+                condition=Q(kind="stop_work", lifted_on=None),
+            ),
+        ]
         indexes = [models.Index(fields=["violation"], condition=models.Q(lifted_on=None), name="standing_orders")]
 
     @property
@@ -83,7 +97,8 @@ class EmergencyWork(Remedy):
     finding = models.TextField()
     work = models.TextField()
     done_on = models.DateField()
-    set_aside = models.BooleanField(default=False)  # By the Board of Appeals.
+    set_aside = models.BooleanField(default=False)  # By the Board of Appeals, or as struck.
+    struck = models.BooleanField(default=False)  # It was entered by mistake.
 
     objects = EmergencyWorkQuerySet.as_manager()
 

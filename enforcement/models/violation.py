@@ -4,9 +4,9 @@ from datetime import date
 
 from django.conf import settings
 from django.db import models
-from django.db.models import Exists, OuterRef, Value
+from django.db.models import Exists, F, OuterRef, Q, Value
 from django.db.models.functions import Cast, Concat
-from django_fsm import FSMField, FSMModelMixin, transition
+from django_fsm import RETURN_VALUE, FSMField, FSMModelMixin, transition
 
 from cases.law import law
 from cases.models import Case, Document, Hold, Letter, Party
@@ -58,6 +58,18 @@ class Violation(FSMModelMixin, Indexed):
 
     class Meta:
         ordering = ["pk"]
+        constraints = [
+            models.CheckConstraint(
+                name="violation_closes_on_a_day",
+                condition=Q(state__in=OPEN, closed_on=None) | (~Q(state__in=OPEN) & Q(closed_on__isnull=False)),
+            ),
+            models.CheckConstraint(
+                name="corrected_violation_has_a_last_day", condition=~Q(state=State.CORRECTED, ended_on=None)
+            ),
+            models.CheckConstraint(
+                name="violation_ends_after_it_begins", condition=Q(ended_on=None) | Q(ended_on__gte=F("began_on"))
+            ),
+        ]
 
     def get_absolute_url(self) -> str:
         return f"/violations/{self.number}/"
@@ -73,7 +85,7 @@ class Violation(FSMModelMixin, Indexed):
     @property
     def notice(self) -> Letter | None:
         """The latest, which replaces any before it."""
-        return self.letters.filter(kind=NOTICE).defer("html", "content").last()
+        return self.letters.filter(kind=NOTICE, canceled=False).defer("html", "content").last()
 
     def stay(self) -> Appeal | None:
         """An appeal that has put a notice on hold."""
@@ -96,13 +108,17 @@ class Violation(FSMModelMixin, Indexed):
     def report_fix(self) -> None:
         pass
 
-    @transition(state, source=State.FIX_REPORTED, target=State.SERVED)
-    def find_unfixed(self) -> None:
-        pass
-
-    @transition(state, source=State.FIX_REPORTED, target=State.OPENED)
-    def find_unfixed_before_notice(self) -> None:
-        pass
+    @transition(
+        state,
+        source=[*OPEN, State.CORRECTED, State.DISMISSED],
+        target=RETURN_VALUE(State.OPENED, State.NOTICE_WRITTEN, State.SERVED),
+    )
+    def go_back(self) -> State:
+        """To where its notice stands, when a fix is not borne out, a notice is taken out or its end is undone."""
+        self.ended_on, self.finding, self.closed_on = None, "", None
+        if not (notice := self.notice):
+            return State.OPENED
+        return State.SERVED if notice.sent_on else State.NOTICE_WRITTEN
 
     @transition(state, source=OPEN, target=State.CORRECTED)
     def close(self, ended_on: date, finding: str, on: date) -> None:

@@ -5,6 +5,8 @@ from contextlib import contextmanager
 from dataclasses import replace
 from datetime import date, datetime
 
+from django.db.models import Model
+
 from accounts.models import User
 from accounts.refusals import Refused
 from cases.access import Who, working_on
@@ -54,14 +56,17 @@ def addressees(case: Case, responsible: Sequence[Party]) -> list[Party]:
     return parties
 
 
-def write(violation: Violation, text: Text, *, serve: bool = False, actor: User, now: datetime) -> Letter:
+def write(
+    violation: Violation, text: Text, *, about: Sequence[Model] = (), serve: bool = False, actor: User, now: datetime
+) -> Letter:
     """Copies every responsible party. A letter to `serve` goes on paper even to someone who is online."""
     case = violation.case
     first, *others = addressees(case, list(violation.responsible.all()))
     if serve and not first.address:
         raise Refused(f"This must be served on paper. Add a last known address for {first} under People.")
     to = None if first == case.owner else recipient(first)
-    letter = issue(case, text, to=to, also=list(map(recipient, others)), also_on_paper=serve, actor=actor, now=now)
+    copies = list(map(recipient, others))
+    letter = issue(case, text, about=about, to=to, also=copies, also_on_paper=serve, actor=actor, now=now)
     violation.letters.add(letter)
     return letter
 
@@ -73,12 +78,24 @@ def log(
     detail: str = "",
     documents: Sequence[Document] = (),
     on: date | None = None,
-    actor: User,
+    letter: Letter | None = None,
+    actor: User | None,
     now: datetime,
 ) -> None:
     """A line that the applicant's side can read. Its files join the violation's evidence."""
     if Complaint.objects.filter(photos__in=documents).exists():
         raise Refused("A complaint's photos could identify who reported it. Take your own.")
     case = violation.case
-    record(case, "enforcement", summary, detail=detail, documents=documents, on=on, actor=actor, now=now, shared=True)
+    record(
+        case,
+        "enforcement",
+        summary,
+        detail=detail,
+        documents=documents,
+        on=on,
+        letter=letter,
+        actor=actor,
+        now=now,
+        shared=True,
+    )
     violation.evidence.add(*documents)

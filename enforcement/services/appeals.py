@@ -22,8 +22,10 @@ from cases.words import long_date
 from enforcement.letters.appeals import about, say
 from enforcement.models import Appeal, LegalOffices
 from enforcement.models.appeal import PENDING
-from enforcement.services import appeal_effects
+from enforcement.services import reversed_grants, stays
 from enforcement.services.acting import recipient
+from enforcement.services.reversed_grants import Grant
+from reviews.models.application import GRANTED
 from reviews.services.lapses import settle
 
 Standing = Appeal.Standing
@@ -36,6 +38,7 @@ class Filing:
     decision: str = ""  # In words, where no letter is chosen.
     seeks_variance: bool = False
     documents: Sequence[Document] = ()
+    grant: Grant | None = None  # One that no letter announces.
 
 
 @dataclass(frozen=True)
@@ -52,7 +55,12 @@ class Appellant:
 
 
 def decisions_on(case: Case) -> QuerySet[Letter]:
-    return case.letters.sent().filter(appealable=True, private=False, canceled=False).defer("html", "content")
+    """Those that say how to appeal, and those that announce a grant, by law or not."""
+    applications = case.applications.filter(state__in=GRANTED)
+    grants = Q(decision__approves=True) | Q(pk__in=applications.exclude(lapse_letter=None).values("lapse_letter"))
+    grants |= Q(pk__in=case.shoreland_permits.exclude(letter=None).values("letter"))
+    letters = case.letters.filter(Q(appealable=True) | grants, canceled=False, private=False)
+    return letters.exclude(stops_clock=True, sent_on=None).defer("html", "content")
 
 
 def visible_to(user: User) -> QuerySet[Appeal]:
@@ -60,6 +68,11 @@ def visible_to(user: User) -> QuerySet[Appeal]:
     if user.holds(*STAFF.staff):
         return Appeal.objects.all()
     return Appeal.objects.filter(Q(user=user, party=None) | Q(case__in=places_of(user).values("case")))
+
+
+def brought_by(user: User) -> QuerySet[Appeal]:
+    """On cases that are not their own."""
+    return Appeal.objects.filter(user=user, party=None)
 
 
 def file_on_case(
@@ -73,14 +86,19 @@ def file_on_case(
             raise NotAllowed("Online, you can appeal only in your own name.")
         appeal = _receive(filing, appellant, on=true_date(None if online else on, now), now=now)
         appeal.user = party.user if party else None
-        _file(appeal, case, filing.letter, actor, now)
+        _file(appeal, case, filing.letter or filing.grant, actor, now)
         _tell_staff(appeal, staff_on(case, Role.CLERK, Role.REVIEWER, Role.INSPECTOR).exclude(pk=actor.pk), now)
         return appeal
 
 
 def file_from_outside(filing: Filing, appellant: Appellant, *, actor: User, now: datetime) -> Appeal:
     """By anyone with an account. It reaches a case only when staff match it to one."""
-    if appellant.standing not in (Standing.AGGRIEVED, Standing.VILLAGE) or appellant.party or filing.letter:
+    if (
+        appellant.standing not in (Standing.AGGRIEVED, Standing.VILLAGE)
+        or appellant.party
+        or filing.letter
+        or filing.grant
+    ):
         raise Refused("Say in what role you are appealing.", field="standing")
     if any(each.case_id or each.uploaded_by_id != actor.pk for each in filing.documents):
         raise Refused("One of the files is not yours to attach. Choose it again.", field="documents")
@@ -92,10 +110,12 @@ def file_from_outside(filing: Filing, appellant: Appellant, *, actor: User, now:
         return appeal
 
 
-def match(appeal: Appeal, case: Case, *, letter: Letter | None, actor: User, now: datetime) -> None:
+def match(
+    appeal: Appeal, case: Case, *, letter: Letter | None, grant: Grant | None = None, actor: User, now: datetime
+) -> None:
     settle(case, now)
     with working_on(case, actor=actor, needs=DESK) as case:
-        _file(_unmatched(appeal), case, letter, actor, now)
+        _file(_unmatched(appeal), case, letter or grant, actor, now)
 
 
 def send_back(appeal: Appeal, *, reason: str, actor: User, now: datetime) -> None:
@@ -118,7 +138,7 @@ def certify_peril(appeal: Appeal, *, facts: str, actor: User, now: datetime) -> 
         appeal.certify_peril(facts, day_of(now))
         appeal.save()
         log(appeal, "imminent peril certified, which lifts the stay", detail=facts, actor=actor, now=now)
-        appeal_effects.follow_stay(appeal, actor=actor, now=now)
+        stays.follow_stay(appeal, actor=actor, now=now)
         text = say("peril_certificate", **about(appeal), peril=facts)
         return write(appeal, text, to_board=True, signer=Signer(actor.name, ""), actor=actor, now=now)
 
@@ -145,18 +165,20 @@ def withdraw(appeal: Appeal, *, on: date | None = None, actor: User, now: dateti
         appeal.withdraw(on)
         appeal.save()
         log(appeal, "withdrawn", on=on, actor=actor, now=now)
-        appeal_effects.follow_stay(appeal, actor=actor, now=now)
-        text = say("appeal_withdrawn", **about(appeal), on=on, effect=appeal_effects.what_remains(appeal))
+        stays.follow_stay(appeal, actor=actor, now=now)
+        text = say("appeal_withdrawn", **about(appeal), on=on, effect=stays.what_remains(appeal))
         write(appeal, text, to_board=appeal.record_sent_on is not None, actor=actor, now=now)
 
 
 @contextmanager
-def acting_on(appeal: Appeal, *, actor: User, now: datetime, needs: Who) -> Iterator[Appeal]:
+def acting_on(
+    appeal: Appeal, *, actor: User, now: datetime, needs: Who, even_if_ended: bool = False
+) -> Iterator[Appeal]:
     if not appeal.case:
         raise Refused("Match this appeal to its case first.")
     settle(appeal.case, now)
     with working_on(appeal.case, actor=actor, needs=needs):
-        yield _pending(appeal)
+        yield Appeal.objects.get(pk=appeal.pk) if even_if_ended else _pending(appeal)
 
 
 def log(
@@ -195,7 +217,7 @@ def write(
 
 
 def _receive(filing: Filing, appellant: Appellant, *, on: date, now: datetime) -> Appeal:
-    if not filing.letter:
+    if not (filing.letter or filing.grant):
         require_text(filing.decision, "Say which decision you are appealing.", field="decision")
     require_text(filing.grounds, "Give the reasons for the appeal.", field="grounds")
     require_text(appellant.name, "Enter the appellant's name.", field="name")
@@ -213,24 +235,54 @@ def _receive(filing: Filing, appellant: Appellant, *, on: date, now: datetime) -
     return appeal
 
 
-def _file(appeal: Appeal, case: Case, letter: Letter | None, actor: User, now: datetime) -> None:
-    if letter:
-        if not decisions_on(case).filter(pk=letter.pk).exists():
-            raise Refused("That letter is not a decision on this case.", field="letter")
-        if appeal.filed_on < letter.dated:
-            raise Refused(f"That decision was made on {long_date(letter.dated)}, after the appeal.", field="letter")
-        if twin := letter.appeals.filter(state__in=PENDING, name=appeal.name).first():
-            raise Refused(f"{appeal.name} is already appealing this decision, in {twin.number}.", field="letter")
-        appeal.decision = f"{letter.title}, dated {long_date(letter.dated)}"
-    appeal.file(case, letter)
+def aim(appeal: Appeal, case: Case, at: Letter | Grant | None) -> None:
+    """Says which decision is appealed. Without one, the appellant's own words stand."""
+    appeal.letter, appeal.application, appeal.permit = at if isinstance(at, Letter) else None, None, None
+    if not at:
+        return
+    if at.case_id != case.pk or (isinstance(at, Letter) and not decisions_on(case).filter(pk=at.pk).exists()):
+        raise Refused("That is not a decision on this case.", field="letter")
+    if isinstance(at, Letter):
+        application, permit = reversed_grants.granted_by(at)
+        by_law = application and application.lapse_letter_id == at.pk and application.decided_on
+        made_on, appeal.decision = by_law or at.dated, f"{at.title}, dated {long_date(at.dated)}"
+    elif at in reversed_grants.unwritten_grants(case, []):
+        application, permit = reversed_grants.whole_of(at)
+        made_on, appeal.decision = reversed_grants.granted_on(at), reversed_grants.in_words(at)
+    else:
+        raise Refused("That grant no longer stands.", field="letter")
+    if appeal.filed_on < made_on:
+        raise Refused(f"That decision was made on {long_date(made_on)}, after the appeal.", field="letter")
+    twins = case.appeals.filter(state__in=PENDING, name=appeal.name, letter=appeal.letter).exclude(pk=appeal.pk)
+    if twin := (twins if appeal.letter else twins.filter(decision=appeal.decision)).first():
+        raise Refused(f"{appeal.name} is already appealing this decision, in {twin.number}.", field="letter")
+    if appeal.standing != Standing.PARTY:
+        appeal.application, appeal.permit = application, permit
+
+
+def _file(appeal: Appeal, case: Case, at: Letter | Grant | None, actor: User, now: datetime) -> None:
+    aim(appeal, case, at)
+    appeal.file(case)
     appeal.save()
     detail = f"{appeal.decision}\n{appeal.grounds}"
     documents = list(appeal.documents.all())
     log(appeal, f"filed by {appeal.name}", detail=detail, documents=documents, on=appeal.filed_on, actor=actor, now=now)
-    appeal_effects.follow_stay(appeal, actor=actor, now=now)
-    late = letter.appeal_by if letter and appeal.is_late else None
-    text = say("appeal_receipt", **about(appeal), filed_on=appeal.filed_on, grounds=appeal.grounds, last_day=late)
-    write(appeal, text, actor=actor, now=now)
+    stays.follow_stay(appeal, actor=actor, now=now)
+    write(appeal, receipt(appeal), actor=actor, now=now)
+
+
+def receipt(appeal: Appeal) -> Text:
+    conditions_only = stays.is_about_conditions(appeal)
+    return say(
+        "appeal_receipt",
+        **about(appeal),
+        filed_on=appeal.filed_on,
+        grounds=appeal.grounds,
+        last_day=appeal.letter.appeal_by if appeal.letter and appeal.is_late else None,
+        stays=appeal.stays and not conditions_only,
+        stays_work=appeal.stays and appeal.permit_id is not None,
+        conditions_only=conditions_only,
+    )
 
 
 def _unmatched(appeal: Appeal) -> Appeal:

@@ -8,7 +8,7 @@ from accounts.refusals import NotAllowed, Refused, require_text
 from cases.access import CLERK, FIELD
 from cases.clock import day_of
 from cases.law import law
-from cases.letters.issuing import cancel_unsent, issue
+from cases.letters.issuing import issue
 from cases.letters.layout import Signer
 from cases.models import Counter, Document, Letter
 from cases.timeline import record, true_date
@@ -26,7 +26,7 @@ def what_is_missing(violation: Violation, today: date) -> str:
     if not LegalOffices.load().court_name:
         return f"The court is not on file. {where}"
     if violation.practice not in DepositRate.schedule(today):
-        return f"The Board's schedule has no cash deposit for this offense. {where}"
+        return f"The {law().governing_body}'s schedule has no cash deposit for this offense. {where}"
     return ""
 
 
@@ -54,8 +54,8 @@ def cite(violation: Violation, charge: Charge, *, actor: User, now: datetime) ->
             now=now,
         )
         violation.letters.add(letter)
-        court = f"Court date: {date_and_time(charge.court_at)}"
-        log(violation, f"Citation {number} issued to {charge.defendant}", detail=court, actor=actor, now=now)
+        summary = f"Citation {number} written to {charge.defendant}"
+        record(violation.case, "citation", summary, letter=letter, actor=actor, now=now)
         return violation.citations.create(
             number=number,
             defendant=charge.defendant,
@@ -92,7 +92,9 @@ def take_deposit(
             raise Refused("The citation's statement must be signed and come with it.", field="statement_signed")
         receipt = Counter.next_number("R", day_of(now).year)
         description = f"{method} from {payer}, receipt {receipt}"
-        cited.deposits.create(cents=cents, description=description, receipt_number=receipt, happened_on=on, actor=actor)
+        paid = cited.deposits.create(
+            cents=cents, description=description, receipt_number=receipt, happened_on=on, actor=actor
+        )
         summary = f"Deposit of {dollars(cents)} received on citation {cited.number}"
         # The signed statement is a page of the citation, so it stays with staff.
         record(violation.case, "deposit", summary, detail=description, documents=documents, on=on, actor=actor, now=now)
@@ -105,7 +107,7 @@ def take_deposit(
             must_appear=cited.must_appear,
             court_at=date_and_time(cited.court_at),
         )
-        return issue(violation.case, text, to=recipient(cited.defendant), actor=actor, now=now)
+        return issue(violation.case, text, about=[paid], to=recipient(cited.defendant), actor=actor, now=now)
 
 
 def reverse_deposit(cited: Citation, *, reason: str, actor: User, now: datetime) -> None:
@@ -115,8 +117,6 @@ def reverse_deposit(cited: Citation, *, reason: str, actor: User, now: datetime)
         if not (held := cited.deposited_cents):
             raise Refused("No deposit is held on this citation.")
         require_text(reason, "Give the reason.", field="reason")
-        for number in filter(None, cited.deposits.values_list("receipt_number", flat=True)):
-            cancel_unsent(violation.case.letters.filter(kind="deposit_receipt", title__contains=number))
         cited.deposits.create(cents=-held, description=f"Reversed: {reason}", happened_on=day_of(now), actor=actor)
         summary = f"Deposit of {dollars(held)} on citation {cited.number} reversed"
         record(violation.case, "deposit", summary, detail=reason, actor=actor, now=now)
@@ -129,7 +129,7 @@ def move_court_date(cited: Citation, *, court_at: datetime, actor: User, now: da
             raise Refused("The new court date must be in the future.", field="court_on")
         if not violation.citations.filter(pk=cited.pk, outcome="").update(court_at=court_at):
             raise Refused("The court has already dealt with this citation.")
-        log(violation, f"Citation {cited.number}: court date moved to {date_and_time(court_at)}", actor=actor, now=now)
+        tell(cited, f"court date moved to {date_and_time(court_at)}", actor=actor, now=now)
 
 
 def record_outcome(
@@ -155,11 +155,37 @@ def record_outcome(
         violation.citations.filter(pk=cited.pk).update(
             outcome=outcome, outcome_on=on, outcome_note=note, judgment_cents=judgment_cents
         )
-        if outcome == Outcome.DISMISSED:
-            cancel_unsent(Letter.objects.filter(pk=cited.letter_id))
         amount = "" if judgment_cents is None else f", {dollars(judgment_cents)}"
-        summary = f"Citation {cited.number}: {Outcome(outcome).label.lower()}{amount}"
-        log(violation, summary, detail=note, documents=documents, on=on, actor=actor, now=now)
+        news = f"{Outcome(outcome).label.lower()}{amount}"
+        tell(cited, news, detail=note, documents=documents, on=on, actor=actor, now=now)
+
+
+def tell(
+    cited: Citation,
+    news: str,
+    *,
+    detail: str = "",
+    documents: Sequence[Document] = (),
+    on: date | None = None,
+    actor: User | None,
+    now: datetime,
+) -> None:
+    """A citation that nobody has been served with is the office's own business."""
+    letter, summary = Letter.objects.get(pk=cited.letter_id), f"Citation {cited.number}: {news}"
+    if letter.sent_on:
+        log(cited.violation, summary, detail=detail, documents=documents, on=on, letter=letter, actor=actor, now=now)
+    else:
+        record(
+            cited.case,
+            "citation",
+            summary,
+            detail=detail,
+            documents=documents,
+            on=on,
+            letter=letter,
+            actor=actor,
+            now=now,
+        )
 
 
 def _check(violation: Violation, charge: Charge, now: datetime) -> None:

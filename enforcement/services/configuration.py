@@ -8,7 +8,7 @@ from django.db import transaction
 from accounts.models import User
 from accounts.refusals import Refused, require_text
 from cases.access import ADMINISTRATOR, FIELD
-from cases.law import law
+from cases.law import law, local
 from cases.models.appeal_limit import AppealLimit
 from cases.settings_log import Subject, differences, record_change
 from cases.timeline import true_date
@@ -73,7 +73,7 @@ def authorize(
     if not officer.holds(*FIELD.staff):
         raise Refused(f"Choose {FIELD.described}.", field="officer")
     require_text(title, "Enter their title. It goes on citations.", field="title")
-    require_text(granted_in, "Name the Board's resolution or minutes.", field="granted_in")
+    require_text(granted_in, local("Name the Village Board's resolution or minutes."), field="granted_in")
     with transaction.atomic():
         User.objects.select_for_update().get(pk=officer.pk)
         if CitationAuthority.of(officer):
@@ -89,7 +89,7 @@ def end_authority(
     authority: CitationAuthority, *, revoked_in: str, on: date | None = None, actor: User, now: datetime
 ) -> None:
     ADMINISTRATOR.require(actor)
-    require_text(revoked_in, "Name the Board's resolution or minutes.", field="revoked_in")
+    require_text(revoked_in, local("Name the Village Board's resolution or minutes."), field="revoked_in")
     on = true_date(on, now, not_before=authority.granted_on)
     standing = CitationAuthority.objects.filter(pk=authority.pk, revoked_on=None)
     if not standing.update(revoked_on=on, revoked_in=revoked_in):

@@ -23,7 +23,7 @@ def state_forfeitures(violation: Violation, *, actor: User, now: datetime) -> Le
         on_case = violation.case.violations.all()
         counted = [each for each in on_case if each == violation or (each.is_open and not each.stay())]
         log(violation, "Statement of possible forfeitures written", actor=actor, now=now)
-        return write(violation, letters.forfeiture_statement(counted, day_of(now)), actor=actor, now=now)
+        return write(violation, letters.forfeiture_statement(counted, day_of(now)), about=counted, actor=actor, now=now)
 
 
 def refer(violation: Violation, *, relief: Sequence[str], reasons: str, actor: User, now: datetime) -> Referral:
@@ -39,7 +39,7 @@ def refer(violation: Violation, *, relief: Sequence[str], reasons: str, actor: U
         attorney = Recipient.at(offices.attorney_name, offices.attorney_address)
         letter = issue(violation.case, text, to=attorney, private=True, actor=actor, now=now)
         summary = f"Violation {violation.number} referred to {offices.attorney_name}"
-        record(violation.case, "referral", summary, detail=reasons, actor=actor, now=now)
+        record(violation.case, "referral", summary, detail=reasons, letter=letter, actor=actor, now=now)
         return violation.referrals.create(relief=list(relief), letter=letter)
 
 

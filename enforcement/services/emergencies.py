@@ -77,7 +77,7 @@ def recover(
         if way == Way.BILL:
             cost.entry = account.post(case, AccountEntry.Kind.CHARGE, cents, what_for, actor=actor, now=now)
             facts = {"amount": dollars(cents), "done_on": work.done_on, "description": description}
-            text = say("emergency_bill", **facts, how_to_pay=account.how_to_pay())
+            text = account.with_balance(say("emergency_bill", **facts), case)
             cost.letter = write(violation, text, actor=actor, now=now)
         elif way == Way.ASSURANCE:
             assert violation.permit

@@ -1,25 +1,30 @@
 """The notice of violation, and proof that it and the orders were served (195-13B)."""
 
+import re
 from collections.abc import Sequence
 from datetime import date, datetime
-
-from django.db.models import QuerySet
 
 from accounts.models import User
 from accounts.refusals import Refused, require_text
 from cases import outbox
 from cases.access import FIELD, working_on
 from cases.clock import day_of
-from cases.letters import issuing
+from cases.law import law
 from cases.models import Delivery, Document, Letter
 from cases.timeline import record, true_date
 from cases.words import long_date
 from enforcement.letters.violations import about, say, schedule
 from enforcement.models import Order, ReceiptCheck, Violation
-from enforcement.models.violation import NOTICE, OPEN
+from enforcement.models.violation import NOTICE
 from enforcement.services.acting import acting_on, log, require_no_stay, write
+from ordinance.review import Kind
 
 SERVED = [NOTICE, *Order.Kind.values, "emergency_work", "citation"]
+_NOT_APPLIED_FOR: dict[str, str] = {
+    "no_permit": Kind.PERMIT.value,
+    "no_preliminary_letter": Kind.PRELIMINARY_LETTER.value,
+    "no_certification": Kind.CERTIFICATION.value,
+}
 BY_MAIL = [Delivery.How.MAILED, Delivery.How.CERTIFIED]
 
 
@@ -33,47 +38,32 @@ def write_notice(violation: Violation, *, actions: Sequence[tuple[str, date]], a
             require_text(text, "Say what must be done by each date.", field=None)
             if due_on < day_of(now):
                 raise Refused(f"{long_date(due_on)} has passed. Give each action a date from today on.")
-        earlier = violation.notice
-        if earlier and earlier.deliveries.filter(is_addressee=True, state=Delivery.State.TO_PRINT).exists():
-            issuing.cancel(earlier)
+        earlier = violation.letters.sent().filter(kind=NOTICE, canceled=False).last()
         violation.actions.outstanding().update(replaced=True)
         outbox.take_back(f"violation:{violation.pk}:")
         for text, due_on in actions:
-            violation.actions.create(text=text, due_on=due_on)
+            violation.actions.create(text=text, due_on=due_on, asks_for=_asks_for(violation, text))
         violation.write_notice()
         violation.save()
         log(violation, f"Notice of violation {violation.number} written", actor=actor, now=now)
         table = schedule(violation.actions.outstanding())
         notice = say(NOTICE, **about(violation), actions=table, earlier=earlier and earlier.dated)
-        return write(violation, notice, serve=True, actor=actor, now=now)
+        letter = write(violation, notice, serve=True, actor=actor, now=now)
+        violation.actions.outstanding().update(notice=letter)
+        return letter
+
+
+def _asks_for(violation: Violation, text: str) -> str:
+    """Staff write an action in their own words, so they are read once, here, and the answer is kept."""
+    drafts = law().lists["prohibited_practices"]
+    practice = next((key for key in _NOT_APPLIED_FOR if drafts[key].text.rstrip(".") in text), None)
+    if not practice and re.match(r"\W*apply for\b", text, re.IGNORECASE):
+        practice = violation.practice
+    return _NOT_APPLIED_FOR.get(practice or "", "")
 
 
 def must_be_served(letter: Letter) -> bool:
     return letter.kind in SERVED
-
-
-def note_service(delivery: Delivery, *, actor: User, now: datetime) -> None:
-    """Call inside the case's lock, once the addressee's paper copy is recorded as sent."""
-    letter = delivery.letter
-    if letter.kind != NOTICE or not delivery.is_addressee:
-        return
-    violation = letter.violations.get()
-    if violation.state == Violation.State.NOTICE_WRITTEN and violation.notice == letter:
-        violation.serve()
-        violation.save()
-    summary = f"Notice of violation {violation.number} served on {delivery.name}: {delivery.get_how_display().lower()}"
-    log(violation, summary, on=delivery.sent_on, actor=actor, now=now)
-
-
-def unverified() -> QuerySet[Delivery]:
-    """Notices of open violations that were mailed, with no attempt yet to learn whether they arrived."""
-    return Delivery.objects.filter(
-        letter__kind=NOTICE,
-        letter__violations__state__in=OPEN,
-        letter__receipt_checks=None,
-        is_addressee=True,
-        how__in=BY_MAIL,
-    )
 
 
 def check_receipt(

@@ -5,18 +5,17 @@ from dataclasses import dataclass
 from datetime import date, datetime
 
 from accounts.models import Role, User
-from accounts.refusals import NeedsConfirmation, Refused, require_text
+from accounts.refusals import Refused, require_text
 from cases import outbox
 from cases.access import APPLICANT_OR_DESK, FIELD, is_party, staff_on, working_on
 from cases.clock import day_of
 from cases.law import law
-from cases.letters import issuing
-from cases.models import Case, Counter, Delivery, Document, Hold, Letter, Party
+from cases.models import Case, Counter, Document, Hold, Letter, Party
 from cases.services import holds
 from cases.timeline import record, true_date
 from cases.words import listed, long_date
-from enforcement.letters.violations import about, order_items, say, schedule
-from enforcement.models import Complaint, Order, PassedOver, Violation
+from enforcement.letters.violations import about, say, schedule
+from enforcement.models import Citation, Complaint, Order, PassedOver, Violation
 from enforcement.models.violation import NOTICE
 from enforcement.services import orders
 from enforcement.services.acting import acting_on, log, write
@@ -124,9 +123,10 @@ def find_unfixed(
     with acting_on(violation, actor=actor, now=now, needs=FIELD) as violation:
         require_text(finding, "Say what is still wrong.", field="finding")
         on = true_date(on, now, not_before=violation.began_on)
-        violation.actions.outstanding().filter(pk__in=done).update(done_on=on)
+        mark_done(violation, done, on)
         if violation.state == Violation.State.FIX_REPORTED:
-            _go_back(violation)
+            violation.go_back()
+            violation.save()
         summary = f"Violation {violation.number} checked: not corrected yet"
         log(violation, summary, detail=finding, documents=photos, on=on, actor=actor, now=now)
         left = schedule(violation.actions.outstanding())
@@ -134,91 +134,60 @@ def find_unfixed(
         return write(violation, text, actor=actor, now=now)
 
 
-def close(
-    violation: Violation,
-    *,
-    finding: str,
-    ended_on: date | None = None,
-    photos: Sequence[Document] = (),
-    confirmed: bool = False,
-    actor: User,
-    now: datetime,
-) -> Letter | None:
-    """Orders last until compliance, so they end here. A revocation does not: reinstating is its own decision."""
-    with acting_on(violation, actor=actor, now=now, needs=FIELD) as violation:
-        require_text(finding, "Say what you found.", field="finding")
-        ended_on = true_date(ended_on, now, field="ended_on", not_before=violation.began_on)
-        if not confirmed and (doubts := _doubts(violation)):
-            raise NeedsConfirmation(" ".join(doubts))
-        violation.actions.outstanding().update(done_on=ended_on)
-        violation.close(ended_on, finding, day_of(now))
-        violation.save()
-        summary = f"Violation {violation.number} closed as corrected on {long_date(ended_on)}"
-        log(violation, summary, detail=finding, documents=photos, actor=actor, now=now)
-        standing = violation.orders.filter(lifted_on=None)
-        lifted = _wind_up(violation, list(standing.exclude(kind=Order.Kind.REVOCATION)), actor, now)
-        if not (violation.case.owner or violation.responsible.exists()):
-            return None
-        text = say(
-            "violation_closed",
-            **about(violation),
-            ended_on=ended_on,
-            finding=finding,
-            lifted=order_items(lifted),
-            revoked=listed(order.permit.number for order in standing if order.permit) or None,
-        )
-        return write(violation, text, actor=actor, now=now)
+def mark_done(violation: Violation, done: Sequence[int], on: date) -> None:
+    """The office's own record shows whether anyone has applied."""
+    actions = violation.actions.outstanding().filter(pk__in=done)
+    filed = violation.case.applications.exclude(submission=None).values("kind")
+    if action := actions.exclude(asks_for="").exclude(asks_for__in=filed).first():
+        raise Refused(f"Nobody has applied, so this is not done: {action.text}", field="done")
+    actions.update(done_on=on)
 
 
-def dismiss(violation: Violation, *, reason: str, actor: User, now: datetime) -> Letter | None:
-    with acting_on(violation, actor=actor, now=now, needs=FIELD) as violation:
-        require_text(reason, "Give the reason.", field="reason")
-        if violation.orders.filter(kind=Order.Kind.REVOCATION, lifted_on=None).exists():
-            orders.MAY_REVOKE.require(actor, violation.case)
-        lifted = set_aside(violation, reason, actor=actor, now=now)
-        unsent = violation.letters.filter(deliveries__is_addressee=True, deliveries__state=Delivery.State.TO_PRINT)
-        for letter in unsent.filter(kind__in=[NOTICE, *Order.Kind.values]):
-            issuing.cancel(letter)
-        if not violation.letters.sent().filter(private=False).exists():
-            return None
-        cited = violation.citations.filter(outcome="").exists()
-        text = say("violation_dismissed", **about(violation), finding=reason, lifted=order_items(lifted), cited=cited)
-        return write(violation, text, actor=actor, now=now)
+def require_to_fit(violation: Violation, began_on: date, ended_on: date | None) -> None:
+    """Nothing can have been done about a violation before it began, and no offense under it can follow its end."""
+    offenses = [
+        (day_of(each.offense_at), f"the offense in citation {each.number}")
+        for each in violation.citations.exclude(outcome=Citation.Outcome.DISMISSED)
+    ]
+    steps = [
+        *offenses,
+        *((each.issued_on, f"its {each.get_kind_display().lower()}") for each in violation.orders.all()),
+        *((each.done_on, "its emergency work") for each in violation.emergency_work.filter(set_aside=False)),
+        *((day, "its notice") for day in violation.letters.sent().filter(kind=NOTICE).values_list("dated", flat=True)),
+        *((each.happened_on, "the report that it was fixed") for each in violation.fixes.all()),
+        *([(ended_on, "its last day")] if ended_on else []),
+    ]
+    if steps and began_on > (first := min(steps))[0]:
+        raise Refused(f"The first day cannot be after {first[1]}, on {long_date(first[0])}.", field="began_on")
+    if ended_on and offenses and ended_on < (last := max(offenses))[0]:
+        raise Refused(f"The last day cannot be before {last[1]}, on {long_date(last[0])}.", field="ended_on")
 
 
-def set_aside(violation: Violation, reason: str, *, actor: User, now: datetime) -> list[Order]:
+def set_aside(violation: Violation, reason: str, *, on: date | None = None, actor: User, now: datetime) -> list[Order]:
     """Dismisses it and returns the orders that end with it. Call inside the case's lock."""
-    violation.dismiss(reason, day_of(now))
+    violation.dismiss(reason, on or day_of(now))
     violation.save()
-    log(violation, f"Violation {violation.number} dismissed", detail=reason, actor=actor, now=now)
-    return _wind_up(violation, list(violation.orders.filter(lifted_on=None)), actor, now)
+    log(violation, f"Violation {violation.number} dismissed", detail=reason, on=on, actor=actor, now=now)
+    return wind_up(violation, list(violation.orders.filter(lifted_on=None)), on=on, actor=actor, now=now)
 
 
-def _doubts(violation: Violation) -> list[str]:
-    doubts = []
-    if violation.practice == "no_permit" and not violation.case.permits.filter(state=Permit.State.ACTIVE).exists():
-        doubts.append("This site still has no permit in force. Close the violation only if it no longer needs one.")
-    if violation.emergency_work.unrecovered().exists():
-        doubts.append("The cost of emergency work is not recovered yet, and closing lets any assurance be released.")
-    return doubts
-
-
-def _wind_up(violation: Violation, ending: list[Order], actor: User, now: datetime) -> list[Order]:
+def wind_up(
+    violation: Violation, ending: list[Order], *, on: date | None = None, actor: User, now: datetime
+) -> list[Order]:
+    """Call inside the case's lock, once it is closed."""
     holds.let_go(violation.hold, now)
     outbox.take_back(f"violation:{violation.pk}:")
     for order in ending:
-        orders.end(order, f"The violation is {violation.get_state_display().lower()}.", actor=actor, now=now)
+        orders.end(order, f"The violation is {violation.get_state_display().lower()}.", on=on, actor=actor, now=now)
     return ending
 
 
-def _go_back(violation: Violation) -> None:
-    if not (notice := violation.notice):
-        violation.find_unfixed_before_notice()
-    elif notice.deliveries.get(is_addressee=True).state == Delivery.State.SENT:
-        violation.find_unfixed()
-    else:
-        violation.write_notice()
+def reopen(violation: Violation, reason: str, *, on: date | None = None, actor: User, now: datetime) -> None:
+    """Call inside the case's lock."""
+    violation.go_back()
     violation.save()
+    Hold.objects.filter(pk=violation.hold_id).update(lifted_on=None)
+    log(violation, f"Violation {violation.number} opened again", detail=reason, on=on, actor=actor, now=now)
 
 
 def _describe(violation: Violation, facts: Facts, now: datetime) -> None:
@@ -233,6 +202,8 @@ def _describe(violation: Violation, facts: Facts, now: datetime) -> None:
     violation.practice, violation.title, violation.description = entry.key, entry.title, facts.description
     violation.section = listed(filter(None, [entry.section, facts.requirement.strip()]))
     violation.began_on, violation.permit = true_date(facts.began_on, now, field="began_on"), facts.permit
+    if violation.pk:
+        require_to_fit(violation, violation.began_on, violation.ended_on)
     violation.save()
     violation.responsible.set(facts.responsible)
     reason = f"Violation {violation.number} is open: {entry.title.lower()}."

@@ -10,6 +10,7 @@ from enforcement.services import notices, violations
 from office.demo.cast import ENGINEER, Owner
 from office.demo.folder import Folder
 from office.demo.stage import Stage, Story
+from office.endings.violations import close
 from office.services import deliveries
 from permits.models import Assurance
 from permits.readiness import AGREEMENT, FINAL_INSPECTION, VERIFICATION, condition_entries
@@ -63,7 +64,7 @@ def _home_in_violation(stage: Stage) -> Telling:
     notice = notices.write_notice(violation, actions=[("Mend the fence.", stage.ago(70))], **job.as_reviewer)
     yield 72
     notices.check_receipt(notice, how="return_receipt", received=True, **job.as_clerk)
-    violations.close(violation, finding="The fence is up again.", confirmed=True, **stage.by(stage.inspector))
+    close(violation, finding="The fence is up again.", confirmed=True, **stage.by(stage.inspector))
     yield 40
     _terminate(job)
     return job

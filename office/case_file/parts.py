@@ -116,11 +116,12 @@ class Parts:
             ending = (
                 f"lifted {long_date(order.lifted_on)}" if order.lifted_on else "stayed" if order.stay() else "in force"
             )
+            ending = ending if order.lifted_on or order.letter.sent_on else "not served"
             rows.append([order.get_kind_display(), f"Issued {long_date(order.issued_on)}, {ending}"])
         for work in violation.emergency_work.all():
             costs = (f"{dollars(cost.cents)}: {cost.standing}" for cost in work.costs.all())
             rows.append(["Emergency work", _lines(f"{long_date(work.done_on)}: {work.work}", *costs)])
-        for cited in violation.citations.all():
+        for cited in violation.citations.filter(letter__in=self.chosen.letters):
             outcome = cited.get_outcome_display() or f"Court date {date_and_time(cited.court_at)}"
             rows.append(["Citation", f"{cited.number}, to {cited.defendant}. {outcome}"])
         if (range_ := violation.forfeiture(day_of(self.now))).offenses:
@@ -138,6 +139,7 @@ class Parts:
                 ["Imminent peril", each.peril],
                 ["Hearing", date_and_time(each.hearing_at) if each.hearing_at else ""],
                 ["Status", _lines(each.get_state_display(), each.ruling)],
+                ["The court's order", each.court_order],
             ]
             yield _facts(f"Appeal {each.number}", rows)
 

@@ -53,13 +53,17 @@ class Selection:
     def events(self) -> list[Event]:
         if not self.public:
             return self._all_events
-        withheld = [f"“{each.title}”" for each in self._all_letters if each.kind == "referral"]
+        public = {each.pk for each in self.letters}
         return [
             each
             for each in self._all_events
             if (each.audience == Audience.EVERYONE or each.kind in _ROUTINE | _ROUTINE_WITHOUT_DETAIL)
-            and not any(title in each.summary for title in withheld)
+            and (each.letter_id in public or each.letter_id not in self._private_letters)
         ]
+
+    @cached_property
+    def _private_letters(self) -> set[int]:
+        return {each.pk for each in self._all_letters if each.private}
 
     def detail(self, event: Event) -> str:
         return "" if self.public and event.kind in _ROUTINE_WITHOUT_DETAIL else event.detail
@@ -80,7 +84,7 @@ class Selection:
             hidden = {each.kind for each in self._all_events if each.pk not in shown}
             unsent = {each.kind for each in self._all_letters if each not in self.letters}
             has |= {
-                "notes": bool(hidden - _WITH_THE_ATTORNEY - {"letter_sent"})
+                "notes": bool(hidden - _WITH_THE_ATTORNEY - {"letter_sent", CITATION})
                 or any(each.detail != self.detail(each) for each in self.events),
                 "reporters": bool(self.complaints),
                 "attorney": bool(hidden & _WITH_THE_ATTORNEY),
@@ -92,10 +96,7 @@ class Selection:
 
 
 def _is_public(letter: Letter) -> bool:
-    """Letters to a pond's later owner are kept from the people on the case, but once sent they are public records."""
-    sent = any(each.sent_on for each in letter.deliveries.all())
-    return (
-        (letter.sent_on is not None and not letter.private)
-        or letter.kind == CITATION
-        or (sent and letter.kind.startswith(_ABOUT_UPKEEP))
+    """Citations and letters to a pond's later owner are private on the case, but once sent are public records."""
+    return letter.sent_on is not None and (
+        not letter.private or letter.kind == CITATION or letter.kind.startswith(_ABOUT_UPKEEP)
     )

@@ -207,7 +207,6 @@ def _went(delivery: Delivery, how: str, on: date | None, answered: bool | None, 
     summary = f"“{letter.title}” to {delivery.name}: {Delivery.How(how).label.lower()}"
     record(letter.case, "letter_sent", summary, letter=letter, actor=actor, now=now, on=on)
     sending.count_as_sent(delivery, how=how, on=on, actor=actor, now=now)
-    notices.note_service(delivery, actor=actor, now=now)
 
 
 def _require_outdated(delivery: Delivery) -> None:

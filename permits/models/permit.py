@@ -132,3 +132,8 @@ class Permit(FSMModelMixin, Indexed):
     @transition(state, source=[State.APPROVED, State.ACTIVE, State.EXPIRED], target=State.VOID)
     def void(self, on: date) -> None:
         self.ended_on = on
+
+    @transition(state, source=State.VOID, target=State.APPROVED)
+    def restore(self) -> None:
+        """The decision on appeal that voided it has been undone."""
+        self.issued_on = self.ended_on = None

@@ -4,7 +4,7 @@ from datetime import date
 
 from django.db import models
 from django.db.models import Q
-from django_fsm import FSMField, FSMModelMixin, transition
+from django_fsm import RETURN_VALUE, FSMField, FSMModelMixin, transition
 
 from cases.models import Case, Document, Letter
 from cases.models.index import Indexed, IndexedQuerySet, Line, Part
@@ -14,6 +14,7 @@ class ShorelandPermit(FSMModelMixin, Indexed):
     class State(models.TextChoices):
         APPROVED = "approved", "Approved, not issued yet"
         ISSUED = "issued", "Issued"
+        VOID = "void", "Void"
 
     case = models.ForeignKey(Case, models.PROTECT, related_name="shoreland_permits")
     number = models.CharField(max_length=30, unique=True)
@@ -49,3 +50,11 @@ class ShorelandPermit(FSMModelMixin, Indexed):
     @transition(state, source=State.APPROVED, target=State.ISSUED)
     def issue(self, on: date) -> None:
         self.issued_on = on
+
+    @transition(state, source=[State.APPROVED, State.ISSUED], target=State.VOID)
+    def void(self) -> None:
+        """Its approval was reversed on appeal."""
+
+    @transition(state, source=State.VOID, target=RETURN_VALUE(State.APPROVED, State.ISSUED))
+    def restore(self) -> "ShorelandPermit.State":
+        return self.State.ISSUED if self.issued_on else self.State.APPROVED

@@ -123,7 +123,7 @@ def add_phase(
         return permit
 
 
-def void(permit: Permit, reason: str, *, actor: User, now: datetime) -> None:
+def void(permit: Permit, reason: str, *, on: date | None = None, actor: User, now: datetime) -> None:
     """Call inside the case's lock. Its later phases fall with it, and any assurance goes back to its provider."""
     if not permit.is_open:
         raise Refused(f"Permit {permit.number} is already {permit.get_state_display().lower()}.")
@@ -131,12 +131,19 @@ def void(permit: Permit, reason: str, *, actor: User, now: datetime) -> None:
         raise Refused(f"Permit {permit.number} has been revoked, so it cannot be made void unless that is lifted.")
     for phase in permit.later_phases.all():
         if phase.is_open:
-            void(phase, reason, actor=actor, now=now)
+            void(phase, reason, on=on, actor=actor, now=now)
     pay_out(permit, actor=actor, now=now)
     cancel_unsent_versions(permit)
     take_back(permit, ABOUT_EXPIRY)
-    permit.void(day_of(now))
+    permit.void(on or day_of(now))
     permit.save()
     record(
-        permit.case, "permit_void", f"Permit {permit.number} voided", detail=reason, actor=actor, now=now, shared=True
+        permit.case,
+        "permit_void",
+        f"Permit {permit.number} voided",
+        detail=reason,
+        on=on,
+        actor=actor,
+        now=now,
+        shared=True,
     )

@@ -68,6 +68,8 @@ def issue(permit: ShorelandPermit, *, actor: User, now: datetime) -> Letter:
 
 def _unissued(permit: ShorelandPermit) -> ShorelandPermit:
     permit = ShorelandPermit.objects.get(pk=permit.pk)
+    if permit.state == ShorelandPermit.State.VOID:
+        raise Refused(f"Shoreland permit {permit.number} is void.")
     if permit.state != ShorelandPermit.State.APPROVED:
         raise Refused(f"Shoreland permit {permit.number} has already been issued.")
     return permit

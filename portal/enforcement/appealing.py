@@ -3,23 +3,26 @@
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
-from django.http import FileResponse, HttpRequest, HttpResponse
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 
 from accounts import rate_limits
-from cases import clock
-from cases.access import APPLICANT_OR_DESK, DESK, places_of
+from accounts.models import User
+from cases import clock, files
+from cases.access import APPLICANT_OR_DESK, DESK, can_open_letter, places_of
 from cases.law import law, local
+from cases.letters.printing import pdf_of
 from cases.models import Case, Letter
 from cases.models.appeal_limit import AppealLimit
 from cases.words import long_date
 from enforcement.letters.appeals import blank_form
 from enforcement.models import Appeal
-from enforcement.services import appeals
+from enforcement.services import appeals, reversed_grants, stays
 from enforcement.services.appeals import Appellant, Filing
+from enforcement.services.reversed_grants import Grant
 from portal.actions import Page, act
-from portal.downloads import send_handout
+from portal.downloads import send_file, send_handout
 from portal.enforcement.inputs import chosen, party_choices
 from portal.enforcement.pages import exhibits
 from portal.forms import fields
@@ -49,23 +52,35 @@ def paper_form(request: HttpRequest) -> FileResponse:
     return send_handout(blank_form(), case=None, dated=clock.today())
 
 
-def which_decision(letters: list[Letter], other: str) -> Any:
-    choices = [(each.pk, f"{each.title}, {long_date(each.dated)}") for each in letters]
-    return fields.one_of("Which decision?", [*choices, ("other", other)], initial=None if letters else "other")
+class Decisions:
+    """What can be appealed on a case: its letters, newest first, and any grant that has no letter."""
+
+    def __init__(self, case: Case) -> None:
+        letters = list(appeals.decisions_on(case).reverse())
+        self.letters = {str(each.pk): each for each in letters}
+        grants = reversed_grants.unwritten_grants(case, letters)
+        self.grants = {f"{each._meta.model_name}-{each.pk}": each for each in grants}
+
+    def question(self, other: str) -> Any:
+        choices = [
+            *((key, f"{each.title}, {long_date(each.dated)}") for key, each in self.letters.items()),
+            *((key, reversed_grants.in_words(each)) for key, each in self.grants.items()),
+        ]
+        return fields.one_of("Which decision?", [*choices, ("other", other)], initial=None if choices else "other")
 
 
 class AppealForm(Form):
     decision = fields.LongText("Describe the decision", "What was decided, and when?", rows=2, required=False)
-    grounds = fields.LongText("Why is it wrong, and what should the Board do?", rows=6)
+    grounds = fields.LongText("Why is it wrong, and what should the Board of Appeals do?", rows=6)
     seeks_variance = fields.check(
         "Also ask for a variance",
         "Explain above what special conditions, outside your control, make the rule an unnecessary hardship.",
     )
     documents = Attachments("Documents", required=False)
 
-    def filing(self, letter: Letter | None = None) -> Filing:
+    def filing(self, letter: Letter | None = None, grant: Grant | None = None) -> Filing:
         data = self.cleaned_data
-        return Filing(data["grounds"], letter, data["decision"], data["seeks_variance"], data["documents"])
+        return Filing(data["grounds"], letter, data["decision"], data["seeks_variance"], data["documents"], grant)
 
 
 class PaperAppealForm(AppealForm):
@@ -77,12 +92,12 @@ class PaperAppealForm(AppealForm):
 
 @about(Case, APPLICANT_OR_DESK)
 def appeal_on_case(request: HttpRequest, case: Case) -> HttpResponse:
-    online, letters = can_of(request).party, list(appeals.decisions_on(case).reverse())
+    online, decisions = can_of(request).party, Decisions(case)
     parties = list((places_of(user_of(request)).filter(case=case) if online else case.parties).all())
     form = (AppealForm if online else PaperAppealForm)(
         request, case=case, initial={"letter": request.GET.get("letter")}
     )
-    form.fields["letter"] = which_decision(letters, "Another decision")
+    form.fields["letter"] = decisions.question("Another decision")
     form.expected |= {"decision", "name", "address"}
     form.layout = ["letter", only_when("letter", ["other"], "decision"), "grounds", "seeks_variance", "documents"]
     if not online:
@@ -96,7 +111,7 @@ def appeal_on_case(request: HttpRequest, case: Case) -> HttpResponse:
             appellant = Appellant.of_party(party)
         else:
             appellant = Appellant(data["who"], data["name"], data["address"], data["phone"])
-        filing = form.filing(chosen(letters, data["letter"]))
+        filing = form.filing(decisions.letters.get(data["letter"]), decisions.grants.get(data["letter"]))
         return appeals.file_on_case(case, filing, appellant, on=data.get("on"), **by(request)).get_absolute_url()
 
     title = "Appeal a decision" if online else "Enter a paper appeal"
@@ -115,7 +130,9 @@ class OutsideAppealForm(AppealForm):
     decision = fields.LongText(
         "Which decision?", "Give the site's address or case number, what was decided and when.", rows=3
     )
-    grounds = fields.LongText("How does it affect you, why is it wrong, and what should the Board do?", rows=6)
+    grounds = fields.LongText(
+        "How does it affect you, why is it wrong, and what should the Board of Appeals do?", rows=6
+    )
     layout = [
         "standing",
         "name",
@@ -146,18 +163,41 @@ def appeal(request: HttpRequest, number: str) -> HttpResponse:
     found = get_object_or_404(appeals.visible_to(user), number=number)
     can = Can(user, found.case) if found.case else None
     on_case = can is not None and (can.party or can.staff)
+    letters = found.letters.defer("html", "content").reverse()
     context = {
         "appeal": found,
         "case": found.case if on_case else None,
         "can": can,
         "may_match": not found.case and user.holds(*DESK.staff),
         "may_withdraw": found.is_open and appeals.may_withdraw(found, user),
-        "evidence": exhibits(request, found.documents.all()),
-        "unfiled": found.documents.all() if not found.case and found.user != user else [],
-        "letters": found.letters.defer("html", "content").reverse() if on_case else [],
+        "conditions_only": stays.is_about_conditions(found),
+        "evidence": exhibits(request, found.documents.all() if on_case else []),
+        "own_files": found.documents.all() if not on_case and _may_open_files(found, user) else [],
+        "letters": [each for each in letters if can_open_letter(user, each)] if on_case else letters.sent(),
         "hearing_held": found.hearing_at is not None and found.hearing_at <= clock.now(),
     }
     return render(request, "enforcement/appeal.html", context)
+
+
+def _may_open_files(appeal: Appeal, user: User) -> bool:
+    """Through the appeal: its appellant cannot open the case, and until it is matched its files are on none."""
+    return (appeal.user == user and not appeal.party) or (not appeal.case and user.holds(*DESK.staff))
+
+
+@signed_in
+def attachment(request: HttpRequest, number: str, pk: int) -> FileResponse:
+    found = get_object_or_404(Appeal, number=number)
+    if not _may_open_files(found, user_of(request)):
+        raise Http404
+    document = get_object_or_404(found.documents, pk=pk)
+    return send_file(files.open_document(document), document.name, shown_as=document.shown_as)
+
+
+@signed_in
+def letter(request: HttpRequest, number: str, pk: int) -> FileResponse:
+    found = get_object_or_404(appeals.brought_by(user_of(request)), number=number)
+    pdf = pdf_of(get_object_or_404(found.letters.sent(), pk=pk))
+    return send_file(files.open_document(pdf), pdf.name, shown_as=pdf.shown_as)
 
 
 class WithdrawalForm(Form):

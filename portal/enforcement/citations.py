@@ -70,7 +70,7 @@ def cite(request: HttpRequest, violation: Violation) -> HttpResponse:
         citations.cite(violation, charge, **by(request))
 
     missing = citations.what_is_missing(violation, clock.today())
-    intro = missing or "One citation covers one person and one day. The deposit comes from the Board's schedule."
+    intro = missing or "One citation covers one person and one day. The deposit comes from the adopted schedule."
     back = violation.get_absolute_url()
     page = Page("Issue a citation", "Issue the citation", back, intro, "Citation issued.", preview=True, grave=True)
     return act(request, page, form, issue)

@@ -9,19 +9,19 @@ from django.shortcuts import get_object_or_404
 from django.urls import reverse
 
 from accounts.refusals import Refused
-from cases import clock, files
+from cases import clock
 from cases.access import DESK, FIELD, Who
 from cases.law import law
-from cases.models import Case, Document
+from cases.models import Case
 from enforcement.letters.appeals import public_notice
 from enforcement.models import Appeal
 from enforcement.models.appeal import OUTCOMES
-from enforcement.services import appeals, hearings
-from enforcement.services.appeal_effects import Ruling
+from enforcement.services import appeals, hearings, reversed_grants
+from enforcement.services.hearings import Ruling
 from portal.actions import Page, act
-from portal.downloads import send_file, send_handout
-from portal.enforcement.appealing import which_decision
-from portal.enforcement.inputs import WhichCaseForm, chosen
+from portal.downloads import send_handout
+from portal.enforcement.appealing import Decisions
+from portal.enforcement.inputs import WhichCaseForm
 from portal.forms import fields
 from portal.forms.attachments import Attachments
 from portal.forms.base import Form, ReasonForm, only_when, side_by_side
@@ -66,28 +66,23 @@ def choose_case(request: HttpRequest, number: str) -> HttpResponse:
 @about(Case, DESK)
 def match(request: HttpRequest, case: Case, appeal_number: str) -> HttpResponse:
     appeal, form = get_object_or_404(Appeal, number=appeal_number), Form(request, case=case)
-    letters = list(appeals.decisions_on(case).reverse())
-    form.fields["letter"] = which_decision(letters, "None of these: keep the appellant's words")
+    decisions = Decisions(case)
+    form.fields["letter"] = decisions.question("None of these: keep the appellant's words")
+
+    def file(data: dict[str, Any]) -> None:
+        letter, grant = decisions.letters.get(data["letter"]), decisions.grants.get(data["letter"])
+        appeals.match(appeal, case, letter=letter, grant=grant, **by(request))
+
     page = _page(appeal, "Match the appeal to a decision", "File the appeal", appeal.decision, preview=True)
-    return act(
-        request,
-        page,
-        form,
-        lambda data: appeals.match(appeal, case, letter=chosen(letters, data["letter"]), **by(request)),
-    )
-
-
-@staff_view(DESK)
-def attachment(request: HttpRequest, number: str, pk: int) -> FileResponse:
-    """Until the appeal reaches a case, its files are on none."""
-    found: Document = get_object_or_404(_unmatched(number).documents, pk=pk)
-    return send_file(files.open_document(found), found.name, shown_as=found.shown_as)
+    return act(request, page, form, file)
 
 
 @staff_view(DESK)
 def send_back(request: HttpRequest, number: str) -> HttpResponse:
     appeal = _unmatched(number)
-    intro = "Only if it is about no decision of this office. Whether it is late or has merit is for the Board."
+    intro = (
+        "Only if it is about no decision of this office. Whether it is late or has merit is for the Board of Appeals."
+    )
     page = _page(appeal, "Return the appeal", "Return it", intro)
     return act(request, page, ReasonForm(request), lambda data: appeals.send_back(appeal, **data, **by(request)))
 
@@ -98,7 +93,7 @@ class PerilForm(Form):
 
 @about_appeal(FIELD)
 def certify_peril(request: HttpRequest, appeal: Appeal) -> HttpResponse:
-    intro = "This lifts the stay. It goes to the appellant and the Board over your name."
+    intro = "This lifts the stay. It goes to the appellant and the Board of Appeals over your name."
     page = _page(appeal, "Certify imminent peril", "Certify it", intro, preview=True)
     form = PerilForm(request, case=appeal.case)
     return act(request, page, form, lambda data: appeals.certify_peril(appeal, **data, **by(request)))
@@ -110,7 +105,7 @@ class RecordForm(Form):
 
 @about_appeal(DESK)
 def send_record(request: HttpRequest, appeal: Appeal) -> HttpResponse:
-    page = _page(appeal, "Record that the file went to the Board", "Record it")
+    page = _page(appeal, "Record that the file went to the Board of Appeals", "Record it")
     form = RecordForm(request, case=appeal.case)
     return act(request, page, form, lambda data: hearings.send_record(appeal, **data, **by(request)))
 
@@ -163,45 +158,86 @@ def record_publication(request: HttpRequest, appeal: Appeal) -> HttpResponse:
     )
 
 
+def _ask_about_the_ground(form: Form, appeal: Appeal) -> list[str]:
+    """Reversal returns the assurance only if nothing was dug, and the record may not know."""
+    if not appeal.permit_id or reversed_grants.work_is_on_record(appeal.permit_id, clock.today()):
+        return []
+    form.fields["ground_disturbed"] = fields.check(
+        "Ground has been disturbed under this permit",
+        "No start of work is on record. If there was none, the permit is made void and its assurance is released.",
+    )
+    return ["ground_disturbed"]
+
+
 class RulingForm(Form):
-    outcome = fields.one_of("What did the Board decide?", [(each.value, each.label) for each in OUTCOMES])
-    on = fields.Day("Date of the decision", initial=clock.today)
+    outcome = fields.one_of("What did the Board of Appeals decide?", [(each.value, each.label) for each in OUTCOMES])
+    on = fields.Day("Date of the decision", "It takes effect from this day.", initial=clock.today)
     text = fields.LongText("The decision and its reasons", "For a variance, say which provisions are varied.")
     conditions = fields.Lines("Conditions", rows=2, required=False)
     sets_aside = fields.check(
         "The decision appealed from falls", "A disapproved application is then approved, and an order is lifted."
     )
     due_on = fields.Day("New date to comply with the notice or order", required=False)
-    documents = Attachments("The Board's written decision", required=False)
+    documents = Attachments("The written decision", required=False)
+
+    def __init__(self, request: HttpRequest, appeal: Appeal, initial: dict[str, Any] | None = None) -> None:
+        super().__init__(request, case=appeal.case, initial=initial)
+        self.tests = law().lists["variance_findings"]
+        for key, test in self.tests.items():
+            self.fields[key] = fields.LongText(test.title, "What did it find?", rows=2, required=False)
+        self.expected |= set(self.tests)
+        self.layout = [
+            "outcome",
+            "on",
+            "text",
+            only_when("outcome", [State.VARIANCE], *self.tests),
+            only_when("outcome", [State.MODIFIED, State.VARIANCE], "sets_aside", "due_on"),
+            only_when("outcome", OUTCOMES[1:], "conditions", *_ask_about_the_ground(self, appeal)),
+            "documents",
+        ]
+
+    def ruling(self) -> Ruling:
+        data = self.cleaned_data
+        conditions = [] if data["outcome"] == State.AFFIRMED else data["conditions"]
+        findings, dug = {key: data[key] for key in self.tests}, data.get("ground_disturbed", False)
+        return Ruling(data["outcome"], data["text"], conditions, findings, data["sets_aside"], data["due_on"], dug)
 
 
 @about_appeal(DESK)
 def decide(request: HttpRequest, appeal: Appeal) -> HttpResponse:
-    form, tests = RulingForm(request, case=appeal.case), law().lists["variance_findings"]
-    for key, test in tests.items():
-        form.fields[key] = fields.LongText(test.title, "What did the Board find?", rows=2, required=False)
-    form.expected |= set(tests)
-    form.layout = [
-        "outcome",
-        "on",
-        "text",
-        only_when("outcome", [State.VARIANCE], *tests),
-        only_when("outcome", [State.MODIFIED, State.VARIANCE], "sets_aside", "due_on"),
-        only_when("outcome", OUTCOMES[1:], "conditions"),
-        "documents",
-    ]
+    form = RulingForm(request, appeal)
 
     def record(data: dict[str, Any]) -> None:
-        conditions = [] if data["outcome"] == State.AFFIRMED else data["conditions"]
-        findings = {key: data[key] for key in tests}
-        ruling = Ruling(data["outcome"], data["text"], conditions, findings, data["sets_aside"], data["due_on"])
         hearings.decide(
-            appeal, ruling, documents=data["documents"], on=data["on"], confirmed=form.confirmed, **by(request)
+            appeal, form.ruling(), documents=data["documents"], on=data["on"], confirmed=form.confirmed, **by(request)
         )
 
     intro = "It takes effect on the case at once. The preview says what will change."
-    page = _page(appeal, "Record the Board's decision", "Record the decision", intro, preview=True)
+    page = _page(appeal, "Record the decision of the Board of Appeals", "Record the decision", intro, preview=True)
     return act(request, page, form, record)
+
+
+class CourtOrderForm(Form):
+    outcome = fields.one_of(
+        "What did the court do?",
+        [("overturned", "It overturned the decision"), ("remanded", "It sent the appeal back to be heard again")],
+    )
+    on = fields.Day("Date of its order", initial=clock.today)
+    text = fields.LongText("What it ordered", "Name the court and its case number.")
+    documents = Attachments("The court's order", required=False)
+
+
+@about_appeal(DESK)
+def record_court_order(request: HttpRequest, appeal: Appeal) -> HttpResponse:
+    form = CourtOrderForm(request, case=appeal.case)
+    if not appeal.sets_aside:
+        _ask_about_the_ground(form, appeal)
+
+    def record(data: dict[str, Any]) -> None:
+        hearings.record_court_order(appeal, remanded=data.pop("outcome") == "remanded", **data, **by(request))
+
+    intro = "This undoes what the Board of Appeals decided. The preview says what will change."
+    return act(request, _page(appeal, "Record a court's order", "Record the order", intro, preview=True), form, record)
 
 
 class CarriedOutForm(Form):

@@ -4,14 +4,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from io import BytesIO
 
+from django.db.models import Prefetch
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from cases import clock, files, photos
 from cases.access import ANYONE_ON_CASE, FIELD, STAFF, can_open_document, can_open_letter, not_own_case
 from cases.models import Case, Delivery, Document, Letter
-from cases.together import Found, attach, attach_all, together
-from enforcement.models import Appeal, CitationAuthority, Cost, Deposit, Order, ReceiptCheck, Violation
+from cases.models.letters import ON_PAPER
+from enforcement.models import Appeal, CitationAuthority, Cost, Order, Violation
 from enforcement.models.appeal import OPEN as OPEN_APPEALS
 from enforcement.models.violation import OPEN
 from enforcement.services import complaints, notices
@@ -89,54 +90,30 @@ class Sent:
         return self.must_be_served and self.delivery.how in notices.BY_MAIL
 
 
-def _all_about(violation: Violation) -> Found:
-    letters, unread = violation.letters.values("pk"), ("letter__html", "letter__content")
-    costs = Cost.objects.filter(work__violation=violation)
-    found = together(
-        letters=violation.letters.defer("html", "content").reverse(),
-        deliveries=Delivery.objects.filter(letter__in=letters),
-        receipt_checks=ReceiptCheck.objects.filter(letter__in=letters),
-        actions=violation.actions.filter(replaced=False),
-        fixes=violation.fixes.select_related("actor"),
-        evidence=violation.evidence.all(),
-        responsible=violation.responsible.all(),
-        orders=violation.orders.select_related("letter", "permit").defer(*unread),
-        emergency_work=violation.emergency_work.select_related("letter").defer(*unread),
-        costs=costs.select_related("letter", "notice", "special_charge", "entry__reversal").defer(*unread),
-        citations=violation.citations.select_related("defendant"),
-        deposits=Deposit.objects.filter(citation__violation=violation),
-        referrals=violation.referrals.select_related("letter").defer(*unread),
-    )
-    for relation in ("responsible", "emergency_work", "citations", "referrals"):
-        attach(violation, relation, found[relation])
-    attach_all(found["letters"], "deliveries", found["deliveries"])
-    attach_all(found["letters"], "receipt_checks", found["receipt_checks"])
-    attach_all(found["emergency_work"], "costs", found["costs"])
-    attach_all(found["citations"], "deposits", found["deposits"])
-    return found
-
-
 @about(Violation, ANYONE_ON_CASE)
 def violation(request: HttpRequest, violation: Violation) -> HttpResponse:
     user, case = user_of(request), violation.case
-    found = _all_about(violation)
-    sent = [
-        Sent(each, delivery, notices.must_be_served(each))
-        for each in found["letters"]
-        for delivery in each.deliveries.all()
-        if delivery.is_addressee and can_open_letter(user, each)
-    ]
-    orders = found["orders"]
+    letters = violation.letters.defer("html", "content").prefetch_related("deliveries", "receipt_checks").reverse()
+    sent = [Sent(each, each.addressed, notices.must_be_served(each)) for each in letters if can_open_letter(user, each)]
+    unread = ("letter__html", "letter__content")
+    orders = list(violation.orders.select_related("letter", "permit").defer(*unread))
+    costs = Cost.objects.select_related("letter", "notice", "special_charge", "entry__reversal").defer(*unread)
+    works = violation.emergency_work.select_related("letter").defer(*unread)
+    citations = violation.citations.select_related("defendant", "letter").defer(*unread).prefetch_related("deposits")
     context = {
         "case": case,
         "violation": violation,
         "stay": violation.stay(),
-        "actions": found["actions"],
-        "fixes": found["fixes"],
+        "actions": violation.actions.filter(replaced=False).select_related("notice"),
+        "fixes": violation.fixes.select_related("actor"),
+        "emergency_work": works.prefetch_related(Prefetch("costs", costs)),
+        "citations": citations if can_of(request).staff else citations.exclude(letter__sent_on=None),
+        "referrals": violation.referrals.select_related("letter").defer(*unread),
+        "binding": [each for each in orders if each.letter.sent_on and not (each.lifted_on or each.letter.stayed)],
         "orders": orders,
         "sent": sent,
-        "unserved": [each for each in sent if each.must_be_served and each.delivery.state == Delivery.State.TO_PRINT],
-        "evidence": exhibits(request, found["evidence"]),
+        "unserved": [each for each in sent if each.must_be_served and each.delivery.state in ON_PAPER],
+        "evidence": exhibits(request, violation.evidence.all()),
         "forfeiture": violation.forfeiture(clock.today()),
         "has_stop_work": any(each.kind == Order.Kind.STOP_WORK and not each.lifted_on for each in orders),
         "has_revocable": case.permits.filter(state__in=REVOCABLE).exists(),

@@ -36,15 +36,17 @@ class StopWorkForm(Form):
 @about(Violation, FIELD)
 def stop_work(request: HttpRequest, violation: Violation) -> HttpResponse:
     intro = f"All work stops except what corrects the violation ({law().cite('stop_work')}). The public can see this."
-    page = _page(violation, "Order work to stop", "Issue the order", intro, "Order issued.", grave=True)
+    page = _page(
+        violation, "Order work to stop", "Issue the order", intro, "The order binds once it is served.", grave=True
+    )
     form = StopWorkForm(request, case=violation.case, initial={"reasons": violation.description})
     return act(request, page, form, lambda data: orders.stop_work(violation, **data, **by(request)))
 
 
 @about(Order, STAFF)
 def placard(request: HttpRequest, order: Order) -> FileResponse:
-    if not Order.objects.in_force().filter(pk=order.pk, kind=Order.Kind.STOP_WORK).exists():
-        raise Refused("A placard is only for a stop-work order that is in force.")
+    if order.kind != Order.Kind.STOP_WORK or order.lifted_on or order.letter.stayed:
+        raise Refused("A placard is only for a stop-work order that is neither lifted nor stayed.")
     return send_file(BytesIO(make_placard(order)), f"{order.case.number} stop-work placard.pdf", shown_as=files.PDF)
 
 
@@ -63,7 +65,14 @@ def revoke(request: HttpRequest, violation: Violation) -> HttpResponse:
         **form.fields,
     }
     intro = f"Construction stops and the site must be stabilized. The assurance stays ({law().cite('revocation')})."
-    page = _page(violation, "Revoke the permit", "Revoke the permit", intro, "Permit revoked.", grave=True)
+    page = _page(
+        violation,
+        "Revoke the permit",
+        "Revoke the permit",
+        intro,
+        "The permit is revoked once this is served.",
+        grave=True,
+    )
     return act(
         request, page, form, lambda data: orders.revoke(violation, permits[data.pop("permit")], **data, **by(request))
     )

@@ -10,7 +10,7 @@ from accounts.models import User
 from accounts.refusals import Refused
 from cases import clock
 from cases.access import ADMINISTRATOR, FIELD
-from cases.law import law, local
+from cases.law import law, local, local_label
 from cases.models.appeal_limit import AppealLimit
 from enforcement.models import CitationAuthority, DepositRate, LegalOffices
 from enforcement.services import configuration
@@ -52,7 +52,7 @@ class OfficesForm(Form):
 @staff_view(ADMINISTRATOR)
 def offices(request: HttpRequest) -> HttpResponse:
     form = OfficesForm(request, initial=vars(LegalOffices.load()))
-    page = _page("The court, the attorney and the Board")
+    page = _page("The court, the attorney and the Board of Appeals")
     return act(request, page, form, lambda data: configuration.set_offices(**data, **by(request)))
 
 
@@ -69,7 +69,7 @@ def appeal_limit(request: HttpRequest) -> HttpResponse:
         configuration.set_appeal_limit(None if days is None else int(days), **by(request))
 
     limit = AppealLimit.objects.first()
-    intro = "The ordinance sets no limit. Enter one only if the Board's rules do. New letters will then state it."
+    intro = "The ordinance sets no limit. Enter one only if the Board of Appeals has. New letters will state it."
     return act(
         request, _page("Time to appeal", intro), LimitForm(request, initial={"days": limit and limit.days}), save
     )
@@ -95,8 +95,8 @@ def deposits(request: HttpRequest) -> HttpResponse:
 
 class AuthorityForm(Form):
     title = fields.Text("Their title", "As it should appear on a citation.", limit=100)
-    granted_in = fields.Text("The Board's resolution or minutes")
-    on = fields.Day("Date the Board acted")
+    granted_in = fields.Text(local_label("The Village Board's resolution or minutes"))
+    on = fields.Day(local_label("Date the Village Board acted"))
 
 
 @staff_view(ADMINISTRATOR)
@@ -116,8 +116,8 @@ def authorize(request: HttpRequest) -> HttpResponse:
 
 
 class RevokedForm(Form):
-    revoked_in = fields.Text("The Board's resolution or minutes")
-    on = fields.Day("Date the Board acted")
+    revoked_in = fields.Text(local_label("The Village Board's resolution or minutes"))
+    on = fields.Day(local_label("Date the Village Board acted"))
 
 
 @staff_view(ADMINISTRATOR)

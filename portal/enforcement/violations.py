@@ -14,11 +14,13 @@ from cases.models import Case
 from enforcement.models import Violation
 from enforcement.services import violations
 from enforcement.suggestions import Suggestion, suggestions
+from office.endings import violations as endings
+from office.endings.settling import Rules
 from portal.actions import Page, act
 from portal.enforcement.inputs import chosen, party_choices
 from portal.forms import fields
 from portal.forms.attachments import Attachments
-from portal.forms.base import Form, ReasonForm, only_when
+from portal.forms.base import Form, ReasonForm
 from portal.forms.merging import edits
 from portal.rules import about, by, can_of
 
@@ -140,6 +142,11 @@ def report_fix(request: HttpRequest, violation: Violation) -> HttpResponse:
     return act(request, page, form, lambda data: violations.report_fix(violation, **data, **by(request)))
 
 
+def _left_open(violation: Violation, rules: Rules) -> str:
+    kept = endings.what_stays_open(violation, rules, clock.now())
+    return f" This stays open: {' '.join(each.text for each in kept)}" if kept else ""
+
+
 class CheckForm(Form):
     corrected = fields.one_of("Is the violation corrected?", [("yes", "Yes, close it"), ("no", "Not yet")])
     on = fields.Day(
@@ -155,17 +162,19 @@ class CheckForm(Form):
 def verify(request: HttpRequest, violation: Violation) -> HttpResponse:
     form = CheckForm(request, case=violation.case)
     if left := [(each.pk, each.text) for each in violation.actions.outstanding()]:
-        form.fields["done"] = fields.any_of("Actions that are finished", left, required=False)
-        form.layout = ["corrected", only_when("corrected", ["no"], "done"), "on", "finding", "photos"]
+        hint = "If you close the violation, any other is recorded as no longer required."
+        form.fields["done"] = fields.any_of("Actions that are finished", left, hint, required=False)
+        form.layout = ["corrected", "done", "on", "finding", "photos"]
 
     def check(data: dict[str, Any]) -> None:
         found = {"finding": data["finding"], "photos": data["photos"], **by(request)}
+        found["done"] = list(map(int, data.get("done", [])))
         if data["corrected"] == "yes":
-            violations.close(violation, ended_on=data["on"], confirmed=form.confirmed, **found)
+            endings.close(violation, ended_on=data["on"], confirmed=form.confirmed, **found)
         else:
-            violations.find_unfixed(violation, done=list(map(int, data.get("done", []))), on=data["on"], **found)
+            violations.find_unfixed(violation, on=data["on"], **found)
 
-    intro = "Closing it also lifts any stop-work or repair order."
+    intro = f"Closing it also lifts any stop-work or repair order.{_left_open(violation, endings.CLOSING)}"
     page = Page("Check the fix", "Send the letter", violation.get_absolute_url(), intro, "Recorded.", preview=True)
     return act(request, page, form, check)
 
@@ -176,9 +185,10 @@ def dismiss(request: HttpRequest, violation: Violation) -> HttpResponse:
         "Dismiss the violation",
         "Dismiss it",
         violation.get_absolute_url(),
-        "For one that should not have been opened. Every order under it ends. People on the case can read the reason.",
+        "For one that should not have been opened. Every order under it ends. People on the case can read the reason."
+        + _left_open(violation, endings.DISMISSING),
         "Violation dismissed.",
         preview=violation.letters.exists(),
     )
     form = ReasonForm(request, case=violation.case)
-    return act(request, page, form, lambda data: violations.dismiss(violation, **data, **by(request)))
+    return act(request, page, form, lambda data: endings.dismiss(violation, **data, **by(request)))

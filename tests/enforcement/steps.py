@@ -9,6 +9,7 @@ from pypdf import PdfReader
 
 from cases import files
 from enforcement.letters.citations import Charge
+from enforcement.models import Appeal
 from enforcement.services import (
     appeals,
     citations,
@@ -21,10 +22,13 @@ from enforcement.services import (
     violations,
 )
 from enforcement.services import sites as site_services
-from enforcement.services.appeal_effects import Ruling
+from enforcement.services.hearings import Ruling
+from office.endings import violations as endings
 from office.services import deliveries
+from permits.models.construction import Work
 from permits.services import site_log
 from tests.reviews.support import march
+from tests.standing.support import tasks
 from tests.village import CENTRAL, fresh
 
 FENCE = "Stand the silt fence back up."
@@ -86,16 +90,23 @@ def serve(village, letter, how="handed_over", **details):
 
 
 def close(village, violation, **details):
-    return violations.close(violation, finding="The fence stands.", **details, **village.by(village.inspector))
+    return endings.close(violation, finding="The fence stands.", **details, **village.by(village.inspector))
+
+
+def served(village, order):
+    serve(village, order.letter)
+    return fresh(order)
 
 
 def stop_work(village, violation):
-    return orders.stop_work(violation, reasons="Soil is reaching the lake.", **village.by(village.inspector))
+    return served(
+        village, orders.stop_work(violation, reasons="Soil is reaching the lake.", **village.by(village.inspector))
+    )
 
 
 def revoke(village, violation):
     details = {"reasons": "Repeated failures.", "due_on": village.now.date()}
-    return orders.revoke(violation, violation.permit, **details, **village.by(village.reviewer))
+    return served(village, orders.revoke(violation, violation.permit, **details, **village.by(village.reviewer)))
 
 
 def emergency(village, violation, ground="threat"):
@@ -152,6 +163,22 @@ def appeal_as_neighbor(village, user, **details):
     return appeals.file_from_outside(filing, appellant, **village.by(user))
 
 
+def opposed(village, letter):
+    neighbor = village.user(f"Nora{Appeal.objects.count() or ''} Neighbor")
+    appeal = appeal_as_neighbor(village, neighbor)
+    appeals.match(appeal, letter.case, letter=letter, **village.by(village.clerk))
+    return fresh(appeal)
+
+
+def start_work(permit):
+    Work.objects.create(permit=permit, log_required=False, start_on=march(1))
+
+
+def on_today(village, row):
+    """What enforcement and appeals ask of anyone on this case."""
+    return [each.key for each in tasks(village, row) if each.kind.subject in ("violations", "appeals")]
+
+
 def hear(village, *appealed):
     """Noticed in time for a hearing on April 7. It is then April 8."""
     when = at(date(2027, 4, 7), 18)
@@ -163,8 +190,8 @@ def hear(village, *appealed):
         hearings.record_publication(fresh(each), newspaper="Sample Times", **dates, **village.by(village.clerk))
 
 
-def rule(village, appealed, outcome, by=None, **details):
+def rule(village, appealed, outcome, by=None, on=None, **details):
     if not fresh(appealed).hearing_at:
         hear(village, appealed)
     ruling = Ruling(outcome, "So decided, 4 to 1.", **details)
-    return hearings.decide(fresh(appealed), ruling, **village.by(by or village.clerk))
+    return hearings.decide(fresh(appealed), ruling, on=on, **village.by(by or village.clerk))

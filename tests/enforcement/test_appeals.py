@@ -1,18 +1,19 @@
 import pytest
+from django.urls import reverse
 
 from accounts.refusals import NeedsConfirmation, NotAllowed
 from cases.services import holds
 from cases.services.account import balance
 from enforcement.models import Action, Order
 from enforcement.services import appeals, configuration, emergencies, hearings
-from enforcement.services.appeal_effects import Ruling
+from enforcement.services.hearings import Ruling
+from office.standing.parts import violations as part
 from permits.services.assurances import draws
-from portal.areas import queue_items
-from portal.enforcement.area import Enforcement
 from tests.enforcement import steps
 from tests.permits import steps as permit_steps
 from tests.portal.visitor import Visitor
 from tests.reviews.support import april, bring_in, disapprove, letter_of, march, refused, words
+from tests.standing.support import standing, the_task
 from tests.village import fresh
 
 
@@ -62,7 +63,7 @@ def test_an_appeal_stays_an_order_unless_peril_is_certified_and_a_reversal_lifts
     order = steps.stop_work(village, violation)
     appeal = steps.appeal(village, order.letter)
     assert not Order.objects.in_force().exists()
-    assert "on hold" in next(Enforcement().public_notes(violation.case)).text
+    assert "on hold" in standing(village, violation).for_public().first[0].text
 
     certificate = appeals.certify_peril(appeal, facts="The bank may fall on a house.", **village.by(village.inspector))
     assert Order.objects.in_force().get() == order and not fresh(order.letter).stayed
@@ -86,7 +87,7 @@ def test_a_permit_is_back_in_force_while_its_revocation_is_stayed(village, permi
 
 
 def test_a_stayed_notice_is_not_overdue_and_allows_nothing_more_but_meeting_a_threat(village, violation):
-    appeal = steps.appeal(village, steps.notice(village, violation))
+    appeal = steps.appeal(village, village.post(steps.notice(village, violation)))
     village.go_to(march(10))
     assert not Action.objects.overdue(march(10)).exists()
     for step in (steps.stop_work, steps.notice, lambda *both: steps.emergency(*both, "refusal")):
@@ -142,20 +143,17 @@ def test_a_neighbors_appeal_stays_nothing_until_staff_match_it_and_never_opens_t
 
     steps.rule(village, appeal, "reversed")
     assert fresh(permit).state == "void"
-    for reader in (village.owner, village.reviewer):
-        assert "Approval voided" in Visitor(reader).open(case.applications.get())
+    assert case.applications.get().state == "reversed"
 
 
 def test_a_holder_who_appeals_a_condition_keeps_the_permit_and_staff_are_left_a_task(village, permit):
-    def on_today():
-        return [item for item in queue_items(village.clerk, village.now) if item.section in ("Enforcement", "Appeals")]
-
     appeal = steps.appeal(village, permit.case.letters.get(kind="permit"))
+    assert standing(village, permit).may_work and "does not stay the permit" in words(appeal.letters.get())
     steps.rule(village, appeal, "reversed")
     assert fresh(permit).state == "active"
-    assert [item.text for item in on_today()] == ["Put the Board's decision into effect."]
+    assert steps.on_today(village, permit) == ["appeals.carry_out"]
     hearings.note_carried_out(fresh(appeal), note="Permit amended.", **village.by(village.clerk))
-    assert not on_today()
+    assert not steps.on_today(village, permit)
 
 
 def test_a_stay_never_stops_a_review_clock(village):
@@ -212,3 +210,51 @@ def test_an_appeal_of_a_draw_notice_stays_the_draw(village, permit):
     steps.appeal(village, notice.letter)
     with refused("An appeal stays this draw"):
         draws.draw(fresh(notice), cents=1000, **clerk)
+
+
+def test_a_stayed_permit_allows_only_erosion_control_inspection_and_repair(village, permit):
+    appeal = steps.opposed(village, permit.versions.get().letter)
+
+    public = standing(village, permit).for_public()
+    assert (public.may_work, public.status.key) == (False, "stayed")
+    assert "Only erosion control, inspection and repair" in public.item(permit).text
+    assert "may go ahead" not in public.item(permit).text and "Nora" not in public.item(permit).text
+
+    appeals.certify_peril(appeal, facts="The open cut may fail.", **village.by(village.inspector))
+    assert standing(village, permit).may_work
+
+
+def test_an_appeal_of_the_notice_leaves_its_stop_work_order_binding(village, permit, violation):
+    letter = village.post(steps.notice(village, violation))
+    steps.stop_work(village, violation)
+
+    steps.appeal(village, letter)
+
+    assert standing(village, permit).status.key == "stopped" and the_task(village, permit, part.ACTION).stayed
+    page = Visitor(village.owner).open(violation)
+    assert "The stop-work order is not stayed, and still binds." in page and "on hold" not in page
+
+
+def test_the_offices_steps_follow_an_appeal_to_its_hearing(village, permit):
+    appeal = steps.opposed(village, permit.versions.get().letter)
+    assert steps.on_today(village, permit) == ["appeals.send_record", "appeals.set_hearing"]
+    hearings.send_record(appeal, **village.by(village.clerk))
+    hearings.set_hearing(appeal, at=steps.at(april(7), 18), place="Hall", **village.by(village.clerk))
+    assert steps.on_today(village, permit) == ["appeals.publish", "appeals.hearing"]
+    village.go_to(april(8))
+    assert steps.on_today(village, permit) == ["appeals.record_decision"]
+
+
+def test_a_neighbor_keeps_her_files_and_letters_once_her_appeal_is_matched(village, permit):
+    neighbor = village.user("Nora Neighbor")
+    survey = village.upload("survey.pdf", by=neighbor)
+    appeal = steps.appeal_as_neighbor(village, neighbor, documents=[survey])
+    appeals.match(appeal, permit.case, letter=permit.versions.get().letter, **village.by(village.clerk))
+    receipt, visitor = appeal.letters.get(), Visitor(neighbor)
+
+    links = [reverse("appeal_attachment", args=[appeal.number, survey.pk])]
+    links.append(reverse("appeal_letter", args=[appeal.number, receipt.pk]))
+    assert set(links) <= set(visitor.open(appeal).links)
+    assert [visitor.open(each).body[:4] for each in links] == [b"%PDF"] * 2
+    for name, other in (("appeal_letter", permit.versions.get().letter), ("appeal_attachment", permit.plans.first())):
+        assert visitor.open(reverse(name, args=[appeal.number, other.pk])).status == 404

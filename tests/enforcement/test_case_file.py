@@ -2,17 +2,21 @@ import re
 from datetime import date
 from io import BytesIO
 
+import pytest
+from django.urls import reverse
 from pypdf import PdfReader
 
+from cases.letters.rewording import catalog
 from cases.services import invitations, notes
-from enforcement.services import complaints, court, notices
+from enforcement.services import citations, complaints, court, notices
 from office.case_file import case_file
 from office.case_file.binding import Part, Section, bind
 from office.case_file.selection import Selection
-from office.services import deliveries
+from office.services import deliveries, stationery
 from permits.services import upkeep
 from tests.enforcement import steps
 from tests.pdf import samples
+from tests.portal.visitor import Visitor
 from tests.practices import steps as pond_steps
 
 PRIVATE = [
@@ -51,7 +55,7 @@ def test_the_two_forms_of_the_case_file(village):
     steps.serve(village, letter, "certified", served_by="Carl Clerk", tracking_number="9407111")
     notices.check_receipt(letter, how="return_receipt", received=True, **clerk)
     steps.set_up_citations(village)
-    steps.cite(village, violation)
+    steps.serve(village, steps.cite(village, violation).letter)
     referral = court.refer(violation, relief=["injunction"], reasons="Sue them.", **clerk)
     deliveries.record_sent(referral.letter.deliveries.get(), how="mailed", **clerk)
 
@@ -117,3 +121,38 @@ def test_a_damaged_exhibit_and_long_contents_leave_the_page_numbers_right():
     assert asked[-1] == [("Exhibits", 4), ("· torn.pdf", 4), ("· map.pdf", 5)]
     assert "torn.pdf could not be bound in" in pages[3] and pages[5] == "F: page 6 of 6"
     assert "Page 1 of 1" not in pages[3]
+
+
+@pytest.mark.parametrize("served", [True, False])
+def test_a_citation_is_public_and_on_the_holders_timeline_only_once_it_is_served(village, violation, served):
+    steps.set_up_citations(village)
+    cited = steps.cite(village, violation)
+    citations.move_court_date(cited, court_at=steps.at(date(2027, 5, 5)), **village.by(village.clerk))
+    if served:
+        steps.serve(village, cited.letter)
+
+    text = " ".join(steps.pages_of(case_file(violation.case, public=True, now=village.now)))
+
+    owner = Visitor(village.owner)
+    assert [cited.number in each for each in (text, owner.open(violation), owner.open(violation.case))] == [served] * 3
+
+
+def test_the_referral_stays_out_of_the_public_copy_whatever_its_letter_is_called(village, violation):
+    steps.set_up_citations(village)
+    letter = steps.notice(village, violation)
+    stationery.reword(catalog()["referral"], {"title": letter.title}, actor=village.administrator)
+    referral = court.refer(violation, relief=["injunction"], reasons="Sue them.", **village.by(village.clerk))
+    for each in (letter, referral.letter):
+        village.post(each)
+
+    lines = [each.summary for each in Selection(violation.case, public=True).events if each.kind == "letter_sent"]
+
+    assert lines == [f"“{letter.title}” to Olive Owner: mailed"]
+
+
+def test_the_link_to_the_full_case_file_says_that_it_is_private(village, permit):
+    page = Visitor(village.clerk).open(permit.case)
+    assert (
+        "confidential: has private notes" in page
+        and reverse("public_case_file", args=[permit.case.number]) in page.links
+    )

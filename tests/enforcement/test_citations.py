@@ -5,6 +5,7 @@ import pytest
 from accounts.refusals import NotAllowed
 from cases.access import can_open_letter
 from cases.services.account import balance
+from enforcement.models import Deposit
 from enforcement.services import citations, configuration
 from tests.enforcement import steps
 from tests.reviews.support import march, refused, words
@@ -108,3 +109,14 @@ def test_the_courts_outcome_is_recorded_even_after_the_violation_is_closed(villa
         citations.record_outcome(cited, outcome="guilty", **village.by(village.clerk))
     citations.record_outcome(cited, outcome="guilty", judgment_cents=45000, **village.by(village.clerk))
     assert violation.case.events.last().summary == "Citation CIT-2027-0001: found guilty, $450.00"
+
+
+def test_a_reversed_deposits_receipt_is_taken_out(village, authority, violation):
+    village.mail_waits = True
+    cited = steps.cite(village, violation)
+    first = deposit(village, cited, 18700)
+    citations.reverse_deposit(cited, reason="The check bounced.", **village.by(village.clerk))
+    second = deposit(village, cited, 18700, method="Cash")
+
+    assert (fresh(first).canceled, fresh(second).canceled) == (True, False)
+    assert second.subject(Deposit) == cited.deposits.last()

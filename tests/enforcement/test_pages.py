@@ -38,6 +38,7 @@ def test_each_remedy_through_its_page(village, permit, violation):
     repair = {"place": "Mill Road", "land": "public", "reasons": "Mud.", "work": "Sweep it."}
     reviewer.open(violation, "repair/").send_letter(**repair)
     reviewer.open(violation, "revoke/").send_letter(reasons="Again and again.", due_on="3/9/2027")
+    steps.serve(village, violation.orders.get(kind="revocation").letter)
     reviewer.open(violation, "forfeitures/").send_letter()
     reviewer.open(violation, "refer/").send_letter(relief="nuisance", reasons="No answer.")
     reviewer.open(f"/referrals/{violation.referrals.get().pk}/news/").save(outcome="Filed in circuit court.")
@@ -93,7 +94,7 @@ def test_a_neighbor_appeals_online_and_staff_match_or_return_it(village, permit)
     for _ in range(3):
         neighbor.open("/appeal/new/").save(**details)
     matched, returned, withdrawn = Appeal.objects.all()
-    assert "New appeal" in clerk.open("/") and matched.number in clerk.open("/office/enforcement/")
+    assert "Match it to its case today" in clerk.open("/") and matched.number in clerk.open("/office/enforcement/")
 
     letter = permit.case.letters.get(kind="permit")
     clerk.open(matched, "case/").save(case=permit.case.number).send_letter(letter=str(letter.pk))

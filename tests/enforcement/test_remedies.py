@@ -8,11 +8,12 @@ from cases.access import can_open_letter
 from cases.services.account import balance
 from enforcement.letters.placard import placard
 from enforcement.services import court, emergencies, orders
-from portal.areas import queue_items
+from office.standing.parts import violations as part
 from reviews.services.lapses import settle
 from tests.enforcement import steps
 from tests.portal.visitor import Visitor
 from tests.reviews.support import march, refused, words
+from tests.standing.support import standing, tasks, the_task
 from tests.village import fresh
 
 
@@ -108,7 +109,7 @@ def test_without_a_permit_a_cost_can_only_be_billed(village):
     work = steps.emergency(village, steps.violation_on(village, case))
     with refused("can be billed"):
         steps.recover(village, work, "special_charge")
-    assert "Amount due: $1,200.00" in words(steps.recover(village, work, "bill").letter)
+    assert "This work cost $1,200.00" in words(steps.recover(village, work, "bill").letter)
 
 
 def test_a_referral_goes_to_the_attorney_and_to_nobody_on_the_case(village, violation):
@@ -128,7 +129,7 @@ def test_a_cost_that_the_office_lets_go_leaves_today_and_can_still_be_billed(vil
     clerk, page = Visitor(village.clerk), reverse("recover_cost", args=[work.pk])
 
     def reminders():
-        return [each.label for each in queue_items(village.clerk, village.now)].count("Cost")
+        return steps.on_today(village, violation).count("violations.recover")
 
     assert "Fill this in" in clerk.open(page).send(way="bill").problems
     assert "Give the reason" in clerk.open(page).send(way="nothing").problems
@@ -140,3 +141,45 @@ def test_a_cost_that_the_office_lets_go_leaves_today_and_can_still_be_billed(vil
     steps.close(village, violation)
     clerk.open(page).send_letter(way="bill", cents="80", description="Stone.")
     assert (reminders(), balance(violation.case)) == (0, 128000)
+
+
+def test_work_stops_from_the_day_that_a_stop_work_order_is_served(village, permit, violation):
+    order = orders.stop_work(violation, reasons="Mud in the lake.", **village.by(village.inspector))
+    assert standing(village, permit).may_work and the_task(village, permit, part.SERVE).urgent
+
+    steps.serve(village, order.letter)
+
+    found = standing(village, permit).for_applicant()
+    assert (found.may_work, found.status.label) == (False, "Stop-work order")
+    assert "Only work that corrects the violation" in found.first[0].text
+    assert "may go ahead" not in found.item(permit).text
+    assert tasks(village, permit, part.CORRECT)
+
+
+def test_a_revocation_counts_from_the_day_that_it_was_served(village, permit, violation):
+    order = orders.revoke(violation, permit, reasons="Again.", due_on=march(9), **village.by(village.reviewer))
+    village.go_to(march(4))
+    assert fresh(permit).state == "active"
+
+    village.post(order.letter, on=march(2))
+
+    assert fresh(permit).state == "revoked"
+    assert permit.case.events.get(kind="permit_revoked").happened_on == march(2)
+
+
+def test_an_order_lifted_before_it_is_served_leaves_the_tray_and_needs_no_letter(village, violation):
+    order = orders.stop_work(violation, reasons="Mud in the lake.", **village.by(village.inspector))
+    assert "must be handed over" in Visitor(village.inspector).open(violation)
+
+    assert orders.lift(order, reason="It is fixed.", **village.by(village.inspector)) is None
+
+    assert fresh(order.letter).canceled and not tasks(village, violation, part.SERVE)
+    assert "must be handed over" not in Visitor(village.inspector).open(violation)
+
+
+def test_a_waiting_bill_gives_the_balance_as_it_is_when_it_leaves(village, violation):
+    village.mail_waits = True
+    work = steps.emergency(village, violation)
+    first = steps.recover(village, work, "bill", 700_00).letter
+    steps.recover(village, work, "bill", 50_00)
+    assert "$750.00" in words(fresh(first))

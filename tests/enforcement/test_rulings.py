@@ -6,34 +6,30 @@ import pytest
 
 from cases.letters.rewording import catalog
 from enforcement.models import Order
-from enforcement.services import appeals, hearings, orders
+from enforcement.services import appeals, orders
 from office.services import stationery
 from ordinance.review import Kind
 from permits.services import amendments, issuance
 from permits.terms import Terms
 from tests.changes.support import apply_for
 from tests.enforcement import steps
-from tests.permits import steps as permit_steps
-from tests.reviews.support import april, disapprove, refused, words
+from tests.reviews.support import april, disapprove, words
 from tests.village import fresh
-
-
-def opposed(village, letter):
-    appeal = steps.appeal_as_neighbor(village, village.user("Nora Neighbor"))
-    appeals.match(appeal, letter.case, letter=letter, **village.by(village.clerk))
-    return fresh(appeal)
 
 
 def test_a_neighbors_win_revokes_the_permit_whatever_the_office_calls_its_letter(village):
     stationery.reword(catalog()["permit"], {"title": "Permit {number} for your site"}, actor=village.administrator)
     permit = steps.permitted(village)
-    steps.rule(village, opposed(village, permit.versions.get().letter), "reversed")
+    steps.start_work(permit)
+    steps.rule(village, steps.opposed(village, permit.versions.get().letter), "reversed")
     assert fresh(permit).state == "revoked"
 
 
 def test_a_neighbors_win_against_an_amendment_does_not_revoke_the_whole_permit(village, permit):
     terms = Terms(expires_on=date(2028, 6, 30), engineer_waived=True)
-    appeal = opposed(village, amendments.amend(permit, terms=terms, reason="Wet year.", **village.by(village.reviewer)))
+    appeal = steps.opposed(
+        village, amendments.amend(permit, terms=terms, reason="Wet year.", **village.by(village.reviewer))
+    )
     steps.rule(village, appeal, "reversed")
     assert (fresh(permit).state, fresh(appeal).left_to_staff) == ("active", True)
 
@@ -45,7 +41,7 @@ def test_a_reversal_that_cannot_be_carried_out_yet_is_recorded_and_left_to_staff
 
     letter = steps.rule(village, appeal, "reversed")
 
-    assert "The office will put the Board's decision into effect" in words(letter)
+    assert "The office will put the decision into effect" in words(letter)
     assert (fresh(appeal).state, fresh(appeal).left_to_staff) == ("reversed", True)
     assert (fresh(application).state, fresh(permit).held_cents) == ("disapproved", 5000_00)
 
@@ -53,7 +49,7 @@ def test_a_reversal_that_cannot_be_carried_out_yet_is_recorded_and_left_to_staff
 @pytest.mark.parametrize("ending", ["withdrawn", "reversed"])
 def test_the_end_of_an_older_revocations_appeal_does_not_undo_a_neighbors_win(village, permit, violation, ending):
     order = steps.revoke(village, violation)
-    older, neighbors = steps.appeal(village, order.letter), opposed(village, permit.versions.get().letter)
+    older, neighbors = steps.appeal(village, order.letter), steps.opposed(village, permit.versions.get().letter)
     orders.lift(order, reason="The site is in order.", **village.by(village.reviewer))
     steps.hear(village, older, neighbors)
     steps.rule(village, neighbors, "reversed")
@@ -68,7 +64,7 @@ def test_the_end_of_an_older_revocations_appeal_does_not_undo_a_neighbors_win(vi
 
 def test_a_neighbors_win_outlasts_a_revocation_that_was_in_force_at_the_time(village, permit, violation):
     order = steps.revoke(village, violation)
-    steps.rule(village, opposed(village, permit.versions.get().letter), "reversed")
+    steps.rule(village, steps.opposed(village, permit.versions.get().letter), "reversed")
 
     steps.appeal(village, order.letter)
     assert fresh(permit).state == "revoked"
@@ -80,7 +76,7 @@ def test_a_neighbors_win_outlasts_a_revocation_that_was_in_force_at_the_time(vil
 @pytest.mark.parametrize("ending", ["withdrawn", "affirmed"])
 def test_an_order_that_two_people_appeal_is_stayed_until_both_appeals_end(village, violation, ending):
     order = steps.stop_work(village, violation)
-    first, second = steps.appeal(village, order.letter), opposed(village, order.letter)
+    first, second = steps.appeal(village, order.letter), steps.opposed(village, order.letter)
 
     if ending == "withdrawn":
         appeals.withdraw(first, **village.by(village.owner))
@@ -133,19 +129,7 @@ def test_a_neighbors_win_takes_the_later_phases_on_the_same_plans_too(village, p
     later = issuance.add_phase(
         permit, terms=terms, work="The barn.", has_stormwater_plan=False, **village.by(village.reviewer)
     )
-    letter = steps.rule(village, opposed(village, permit.versions.get().letter), "reversed")
-    assert f"Permit {permit.number} is revoked. Permit {later.number} is void." in words(letter)
+    steps.start_work(permit)
+    letter = steps.rule(village, steps.opposed(village, permit.versions.get().letter), "reversed")
+    assert f"Permit {permit.number} is revoked" in words(letter) and f"Permit {later.number} is void." in words(letter)
     assert fresh(later).state == "void"
-
-
-def test_an_approval_that_staff_must_still_undo_cannot_be_issued_meanwhile(village):
-    permit = permit_steps.approved(village)
-    permit_steps.receive(village, permit, 5000_00)
-    appeal = opposed(village, permit.case.letters.get(kind="permit_approval"))
-    steps.rule(village, appeal, "reversed")
-
-    with refused("decision in appeal A-2027-0001 has yet to be put into effect"):
-        permit_steps.issue(village, permit)
-
-    hearings.note_carried_out(fresh(appeal), note="Voided.", **village.by(village.clerk))
-    assert fresh(appeal.hold).lifted_on

@@ -3,24 +3,28 @@ from datetime import date
 import pytest
 
 from accounts.refusals import NeedsConfirmation, NotAllowed
-from cases.models import Mail
+from cases.access import locked
+from cases.letters import issuing
+from cases.models import Case, Mail
 from cases.services import holds
-from enforcement.models import Action
+from enforcement.models import Action, Violation
 from enforcement.services import notices, sites, violations
-from office import tasks
+from enforcement.suggestions import suggestions
+from office.endings import violations as endings
+from office.services import deliveries
+from office.standing.parts import violations as part
+from office.tasks import sweep
 from permits.services.assurances import releases
-from portal.areas import queue_items
 from tests.enforcement import steps
 from tests.permits.steps import settle_conditions, terminate
 from tests.portal.visitor import Visitor
 from tests.reviews.support import bring_in, march, refused, words
+from tests.standing.support import tasks, the_task
 from tests.village import fresh
 
 
 def labels(village):
-    return [
-        item.label for item in queue_items(village.clerk, village.now) if item.section in ("Enforcement", "Appeals")
-    ]
+    return [key.removeprefix("violations.") for key in steps.on_today(village, Violation.objects.get())]
 
 
 def test_an_open_violation_holds_back_release_and_termination_until_it_is_closed(village, permit, violation):
@@ -41,22 +45,22 @@ def test_email_never_serves_a_notice(village, violation):
     letter = steps.notice(village, violation)
     delivery = letter.deliveries.get(is_addressee=True)
     assert (delivery.state, delivery.mail.to) == ("to_print", village.owner.email)
-    assert (fresh(violation).state, labels(village)) == ("notice_written", ["Not served"])
+    assert (fresh(violation).state, labels(village)) == ("notice_written", ["serve"])
 
     village.go_to(march(3))
     steps.serve(village, letter, "certified", on=march(2), served_by="Carl Clerk", tracking_number="9407 1")
     delivery = fresh(delivery)
     assert (delivery.sent_on, delivery.served_by, delivery.tracking_number) == (march(2), "Carl Clerk", "9407 1")
-    assert (fresh(violation).state, labels(village)) == ("served", ["Check receipt"])
+    assert (fresh(violation).state, labels(village)) == ("served", ["action", "check_receipt"])
 
     notices.check_receipt(letter, how="phone", received=False, note="No answer.", **village.by(village.clerk))
-    assert labels(village) == []
+    assert labels(village) == ["action"]
 
 
 def test_a_notice_handed_over_needs_no_check_of_receipt(village, violation):
     letter = steps.notice(village, violation)
     steps.serve(village, letter)
-    assert labels(village) == []
+    assert labels(village) == ["action"]
     with refused("recorded as mailed"):
         notices.check_receipt(letter, how="phone", received=True, **village.by(village.clerk))
 
@@ -78,11 +82,11 @@ def test_a_notice_gives_the_violation_and_its_schedule_and_copies_each_party_onc
 def test_an_overdue_action_is_on_the_queue_and_staff_are_told_once(village, violation):
     steps.serve(village, steps.notice(village, violation))
     village.go_to(march(5))
-    assert labels(village) == []
+    assert not the_task(village, violation, part.ACTION).is_overdue(village.now)
     for day in (6, 6, 7):
         village.go_to(march(day))
-        assert tasks.sweep(village.now) == 0
-    assert labels(village) == ["Overdue"]
+        assert sweep(village.now) == 0
+    assert the_task(village, violation, part.ACTION).is_overdue(village.now)
     assert Mail.objects.filter(to=village.inspector.email, subject__contains="overdue").count() == 1
 
 
@@ -92,7 +96,7 @@ def test_a_new_notice_replaces_the_dates_and_must_itself_be_served(village, viol
     second = steps.notice(village, violation, due=march(19))
     assert "replaces our notice of March 1, 2027" in words(second)
     assert [action.due_on for action in Action.objects.outstanding()] == [march(19)]
-    assert labels(village) == ["Not served"]
+    assert labels(village) == ["serve"]
 
 
 def test_a_reported_fix_closes_nothing_until_staff_verify_it(village, violation):
@@ -101,7 +105,7 @@ def test_a_reported_fix_closes_nothing_until_staff_verify_it(village, violation)
     violations.report_fix(violation, note="Fence is up.", photos=[picture], **village.by(village.owner))
     assert (fresh(violation).state, list(violation.evidence.all())) == ("fix_reported", [picture])
     with pytest.raises(NotAllowed):
-        violations.close(violation, finding="Trust me.", **village.by(village.owner))
+        endings.close(violation, finding="Trust me.", **village.by(village.owner))
 
     village.go_to(march(8))
     assert "Overdue" not in Visitor(village.owner).open(violation)
@@ -136,8 +140,8 @@ def test_a_site_with_no_known_owner_can_have_a_violation_but_no_notice_yet(villa
 def test_dismissing_takes_unserved_papers_out_of_the_tray_and_ends_its_orders(village, permit, violation):
     letter, order = steps.notice(village, violation), steps.revoke(village, violation)
     with pytest.raises(NotAllowed):
-        violations.dismiss(violation, reason="Wrong lot.", **village.by(village.inspector))
-    violations.dismiss(violation, reason="Wrong lot.", **village.by(village.reviewer))
+        endings.dismiss(violation, reason="Wrong lot.", **village.by(village.inspector))
+    endings.dismiss(violation, reason="Wrong lot.", **village.by(village.reviewer))
     assert fresh(letter).canceled and fresh(order).lifted_on and fresh(violation.hold).lifted_on
     assert fresh(permit).state == "active"
     assert fresh(violation).forfeiture(march(9)).offenses == 0
@@ -163,3 +167,84 @@ def test_a_violation_needs_its_facts(village, changes, why):
     with refused(why):
         steps.violation_on(village, case, **changes)
     assert not case.holds.exists()
+
+
+def test_closing_never_marks_applying_as_done_when_nobody_applied(village):
+    case = steps.bare_site(village, owner_name="Max Mover", owner_address="9 Mill Road")
+    violation = steps.violation_on(village, case)
+    actions = [(steps.FENCE, march(5)), ("Apply for a permit.", march(9))]
+    steps.serve(village, notices.write_notice(violation, actions=actions, **village.by(village.inspector)))
+    fence, apply = violation.actions.all()
+    with refused("Nobody has applied, so this is not done: Apply for a permit"):
+        steps.close(village, violation, done=[fence.pk, apply.pk], confirmed=True)
+
+    letter = steps.close(village, violation, done=[fence.pk], confirmed=True)
+
+    assert (fresh(fence).done_on, fresh(apply).done_on) == (march(1), None)
+    assert "NOT DONE, AND NO LONGER REQUIRED\n\n- Apply for a permit." in words(letter)
+    assert "No longer required" in Visitor(village.inspector).open(violation)
+    assert steps.on_today(village, case) == []
+
+
+def test_closing_keeps_a_citation_and_a_cost_open_and_says_so_first(village, violation):
+    steps.set_up_citations(village)
+    steps.serve(village, steps.cite(village, violation).letter)
+    steps.serve(village, steps.emergency(village, violation).letter)
+    steps.notice(village, violation)
+    page = Visitor(village.inspector).open(violation, "check/")
+    assert "This stays open: Citation CIT-2027-0001 goes before the court" in page and "Recover the cost" in page
+
+    steps.close(village, violation, confirmed=True)
+
+    assert steps.on_today(village, violation) == ["violations.court", "violations.recover"]
+
+
+@pytest.mark.parametrize("billed", [True, False])
+def test_a_dismissal_gives_the_balance_and_says_nothing_is_left_only_if_so(village, violation, billed):
+    steps.serve(village, steps.notice(village, violation))
+    if billed:
+        steps.recover(village, steps.emergency(village, violation), "bill", 700_00)
+
+    said = words(endings.dismiss(violation, reason="Wrong lot.", **village.by(village.inspector)))
+
+    assert ("$700.00" in said, "You need do nothing more" in said) == (billed, not billed)
+
+
+def test_a_notice_that_came_back_stays_served_but_is_not_held_against_its_reader(village, violation):
+    letter = village.post(steps.notice(village, violation))
+    village.go_to(march(8))
+    deliveries.record_returned(letter.addressed, why="No such number.", **village.by(village.clerk))
+
+    again = the_task(village, violation, part.SERVE)
+    assert fresh(violation).state == "served" and again.urgent and "came back" in again.text
+    assert suggestions(Case.objects.all(), village.now) == []
+
+    steps.serve(village, letter)
+    assert not tasks(village, violation, part.SERVE, part.CHECK_RECEIPT)
+    assert [each.practice for each in suggestions(Case.objects.all(), village.now)] == ["notice_ignored"]
+
+
+def test_taking_out_an_unserved_notice_brings_back_the_dates_of_the_served_one(village, violation):
+    steps.serve(village, steps.notice(village, violation))
+    second, third = (steps.notice(village, violation, due=march(day)) for day in (12, 19))
+    assert fresh(second).canceled and [each.due_on for each in Action.objects.outstanding()] == [march(19)]
+
+    with locked(violation.case):
+        issuing.take_out(third, village.now)
+
+    assert fresh(violation).state == "served"
+    assert [each.due_on for each in Action.objects.outstanding()] == [march(5)]
+
+
+def test_a_violations_first_day_cannot_be_moved_after_its_own_order(village, permit, violation):
+    village.go_to(march(3))
+    steps.stop_work(village, violation)
+    village.go_to(march(9))
+
+    def move_to(day):
+        violations.correct(violation, violations.Facts("upkeep", "Mud.", day), **village.by(village.inspector))
+
+    with refused("cannot be after its stop-work order, on March 3, 2027"):
+        move_to(march(4))
+    move_to(march(3))
+    assert fresh(violation).began_on == march(3)

@@ -48,7 +48,9 @@ def violation_on(village, case):
 
 
 def stop_work(village, case):
-    return orders.stop_work(violation_on(village, case), reasons="Mud in the creek.", **village.by(village.inspector))
+    order = orders.stop_work(violation_on(village, case), reasons="Mud in the creek.", **village.by(village.inspector))
+    order.letter = village.post(order.letter)
+    return order
 
 
 def appeal(village, letter):

@@ -4,7 +4,8 @@ from datetime import date, time
 from decimal import Decimal
 
 from cases.services import account
-from enforcement.services import citations, violations
+from enforcement.services import citations
+from office.endings.violations import dismiss
 from office.reports.catalog import REPORTS
 from office.reports.figures import Period
 from permits.services import site_log, upkeep
@@ -83,7 +84,7 @@ def test_an_order_or_citation_that_never_left_the_tray_is_not_counted(village):
     cited = enforcing.cite(village, violation)
     assert values(village, "ms4", "stop-work citations") == [1, 1]
     citations.record_outcome(cited, outcome="dismissed", **by)
-    violations.dismiss(violation, reason="Wrong lot.", **by)
+    dismiss(violation, reason="Wrong lot.", **by)
     assert values(village, "ms4", "stop-work citations") == [0, 0]
 
 

@@ -23,7 +23,7 @@ from enforcement.services import (
     sites,
     violations,
 )
-from enforcement.services.appeal_effects import Ruling
+from enforcement.services.hearings import Ruling
 from office.demo.cast import Owner
 from office.demo.drawings.snapshot import fence_photo
 from office.demo.folder import Folder
@@ -31,6 +31,7 @@ from office.demo.people import user_for
 from office.demo.stage import TODAY, Stage, Story
 from office.demo.stories.construction import give_start_notice
 from office.demo.village import TOWN
+from office.endings.violations import close
 from permits.models import Assurance
 
 
@@ -188,7 +189,7 @@ def revoked_and_referred(stage: Stage) -> Story:
         cited, cents=deposit, payer=owner.name, method="Check 2217", statement_signed=True, **job.as_clerk
     )
     orders.lift(order, reason="The road is clean.", **stage.by(stage.inspector))
-    violations.close(violation, finding="The fence is up again.", **stage.by(stage.inspector))
+    close(violation, finding="The fence is up again.", **stage.by(stage.inspector))
     yield 11
     plea = "She did not appear, and the court accepted the deposit."
     citations.record_outcome(
@@ -204,4 +205,36 @@ def revoked_and_referred(stage: Stage) -> Story:
     court.refer(violation, relief=["injunction", "nuisance"], reasons="Grading has not stopped.", **job.as_reviewer)
 
 
-STORIES = [unpermitted_site, emergency_under_appeal, revoked_and_referred]
+def _engineered(stage: Stage, ago: int, title: str, owner: Owner, work: str) -> Generator[int, None, Folder]:
+    """On the engineer's list of clients."""
+    yield ago
+    job = Folder(stage, title, owner, disturbed_sq_ft=16000, tax_keys=[f"EXLK 08{owner.line}.001"], description=work)
+    job.file()
+    yield ago - 3
+    job.take_in()
+    job.pay()
+    job.approve_permit(secured=False)
+    return job
+
+
+def stopped_under_permit(stage: Stage) -> Story:
+    owner = Owner("Lena Okafor", "31 Kettle Court", 85)
+    job = yield from _engineered(stage, 14, "Okafor riding ring", owner, "Grade a riding ring and its drive.")
+    give_start_notice(job, 6)
+    yield 2
+    violation = _fence_down(job, "Grading has begun with no silt fence, and soil is reaching the ditch.")
+    actions = [("Put up the silt fence that the plans show.", stage.today + timedelta(days=5))]
+    notices.write_notice(violation, actions=actions, **stage.by(stage.inspector))
+    orders.stop_work(violation, reasons="Soil leaves the site with every rain.", **stage.by(stage.inspector))
+
+
+def stayed_by_a_neighbor(stage: Stage) -> Story:
+    owner = Owner("Martin Sayle", "77 Overlook Road", 86)
+    job = yield from _engineered(stage, 13, "Sayle hillside drive", owner, "Cut a new drive into the hillside.")
+    yield 4
+    filing = appeals.Filing("The cut will undermine the bank below my house.", job.permit.versions.get().letter)
+    neighbor = appeals.Appellant("aggrieved", "Ruth Lindqvist", f"81 Overlook Road\n{TOWN}")
+    appeals.file_on_case(job.case, filing, neighbor, **job.as_clerk)
+
+
+STORIES = [unpermitted_site, emergency_under_appeal, revoked_and_referred, stopped_under_permit, stayed_by_a_neighbor]

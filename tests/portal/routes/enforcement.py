@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from enforcement.services import complaints, court, hearings
+from enforcement.services import appeals, complaints, court, hearings
 from tests.enforcement import steps
 from tests.permits.steps import secured
 from tests.portal.routes import (
@@ -48,6 +48,9 @@ def build(scene):
     stranger = scene.users["stranger"]
     scene.loose_file = village.upload(by=stranger)
     scene.outside = steps.appeal_as_neighbor(village, stranger, documents=[scene.loose_file])
+    scene.matched = steps.appeal_as_neighbor(village, stranger)
+    appeals.match(scene.matched, case, letter=None, **clerk)
+    scene.matched_letter = scene.matched.letters.get()
 
 
 ROUTES = [
@@ -82,11 +85,12 @@ ROUTES = [
     Route("withdraw_appeal", OWNER | DESK, "{appeal.number}"),
     Route("certify_peril", FIELD, "{appeal.number}"),
     *each(DESK, "send_appeal_record set_hearing newspaper_notice record_publication", "{appeal.number}"),
-    *each(DESK, "decide_appeal appeal_carried_out", "{appeal.number}"),
+    *each(DESK, "decide_appeal appeal_carried_out record_court_order", "{appeal.number}"),
     Route("appeal", office(STAFF) | STRANGER, "{outside.number}"),
     Route("withdraw_appeal", office(DESK) | STRANGER, "{outside.number}"),
     *each(office(DESK), "choose_appeal_case return_appeal", "{outside.number}"),
-    Route("appeal_attachment", office(DESK), "{outside.number}", "{loose_file.pk}"),
+    Route("appeal_attachment", office(DESK) | STRANGER, "{outside.number}", "{loose_file.pk}"),
+    Route("appeal_letter", STRANGER, "{matched.number}", "{matched_letter.pk}"),
     Route("match_appeal", DESK, "{case.number}", "{outside.number}"),
     *each(office(ADMINISTRATOR), "settings_enforcement settings_legal_offices settings_appeal_limit"),
     *each(office(ADMINISTRATOR), "settings_deposits authorize_officer"),
