@@ -5,13 +5,11 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 
-from accounts.models import User
 from cases import clock
 from cases.access import DESK
 from cases.law import law
 from cases.models import Office
 from cases.reading import only_reading
-from cases.together import Reads, counted, prepared
 from office.services.configuration import LIST_KEEPERS
 from office.services.deliveries import tray
 from portal.rules import user_of
@@ -38,11 +36,6 @@ def page_frame(request: HttpRequest) -> dict[str, Any]:
             "is_staff": True,
             "at_desk": at_desk,
             "keeps_lists": user.holds(*LIST_KEEPERS.staff),
-            "to_print": _in_tray(user)["letters"][0] if at_desk else 0,
+            "to_print": tray(user).count() if at_desk else 0,
         }
     return frame
-
-
-@prepared
-def _in_tray(user: User) -> Reads:
-    return {"letters": counted(tray(user))}

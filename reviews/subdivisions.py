@@ -7,7 +7,6 @@ from django.db.models import QuerySet
 
 from cases.models import Case
 from cases.reading import asked_once
-from cases.together import together
 from ordinance.review import Kind
 from permits.models import Permit
 from reviews.models import Application
@@ -42,17 +41,12 @@ def allowance_of(number: str) -> Allowance | None:
     if not number:
         return None
     lots = Application.objects.filter(case__parent__number=number, kind=Kind.PERMIT).exclude(state__in=_NOT_DRAWING)
-    found = together(
-        permits=_permits().filter(case__number=number).select_related("case"),
-        drawing=lots.filter(submission__relies_on_parent_plan=True)
-        .select_related("case", "submission")
-        .only("case", "submission__stored_answers"),
-    )
-    if not (permits := found["permits"]):
+    if not (permits := list(_permits().filter(case__number=number).select_related("case"))):
         return None
     case = permits[0].case
     by_lot: dict[Case, Decimal] = {}
-    for application in found["drawing"]:
+    drawing = lots.filter(submission__relies_on_parent_plan=True).select_related("case", "submission")
+    for application in drawing.only("case", "submission__stored_answers"):
         drawn = application.filed.answers.project().new_impervious_sq_ft
         by_lot[application.case] = by_lot.get(application.case, Decimal(0)) + drawn
     return Allowance(

@@ -1,5 +1,6 @@
 """Multiplies specimen cases in SQL, one statement a table. It bypasses the services, so only for a scratch office."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple, get_type_hints
@@ -9,6 +10,7 @@ from django.db import connection, models, transaction
 
 from cases.models import Case, IndexCard
 from office.benchmark.specimens import Table, links_of, rows_of
+from office.standing.tables import StoredStanding
 
 
 class Copy(NamedTuple):
@@ -27,6 +29,7 @@ class Copy(NamedTuple):
     east: float
 
 
+_KEY_IN_STANDING = re.compile(r'(?P<before>\["(?P<model>\w+\.\w+)",|"/applications/)(?P<pk>\d+)')
 _IS_OWNER = "t.role = 'owner'"
 _MADE_UP_EMAIL = "'owner' || c.place || '@mail.example'"
 # By table and column. `t` is the specimen's row, `c` the copy, and {old} what the column would otherwise get.
@@ -49,6 +52,9 @@ _VARIED = {
     "permits_responsibility.name": "c.firm",
     # The office has kept up with its old ponds.
     "permits_practice.next_inspection_on": "t.next_inspection_on",
+    "office_storedstanding.worked_at": "t.worked_at",
+    # An open copy's standing is worked out by the sweep. A finished one's is its specimen's, with its own keys.
+    "office_storedstanding.good_until": "CASE WHEN c.finished = 1 THEN t.good_until ELSE t.worked_at END",
     # The words of old letters and mail would take gigabytes, and no list reads them.
     "cases_letter.html": "CASE WHEN c.finished = 1 THEN '' ELSE t.html END",
     "cases_letter.content": "CASE WHEN c.finished = 1 THEN '{{}}' ELSE t.content END",
@@ -73,6 +79,27 @@ class Copier:
                 with _table_of("originals", shape, rows, key="specimen, pk"):
                     _run(self._insert(table))
         _run(*connection.ops.sequence_reset_sql(no_style(), list(self._rows)))
+        self._renumber_standings([each for each in copies if each.finished])
+
+    def _renumber_standings(self, copies: Sequence[Copy]) -> None:
+        """Working out twenty years of them would take longer than all the rest. Their words keep the old dates."""
+        contents = dict(
+            StoredStanding.objects.filter(pk__in={each.specimen for each in copies}).values_list("pk", "content")
+        )
+        strides = {table._meta.label: stride for table, stride in self._stride.items()}
+
+        def renumbered(copy: Copy) -> tuple[str, int]:
+            def moved(found: re.Match[str]) -> str:
+                stride = strides.get(found["model"] or "reviews.Application", 0)
+                return f"{found['before']}{int(found['pk']) + copy.place * stride}"
+
+            content = _KEY_IN_STANDING.sub(moved, contents[copy.specimen]).replace(copy.old_number, copy.number)
+            return content, copy.specimen + copy.place * self._stride[Case]
+
+        with transaction.atomic(), connection.cursor() as cursor:
+            for first in range(0, len(copies), 1000):
+                rows = [renumbered(each) for each in copies[first : first + 1000]]
+                cursor.executemany("UPDATE office_storedstanding SET content = %s WHERE case_id = %s", rows)
 
     def _insert(self, table: Table) -> str:
         name, fields = table._meta.db_table, [field for field in table._meta.concrete_fields if not field.generated]

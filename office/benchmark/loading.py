@@ -19,6 +19,7 @@ from office.benchmark.copying import Copier, Copy
 from office.benchmark.measuring import Failed, say
 from office.demo.build import open_demo
 from office.models import ImportedRow
+from office.standing import storing
 
 MOST_OPEN_COPIES = 300
 _WEEKS_OF_HISTORY = 20 * 52
@@ -34,9 +35,13 @@ class Loader:
             # A subdivision's lots and a spreadsheet's rows are tied to others, so they are not copied.
             alone = Case.objects.filter(parent=None, lots=None).exclude(pk__in=ImportedRow.objects.values("case"))
             current = list(alone.exclude(opened_on=None).order_by("pk"))
-            with transaction.atomic():
+            with transaction.atomic(), storing.put_off():
                 finished = histories.play(clock.now())
                 _give_every_letter_a_pdf()
+            if storing.store_stale(clock.now()):
+                raise Failed("A standing failed on the scratch office.")
+        if busy := Case.objects.filter(pk__in=[each.pk for each in finished], stored_standing__is_busy=True).first():
+            raise Failed(f"{busy.title} should be finished, but something on it is still open.")
         self._copier = Copier({*current, *finished})
         wanted = max(cases - Case.objects.count(), 0)
         self._waiting = plan(wanted, min(MOST_OPEN_COPIES, wanted // 20), current, finished)

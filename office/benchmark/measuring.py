@@ -8,7 +8,7 @@ from typing import TypeVar
 
 Key = TypeVar("Key", bound=Hashable)
 
-MOST_GROWTH = 1.3  # From a tenth of the cases to all of them.
+MOST_GROWTH, MOST_SEARCH_GROWTH = 1.3, 2  # From a tenth of the cases to all of them.
 
 
 class Failed(Exception):

@@ -2,18 +2,25 @@
 
 import gzip
 from collections.abc import Callable, Iterator
+from datetime import timedelta
 from functools import partial
+from itertools import count
 from statistics import median
 from typing import Any
 
 from django.db import connection
 from django.test import Client
+from django.urls import reverse
 
 from accounts.models import User
+from cases import clock
+from cases.models import Case
 from office import tasks
-from office.benchmark.measuring import MOST_GROWTH, Failed, Measurement, milliseconds
+from office.benchmark.measuring import MOST_GROWTH, MOST_SEARCH_GROWTH, Failed, Measurement, milliseconds
 from office.benchmark.sizes import Smaller
 from office.benchmark.subjects import Page, baseline
+from office.demo.people import user_for
+from office.services import own_tasks
 
 _PAGES_BETWEEN_BASELINES = 4
 
@@ -32,6 +39,10 @@ class Browsers:
         response = self._clients[page.user].get(page.path)
         body = gzip.decompress(response.content) if response.has_header("Content-Encoding") else response.content
         check(page, response.status_code, body)
+
+    def post(self, user: User, path: str, **data: str) -> None:
+        if (status := self._clients[user].post(path, data).status_code) != 302:
+            raise Failed(f"{path} answered {status}, and should have saved")
 
 
 def check(page: Page, status: int, body: bytes) -> None:
@@ -66,8 +77,26 @@ def measure(pages: list[Page], browsers: Browsers, smaller: Smaller, *, rounds: 
         ms, counted = took["full", page], partial(queries, works["full", page])
         yield Measurement(page.name, "ms", ms)
         yield Measurement(page.name, "x baseline", ms / base, page.times_baseline)
-        yield Measurement(page.name, "queries", max(counted(), smaller.run(counted)), page.queries)
-        yield Measurement(page.name, "x growth", ms / took["smaller", page], None if page.is_search else MOST_GROWTH)
+        yield Measurement(page.name, "queries", made := counted())
+        yield Measurement(page.name, "more queries", max(made - smaller.run(counted), 0), 0)
+        most = MOST_SEARCH_GROWTH if page.is_search else MOST_GROWTH
+        yield Measurement(page.name, "x growth", ms / took["smaller", page], most)
+
+
+def measure_save(browsers: Browsers, case: Case, *, rounds: int) -> Iterator[Measurement]:
+    """Putting off a reminder changes the standing each time, and leaves the case no larger."""
+    user, today, days = user_for("clerk"), clock.today(), count(1)
+    note = own_tasks.add_note(case, text="Benchmark", remind_on=today, actor=user, now=clock.now())
+    path = reverse("clear_reminder", args=[case.reminders.get(note=note).pk])
+
+    def save() -> None:
+        browsers.post(user, path, again_on=(today + timedelta(days=next(days))).isoformat())
+
+    took = milliseconds({"save": save, "baseline": partial(browsers.open, baseline())}, rounds=rounds)
+    subject = "A save, its standing rewritten"
+    yield Measurement(subject, "ms", took["save"])
+    yield Measurement(subject, "x baseline", took["save"] / took["baseline"], 2)
+    yield Measurement(subject, "queries", queries(save))
 
 
 def measure_reports(reports: list[Page], browsers: Browsers) -> Iterator[Measurement]:

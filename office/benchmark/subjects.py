@@ -17,8 +17,7 @@ class Page:
     user: User | None
     path: str
     shows: str
-    times_baseline: float | None = 1
-    queries: int = 15
+    times_baseline: float = 0.5
     is_search: bool = False  # A search reads every case's card, so it may grow with the office.
 
 
@@ -26,14 +25,19 @@ def baseline() -> Page:
     return Page("Baseline", user_for("clerk"), "/baseline/reviews/application/", "field-received_on")
 
 
+def fullest_case() -> Case:
+    """Call it while the office holds only the specimens."""
+    return Case.objects.annotate(size=Count("events")).latest("size", "pk")
+
+
 def records() -> list[Page]:
     """The fullest of each kind. Call it while the office holds only the specimens."""
     reviewer, applicant = user_for("reviewer"), user_for("applicant")
-    case = Case.objects.annotate(size=Count("events")).latest("size", "pk")
+    case = fullest_case()
     review = Application.objects.filter(state="in_review").annotate(size=Count("comments")).latest("size", "pk")
     draft = Application.objects.filter(state="draft", case__parties__user=applicant).earliest("pk")
     return [
-        Page("Case page", reviewer, case.get_absolute_url(), case.number, 2, queries=25),
+        Page("Case page", reviewer, case.get_absolute_url(), case.number, 1),
         Page("Review page", reviewer, review.get_absolute_url(), "Checklist", 2),
         Page("Form step, the site", applicant, reverse("step", args=[draft.pk, "site"]), 'name="address"', 2),
         Page("Form step, documents", applicant, reverse("step", args=[draft.pk, "documents"]), 'type="file"', 2),
@@ -53,10 +57,7 @@ def lists() -> list[Page]:
         "the register": f"{register}?q=heron",
     }
     return [
-        *(
-            Page(f"Today and the queue, {role}", user_for(role), "/", "SW-")
-            for role in ("reviewer", "clerk", "inspector")
-        ),
+        *(Page(f"Today, {role}", user_for(role), "/", "SW-") for role in ("reviewer", "clerk", "inspector")),
         Page("Cases", clerk, cases, a_case),
         Page("Cases, page 10", clerk, f"{cases}?page=10", a_case),
         Page("Cases by landowner", clerk, f"{cases}?sort=owner", a_case),
@@ -74,8 +75,8 @@ def lists() -> list[Page]:
         Page("Public register", None, register, "-P1"),
         Page("API, cases", clerk, "/api/v1/cases", '"SW-'),
         Page("API, permits", clerk, "/api/v1/permits", '"SW-'),
-        Page("Map", clerk, reverse("map"), 'id="pins"', times_baseline=None),
-        *(Page(f"Search, {what}", clerk, path, "SW-20", 2, is_search=True) for what, path in searches.items()),
+        Page("Map", clerk, reverse("map"), 'id="pins"', times_baseline=1),
+        *(Page(f"Search, {what}", clerk, path, "SW-20", 1, is_search=True) for what, path in searches.items()),
     ]
 
 

@@ -24,7 +24,7 @@ def run(*, cases: int, rounds: int, seconds: float) -> Iterator[Measurement]:
     except PdfUnavailable as error:
         raise Failed(error) from None
     visited = [*subjects.lists(), *subjects.records()]
-    browsers = pages.Browsers(visited)
+    browsers, fullest = pages.Browsers(visited), subjects.fullest_case()
     loader.grow_to(cases // 10)
     smaller = Smaller.copy_of_this_one()
     loader.grow_to(cases)
@@ -34,6 +34,7 @@ def run(*, cases: int, rounds: int, seconds: float) -> Iterator[Measurement]:
 
     say("Timing pages")
     yield from pages.measure(visited, browsers, smaller, rounds=rounds)
+    yield from pages.measure_save(browsers, fullest, rounds=rounds)
     yield from pages.measure_reports(subjects.reports(), browsers)
     say("Timing the sweep")
     yield from pages.measure_sweep(smaller, rounds=min(rounds, 5))

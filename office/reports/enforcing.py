@@ -3,7 +3,6 @@
 from typing import Any
 
 from cases.models import Letter
-from cases.together import together
 from enforcement.models import Appeal, Citation, Complaint, EmergencyWork, Order, Referral, Violation
 from enforcement.models.violation import NOTICE
 from office.reports.figures import Figure, Period, Section, columns, entries
@@ -33,7 +32,7 @@ def enforcement_sections(period: Period) -> list[Section]:
 
     draws = AssuranceEntry.objects.filter(kind="drawn", reversal=None)
     charges = SpecialCharge.objects.exclude(steps__outcome="canceled")
-    reads = {
+    found = {
         "notices": during(Letter.objects.filter(kind=NOTICE, canceled=False), "case", "dated", "title"),
         **{kind.replace("_", "-"): remedies(Order.objects.filter(kind=kind), "issued_on") for kind in Order.Kind},
         "citations": remedies(Citation.objects, "letter__dated"),
@@ -47,7 +46,6 @@ def enforcement_sections(period: Period) -> list[Section]:
         "corrected": during(Violation.objects.filter(state=Violation.State.CORRECTED), "case", "closed_on", "title"),
         "appeals": during(Appeal.objects.exclude(state=Appeal.State.RETURNED), "case", "filed_on", "number"),
     }
-    found = together(**reads)
     found_out = [
         Figure("complaints", "Complaints received", entries(found["complaints"], "Complaint {}")),
         Figure("violations", "Violations found", entries(found["violations"])),

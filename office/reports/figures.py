@@ -89,7 +89,7 @@ class Section:
 
 
 def columns(rows: Any, case: str, on: str, what: str) -> Any:
-    """A queryset and the names of three of its columns, as a read that `entries` can take the rows of."""
+    """A queryset and the names of three of its columns, as the rows that `entries` takes."""
     return rows.order_by(on, "pk").values_list(case, on, what)
 
 

@@ -5,7 +5,6 @@ from datetime import date
 from functools import cache
 
 from cases.calendar import office_calendar
-from cases.together import together
 from office.reports.figures import Entry, Figure, Period, Section
 from ordinance.review import Kind
 from ordinance.working_days import WorkingCalendar
@@ -27,7 +26,7 @@ def review_sections(period: Period) -> list[Section]:
     answered = ReviewPeriod.objects.filter(
         ended_on__range=period.days, ended_by__in=[EndedBy.DECISION, EndedBy.REQUEST]
     )
-    filed, rounds = together(filed=standing, rounds=answered.select_related("application")).values()
+    filed, rounds = list(standing), list(answered.select_related("application"))
     received = [each for each in filed if each.received_on in period]
     decided = [each for each in filed if each.decided_on in period]
     undecided = [each for each in filed if each.decided_on not in period]

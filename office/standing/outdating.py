@@ -34,9 +34,9 @@ def setting_changed(instance: SettingsChange, **_: Any) -> None:
 
 
 def migrated(**_: Any) -> None:
-    """After an upgrade every row is of another edition, and the first page would have to work them all out."""
+    """After an upgrade every row is of another edition, and the first page would have to work out the busy ones."""
     if StoredStanding._meta.db_table not in connection.introspection.table_names():
         return
     outdated = StoredStanding.objects.exclude(edition=storing.edition()).exists()
     if outdated and Schema.of_database().is_current and Office.objects.filter(is_demo=settings.DEMO).exists():
-        storing.store_stale(clock.now())
+        storing.store_stale(clock.now(), most_quiet=2000)

@@ -40,8 +40,8 @@ def edition() -> str:
 
 
 def stale(now: datetime) -> QuerySet[StoredStanding]:
-    """Each condition is a short range of an index, where "not this edition" would read every row."""
-    ways = (Q(good_until__lte=now), Q(worked_at__gt=now), Q(edition__lt=edition()), Q(edition__gt=edition()))
+    """The rows that lists must not believe. Each condition is a short range of an index."""
+    ways = (Q(good_until__lte=now), Q(worked_at__gt=now), Q(is_busy=True) & ~Q(edition=edition()))
     first, *others = (StoredStanding.objects.filter(way).values("pk") for way in ways)
     return StoredStanding.objects.filter(pk__in=first.union(*others, all=True))
 
@@ -72,10 +72,15 @@ def catch_up(now: datetime) -> int:
     return 0 if _put_off.get() else store_stale(now)
 
 
-def store_stale(now: datetime) -> int:
-    """Returns how many cases failed. One broken case must not hold up the others."""
-    failures = 0
-    for case_id in list(stale(now).order_by("-is_busy", "-pk").values_list("pk", flat=True)):
+def store_stale(now: datetime, *, most_quiet: int = 200) -> int:
+    """Returns how many cases failed. One broken case must not hold up the others.
+
+    Quiet cases of another edition go a few at a time, so that twenty years of them hold up neither an upgrade nor the
+    sweep. Meanwhile lists go by their old status, and their own pages work them out.
+    """
+    failures, rows = 0, StoredStanding.objects.values_list("pk", flat=True)
+    quiet = rows.filter(Q(edition__lt=edition()) | Q(edition__gt=edition()))[:most_quiet]  # "Not equal" uses no index.
+    for case_id in dict.fromkeys([*stale(now).order_by("-is_busy", "-pk").values_list("pk", flat=True), *quiet]):
         try:
             with transaction.atomic():
                 _store(case_id, now)
@@ -86,19 +91,20 @@ def store_stale(now: datetime) -> int:
 
 
 def outdate_sites() -> None:
-    _outdate(Q(stored_standing__rank__lte=statuses.RANK[statuses.LIVE_PERMIT[-1].key]))
+    outdate(Q(stored_standing__rank__lte=statuses.RANK[statuses.LIVE_PERMIT[-1].key]))
 
 
 def outdate_busy() -> None:
-    _outdate(Q(stored_standing__is_busy=True))
+    outdate(Q(stored_standing__is_busy=True))
 
 
 def outdate_all() -> None:
-    StoredStanding.objects.update(good_until=LONG_AGO)
+    """As after an upgrade."""
+    StoredStanding.objects.update(edition="")
 
 
 @transaction.atomic
-def _outdate(which: Q) -> None:
+def outdate(which: Q) -> None:
     """It waits for each case's lock, so that a save under way cannot store what it worked out before this."""
     cases = Case.objects.filter(which).select_for_update(of=["self"]).order_by("pk")
     StoredStanding.objects.filter(pk__in=list(cases.values_list("pk", flat=True))).update(good_until=LONG_AGO)

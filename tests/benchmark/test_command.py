@@ -81,9 +81,14 @@ def test_a_small_run_measures_every_target_and_leaves_the_office_alone(tmp_path)
     assert done.returncode == 0, done.stderr
     rows = {row.pop("name").removeprefix(f"{connection.vendor}_"): row for row in json.loads(done.stdout)}
     limits = {
-        "cases_x_baseline": 1,
-        "search_a_name_x_baseline": 2,
-        "case_page_queries": 25,
+        "today_clerk_x_baseline": 0.5,
+        "cases_x_baseline": 0.5,
+        "map_x_baseline": 1,
+        "search_a_name_x_baseline": 1,
+        "search_a_name_x_growth": 2,
+        "case_page_x_baseline": 1,
+        "case_page_more_queries": 0,
+        "a_save_its_standing_rewritten_x_baseline": 2,
         "permits_x_growth": 1.3,
         "deadline_sweep_x_growth": 1.3,
         "two_page_letter_x_bare_weasyprint": 1.5,

@@ -1,6 +1,7 @@
 """The stored copy equals a fresh standing, or else no reader believes it."""
 
-from datetime import timedelta
+from datetime import date, time, timedelta
+from decimal import Decimal
 
 import pytest
 from django.db import connection
@@ -8,11 +9,17 @@ from django.test.utils import CaptureQueriesContext
 
 from cases.access import locked
 from cases.services import notes
+from office import tasks as sweeps
+from office.services import configuration
 from office.standing import outdating, storing
 from office.standing.parts import letters
-from office.standing.reading import standing_for, standings_for
+from office.standing.reading import Lists, standing_for, standings_for
 from office.standing.tables import StoredStanding, StoredTask
 from office.standing.working_out import standing_of
+from permits.models import Permit
+from permits.services import rainfall
+from reviews.models import Application
+from reviews.services import filing
 
 pytestmark = pytest.mark.usefixtures("standing_at_once")
 
@@ -80,8 +87,50 @@ def test_an_upgrade_works_out_every_row_again(village):
     assert not stale(village) and standing_for(case, village.now).tasks
 
 
+def test_after_an_upgrade_finished_cases_are_worked_out_a_few_at_a_time(village):
+    finished = [village.file() for _ in range(2)]
+    for application in finished:
+        filing.withdraw(application, reason="No longer.", **village.by(village.owner))
+    busy = village.file_on_paper().case
+    storing.outdate_all()
+    assert stale(village) == {busy.pk}
+    storing.store_stale(village.now, most_quiet=1)
+    assert StoredStanding.objects.filter(edition="").count() == 1
+    sweeps.sweep(village.now)
+    assert not StoredStanding.objects.filter(edition="").exists()
+
+
 def test_a_case_that_cannot_be_worked_out_does_not_hold_up_the_others(village, monkeypatch):
-    broken, _ = (village.file().case for _ in range(2))
+    broken, _ = (village.file_on_paper().case for _ in range(2))
     storing.outdate_all()
     monkeypatch.setattr(storing, "standing_of", lambda case, now: 1 / 0 if case == broken else standing_of(case, now))
     assert storing.store_stale(village.now) == 1 and stale(village) == {broken.pk}
+
+
+def test_lists_go_by_the_date_before_any_sweep_and_the_sweep_then_stores_it(village):
+    permit = village.approve_permit(village.file(), expires_on=date(2027, 6, 30))
+    application = village.file()
+    village.go_to(date(2027, 3, 15), time(23, 59))
+
+    def listed():
+        lists = Lists(village.now)
+        return (
+            Permit.objects.annotate(it=lists.of_permit("status")).get(pk=permit.pk).it,
+            Permit.objects.annotate(it=lists.of_case("status", via="case")).get(pk=permit.pk).it,
+            Application.objects.annotate(it=lists.of_application("state")).get(pk=application.pk).it,
+        )
+
+    assert listed() == ("active", "active", "in_review")
+    village.go_to(date(2027, 7, 1), time(0))
+    assert stale(village) and listed() == ("expired", "expired", "deemed_approved")
+    assert sweeps.sweep(village.now) == 0
+    assert not stale(village) and listed() == ("expired", "expired", "deemed_approved")
+
+
+def test_rain_makes_only_sites_stale_and_a_setting_only_what_is_open(village):
+    site, in_review, finished = village.approve_permit(village.file()), village.file(), village.file()
+    filing.withdraw(finished, reason="No longer.", **village.by(village.owner))
+    rainfall.record_for_village(ended_at=village.now, inches=Decimal("0.75"), **village.by(village.inspector))
+    assert stale(village) == {site.case_id}
+    configuration.close_on(date(2027, 3, 12), "Snow day", actor=village.administrator)
+    assert stale(village) == {site.case_id, in_review.case_id}
