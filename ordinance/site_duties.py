@@ -23,9 +23,9 @@ def duty_due(kind: str, began_on: date, law: Law) -> date | None:
     return began_on + timedelta(days=int(period)) if period else None
 
 
-def freeze_is_near(opened_on: date, today: date) -> bool:
+def freeze_season(opened_on: date) -> date:
     """From the October that follows. The ordinance names no date: this only prompts staff to set one."""
-    return today >= date(opened_on.year, 10, 1)
+    return date(opened_on.year, 10, 1)
 
 
 def duty_text(kind: str, law: Law) -> str:

@@ -1,6 +1,6 @@
 """What still stands between a permit and its issue, or its termination."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import date
 
@@ -10,10 +10,11 @@ from cases.law import law
 from cases.models import Case, Hold, Party
 from cases.reading import asked_once
 from cases.together import Found, Reads, grouped, together
-from cases.words import dollars, listed
+from cases.words import dollars, listed, sentence
 from ordinance.law import Entry
 from permits.dues import Dues, dues_in, dues_of, dues_reads
 from permits.models import AssuranceEntry, Permit, ReleaseFinding
+from permits.models.construction import Repair, SiteNotice
 from permits.models.permit import assurance_owed
 from permits.models.practices import Agreement, Practice
 
@@ -51,8 +52,8 @@ def _before_issue(dues: Dues, engineer_waived: bool, assurance_cents: int, held_
     ]
 
 
-def issue_requirements(permit: Permit, today: date) -> list[Requirement]:
-    return _issue_requirements(permit, dues_of(permit.case), permit.held_cents, today)
+def issue_requirements(permit: Permit, today: date, dues: Dues | None = None) -> list[Requirement]:
+    return _issue_requirements(permit, dues or dues_of(permit.case), permit.held_cents, today)
 
 
 def _issue_requirements(permit: Permit, dues: Dues, held_cents: int, today: date) -> list[Requirement]:
@@ -132,7 +133,15 @@ def agreement_needed(permit: Permit) -> str:
 
 @asked_once
 def release_conditions(permit: Permit) -> list[ReleaseCondition]:
-    findings = list(permit.findings.select_related("actor").prefetch_related("evidence"))
+    return conditions_among(list(permit.findings.select_related("actor").prefetch_related("evidence")), permit)
+
+
+def close_out_begun(findings: Iterable[ReleaseFinding]) -> bool:
+    """The agreement alone does not show it, since that is often recorded before work starts."""
+    return any(each.condition != AGREEMENT for each in findings)
+
+
+def conditions_among(findings: list[ReleaseFinding], permit: Permit) -> list[ReleaseCondition]:
     return _release_conditions(findings, permit.is_open and practices_of(permit).filter(plantings=True).exists())
 
 
@@ -145,7 +154,7 @@ def _release_conditions(findings: list[ReleaseFinding], has_plantings: bool) -> 
     ]
 
 
-def termination_obstacles(permit: Permit) -> list[str]:
+def termination_obstacles(permit: Permit, today: date) -> list[str]:
     conditions = release_conditions(permit)
     unmet = [f"{each.entry.title} is not settled." for each in conditions if not each.settled]
     agreement = next(each.status for each in conditions if each.entry.key == AGREEMENT)
@@ -153,8 +162,14 @@ def termination_obstacles(permit: Permit) -> list[str]:
         unmet.append(since)
     if agreement == ReleaseFinding.Status.NOT_APPLICABLE and (since := agreement_needed(permit)):
         unmet.append(since)
+    repairs = Repair.objects.filter(inspection__case=permit.case_id, done_at=None, inspection__strike=None)
+    unmet += [f"A repair is not recorded as done. {sentence(str(repair))}" for repair in repairs]
+    for duty in permit.site_duties.filter(done_on=None, due_on__lt=today):
+        unmet.append(f"An overdue duty is not recorded as done. {sentence(str(duty))}")
+    if permit.site_notices.filter(kind=SiteNotice.Kind.DRAIN_TILE, answered_on=None).exists():
+        unmet.append("The office has not answered a notice that drain tile was uncovered.")
     holds = permit.case.holds.filter(blocks=Hold.Blocks.TERMINATION, lifted_on=None)
-    return unmet + [f"Hold: {hold.reason}" for hold in holds]
+    return unmet + [f"Hold: {sentence(hold.reason)}" for hold in holds]
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from enforcement.services import notices, violations
 from office.demo.cast import ENGINEER, Owner
 from office.demo.folder import Folder
 from office.demo.stage import Stage, Story
+from office.endings import termination
 from office.endings.violations import close
 from office.services import deliveries
 from permits.models import Assurance
@@ -43,7 +44,7 @@ def _terminate(job: Folder, *evidence: str) -> None:
     for condition in set(condition_entries()) - set(job.permit.findings.values_list("condition", flat=True)):
         note = "The plan has no permanent practice."
         close_out.decide_condition(job.permit, condition, status="not_applicable", note=note, **job.as_reviewer)
-    close_out.terminate(job.permit, in_full_compliance=True, **job.as_clerk)
+    termination.terminate(job.permit, in_full_compliance=True, **job.as_clerk)
 
 
 def _home(stage: Stage) -> Telling:

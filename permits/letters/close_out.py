@@ -7,11 +7,12 @@ from pathlib import Path
 
 from cases.law import law
 from cases.letters.wording import Text, Wording, item
-from cases.services.account import balance
-from cases.words import dollars, long_date
+from cases.models import Case
+from cases.services.account import balance, with_balance
+from cases.words import dollars, listed, long_date
 from ordinance.law import Entry, figure_text
 from permits.letters.assurance import release_table, withheld_cents
-from permits.models import AssuranceEntry, Permit, ReleaseFinding
+from permits.models import Assurance, AssuranceEntry, Permit, ReleaseFinding
 from permits.models.practices import Practice
 from permits.readiness import AGREEMENT, FINAL_INSPECTION, ReleaseCondition, release_conditions
 
@@ -43,8 +44,12 @@ def finding_letter(
 def termination_letter(permit: Permit, paid_out: Sequence[AssuranceEntry], practices: Sequence[Practice] = ()) -> Text:
     upkeep = [[str(each), each.responsible.name] for each in practices if each.responsible]
     conditions = release_conditions(permit)
-    owing = balance(permit.case)
-    return say(
+    entries = list(permit.assurance_entries.select_related("assurance"))
+    assert permit.ended_on
+    written_off = [each for each in entries if each.assurance.state == Assurance.State.LAPSED]
+    run_out = [each for each in paid_out if each.permit_id and each.assurance.has_expired(permit.ended_on)]
+    lapsed = listed(dict.fromkeys(str(each.assurance) for each in (*written_off, *run_out)))
+    text = say(
         "termination",
         number=permit.number,
         on=permit.ended_on,
@@ -53,9 +58,17 @@ def termination_letter(permit: Permit, paid_out: Sequence[AssuranceEntry], pract
         released=release_table(paid_out),
         withheld=withheld_cents(paid_out) > 0,
         practices=upkeep and [["Practice", "Maintained from now on by"], *upkeep],
-        owing=dollars(owing) if owing > 0 else None,
+        owing=still_owing(permit.case),
+        ever_held=bool(entries or paid_out),
+        lapsed=lapsed or None,
+        spent=bool(entries) and not (paid_out or lapsed),
         has_agreement=any(c.entry.key == AGREEMENT and c.status == ReleaseFinding.Status.MET for c in conditions),
     )
+    return with_balance(text, permit.case)
+
+
+def still_owing(case: Case) -> str | None:
+    return dollars(owing) if (owing := balance(case)) > 0 else None
 
 
 def _settled_how(condition: ReleaseCondition) -> str:

@@ -51,6 +51,8 @@ def permit_letter(permit: Permit, *, version: int, reason: str) -> Text:
         number=permit.number,
         chapter=law().chapter,
         deemed=permit.deemed,
+        in_force=permit.state == Permit.State.ACTIVE,
+        revoked=permit.state == Permit.State.REVOKED,
         expired=permit.state == Permit.State.EXPIRED,
         version=version,
         revised=reason if version > 1 else None,

@@ -100,7 +100,8 @@ def inspection_report(inspection: Inspection, repairs: Sequence[Repair], taken: 
 
 
 def repair_outcome(repair: Repair) -> str:
-    parts = [f"Due {date_and_time(repair.due_at)}", repair.weather and f"Longer allowed for weather: {repair.weather}"]
+    due = "Our report is not sent yet" if repair.awaits_report else f"Due {date_and_time(repair.due_at)}"
+    parts = [due, repair.weather and f"Longer allowed for weather: {repair.weather}"]
     if repair.done_at:
         parts += [f"Done{' late' if repair.was_late else ''} {date_and_time(repair.done_at)}", repair.done_note]
     return "\n".join(filter(None, [*parts, "" if repair.done_at else "Not recorded as done"]))

@@ -1,7 +1,10 @@
 """Letters to whoever maintains a permanent practice today."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
+
+from django.db.models import Model
 
 from accounts.models import User
 from cases.letters.issuing import issue
@@ -24,9 +27,11 @@ def same_reader(earlier: Delivery) -> Recipient:
     return Recipient.of_party(party) if party and not party.ended_on else Recipient(earlier.name, earlier.address)
 
 
-def write_to(case: Case, to: Recipient, text: Text, *, actor: User, now: datetime) -> Letter:
+def write_to(
+    case: Case, to: Recipient, text: Text, *, about: Sequence[Model] = (), actor: User, now: datetime
+) -> Letter:
     """A letter to a later owner is no business of the people who built the site, so it stays off their page."""
-    return issue(case, text, to=to, private=to.party is None, actor=actor, now=now)
+    return issue(case, text, about=about, to=to, private=to.party is None, actor=actor, now=now)
 
 
 def about(kind: str, practice: Practice, **facts: object) -> Text:

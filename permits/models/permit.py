@@ -1,6 +1,5 @@
 """A permit's life, from approval to the termination letter (195-8B)."""
 
-import re
 from datetime import date
 
 from django.db import models
@@ -78,8 +77,7 @@ class Permit(FSMModelMixin, Indexed):
         return f"/permits/{self.number}/"
 
     def letters_of(self, *kinds: str) -> models.QuerySet[Letter]:
-        """However the office rewords a title, it must keep the permit's number."""
-        return self.case.letters.filter(kind__in=kinds, title__regex=rf"{re.escape(self.number)}([^0-9]|$)")
+        return Letter.objects.about(self).filter(kind__in=kinds)
 
     @classmethod
     def card_lines(cls) -> list[Line]:

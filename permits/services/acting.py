@@ -28,13 +28,8 @@ def settle_expiries(case: Case, now: datetime) -> None:
             permit.save()
             summary = f"Permit {permit.number} expired"
             record(case, "permit_expired", summary, actor=None, now=now, on=permit.expires_on + ONE_DAY, shared=True)
-            issue(
-                case,
-                say("expiry", number=permit.number, expires_on=permit.expires_on),
-                about=[permit],
-                actor=None,
-                now=now,
-            )
+            text = say("expiry", number=permit.number, expires_on=permit.expires_on)
+            issue(case, text, about=[permit], actor=None, now=now)
 
 
 @contextmanager

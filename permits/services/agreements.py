@@ -11,7 +11,7 @@ from cases import outbox
 from cases.access import APPLICANT_OR_DESK, REVIEWER, Who, is_party, staff_on, working_on
 from cases.clock import day_of
 from cases.law import law
-from cases.letters.issuing import cancel_unsent, issue
+from cases.letters.issuing import issue
 from cases.models import Case, Document, Letter
 from cases.timeline import record, true_date
 from ordinance.agreements import Flag, flags
@@ -181,7 +181,6 @@ def _require_approvable(agreement: Agreement, confirmed: bool) -> None:
 def _undo_approval(agreement: Agreement) -> None:
     agreement.save()
     agreement.practices.update(agreement=None)
-    cancel_unsent(Letter.objects.filter(pk__in=agreement.steps.filter(state=State.APPROVED).values("letter")))
 
 
 def _step(

@@ -11,7 +11,6 @@ from cases.models import Document, Letter
 from cases.timeline import record
 from permits.models import Permit
 from permits.services.acting import acting_on
-from permits.services.stale_letters import ABOUT_EXPIRY, take_back
 from permits.services.versions import publish
 from permits.terms import Terms
 
@@ -38,8 +37,6 @@ def amend(permit: Permit, *, terms: Terms, reason: str, actor: User, now: dateti
 def apply_terms(permit: Permit, terms: Terms, reason: str, *, on: date, actor: User, now: datetime) -> Letter:
     """Call inside the case's lock. The assurance has its own steps, so it is left as it is."""
     require_amendable(permit)
-    if terms.expires_on != permit.expires_on:
-        take_back(permit, ABOUT_EXPIRY)
     permit.expires_on, permit.special_conditions = terms.expires_on, terms.special_conditions
     permit.engineer_waived = terms.engineer_waived
     if permit.state == Permit.State.EXPIRED and terms.expires_on >= day_of(now):

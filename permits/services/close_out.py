@@ -31,9 +31,9 @@ from permits.readiness import (
 from permits.services.acting import acting_on
 from permits.services.assurances.releases import pay_out
 from permits.services.practices import hand_over
-from permits.services.stale_letters import ABOUT_EXPIRY, take_back
 
 Status = ReleaseFinding.Status
+ENDED_WITH_PERMIT = "Ended with the permit."
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ def request_close_out(permit: Permit, *, note: str = "", on: date | None = None,
         inspection = permit.findings.filter(condition=FINAL_INSPECTION).last()
         if not inspection or inspection.status == Status.NOT_MET:
             submit_evidence(permit, FINAL_INSPECTION, note=note, on=on, actor=actor, now=now)
-        return issue(permit.case, checklist_letter(permit, on), actor=actor, now=now)
+        return issue(permit.case, checklist_letter(permit, on), about=[permit], actor=actor, now=now)
 
 
 def submit_evidence(
@@ -142,7 +142,7 @@ def decide_condition(
             text = finding_letter(
                 permit, entry, met=met, note=note, cover=cover_percent, all_surfaced=all_surfaced, on=on, by=actor.name
             )
-            letter = issue(permit.case, text, actor=actor, now=now)
+            letter = issue(permit.case, text, about=[permit], actor=actor, now=now)
         details = {"cover_percent": cover_percent, "all_surfaced": all_surfaced, "letter": letter}
         _add_finding(permit, condition, Status(status), note, documents, on, actor, now, **details)
         return letter
@@ -152,7 +152,7 @@ def terminate(permit: Permit, *, in_full_compliance: bool, actor: User, now: dat
     """Releases the assurance and issues the termination letter, with its copy to the DNR."""
     with acting_on(permit, actor=actor, now=now, needs=CLERK) as permit:
         _require_issued(permit)
-        if obstacles := termination_obstacles(permit):
+        if obstacles := termination_obstacles(permit, day_of(now)):
             raise Refused(f"The permit cannot be terminated yet. {' '.join(obstacles)}")
         if not in_full_compliance:
             raise Refused("Termination needs a finding of full compliance.", field="in_full_compliance")
@@ -161,13 +161,12 @@ def terminate(permit: Permit, *, in_full_compliance: bool, actor: User, now: dat
             raise Refused("The letter's copy needs the DNR's address. Add it first.")
         paid_out = pay_out(permit, actor=actor, now=now)
         practices = hand_over(permit, actor=actor, now=now)
-        take_back(permit, ABOUT_EXPIRY)
         permit.terminate(day_of(now))
         permit.save()
         summary = f"Full compliance found and permit {permit.number} terminated"
         record(permit.case, "permit_terminated", summary, actor=actor, now=now, shared=True)
         text = termination_letter(permit, paid_out, practices)
-        return issue(permit.case, text, also=dnr, also_on_paper=True, actor=actor, now=now)
+        return issue(permit.case, text, about=[permit], also=dnr, also_on_paper=True, actor=actor, now=now)
 
 
 def recorded_copies(permit: Permit) -> list[Document]:

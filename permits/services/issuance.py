@@ -14,8 +14,7 @@ from permits.models import Permit
 from permits.readiness import issue_requirements
 from permits.services.acting import acting_on
 from permits.services.assurances.releases import pay_out
-from permits.services.stale_letters import ABOUT_EXPIRY, take_back
-from permits.services.versions import cancel_unsent_versions, publish
+from permits.services.versions import publish
 from permits.terms import Terms
 
 
@@ -73,8 +72,6 @@ def set_terms(permit: Permit, *, terms: Terms, actor: User, now: datetime) -> Le
         terms.check(permit.case, day_of(now))
         if terms.assurance_cents < permit.held_cents:
             raise Refused(f"The office already holds {dollars(permit.held_cents)}.", field="assurance_cents")
-        if terms.expires_on != permit.expires_on:
-            take_back(permit, ABOUT_EXPIRY)
         for name, value in terms:
             setattr(permit, name, value)
         permit.save()
@@ -133,8 +130,6 @@ def void(permit: Permit, reason: str, *, on: date | None = None, actor: User, no
         if phase.is_open:
             void(phase, reason, on=on, actor=actor, now=now)
     pay_out(permit, actor=actor, now=now)
-    cancel_unsent_versions(permit)
-    take_back(permit, ABOUT_EXPIRY)
     permit.void(on or day_of(now))
     permit.save()
     record(

@@ -9,7 +9,6 @@ from accounts.refusals import Refused, require_text
 from cases.access import REVIEWER
 from cases.clock import day_of
 from cases.law import law, local
-from cases.letters.issuing import cancel_unsent
 from cases.letters.layout import Recipient
 from cases.letters.wording import Text
 from cases.models import Delivery
@@ -80,7 +79,6 @@ def adopt(modification: Modification, *, actor: User, now: datetime) -> None:
 
 def drop(modification: Modification, *, actor: User, now: datetime) -> None:
     with _pending(modification, actor) as modification:
-        cancel_unsent(modification.notices.all())
         modification.dropped_on = day_of(now)
         letter = modification_letter("modification_dropped", modification.agreement, proposed=modification.proposed_on)
         _finish(modification, _told(modification), letter, "Change to the maintenance agreement dropped", actor, now)

@@ -237,4 +237,4 @@ def _assign(practice: Practice, maintainer: Maintainer, on: date, note: str, act
 def _tell(practice: Practice, responsible: Responsibility, actor: User, now: datetime) -> None:
     open_notice = practice.notices.open().exists()
     text = letters.about("upkeep_handed_over", practice, on=responsible.started_on, open_notice=open_notice)
-    letters.write_to(practice.case, letters.recipient(responsible), text, actor=actor, now=now)
+    letters.write_to(practice.case, letters.recipient(responsible), text, about=[responsible], actor=actor, now=now)

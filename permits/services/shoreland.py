@@ -61,7 +61,7 @@ def issue(permit: ShorelandPermit, *, actor: User, now: datetime) -> Letter:
             raise Refused(f"The permit cannot be issued yet. {' '.join(unmet)}")
         permit.issue(day_of(now))
         record(case, "permit_issued", f"Shoreland permit {permit.number} issued", actor=actor, now=now, shared=True)
-        permit.letter = issuing.issue(case, shoreland_permit_letter(permit), actor=actor, now=now)
+        permit.letter = issuing.issue(case, shoreland_permit_letter(permit), about=[permit], actor=actor, now=now)
         permit.save()
         return permit.letter
 

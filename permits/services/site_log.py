@@ -12,17 +12,17 @@ from cases import outbox, photos
 from cases.access import FIELD
 from cases.clock import day_of
 from cases.law import law
-from cases.letters.issuing import cancel_unsent, issue
+from cases.letters.issuing import issue
 from cases.models import Case, Document, Letter, Party
 from cases.timeline import record
 from cases.words import count, date_and_time, listed, long_date
-from ordinance.inspections import Owed, hours_after
+from ordinance.inspections import Owed
 from ordinance.working_days import ONE_DAY
 from permits.letters.site import about, inspection_report, repair_items, say
 from permits.models.construction import Condition, Inspection, LogPlace, Repair, Strike
 from permits.services.site_acting import HOLDER_OR_FIELD, on_site, people_of, true_moment
 from permits.site.record import Site, site_of, span_of
-from permits.site.schedule import Miss, miss_of
+from permits.site.schedule import Miss, miss_of, repair_due
 from permits.site.shortfalls import owed_key
 
 MOST_PHOTOS = 12
@@ -76,9 +76,15 @@ def log_inspection(case: Case, entry: Entry, *, by_village: bool = False, actor:
             **{name: getattr(entry, name) for name in _AS_TYPED},
         )
         # The holder cannot know what the Village found until it says so.
-        due_at = hours_after(now if by_village else entry.inspected_at, int(law().figures["site_repair"]))
+        due_at = repair_due(now if by_village else entry.inspected_at)
         repairs = [
-            Repair(inspection=inspection, practice=each["title"], needed=each["note"], due_at=due_at)
+            Repair(
+                inspection=inspection,
+                practice=each["title"],
+                needed=each["note"],
+                due_at=due_at,
+                awaits_report=by_village,
+            )
             for each in inspection.findings
             if each["condition"] == Condition.REPAIR
         ]
@@ -108,10 +114,8 @@ def strike(inspection: Inspection, *, reason: str, actor: User, now: datetime) -
         Strike.objects.create(inspection=inspection, reason=reason, struck_on=day_of(now))
         summary = f"{inspection.title} of {long_date(inspection.inspected_at)} struck from the log"
         record(case, "site_inspection_struck", summary, detail=reason, actor=actor, now=now, shared=True)
-        if inspection.report_id:
-            cancel_unsent(Letter.objects.filter(pk=inspection.report_id))
-            if not Letter.objects.get(pk=inspection.report_id).canceled:
-                issue(case, say("report_withdrawn", on=inspection.inspected_at, reason=reason), actor=actor, now=now)
+        if Letter.objects.sent().filter(pk=inspection.report_id or 0).exists():
+            issue(case, say("report_withdrawn", on=inspection.inspected_at, reason=reason), actor=actor, now=now)
 
 
 def say_where_log_is(
@@ -163,7 +167,8 @@ def require_log(case: Case, *, reason: str, actor: User, now: datetime) -> Lette
             work.save()
         record(case, "log_required", "Inspection log required", detail=reason, actor=actor, now=now, shared=True)
         rain, hours = law().figures["inspection_rain"], law().figures["rain_inspection"]
-        return issue(case, say("log_required", reason=reason, rain=rain, hours=hours), actor=actor, now=now)
+        text = say("log_required", reason=reason, rain=rain, hours=hours)
+        return issue(case, text, about=running, actor=actor, now=now)
 
 
 def due_key(case: Case) -> str:

@@ -84,7 +84,7 @@ def answer_notice(notice: SiteNotice, *, answer: str = "", actor: User, now: dat
             answer=notice.answer,
             drain_tile=notice.kind == Kind.DRAIN_TILE,
         )
-        return issue(permit.case, text, actor=actor, now=now)
+        return issue(permit.case, text, about=[permit], actor=actor, now=now)
 
 
 def add_notice_points(permit: Permit, *, steps: Sequence[str], working_days: int, actor: User, now: datetime) -> Letter:
@@ -101,7 +101,7 @@ def add_notice_points(permit: Permit, *, steps: Sequence[str], working_days: int
         record(permit.case, "notice_points", summary, detail=detail, actor=actor, now=now, shared=True)
         rows = [[point.step, lead_time(point)] for point in permit.notice_points.all()]
         text = say("notice_points", number=permit.number, steps=[["Step", "Tell us"], *rows])
-        return issue(permit.case, text, actor=actor, now=now)
+        return issue(permit.case, text, about=[permit], actor=actor, now=now)
 
 
 def lead_time(point: NoticePoint) -> str:
@@ -140,4 +140,4 @@ def waive_engineer(permit: Permit, *, reason: str, part: str = "", actor: User, 
         summary = f"Project engineer waived {'in part ' if part else ''}for permit {permit.number}"
         record(permit.case, WAIVER, summary, detail=f"{part}\n{reason}".strip(), actor=actor, now=now, shared=True)
         text = say("engineer_waiver", number=permit.number, reason=reason, part=part or None)
-        return issue(permit.case, text, actor=actor, now=now)
+        return issue(permit.case, text, about=[permit], actor=actor, now=now)

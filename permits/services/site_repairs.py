@@ -71,7 +71,7 @@ def extend(repair: Repair, *, through: date, reason: str, actor: User, now: date
         record(repair.case, "repair_extended", summary, detail=reason, actor=actor, now=now, shared=True)
         outbox.take_back(overdue_key(repair))
         text = say("repair_extended", repair=str(repair), through=through, reason=reason)
-        return issue(repair.case, text, actor=actor, now=now)
+        return issue(repair.case, text, about=[repair], actor=actor, now=now)
 
 
 def refuse_time(repair: Repair, *, reason: str, actor: User, now: datetime) -> Letter:
@@ -84,7 +84,7 @@ def refuse_time(repair: Repair, *, reason: str, actor: User, now: datetime) -> L
         summary = f"More time refused for a repair: {repair.practice.lower()}"
         record(repair.case, "repair_time_refused", summary, detail=reason, actor=actor, now=now, shared=True)
         text = say("repair_time_refused", repair=str(repair), due=date_and_time(repair.due_at), reason=reason)
-        return issue(repair.case, text, actor=actor, now=now)
+        return issue(repair.case, text, about=[repair], actor=actor, now=now)
 
 
 def overdue_key(repair: Repair) -> str:

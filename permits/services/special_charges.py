@@ -8,7 +8,7 @@ from accounts.refusals import Refused, require_text
 from cases.access import CLERK, DESK, working_on
 from cases.clock import day_of
 from cases.law import law
-from cases.letters.issuing import cancel_unsent, issue
+from cases.letters.issuing import issue
 from cases.letters.layout import Recipient
 from cases.models import Case, Counter, Office, Parcel
 from cases.services.account import require_above_zero
@@ -78,7 +78,6 @@ def record_outcome(
         on = true_date(on, now, not_before=charge.prepared_on)
         if outcome == Outcome.CANCELED:
             require_text(note, "Give the reason for canceling it.", field="note")
-            cancel_unsent(case.letters.filter(pk=charge.statement_id))
             copies = [same_reader(each) for each in charge.statement.deliveries.filter(is_addressee=False)]
             text = say("special_charge_canceled", number=charge.number, total=dollars(charge.cents), reason=note)
             issue(case, text, to=_treasurer(), also=copies, actor=actor, now=now)

@@ -20,7 +20,6 @@ from permits.letters.site import say
 from permits.models import Permit
 from permits.models.construction import Duty, SiteNotice, Work
 from permits.services.site_acting import HOLDER_OR_FIELD, under_permit
-from permits.services.stale_letters import ABOUT_STABILIZATION, take_back
 from permits.site.record import span_of
 
 
@@ -51,7 +50,7 @@ def date_duty(duty: Duty, *, due_on: date, reason: str, actor: User, now: dateti
         outbox.take_back(reminder_key(duty))
         rule = f"{duty_text(duty.kind, law())} ({duty.entry.section})"
         text = say("duty_dated", duty=str(duty), title=duty.entry.title, due_on=due_on, reason=reason, rule=rule)
-        return issue(permit.case, text, actor=actor, now=now)
+        return issue(permit.case, text, about=[permit, duty], actor=actor, now=now)
 
 
 def finish_duty(
@@ -107,7 +106,7 @@ def find_stabilized(
         if approve_removal:
             _approve_removal(permit, "", actor, now)
         text = say("stabilized", number=permit.number, on=on, found=found, removal=approve_removal)
-        return issue(permit.case, text, actor=actor, now=now)
+        return issue(permit.case, text, about=[permit], actor=actor, now=now)
 
 
 def approve_removal(permit: Permit, *, where: str = "", actor: User, now: datetime) -> Letter:
@@ -115,8 +114,9 @@ def approve_removal(permit: Permit, *, where: str = "", actor: User, now: dateti
     with under_permit(permit, actor=actor, now=now, needs=FIELD) as permit:
         if not (work := permit.stretches.last()) or span_of(work).last > day_of(now):
             require_text(where, "The site is not stabilized yet, so name the practices that may go.", field="where")
-        _approve_removal(permit, where, actor, now)
-        return issue(permit.case, say("removal", number=permit.number, where=where or None), actor=actor, now=now)
+        duty = _approve_removal(permit, where, actor, now)
+        text = say("removal", number=permit.number, where=where or None)
+        return issue(permit.case, text, about=[permit, duty], actor=actor, now=now)
 
 
 def resume_work(permit: Permit, *, reason: str, actor: User, now: datetime) -> Letter:
@@ -128,20 +128,23 @@ def resume_work(permit: Permit, *, reason: str, actor: User, now: datetime) -> L
         Work.objects.create(permit=permit, log_required=work.log_required, start_on=day_of(now), resumed=True)
         ended = {"done_on": day_of(now), "done_note": "Approval withdrawn: the site is no longer stabilized."}
         permit.site_duties.filter(kind=REMOVAL, done_on=None).update(**ended)
-        take_back(permit, ABOUT_STABILIZATION)
         summary = f"Site no longer stabilized under permit {permit.number}"
         record(permit.case, "work_resumed", summary, detail=reason, actor=actor, now=now, shared=True)
-        return issue(permit.case, say("not_stabilized", number=permit.number, reason=reason), actor=actor, now=now)
+        text = say("not_stabilized", number=permit.number, reason=reason)
+        return issue(permit.case, text, about=[permit], actor=actor, now=now)
 
 
 def reminder_key(duty: Duty) -> str:
     return f"site-duty:{duty.pk}:"
 
 
-def _approve_removal(permit: Permit, where: str, actor: User, now: datetime) -> None:
-    permit.site_duties.get_or_create(kind=REMOVAL, where=where, done_on=None, defaults={"began_on": day_of(now)})
+def _approve_removal(permit: Permit, where: str, actor: User, now: datetime) -> Duty:
+    duty, _ = permit.site_duties.get_or_create(
+        kind=REMOVAL, where=where, done_on=None, defaults={"began_on": day_of(now)}
+    )
     summary = "Removal of temporary practices approved"
     record(permit.case, "removal_approved", summary, detail=where, actor=actor, now=now, shared=True)
+    return duty
 
 
 def _open(duty: Duty) -> Duty:

@@ -11,7 +11,6 @@ from cases import outbox
 from cases.access import APPLICANT_OR_DESK, DESK, FIELD, Who, is_party, staff_on, working_on
 from cases.clock import day_of
 from cases.law import law
-from cases.letters.issuing import cancel_unsent
 from cases.models import Document, Letter
 from cases.timeline import record, true_date
 from cases.words import long_date
@@ -43,18 +42,21 @@ def inspect(
         if not practice.history.filter(kind__in=[Kind.PASSED, Kind.FAILED], happened_on__gt=on).exists():
             practice.next_inspection_on = months_after(on, practice.inspect_every_months)
             practice.save()
-        kind = Kind.PASSED if passed else Kind.FAILED
-        _log(practice, kind, found, documents, person=actor.name, on=on, actor=actor, now=now)
-        if passed:
-            return None
-        return _open_notice(practice, needs_report, repairs, due_on, actor, now, found=found, inspected=on)
+        kind, notice = Kind.PASSED, None
+        if not passed:
+            kind, notice = (
+                Kind.FAILED,
+                _open_notice(practice, needs_report, repairs, due_on, actor, now, found=found, inspected=on),
+            )
+        _log(practice, kind, found, documents, notice=notice, person=actor.name, on=on, actor=actor, now=now)
+        return notice and _log_notice(notice, actor, now)
 
 
 def require(
     practice: Practice, *, needs_report: bool, repairs: str = "", due_on: date, actor: User, now: datetime
 ) -> UpkeepNotice:
     with tending(practice, actor=actor, needs=FIELD) as practice:
-        return _open_notice(practice, needs_report, repairs, due_on, actor, now)
+        return _log_notice(_open_notice(practice, needs_report, repairs, due_on, actor, now), actor, now)
 
 
 def answer(
@@ -102,7 +104,6 @@ def close(notice: UpkeepNotice, *, accepted: bool, note: str = "", actor: User, 
             raise Refused("The professional's report is not on file. Record it first, or withdraw the notice.")
         (notice.accept if accepted else notice.withdraw)()
         notice.save()
-        cancel_unsent(Letter.objects.filter(pk=notice.letter_id))
         kind, letter = Kind.ACCEPTED if accepted else Kind.WITHDRAWN, None
         if _was_sent(notice):
             letter = _write(practice, f"upkeep_{kind}", actor, now, issued=notice.issued_on, note=note or None)
@@ -113,8 +114,15 @@ def send_again(notice: UpkeepNotice, *, due_on: date, refused: str = "", actor: 
     """Gives more time, reaches a new owner, or with `refused` says why their work is not accepted."""
     with _acting_on(notice, actor, FIELD) as notice:
         practice, responsible = notice.practice, _responsible(notice.practice)
-        cancel_unsent(Letter.objects.filter(pk=notice.letter_id))
-        notice.letter = _notice_letter(practice, notice.needs_report, notice.repairs, due_on, actor, now, refused)
+        if due_on < notice.due_on:
+            raise Refused(
+                f"The notice already allows until {long_date(notice.due_on)}. It cannot be shortened.", field="due_on"
+            )
+        failed = notice.entries.filter(kind=Kind.FAILED).first()
+        seen = (failed.note, failed.happened_on) if failed else (None, None)
+        notice.letter = _notice_letter(
+            practice, notice.needs_report, notice.repairs, due_on, actor, now, refused, *seen
+        )
         notice.sent_to, notice.work_refused = responsible, bool(refused)
         notice.send_again(due_on)
         notice.save()
@@ -202,7 +210,7 @@ def _responsible(practice: Practice) -> Responsibility:
 
 
 def _was_sent(notice: UpkeepNotice) -> bool:
-    return notice.entries.filter(letter__deliveries__sent_on__isnull=False).exists()
+    return notice.entries.filter(letter__sent_on__isnull=False).exists()
 
 
 def _require_default(notice: UpkeepNotice, on: date) -> None:
@@ -212,7 +220,7 @@ def _require_default(notice: UpkeepNotice, on: date) -> None:
         raise Refused("That notice was met or withdrawn, so no work can be done under it.", field="notice")
     if notice.state == UpkeepNotice.State.ANSWERED:
         raise Refused("The owner says that the work is done. Accept or refuse it first.", field="notice")
-    if not notice.letter.deliveries.filter(is_addressee=True, sent_on__lte=on).exists():
+    if not notice.letter.sent_on or notice.letter.sent_on > on:
         raise Refused(f"The notice had not been sent by then, and it must come first ({section}).", field="notice")
     if on <= notice.due_on and not notice.work_refused:
         raise Refused(f"The owner has until the end of {long_date(notice.due_on)} to do it ({section}).", field="on")
@@ -226,7 +234,7 @@ def _open_notice(
     if not due_on:
         raise Refused("Give the owner a date.", field="due_on")
     letter = _notice_letter(practice, needs_report, repairs, due_on, actor, now, **seen)
-    notice = practice.notices.create(
+    return practice.notices.create(
         needs_report=needs_report,
         repairs=repairs,
         issued_on=day_of(now),
@@ -234,8 +242,11 @@ def _open_notice(
         sent_to=_responsible(practice),
         letter=letter,
     )
-    note = f"{notice.title} due {long_date(due_on)}."
-    _log(practice, Kind.NOTICE, note, notice=notice, letter=letter, actor=actor, now=now)
+
+
+def _log_notice(notice: UpkeepNotice, actor: User, now: datetime) -> UpkeepNotice:
+    note = f"{notice.title} due {long_date(notice.due_on)}."
+    _log(notice.practice, Kind.NOTICE, note, notice=notice, letter=notice.letter, actor=actor, now=now)
     return notice
 
 

@@ -12,9 +12,10 @@ from permits.models import Permit
 
 def publish(permit: Permit, reason: str, *, on: date | None = None, actor: User | None, now: datetime) -> Letter:
     assert permit.expires_on
-    cancel_unsent_versions(permit)
     number = permit.versions.count() + 1
-    letter = issuing.issue(permit.case, permit_letter(permit, version=number, reason=reason), actor=actor, now=now)
+    letter = issuing.issue(
+        permit.case, permit_letter(permit, version=number, reason=reason), about=[permit], actor=actor, now=now
+    )
     version = permit.versions.create(
         number=number,
         reason=reason,
@@ -25,8 +26,3 @@ def publish(permit: Permit, reason: str, *, on: date | None = None, actor: User 
     )
     version.plans.set(permit.plans.all())
     return letter
-
-
-def cancel_unsent_versions(permit: Permit) -> None:
-    """So that the clerk does not mail a permit that has been replaced or voided."""
-    issuing.cancel_unsent(Letter.objects.filter(pk__in=permit.versions.values("letter")))

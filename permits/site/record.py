@@ -14,8 +14,7 @@ from ordinance.inspections import Owed, Span
 from permits.models import Permit, ReleaseFinding
 from permits.models.construction import Duty, Inspection, LogPlace, Rainfall, Repair, SiteNotice, Work
 from permits.models.construction.log import Excuse
-from permits.readiness import FINAL_INSPECTION
-from permits.site.schedule import UNDER_PERMIT, Miss, Schedule, Stretch, miss_of, standing_rain, work_span
+from permits.site.schedule import UNDER_PERMIT, Miss, Schedule, Stretch, miss_of, passes_among, standing_rain, work_span
 
 _OF_PERMITS = {"stretches": Work, "findings": ReleaseFinding, "site_duties": Duty, "site_notices": SiteNotice}
 
@@ -113,8 +112,7 @@ def span_of(work: Work) -> Span:
 
 
 def final_passes(permit: Permit) -> list[date]:
-    passing = (FINAL_INSPECTION, ReleaseFinding.Status.MET)
-    return [each.happened_on for each in permit.findings.all() if (each.condition, each.status) == passing]
+    return passes_among(permit.findings.all())
 
 
 def cases_under_permit() -> QuerySet[Case]:

@@ -59,6 +59,10 @@ def inspect_by(rainfall: Rainfall) -> datetime:
     return hours_after(rainfall.ended_at, int(law().figures["rain_inspection"]))
 
 
+def repair_due(told_at: datetime) -> datetime:
+    return hours_after(told_at, int(law().figures["site_repair"]))
+
+
 @dataclass(frozen=True)
 class Schedule:
     """Where a site stands now. An inspection makes up for all before it, so only the holder's last one matters."""
@@ -128,6 +132,22 @@ class Schedule:
             return []
         running = (each for each in self.rainfalls.values() if inspect_by(each) >= self.now)
         return [Owed(inspect_by(each), each.rain) for each in running if self.calls_for_inspection(each)]
+
+
+def passes_among(findings: Iterable[ReleaseFinding]) -> list[date]:
+    passing = (FINAL_INSPECTION, ReleaseFinding.Status.MET)
+    return [each.happened_on for each in findings if (each.condition, each.status) == passing]
+
+
+def schedule_of(case: Case, stretches: list[Stretch], now: datetime) -> Schedule:
+    """Reads only the holder's last inspection, and the rain since."""
+    holders = case.site_inspections.filter(by_village=False, strike=None)
+    last = holders.values_list("inspected_at", flat=True).last()
+    since = day_of(last) if last else min(each.span.first for each in stretches)
+    rain = list(Rainfall.objects.filter(Q(case=None) | Q(case=case), day__gte=since))
+    rainfalls = standing_rain((each for each in rain if not each.case_id), (each for each in rain if each.case_id))
+    excused = [each.miss for each in case.excuses.all()]
+    return Schedule(stretches, list(case.log_places.all()), rainfalls, last, now, day_of(now), excused)
 
 
 def passed_final_inspections() -> QuerySet[ReleaseFinding]:

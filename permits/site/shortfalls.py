@@ -40,6 +40,12 @@ def owed_text(owed: Owed) -> str:
     return f"The inspection due {date_and_time(owed.due_at)}, after {rain},"
 
 
+def due_text(owed: Owed) -> str:
+    if owed.rain:
+        return f"After {owed.rain.inches} inches of rain, an inspection is due by {date_and_time(owed.due_at)}"
+    return f"The next weekly inspection is due by {long_date(owed.due_at)}."
+
+
 def miss_text(site: Site, owed: Owed) -> str:
     text = f"{owed_text(owed)} is not in the log."
     if excuse := site.excuses.get(miss_of(owed)):

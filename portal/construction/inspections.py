@@ -13,7 +13,8 @@ from accounts.refusals import Refused
 from cases import clock, photos
 from cases.access import ANYONE_ON_CASE, FIELD
 from cases.law import law, local
-from cases.models import Case, Delivery
+from cases.models import Case
+from cases.models.letters import ON_PAPER
 from permits.letters.site import findings_table, inspection_facts, inspection_log
 from permits.models.construction import Inspection, LogPlace
 from permits.services import site_log
@@ -75,11 +76,11 @@ def _inspect(request: HttpRequest, case: Case, *, by_village: bool) -> HttpRespo
 def _report(request: HttpRequest, inspection: Inspection) -> None:
     if not inspection.report:
         messages.success(request, "The inspection is in the log.")
-    elif inspection.report.deliveries.filter(is_addressee=True, state=Delivery.State.TO_PRINT).exists():
-        phone = " The time for repairs is already running, so phone the holder too." if inspection.needs_repairs else ""
+    elif inspection.report.addressed.state in ON_PAPER:
+        phone = " The time for repairs starts when it is sent." if inspection.needs_repairs else ""
         messages.warning(request, f"The report is waiting in the print tray.{phone}")
     else:
-        messages.success(request, "The report has been sent to the permit holder.")
+        messages.success(request, "The report is on its way to the permit holder.")
 
 
 @public

@@ -5,11 +5,13 @@ from typing import Any
 from django import forms
 from django.http import Http404, HttpRequest, HttpResponse
 
+from accounts.refusals import Refused
 from cases import clock
 from cases.access import FIELD, REVIEWER
 from cases.calendar import office_calendar
 from cases.law import law
 from cases.words import long_date
+from office.standing.working_out import standing_of
 from ordinance.site_duties import earliest_start
 from permits.models import Permit
 from permits.models.construction import SiteNotice
@@ -79,6 +81,9 @@ def start_notice(request: HttpRequest, permit: Permit) -> HttpResponse:
         page = Page("Change the start date", "Change it", page.back, "Inspections are owed from this date.", "Changed.")
 
     def give(data: dict[str, Any]) -> None:
+        item = standing_of(permit.case, clock.now()).item(permit)
+        if data["start_on"] >= today and not item.may_work:
+            raise Refused(f"No start can be announced now. {item.text}")
         area = disturbed_sq_ft(permit)
         site_start.give_start_notice(permit, **data, disturbed_sq_ft=area, confirmed=form.confirmed, **by(request))
 

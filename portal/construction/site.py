@@ -13,8 +13,8 @@ from cases.access import ANYONE_ON_CASE
 from cases.clock import day_of
 from cases.law import law
 from cases.models import Case
-from cases.words import count, date_and_time, long_date
-from ordinance.inspections import Owed
+from cases.words import count, long_date
+from office.standing.reading import standing_for
 from ordinance.site_duties import duty_text
 from permits.models import Permit
 from permits.models.construction import Work
@@ -22,9 +22,9 @@ from permits.services.site_acting import HOLDER_OR_FIELD, RAIN_READER
 from permits.services.site_notices import MEETING, WAIVER, lead_time
 from permits.site.record import final_passes, site_of, span_of
 from permits.site.schedule import Schedule
-from permits.site.shortfalls import owed_text
+from permits.site.shortfalls import due_text, owed_text
 from permits.site.strip import strip
-from portal.area import Link, Note
+from portal.area import Note
 from portal.rules import about, can_of
 
 _WEEKS, _ENTRIES = 5, 8
@@ -59,19 +59,13 @@ def stage_of(permit: Permit, today: date) -> Stage:
     return Stage(permit, work, "working", f"Work {'resumed' if work.resumed else 'began'} {long_date(work.start_on)}")
 
 
-def due_text(owed: Owed) -> str:
-    if owed.rain:
-        return f"After {owed.rain.inches} inches of rain, an inspection is due by {date_and_time(owed.due_at)}"
-    return f"The next weekly inspection is due by {long_date(owed.due_at)}."
-
-
-def inspection_notes(schedule: Schedule, link: Link | None) -> Iterator[Note]:
+def _inspection_notes(schedule: Schedule) -> Iterator[Note]:
     if behind := schedule.behind:
         more = f" {count(len(behind), 'inspection')} in a row were missed." if behind[1:] else ""
-        yield Note(f"{owed_text(behind[-1])} is not in the log.{more}", link, "error")
+        yield Note(f"{owed_text(behind[-1])} is not in the log.{more}", None, "error")
     for owed in schedule.due:
         pressing = owed.rain or day_of(owed.due_at) <= schedule.today + timedelta(days=1)
-        yield Note(due_text(owed), link, "warning" if pressing else "info")
+        yield Note(due_text(owed), None, "warning" if pressing else "info")
     for owed in schedule.due_unlogged:
         yield Note(due_text(owed), None, "warning")
 
@@ -85,12 +79,14 @@ def construction(request: HttpRequest, case: Case) -> HttpResponse:
     days = strip(site, weeks=_WEEKS, through=through)
     permits = [permit for permit in site.case.permits.all() if permit.state != Permit.State.VOID]
     prefetch_related_objects(permits, "site_notices__event__documents", "notice_points__notices")
+    standing = standing_for(case, site.now)
     context = {
         "case": case,
+        "stops": standing.stops,
         "site": site,
         "acts": can.do(HOLDER_OR_FIELD),
         "reads_rain": can.do(RAIN_READER),
-        "notes": list(inspection_notes(site.schedule, None)),
+        "notes": list(_inspection_notes(site.schedule)),
         "days": days,
         "back": back,
         "has_earlier": any(span.first < days[0].day for span in site.spans),
@@ -98,6 +94,7 @@ def construction(request: HttpRequest, case: Case) -> HttpResponse:
         "stages": [
             {
                 "stage": stage_of(permit, site.today),
+                "item": standing.item(permit),
                 "notices": permit.site_notices.all(),
                 "points": [(point, lead_time(point)) for point in permit.notice_points.all()],
             }

@@ -10,8 +10,10 @@ from cases import clock, typed
 from cases.access import ANYONE_ON_CASE, APPLICANT_OR_DESK, CLERK, FIELD
 from cases.law import law
 from cases.models import Contact, Delivery
+from cases.models.letters import ON_PAPER
 from cases.services.account import balance
 from cases.words import dollars
+from office.endings import termination
 from ordinance.law import Entry
 from permits import readiness
 from permits.models import Permit, ReleaseFinding
@@ -42,7 +44,8 @@ def _checklist_of(permit: Permit) -> str:
 @about(Permit, ANYONE_ON_CASE)
 def checklist(request: HttpRequest, permit: Permit) -> HttpResponse:
     case, conditions = permit.case, readiness.release_conditions(permit)
-    termination = permit.letters_of("termination").last()
+    letter, staff = permit.letters_of("termination").last(), can_of(request).staff
+    copies = list(letter.deliveries.all()) if letter else []
     context = {
         "case": case,
         "permit": permit,
@@ -52,13 +55,27 @@ def checklist(request: HttpRequest, permit: Permit) -> HttpResponse:
         "agreement_obstacle": readiness.agreement_obstacle(permit) if permit.can_close_out else "",
         "recorded": case.agreements.recorded(),
         "practices": readiness.practices_of(permit),
-        "obstacles": readiness.termination_obstacles(permit),
+        "obstacles": termination.obstacles(permit, clock.now(), for_staff=staff) if permit.can_close_out else [],
         "has_dnr": Contact.objects.filter(kind=Contact.Kind.DNR).exists(),
         "owing": balance(case),
-        "termination": termination,
-        "unprinted": termination and termination.deliveries.filter(state=Delivery.State.TO_PRINT).exists(),
+        "termination": letter,
+        "to_print": _to_print(copies),
+        "dnr_copies": [each for each in copies if _is_dnr(each)],
     }
     return render(request, "case/close_out.html", context)
+
+
+def _is_dnr(copy: Delivery) -> bool:
+    """Every other copy of a termination letter is to someone on the case."""
+    return not copy.is_addressee and not copy.party_id
+
+
+def _to_print(copies: list[Delivery]) -> str:
+    """Names just what the tray holds."""
+    in_tray = {_is_dnr(each) for each in copies if each.state in ON_PAPER}
+    if len(in_tray) == 2:
+        return "the letter and its DNR copy"
+    return "" if not in_tray else "the DNR's copy" if True in in_tray else "the letter"
 
 
 class RequestForm(Form):
@@ -208,6 +225,9 @@ def terminate(request: HttpRequest, permit: Permit) -> HttpResponse:
         intro,
         "The permit is terminated.",
         preview=True,
+        too_late=" ".join(termination.obstacles(permit, clock.now())) if permit.can_close_out else "",
+        template="practices/terminate.html",
+        context={"settlement": termination.foresee(permit, clock.now())},
     )
     form = TerminationForm(request, case=permit.case)
-    return act(request, page, form, lambda data: close_out.terminate(permit, **data, **by(request)))
+    return act(request, page, form, lambda data: termination.terminate(permit, **data, **by(request)))

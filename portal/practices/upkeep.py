@@ -113,7 +113,7 @@ class DecisionForm(Form):
         ],
     )
     note = fields.LongText("Reason or note", "This goes in the letter.", required=False, rows=3)
-    due_on = fields.Day("New due date", initial=_suggested_date)
+    due_on = fields.Day("New due date")
     layout = [
         "decision",
         only_when("decision", ["accept", "refuse", "withdraw"], "note"),
@@ -137,7 +137,8 @@ def decide(request: HttpRequest, notice: UpkeepNotice) -> HttpResponse:
 
     title, back = f"{notice.title}: {notice.practice.name}", notice.practice.get_absolute_url()
     page = Page(title, "Send the letter", back, notice.repairs, "Recorded.", preview=True)
-    return act(request, page, DecisionForm(request, case=notice.case), record)
+    form = DecisionForm(request, case=notice.case, initial={"due_on": max(notice.due_on, _suggested_date())})
+    return act(request, page, form, record)
 
 
 class WorkForm(Form):

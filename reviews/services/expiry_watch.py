@@ -54,4 +54,4 @@ def attend(case: Case, now: datetime) -> None:
                 last_day=last_day,
                 too_late=last_day < today,
             )
-            issue(case, text, actor=None, now=now)
+            issue(case, text, about=[permit], actor=None, now=now)

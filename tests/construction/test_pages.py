@@ -109,7 +109,7 @@ def test_staff_see_rain_misses_and_overdue_repairs(village, permit, client):
     queue = client.get(reverse("home"), follow=True).text
 
     assert (strip[3].heavy_rain, len(strip[3].entries), strip[3].missed, strip[4].missed) == (True, 1, False, True)
-    assert "1 inspection missed" in queue and "Repair overdue" in queue
+    assert "is not in the log" in queue and "Repair to make" in queue
     assert "is not in the log" in client.get(permit.case.get_absolute_url()).text
 
 

@@ -7,9 +7,9 @@ from accounts.refusals import Refused
 from office.tasks import sweep
 from permits.services import stabilization
 from permits.site.shortfalls import overdue_duties
-from portal.areas import queue_items
 from tests.construction.steps import days, go, permitted, site, start, told
 from tests.permits.steps import decide
+from tests.standing.support import on_today
 
 
 def stabilize(village, permit, cover=70, **details):
@@ -74,8 +74,7 @@ def test_cropland_counts_from_issuance_and_channels_from_the_date_that_staff_set
     assert channels.due_on is None
     for day, month, asked in ((30, 9, False), (1, 10, True)):
         go(village, day, month=month)
-        labels = [item.label for item in queue_items(village.clerk, village.now)]
-        assert ("Set a date" in labels) is asked
+        assert any("Set a date" in each for each in on_today(village, village.clerk)) is asked
 
     stabilization.date_duty(channels, due_on=date(2027, 11, 15), reason="Freeze.", **village.by(village.inspector))
     go(village, 16, month=11)

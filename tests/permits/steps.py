@@ -1,6 +1,7 @@
 from datetime import date
 from decimal import Decimal
 
+from office.endings import termination
 from permits.services import close_out, issuance
 from permits.services.assurances import receiving
 from permits.terms import Terms
@@ -58,4 +59,4 @@ def settle_conditions(village, permit, but=None):
 
 
 def terminate(village, permit):
-    return close_out.terminate(permit, in_full_compliance=True, **village.by(village.clerk))
+    return termination.terminate(permit, in_full_compliance=True, **village.by(village.clerk))

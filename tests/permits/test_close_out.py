@@ -4,6 +4,7 @@ import pytest
 
 from cases.models import Contact, Mail
 from cases.services import holds
+from office.endings import termination
 from office.services import deliveries
 from permits.services import close_out
 from tests.cases.steps import at_once, refusals, refused, text_of
@@ -100,13 +101,13 @@ def test_the_holder_decides_nothing_and_only_a_clerk_terminates(village, permit)
     with refused("Only an inspector"):
         close_out.decide_condition(permit, "final_inspection", status="met", note="Fine", **village.by(village.owner))
     with refused("Only a clerk"):
-        close_out.terminate(permit, in_full_compliance=True, **village.by(village.inspector))
+        termination.terminate(permit, in_full_compliance=True, **village.by(village.inspector))
 
 
 def test_termination_needs_full_compliance_and_no_hold(village, permit):
     settle_conditions(village, permit)
     with refused("full compliance"):
-        close_out.terminate(permit, in_full_compliance=False, **village.by(village.clerk))
+        termination.terminate(permit, in_full_compliance=False, **village.by(village.clerk))
     holds.place(permit.case, blocks="termination", reason="Open violation", **village.by(village.clerk))
     with refused("Open violation"):
         terminate(village, permit)

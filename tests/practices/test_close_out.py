@@ -64,7 +64,7 @@ def test_plantings_add_a_condition(village, permit):
     add_pond(village, permit.case, plantings=True)
     recorded(village, permit.case)
     accept_all(village, permit)
-    assert termination_obstacles(permit) == ["Verification of plantings is not settled."]
+    assert termination_obstacles(permit, village.now.date()) == ["Verification of plantings is not settled."]
     send(village, permit, "plantings")
     decide(village, permit, "plantings", "met")
     assert "Verification of plantings | Accepted" in text_of(terminate(village, permit))

@@ -60,7 +60,7 @@ def test_recording_an_easement_and_a_modification(village):
     assert "semicolons" in reviewer.open(url, "modify/").send(**change, other_owners="Lou Lot").problems
     assert "from April 1, 2027" in reviewer.open(url, "modify/").send_letter(**change)
     village.go_to(date(2027, 4, 1))
-    assert "notice of a change has run" in reviewer.open("/")
+    assert "Adopt it or drop it" in reviewer.open("/")
     url = f"/modifications/{agreement.modifications.get().pk}/"
     reviewer.open(url, "adopt/").send_letter()
     assert reviewer.open(url, "modification.pdf").body.startswith(b"%PDF")
@@ -74,7 +74,7 @@ def test_an_older_pond_is_found_and_a_paper_application_starts_from_it(village):
     for asked in ("mill hoa", "a1001", "BMP-2027"):
         assert "Mill pond" in clerk.open(f"/practices/?q={asked}&show=due")
     assert "No practice matches" in clerk.open("/practices/?q=%00x&show=nonsense&page=x")
-    assert "Inspection due" in clerk.open("/")
+    assert "Inspect Mill pond" in clerk.open("/")
 
     pond = Practice.objects.get()
     clerk.open(pond, "paper/").save(disturbed_sq_ft="500")
@@ -101,7 +101,7 @@ def test_an_owner_answers_a_notice_and_staff_refuse_then_accept(village):
     inspector.open(pond, "require/").send_letter(repairs="Mow.")
     url = f"/upkeep-notices/{pond.notices.get().pk}/"
     Visitor(village.owner).open(url, "answer/").save(work_done=True)
-    assert "work is done" in inspector.open("/")
+    assert "says that the work on Pond 1" in inspector.open("/")
     assert "Say why" in inspector.open(url, "decide/").send(decision="refuse").problems
     inspector.open(url, "decide/").send_letter(decision="refuse", note="Half is left.")
     steps.deliver_the_email()
@@ -137,13 +137,13 @@ def test_work_by_the_village_leaves_today_when_staff_choose_to_recover_nothing(v
     village.go_to(date(2027, 4, 5))
     done = {"work": "Cleared it.", "notice": notice, **village.by(village.inspector)}
     work, _ = (upkeep.record_work(pond, cents=cents, **done) for cents in (41_00, 950_00))
-    assert "work cost $41.00" in clerk.open("/")
+    assert "cost $41.00" in clerk.open("/")
     assert "Recover nothing" in clerk.open(pond)
     page = clerk.open(f"/upkeep-work/{work.pk}/charge/?nothing")
 
     assert "Staff chose to recover nothing" in page.save(reason="Less than the postage.")
 
-    assert "work cost $41.00" not in clerk.open("/") and "work cost $950.00" in clerk.open("/")
+    assert "cost $41.00" not in clerk.open("/") and "cost $950.00" in clerk.open("/")
     owner = Visitor(village.owner)
     assert "postage" in clerk.open(pond.case) and "postage" not in owner.open(pond.case)
     assert "recover nothing" not in owner.open(pond)

@@ -6,7 +6,9 @@ from accounts.refusals import NeedsConfirmation
 from cases.access import can_open_letter
 from cases.models import Mail, Party
 from office import tasks
+from office.services import deliveries
 from office.services import practices as office_practices
+from permits.models.practices import UpkeepNotice
 from permits.services import practices, special_charges, upkeep
 from permits.services.practices import Maintainer, months_after
 from reviews.assessment import assess
@@ -170,3 +172,33 @@ def test_dredging_an_older_pond_needs_a_permit_that_starts_from_its_record(villa
     assert (found.answers.tax_keys, found.answers.bmp_maintenance) == (old_pond.tax_keys, True)
     assert "Outlot Ct" not in str(found.answers.stored())
     assert draft.case.practices_repaired.get() == old_pond
+
+
+def test_a_notice_sent_again_to_a_new_owner_keeps_the_findings_and_never_shortens_the_deadline(village, pond):
+    inspector, due_on = village.by(village.inspector), date(2027, 6, 1)
+    notice = upkeep.inspect(
+        pond, passed=False, found="Muskrat holes.", repairs="Fill them.", due_on=due_on, **inspector
+    )
+    village.go_to(date(2027, 3, 10))
+    sell(village, pond)
+    with refused("already allows until June 1, 2027", field="due_on"):
+        upkeep.send_again(notice, due_on=date(2027, 4, 9), **inspector)
+    upkeep.send_again(notice, due_on=due_on, **inspector)
+    letter = fresh(notice).letter
+    assert addressees([letter]) == [BUYER.name]
+    assert "WHAT WE FOUND ON MARCH 1, 2027\n\nMuskrat holes." in text_of(letter)
+
+
+def test_the_owners_time_is_not_eaten_by_the_days_that_the_notice_waited(village, old_pond):
+    notice = require(village, old_pond)  # 30 days.
+    village.go_to(date(2027, 4, 5))
+    assert not UpkeepNotice.objects.overdue(village.now.date())
+    deliveries.print_run([notice.letter.addressed], both_sides=False, **village.by(village.clerk))
+    assert "tell us by May 5, 2027" in text_of(village.post(notice.letter))
+    assert fresh(notice).due_on == date(2027, 5, 5)
+
+
+def test_a_waiting_notice_is_not_sent_to_someone_who_has_sold(village, old_pond):
+    notice = require(village, old_pond)
+    sell(village, old_pond, Maintainer("Nina Newowner", "9 New St"))
+    assert fresh(notice.letter).canceled

@@ -6,6 +6,7 @@ from decimal import Decimal
 from office.demo.cast import Owner
 from office.demo.folder import Folder
 from office.demo.stage import Stage, Story
+from office.endings import termination
 from permits.models import Assurance, ReleaseFinding
 from permits.readiness import FINAL_INSPECTION
 from permits.services import close_out
@@ -79,7 +80,7 @@ def terminated(stage: Stage) -> Story:
     yield 10
     _inspect(job, Status.MET, "The grass is established, the outlet is clear and the silt fence is gone.")
     yield 1
-    stage.leave_in_tray(close_out.terminate(job.permit, in_full_compliance=True, **job.as_clerk))
+    stage.leave_in_tray(termination.terminate(job.permit, in_full_compliance=True, **job.as_clerk))
 
 
 def ready_to_terminate(stage: Stage) -> Story:

@@ -8,6 +8,7 @@ from office.demo.cast import ENGINEER, Owner
 from office.demo.folder import POND, Folder
 from office.demo.stage import Stage, Story
 from office.demo.village import TOWN
+from office.endings import termination
 from office.services.practices import add_older
 from ordinance.law import SQ_FT_PER_ACRE
 from permits.readiness import AGREEMENT, FINAL_INSPECTION, VERIFICATION
@@ -84,7 +85,7 @@ def sold_after_termination(stage: Stage) -> Story:
         "cover_percent": Decimal(90),
     }
     close_out.decide_condition(job.permit, FINAL_INSPECTION, **found, **stage.by(stage.inspector))
-    close_out.terminate(job.permit, in_full_compliance=True, **job.as_clerk)
+    termination.terminate(job.permit, in_full_compliance=True, **job.as_clerk)
     yield 40
     pond, buyer = job.case.practices.get(), Maintainer("Specimen Property Trust", f"500 Market Street\n{TOWN}")
     practices.change_responsible(pond, buyer, note="Sold by warranty deed.", **job.as_clerk)

@@ -147,6 +147,7 @@ class Repair(models.Model):
     practice = models.CharField(max_length=100)
     needed = models.TextField()
     due_at = models.DateTimeField()
+    awaits_report = models.BooleanField(default=False)  # Its time starts when the Village's report is sent.
     time_asked = models.TextField(blank=True)  # The holder's request for longer, until the office answers it.
     weather = models.TextField(blank=True)  # Why the office allowed longer.
     done_at = models.DateTimeField(null=True)
@@ -166,7 +167,7 @@ class Repair(models.Model):
 
     @property
     def was_late(self) -> bool:
-        return self.done_at is not None and self.done_at > self.due_at
+        return self.done_at is not None and not self.awaits_report and self.done_at > self.due_at
 
     def is_overdue(self, now: datetime) -> bool:
-        return self.done_at is None and self.due_at < now
+        return self.done_at is None and not self.awaits_report and self.due_at < now

@@ -73,6 +73,6 @@ class Modification(models.Model):
     @property
     def first_day(self) -> date | None:
         """Counted from the last notice to go out. Unknown while any is unsent."""
-        sent = list(self.notices.filter(deliveries__is_addressee=True).values_list("deliveries__sent_on", flat=True))
+        sent = list(self.notices.values_list("sent_on", flat=True))
         days = [day for day in sent if day]
         return first_day_modified(max(days), law()) if days and len(days) == len(sent) else None

@@ -31,7 +31,7 @@ class NoticeQuerySet(models.QuerySet["UpkeepNotice"]):
         return self.filter(state__in=OPEN)
 
     def overdue(self, today: date) -> "NoticeQuerySet":
-        return self.filter(state=State.WAITING, due_on__lt=today)
+        return self.filter(state=State.WAITING, due_on__lt=today, letter__sent_on__isnull=False)
 
 
 def notice_states() -> Sequence[tuple[str, object]]:

@@ -1,0 +1,111 @@
+"""Letters about a site under construction."""
+
+from datetime import date, datetime, timedelta
+
+from accounts.models import User
+from cases.clock import day_of
+from cases.letters.rules import checked, restate, stays_true, when_sent, when_taken_out
+from cases.letters.wording import Text
+from cases.models import Letter
+from cases.words import date_and_time
+from ordinance.site_duties import REMOVAL
+from permits.letters.site import repair_items
+from permits.letters.waiting import time_waited
+from permits.models import Permit
+from permits.models.construction import Duty, Inspection, Repair, Work
+from permits.site.record import site_of, span_of
+from permits.site.schedule import repair_due
+
+stays_true("report_withdrawn", "site_notice_answer")
+
+
+@checked("village_inspection")
+def report(letter: Letter, now: datetime) -> Text | None:
+    inspection = Inspection.objects.select_related("strike").get(report=letter)
+    if inspection.is_struck:
+        return None
+    waited = time_waited(letter, day_of(inspection.recorded_at), now)
+    repairs = list(inspection.repairs.filter(done_at=None))
+    due_at = min((_due_after(waited, each) for each in repairs), default=None)
+    return restate(letter, repairs=repair_items(repairs), due=due_at and date_and_time(due_at))
+
+
+@when_sent("village_inspection")
+def start_the_time_for_repairs(letter: Letter, *, on: date, actor: User | None, now: datetime) -> None:
+    for repair in Repair.objects.filter(inspection__report=letter, awaits_report=True).select_related("inspection"):
+        repair.due_at, repair.awaits_report = _due_after(on - day_of(repair.inspection.recorded_at), repair), False
+        repair.save()
+
+
+@when_taken_out("village_inspection")
+def start_it_without_the_report(letter: Letter, now: datetime) -> None:
+    """The repairs are still needed, and the holder can see them on the case."""
+    start_the_time_for_repairs(letter, on=day_of(now), actor=None, now=now)
+
+
+def _due_after(waited: timedelta, repair: Repair) -> datetime:
+    if not repair.awaits_report:
+        return repair.due_at
+    return max(repair.due_at, repair_due(repair.inspection.recorded_at + waited))  # Weather may have won it longer.
+
+
+@checked("repair_extended", "repair_time_refused")
+def time_for_a_repair(letter: Letter, now: datetime) -> Text | None:
+    if not (repair := letter.subject(Repair)):
+        return restate(letter)  # An earlier release did not keep which.
+    latest = Letter.objects.about(repair).filter(kind="repair_extended").last()
+    if repair.done_at or repair.inspection.is_struck or (latest and latest.pk > letter.pk):
+        return None
+    return restate(letter, due=date_and_time(repair.due_at))
+
+
+@checked("duty_dated")
+def date_of_a_duty(letter: Letter, now: datetime) -> Text | None:
+    if not (duty := letter.subject(Duty)):
+        return restate(letter)
+    superseded = letter != Letter.objects.about(duty).filter(kind=letter.kind).last()
+    return None if duty.done_on or superseded else restate(letter)
+
+
+@checked("log_required")
+def log_required(letter: Letter, now: datetime) -> Text | None:
+    return restate(letter) if site_of(letter.case, now).owes_log else None
+
+
+@when_sent("log_required")
+def start_the_log(letter: Letter, *, on: date, actor: User | None, now: datetime) -> None:
+    named = letter.subjects.filter(model=Work._meta.label_lower).values("key")
+    Work.objects.filter(pk__in=named, log_from__lt=on).update(log_from=on)
+
+
+@checked("notice_points")
+def notice_points(letter: Letter, now: datetime) -> Text | None:
+    permit = _open_permit(letter)
+    return restate(letter) if permit and letter == permit.letters_of(letter.kind).last() else None
+
+
+@checked("engineer_waiver")
+def waiver(letter: Letter, now: datetime) -> Text | None:
+    permit, in_whole = _open_permit(letter), letter.facts is not None and not letter.facts["part"]
+    return restate(letter) if permit and (permit.engineer_waived or not in_whole) else None
+
+
+@checked("stabilized", "not_stabilized")
+def stabilization(letter: Letter, now: datetime) -> Text | None:
+    permit = _open_permit(letter)
+    if not permit or not (work := permit.stretches.last()):
+        return None
+    return restate(letter) if (span_of(work).last <= day_of(now)) == (letter.kind == "stabilized") else None
+
+
+@checked("removal")
+def removal(letter: Letter, now: datetime) -> Text | None:
+    if not (permit := _open_permit(letter)):
+        return None
+    duty = letter.subject(Duty) or permit.site_duties.filter(kind=REMOVAL).last()
+    return restate(letter) if duty and not duty.done_on else None
+
+
+def _open_permit(letter: Letter) -> Permit | None:
+    permit = letter.subject(Permit)
+    return permit if permit and permit.is_open else None
