@@ -17,6 +17,7 @@ from accounts.models import User
 from accounts.refusals import Refused
 from cases.models import Audience, Case, Document, Letter
 from cases.pdf.examine import examine
+from cases.pictures import is_cut_off
 
 log = logging.getLogger(__name__)
 
@@ -40,6 +41,8 @@ def store(content: "File[bytes]", *, name: str, by: User | None, now: datetime, 
         raise Refused(f"{name} is larger than the limit of {settings.UPLOAD_LIMIT_MB} MB. Split it into smaller files.")
     if not content.size:
         raise Refused(f"{name} is empty. Check the file and attach it again.")
+    if is_cut_off(cast(BinaryIO, content)):
+        raise Refused(f"{name} is cut off: the end of the picture is missing. Copy it again from where it was made.")
     checksum = hashlib.sha256()
     for chunk in content.chunks():
         checksum.update(chunk)

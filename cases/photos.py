@@ -2,12 +2,13 @@
 
 from io import BytesIO
 
-from PIL import Image, ImageFile, ImageOps
+from PIL import Image, ImageFile
 
 from accounts.refusals import Refused
 from cases import files
 from cases.letters.wording import Block, picture
 from cases.models import Document
+from cases.pictures import on_white
 
 THUMBNAIL, PRINTED, LARGE = 320, 900, 1600  # Pixels along the longer side.
 LIMIT_MB = 25
@@ -61,14 +62,14 @@ def _reduce(document: Document, longest: int) -> bytes:
             image.draft("RGB", (longest, longest))  # A JPEG of any size can be unpacked at a fraction of it.
             if image.width * image.height > LIMIT_MEGAPIXELS * 1_000_000:
                 raise too_many_pixels
+            if image.mode.startswith("I"):  # Pillow cannot reduce 16-bit gray.
+                image = on_white(image)
             image.thumbnail((longest, longest))
-            upright = ImageOps.exif_transpose(image).convert("RGBA")
+            paper = on_white(image)
         except Image.DecompressionBombError as error:
             raise too_many_pixels from error
         except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
             raise NotAPhoto(f"{document.name} is damaged or is not a photo. Use JPEG, HEIC, PNG or WebP.") from error
-    paper = Image.new("RGB", upright.size, "white")
-    paper.paste(upright, mask=upright)
     jpeg = BytesIO()
     paper.save(jpeg, "JPEG", quality=80)
     return jpeg.getvalue()

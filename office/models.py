@@ -30,6 +30,16 @@ class ImportRun(Permanent):
         ordering = ["pk"]
 
 
+class UndoneImport(Permanent):
+    """All that is kept of an import that was taken out again, beside its run and its file."""
+
+    run = models.OneToOneField(ImportRun, models.PROTECT, related_name="undone")
+    rows = models.PositiveIntegerField()
+    reason = models.TextField()
+    actor = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    undone_at = models.DateTimeField()
+
+
 class ImportedRow(Permanent, Indexed):
     """A spreadsheet's row as it was read, and what became of it."""
 

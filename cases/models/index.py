@@ -46,6 +46,11 @@ def bare(text: str) -> str:
     return _BETWEEN_WORDS.sub("", unicodedata.normalize("NFKD", text).lower())
 
 
+def address_key(address: str) -> str:
+    """The same for "88 Maple St." and "88 maple street"."""
+    return "".join(bare(_SHORT_FOR.get(word, word)) for word in _BETWEEN_WORDS.split(address.lower()))
+
+
 class Part(IntEnum):
     SITE = 1  # What the public register shows.
     PEOPLE = 2

@@ -33,7 +33,7 @@ def heading_key(heading: str) -> str:
 _PERMIT = Column("permit", "Permit number", values.number, "permit,permit id,file number")
 _SITE = (
     Column("project", "Project", values.text(120), "project name,site name,development,subdivision"),
-    Column("address", "Site address", values.text(200), "address,site,property address,project address"),
+    Column("address", "Site address", values.text(200), "address,street address,site,property address,project address"),
     Column(
         "tax_keys",
         "Tax keys",

@@ -1,6 +1,7 @@
 """Finds the table in a spreadsheet, matches its columns, and reads each row. Nothing here needs an office."""
 
 import re
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import islice, zip_longest
@@ -11,12 +12,15 @@ from cases.typed import Unreadable
 from cases.words import listed
 from office.importing import values
 from office.importing.columns import KINDS, Column, columns_of, heading_key
+from office.importing.numbers import Number
 from office.importing.sheets import NO_VALUE, Sheet, read_sheets
 from office.spreadsheets import letters
 
 MOST_ROWS = 1000  # On SQLite nobody else can save while an import runs, and they wait only 20 seconds.
 MOST_COLUMNS = 500
 _HEADER_WITHIN = 30
+_EITHER_ADDRESS = ("address", "street", "streetaddress")
+_BOX = re.compile(r"(p\.? ?o\.? ?|post office )?box\b", re.IGNORECASE)
 _TOTAL = re.compile(r"((grand |sub ?)?totals?|sum|count|average)\b.*|.* (sub)?totals?")
 _FIGURE = re.compile(rf"[-$(),.\d ]*|{NO_VALUE}|=.*")
 _ERROR = re.compile(r"#(REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!|#+)")
@@ -110,7 +114,7 @@ def read(kind: str, content: bytes, *, sheet: str = "", chosen: Mapping[str, str
     if reading.problems and (likelier := _likeliest_kind(headings, kind)) != kind:
         reading.problems.insert(0, Remark(f"This may be another kind of list. Go back and choose “{KINDS[likelier]}”."))
     if not reading.problems:
-        _read_rows(reading, columns, {number: row for number, row in found.rows.items() if number > header_row})
+        _read_rows(reading, columns, found)
     return reading
 
 
@@ -142,9 +146,12 @@ def _match(reading: Reading, columns: tuple[Column, ...], chosen: Mapping[str, s
             reading.problems.append(Remark(f"There is no column “{name}” in row {reading.header_row}."))
         elif name:
             reading.matched[key] = (by_letter or by_heading)[0]
+    mailing = None if "street" in chosen else _beside_the_city(reading, columns, keys)
+    if mailing is not None:
+        reading.matched["street"] = mailing
     for column in columns:
         places = []
-        if column.key not in chosen:
+        if column.key not in chosen and column.key not in reading.matched:
             free = [index for index in reading.unmatched if keys[index] in column.headings]
             places = [index for index in free if keys[index] == heading_key(column.label)] or free
         if len(places) == 1:
@@ -155,12 +162,30 @@ def _match(reading: Reading, columns: tuple[Column, ...], chosen: Mapping[str, s
         elif column.required and column.key not in reading.matched:
             text = f"No column is headed “{column.label}”. Choose the column that holds it, or add one."
             reading.problems.append(Remark(text, reading.header_row))
+    if mailing is not None and "address" not in {*chosen, *reading.matched}:
+        reading.matched["address"] = mailing
+        text = f"Column {reading.column_at(mailing)} is read as both the mailing address and the site's."
+        reading.notes.append(Remark(text))
     if reading.unmatched:
         unused = listed(map(reading.column_at, reading.unmatched))
         reading.notes.append(Remark(f"Not matched, so kept only as a staff note on each case: {unused}."))
 
 
-def _read_rows(reading: Reading, columns: tuple[Column, ...], rows: dict[int, list[str]]) -> None:
+def _beside_the_city(reading: Reading, columns: tuple[Column, ...], keys: list[str]) -> int | None:
+    """Where no column says that it is the mailing address, the address that goes with the city and ZIP is."""
+    places = {each.key: [index for index, key in enumerate(keys) if key in each.headings] for each in columns}
+    town = [reading.matched[key] for key in ("city", "zip") if key in reading.matched]
+    town += [*places.get("city", []), *places.get("zip", [])]
+    if not town or places["street"]:
+        return None
+    addresses = places["address"]
+    beside = [index for index in addresses if index + 1 in town]
+    plainly_headed = [index for index in addresses if keys[index] in _EITHER_ADDRESS]
+    return next(iter([index for index in beside if index in plainly_headed] or plainly_headed or beside), None)
+
+
+def _read_rows(reading: Reading, columns: tuple[Column, ...], sheet: Sheet) -> None:
+    rows = _without_the_hidden_and_struck(reading, columns, sheet)
     if len(rows) > MOST_ROWS:
         raise Refused(f"The sheet has {len(rows):,} rows. Import up to {MOST_ROWS:,} at a time.")
     needed = [reading.matched[column.key] for column in columns if column.required]
@@ -173,9 +198,29 @@ def _read_rows(reading: Reading, columns: tuple[Column, ...], rows: dict[int, li
             text = "This row has more cells than there are headings. A value with a comma needs quotation marks."
             reading.problems.append(Remark(text, number, reading.column_at(len(reading.headings))))
         else:
-            reading.records.append(_record(reading, columns, number, cells))
+            reading.records.append(_record(reading, columns, sheet, number, cells))
     if not reading.records and not reading.problems:
         reading.problems.append(Remark(f"There are no records under the headings in row {reading.header_row}."))
+
+
+def _without_the_hidden_and_struck(reading: Reading, columns: tuple[Column, ...], sheet: Sheet) -> dict[int, list[str]]:
+    """A row is struck out if all that it needs is. One with only a cell or two struck out is asked about."""
+    needed = [reading.matched[column.key] for column in columns if column.required]
+    rows, left_out = {}, defaultdict(list)
+    for number, row in sheet.rows.items():
+        if number <= reading.header_row:
+            continue
+        filled = [index for index, cell in enumerate(row) if cell]
+        struck = all((number, index) in sheet.struck for index in set(filled) & set(needed) or filled)
+        if struck or number in sheet.hidden:
+            left_out["struck out" if struck else "hidden"].append(f"row {number} ({row[filled[0]][:30]})")
+        else:
+            rows[number] = row
+    reading.notes += [Remark(f"Left out as {why}: {listed(names)}.") for why, names in left_out.items()]
+    if sheet.strikes_by_rule:
+        text = "This sheet strikes out cells by a rule, which cannot be followed here. Delete those rows, or the rule."
+        reading.problems.append(Remark(text))
+    return rows
 
 
 def _not_a_record(reading: Reading, cells: list[str], needed: list[int]) -> str:
@@ -197,21 +242,53 @@ def _not_a_record(reading: Reading, cells: list[str], needed: list[int]) -> str:
     return ""
 
 
-def _record(reading: Reading, columns: tuple[Column, ...], number: int, cells: list[str]) -> Record:
+def _record(reading: Reading, columns: tuple[Column, ...], sheet: Sheet, number: int, cells: list[str]) -> Record:
     record = Record(number, dict.fromkeys(column.key for column in columns))
     for column in columns:
         cell = cells[reading.matched[column.key]] if column.key in reading.matched else ""
         try:
-            record.values[column.key] = _value(column, cell)
+            if (number, reading.matched.get(column.key)) in sheet.struck and column.key != "notes":
+                raise Unreadable(
+                    "This is struck out. Strike out the whole row to leave it out, or put this cell right."
+                )
+            record.values[column.key] = _value(column, cell, sheet)
         except Unreadable as error:
             reading.refuse(record, column.key, str(error))
     for index, (heading, cell) in enumerate(zip_longest(reading.headings, cells)):
         if cell and index not in reading.matched.values():
-            record.others.append(f"{heading or f'Column {letters(index)}'}: {cell}")
+            record.others.append(f"{heading or f'Column {letters(index)}'}: {_in_full(cell)}")
+    _share_address(reading, record)
     return record
 
 
-def _value(column: Column, cell: str) -> Any:
+def _in_full(cell: str) -> str:
+    return cell.exact if isinstance(cell, Number) and cell.rounded else cell
+
+
+def _share_address(reading: Reading, record: Record) -> None:
+    """The mailing address is the site's too, if the row gives no other."""
+    if not (street := record.values.get("street")):
+        if town := " ".join(filter(None, map(record.values.get, ("city", "state", "zip")))):
+            record.others.append(f"Mailing address, with no street: {town}")
+            reading.note(record, "city", "No street or PO box goes with this. Add one before you write to them.")
+        return
+    plainly_headed = heading_key(reading.headings[reading.matched["street"]]) in _EITHER_ADDRESS
+    placed = record["tax_keys"] or (reading.kind != "permits" and record["permit"])
+    if _BOX.match(street):
+        if reading.matched.get("address") == reading.matched["street"]:
+            record.values["address"] = None
+    elif not record["address"] and (plainly_headed or not placed):
+        record.values["address"] = street.replace("\n", " ")
+        if not plainly_headed:
+            reading.note(record, "street", "No site is given, so this is taken as the site's address too.")
+
+
+def _value(column: Column, cell: str, sheet: Sheet) -> Any:
+    if isinstance(cell, Number) and column.read in values.QUANTITIES:
+        cell = cell.exact
+    elif isinstance(cell, Number) and cell.rounded and column.key != "notes":
+        raise Unreadable(f"This shows {cell}, but holds {cell.exact}. Format the column as text and type it again.")
+    cell = values.from_1904(cell) if sheet.from_1904 and column.read is values.day else str(cell)
     if cell == NO_VALUE:
         raise Unreadable("This is a formula with no saved result. Open the workbook, and save it again.")
     if _ERROR.fullmatch(cell):

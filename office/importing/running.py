@@ -162,5 +162,7 @@ def _open_case(record: Record, owner: str, on: date, actor: User) -> Case:
 
 def _mailing_address(record: Record) -> str:
     street, city, state, zip_code = (record.values.get(key) for key in ("street", "city", "state", "zip"))
+    if not street:  # A town alone would pass for an address, and letters would be mailed to it.
+        return ""
     town = ", ".join(filter(None, [city, " ".join(filter(None, [state, zip_code]))]))
     return "\n".join(filter(None, [street, town]))

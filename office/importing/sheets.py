@@ -9,12 +9,12 @@ import zipfile
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
-from decimal import Decimal
 from io import BytesIO, StringIO
 from typing import Any
 from xml.parsers import expat
 
 from accounts.refusals import Refused
+from office.importing.numbers import Number
 
 LIMIT_MB = 10
 UNPACKED_LIMIT_MB = 40
@@ -38,6 +38,10 @@ class Sheet:
     name: str  # Empty for a text file.
     rows: dict[int, list[str]]  # By the number that a spreadsheet shows. Empty rows are left out.
     broken: str = ""  # Why the rows stop early.
+    hidden: frozenset[int] = frozenset()  # Rows.
+    struck: frozenset[tuple[int, int]] = frozenset()  # Each is a row's number and a place in that row.
+    strikes_by_rule: bool = False  # Conditional formatting strikes cells out, and only Excel knows which.
+    from_1904: bool = False
 
 
 def read_sheets(content: bytes) -> list[Sheet]:
@@ -117,7 +121,9 @@ def _tabs(content: bytes) -> list[Sheet]:
     try:
         _measure(zipfile.ZipFile(BytesIO(content)))
         with warnings.catch_warnings(action="ignore"):
-            values, formulas = (load_workbook(BytesIO(content), data_only=saved) for saved in (True, False))
+            values, formulas = (
+                load_workbook(BytesIO(content), data_only=saved, rich_text=saved) for saved in (True, False)
+            )
         shown = [tab for tab in values.worksheets if tab.sheet_state == "visible"]
         # A row is as long as its last cell is far to the right.
         _require_cells(sum(sum(dict(sorted(_filled(formulas[tab.title]))).values()) for tab in shown))
@@ -173,7 +179,28 @@ def _tab(tab: Any, formulas: Any) -> Sheet:
         if text:
             row = rows.setdefault(number, [])
             row += [""] * (column - 1 - len(row)) + [text]
-    return Sheet(tab.title, rows)
+    heights = tab.row_dimensions
+    return Sheet(
+        tab.title,
+        rows,
+        hidden=frozenset(number for number in rows if heights[number].hidden or heights[number].height == 0),
+        struck=frozenset((row, column - 1) for row, column in _filled(tab) if _is_struck(tab._cells[row, column])),
+        strikes_by_rule=any(
+            rule.dxf and rule.dxf.font and rule.dxf.font.strike
+            for each in tab.conditional_formatting
+            for rule in each.rules
+        ),
+        from_1904=tab.parent.epoch.year == 1904,
+    )
+
+
+def _standing_words(cell: Any) -> str:
+    """A cell of several styles, less the words that are struck out."""
+    return "".join(str(run) for run in cell.value if not getattr(run, "font", cell.font).strike)
+
+
+def _is_struck(cell: Any) -> bool:
+    return not _standing_words(cell).strip() if isinstance(cell.value, list) else bool(cell.font.strike)
 
 
 def _text(cell: Any) -> str:
@@ -183,10 +210,7 @@ def _text(cell: Any) -> str:
         case date() as day:
             return f"{day:%Y-%m-%d}"
         case int(number) | float(number):
-            exact = Decimal(f"{number:.15g}")  # As many digits as Excel keeps, which hides a sum's binary dust.
-            if zeros := re.fullmatch(r"(0{2,})(?:\.(0+))?", cell.number_format):
-                # A tax key or ZIP code kept as a number, with a format that puts its zeros back.
-                whole, _, fraction = f"{exact:f}".partition(".")
-                return f"{whole.zfill(len(zeros[1]))}.{fraction.ljust(len(zeros[2] or ''), '0')}".rstrip(".")
-            return f"{exact:f}"
+            return Number.of(number, cell.number_format)
+        case list() if not _is_struck(cell):
+            return _tidy(_standing_words(cell))
     return _tidy(str(cell.value))

@@ -16,7 +16,8 @@ from cases.words import listed
 
 _NOTHING = re.compile(r"[-\u2013\u2014?.]*|n/?a|#n/a|none|null|nan|unknown|tbd|\\n", re.IGNORECASE)
 _TIME = re.compile(r"(T|,? (at )?)\d{1,2}:\d\d(:\d\d(\.\d+)?)? ?([ap]\.?m\.?)?(Z|[+-]\d\d:?\d\d)?$", re.IGNORECASE)
-_EXCEL_DAY_ZERO = date(1899, 12, 30)
+_DAY_NUMBER = re.compile(r"[1-7]\d{4}(\.\d+)?")  # A date whose cell lost its format.
+_EXCEL_DAY_ZERO, _DAY_ZERO_OF_1904 = date(1899, 12, 30), date(1904, 1, 1)
 
 
 def is_blank(text: str) -> bool:
@@ -40,7 +41,7 @@ def text(limit: int, *, lines: bool = False) -> Callable[[str], str]:
 
 def day(typed_in: str) -> date:
     bare = _TIME.sub("", typed_in)
-    if re.fullmatch(r"[1-7]\d{4}(\.\d+)?", bare):  # A date whose cell lost its format.
+    if _DAY_NUMBER.fullmatch(bare):
         bare = str(_EXCEL_DAY_ZERO + timedelta(days=int(bare[:5])))
     bare = re.sub(r"^((?:19|20)\d\d)(\d\d)(\d\d)$", r"\1-\2-\3", bare)
     parts = re.fullmatch(r"(\d\d?)[/.-](\d\d?)[/.-](\d\d|\d{4})", bare)
@@ -54,6 +55,11 @@ def day(typed_in: str) -> date:
     with suppress(Unreadable):
         return typed.read_date(re.sub(r"^([A-Za-z]+\.? \d\d?,?) (\d\d)$", r"\1 20\2", bare))
     return typed.read_date(typed_in)  # For its message, which quotes the cell as it stands.
+
+
+def from_1904(typed_in: str) -> str:
+    """Workbooks begun on an old Mac number their days from another year."""
+    return str(_DAY_ZERO_OF_1904 + timedelta(days=int(typed_in[:5]))) if _DAY_NUMBER.fullmatch(typed_in) else typed_in
 
 
 def cents(typed_in: str) -> int:
@@ -151,3 +157,6 @@ def _whole(typed_in: str) -> str:
     if re.fullmatch(r"\d([.,]\d+)?E\+\d+", typed_in, re.IGNORECASE):
         raise Unreadable(f"The spreadsheet shortened this to {typed_in}. Format the column as text and type it again.")
     return typed_in
+
+
+QUANTITIES = (day, cents, acres, square_feet, months, yes_or_no)  # These take a number cell whole, however it shows.

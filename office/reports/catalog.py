@@ -62,17 +62,18 @@ def _ms4(period: Period) -> list[Section]:
 
 
 def _board(period: Period) -> list[Section]:
-    reviews, sites, (found, actions) = review_sections(period), site_sections(period), enforcement_sections(period)
+    reviews, (found, actions) = review_sections(period), enforcement_sections(period)
+    sites = site_sections(period, at_its_end=True)
     money = [*fee_sections(period), *assurance_sections(period)]
     field = [
-        *pick(sites, "issued terminated large-sites small-sites inspections"),
+        *pick(sites, "issued terminated large-sites small-sites unsized-sites inspections"),
         *pick([practice_section(period)], "bmp-inspections"),
     ]
     taken = [figure for figure in actions.figures if figure.entries]
     return [
         reviews[0],
         Section("Review times", pick(reviews, "rounds on-time working-days")),
-        Section("Permits and inspections", field, chart=True),
+        Section("Permits and inspections", field, "Active sites are as of the end of the month.", chart=True),
         replace(found, title="Enforcement", figures=[*found.figures, *taken], note="Only actions taken are listed."),
         Section("Money", pick(money, "charged paid refunded owed assurance-received assurance-released held")),
     ]

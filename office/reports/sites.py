@@ -1,6 +1,8 @@
 """Permitted sites, their inspections, and permanent practices."""
 
+import re
 from collections import defaultdict
+from collections.abc import Hashable, Iterable
 from datetime import date, datetime, time
 from decimal import Decimal
 
@@ -10,7 +12,8 @@ from django.db.models.functions import Coalesce
 from django.utils.timezone import get_current_timezone
 
 from cases.clock import day_of
-from cases.models import Event
+from cases.models import CaseParcel, Event
+from cases.models.index import address_key
 from cases.together import Found, together
 from cases.words import area
 from office.reports.figures import Entry, Figure, Period, Section, columns, entries
@@ -35,9 +38,13 @@ class Sites:
             unstated = given in (None, "null")  # As SQLite has it.
             self._areas[pk] = corrected if corrected is not None or unstated else Decimal(str(given))
         self._stabilized = dict(found["stretches"])  # The last that had begun by the period's end.
+        self._imported_at = dict(found["imported_at"])
+        self._parcels: dict[int, list[int]] = defaultdict(list)
+        for case, parcel in found["parcels"]:
+            self._parcels[case].append(parcel)
 
     def area(self, permit: Permit) -> Decimal | None:
-        return self._areas.get(permit.first_phase_id or permit.pk)
+        return self._areas.get(permit.first_phase_id or permit.pk) or None  # A zero stood for "not known".
 
     def is_large(self, permit: Permit) -> bool:
         return (self.area(permit) or 0) >= SQ_FT_PER_ACRE
@@ -45,8 +52,39 @@ class Sites:
     def was_active(self, permit: Permit) -> bool:
         ends = [permit.ended_on, self._stabilized.get(permit.pk)]
         if not permit.is_open and not permit.ended_on:  # Imported without its closing date.
-            ends.append(permit.expires_on or permit.issued_on)
+            imported_at = self._imported_at.get(permit.pk)
+            ends += [permit.expires_on or permit.issued_on, imported_at and day_of(imported_at)]
         return all(end >= self.period.first for end in ends if end)
+
+    def is_still_active(self, permit: Permit) -> bool:
+        ends = [permit.ended_on, self._stabilized.get(permit.pk)]
+        return bool(permit.is_open or permit.ended_on) and all(end > self.period.last for end in ends if end)
+
+    def by_site(self, permits: Iterable[Permit]) -> list[list[Permit]]:
+        """One site's cases share an address, or a tax key. Lots with one tax key and their own addresses are apart."""
+        addresses = {permit: address_key(permit.case.address) for permit in permits}
+        on_parcel: dict[int, set[str]] = defaultdict(set)
+        for permit, address in addresses.items():
+            for parcel in self._parcels[permit.case_id] if address else ():
+                on_parcel[parcel].add(address)
+        joined: dict[Hashable, Hashable] = {}
+
+        def site_of(mark: Hashable) -> Hashable:
+            while mark in joined:
+                mark = joined[mark]
+            return mark
+
+        for permit, address in addresses.items():
+            marks: list[Hashable] = [address] if re.search(r"\d", address) else []  # A road's name alone is no site.
+            parcels = self._parcels[permit.case_id]
+            marks += [("parcel", each) for each in parcels if not address or len(on_parcel[each]) == 1]
+            for mark in marks:
+                if (ours := site_of(permit.case_id)) != (theirs := site_of(mark)):
+                    joined[ours] = theirs
+        sites = defaultdict(list)
+        for permit in addresses:
+            sites[site_of(permit.case_id)].append(permit)
+        return list(sites.values())
 
     def entry(self, permit: Permit, on: date | None) -> Entry:
         assert on
@@ -67,8 +105,12 @@ def _read(period: Period) -> Found:
         condition=FINAL_INSPECTION, status__in=["met", "not_met"], happened_on__range=period.days
     )
     return together(
-        permits=issued,
+        permits=issued.select_related("case"),
         imported=OldPermit.objects.values_list("permit", "disturbed_sq_ft"),
+        imported_at=OldPermit.objects.filter(permit__ended_on=None).values_list("permit", "imported__run__ran_at"),
+        parcels=CaseParcel.objects.filter(case__in=issued.values("case"), removed_on=None).values_list(
+            "case", "parcel"
+        ),
         filed=filed.values_list("permit", "corrected_sq_ft", given),
         stretches=stretches.values_list("permit", "stabilized_on"),
         logged=logged.defer("findings", "notes"),
@@ -76,21 +118,24 @@ def _read(period: Period) -> Found:
     )
 
 
-def site_sections(period: Period) -> list[Section]:
+def site_sections(period: Period, *, at_its_end: bool = False) -> list[Section]:
+    """Counts the sites that were active on any day of the period, or only those that still were `at_its_end`."""
     sites = Sites(period, found := _read(period))
-    by_case = defaultdict(list)
-    for permit in filter(sites.was_active, sites.permits):
-        by_case[permit.case_id].append(permit)
+    on_large_sites: set[int | None] = set()
     large, expired = [], []
     small: list[Entry] = []
     unknown: list[Entry] = []
-    for permits in by_case.values():
-        largest = max(permits, key=lambda permit: sites.area(permit) or 0)
+    for permits in sites.by_site(filter(sites.is_still_active if at_its_end else sites.was_active, sites.permits)):
+        # One with no area on record may be the largest, unless another is known to be large.
+        largest = max(
+            permits, key=lambda permit: (sites.is_large(permit), not sites.area(permit), sites.area(permit) or 0)
+        )
         entry = sites.entry(largest, largest.issued_on)
         if not sites.is_large(largest):
             (unknown if sites.area(largest) is None else small).append(entry)
             continue
         large.append(entry)
+        on_large_sites.update(permit.case_id for permit in permits)
         if all(permit.expires_on and permit.expires_on < period.first for permit in permits):
             expired.append(entry)
 
@@ -112,9 +157,11 @@ def site_sections(period: Period) -> list[Section]:
     ]
     note = "A site is active from its permit's issue until it is found stabilized or the permit is terminated."
     return [
-        Section("Construction sites", active, f"{note} Any one day counts, and a site with phases counts once."),
+        Section(
+            "Construction sites", active, f"{note} Any one day counts, and a site with several permits counts once."
+        ),
         Section("Permits", counted),
-        *_inspections(found, {entry.case_id for entry in large}),
+        *_inspections(found, on_large_sites),
     ]
 
 

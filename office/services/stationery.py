@@ -6,17 +6,19 @@ from io import BytesIO
 from typing import IO
 
 from django.db import transaction
-from PIL import Image, ImageOps
+from PIL import Image
 
 from accounts.models import User
 from accounts.refusals import Refused, require_text
 from cases.access import ADMINISTRATOR
 from cases.letters.rewording import Entry, catalog
 from cases.models.office import EditedWording, Logo, Office, Signatory
+from cases.pictures import is_cut_off, on_white
 from cases.settings_log import Subject, differences, record_change
 
 _LOGO_PIXELS = (330, 255)  # Its place on the letterhead, at 300 to the inch.
 _MOST_MEGAPIXELS = 40
+_FAINTEST = 245  # Of 255, which is white.
 
 
 def set_logo(file: IO[bytes], *, actor: User) -> None:
@@ -37,19 +39,21 @@ def remove_logo(*, actor: User) -> None:
 def _small_png(file: IO[bytes]) -> bytes:
     """Drawn afresh, so that nothing but pixels reaches a letter, and kept small, as each letter holds a copy."""
     too_large = Refused(f"That picture has more than {_MOST_MEGAPIXELS} megapixels. Use a smaller one.", field="logo")
+    if is_cut_off(file):
+        raise Refused("That picture is cut off: its end is missing. Save it again.", field="logo")
     try:
         image = Image.open(file, formats=("PNG", "JPEG", "GIF", "WEBP"))
         if image.width * image.height > _MOST_MEGAPIXELS * 1_000_000:
             raise too_large
-        upright = ImageOps.exif_transpose(image).convert("RGBA")
+        paper = on_white(image)
     except Image.DecompressionBombError as error:
         raise too_large from error
     except (OSError, ValueError, SyntaxError, EOFError) as error:
         raise Refused("That file is damaged or is not a PNG, JPEG, GIF or WebP picture.", field="logo") from error
-    upright.thumbnail(_LOGO_PIXELS)
-    paper, png = Image.new("RGB", upright.size, "white"), BytesIO()
-    paper.paste(upright, mask=upright)
-    paper.quantize(128).save(png, "PNG", optimize=True)
+    paper.thumbnail(_LOGO_PIXELS)
+    if not any(paper.convert("L").histogram()[:_FAINTEST]):
+        raise Refused("That picture would print blank on white paper. Use a darker version.", field="logo")
+    paper.quantize(128).save(png := BytesIO(), "PNG", optimize=True)
     return png.getvalue()
 
 

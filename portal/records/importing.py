@@ -16,18 +16,18 @@ from accounts.refusals import Refused
 from cases import clock, files
 from cases.models import Document
 from cases.words import area, count, dollars, long_date
-from office.importing import running, template
+from office.importing import running, template, undoing
 from office.importing.columns import KINDS, Column, columns_of
 from office.importing.reading import Reading
 from office.importing.sheets import LIMIT_MB, read_sheets, require_size
 from office.models import ImportRun
 from office.spreadsheets import letters
 from permits.services.old_records import RECORD_KEEPER
-from portal.actions import Page, act
+from portal.actions import Page, act, refusal_of
 from portal.downloads import send_file
 from portal.forms import fields
 from portal.forms.attachments import Attachments
-from portal.forms.base import Form
+from portal.forms.base import Form, ReasonForm
 from portal.rules import By, by, staff_view, user_of
 
 log = logging.getLogger(__name__)
@@ -53,16 +53,39 @@ def start(request: HttpRequest) -> HttpResponse:
             raise Refused(refusal.message, field="file") from None
         return reverse("import_preview", args=[data["kind"], document.pk])
 
-    runs = ImportRun.objects.select_related("document", "actor").annotate(added=Count("rows")).order_by("-pk")
+    runs = (
+        ImportRun.objects.select_related("document", "actor", "undone__actor")
+        .annotate(added=Count("rows"))
+        .order_by("-pk")
+    )
     page = Page(
         "Import old records",
         "Check the file",
         reverse("reports"),
         intro="Bring in a spreadsheet as you keep it. You see how it is read before anything is saved.",
         template="records/import.html",
-        context={"kinds": KINDS, "runs": [(run, count(run.added, running.NOUNS[run.kind])) for run in runs]},
+        context={"kinds": KINDS, "runs": [(run, _what(run, run.added)) for run in runs]},
     )
     return act(request, page, SpreadsheetForm(request), look_at)
+
+
+def _what(run: ImportRun, rows: int) -> str:
+    return count(run.undone.rows if hasattr(run, "undone") else rows, running.NOUNS[run.kind])
+
+
+@staff_view(RECORD_KEEPER)
+def undo(request: HttpRequest, pk: int) -> HttpResponse:
+    run = get_object_or_404(ImportRun, pk=pk)
+    intro = (
+        f"This takes out the {_what(run, run.rows.count())} from {run.document.name}, and any cases opened for them. "
+        "Nobody is written to. You can then import a corrected file."
+    )
+    too_late = refusal_of(undoing.require_undoable, run)
+    button = "" if too_late else "Undo the import"
+    page = Page(
+        "Undo an import", button, reverse("import"), intro, "The import is undone.", grave=True, too_late=too_late
+    )
+    return act(request, page, ReasonForm(request), lambda data: undoing.undo(run, **data, **by(request)))
 
 
 @staff_view(RECORD_KEEPER)

@@ -9,6 +9,7 @@ urlpatterns = [
     path("office/import/", importing.start, name="import"),
     path("office/import/<slug:kind>/template/", importing.blank, name="import_template"),
     path("office/import/<slug:kind>/<int:pk>/", importing.preview, name="import_preview"),
+    path("office/imports/<int:pk>/undo/", importing.undo, name="undo_import"),
     path("office/export/", exporting.everything, name="export"),
     path("settings/backups/", backups.index, name="backups"),
     path("settings/backups/folder/", backups.choose_folder, name="backup_folder"),

@@ -6,6 +6,7 @@ from django.core.files.base import ContentFile
 from django.utils import timezone
 from PIL import Image
 
+from accounts.refusals import Refused
 from cases import files, photos
 from cases.letters.wording import Wording, picture, plain_text
 from cases.pdf.render import letter_html, render_pdf
@@ -47,8 +48,21 @@ def test_what_is_not_a_photo_is_refused_by_name(db, content):
         photos.check(stored(content))
 
 
-def test_a_photo_that_was_cut_short_shows_as_far_as_it_goes(db):
+@pytest.mark.parametrize("kind", ["JPEG", "PNG"])
+def test_a_picture_that_is_cut_off_is_refused_but_one_with_more_after_its_end_is_not(db, kind):
+    with pytest.raises(Refused, match=r"fence\.jpg is cut off"):
+        stored(sideways(kind)[:-200])
+    assert photos.is_photo(stored(sideways(kind) + b"a phone's short video"))
+
+
+def test_a_cut_off_photo_that_is_already_on_file_shows_as_far_as_it_goes(db, monkeypatch):
+    monkeypatch.setattr(files, "is_cut_off", lambda file: False)
     assert photos.is_photo(stored(sideways()[:2000]))
+
+
+def test_a_photo_in_16_bit_gray_keeps_its_shades(db):
+    Image.new("I;16", (2000, 1000), 0x4000).save(scan := BytesIO(), "PNG")
+    assert Image.open(BytesIO(photos.reduced(stored(scan.getvalue()), 320))).getpixel((5, 5)) == (64, 64, 64)
 
 
 def test_a_photo_over_either_limit_is_refused_with_the_limit(db):

@@ -28,6 +28,41 @@ def values(village, key, keys, *period):
     return [found[each].value for each in keys.split()]
 
 
+def bring_in_sites(village, rows):
+    """Each on a parcel of its own, unless it says otherwise."""
+    sites = enumerate(rows.items(), 100)
+    own = ({**PERMIT, "Permit number": number, "Tax keys": f"0{n}.001", **row} for n, (number, row) in sites)
+    bring_in(village, "permits", *own)
+
+
+def test_two_permits_for_one_site_count_as_one_site_and_two_permits(village):
+    rows = {
+        "PARCEL-1": {"Acres": "5", "Tax keys": "0900.001", "Site address": "1 Elm St"},
+        "PARCEL-2": {"Acres": "0.5", "Tax keys": "0900001"},
+        "STREET-1": {"Acres": "0.2", "Site address": "88 Maple St."},
+        "STREET-2": {"Acres": "0.3", "Site address": "88 maple street"},
+        "LOT-1": {"Acres": "0.2", "Tax keys": "0901.001", "Site address": "1 Ridge Ct"},
+        "LOT-2": {"Acres": "0.2", "Tax keys": "0901.001", "Site address": "2 Ridge Ct"},
+    }
+    bring_in_sites(village, rows)
+    assert values(village, "ms4", "large-sites small-sites issued", Period.year(2024)) == [1, 3, 6]
+
+
+def test_the_board_report_keeps_sites_with_no_area_and_leaves_out_those_terminated(village):
+    rows = {
+        "UNSIZED": {},
+        "ZERO": {"Acres": "0"},
+        "CLOSED-THAT-MONTH": {"Acres": "5", "Closed": "2/10/27"},
+        "CLOSED-UNDATED": {"Acres": "5", "Status": "terminated", "Expires": "12/31/2029"},
+        "CLOSED-LATER": {"Acres": "0.5", "Closed": "3/1/27"},
+    }
+    bring_in_sites(village, rows)
+    keys = "large-sites small-sites unsized-sites"
+    assert values(village, "board", f"{keys} terminated", Period.month(2027, 2)) == [0, 1, 2, 1]
+    village.go_to(date(2028, 6, 1))
+    assert values(village, "ms4", keys, Period.year(2028)) == [0, 0, 2]
+
+
 def test_a_site_is_active_in_a_year_if_it_was_open_on_any_day_of_it(village):
     rows = {
         "EXACT": {"Acres": "1"},
@@ -41,7 +76,7 @@ def test_a_site_is_active_in_a_year_if_it_was_open_on_any_day_of_it(village):
         "FORGOTTEN": {"Acres": "5", "Expires": "6/1/25"},
         "CLOSED-UNDATED": {"Acres": "5", "Expires": "6/1/25", "Status": "closed"},
     }
-    bring_in(village, "permits", *({**PERMIT, "Permit number": number, **row} for number, row in rows.items()))
+    bring_in_sites(village, rows)
     large = figures(village, "ms4", Period.year(2026))["large-sites"].entries
     assert {each.what.split()[1] for each in large} == {"EXACT,", "CLOSED-ON-DAY-1,", "LAST-DAY,", "FORGOTTEN,"}
     keys = "large-expired small-sites unsized-sites issued issued-large terminated"

@@ -1,3 +1,4 @@
+from base64 import b64decode
 from datetime import date
 from io import BytesIO
 
@@ -31,6 +32,26 @@ def test_a_logo_must_be_a_picture(administrator):
     page = administrator.open("/settings/logo/")
     assert "is not a PNG" in page.send(logo=SimpleUploadedFile("seal.png", b"<svg onload='alert(1)'/>"))
     assert "Choose a picture" in page.send()
+    assert Office.load().logo is None
+
+
+def saved(image, kind):
+    image.save(content := BytesIO(), kind)
+    return content.getvalue()
+
+
+def test_a_logo_in_16_bit_gray_prints_in_its_own_shades(administrator):
+    gray = saved(Image.new("I;16", (60, 60), 0x4000), "PNG")
+    administrator.open("/settings/logo/").save(logo=SimpleUploadedFile("seal.png", gray))
+    kept = Image.open(BytesIO(b64decode(Office.load().logo.source.partition(",")[2])))
+    assert kept.convert("RGB").getpixel((5, 5)) == (64, 64, 64)
+
+
+def test_a_logo_that_is_cut_off_or_would_print_blank_is_refused(administrator):
+    page, whole = administrator.open("/settings/logo/"), saved(Image.linear_gradient("L"), "JPEG")
+    assert "is cut off" in page.send(logo=SimpleUploadedFile("seal.jpg", whole[:-300]))
+    white = saved(Image.new("RGBA", (60, 60), "white"), "PNG")
+    assert "would print blank" in page.send(logo=SimpleUploadedFile("seal.png", white))
     assert Office.load().logo is None
 
 

@@ -3,13 +3,16 @@
 from django.core.files.base import ContentFile
 
 from cases import files
+from office.models import ImportRun
 from tests.portal.routes import ADMINISTRATOR, CLERK, STAFF, Route, office
-from tests.records.steps import sample
+from tests.records.steps import PERMIT, bring_in, sample
 
 
 def build(scene):
     village = scene.village
     scene.spreadsheet = files.store(ContentFile(sample("permits")), name="old.csv", by=village.clerk, now=village.now)
+    bring_in(village, "permits", PERMIT)
+    scene.run = ImportRun.objects.get()
 
 
 ROUTES = [
@@ -19,5 +22,6 @@ ROUTES = [
     Route("import", office(CLERK | ADMINISTRATOR)),
     Route("import_template", office(CLERK | ADMINISTRATOR), "permits"),
     Route("import_preview", CLERK, "permits", "{spreadsheet.pk}"),  # Only whoever uploaded it.
+    Route("undo_import", office(CLERK | ADMINISTRATOR), "{run.pk}"),
     Route("export", office(ADMINISTRATOR)),
 ]
