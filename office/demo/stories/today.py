@@ -1,6 +1,7 @@
-"""The administrator makes the letters the village's own."""
+"""The administrator makes the letters the village's own, and staff keep their lists."""
 
 from collections.abc import Callable
+from datetime import timedelta
 from io import BytesIO
 
 from PIL import Image, ImageDraw
@@ -9,7 +10,11 @@ from cases.letters.rewording import catalog
 from cases.models.office import Signatory
 from office.demo.people import user_for
 from office.demo.stage import Stage, Story
-from office.services import stationery
+from office.services import own_tasks, stationery
+from office.standing.tasks import Ref
+from office.standing.working_out import standing_of
+from permits.models.practices import Practice
+from reviews.models import Application
 
 _NAVY = "#1a3a5c"
 
@@ -35,4 +40,14 @@ def own_stationery(stage: Stage) -> Story:
     stationery.reword(catalog()["payment_receipt"], {"thanks-text": thanks}, actor=actor)
 
 
-STORIES: list[Callable[[Stage], Story]] = [own_stationery]
+def a_reminder_and_a_task_given(stage: Stage) -> Story:
+    yield 1
+    review = Application.objects.filter(state=Application.State.IN_REVIEW).latest("period__due_on", "pk")
+    text = "Ask the highway department whether it has seen the plans."
+    own_tasks.add_note(review.case, text=text, remind_on=stage.today + timedelta(days=7), **stage.by(stage.reviewer))
+    for pond in Practice.objects.in_service().exclude(next_inspection_on=None).order_by("next_inspection_on", "pk")[:1]:
+        (task,) = [each for each in standing_of(pond.case, stage.now).tasks if each.about == Ref.to(pond)]
+        own_tasks.give(pond.case, task.identity, to=stage.inspector, **stage.by(stage.clerk))
+
+
+STORIES: list[Callable[[Stage], Story]] = [own_stationery, a_reminder_and_a_task_given]
