@@ -49,7 +49,7 @@ def standing_of(case: Case, now: datetime) -> Standing:
     standing.stops.sort(key=lambda stop: statuses.RANK[stop.status.key])
     standing.items = [_under(standing.stops, each) for each in standing.items]
     standing.tasks.sort(key=lambda each: (not each.urgent, each.due_on or date.max))
-    if standing.tasks and (given := dict(case.handovers.values_list("task", "to"))):
+    if standing.tasks and (given := _given(case)):
         standing.tasks = [replace(each, assignee=given.get(each.identity, each.assignee)) for each in standing.tasks]
     standing.changes_at = facts.next_change
     return standing
@@ -57,6 +57,13 @@ def standing_of(case: Case, now: datetime) -> Standing:
 
 def loose_tasks(now: datetime) -> list[LooseTask]:
     return [each for part in PARTS if hasattr(part, "loose_tasks") for each in part.loose_tasks(now)]
+
+
+def _given(case: Case) -> dict[str, int]:
+    """A colleague who has since become a party to the case no longer sees its tasks, so cannot keep them."""
+    given = dict(case.handovers.values_list("task", "to"))
+    parties = set(case.parties.filter(ended_on=None).values_list("user", flat=True)) if given else set()
+    return {task: user for task, user in given.items() if user not in parties}
 
 
 def _under(stops: list[Stop], item: Item) -> Item:

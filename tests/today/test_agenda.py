@@ -124,6 +124,16 @@ def test_a_task_that_is_given_to_a_colleague_is_theirs_until_they_leave(village,
     assert "no longer open" in clerk.open(f"/cases/{case.number}/give/?task=gone")
 
 
+def test_a_task_does_not_vanish_with_a_colleague_who_joins_its_case(village):
+    case = village.file().case
+    notes.send_message(case, text="When?", **village.by(village.owner))
+    (message,) = [each for each in tasks(village, case) if each.kind.subject == "messages"]
+    own_tasks.give(case, message.identity, to=village.reviewer, **village.by(village.clerk))
+    assert not titles(village, village.clerk)
+    bring_in(village, case, village.reviewer)
+    assert titles(village, village.clerk)
+
+
 def test_a_note_comes_back_to_its_writer_on_its_day_until_it_is_cleared(village, clerk):
     case, text = village.file().case, "Reminder: Call the engineer."
     assert "later day" in clerk.open(case, "note/").send(text="Too late.", remind_on="2/1/2027").problems
