@@ -11,14 +11,14 @@ from cases.access import not_own_case
 from cases.clock import day_of
 from cases.law import law
 from cases.models import Case, Delivery, Document
-from cases.together import Found, Reads, prepared, together
+from cases.restored import is_held
 from cases.words import long_date
 from enforcement.models import Action, PassedOver, Violation
 from ordinance.working_days import ONE_DAY
 from permits.models import Permit, ReleaseFinding
 from permits.models.construction import Duty, Repair, Work
 from permits.readiness import FINAL_INSPECTION
-from permits.site.record import UNDER_PERMIT, Site, site_reads, sites_in, span_of
+from permits.site.record import UNDER_PERMIT, Site, sites, span_of
 from permits.site.shortfalls import shortfalls
 
 # By the first word of a shortfall's key. Any other is a breach of the permit's conditions.
@@ -37,32 +37,19 @@ class Suggestion:
     evidence: Iterable[Document] = ()  # Not read until someone opens the violation.
 
 
-def suggestions(cases: QuerySet[Case], now: datetime) -> list[Suggestion]:
-    return _suggestions_in(together(**_reads(cases, day_of(now))), now)
-
-
 def for_the_office(user: User, now: datetime) -> list[Suggestion]:
     """On every case but the user's own."""
-    return _suggestions_in(_office_reads(user, day_of(now)), now)
+    return suggestions(Case.objects.filter(not_own_case(user, "pk")), now)
 
 
-@prepared
-def _office_reads(user: User, today: date) -> Reads:
-    return _reads(Case.objects.filter(not_own_case(user, "pk")), today)
-
-
-def _reads(cases: QuerySet[Case], today: date) -> Reads:
+def suggestions(cases: QuerySet[Case], now: datetime) -> list[Suggestion]:
     recorded = Case.objects.filter(pk__in=_with_a_record(cases))
-    overdue = Action.objects.overdue(today).filter(Exists(cases.filter(pk=OuterRef("violation__case"))))
+    overdue = Action.objects.overdue(day_of(now)).filter(Exists(cases.filter(pk=OuterRef("violation__case"))))
     # Only a notice that was served can be ignored, and one that is reported met waits for staff.
     ignored = overdue.filter(violation__state=Violation.State.SERVED).exclude(violation__practice="notice_ignored")
     ignored = ignored.exclude(notice__deliveries__in=Delivery.objects.filter(is_addressee=True, state="returned"))
-    return {**site_reads(recorded), "ignored": ignored.select_related("violation__case", "violation__permit")}
-
-
-def _suggestions_in(read: Found, now: datetime) -> list[Suggestion]:
-    found = [each for site in sites_in(read, now) for each in _on_site(site)]
-    found += _notices_ignored(read["ignored"])
+    found = [each for site in sites(recorded, now) for each in _on_site(site)]
+    found += _notices_ignored(list(ignored.select_related("violation__case", "violation__permit")))
     theirs = {each.case.pk for each in found}
     opened = Violation.objects.filter(case__in=theirs).order_by().values_list("suggestion", flat=True)
     handled = set(opened.union(PassedOver.objects.filter(case__in=theirs).values_list("key", flat=True)))
@@ -95,6 +82,8 @@ def _on_site(site: Site) -> Iterator[Suggestion]:
 
 def _work_after_expiry(site: Site, permit: Permit) -> Iterator[Suggestion]:
     if not permit.expires_on or permit.expires_on >= site.today:
+        return
+    if permit.state == Permit.State.ACTIVE and is_held():
         return
     first = permit.expires_on + ONE_DAY
     if any(span_of(work).last > site.today for work in permit.stretches.all()):

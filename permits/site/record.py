@@ -1,22 +1,19 @@
-"""All that is known of a site, loaded in one query however many sites are asked for."""
+"""All that is known of a site, loaded in the same few queries however many sites are asked for."""
 
 from dataclasses import dataclass
 from datetime import date, datetime
 from functools import cached_property
 
-from django.db.models import QuerySet, Subquery
+from django.db.models import Prefetch, QuerySet
 
 from cases.clock import day_of
 from cases.models import Case
-from cases.together import Found, Reads, attach_all, prepared_on_case, together
 from ordinance import inspections
 from ordinance.inspections import Owed, Span
-from permits.models import Permit, ReleaseFinding
-from permits.models.construction import Duty, Inspection, LogPlace, Rainfall, Repair, SiteNotice, Work
+from permits.models import Permit
+from permits.models.construction import Duty, Inspection, LogPlace, Rainfall, Repair, Work
 from permits.models.construction.log import Excuse
 from permits.site.schedule import UNDER_PERMIT, Miss, Schedule, Stretch, miss_of, passes_among, standing_rain, work_span
-
-_OF_PERMITS = {"stretches": Work, "findings": ReleaseFinding, "site_duties": Duty, "site_notices": SiteNotice}
 
 
 @dataclass(frozen=True)
@@ -119,40 +116,16 @@ def cases_under_permit() -> QuerySet[Case]:
     return Case.objects.filter(pk__in=Permit.objects.filter(state__in=UNDER_PERMIT).values("case")).order_by("number")
 
 
-def site_reads(cases: QuerySet[Case]) -> Reads:
-    chosen = cases.order_by().values("pk")
-    permits = Permit.objects.filter(case__in=chosen)
-    first_issued = permits.exclude(issued_on=None).order_by("issued_on").values("issued_on")[:1]
-    return {
-        "cases": cases,
-        "permits": permits,
-        "log_places": LogPlace.objects.filter(case__in=chosen),
-        "excuses": Excuse.objects.filter(case__in=chosen),
-        "rainfalls": Rainfall.objects.filter(case__in=chosen),
-        "site_inspections": Inspection.objects.filter(case__in=chosen).select_related("strike"),
-        "repairs": Repair.objects.filter(inspection__case__in=chosen),
-        "village_rain": Rainfall.objects.filter(case=None, day__gte=Subquery(first_issued)),
-        **{name: model._default_manager.filter(permit__case__in=chosen) for name, model in _OF_PERMITS.items()},
-    }
-
-
-def sites_in(found: Found, now: datetime) -> list[Site]:
-    for name in ("permits", "log_places", "excuses", "rainfalls", "site_inspections"):
-        attach_all(found["cases"], name, found[name])
-    for name in _OF_PERMITS:
-        attach_all(found["permits"], name, found[name])
-    attach_all(found["site_inspections"], "repairs", found["repairs"])
-    return [Site(case, found["village_rain"], now) for case in found["cases"]]
-
-
 def sites(cases: QuerySet[Case], now: datetime) -> list[Site]:
-    return sites_in(together(**site_reads(cases)), now)
+    entries = Inspection.objects.select_related("strike").prefetch_related("repairs")
+    of_permits = (f"permits__{name}" for name in ("stretches", "findings", "site_duties"))
+    found = list(
+        cases.prefetch_related(*of_permits, "log_places", "excuses", "rainfalls", Prefetch("site_inspections", entries))
+    )
+    issued = [permit.issued_on for case in found for permit in case.permits.all() if permit.issued_on]
+    village_rain = list(Rainfall.objects.filter(case=None, day__gte=min(issued))) if issued else []
+    return [Site(case, village_rain, now) for case in found]
 
 
 def site_of(case: Case, now: datetime) -> Site:
-    return sites_in(_one_site(case), now)[0]
-
-
-@prepared_on_case
-def _one_site(case: Case) -> Reads:
-    return site_reads(Case.objects.filter(pk=case.pk))
+    return sites(Case.objects.filter(pk=case.pk), now)[0]

@@ -1,26 +1,23 @@
-"""The inspections that a site owes, and reading just enough of many sites to know where each stands now."""
+"""The inspections that a site owes, and reading just enough of it to know where it stands now."""
 
-from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from datetime import date, datetime, timedelta
+from datetime import date, datetime
 from functools import cached_property
 from itertools import zip_longest
 from typing import NamedTuple
 
-from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Q
 from django.utils import timezone
 
 from cases.clock import day_of
 from cases.law import law
 from cases.models import Case
-from cases.together import Found, Reads, grouped
 from ordinance import inspections
 from ordinance.inspections import Owed, Span, hours_after
 from ordinance.working_days import ONE_DAY
 from permits.models import Permit, ReleaseFinding
-from permits.models.construction import Inspection, LogPlace, Rainfall, Work
-from permits.models.construction.log import Excuse
+from permits.models.construction import LogPlace, Rainfall
 from permits.readiness import FINAL_INSPECTION
 
 # Expired or revoked is not terminated: the site must still be inspected and kept up.
@@ -148,53 +145,3 @@ def schedule_of(case: Case, stretches: list[Stretch], now: datetime) -> Schedule
     rainfalls = standing_rain((each for each in rain if not each.case_id), (each for each in rain if each.case_id))
     excused = [each.miss for each in case.excuses.all()]
     return Schedule(stretches, list(case.log_places.all()), rainfalls, last, now, day_of(now), excused)
-
-
-def passed_final_inspections() -> QuerySet[ReleaseFinding]:
-    return ReleaseFinding.objects.filter(condition=FINAL_INSPECTION, status=ReleaseFinding.Status.MET)
-
-
-def schedule_reads(narrowed: Q, today: date) -> Reads:
-    """For the sites where work has not ended. `narrowed` is a condition on `Work`."""
-    unfinished = Q(stabilized_on=None) | Q(stabilized_on__gt=today)
-    going_on = Work.objects.filter(narrowed, unfinished, permit__state__in=UNDER_PERMIT)
-    cases = going_on.values("permit__case")
-    holders = Inspection.objects.filter(by_village=False, strike=None)
-    last = holders.filter(case=OuterRef("permit__case")).order_by("-inspected_at").values("inspected_at")[:1]
-    works = Work.objects.filter(permit__case__in=cases).annotate(last=Subquery(last))
-    # A light reading matters only where it replaces or outranks a heavy one, and none does once it was inspected.
-    first_day = Work.objects.filter(permit__case__in=cases).order_by("start_on").values("start_on")[:1]
-    heavy = Rainfall.objects.filter(day__gte=Subquery(first_day), inches__gte=law().figures["inspection_rain"].value)
-    inspected = holders.filter(case=OuterRef("case"), inspected_at__gt=OuterRef("ended_at") + timedelta(days=2))
-    gauges = Q(case=None) | Q(~Exists(inspected), case__in=cases)
-    return {
-        "works": works.values_list(
-            *("permit__case", "permit__case__number", "permit__case__title", "last", "permit", "permit__ended_on"),
-            *("start_on", "resumed", "stabilized_on", "log_required", "log_from"),
-        ),
-        "passes": passed_final_inspections().filter(permit__case__in=cases).values_list("permit", "happened_on"),
-        "log_places": LogPlace.objects.filter(case__in=cases).only("case", "place", "since"),
-        "excuses": Excuse.objects.filter(case__in=cases).only("case", "due_on", "after_rain"),
-        "rain": Rainfall.objects.filter(gauges, day__in=heavy.values("day")).defer("note", "recorded_by"),
-    }
-
-
-def schedules_in(found: Found, now: datetime) -> dict[Case, Schedule]:
-    """Each case has only its number and title loaded."""
-    passes, places, rain = defaultdict(list), grouped(found["log_places"], "case_id"), grouped(found["rain"], "case_id")
-    for permit, day in found["passes"]:
-        passes[permit].append(day)
-    today, village = day_of(now), standing_rain(rain[None], [])
-    excuses = grouped(found["excuses"], "case_id")
-    schedules: dict[int, tuple[Case, Schedule]] = {}
-    for pk, number, title, last, permit, ended_on, start_on, resumed, stabilized_on, *log in found["works"]:
-        if pk not in schedules:
-            case = Case.from_db(None, ("id", "number", "title"), (pk, number, title))
-            rainfalls = standing_rain(rain[None], rain[pk]) if pk in rain else village
-            schedules[pk] = (
-                case,
-                Schedule([], places[pk], rainfalls, last, now, today, [each.miss for each in excuses[pk]]),
-            )
-        span = work_span(start_on, resumed, (stabilized_on, ended_on), passes[permit])
-        schedules[pk][1].stretches.append(Stretch(span, *log))
-    return dict(schedules.values())

@@ -4,11 +4,12 @@ from decimal import Decimal
 import pytest
 
 from accounts.refusals import NeedsConfirmation, NotAllowed, Refused
+from office.standing.parts import construction
 from permits.services import site_notices, site_start
-from permits.site.outstanding import unanswered_notices
 from permits.site.shortfalls import begun_without_notice
 from tests.construction.steps import go, permitted, site, start, told
 from tests.permits.steps import approved
+from tests.standing.support import tasks
 from tests.village import fresh
 
 
@@ -86,12 +87,12 @@ def test_an_extra_notice_point_has_its_own_lead_time(village, permit):
 
 def test_a_drain_tile_notice_waits_for_the_office_and_its_answer_is_a_letter(village, permit):
     tile = notice(village, permit, "drain_tile", what="Clay tile")
-    assert list(unanswered_notices()) == [tile]
+    assert [each.about.pk for each in tasks(village, permit, construction.NOTICE)] == [tile.pk]
 
     letter = site_notices.answer_notice(tile, answer="Reconnect it.", **village.by(village.reviewer))
 
     assert "Reconnect it." in letter.html and "195-10D(6)(e)[3]" in letter.html
-    assert not unanswered_notices()
+    assert not tasks(village, permit, construction.NOTICE)
 
 
 def test_the_engineer_is_waived_in_part_or_in_whole(village):

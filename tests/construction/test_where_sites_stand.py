@@ -1,17 +1,15 @@
-"""Today reads only a site's last inspection and its heavy rain. Counting through its whole history must agree."""
+"""Today reads only a site's last inspection and the rain since. Counting through its whole history must agree."""
 
 from datetime import date, timedelta
 from decimal import Decimal
 
-from django.db.models import Q
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cases.clock import day_of
-from cases.together import together
 from ordinance.inspections import Span
 from permits.models.construction import LogPlace, Rainfall
-from permits.site.schedule import Schedule, Stretch, schedule_reads, schedules_in
+from permits.site.schedule import Schedule, Stretch, schedule_of
 from tests.construction.steps import at, days, go, inspect, rain, working
 
 moments = st.integers(0, 60 * 24).map(lambda hours: at(1, 0) + timedelta(hours=hours))
@@ -42,7 +40,7 @@ def test_the_short_reading_follows_gauges_corrections_and_inspections(village):
     permit = working(village)
 
     def outstanding():
-        (schedule,) = schedules_in(together(**schedule_reads(Q(), village.now.date())), village.now).values()
+        schedule = schedule_of(permit.case, [Stretch(Span(date(2027, 3, 3)), True, None)], village.now)
         return days(schedule.behind), days(schedule.due)
 
     go(village, 4)

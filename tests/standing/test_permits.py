@@ -2,6 +2,8 @@
 
 from datetime import date
 
+import pytest
+
 from cases.services import holds
 from office.standing.parts import bmps, close_out, construction, permits
 from ordinance.review import Kind
@@ -9,7 +11,9 @@ from permits.services import close_out as closing
 from permits.services.acting import settle_expiries
 from tests.changes.support import apply_for
 from tests.construction.steps import FENCE_DOWN, at, go, inspect, permitted, rain, start, working
+from tests.enforcement import steps as enforcing
 from tests.permits.steps import approved, deemed, receive
+from tests.portal.visitor import Visitor
 from tests.practices import steps as ponds
 from tests.standing.support import item, standing, tasks, the_task
 from tests.village import fresh
@@ -109,3 +113,16 @@ def test_a_pond_in_service_has_its_inspection_and_its_notice_as_tasks(village):
     ponds.sell(village, pond)
     assert tasks(village, pond, bmps.SEND_AGAIN)
     assert not standing(village, pond).for_applicant().tasks
+
+
+@pytest.mark.parametrize("why", ["order", "stay"])
+def test_a_site_where_work_may_not_go_ahead_is_not_asked_for_notice_of_start(village, why):
+    permit = permitted(village)
+    if why == "order":
+        enforcing.stop_work(village, enforcing.violation_on(village, permit.case))
+    else:
+        enforcing.opposed(village, permit.letters_of("permit").get())
+    assert not tasks(village, permit, construction.START)
+    owner = Visitor(village.owner)
+    assert "Give notice of start" not in owner.open(permit.case, "construction/")
+    assert "No start can be announced" in owner.open(permit, "site/start/").send()
