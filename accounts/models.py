@@ -116,6 +116,20 @@ class StaffInvitation(models.Model):
         return f"staff-invitation:{self.pk}:"
 
 
+class AddressLink(models.Model):
+    """Confirms an account's address, or moves the account to another, for whoever can read that mailbox."""
+
+    user = models.ForeignKey(User, models.PROTECT, related_name="address_links")
+    email = models.EmailField()
+    digest = models.CharField(max_length=64, unique=True)
+    expires_at = models.DateTimeField()
+    used = models.BooleanField(default=False)
+
+    @property
+    def mail_key(self) -> str:
+        return f"address:{self.pk}:"
+
+
 class ApiToken(models.Model):
     """Lets a program read what its user can. Only the digest is stored."""
 

@@ -35,6 +35,7 @@ class Office(models.Model):
     demo_days_ahead = models.PositiveIntegerField(default=0)
     setup_digest = models.CharField(max_length=64, blank=True)
     held_since = models.DateTimeField(null=True)  # When the backup was taken, until its restore has been released.
+    links_ended_at = models.DateTimeField(null=True)  # Real time. A restore ends every link made before it.
     backed_up_at = models.DateTimeField(null=True)  # Real time.
     backup_problem = models.TextField(blank=True)
     parameters = models.TextField(blank=True)  # Another town's parameter file. Empty for Merton.

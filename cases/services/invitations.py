@@ -13,7 +13,9 @@ from cases.access import APPLICANT_OR_DESK, DESK, OWNER_OR_DESK, locked, working
 from cases.letters.issuing import cancel_unsent, issue
 from cases.letters.wording import numbered, say
 from cases.models import Case, Invitation, Letter, Office, Party
+from cases.services import addresses
 from cases.timeline import record
+from cases.words import long_date
 
 LINK_LIFE = timedelta(days=14)
 
@@ -77,7 +79,8 @@ def open_invitation(token: str) -> Invitation | None:
 
 
 def accept(token: str, *, actor: User, now: datetime) -> Party:
-    spent = Refused("That link or code is wrong, has expired or has been used. Ask for a new one.", field="code")
+    why = "That link or code is wrong, has expired or has been used."
+    spent = Refused(f"{why} {after_a_restore()}Ask for a new one.", field="code")
     if not (found := open_invitation(token)):
         raise spent
     with locked(found.party.case) as case:
@@ -86,12 +89,22 @@ def accept(token: str, *, actor: User, now: datetime) -> Party:
         party = invitation.party
         if party.role == Party.Role.OWNER and invitation.invited_by == actor:
             raise Refused("This is meant for the landowner, who needs an account of their own.")
+        if addresses.was_mailed(invitation.mail_key):
+            addresses.vouch_for(actor, invitation.sent_to)
         end_invitations(party.invitations.all())
         party.user = actor
         party.save()
         summary = f"{actor.name} ({actor.email}) joined online as {role_of(party)}"
         record(case, "joined", summary, actor=actor, now=now, shared=True)
         return party
+
+
+def after_a_restore() -> str:
+    """For someone whose link or code does not work, while a restore could be the reason."""
+    ended = Office.load().links_ended_at
+    if not ended or ended + PRINTED_CODE_LIFE < timezone.now():
+        return ""
+    return f"We restored our records on {long_date(ended)}, which ended every link and code made before then. "
 
 
 def _new_invitation(party: Party, token: str, life: timedelta, actor: User, *, sent_to: str = "") -> Invitation:

@@ -8,7 +8,7 @@ from django.db.models import Q
 from accounts.models import User
 from accounts.refusals import Refused
 from cases import outbox
-from cases.access import APPLICANT_OR_DESK, OWNER_OR_DESK, is_party, working_on
+from cases.access import APPLICANT_OR_DESK, DESK, OWNER_OR_DESK, is_party, working_on
 from cases.letters import routing
 from cases.letters.issuing import cancel_unsent
 from cases.models import Case, Delivery, Invitation, Party
@@ -52,8 +52,44 @@ def update(party: Party, *, details: dict[str, str], actor: User, now: datetime)
             Party.objects.filter(pk=party.pk).update(**details)
             if "email" in _changed(party, details):
                 end_invitations(party.invitations.exclude(sent_to=""))
+                _stop_emailing(party)
             summary = f"Contact details changed for {party}"
             record(case, "party_changed", summary, detail="\n".join(changes), actor=actor, now=now, shared=True)
+
+
+def take_consent(owner: Party, *, on: date | None = None, actor: User, now: datetime) -> None:
+    """The landowner has signed for letters at the address on the case. Call inside the case's lock."""
+    owner = current(owner)
+    if owner.role != Party.Role.OWNER or not owner.email:
+        raise Refused(
+            "Letters by email need the landowner's email address. Add it, or clear this box.", field="consents"
+        )
+    if not owner.consents_to_email:
+        Party.objects.filter(pk=owner.pk).update(consents_to_email=True)
+        summary = f"{owner.name} signed for letters by email, at {owner.email}"
+        record(owner.case, "email_consent", summary, actor=actor, now=now, on=on, shared=True)
+
+
+def record_consent(owner: Party, *, email: str, on: date, actor: User, now: datetime) -> None:
+    """Consent that was signed apart from an application."""
+    with working_on(owner.case, actor=actor, needs=DESK):
+        update(owner, details={"email": email}, actor=actor, now=now)
+        take_consent(owner, on=true_date(on, now), actor=actor, now=now)
+
+
+def withdraw_consent(owner: Party, *, actor: User, now: datetime) -> None:
+    with working_on(owner.case, actor=actor, needs=OWNER_OR_DESK) as case:
+        if (owner := current(owner)).consents_to_email:
+            _stop_emailing(owner)
+            summary = f"{owner.name} withdrew consent to letters by email"
+            record(case, "email_consent", summary, actor=actor, now=now, shared=True)
+
+
+def _stop_emailing(party: Party) -> None:
+    """A letter that was on its way to the address signed for goes to the print tray."""
+    Party.objects.filter(pk=party.pk).update(consents_to_email=False)
+    if not party.user_id:
+        outbox.cancel(party.case.mail.filter(pk__in=party.deliveries.values("mail")))
 
 
 def remove(party: Party, *, actor: User, now: datetime, on: date | None = None) -> None:

@@ -20,7 +20,8 @@ ACCOUNT_RATE_LIMITS = False  # `accounts.rate_limits` keeps them all.
 ACCOUNT_LOGIN_METHODS = {"email"}
 ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
 ACCOUNT_USER_MODEL_USERNAME_FIELD = None
-# An address grants nothing (access comes from invitations), and sign-up must work before mail does.
+ACCOUNT_PASSWORD_RESET_TOKEN_GENERATOR = "portal.public.reset_links.ResetTokens"
+# Sign-up must work before mail does. `cases.services.addresses` confirms an address afterward.
 ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
 ACCOUNT_SESSION_REMEMBER = True

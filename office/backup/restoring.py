@@ -19,13 +19,14 @@ from cases.law import follow
 from cases.models import Mail, Office
 from office.backup import disk, folder, replacing, rows, schema
 from office.backup.reading import Archive
+from office.services import links
 from office.standing import storing
 from ordinance.towns import text_of
 
 Say = Callable[[str], None]
 
 
-def restore(archive: Archive, *, replace: bool, say: Say) -> None:
+def restore(archive: Archive, *, replace: bool, keep_links: bool, say: Say) -> None:
     with replacing.alone():
         unreadable = _make_way(archive, replace, say)
         try:
@@ -41,6 +42,8 @@ def restore(archive: Archive, *, replace: bool, say: Say) -> None:
                     if archive.parameters:
                         Office.objects.update(parameters=_text(archive.parameters))
                     follow(Office.objects.get().parameters)
+                    if not keep_links:
+                        links.end_all()
                     say("Restoring the documents...")
                     _store_documents(archive, added)
         except OSError as error:

@@ -14,6 +14,7 @@ _WORKED_OUT = "Only speeds up lists. It is worked out from the other tables."
 LEFT_OUT = {
     "account.EmailAddress": "Sign-in bookkeeping. Addresses are in accounts_user.",
     "account.EmailConfirmation": "Secret sign-in links.",
+    "accounts.AddressLink": "Secret links that confirm an address.",
     "accounts.StaffInvitation": "Secret invitation links.",
     "accounts.Tally": "Counts of recent tries, for the rate limits.",
     "auth.Group": "Not used. Roles are in accounts_user.",

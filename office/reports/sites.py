@@ -14,7 +14,6 @@ from django.utils.timezone import get_current_timezone
 from cases.clock import day_of
 from cases.models import CaseParcel, Event
 from cases.models.index import address_key
-from cases.together import Found, together
 from cases.words import area
 from office.reports.figures import Entry, Figure, Period, Section, columns, entries
 from ordinance.law import SQ_FT_PER_ACRE
@@ -31,16 +30,25 @@ from reviews.models import Application
 class Sites:
     """Every permit that stood at some time in the period, with the ground that it disturbs."""
 
-    def __init__(self, period: Period, found: Found) -> None:
-        self.period, self.permits = period, found["permits"]
-        self._areas: dict[int | None, Decimal | None] = dict(found["imported"])
-        for pk, corrected, given in found["filed"]:
+    def __init__(self, period: Period) -> None:
+        issued = Permit.objects.filter(issued_on__lte=period.last).exclude(state=Permit.State.VOID)
+        issued = issued.exclude(ended_on__lt=period.first)
+        self.period, self.permits = period, list(issued.select_related("case"))
+        self._areas: dict[int | None, Decimal | None] = dict(OldPermit.objects.values_list("permit", "disturbed_sq_ft"))
+        first_phases = issued.values_list(Coalesce("first_phase", "pk", output_field=BigIntegerField()))
+        filed = Application.objects.filter(permit__in=first_phases)
+        stated = KeyTextTransform("disturbed_sq_ft", "submission__stored_answers")
+        for pk, corrected, given in filed.values_list("permit", "corrected_sq_ft", stated):
             unstated = given in (None, "null")  # As SQLite has it.
             self._areas[pk] = corrected if corrected is not None or unstated else Decimal(str(given))
-        self._stabilized = dict(found["stretches"])  # The last that had begun by the period's end.
-        self._imported_at = dict(found["imported_at"])
+        stretches = Work.objects.filter(permit__in=issued, start_on__lte=period.last).order_by("start_on", "pk")
+        # The last that had begun by the period's end.
+        self._stabilized = dict(stretches.values_list("permit", "stabilized_on"))
+        undated = OldPermit.objects.filter(permit__ended_on=None)
+        self._imported_at = dict(undated.values_list("permit", "imported__run__ran_at"))
         self._parcels: dict[int, list[int]] = defaultdict(list)
-        for case, parcel in found["parcels"]:
+        parcels = CaseParcel.objects.filter(case__in=issued.values("case"), removed_on=None)
+        for case, parcel in parcels.values_list("case", "parcel"):
             self._parcels[case].append(parcel)
 
     def area(self, permit: Permit) -> Decimal | None:
@@ -92,35 +100,9 @@ class Sites:
         return Entry(permit.case_id, on, f"Permit {permit.number}, {'area unknown' if size is None else area(size)}")
 
 
-def _read(period: Period) -> Found:
-    issued = Permit.objects.filter(issued_on__lte=period.last).exclude(state=Permit.State.VOID)
-    issued = issued.exclude(ended_on__lt=period.first)
-    first_phases = issued.values_list(Coalesce("first_phase", "pk", output_field=BigIntegerField()))
-    filed = Application.objects.filter(permit__in=first_phases)
-    given = KeyTextTransform("disturbed_sq_ft", "submission__stored_answers")
-    stretches = Work.objects.filter(permit__in=issued, start_on__lte=period.last).order_by("start_on", "pk")
-    start, end = (datetime.combine(day, time.min, get_current_timezone()) for day in period.days)
-    logged = Inspection.objects.filter(strike=None, inspected_at__gte=start, inspected_at__lt=end + ONE_DAY)
-    finals = ReleaseFinding.objects.filter(
-        condition=FINAL_INSPECTION, status__in=["met", "not_met"], happened_on__range=period.days
-    )
-    return together(
-        permits=issued.select_related("case"),
-        imported=OldPermit.objects.values_list("permit", "disturbed_sq_ft"),
-        imported_at=OldPermit.objects.filter(permit__ended_on=None).values_list("permit", "imported__run__ran_at"),
-        parcels=CaseParcel.objects.filter(case__in=issued.values("case"), removed_on=None).values_list(
-            "case", "parcel"
-        ),
-        filed=filed.values_list("permit", "corrected_sq_ft", given),
-        stretches=stretches.values_list("permit", "stabilized_on"),
-        logged=logged.defer("findings", "notes"),
-        finals=columns(finals, "permit__case", "happened_on", "permit__number"),
-    )
-
-
 def site_sections(period: Period, *, at_its_end: bool = False) -> list[Section]:
     """Counts the sites that were active on any day of the period, or only those that still were `at_its_end`."""
-    sites = Sites(period, found := _read(period))
+    sites = Sites(period)
     on_large_sites: set[int | None] = set()
     large, expired = [], []
     small: list[Entry] = []
@@ -161,17 +143,26 @@ def site_sections(period: Period, *, at_its_end: bool = False) -> list[Section]:
             "Construction sites", active, f"{note} Any one day counts, and a site with several permits counts once."
         ),
         Section("Permits", counted),
-        *_inspections(found, on_large_sites),
+        *_inspections(period, on_large_sites),
     ]
 
 
-def _inspections(found: Found, large: set[int | None]) -> list[Section]:
+def _inspections(period: Period, large: set[int | None]) -> list[Section]:
+    start, end = (datetime.combine(day, time.min, get_current_timezone()) for day in period.days)
+    logged = Inspection.objects.filter(strike=None, inspected_at__gte=start, inspected_at__lt=end + ONE_DAY)
+    finals = ReleaseFinding.objects.filter(
+        condition=FINAL_INSPECTION, status__in=["met", "not_met"], happened_on__range=period.days
+    )
     ours: list[Entry] = []
     theirs: dict[str, list[Entry]] = defaultdict(list)
-    for each in found["logged"]:
+    for each in logged.defer("findings", "notes"):
         entry = Entry(each.case_id, day_of(each.inspected_at), f"{each.title} by {each.inspector}")
         (ours if each.by_village else theirs[each.reason]).append(entry)
-    ours += (final := entries(found["finals"], "Final inspection, permit {}"))
+    ours += (
+        final := entries(
+            columns(finals, "permit__case", "happened_on", "permit__number"), "Final inspection, permit {}"
+        )
+    )
     figures = [
         Figure("inspections", "Site inspections by the office", ours),
         Figure("inspections-large", "Of these, at one acre or more", [each for each in ours if each.case_id in large]),
@@ -191,24 +182,20 @@ def practice_section(period: Period) -> Section:
     planned = Permit.objects.filter(case=OuterRef("case"), has_stormwater_plan=True)
     planned_on = Subquery(planned.exclude(state__in=["terminated", "void"]).values("approved_on")[:1])
     approved_on = Case(When(permit=None, state=Practice.State.PLANNED, then=planned_on), default="permit__approved_on")
-    found = together(
-        practices=standing.exclude(permit__state=Permit.State.VOID).annotate(approved_on=approved_on),
-        history=UpkeepEntry.objects.filter(happened_on__range=period.days).select_related("practice"),
-        old=columns(
-            Event.objects.filter(kind=OLD_INSPECTION, happened_on__range=period.days), "case", "happened_on", "summary"
-        ),
-    )
+    practices = standing.exclude(permit__state=Permit.State.VOID).annotate(approved_on=approved_on)
+    upkeep = UpkeepEntry.objects.filter(happened_on__range=period.days).select_related("practice")
+    old = Event.objects.filter(kind=OLD_INSPECTION, happened_on__range=period.days)
     approved = [
         Entry(each.case_id, each.approved_on, f"{each}, {each.kind_entry.title}")
-        for each in found["practices"]
+        for each in practices
         if each.approved_on in period
     ]
 
     def history(*kinds: str) -> list[Entry]:
-        rows = (row for row in found["history"] if row.kind in kinds)
+        rows = (row for row in upkeep if row.kind in kinds)
         return [Entry(row.practice.case_id, row.happened_on, f"{row.practice} inspected") for row in rows]
 
-    inspections = [*history("passed", "failed"), *entries(found["old"])]
+    inspections = [*history("passed", "failed"), *entries(columns(old, "case", "happened_on", "summary"))]
     latest = {each.what: each for each in sorted(inspections, key=lambda each: each.on)}
     figures = [
         Figure("bmps-approved", "BMPs approved", approved),

@@ -13,6 +13,7 @@ from accounts.refusals import Refused
 from cases import outbox
 from cases.access import ADMINISTRATOR, locked
 from cases.models import Office
+from cases.services import addresses
 from cases.services.invitations import LINK_LIFE, end_invitations
 from cases.settings_log import Subject, differences, record_change
 from cases.timeline import record
@@ -69,12 +70,16 @@ def cancel_invitation(invitation: StaffInvitation, *, actor: User) -> None:
 def accept(token: str, *, actor: User) -> None:
     with transaction.atomic():
         invitation = open_invitation(token)
+        if invitation and invitation.email.lower() != actor.email.lower():
+            raise Refused(f"This invitation is for {invitation.email} alone. Sign out, and open the link again.")
         if not invitation or not open_invitations().filter(pk=invitation.pk).update(used=True):
             raise Refused("This link has expired or has been used. Ask the administrator for a new one.")
         # Only the new roles are written, so that this cannot undo what an administrator has just done.
         granted = {f"is_{role}": True for role in invitation.roles}
         if not User.objects.filter(pk=actor.pk, is_active=True).update(**granted):
             raise Refused("This account has been deactivated. Ask the administrator.")
+        if addresses.was_mailed(invitation.mail_key):
+            addresses.vouch_for(actor, invitation.email)
         outbox.take_back(invitation.mail_key)
         subscriptions.enroll([actor])
         record_change(Subject.STAFF, f"Joined the staff as {listed(invitation.roles)}", actor=actor)

@@ -37,7 +37,8 @@ class SignForm(Form):
     def signature(self, method: Submission.Method) -> Signature:
         data = self.cleaned_data
         capacity = data.get("capacity") or "".join(self.capacities[:1])
-        return Signature(method, data["signer"], capacity, data.get("signed_on"), forms=data.get("forms", ()))
+        on_paper = {"forms": data.get("forms", ()), "consents_to_email": data.get("consents", False)}
+        return Signature(method, data["signer"], capacity, data.get("signed_on"), **on_paper)
 
 
 class SignedPaperForm(SignForm):
@@ -128,6 +129,8 @@ def upload_signed(request: HttpRequest, application: Application) -> HttpRespons
     answers = working.found.answers
     form = SignedPaperForm(request, case=application.case, initial={"signer": answers.owner.name})
     form.offer(law().lists["owners"][answers.owner_type].choices)
+    if email := answers.owner.email:
+        form.fields["consents"] = fields.check("The landowner checked “Letters by email”", f"They will go to {email}.")
     page = Page("Upload the signed form", f"Submit {application.name}", reverse("check_answers", args=[application.pk]))
     return act(request, page, form, lambda data: _submit(request, application, form, Method.SIGNED_FORM))
 

@@ -11,13 +11,13 @@ from django.utils import timezone
 from cases import clock
 from cases.access import ANYONE_ON_CASE, APPLICANT_OR_DESK, DESK, OWNER_OR_DESK
 from cases.models import Case, Invitation, Office, Party
-from cases.services import invitations, parties
+from cases.services import invitations, parties, wrong_person
 from portal.actions import Page, act
 from portal.forms import fields
 from portal.forms.answers import person_fields
 from portal.forms.base import Confirm, Form
 from portal.forms.merging import edits
-from portal.rules import about, by, can_of
+from portal.rules import about, by, can_of, user_of
 from reviews.answers import Person
 
 
@@ -39,7 +39,7 @@ class PersonForm(Form):
             self.fields[name] = field
 
     def details(self) -> dict[str, str]:
-        return {name: self.cleaned_data[name] for name in Person.model_fields}
+        return {name: self.cleaned_data[name] for name in Person.model_fields if name in self.fields}
 
 
 class NewPersonForm(PersonForm):
@@ -79,6 +79,7 @@ def people(request: HttpRequest, case: Case) -> HttpResponse:
         "case": case,
         "current": [party for party in everyone if not party.ended_on],
         "former": [party for party in everyone if party.ended_on],
+        "may_take_back": wrong_person.places_to_take_back(case, user_of(request)),
         "invited": set(invited.values_list("party", flat=True)),
     }
     return render(request, "case/people.html", context)
@@ -119,7 +120,12 @@ def edit(request: HttpRequest, party: Party) -> HttpResponse:
     if party.user != request.user:
         OWNER_OR_DESK.require(by(request)["actor"], party.case)
     form = PersonForm(request, case=party.case, initial=Person.of(party).model_dump())
-    page = Page(f"Contact details of {party.name}", "Save", _people_page(party.case), done="Saved.")
+    intro = ""
+    if party.user:
+        del form.fields["email"]
+        who = "You change it" if party.user == request.user else "An administrator can correct it, or they change it"
+        intro = f"Letters go to the account's address, {party.user.email}. {who} under “Email address” in the footer."
+    page = Page(f"Contact details of {party.name}", "Save", _people_page(party.case), intro, "Saved.")
     return act(request, page, form, lambda data: parties.update(party, details=form.details(), **by(request)))
 
 

@@ -47,7 +47,12 @@ class CodeForm(Form):
 
 
 def _spent(request: HttpRequest, remedy: str) -> HttpResponse:
-    return problem(request, 404, "This link no longer works", f"It has expired or has been used. {remedy}")
+    return problem(
+        request,
+        404,
+        "This link no longer works",
+        f"It has expired or has been used. {invitations.after_a_restore()}{remedy}",
+    )
 
 
 @public
@@ -77,7 +82,9 @@ def join_staff(request: HttpRequest, token: str) -> HttpResponse:
     if not (invitation := staff.open_invitation(token)):
         return _spent(request, "Ask the administrator for a new one.")
     page = _invitation_page(
-        "Join the office", f"{invitation.invited_by} invites {invitation.name} to work as {listed(invitation.roles)}."
+        "Join the office",
+        f"{invitation.invited_by} invites {invitation.name} to work as {listed(invitation.roles)}. "
+        f"The account must have the address {invitation.email}.",
     )
     return _accept(request, page, lambda data: staff.accept(token, actor=user_of(request)))
 
@@ -85,7 +92,7 @@ def join_staff(request: HttpRequest, token: str) -> HttpResponse:
 @public
 def join_case(request: HttpRequest, token: str) -> HttpResponse:
     if not (invitation := invitations.open_invitation(token)):
-        return _spent(request, "If you have already accepted it, sign in. If not, ask for a new one.")
+        return _spent(request, "If you have already accepted it, sign in. If not, ask whoever sent it for a new one.")
     party = invitation.party
     intro = (
         f"{invitation.invited_by} invites {party.name} to “{party.case.name}” as {party.get_role_display().lower()}."

@@ -13,7 +13,7 @@ from django import forms
 from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 
 from accounts import encryption, rate_limits
@@ -22,6 +22,7 @@ from accounts.refusals import Refused
 from cases import clock, outbox
 from cases.letters.wording import say
 from cases.models import Office
+from cases.services import addresses
 from office.services import api_tokens
 from portal import throttle
 from portal.forms import fields
@@ -108,8 +109,13 @@ class Adapter(DefaultAccountAdapter):
         user.set_password(password)
         if not unchanged.update(password=user.password):
             raise Refused("The password has just been changed. Sign in with it, or ask for a new link.")
+        addresses.end_links(user)  # Whoever knew the old password may have asked to move the account.
         here, _, anywhere = password_guess(current.request, user.email)
         rate_limits.clear(here, anywhere)
+
+    def post_login(self, request: HttpRequest, user: User, **details: Any) -> HttpResponse:
+        addresses.ask_on_arrival(user, clock.now())
+        return super().post_login(request, user, **details)
 
     def send_password_reset_mail(self, user: User, email: str, context: dict[str, Any]) -> None:
         """The only mail that allauth sends here."""
@@ -174,6 +180,7 @@ class ResetForm(allauth_forms.ResetPasswordForm):
 class NewPasswordForm(allauth_forms.ResetPasswordKeyForm):
     def save(self) -> None:
         super().save()
+        addresses.vouch_for(self.user, self.user.email)  # The link went there, and ends if the address changes.
         if not self.user.roles:  # Staff were known when invited, and the office's programs run on their tokens.
             api_tokens.revoke_all(self.user, now=clock.now())
 

@@ -12,7 +12,7 @@ from cases import clock
 from cases.access import ADMINISTRATOR, DESK, STAFF, not_own_case
 from cases.words import count, long_date
 from office import postman
-from office.services import after_restore
+from office.services import after_restore, links
 from office.standing.deadlines import SITE_INSPECTIONS, Dated, deadlines
 from office.standing.tasks import Deadline
 from ordinance.review import ON_THE_CLOCK
@@ -40,6 +40,7 @@ def fell_due(request: HttpRequest) -> HttpResponse:
         "own_lapsing": Application.objects.past_due(today).count() - len(lapsing),
         "running": running.select_related("case", "period").order_by("period__due_on", "pk"),
         "passed": _passed(user, since, today),
+        "to_invite": links.to_invite_again(user_of(request)),
         "mail_waiting": postman.queued().count(),
     }
     done = "The office is released. Its deadlines and mail run again."

@@ -9,6 +9,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 
+from accounts.refusals import Refused
 from cases import clock
 from cases.access import DESK
 from cases.law import law
@@ -102,6 +103,7 @@ class SiteAndOwnerForm(AnswersForm):
 class PaperForm(SiteAndOwnerForm):
     copies_paper = True
     received_on = fields.Day("Date received (as stamped)", initial=clock.today)
+    consents = fields.check("The landowner checked “Letters by email”")
     unsigned = fields.check("The form is not signed")
     signer = fields.Text("Signed by, if not the name above", required=False)
     capacity = fields.Text("Signing as", required=False)
@@ -134,10 +136,13 @@ class PaperForm(SiteAndOwnerForm):
         self.drop_hints()
         self.fields["disturbed_sq_ft"].help_text = "If the form does not say, leave it blank."
         self.fields["new_impervious_sq_ft"].help_text = "Roofs, driveways, parking and patios."
+        if self.case and (email := answers.owner.email):
+            self.fields["consents"].help_text = f"They will go to {email}. If the form gives another, use People."
         exemptions = [Kind.APPLICABILITY_EXEMPTION, Kind.TECHNICAL_EXEMPTION]
         self.layout = [
             side_by_side("kind", "received_on"),
             *self.layout,
+            "consents",
             Fieldset(
                 "The work",
                 "description",
@@ -186,6 +191,8 @@ class PaperForm(SiteAndOwnerForm):
 
     def _signature(self, answers: Answers) -> Signature:
         data = self.cleaned_data
+        if data["unsigned"] and data["consents"]:
+            raise Refused("Consent to email needs the landowner's signature. Clear this box.", field="consents")
         if data["unsigned"]:
             return Signature(Submission.Method.PAPER, forms=data["forms"])
         capacity = data["capacity"] or ("Landowner" if answers.owner_type == "individual" else "For the landowner")
@@ -195,6 +202,7 @@ class PaperForm(SiteAndOwnerForm):
             capacity,
             data["signed_on"],
             forms=data["forms"],
+            consents_to_email=data["consents"],
         )
 
 

@@ -33,6 +33,7 @@ def form_to_sign(found: Assessment, agreed: str, code: str) -> Text:
         {"type": "facts", "heading": title, "rows": rows} for title, rows in summary_of(found) if rows
     ]
     blocks += [
+        *([_consent(email)] if (email := found.answers.owner.email) else []),
         {"type": "text", "heading": "Landowner's signature", "text": f"{agreed}\n\n{owner.text} ({owner.section})"},
         {"type": "fields", "rows": _SIGNATURE},
         {"type": "facts", "rows": [["Form code", f"{code[:3]} {code[3:]}"]]},
@@ -78,11 +79,20 @@ def blank_form() -> Text:
         {"type": "fields", "heading": "Who installs and maintains the erosion controls", "rows": _PERSON},
         {"type": "fields", "heading": "Project engineer, if any", "rows": _PERSON},
         {"type": "items", "heading": "Attach", "items": [item(block["text"]) for block in say("blank_form").blocks]},
+        _consent("the landowner's address above"),
         {"type": "text", "heading": "Landowner's signature", "text": statement()},
         {"type": "fields", "rows": _SIGNATURE},
         _fields("For the office", "Date received", "Case number"),
     ]
     return Text("form", say("blank_form").title, blocks)
+
+
+def _consent(address: str) -> Block:
+    agreed = (
+        f"Send me the office's letters by email, at {address}, instead of on paper. "
+        "A letter counts from the day that it is emailed. I can withdraw this at any time."
+    )
+    return {"type": "boxes", "heading": "Letters by email (optional)", "items": [agreed]}
 
 
 def _fields(heading: str, *labels: str) -> Block:

@@ -221,7 +221,7 @@ def ask_owner_to_sign(application: Application, *, email: str, actor: User, now:
         if application.state != State.DRAFT:
             raise Refused("This draft was discarded.")
         if (owner := case.owner) and owner.user:
-            raise Refused(f"{owner.user.name} already has access, and can sign after signing in.")
+            raise Refused(f"{owner.user.name} can sign after signing in. If that is the wrong person, see People.")
         owner, _ = case.parties.update_or_create(
             role=Party.Role.OWNER,
             defaults={"email": email},

@@ -23,6 +23,7 @@ def name_person(case: Case, role: Party.Role, person: Person, *, on: date) -> bo
     if same:
         if same.email != person.email:
             end_invitations(same.invitations.exclude(sent_to=""))
+            case.parties.filter(pk=same.pk).update(consents_to_email=False)
         case.parties.filter(pk=same.pk).update(**person.model_dump())
         return True
     replaced = shown if shown and shown.user_id is None else None

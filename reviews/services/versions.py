@@ -7,6 +7,7 @@ from datetime import date, datetime
 from accounts.models import User
 from cases import files
 from cases.models import Audience, Case, Document, Party
+from cases.services import parties
 from cases.services.maps import set_pin
 from cases.services.sites import set_tax_keys
 from reviews.answers import CONTACT_ROLES, Answers
@@ -25,6 +26,7 @@ class Signature:
     signed_on: date | None = None
     statement: str = ""
     forms: Sequence[Document] = field(default_factory=tuple)
+    consents_to_email: bool = False
 
 
 def freeze(
@@ -77,6 +79,8 @@ def freeze(
         # A pin that was only carried forward must not undo a move made since.
         carried = last_filed and last_filed.answers.pin == answers.pin
         describe_case(case, answers.changed({"pin": None}) if carried else answers, on)
+    if signature.consents_to_email and (owner := case.owner):
+        parties.take_consent(owner, on=on, actor=actor, now=now)
     return submission
 
 

@@ -100,6 +100,7 @@ def assert_same_office(before, after):
         tables(after),
         ("held_since", "backed_up_at", "leased_until", "next_try_at", "good_until"),
     )
+    set_by_restore += ("links_ended_at",)
     for name, rows in tables(before).items():
         assert len(restored[name]) == len(rows), name
         columns = [column for column in (rows[0] if rows else ()) if column not in set_by_restore]

@@ -52,6 +52,7 @@ print(json.dumps({
     "held": Office.load().held_since is not None,
     "leases": Mail.objects.exclude(leased_until=None).count(),
     "chapter": law().chapter,
+    "links_ended": Office.load().links_ended_at is not None,
 }))
 """
 AS_IT_WAS = {
@@ -63,6 +64,7 @@ AS_IT_WAS = {
     "held": True,
     "leases": 0,
     "chapter": "chapter 195",
+    "links_ended": True,
 }
 
 
@@ -96,6 +98,12 @@ def test_the_first_format_opens_whole(office, tmp_path):
     assert_same_office(FIRST_FORMAT, tmp_path / "again.tar")
     assert (office / "secret-key").read_bytes() == members(FIRST_FORMAT)["secret-key"].strip()
     assert look_around(office, STORMDESK_SECRET_KEY="another key " * 5) == AS_IT_WAS
+
+
+@pytest.mark.slow
+def test_a_move_can_keep_the_links(tmp_path):
+    stormdesk(tmp_path, "restore", FIRST_FORMAT, "--keep-links")
+    assert look_around(tmp_path) == {**AS_IT_WAS, "links_ended": False}
 
 
 def test_an_office_is_not_overwritten_unasked(office, tmp_path):

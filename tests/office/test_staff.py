@@ -31,12 +31,19 @@ def set_up(token):
 
 
 def test_an_invitation_adds_its_roles_once(village):
-    token = invite(village)
+    token, ned = invite(village), village.user("Ned New", Role.CLERK)
     assert f"/join/{token}/" in waiting_for(NED).get().body
-    staff.accept(token, actor=village.clerk)
-    assert fresh(village.clerk).roles == ["clerk", "reviewer"]
+    staff.accept(token, actor=ned)
+    assert fresh(ned).roles == ["clerk", "reviewer"]
     with refused("has been used"):
+        staff.accept(token, actor=ned)
+
+
+def test_a_staff_invitation_is_for_its_address_alone(village):
+    token = invite(village)
+    with refused(f"for {NED} alone"):
         staff.accept(token, actor=village.owner)
+    assert not fresh(village.owner).roles and staff.open_invitation(token)
 
 
 def test_only_an_administrator_invites_and_with_a_known_role(village):
@@ -63,8 +70,8 @@ def test_an_expired_invitation_is_refused(village):
 
 
 def test_an_invitation_does_not_undo_a_deactivation(village):
-    token, signed_in = invite(village), fresh(village.clerk)
-    change(village, village.clerk, active=False)
+    token, signed_in = invite(village), village.user("Ned New", Role.CLERK)
+    change(village, fresh(signed_in), active=False)
     with refused("deactivated"):
         staff.accept(token, actor=signed_in)
     assert not fresh(signed_in).is_active

@@ -9,6 +9,7 @@ from django.contrib.auth.tokens import PasswordResetTokenGenerator
 from django.utils import timezone
 
 from accounts.models import User
+from cases.models.office import SettingsChange
 from office.services import api_tokens, first_run, staff
 from portal.public.sign_in import Adapter
 from tests.cases.steps import at_once, refusals
@@ -56,10 +57,12 @@ def test_a_reset_revokes_an_applicants_tokens(village, visitor, who, still_works
 
 def test_of_two_uses_of_a_staff_invitation_at_once_one_joins(live_village):
     village = live_village
-    token = staff.invite(name="Nina", email="nina@example.org", roles=["clerk"], **village.by(village.administrator))
-    people = [village.user("Nina"), village.user("Nora")]
+    token = staff.invite(
+        name="Nina", email="nina@sampleton.example", roles=["clerk"], **village.by(village.administrator)
+    )
+    people = [nina := village.user("Nina"), fresh(nina)]
     assert len(refusals(at_once(*(partial(staff.accept, token, actor=each) for each in people)))) == 1
-    assert sorted(fresh(each).is_clerk for each in people) == [False, True]
+    assert fresh(nina).is_clerk and SettingsChange.objects.filter(summary__startswith="Joined").count() == 1
 
 
 def test_of_two_uses_of_a_reset_link_at_once_one_sets_the_password(village, rf):

@@ -18,6 +18,11 @@ class Command(OfficeCommand):
         super().add_arguments(parser)
         parser.add_argument("file", metavar="FILE", type=Path, help="a backup, or one of the nightly ones")
         parser.add_argument("--replace", action="store_true", help="replace the office here, keeping a safety copy")
+        parser.add_argument(
+            "--keep-links",
+            action="store_true",
+            help="for a move, when nothing has happened since the backup: keep invitations, codes, feeds and tokens",
+        )
         parser.add_argument("--check", action="store_true", help="only check the backup, and change nothing")
 
     def using_the_office(self) -> AbstractContextManager[None]:
@@ -26,7 +31,7 @@ class Command(OfficeCommand):
     def learn_the_town(self) -> None:
         """The backup says which town it is."""
 
-    def handle(self, *args: Any, file: Path, replace: bool, check: bool, **options: Any) -> None:
+    def handle(self, *args: Any, file: Path, replace: bool, keep_links: bool, check: bool, **options: Any) -> None:
         settings.DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
         with reading.opened(file) as archive:
             found = archive.manifest
@@ -43,12 +48,14 @@ class Command(OfficeCommand):
                 raise CommandError(
                     "This is the demo: add --demo." if found.demo else "This is no demo: leave out --demo."
                 )
-            restoring.restore(archive, replace=replace, say=self._say)
+            restoring.restore(archive, replace=replace, keep_links=keep_links, say=self._say)
             warnings = list(restoring.differences(archive))
         self._say(
             f"Restored. Start Stormdesk{' with --demo' if found.demo else ''} and sign in as an administrator. "
             "No email goes and no lapse is recorded until you have looked at what fell due and released the office."
         )
+        if not keep_links:
+            self._say("Every invitation, printed code, calendar link and API token has been ended. Make new ones.")
         for warning in warnings:
             self.stderr.write(warning)
 

@@ -1,0 +1,94 @@
+"""Confirming and changing an account's email address."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.urls import reverse
+
+from accounts import rate_limits
+from accounts.models import User
+from cases.access import ADMINISTRATOR
+from cases.models import Office
+from cases.services import addresses
+from cases.services.invitations import after_a_restore
+from portal import throttle
+from portal.actions import Page, act
+from portal.errors import problem
+from portal.forms import fields
+from portal.forms.base import Confirm, Form
+from portal.public.sign_in import PasswordForm
+from portal.rules import by, signed_in, staff_view, user_of
+
+
+class NewAddressForm(PasswordForm):
+    email = fields.email("New email address")
+    field_order = ["email", "password"]
+
+
+class CorrectionForm(Form):
+    email = fields.email("The right email address")
+    reason = fields.Text("Reason", "Say how you know that the request is theirs. People on their cases can read this.")
+
+
+def _count_a_link(request: HttpRequest) -> None:
+    if request.method == "POST":  # Here, since a refusal rolls back all that its service did.
+        throttle.spend(request, (rate_limits.ADDRESS_LINKS, str(request.user.pk)))
+
+
+@signed_in
+def address(request: HttpRequest) -> HttpResponse:
+    """Says where it stands, and sends the link again."""
+    user = user_of(request)
+    _count_a_link(request)
+    context = {"link": addresses.open_links().filter(user=user).last()}
+    button = "Send me a new link" if Office.load().mail_tested and not user.email_confirmed else ""
+    done = f"A link is on its way to {user.email}."
+    page = Page(
+        "Your email address", button, reverse("home"), "", done, template="account/address.html", context=context
+    )
+
+    def send(data: dict[str, Any]) -> str:
+        addresses.ask(user.email, **by(request))
+        return reverse("address")
+
+    return act(request, page, Confirm(request), send)
+
+
+@signed_in
+def change(request: HttpRequest) -> HttpResponse:
+    has_mail, form = Office.load().mail_tested, NewAddressForm(request)
+    if form.is_sent():
+        _count_a_link(request)
+
+    def ask(data: dict[str, Any]) -> None:
+        addresses.ask(data["email"], **by(request))
+        said = "Open the link that we are sending to {}." if has_mail else "Your address is now {}. Sign in with it."
+        messages.success(request, said.format(data["email"]))
+
+    intro = "You sign in with it, and our letters go to it, on all of your cases."
+    intro += " It changes when you open the link that we send there." if has_mail else ""
+    button = "Send the link" if has_mail else "Change it"
+    return act(request, Page("Change your email address", button, reverse("address"), intro), form, ask)
+
+
+@signed_in
+def confirm(request: HttpRequest, token: str) -> HttpResponse:
+    if not (link := addresses.open_link(token)):
+        text = f"It has expired or has been used. {after_a_restore()}“Email address”, below, can send you a new one."
+        return problem(request, 404, "This link no longer works", text)
+    intro, done = f"Our letters will go to {link.email}.", "Your email address is confirmed."
+    page = Page("Confirm your email address", "Confirm it", reverse("home"), intro, done)
+    return act(request, page, Confirm(request), lambda data: addresses.confirm(token, **by(request)))
+
+
+@staff_view(ADMINISTRATOR)
+def correct(request: HttpRequest, pk: int) -> HttpResponse:
+    person = get_object_or_404(User, pk=pk)
+    intro = (
+        f"It is now {person.email}. Whoever reads the new address can take over the account, so be sure who is asking. "
+        "The old address is told, and legal letters go on paper too until the new one is confirmed."
+    )
+    page = Page(f"Correct the email address of {person.name}", "Correct it", reverse("home"), intro, "Corrected.")
+    return act(request, page, CorrectionForm(request), lambda data: addresses.correct(person, **data, **by(request)))

@@ -1,0 +1,47 @@
+"""Correcting what was imported."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from django.http import HttpRequest
+
+from cases.models import Case
+from office.importing import correcting
+from permits.models.old_permit import OldPermit
+from portal.corrections.kinds import Correction
+from portal.forms import fields
+from portal.forms.base import Form
+from portal.rules import By
+
+
+class OldPermitForm(Form):
+    disturbed_sq_ft = fields.Area("Ground disturbed", "Leave it empty if it is not known.", required=False)
+    closed = fields.check("It was closed before it was imported")
+    ended_on = fields.Day("Date closed", required=False)
+
+
+class ImportedPermit(Correction[OldPermit]):
+    model, slug = OldPermit, "imported-permit"
+
+    def title(self, row: OldPermit) -> str:
+        return f"The area and closing date of imported permit {row.permit.number}"
+
+    def on_case(self, case: Case) -> Iterable[OldPermit]:
+        return OldPermit.objects.filter(permit__case=case).select_related("permit__case")
+
+    def case_of(self, row: OldPermit) -> Case:
+        return row.permit.case
+
+    def form(self, request: HttpRequest, row: OldPermit) -> Form:
+        permit = row.permit
+        initial = {"disturbed_sq_ft": row.disturbed_sq_ft, "closed": not permit.is_open, "ended_on": permit.ended_on}
+        form = OldPermitForm(request, case=permit.case, initial=initial)
+        if correcting.ended_here(row):
+            del form.fields["closed"], form.fields["ended_on"]
+        return form
+
+    def apply(self, row: OldPermit, data: dict[str, Any], *, reason: str, confirmed: bool, by: By) -> None:
+        correcting.correct_old_permit(row, **{"closed": True, "ended_on": None, **data}, reason=reason, **by)
+
+    def back(self, row: OldPermit) -> str:
+        return row.permit.get_absolute_url()
