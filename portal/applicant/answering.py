@@ -10,6 +10,8 @@ from django.urls import reverse
 
 from cases import clock
 from cases.access import APPLICANT_OR_DESK
+from cases.words import long_date, sentence
+from office.endings import withdrawal
 from portal.actions import Page, act, autosaved, refusal_of
 from portal.applicant.working import Working
 from portal.forms import fields
@@ -22,7 +24,8 @@ from portal.rules import about, by, can_of
 from reviews.assessment import assess
 from reviews.design.record import design_changed
 from reviews.models import Application, Comment, CommentRound
-from reviews.services import drafts, filing, pending, requests
+from reviews.models.application import LAPSES
+from reviews.services import drafts, pending, requests
 from reviews.services.acting import require_open
 from reviews.steps import STEPS
 
@@ -172,6 +175,12 @@ def withdraw(request: HttpRequest, application: Application) -> HttpResponse:
     else:
         intro = "Review stops and nothing is approved. To go ahead later, a new application is needed."
         online = can_of(request).party
+        kept = withdrawal.foresee(application, clock.now()).kept
+        if stays := [sentence(each.text) for each in kept if each.kind.is_shared or not online]:
+            intro = f"{intro} This stays open: {' '.join(stays)}"
+        in_time_only = application.state in LAPSES and not online
+        if in_time_only:
+            intro = f"Use this only if they withdrew by {long_date(application.clock.due_on)}. It undoes the lapse."
         page = Page(
             "Withdraw this application?",
             "Withdraw the application",
@@ -180,12 +189,12 @@ def withdraw(request: HttpRequest, application: Application) -> HttpResponse:
             "Withdrawn.",
             preview=not online,
             grave=True,
-            too_late=refusal_of(require_open, application),
+            too_late="" if in_time_only else refusal_of(require_open, application),
         )
         form = (WithdrawForm if online else WithdrawOnPaperForm)(request, case=case)
 
     def withdraw_it(data: dict[str, Any]) -> str:
-        filing.withdraw(application, **data, **by(request))
+        withdrawal.withdraw(application, **data, confirmed=form.confirmed, **by(request))
         return case.get_absolute_url() if case.opened_on else reverse("my_cases")
 
     return act(request, page, form, withdraw_it)

@@ -22,6 +22,7 @@ from portal.forms import fields
 from portal.forms.attachments import Attachments
 from portal.forms.base import Form
 from portal.rules import about, by, staff_view, user_of
+from portal.staff.deadlines import ask_if_answered
 from reviews.models import Application
 from reviews.services import late_records
 from reviews.services.late_records import Notice
@@ -93,7 +94,9 @@ def lost_notice(request: HttpRequest, application: Application) -> HttpResponse:
     def record(data: dict[str, Any]) -> None:
         late_records.record_lost_notice(application, **{**data, "notice": Notice(data["notice"])}, **by(request))
 
-    return act(request, page, LostNoticeForm(request, case=application.case), record)
+    form = LostNoticeForm(request, case=application.case)
+    ask_if_answered(form, application)
+    return act(request, page, form, record)
 
 
 @staff_view(ADMINISTRATOR)

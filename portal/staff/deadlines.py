@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 
@@ -91,6 +92,19 @@ class TimelyNoticeForm(Form):
     documents = Attachments("The notice, or proof that it was sent")
 
 
+def ask_if_answered(form: Form, application: Application) -> None:
+    """For a request that is recorded late. The service says whether it needs the answer."""
+    if application.filed.version > 1:
+        form.fields["answered"] = forms.TypedChoiceField(
+            label="If it was a request: was the next version to come in the answer?",
+            choices=[("yes", "Yes"), ("no", "No")],
+            coerce=lambda choice: choice == "yes",
+            empty_value=None,
+            required=False,
+            widget=forms.RadioSelect,
+        )
+
+
 @about(Application, DESK)
 def record_timely_notice(request: HttpRequest, application: Application) -> HttpResponse:
     letters = {str(letter.pk): letter for letter in late_records.overtaken_letters(application)}
@@ -98,6 +112,8 @@ def record_timely_notice(request: HttpRequest, application: Application) -> Http
     choices += [(notice.value, f"{notice.label}, written outside the portal") for notice in Notice]
     form = TimelyNoticeForm(request, case=application.case)
     form.fields = {"notice": fields.one_of("What went out?", choices), **form.fields}
+
+    ask_if_answered(form, application)
 
     def record(data: dict[str, Any]) -> None:
         chosen = data.pop("notice")

@@ -4,6 +4,7 @@ from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
 
+from accounts.refusals import Refused
 from cases import clock
 from cases.access import DESK, REVIEWER
 from cases.letters.layout import Recipient
@@ -12,7 +13,7 @@ from portal.actions import Page, act, shown_number
 from portal.changes.deciding import ask_change_approval
 from portal.forms import fields
 from portal.forms.attachments import Attachments
-from portal.forms.base import Confirm, Form
+from portal.forms.base import Confirm, Form, folded
 from portal.forms.merging import edits
 from portal.rules import about, by
 from portal.staff.decision_forms import DecisionForm
@@ -23,6 +24,7 @@ from reviews.models import Application, ChecklistMark, InformationRequest
 from reviews.services import contributions, decisions, requests
 from reviews.services.acting import require_open, require_undecided
 from reviews.services.comments import LetterKind, going_in
+from reviews.services.determinations import find_no_contribution
 from reviews.services.effects import application_of
 from reviews.slips import asking_once
 
@@ -179,14 +181,18 @@ def take_back(request: HttpRequest, letter: Letter) -> HttpResponse:
 def add_contribution(request: HttpRequest, application: Application) -> HttpResponse:
     form = DecisionForm(request, case=application.case)
     form.ask_contribution(assess(application))
-    page = page_for(
-        application, "Charge a contribution", "Charge it and send the invoice", done="Charged.", preview=True
-    )
-    return act(
-        request,
-        page,
-        form,
-        lambda data: contributions.add_contribution(
-            application, watershed=data["watershed"], lines=form.contribution(), **by(request)
-        ),
-    )
+    form.fields["none_due"] = fields.LongText("Why is none due?", "This goes in a letter.", rows=2, required=False)
+    form.layout.append(folded("No contribution is due", "none_due"))
+
+    def settle_it(data: dict[str, Any]) -> None:
+        if not data["none_due"]:
+            contributions.add_contribution(
+                application, watershed=data["watershed"], lines=form.contribution(), **by(request)
+            )
+        elif form.contribution():
+            raise Refused("Enter quantities or say why none is due, but not both.", field="none_due")
+        else:
+            find_no_contribution(application, reason=data["none_due"], **by(request))
+
+    page = page_for(application, "Charge a contribution", "Send the letter", done="Done.", preview=True)
+    return act(request, page, form, settle_it)

@@ -1,23 +1,87 @@
-"""Requests and decisions count from the day that they leave (195-7F)."""
+"""Requests and decisions count from the day that they leave (195-7F), and go only while the application is open."""
 
 from datetime import date, datetime
 
 from accounts.models import User
-from cases.letters.rules import when_sent
+from accounts.refusals import Refused
+from cases.clock import day_of
+from cases.letters.rules import checked, restate, when_sent, when_taken_out
+from cases.letters.wording import Text, numbered
 from cases.models import Letter
 from ordinance.review import Kind
-from reviews.services import effects
+from permits.services.amendments import require_amendable
+from reviews.approval import Approval
+from reviews.letters.common import facts_of
+from reviews.letters.outcomes import facts_of_kind, with_what_is_owed
+from reviews.models import Application, Decision
+from reviews.services import change_effects, comments, effects
 
-NOTICES = (
-    "request",
-    "agency_request",
-    "disapproval",
-    "extension_refused",
-    *(f"{kind}_approval" for kind in Kind),
-)
+_REQUESTS = ("request", "agency_request")
+_REFUSALS = ("disapproval", "extension_refused")
+_APPROVALS = tuple(f"{kind}_approval" for kind in Kind)
+# The others say only what the reviewer found, which no later change to the case can alter.
+_FOLLOW_THE_CASE = (Kind.PERMIT, Kind.TECHNICAL_EXEMPTION, *(kind for kind in Kind if not kind.has_legal_clock))
 
 
-@when_sent(*NOTICES)
+@when_sent(*_REQUESTS, *_REFUSALS, *_APPROVALS)
 def _takes_effect(letter: Letter, *, on: date, actor: User, now: datetime) -> None:
     if application := effects.application_of(letter):
         effects.take_effect(application, letter, on=on, actor=actor, now=now)
+
+
+@when_taken_out(*_REQUESTS, *_REFUSALS, *_APPROVALS)
+def _never_written(letter: Letter, now: datetime) -> None:
+    """One that a lapse overtook stays on record, since it may prove to have gone in time."""
+    if (application := effects.application_of(letter)) and application.is_open:
+        comments.take_out(letter)
+        application.requests.filter(letter=letter).delete()
+        application.decisions.filter(letter=letter).delete()
+
+
+@checked(*_REQUESTS)
+def _request(letter: Letter, now: datetime) -> Text | None:
+    application = effects.application_of(letter)
+    return restate(letter, **facts_of(application)) if application and application.is_open else None
+
+
+@checked(*_REFUSALS)
+def _refusal(letter: Letter, now: datetime) -> Text | None:
+    if not (application := effects.application_of(letter)):
+        return restate(letter)  # It tells of a review authority's answer, after our own letter was issued.
+    if not application.is_open:
+        return None
+    text = restate(letter, **facts_of(application))
+    return with_what_is_owed(text, application, None) if letter.kind == "disapproval" and letter.facts else text
+
+
+@checked(*_APPROVALS)
+def _approval(letter: Letter, now: datetime) -> Text | None:
+    decision = Decision.objects.filter(letter=letter).select_related("application").first()
+    if not decision or not (application := decision.application).is_open:
+        return None
+    approval = Approval.model_validate(decision.approval)
+    if not application.has_legal_clock and not _can_still_be_granted(application, decision, approval, day_of(now)):
+        return None
+    if not letter.facts:
+        return restate(letter)
+    facts = facts_of(application)
+    if application.kind == Kind.AMENDMENT:
+        approval.terms = change_effects.amended_terms(application, approval)
+        facts["conditions"] = numbered(approval.terms.special_conditions)
+    if application.kind in _FOLLOW_THE_CASE:
+        facts |= facts_of_kind(application, approval)
+    return with_what_is_owed(restate(letter, **facts), application, approval)
+
+
+def _can_still_be_granted(application: Application, decision: Decision, approval: Approval, today: date) -> bool:
+    """Silence approves none of these, so one can safely be decided again."""
+    if decision.submission_id != application.submission_id:
+        return False
+    try:
+        if application.kind == Kind.AMENDMENT:
+            require_amendable(change_effects.permit_of(application))
+        elif application.about_permit_id:
+            change_effects.check(application, decision.submission, approval, today)
+    except Refused:
+        return False
+    return True

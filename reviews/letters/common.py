@@ -1,14 +1,16 @@
 """What the letters about an application share."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from cases.law import law
 from cases.letters.issuing import contacts
 from cases.letters.layout import Recipient
-from cases.letters.wording import Block, Wording, item
-from cases.models import Contact
+from cases.letters.wording import Block, Text, Wording, item
+from cases.models import Case, Contact
+from cases.services.account import balance, with_balance
 from cases.words import listed
 from ordinance.review import Kind
 from reviews.models import Application, Comment
@@ -67,3 +69,10 @@ def comment_items(comments: Iterable[Comment], *, sorted_by_weight: bool = False
         )
         for comment in comments
     ]
+
+
+def with_any_balance(text: Text, case: Case, *, changed: bool = False) -> Text:
+    """If anything is owed either way, or the letter `changed` that. Any attachment stays last."""
+    if not (changed or any("balance" in block for block in text.blocks) or balance(case)):
+        return text
+    return replace(text, blocks=sorted(with_balance(text, case).blocks, key=lambda block: "attachment" in block))

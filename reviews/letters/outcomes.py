@@ -3,7 +3,7 @@ from typing import Any
 
 from cases.law import law
 from cases.letters.wording import Text, item, numbered
-from cases.services.account import how_to_pay
+from cases.services.account import balance, how_to_pay
 from cases.words import dollars, listed, long_date
 from ordinance.review import Kind
 from ordinance.screening import Need
@@ -12,18 +12,19 @@ from permits.readiness import before_issue
 from reviews.approval import Approval
 from reviews.assessment import assess
 from reviews.letters import changes
-from reviews.letters.common import comment_items, facts_of, say
+from reviews.letters.common import comment_items, facts_of, say, with_any_balance
 from reviews.models import Application, Comment
 from reviews.versions import kind_label, plans_of
+
+_GIVE_THEIR_OWN_SUMS = (Kind.PERMIT, Kind.SHORELAND, Kind.PARTIAL_RELEASE, Kind.TRANSFER)
 
 
 def approval_letter(application: Application, approval: Approval, comments: Sequence[Comment]) -> Text:
     kind = application.legal_kind
-    wording, facts = (say, _FACTS_BY_KIND[kind]) if kind.has_legal_clock else (changes.say, changes.FACTS_BY_KIND[kind])
-    return wording(
+    return (say if kind.has_legal_clock else changes.say)(
         f"{kind}_approval",
         **facts_of(application),
-        **facts(application, approval, comments),
+        **facts_of_kind(application, approval, comments),
         version=application.filed.version,
         plans=plan_versions(plans_of(application.filed)),
         remarks=approval.remarks or None,
@@ -31,6 +32,10 @@ def approval_letter(application: Application, approval: Approval, comments: Sequ
         conditions=numbered(approval.terms.special_conditions if approval.terms else approval.conditions),
         comments=comment_items(comments),
     )
+
+
+def facts_of_kind(application: Application, approval: Approval, comments: Sequence[Comment] = ()) -> dict[str, Any]:
+    return {**_FACTS_BY_KIND, **changes.FACTS_BY_KIND}[application.legal_kind](application, approval, comments)
 
 
 def _permit(application: Application, approval: Approval, comments: Sequence[Comment]) -> dict[str, Any]:
@@ -82,12 +87,14 @@ def _applicability(application: Application, approval: Approval, comments: Seque
 def _technical(application: Application, approval: Approval, comments: Sequence[Comment]) -> dict[str, Any]:
     criteria = [law().lists["exemption_criteria"][key] for key in approval.criteria_met]
     rows = [[what, dollars(cents)] for what, cents in approval.contribution]
-    total = ["Total", dollars(sum(cents for _, cents in approval.contribution))]
+    billed = sum(cents for _, cents in approval.contribution)
+    total, owing = ["Total", dollars(billed)], balance(application.case) + billed
     return {
         "criteria": [item(entry.title, note=entry.section) for entry in criteria],
         "watershed": approval.watershed,
         "contribution": rows and [["In place of", "Amount"], *rows, total],
-        "how_to_pay": how_to_pay() if rows else None,
+        "owing": dollars(max(owing, 0)) if rows else None,
+        "how_to_pay": how_to_pay() if rows and owing > 0 else None,
         "contribution_to_come": not rows and not application.case.publicly_funded,
     }
 
@@ -101,12 +108,18 @@ _FACTS_BY_KIND = {
 }
 
 
+def with_what_is_owed(text: Text, application: Application, approval: Approval | None) -> Text:
+    """A decision gives the balance, unless its own words do or the money is the new landowner's affair."""
+    says_so = approval and (approval.contribution or application.kind in _GIVE_THEIR_OWN_SUMS)
+    return text if says_so else with_any_balance(text, application.case)
+
+
 def disapproval_letter(application: Application, reasons: Sequence[Comment], finding: str) -> Text:
     return say("disapproval", **facts_of(application), reasons=comment_items(reasons), finding=finding or None)
 
 
 def lapse_letter(application: Application) -> Text:
-    permit = application.permit
+    permit, technical = application.permit, application.kind == Kind.TECHNICAL_EXEMPTION
     return say(
         "deemed_approval" if application.silence_approves() else "may_proceed",
         **facts_of(application),
@@ -114,7 +127,8 @@ def lapse_letter(application: Application) -> Text:
         restarted=application.clock.received_on != application.received_on,
         permit=permit.number if permit else None,
         exemption=None if permit else application.filed.answers.provisions or None,
-        owes_contribution=application.kind == Kind.TECHNICAL_EXEMPTION and not application.case.publicly_funded,
+        technical=technical,
+        owes_contribution=technical and not application.case.publicly_funded and application.contribution_is_unsettled,
         plans=plan_versions(plans_of(application.filed)),
         general=general_conditions() if permit else [],
     )

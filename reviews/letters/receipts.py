@@ -2,12 +2,13 @@ from datetime import date
 
 from cases.fees import Quote
 from cases.letters.wording import Text, item
-from cases.services.account import how_to_pay
-from cases.words import date_and_time, listed, long_date
+from cases.services.account import balance, how_to_pay
+from cases.words import area, date_and_time, dollars, listed, long_date
 from ordinance.review import Kind
 from reviews.assessment import assess
 from reviews.letters.common import facts_of, say
 from reviews.models import Application, Submission
+from reviews.models.application import GRANTED
 
 
 def signature_line(submission: Submission) -> str:
@@ -21,19 +22,27 @@ def signature_line(submission: Submission) -> str:
 
 
 def receipt(application: Application, fee: Quote) -> Text:
-    filed = application.filed
+    """True whenever it is made: once the first period has ended, it promises no date."""
+    first, owing = application.submissions.earliest("version"), balance(application.case)
+    running = application.state == Application.State.IN_REVIEW and application.periods.count() == 1
+    facts = [["Signed by", signature_line(first)], ["Fee", str(fee)]]
+    if owing != fee.cents:
+        facts.append(["Due on your account", dollars(owing) if owing > 0 else "Nothing"])
+    if application.corrected_sq_ft is not None:
+        facts.append(["Ground disturbed, as we corrected it", area(application.corrected_sq_ft)])
+    is_exemption, granted = application.kind == Kind.APPLICABILITY_EXEMPTION, application.state in GRANTED
     return say(
         "receipt",
-        **facts_of(application),
-        facts=[["Signed by", signature_line(filed)], ["Fee", str(fee)]],
-        how_to_pay=how_to_pay() if fee.cents else None,
-        answers=[row for _, rows in filed.summary for row in rows],
-        needs_permit=application.has_legal_clock and application.kind != Kind.APPLICABILITY_EXEMPTION,
-        changes_permit=application.legal_kind.changes_a_permit,
+        **facts_of(application) | ({} if running else {"due_on": None, "silence": None}),
+        facts=facts,
+        how_to_pay=how_to_pay() if owing > 0 else None,
+        answers=[row for _, rows in first.summary for row in rows],
+        needs_permit=application.has_legal_clock and not is_exemption and not application.permit_id,
+        changes_permit=application.legal_kind.changes_a_permit and running,
         late=application.late,
-        asks_exemption=application.kind == Kind.APPLICABILITY_EXEMPTION,
-        relies=assess(application).relies_on_parent_plan,
-        statement=filed.statement or None,
+        asks_exemption=is_exemption and not granted,
+        relies=application.filed.relies_on_parent_plan and assess(application).relies_on_parent_plan,
+        statement=first.statement or None,
     )
 
 

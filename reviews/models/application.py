@@ -32,6 +32,7 @@ class State(models.TextChoices):
 
 
 OPEN = [State.IN_REVIEW, State.WAITING]
+LAPSES = [State.DEEMED_APPROVED, State.LAPSED]
 GRANTED = [State.APPROVED, State.DEEMED_APPROVED]
 
 
@@ -70,6 +71,7 @@ class Application(FSMModelMixin, models.Model):
     waived = models.JSONField(default=list)
     meeting_on = models.DateField(null=True)
     extended_to = models.DateField(null=True)
+    no_contribution_on = models.DateField(null=True)  # When a reviewer found that an exemption owes none.
     fee_lines = models.JSONField(default=list)
     fee_entries = models.ManyToManyField(AccountEntry, related_name="+")
     lapse_letter = models.OneToOneField(Letter, models.PROTECT, null=True, related_name="+")
@@ -144,6 +146,10 @@ class Application(FSMModelMixin, models.Model):
     @property
     def has_legal_clock(self) -> bool:
         return self.legal_kind.has_legal_clock
+
+    @property
+    def contribution_is_unsettled(self) -> bool:
+        return not self.no_contribution_on and not self.contributions.filter(entry__reversal=None).exists()
 
     def open_requests(self) -> "models.QuerySet[InformationRequest]":
         """A decision or a withdrawal ends the wait for any answer."""

@@ -12,6 +12,7 @@ from cases.letters import issuing
 from cases.letters.sending import rehearse
 from cases.letters.wording import Text
 from cases.models import Letter
+from cases.restored import is_held
 from cases.timeline import record
 from cases.words import listed
 from ordinance.review import Kind
@@ -20,7 +21,7 @@ from reviews.approval import Approval
 from reviews.assessment import assess
 from reviews.letters.common import authorities, facts_of, say
 from reviews.letters.design import with_design
-from reviews.letters.outcomes import approval_letter, disapproval_letter
+from reviews.letters.outcomes import approval_letter, disapproval_letter, with_what_is_owed
 from reviews.models import Application, ChecklistMark, Comment
 from reviews.services import change_effects, comments, shoreland
 from reviews.services.acting import acting_on, require_open, require_undecided, require_version
@@ -56,7 +57,9 @@ def approve(
         # A preliminary letter's conditions are requirements, which carry forward to the permit.
         required = approval.conditions if application.kind == Kind.PRELIMINARY_LETTER else ()
         remaining = comments.gather(application, required, actor, letter="approval")
-        text = with_design(approval_letter(application, approval, remaining), application)
+        text = with_design(
+            with_what_is_owed(approval_letter(application, approval, remaining), application, approval), application
+        )
         return _decide(application, text, remaining, approval, actor, now)
 
 
@@ -85,7 +88,9 @@ def disapprove(
         given = comments.gather(application, reasons, actor, letter="disapproval")
         if not finding and all(each.weight == Comment.Weight.RECOMMENDATION for each in given):
             raise Refused("Give at least one written reason.", field="reasons")
-        text = with_design(disapproval_letter(application, given, finding), application)
+        text = with_design(
+            with_what_is_owed(disapproval_letter(application, given, finding), application, None), application
+        )
         return _decide(application, text, given, None, actor, now)
 
 
@@ -108,10 +113,7 @@ def take_back(application: Application, letter: Letter, *, actor: User, now: dat
         require_open(application)
         if letter not in application.unsent_letters():
             raise Refused("That letter has already gone out.")
-        issuing.cancel(letter)
-        comments.take_out(letter)
-        application.requests.filter(letter=letter).delete()
-        application.decisions.filter(letter=letter).delete()
+        issuing.take_out(letter, now)
         record(application.case, "letter_taken_back", f"“{letter.title}” taken back unsent", actor=actor, now=now)
 
 
@@ -136,7 +138,13 @@ def _decide(
     application: Application, text: Text, sent: Sequence[Comment], approval: Approval | None, actor: User, now: datetime
 ) -> Letter:
     letter = issuing.issue(
-        application.case, text, also=authorities(application), stops_clock=True, actor=actor, now=now
+        application.case,
+        text,
+        about=[application],
+        also=authorities(application),
+        stops_clock=True,
+        actor=actor,
+        now=now,
     )
     comments.put_in(letter, sent)
     application.decisions.create(
@@ -146,7 +154,7 @@ def _decide(
         letter=letter,
         decided_by=actor,
     )
-    if approval and application.legal_kind.changes_a_permit:
+    if is_held() or (approval and application.legal_kind.changes_a_permit):
         rehearse(letter, actor=actor, now=now)  # Whatever would refuse it days from now should refuse it now.
     note_waiting(letter, actor=actor, now=now)
     return letter

@@ -54,7 +54,7 @@ def request_counts(
         record(case, "answered", summary, detail=detail, actor=actor, now=now, on=answered, shared=True)
         if restarted:
             text = answer_receipt(application, answered, restarted=True)
-            issuing.issue(case, text, actor=actor, now=now)
+            issuing.issue(case, text, about=[application, application.clock], actor=actor, now=now)
     record_lapses(case, now)
 
 
@@ -62,8 +62,6 @@ def decision_counts(application: Application, decision: Decision, *, on: date, a
     case, name = application.case, application.name.capitalize()
     decision.effective_on = on
     decision.save()
-    for letter in application.unsent_letters():
-        issuing.cancel(letter)
     periods.stop(application, on, EndedBy.DECISION)
     if decision.approves:
         application.approve(on)

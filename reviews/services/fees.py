@@ -3,6 +3,8 @@
 from datetime import date, datetime
 from decimal import Decimal
 
+from django.db.models import Sum
+
 from accounts.models import User
 from accounts.refusals import Refused
 from cases import fees
@@ -25,22 +27,30 @@ def quote_for(application: Application) -> fees.Quote:
     return fees.quote(assess(application).scope, application.received_on)
 
 
-def assess_fee(application: Application, now: datetime) -> None:
-    """Charges the fee, and charges it afresh if the facts behind it have changed. Call inside the case's lock."""
-    quote = quote_for(application)
+def fee_of(application: Application) -> str | None:
+    """What stands charged for it, apart from review time. None if nothing does."""
+    cents = application.fee_entries.filter(reversal=None).aggregate(cents=Sum("cents"))["cents"]
+    return dollars(cents) if cents else None
+
+
+def assess_fee(application: Application, now: datetime) -> bool:
+    """Charges the fee, afresh if the facts behind it have changed, and says whether they had. Call inside the lock."""
+    quote, changed = quote_for(application), False
     if quote.exempt:
         for charged in application.review_time.filter(entry__reversal=None):
             if charged.entry:
                 account.undo(charged.entry, "the work is publicly funded", actor=None, now=now)
+                changed = True
     lines = [list(line) for line in quote.lines]
     if lines == application.fee_lines:
-        return
+        return changed
     for entry in application.fee_entries.filter(reversal=None):
         account.undo(entry, "the fee was worked out again", actor=None, now=now)
     for description, cents in quote.lines:
         application.fee_entries.add(account.post(application.case, CHARGE, cents, description, actor=None, now=now))
     application.fee_lines = lines
     application.save()
+    return True
 
 
 def log_time(

@@ -21,13 +21,15 @@ from ordinance.review import Kind, is_between_clauses
 from reviews import slips
 from reviews.answers import Answers
 from reviews.assessment import assess
-from reviews.letters.common import authorities, facts_of, say, statement
+from reviews.letters.common import authorities, facts_of, say, statement, with_any_balance
 from reviews.letters.receipts import receipt
 from reviews.models import Application, ReviewPeriod, Submission, WorkingCopy
+from reviews.models.application import LAPSES
 from reviews.services import agreements, comments, drafts, periods
 from reviews.services.acting import acting_on, require_open_or_own_draft
-from reviews.services.fees import assess_fee, quote_for
+from reviews.services.fees import assess_fee, fee_of, quote_for
 from reviews.services.lapses import record_lapses, settle
+from reviews.services.late_records import undo_lapse
 from reviews.services.staff_notices import tell_staff
 from reviews.services.versions import Signature, describe_case, freeze
 from reviews.steps import Step, steps_for
@@ -187,7 +189,7 @@ def receive(
     assess_fee(application, now)
     agreements.take_up(application, now)
     comments.carry_requirements(case)
-    issuing.issue(case, receipt(application, quote_for(application)), actor=actor, now=now)
+    issuing.issue(case, receipt(application, quote_for(application)), about=[application], actor=actor, now=now)
     tell_staff(application, "filing_notice", now=now, also=(Role.CLERK,), but=actor, safer=safer_due_date(application))
     record_lapses(case, now)
 
@@ -206,15 +208,23 @@ def withdraw(
     reason: str = "",
     on: date | None = None,
     documents: Sequence[Document] = (),
+    confirmed: bool = False,
     actor: User,
     now: datetime,
 ) -> None:
+    """One that came on paper within the review period counts, even if a lapse was recorded before it was keyed in."""
     with acting_on(application, actor=actor, now=now, needs=APPLICANT_OR_DESK) as application:
-        require_open_or_own_draft(application, actor)
-        case = application.case
+        case, permit = application.case, application.permit
         on = true_date(None if is_party(actor, case) else on, now, not_before=application.received_on)
-        for letter in application.unsent_letters():
-            issuing.cancel(letter)
+        if had_lapsed := application.state in LAPSES and on <= application.clock.due_on:
+            if not documents:
+                raise Refused("Attach their letter, which shows that they withdrew in time.", field="documents")
+            if not confirmed:
+                raise NeedsConfirmation(
+                    f"This undoes the lapse{f' and voids permit {permit.number}' if permit else ''}."
+                )
+            undo_lapse(application, actor=actor, now=now)
+        require_open_or_own_draft(application, actor)
         periods.stop(application, on, ReviewPeriod.EndedBy.WITHDRAWAL)
         application.withdraw(on)
         application.save()
@@ -222,6 +232,9 @@ def withdraw(
             return
         summary = f"{application.name.capitalize()} withdrawn"
         record(case, "withdrawn", summary, detail=reason, documents=documents, actor=actor, now=now, on=on, shared=True)
-        text = say("withdrawal", **facts_of(application), on=on)
-        issuing.issue(case, text, also=authorities(application), actor=actor, now=now)
+        undone = {"had_lapsed": had_lapsed, "permit": permit and permit.number}
+        text = with_any_balance(
+            say("withdrawal", **facts_of(application), on=on, fee=fee_of(application), **undone), case
+        )
+        issuing.issue(case, text, about=[application], also=authorities(application), actor=actor, now=now)
         tell_staff(application, "withdrawal_notice", now=now, but=actor)

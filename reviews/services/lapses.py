@@ -16,7 +16,7 @@ from permits.services import issuance
 from permits.services.acting import settle_expiries
 from permits.terms import Terms
 from reviews.assessment import assess
-from reviews.letters.common import authorities
+from reviews.letters.common import authorities, with_any_balance
 from reviews.letters.outcomes import lapse_letter
 from reviews.models import Application, ReviewPeriod, Submission
 from reviews.services import periods
@@ -57,8 +57,6 @@ def grant_permit(
 
 def _lapse(application: Application, now: datetime) -> None:
     case, due = application.case, application.clock.due_on
-    for letter in application.unsent_letters():
-        issuing.cancel(letter)
     periods.stop(application, due, ReviewPeriod.EndedBy.LAPSE)
     if application.silence_approves():
         application.deem_approved(due + ONE_DAY)
@@ -70,7 +68,12 @@ def _lapse(application: Application, now: datetime) -> None:
         grant_permit(application, application.filed, terms=None, deemed=True, on=due + ONE_DAY)
     record(case, application.state, summary, actor=None, now=now, on=due + ONE_DAY, shared=True)
     application.lapse_letter = issuing.issue(
-        case, lapse_letter(application), also=authorities(application), actor=None, now=now
+        case,
+        with_any_balance(lapse_letter(application), case),
+        about=[application],
+        also=authorities(application),
+        actor=None,
+        now=now,
     )
     application.save()
     tell_staff(application, "lapse_notice", now=now, also=(Role.ADMINISTRATOR,))

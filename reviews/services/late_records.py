@@ -12,14 +12,17 @@ from cases.letters import issuing
 from cases.letters.sending import count_as_sent
 from cases.models import Delivery, Document, Letter
 from cases.restored import is_held
+from cases.services.account import balance, with_balance
 from cases.timeline import record, true_date
 from cases.words import long_date
 from permits.services import issuance
 from reviews.letters.common import authorities, facts_of, say
-from reviews.models import Application
+from reviews.models import Application, InformationRequest
+from reviews.models.application import LAPSES
 from reviews.services import effects
 from reviews.services.acting import acting_on, require_open
 from reviews.services.contributions import undo_contributions
+from reviews.services.out_of_order import note_answer
 
 
 class Notice(models.TextChoices):
@@ -42,11 +45,12 @@ def record_timely_notice(
     sent_on: date,
     reason: str,
     documents: Sequence[Document],
+    answered: bool | None = None,
     actor: User,
     now: datetime,
 ) -> Letter:
     with acting_on(application, actor=actor, now=now, needs=DESK) as application:
-        if application.state not in (Application.State.DEEMED_APPROVED, Application.State.LAPSED):
+        if application.state not in LAPSES:
             raise Refused("This application has not lapsed.")
         case, period, permit = application.case, application.clock, application.permit
         first = max(period.received_on, notice.dated) if isinstance(notice, Letter) else period.received_on
@@ -62,16 +66,11 @@ def record_timely_notice(
         what = f"our letter “{notice.title}”" if isinstance(notice, Letter) else notice.label.lower()
         summary = f"Correction: {what} went out on {long_date(sent_on)}, within the review period"
         record(case, "lapse_corrected", summary, detail=reason, documents=documents, actor=actor, now=now, shared=True)
-        if permit:
-            issuance.void(permit, "The application was not approved by law.", actor=actor, now=now)
-        undo_contributions(application, "the exemption was not approved by law", actor=actor, now=now)
-        if lapse_letter := application.lapse_letter:
-            issuing.take_out(lapse_letter, now)
-        application.correct_lapse()
-        application.save()
-        period.ended_on, period.ended_by = None, ""
-        period.save()
-
+        owed = balance(case)
+        undo_lapse(application, actor=actor, now=now)
+        request = _request_behind(notice, application)
+        if request and not request.agency:
+            note_answer(request, on=sent_on, answered=answered)
         text = say(
             "lapse_correction",
             **facts_of(application),
@@ -79,12 +78,32 @@ def record_timely_notice(
             sent_on=sent_on,
             reason=reason,
             permit=permit and permit.number,
-            on_hold=notice == Notice.REQUEST
-            or (isinstance(notice, Letter) and application.requests.filter(letter=notice).exists()),
+            on_hold=request is not None and not request.answered_on,
         )
-        letter = issuing.issue(case, text, also=authorities(application), actor=actor, now=now)
-        _count(application, notice, sent_on, actor, now)
+        text = with_balance(text, case) if balance(case) != owed else text
+        letter = issuing.issue(case, text, about=[application], also=authorities(application), actor=actor, now=now)
+        _count(application, notice, request, sent_on, actor, now)
         return letter
+
+
+def undo_lapse(application: Application, *, actor: User, now: datetime) -> None:
+    """Only for something that ended the period in time, which the caller then records. Call inside the lock."""
+    if application.permit:
+        issuance.void(application.permit, "The application was not approved by law.", actor=actor, now=now)
+    undo_contributions(application, "the exemption was not approved by law", actor=actor, now=now)
+    if application.lapse_letter:
+        issuing.take_out(application.lapse_letter, now)
+    application.correct_lapse()
+    application.save()
+    period = application.clock
+    period.ended_on, period.ended_by = None, ""
+    period.save()
+
+
+def _request_behind(notice: Notice | Letter, application: Application) -> InformationRequest | None:
+    if isinstance(notice, Letter):
+        return application.requests.filter(letter=notice).first()
+    return application.requests.create() if notice == Notice.REQUEST else None
 
 
 def record_lost_notice(
@@ -94,6 +113,7 @@ def record_lost_notice(
     sent_on: date,
     reason: str,
     documents: Sequence[Document] = (),
+    answered: bool | None = None,
     actor: User,
     now: datetime,
 ) -> None:
@@ -114,10 +134,19 @@ def record_lost_notice(
         summary = f"Entered again after a restore: {notice.label.lower()} went out on {long_date(sent_on)}"
         case = application.case
         record(case, "notice_reentered", summary, detail=reason, documents=documents, actor=actor, now=now, shared=True)
-        _count(application, notice, sent_on, actor, now)
+        if request := _request_behind(notice, application):
+            note_answer(request, on=sent_on, answered=answered)
+        _count(application, notice, request, sent_on, actor, now)
 
 
-def _count(application: Application, notice: Notice | Letter, on: date, actor: User, now: datetime) -> None:
+def _count(
+    application: Application,
+    notice: Notice | Letter,
+    request: InformationRequest | None,
+    on: date,
+    actor: User,
+    now: datetime,
+) -> None:
     if isinstance(notice, Letter):
         notice.canceled = False
         notice.save(update_fields=["canceled"])
@@ -125,8 +154,8 @@ def _count(application: Application, notice: Notice | Letter, on: date, actor: U
             copy.start_again()
             copy.save()
         count_as_sent(notice.addressed, how=Delivery.How.MAILED, on=on, actor=actor, now=now)
-    elif notice == Notice.REQUEST:
-        effects.request_counts(application, application.requests.create(), on=on, actor=actor, now=now)
+    elif request:
+        effects.request_counts(application, request, on=on, actor=actor, now=now)
     else:
         decision = application.decisions.create(
             submission=application.filed, approves=notice == Notice.APPROVAL, decided_by=actor

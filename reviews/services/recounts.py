@@ -10,7 +10,9 @@ from cases.access import DESK, REVIEWER, STAFF
 from cases.clock import day_of
 from cases.law import law
 from cases.letters.issuing import issue
+from cases.letters.wording import Text
 from cases.models import Document, Letter
+from cases.services.account import with_balance
 from cases.timeline import record, true_date
 from cases.words import area, long_date
 from ordinance.review import Kind
@@ -19,7 +21,7 @@ from reviews.letters.common import authorities, facts_of, say
 from reviews.models import Application
 from reviews.services import comments, decisions, periods
 from reviews.services.acting import acting_on, require_undecided
-from reviews.services.fees import assess_fee
+from reviews.services.fees import assess_fee, fee_of
 from reviews.services.lapses import record_lapses
 
 State = Application.State
@@ -53,18 +55,38 @@ def correct(
         article = "an" if application.name[0] in "aeiou" else "a"
         summary = f"Corrected to {article} {application.name} disturbing {area(disturbed_sq_ft)}"
         record(application.case, "corrected", summary, detail=reason, actor=actor, now=now, shared=True)
-        assess_fee(application, now)
+        repriced = assess_fee(application, now)
         comments.carry_requirements(application.case)
+
         letter, running = None, application.state == State.IN_REVIEW
         if running:
             was_due = application.clock.due_on
             periods.count(application, length=assess(application).review_length)
-            letter = _announce(application, was_due, f"{summary}. {reason}", confirmed, actor, now)
+            letter = _announce(application, was_due, f"{summary}. {reason}", confirmed, actor, now, repriced=repriced)
         if new_kind and letter is None:
             # The date stands, but silence may now mean something other than what the receipt promised.
-            text = say("kind_corrected", **facts_of(application), was=was, reason=reason, running=running)
-            letter = issue(application.case, text, also=authorities(application), actor=actor, now=now)
-        return letter
+            facts = {"was": was, "reason": reason, "running": running, "fee": _new_fee(application, repriced)}
+            text = say("kind_corrected", **facts_of(application), **facts)
+            letter = _write(application, text, repriced=repriced, actor=actor, now=now)
+        return letter or tell_of_correction(application, summary, reason, repriced=repriced, actor=actor, now=now)
+
+
+def tell_of_correction(
+    application: Application, what: str, reason: str, *, repriced: bool, actor: User, now: datetime
+) -> Letter:
+    facts = {"running": application.state == State.IN_REVIEW, "fee": _new_fee(application, repriced)}
+    text = say("application_corrected", **facts_of(application), what=what, reason=reason, **facts)
+    return _write(application, text, repriced=repriced, actor=actor, now=now)
+
+
+def _new_fee(application: Application, repriced: bool) -> str | None:
+    return (fee_of(application) or "nothing") if repriced else None
+
+
+def _write(application: Application, text: Text, *, repriced: bool, actor: User, now: datetime) -> Letter:
+    case, about = application.case, [application, application.clock]
+    text = with_balance(text, case) if repriced else text
+    return issue(case, text, about=about, also=authorities(application), actor=actor, now=now)
 
 
 def apply_calendar(application: Application, *, confirmed: bool = False, actor: User, now: datetime) -> Letter | None:
@@ -133,7 +155,14 @@ def record_extension(
 
 
 def _announce(
-    application: Application, was_due: date, reason: str, confirmed: bool, actor: User, now: datetime
+    application: Application,
+    was_due: date,
+    reason: str,
+    confirmed: bool,
+    actor: User,
+    now: datetime,
+    *,
+    repriced: bool = False,
 ) -> Letter | None:
     case, due = application.case, application.clock.due_on
     if due == was_due:
@@ -142,8 +171,13 @@ def _announce(
     summary = f"Due date moved from {long_date(was_due)} to {long_date(due)}"
     record(case, "recounted", summary, detail=reason, actor=actor, now=now, shared=True)
     text = say(
-        "recount", **facts_of(application), was_due=was_due, reason=reason, extended=application.clock.is_extended
+        "recount",
+        **facts_of(application),
+        was_due=was_due,
+        reason=reason,
+        extended=application.clock.is_extended,
+        fee=_new_fee(application, repriced),
     )
-    letter = issue(case, text, also=authorities(application), actor=actor, now=now)
+    letter = _write(application, text, repriced=repriced, actor=actor, now=now)
     record_lapses(case, now)
     return letter

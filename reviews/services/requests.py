@@ -12,6 +12,7 @@ from cases.clock import day_of
 from cases.letters.issuing import issue
 from cases.letters.layout import Recipient
 from cases.models import Document, Letter
+from cases.services.account import with_balance
 from cases.timeline import record, true_date
 from cases.words import listed, long_date
 from reviews.assessment import assess
@@ -124,9 +125,11 @@ def answer(
         summary = f"{'Answer' if was_asked else 'Changes'} received{how} (version {version})"
         detail = with_restart(note, application, restarted)
         record(case, "answered", summary, detail=detail, actor=actor, now=now, on=on, shared=True)
-        assess_fee(application, now)
+        repriced = assess_fee(application, now)
         agreements.take_up(application, now)
-        letter = issue(case, answer_receipt(application, on, restarted=restarted), actor=actor, now=now)
+        text = answer_receipt(application, on, restarted=restarted)
+        text = with_balance(text, case) if repriced else text
+        letter = issue(case, text, about=[application, application.clock], actor=actor, now=now)
         unmoved = application.state == Application.State.IN_REVIEW and not restarted
         tell_staff(
             application,
@@ -180,7 +183,9 @@ def record_agency_answer(
         summary = f"{request.agency} answered"
         record(case, "answered", summary, detail=detail, documents=documents, actor=actor, now=now, on=on, shared=True)
         text = answer_receipt(application, on, restarted=restarted, agency=request.agency)
-        letter = issue(case, text, also=authorities(application), actor=actor, now=now)
+        letter = issue(
+            case, text, about=[application, application.clock], also=authorities(application), actor=actor, now=now
+        )
         tell_staff(application, "agency_answer_notice", now=now, but=actor, agency=request.agency, restarted=restarted)
         record_lapses(case, now)
         return letter

@@ -33,7 +33,7 @@ def test_a_holder_asks_for_time_corrects_the_request_and_gets_it(village, permit
 
     owner.open(latest(), "steps/change/").save(requested_expiry="July 31, 2028")
     owner.open(latest(), "answer/").save()
-    assert "Nothing: our own target" in reviewer.open("/")
+    assert "Review the permit amendment application" in reviewer.open("/")
     reviewer.open(latest(), "approve/").send_letter(conditions="Mulch by November 1.")
 
     assert (fresh(permit).expires_on, fresh(permit).special_conditions) == (date(2028, 7, 31), ["Mulch by November 1."])

@@ -79,7 +79,7 @@ def test_a_recount_that_would_lapse_at_once_changes_nothing_until_it_is_confirme
 def test_a_correction_made_while_waiting_sets_the_length_of_the_next_period(village):
     application = village.file()
     ask(village, application)
-    assert correct(village, application, 87120) is None
+    assert "due date" not in words(correct(village, application, 87120))
 
     village.go_to(march(8))
     answer(village, application)
