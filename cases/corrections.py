@@ -50,6 +50,7 @@ def record_correction(
     effect: str = "",
     owed_changed: bool = False,
     shared: bool = True,
+    letter: Letter | None = None,
     actor: User,
     now: datetime,
 ) -> Event:
@@ -70,6 +71,7 @@ def record_correction(
         f"Corrected: {what}",
         detail=detail.replace("\n\n", "\n"),
         shared=shared,
+        letter=letter,
         actor=actor,
         now=now,
     )

@@ -44,10 +44,11 @@ def link_old_letters(apps: Any, model: Any, pairs: Iterable[tuple[int | None, in
 
 def freeze_sent_letters(schema_editor: Any) -> None:
     """SQLite drops a trigger with its table, so a migration that has it copy the letters must call this again."""
-    columns = ("case_id", "title", "content", "html", "dated", "sent_on", "private", "appeal_by")
+    columns = ("case_id", "title", "content", "html", "dated", "private", "appeal_by")
     refusal = "'A letter that has been sent cannot be changed.'"
     differs = "IS NOT" if schema_editor.connection.vendor == "sqlite" else "IS DISTINCT FROM"
     changed = " OR ".join(f'NEW."{column}" {differs} OLD."{column}"' for column in columns)
+    changed += f" OR (NEW.sent_on {differs} OLD.sent_on AND NEW.redated <= OLD.redated)"
     trigger = (
         "CREATE TRIGGER sent_letters_are_frozen BEFORE UPDATE ON cases_letter FOR EACH ROW "
         f"WHEN (OLD.sent_on IS NOT NULL AND ({changed}))"

@@ -32,6 +32,10 @@ class Effect(Protocol):
     def __call__(self, letter: Letter, /, *, on: date, actor: User, now: datetime) -> None: ...
 
 
+class Redating(Protocol):
+    def __call__(self, letter: Letter, /, *, was: date, confirmed: bool, actor: User, now: datetime) -> None: ...
+
+
 @dataclass(frozen=True)
 class Rules:
     stays_true: bool = False
@@ -39,6 +43,7 @@ class Rules:
     effect: Effect | None = None
     taken_out: Undo | None = None
     returned: Undo | None = None
+    redated: Redating | None = None
     is_receipt: bool = False
 
 
@@ -81,6 +86,11 @@ def when_taken_out(*kinds: str) -> Callable[[Undo], Undo]:
 def when_returned(*kinds: str) -> Callable[[Undo], Undo]:
     """For a letter that counts only if it arrives. Sending it again brings its effect about again."""
     return lambda undo: _declare(kinds, "returned", undo)
+
+
+def when_redated(*kinds: str) -> Callable[[Redating], Redating]:
+    """Moves its effects to its corrected `sent_on`, or undoes them if it now has none. It may refuse."""
+    return lambda redo: _declare(kinds, "redated", redo)
 
 
 def restate(letter: Letter, **facts: Any) -> Text:

@@ -63,6 +63,16 @@ class Migration(migrations.Migration):
             name="sent_on",
             field=models.DateField(null=True),
         ),
+        migrations.AddField(
+            model_name="letter",
+            name="redated",
+            field=models.PositiveSmallIntegerField(default=0),
+        ),
+        migrations.AddField(
+            model_name="event",
+            name="struck_on",
+            field=models.DateField(null=True),
+        ),
         migrations.AlterField(
             model_name="delivery",
             name="state",

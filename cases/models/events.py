@@ -1,3 +1,5 @@
+from datetime import date
+
 from django.conf import settings
 from django.db import models
 
@@ -22,9 +24,15 @@ class Event(Permanent):
     audience = models.CharField(max_length=10, choices=Audience, default=Audience.STAFF)
     documents = models.ManyToManyField("cases.Document", related_name="events")
     letter = models.ForeignKey("cases.Letter", models.PROTECT, null=True, related_name="events")  # Whose fate it tells.
+    struck_on = models.DateField(null=True)
 
     class Meta:
         ordering = ["happened_on", "pk"]
+
+    def strike(self, on: date) -> None:
+        """The one change that an event allows. Its words stay, but only staff can read them."""
+        self.struck_on, self.audience = on, Audience.STAFF
+        models.QuerySet(Event).filter(pk=self.pk).update(struck_on=on, audience=Audience.STAFF)
 
 
 class OpenMessage(models.Model):

@@ -50,6 +50,7 @@ class Letter(models.Model):
     appeal_by = models.DateField(null=True)  # The last day that it gave.
     stayed = models.BooleanField(default=False)  # An appeal has put what it announces on hold.
     facts = models.JSONField(null=True)  # What it was written from. None for a letter that cannot be remade.
+    redated = models.PositiveSmallIntegerField(default=0)  # `sent_on` can change only as this goes up.
     printed_as = models.JSONField(null=True)  # Its fields as they were on a printout that it no longer matches.
 
     objects = LetterQuerySet.as_manager()
@@ -193,6 +194,11 @@ class Delivery(FSMModelMixin, models.Model):
     @transition(state, source=State.SENT, target=State.RETURNED)
     def come_back(self, on: date) -> None:
         self.returned_on, self.email_counts = on, False
+
+    @transition(state, source=State.SENT, target=State.TO_PRINT)
+    def unsend(self) -> None:
+        """It was recorded as sent by mistake."""
+        self.how, self.sent_on, self.sent_by, self.served_by, self.tracking_number = "", None, None, "", ""
 
     @transition(state, source=UNSENT, target=State.CANCELED)
     def cancel(self) -> None:

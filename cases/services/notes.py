@@ -62,7 +62,7 @@ def send_message(
         if from_office:
             case.open_messages.filter(event__lte=event.pk if read_through is None else read_through).delete()
             parties = User.objects.filter(parties__case=case, parties__ended_on=None)
-            outbox.tell(parties, notice, case=case, now=now, for_staff=False)
+            outbox.tell(parties, notice, case=case, now=now, for_staff=False, key=message_key(event))
         elif online:
             OpenMessage.objects.create(event=event, case=case)
             staff = staff_to_tell or staff_on(case, Role.CLERK, Role.REVIEWER)
@@ -77,6 +77,10 @@ def dismiss_message(message: OpenMessage, *, reason: str = "", actor: User, now:
             raise Refused("This message has already been answered or dismissed.")
         summary = f"Message of {long_date(message.event.happened_on)} dismissed"
         record(case, "message_dismissed", summary, detail=reason, actor=actor, now=now)
+
+
+def message_key(event: Event) -> str:
+    return f"message:{event.pk}:"
 
 
 def _require_content(text: str, documents: Sequence[Document]) -> None:

@@ -25,6 +25,8 @@ from reviews.services import effects, out_of_order
 from reviews.services.lapses import settle
 
 State = Delivery.State
+BULKY = ("letter__html", "letter__content", "letter__facts", "letter__printed_as")  # For lists to leave out.
+WAYS_ON_PAPER = [each for each in Delivery.How.choices if each[0] != Delivery.How.ONLINE]
 
 
 @dataclass(frozen=True)
@@ -80,7 +82,7 @@ def record_sent(
     actor: User,
     now: datetime,
 ) -> None:
-    with _handling(delivery, actor, now) as delivery:
+    with handling(delivery, actor, now) as delivery:
         if delivery.state == State.SENT:
             return
         if delivery.state not in READY:
@@ -95,7 +97,7 @@ def record_outdated_sent(
     delivery: Delivery, *, how: str, on: date, answered: bool | None = None, actor: User, now: datetime
 ) -> None:
     """The printout had gone before its letter was remade or taken out. The record must show what was really sent."""
-    with _handling(delivery, actor, now) as delivery:
+    with handling(delivery, actor, now) as delivery:
         _require_outdated(delivery)
         letter = delivery.letter
         if letter.canceled and (application := effects.application_of(letter)) and application.lapse_letter_id:
@@ -114,13 +116,13 @@ def record_outdated_sent(
 
 
 def throw_away(delivery: Delivery, *, actor: User, now: datetime) -> None:
-    with _handling(delivery, actor, now) as delivery:
+    with handling(delivery, actor, now) as delivery:
         _require_outdated(delivery)
         _forget_printout(delivery)
 
 
 def record_returned(delivery: Delivery, *, on: date | None = None, why: str, actor: User, now: datetime) -> None:
-    with _handling(delivery, actor, now) as delivery:
+    with handling(delivery, actor, now) as delivery:
         if delivery.state != State.SENT or delivery.how == Delivery.How.HANDED_OVER:
             raise Refused("Only a letter that is on record as mailed or emailed can come back.")
         require_text(why, "Say what the envelope or the returned email says.", field="why")
@@ -136,7 +138,7 @@ def record_returned(delivery: Delivery, *, on: date | None = None, why: str, act
 
 def stop_trying(delivery: Delivery, *, reason: str, actor: User, now: datetime) -> None:
     """For one that came back, where no better address can be found."""
-    with _handling(delivery, actor, now) as delivery:
+    with handling(delivery, actor, now) as delivery:
         if not delivery.came_back or delivery.state not in READY:
             raise Refused("Only a letter that came back, and is still in the tray, can be given up.")
         require_text(reason, "Say what you tried.", field="reason")
@@ -160,7 +162,7 @@ def _seen_by(user: User) -> DeliveryQuerySet:
 
 
 @contextmanager
-def _handling(delivery: Delivery, actor: User, now: datetime) -> Iterator[Delivery]:
+def handling(delivery: Delivery, actor: User, now: datetime) -> Iterator[Delivery]:
     settle(delivery.letter.case, now)
     # An inspector hands over notices and orders on the site.
     with working_on(
@@ -175,9 +177,9 @@ def _fresh(delivery: Delivery) -> Delivery:
 
 def _ready_to_print(delivery: Delivery, actor: User, now: datetime) -> Delivery:
     # Two changes, so that a refusal cannot undo what the check found.
-    with _handling(delivery, actor, now):
+    with handling(delivery, actor, now):
         checking.check(delivery.letter_id, now, leaving=True)
-    with _handling(delivery, actor, now) as delivery:
+    with handling(delivery, actor, now) as delivery:
         if delivery.state not in READY:
             raise Refused("It has already been sent." if delivery.state == State.SENT else _why_not(delivery))
         if delivery.is_addressee:
@@ -189,7 +191,7 @@ def _ready_to_print(delivery: Delivery, actor: User, now: datetime) -> Delivery:
 
 
 def _note_printed(printed: Delivery, actor: User, now: datetime) -> None:
-    with _handling(printed, actor, now) as delivery:
+    with handling(printed, actor, now) as delivery:
         if delivery.state in READY and delivery.letter.html == printed.letter.html:
             delivery.print_out(day_of(now))
         elif delivery.state != State.SENT:  # It changed while its pages were being made.
@@ -199,7 +201,7 @@ def _note_printed(printed: Delivery, actor: User, now: datetime) -> None:
 
 def _went(delivery: Delivery, how: str, on: date | None, answered: bool | None, actor: User, now: datetime) -> None:
     letter = delivery.letter
-    if how not in Delivery.How.values or how == Delivery.How.ONLINE:
+    if how not in dict(WAYS_ON_PAPER):
         raise Refused("Say whether it was mailed or handed over.", field="how")
     on = true_date(on, now, not_before=delivery.returned_on or letter.dated)
     if delivery.is_addressee and letter.is_waiting:

@@ -14,6 +14,7 @@ from portal.actions import Page, act
 from portal.corrections.kinds import Correction, corrections
 from portal.forms import fields
 from portal.forms.base import Confirm, Form
+from portal.forms.merging import edits
 from portal.rules import about, by, signed_in, user_of
 
 
@@ -30,6 +31,7 @@ def records(request: HttpRequest, case: Case) -> HttpResponse:
     return render(request, "corrections/records.html", {"case": case, "rows": rows})
 
 
+@edits
 @signed_in
 def correct(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     kind, row, case = _find(request, slug, pk)

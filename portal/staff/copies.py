@@ -14,7 +14,7 @@ from portal.actions import Page, act
 from portal.forms import fields
 from portal.forms.base import Form, ReasonForm, only_when, side_by_side
 from portal.rules import about, by
-from portal.staff.tray import WAYS_ON_PAPER, SentForm
+from portal.staff.tray import SentForm
 from reviews.services import out_of_order
 
 
@@ -47,7 +47,7 @@ def stop_trying(request: HttpRequest, letter: Letter, copy: int) -> HttpResponse
 
 class PrintoutForm(SentForm):
     fate = fields.one_of("Where is the printout?", [("here", "I have thrown it away"), ("gone", "It had already gone")])
-    how = fields.one_of("How did it go?", WAYS_ON_PAPER, initial=Delivery.How.MAILED)
+    how = fields.one_of("How did it go?", deliveries.WAYS_ON_PAPER, initial=Delivery.How.MAILED)
     layout = ["fate", only_when("fate", ["gone"], side_by_side("how", "on"))]
 
 

@@ -24,14 +24,12 @@ from reviews.services import out_of_order
 from reviews.services.lapses import settle
 
 MOST_AT_ONCE = 200
-WAYS_ON_PAPER = [each for each in Delivery.How.choices if each[0] != Delivery.How.ONLINE]
-_BULKY = ("letter__html", "letter__content", "letter__facts", "letter__printed_as")
 
 
 class SentForm(Form):
     how = fields.one_of(
         "How did they go?",
-        WAYS_ON_PAPER,
+        deliveries.WAYS_ON_PAPER,
         initial=Delivery.How.MAILED,
     )
     on = fields.Day("On what day?", initial=clock.today)
@@ -65,12 +63,12 @@ def tray(request: HttpRequest) -> HttpResponseBase:
         return _print(request, picked)
     elif form.is_sent() and _record_sent(request, picked, form):
         return redirect("tray")
-    waiting = deliveries.tray(user).defer(*_BULKY)
+    waiting = deliveries.tray(user).defer(*deliveries.BULKY)
     context = {
         "form": form,
         "to_print": _rows(request, waiting.exclude(state=Delivery.State.PRINTED), form),
         "printed": _rows(request, waiting.filter(state=Delivery.State.PRINTED), form),
-        "outdated": deliveries.outdated_printouts(user).defer(*_BULKY),
+        "outdated": deliveries.outdated_printouts(user).defer(*deliveries.BULKY),
     }
     return render(request, "staff/tray.html", context)
 

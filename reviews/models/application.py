@@ -194,6 +194,11 @@ class Application(FSMModelMixin, models.Model):
     def disapprove(self, on: date) -> None:
         self.decided_on = on
 
+    @transition(state, source=State.DISAPPROVED, target=State.IN_REVIEW)
+    def reopen(self) -> None:
+        """Its disapproval proves not to have left, or not in time."""
+        self.decided_on = None
+
     @transition(state, source=State.DISAPPROVED, target=State.APPROVED)
     def approve_on_appeal(self, on: date) -> None:
         self.decided_on = on
