@@ -19,17 +19,18 @@ from reviews.services import change_effects, comments, effects
 _REQUESTS = ("request", "agency_request")
 _REFUSALS = ("disapproval", "extension_refused")
 _APPROVALS = tuple(f"{kind}_approval" for kind in Kind)
+NOTICES = (*_REQUESTS, *_REFUSALS, *_APPROVALS)
 # The others say only what the reviewer found, which no later change to the case can alter.
 _FOLLOW_THE_CASE = (Kind.PERMIT, Kind.TECHNICAL_EXEMPTION, *(kind for kind in Kind if not kind.has_legal_clock))
 
 
-@when_sent(*_REQUESTS, *_REFUSALS, *_APPROVALS)
+@when_sent(*NOTICES)
 def _takes_effect(letter: Letter, *, on: date, actor: User, now: datetime) -> None:
     if application := effects.application_of(letter):
         effects.take_effect(application, letter, on=on, actor=actor, now=now)
 
 
-@when_taken_out(*_REQUESTS, *_REFUSALS, *_APPROVALS)
+@when_taken_out(*NOTICES)
 def _never_written(letter: Letter, now: datetime) -> None:
     """One that a lapse overtook stays on record, since it may prove to have gone in time."""
     if (application := effects.application_of(letter)) and application.is_open:
