@@ -66,7 +66,7 @@ def tray(request: HttpRequest) -> HttpResponseBase:
     waiting = deliveries.tray(user).defer(*deliveries.BULKY)
     context = {
         "form": form,
-        "to_print": _rows(request, waiting.exclude(state=Delivery.State.PRINTED), form),
+        "unprinted": _rows(request, waiting.exclude(state=Delivery.State.PRINTED), form),
         "printed": _rows(request, waiting.filter(state=Delivery.State.PRINTED), form),
         "outdated": deliveries.outdated_printouts(user).defer(*deliveries.BULKY),
     }

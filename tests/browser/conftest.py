@@ -97,8 +97,7 @@ def open_browser(chromium, browser_errors):
 
 @pytest.fixture
 def village(chromium, live_village, live_server):
-    """The village behind the live server, so `village.go_to` moves the server's day and mailed links work."""
-    live_village.configure(public_url=live_server.url)
+    """The village behind the live server, so `village.go_to` moves the server's day. Its address is public."""
     cache.clear()  # Sign-in limits are kept in a table that is not emptied between tests.
     return live_village
 

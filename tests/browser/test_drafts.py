@@ -47,7 +47,7 @@ def test_an_engineer_gets_the_owner_to_sign_by_link(village, visit):
     press(engineer, "Send the link")
     see(engineer, "The link is on its way to olive@home.example.")
 
-    link = re.search(r"http\S+/invitations/\S+/", Mail.objects.get(to="olive@home.example").body)[0]
+    link = re.search(r"/invitations/\S+/", Mail.objects.get(to="olive@home.example").body)[0]
     owner = visit(path=link, phone=True)
     heading(owner, "Review and sign an application")
     check_accessible(owner)

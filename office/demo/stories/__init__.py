@@ -16,6 +16,7 @@ from office.demo.stories import (
     finding,
     homes,
     land_divisions,
+    letters,
     practices,
     records,
     signing_in,
@@ -25,6 +26,6 @@ from office.demo.stories import (
 
 def play(present: datetime) -> None:
     village.set_up(since=date(day_of(present).year - 2, 1, 1))
-    books = [homes, businesses, land_divisions, close_outs, changes]
+    books = [homes, businesses, land_divisions, close_outs, changes, letters]
     books += [construction, assurances, practices, enforcement, engineering, records, finding, today, signing_in]
     Stage(present).play([story for book in books for story in book.STORIES])

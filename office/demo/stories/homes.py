@@ -16,7 +16,7 @@ from reviews.models import ChecklistMark
 from reviews.services import decisions, determinations, filing, late_records
 
 
-def _small_job(stage: Stage, owner: Owner, building: str, sq_ft: int, description: str, **answers: object) -> Folder:
+def small_job(stage: Stage, owner: Owner, building: str, sq_ft: int, description: str, **answers: object) -> Folder:
     return Folder(
         stage,
         f"{owner.name.split()[-1]} {building}",
@@ -32,7 +32,7 @@ def _small_job(stage: Stage, owner: Owner, building: str, sq_ft: int, descriptio
 
 def in_force(stage: Stage) -> Story:
     yield 48
-    job = _small_job(stage, APPLICANT, "garage", 3600, "Build a detached three-car garage behind the house.")
+    job = small_job(stage, APPLICANT, "garage", 3600, "Build a detached three-car garage behind the house.")
     job.file()
     yield 47
     job.take_in()
@@ -46,7 +46,7 @@ def in_force(stage: Stage) -> Story:
 
 def waiting_on_the_applicant(stage: Stage) -> Story:
     yield 8
-    job = _small_job(stage, APPLICANT, "horse barn", 7800, "Build a four-stall horse barn and level a paddock.")
+    job = small_job(stage, APPLICANT, "horse barn", 7800, "Build a four-stall horse barn and level a paddock.")
     job.file()
     yield 7
     job.take_in()
@@ -58,7 +58,7 @@ def waiting_on_the_applicant(stage: Stage) -> Story:
 
 def unfinished_draft(stage: Stage) -> Story:
     yield 2
-    _small_job(
+    small_job(
         stage,
         APPLICANT,
         "pool house",
@@ -72,13 +72,13 @@ def unfinished_draft(stage: Stage) -> Story:
 def filed_today(stage: Stage) -> Story:
     yield TODAY
     owner = Owner("Tom Kowalski", "1290 Quarry Hill Road", 21)
-    _small_job(stage, owner, "pole barn", 3200, "Build a pole barn for a tractor and a boat.").file()
+    small_job(stage, owner, "pole barn", 3200, "Build a pole barn for a tractor and a boat.").file()
 
 
 def one_day_left(stage: Stage) -> Story:
     yield 9
     owner = Owner("Priya Raman", "57 Tamarack Court", 22)
-    job = _small_job(stage, owner, "workshop", 4500, "Build a woodworking shop and extend the drive to it.")
+    job = small_job(stage, owner, "workshop", 4500, "Build a woodworking shop and extend the drive to it.")
     job.file()
     yield 8
     job.take_in()
@@ -95,7 +95,7 @@ def on_paper(stage: Stage) -> Story:
     """A determination comes first. The request for information has not been mailed, so the clock runs on."""
     yield 19
     owner = Owner("Walter Schroeder", "3344 Mill Creek Road", 23, online=False)
-    job = _small_job(stage, owner, "machine shed", 2700, "Build a machine shed on the slope above Mill Creek.")
+    job = small_job(stage, owner, "machine shed", 2700, "Build a machine shed on the slope above Mill Creek.")
     case = filing.open_case(Answers().changed(job.answers), **job.as_clerk)
     reason = "The work is under 3,000 square feet, but it is on a steep slope that drains straight to Mill Creek."
     determinations.determine(case, need=Need.EROSION_CONTROL, applies=True, reason=reason, **job.as_reviewer)
@@ -114,7 +114,7 @@ def on_paper(stage: Stage) -> Story:
 def approved_by_silence(stage: Stage) -> Story:
     yield 14
     owner = Owner("Luis Ortega", "802 Orchard Drive", 24)
-    job = _small_job(stage, owner, "greenhouse", 5200, "Build a greenhouse on a slab, with a gravel work yard.")
+    job = small_job(stage, owner, "greenhouse", 5200, "Build a greenhouse on a slab, with a gravel work yard.")
     job.file()
     yield 13
     job.pay()
@@ -123,7 +123,7 @@ def approved_by_silence(stage: Stage) -> Story:
 def lapse_corrected(stage: Stage) -> Story:
     yield 26
     owner = Owner("Edith Sorensen", "66 Old Schoolhouse Road", 25, online=False)
-    job = _small_job(stage, owner, "boat shed", 3900, "Build a boat shed and regrade the yard around it.")
+    job = small_job(stage, owner, "boat shed", 3900, "Build a boat shed and regrade the yard around it.")
     job.file_on_paper(received_ago=27)
     job.take_in(stage.second_reviewer)
     yield 20
@@ -145,7 +145,7 @@ def lapse_corrected(stage: Stage) -> Story:
 def withdrawn_and_refunded(stage: Stage) -> Story:
     yield 58
     owner = Owner("Grace Yang", "214 Bluestem Trail", 26)
-    job = _small_job(stage, owner, "studio", 3400, "Build a pottery studio at the back of the lot.")
+    job = small_job(stage, owner, "studio", 3400, "Build a pottery studio at the back of the lot.")
     job.file()
     yield 57
     job.pay()
@@ -160,7 +160,7 @@ def withdrawn_and_refunded(stage: Stage) -> Story:
 def disapproved_then_varied(stage: Stage) -> Story:
     yield 37
     owner = Owner("Derek Malone", "15 Cattail Point", 27)
-    job = _small_job(stage, owner, "storage barn", 9500, "Fill the low corner and build a barn.", fill_cu_yd=650)
+    job = small_job(stage, owner, "storage barn", 9500, "Fill the low corner and build a barn.", fill_cu_yd=650)
     job.file()
     yield 36
     job.take_in(stage.second_reviewer)
@@ -192,7 +192,7 @@ def expired_with_a_hold(stage: Stage) -> Story:
     yield 170
     owner = Owner("Frank Dombrowski", "977 Ridge Road", 28)
     finish_on = stage.ago(13) - PERMIT_OUTLASTS_WORK
-    job = _small_job(
+    job = small_job(
         stage,
         owner,
         "shop",
