@@ -20,6 +20,7 @@ from cases.access import STAFF
 from cases.models import Delivery, Letter
 from cases.models.letters import ON_PAPER
 from cases.words import listed
+from office.exporting.snapshot import SECRET_LETTERS
 from portal.forms.base import Form
 from portal.models import SentForm
 from portal.rescue import typed_in
@@ -107,8 +108,10 @@ def _attempt(request: HttpRequest, page: Page, form: Form, service: Service) -> 
         now = Counter(page.watch() if page.watch else ())
         effects = {"gained": list(now - was), "lost": list(was - now)}
         made = [Preview(letter, list(letter.deliveries.all())) for letter in letters.filter(pk__gt=before)]
-        digest = _fingerprint([each.letter.content for each in made], effects)
-        previewing = page.preview and (made or page.watch) and request.POST.get("previewed") != digest
+        # An access code is drawn afresh each time, so a previewed one would be false and would never match.
+        shown = [each for each in made if each.letter.kind not in SECRET_LETTERS]
+        digest = _fingerprint([each.letter.content for each in shown], effects)
+        previewing = page.preview and (shown or page.watch) and request.POST.get("previewed") != digest
         if previewing:
             transaction.set_rollback(True)
         else:
@@ -120,7 +123,7 @@ def _attempt(request: HttpRequest, page: Page, form: Form, service: Service) -> 
         carried = [
             (name, value) for name, values in typed_in(form.data).items() if name not in _CONTROLS for value in values
         ]
-        context = {"page": page, "case": form.case, "previews": made, "digest": digest, "carried": carried}
+        context = {"page": page, "case": form.case, "previews": shown, "digest": digest, "carried": carried}
         return render(request, "preview.html", {**context, **effects, "changed": "previewed" in request.POST})
     _report(request, page, made)
     tell_of_merge(request, form)

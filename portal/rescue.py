@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from django.contrib import messages
 from django.http import HttpRequest, QueryDict
 
+from cases.payment_slips import without_card_numbers
+
 _KEY = "rescued_forms"
 _MOST_KEPT = 5
 
@@ -26,7 +28,8 @@ def as_form_data(typed: Mapping[str, list[str]]) -> QueryDict:
 
 def keep(request: HttpRequest) -> None:
     earlier = list(request.session.get(_KEY, {}).items())[-_MOST_KEPT + 1 :]
-    request.session[_KEY] = {**dict(earlier), request.path: [typed_in(request.POST), bool(request.FILES)]}
+    typed = {name: list(map(without_card_numbers, values)) for name, values in typed_in(request.POST).items()}
+    request.session[_KEY] = {**dict(earlier), request.path: [typed, bool(request.FILES)]}
 
 
 def hand_back(request: HttpRequest) -> QueryDict | None:

@@ -2,13 +2,12 @@
 
 from typing import Any
 
-from django.db.models import OuterRef, Subquery, Sum
-from django.db.models.functions import Coalesce
+from django.db.models import QuerySet, Sum
 
 from cases.models import Case, Party
 from cases.services.account import balance
 from cases.words import dollars
-from permits.models import AssuranceEntry
+from permits.models import Assurance
 from permits.models.permit import assurance_owed
 from permits.readiness import Requirement
 from permits.services.transfers import People
@@ -33,11 +32,23 @@ def transfer_requirements(case: Case, answers: Answers) -> list[Requirement]:
         Requirement("fee", "Fees", owing <= 0, f"{dollars(owing)} is due." if owing > 0 else "Nothing is due."),
         Requirement("contacts", "Responsible parties", not unnamed, contacts),
     ]
+    offered = [each for each in offered_on(case.pk) if is_for(each, answers)]
     for permit in filter(_is_secured, permits):
-        short = assurance_owed(permit.assurance_cents, permit.offered)
+        theirs = [each for each in offered if each.offered_for_id == permit.pk]
+        short = assurance_owed(permit.assurance_cents, sum(each.held_cents for each in theirs))
         detail = f"The new landowner must provide {dollars(short)}." if short else "Received."
         found.append(Requirement(permit.number, f"New assurance for permit {permit.number}", not short, detail))
     return found
+
+
+def offered_on(case_id: int) -> QuerySet[Assurance]:
+    return Assurance.objects.filter(case=case_id, state__in=(Assurance.State.OFFERED, Assurance.State.RETURNABLE))
+
+
+def is_for(assurance: Assurance, transfer: Answers) -> bool:
+    """Whether it was put up for, or by, the buyer whom this transfer names."""
+    names = {each.casefold() for each in (transfer.new_owner.name, transfer.new_owner.organization) if each}
+    return not assurance.buyer or bool(names & {assurance.buyer.casefold(), assurance.provided_by.casefold()})
 
 
 def needs_new_assurance(case: Case) -> bool:
@@ -50,11 +61,6 @@ def _is_secured(permit: Any) -> bool:
 
 
 def _open_permits(case: Case) -> list[Any]:
-    """Each with the cents that are `held` for it, and those that the new owner has `offered`."""
-    permits = case.permits.annotate(held=_cents_by("permit"), offered=_cents_by("assurance__offered_for"))
+    """Each with the cents that are `held` for it."""
+    permits = case.permits.annotate(held=Sum("assurance_entries__cents", default=0)).order_by("pk")
     return [permit for permit in permits if permit.is_open]
-
-
-def _cents_by(path: str) -> Coalesce:
-    entries = AssuranceEntry.objects.filter(**{path: OuterRef("pk")}).order_by().values(path)
-    return Coalesce(Subquery(entries.annotate(total=Sum("cents")).values("total")), 0)

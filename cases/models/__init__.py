@@ -6,7 +6,7 @@ from cases.models.index import IndexCard
 from cases.models.letters import Delivery, Letter
 from cases.models.mail import Mail
 from cases.models.maps import BaseMap, Pin
-from cases.models.money import AccountEntry, ContributionRate, FeeRate
+from cases.models.money import AccountEntry, ContributionRate, Demand, FeeRate
 from cases.models.office import ClosedDay, Contact, Office
 from cases.models.parties import Invitation, Party
 
@@ -22,6 +22,7 @@ __all__ = [
     "ContributionRate",
     "Counter",
     "Delivery",
+    "Demand",
     "Document",
     "Event",
     "FeeRate",

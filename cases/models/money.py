@@ -65,6 +65,10 @@ class AccountEntry(Permanent):
     cents = models.BigIntegerField()
     description = models.TextField()
     receipt_number = models.CharField(max_length=20, unique=True, null=True)
+    # Of a payment. The check or confirmation number is kept out of the description, which is public.
+    payer = models.CharField(max_length=200, blank=True)
+    method = models.CharField(max_length=40, blank=True)
+    reference = models.CharField(max_length=100, blank=True)
     from_assurance = models.BooleanField(default=False)
     reverses = models.OneToOneField("self", models.PROTECT, null=True, related_name="reversal")
     happened_on = models.DateField()
@@ -73,3 +77,46 @@ class AccountEntry(Permanent):
 
     class Meta:
         ordering = ["pk"]
+        constraints = [
+            models.CheckConstraint(
+                name="account_entry_sign_fits_kind",
+                condition=models.Q(kind__in=["charge", "refund"], cents__gte=0)
+                | models.Q(kind="payment", cents__lt=0)
+                | models.Q(kind="reversal"),
+            ),
+            models.CheckConstraint(
+                name="account_reversal_names_its_line",
+                condition=models.Q(kind="reversal", reverses__isnull=False)
+                | (models.Q(reverses__isnull=True) & ~models.Q(kind="reversal")),
+            ),
+            models.CheckConstraint(
+                name="account_payment_has_the_receipt",
+                condition=models.Q(kind="payment", receipt_number__isnull=False)
+                | (models.Q(receipt_number__isnull=True, from_assurance=False) & ~models.Q(kind="payment")),
+            ),
+        ]
+
+
+class Demand(models.Model):
+    """Part of a case's balance that a bank or surety has been told to pay. It is no payment until the money comes."""
+
+    case = models.ForeignKey(Case, models.PROTECT, related_name="demands")
+    payer = models.CharField(max_length=200)
+    cents = models.BigIntegerField()
+    made_on = models.DateField()
+    closed_on = models.DateField(null=True)  # Paid, refused or withdrawn.
+    payment = models.OneToOneField(AccountEntry, models.PROTECT, null=True, related_name="demand")
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [
+            models.CheckConstraint(name="demand_is_for_money", condition=models.Q(cents__gt=0)),
+            models.CheckConstraint(
+                name="paid_demand_is_closed",
+                condition=models.Q(payment__isnull=True) | models.Q(closed_on__isnull=False),
+            ),
+        ]
+
+    @property
+    def unpaid_cents(self) -> int:
+        return self.cents + (self.payment.cents if self.payment else 0)

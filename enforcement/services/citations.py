@@ -11,6 +11,7 @@ from cases.law import law
 from cases.letters.issuing import issue
 from cases.letters.layout import Signer
 from cases.models import Counter, Document, Letter
+from cases.payment_slips import refuse_card_numbers
 from cases.timeline import record, true_date
 from cases.words import date_and_time, dollars, long_date
 from enforcement.letters.citations import Charge, citation, say
@@ -88,6 +89,7 @@ def take_deposit(
         if not 0 < cents <= owed:
             raise Refused(f"Enter an amount above zero and up to the {dollars(owed)} not yet paid.", field="cents")
         require_text(payer, "Say who paid.", field="payer")
+        refuse_card_numbers(payer=payer, method=method)
         if not statement_signed:
             raise Refused("The citation's statement must be signed and come with it.", field="statement_signed")
         receipt = Counter.next_number("R", day_of(now).year)

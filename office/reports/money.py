@@ -20,7 +20,7 @@ _EXPIRING_WITHIN = timedelta(days=90)
 _MOVEMENTS = {
     "received": ("Assurances received", ["received", "increased"]),
     "released": ("Assurances released", ["released", "partly_released"]),
-    "drawn": ("Drawn or withheld", ["drawn", "withheld"]),
+    "drawn": ("Drawn, withheld or demanded", ["drawn", "withheld"]),
     "lapsed": ("Lapsed", ["lapsed"]),
 }
 
@@ -105,7 +105,7 @@ def assurance_sections(period: Period) -> list[Section]:
     return [
         Section("Financial assurances", changes, "A mistake and its reversal are both left out."),
         Section("Held at the end, by type", forms, chart=True),
-        Section("Expiry", watch, "By each instrument's expiry date as it stands today."),
+        Section("Expiry", watch, "By each instrument's expiry date as it stood at the end."),
     ]
 
 

@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from datetime import date
 from itertools import groupby
 from pathlib import Path
+from typing import Any
 
 from cases.law import law
 from cases.letters.wording import Text, Wording, item
-from cases.models import Office
-from cases.words import dollars, listed, long_date
+from cases.models import Demand, Office
+from cases.services.account import with_balance
+from cases.words import count, dollars, listed, long_date
 from permits.models import Assurance, AssuranceEntry, Permit
 from permits.models.assurance import DrawNotice
 
@@ -44,6 +46,21 @@ def assurance_statement(entries: Sequence[AssuranceEntry]) -> Text:
         short=dollars(owed) if owed else None,
         conditions=[item(each.text, number=n, title=each.title) for n, each in enumerate(conditions, 1)],
     )
+
+
+def increase_facts(permit: Permit, before: int, increase: int) -> dict[str, Any]:
+    rows = {
+        "Required before": before,
+        "Increase": increase,
+        "Required now": permit.assurance_cents or 0,
+        "Held now": permit.held_cents,
+        "Cost estimate": permit.estimate_cents or 0,
+    }
+    return {
+        "facts": [[label, dollars(cents)] for label, cents in rows.items()],
+        "owed": dollars(owed) if (owed := permit.assurance_owed_cents) else None,
+        "raised": [before, increase],
+    }
 
 
 def release_table(entries: Sequence[AssuranceEntry]) -> list[list[str]]:
@@ -84,24 +101,39 @@ def issuer_release(entries: Sequence[AssuranceEntry]) -> Text:
         action="Demand and release:" if withheld else "Reduction of" if left else "Release of",
         what=_name(assurance),
         facts=facts,
-        withheld=dollars(withheld) if withheld else None,
         office=Office.load().display_name,
         left=dollars(left) if left else None,
         cancel=not left,
-        once_paid="Once that is paid, we" if withheld else "We",
+        **claims_on(entries),
     )
 
 
-def draw_notice(
-    permit: Permit, cents: int, reason: str, ground: str, draw_from: date, assurances: Sequence[Assurance]
-) -> Text:
+def claims_on(entries: Sequence[AssuranceEntry]) -> dict[str, str | None]:
+    """What the issuer must still pay before these entries release it."""
+    ours = {entry.demand_id for entry in entries}
+    unpaid = Demand.objects.filter(entries__assurance=entries[0].assurance, closed_on=None).distinct()
+    now, earlier = (sum(each.cents for each in unpaid if (each.pk in ours) == here) for here in (True, False))
+    return {
+        "withheld": dollars(now) if now else None,
+        "earlier": dollars(earlier) if earlier else None,
+        "once_paid": "Once that is paid, we" if now or earlier else "We",
+    }
+
+
+def draw_notice(notice: DrawNotice, assurances: Sequence[Assurance]) -> Text:
     facts = [
-        ["Most that we may draw", dollars(cents)],
-        ["On or after", long_date(draw_from)],
-        ["Held now", f"{dollars(permit.held_cents)}: {listed(map(str, assurances))}"],
+        ["Most that we may draw", dollars(notice.cents)],
+        ["On or after", long_date(notice.draw_from)],
+        ["Held now", f"{dollars(notice.permit.held_cents)}: {listed(map(str, assurances))}"],
     ]
-    grounds = {each: each == ground for each in DrawNotice.Ground.values}
-    return say("draw_notice", number=permit.number, facts=facts, reason=reason, **grounds)
+    return say(
+        "draw_notice",
+        number=notice.permit.number,
+        facts=facts,
+        allowed=count(notice.days_allowed, "day") if notice.days_allowed else None,
+        reason=notice.reason,
+        **{each: each == notice.ground for each in DrawNotice.Ground.values},
+    )
 
 
 def demand(notice: DrawNotice, entry: AssuranceEntry) -> Text:
@@ -126,17 +158,31 @@ def drawn(notice: DrawNotice, entries: Sequence[AssuranceEntry]) -> Text:
     table = [
         ["Item", "Amount"],
         ["Held before", dollars(held + cents)],
-        *([f"Drawn: {entry.assurance}", dollars(entry.cents)] for entry in entries),
-        ["Held now", dollars(held)],
+        *([f"{entry.label}: {entry.assurance}", dollars(entry.cents)] for entry in entries),
+        ["Held after this draw", dollars(held)],
     ]
-    return say(
+    demanded = -sum(entry.cents for entry in entries if entry.demand_id)
+    text = say(
         "assurance_drawn",
         number=notice.permit.number,
-        amount=dollars(cents),
+        amount=dollars(cents - demanded) if cents > demanded else None,
+        demanded=dollars(demanded) if demanded else None,
         dated=notice.letter.dated,
         reason=notice.reason,
         table=table,
     )
+    return with_balance(text, notice.case)
+
+
+def expiry_facts(assurance: Assurance, today: date) -> dict[str, Any]:
+    expired = assurance.has_expired(today)
+    return {
+        "what": assurance,
+        "held": dollars(assurance.held_cents),
+        "expires_on": assurance.expires_on,
+        "tense": "expired" if expired else "expires",
+        "expired": expired,
+    }
 
 
 def correction(entry: AssuranceEntry, reason: str) -> Text:
@@ -144,9 +190,9 @@ def correction(entry: AssuranceEntry, reason: str) -> Text:
         ["Assurance", str(entry.assurance)],
         ["Entry canceled", f"{dollars(abs(entry.cents))} {entry.get_kind_display().lower()}"],
         ["Its date", long_date(entry.happened_on)],
-        ["Held now", dollars(entry.assurance.held_cents)],
+        ["Held after this correction", dollars(entry.assurance.held_cents)],
     ]
-    return say("assurance_correction", facts=facts, reason=reason)
+    return with_balance(say("assurance_correction", facts=facts, reason=reason), entry.case)
 
 
 def _name(assurance: Assurance) -> str:

@@ -1,12 +1,12 @@
 """Money or security held to make sure that the plans are carried out (195-8C)."""
 
-from datetime import date
+from datetime import date, timedelta
 
 from django.conf import settings
 from django.db import models
 from django_fsm import RETURN_VALUE, FSMField, FSMModelMixin, transition
 
-from cases.models import AccountEntry, Case, Delivery, Letter, Mail
+from cases.models import AccountEntry, Case, Demand, Letter
 from cases.models.index import Indexed, IndexedQuerySet, Line, Part
 from cases.models.permanent import Permanent
 from permits.models.permit import Permit
@@ -28,6 +28,7 @@ class Assurance(FSMModelMixin, Indexed):
 
     class State(models.TextChoices):
         OFFERED = "offered", "Held for a transfer"
+        RETURNABLE = "returnable", "To be returned"
         HELD = "held", "Held"
         INCREASED = "increased", "Increased"
         DRAWN = "drawn", "Drawn on"
@@ -38,7 +39,7 @@ class Assurance(FSMModelMixin, Indexed):
         VOID = "void", "Entered by mistake"
 
     SECURING = [State.HELD, State.INCREASED, State.DRAWN, State.PARTLY_RELEASED]
-    OPEN = [State.OFFERED, *SECURING]
+    OPEN = [State.OFFERED, State.RETURNABLE, *SECURING]
 
     case = models.ForeignKey(Case, models.PROTECT, related_name="assurances")
     state = FSMField(choices=State.choices, default=State.HELD, protected=True, db_index=True)
@@ -52,11 +53,22 @@ class Assurance(FSMModelMixin, Indexed):
     warned_at_days = models.IntegerField(null=True)  # The last warning given for this expiry date.
     warnings = models.ManyToManyField(Letter, related_name="+")
     offered_for = models.ForeignKey(Permit, models.PROTECT, null=True, related_name="offered_assurances")
+    buyer = models.CharField(max_length=200, blank=True)  # Whom the transfer that it was put up for names.
+    provider_address = models.TextField(max_length=300, blank=True)  # Of someone who is not on the case.
 
     objects = IndexedQuerySet["Assurance"].as_manager()
 
     class Meta:
         ordering = ["pk"]
+        constraints = [
+            models.CheckConstraint(
+                name="cash_never_expires", condition=~models.Q(form="cash") | models.Q(expires_on__isnull=True)
+            ),
+            models.CheckConstraint(
+                name="offered_assurance_names_its_permit",
+                condition=~models.Q(state__in=["offered", "returnable"]) | models.Q(offered_for__isnull=False),
+            ),
+        ]
 
     def __str__(self) -> str:
         return " ".join(filter(None, [self.get_form_display(), self.reference, self.issuer and f"from {self.issuer}"]))
@@ -87,7 +99,15 @@ class Assurance(FSMModelMixin, Indexed):
     @transition(state, source=State.OFFERED, target=State.HELD)
     def accept(self) -> None:
         """The transfer has taken effect, so the new owner's instrument now secures the permit."""
-        self.offered_for = None
+        self.offered_for, self.buyer = None, ""
+
+    @transition(state, source=State.OFFERED, target=State.RETURNABLE)
+    def set_aside(self) -> None:
+        """The transfer to its buyer did not go ahead."""
+
+    @transition(state, source=State.RETURNABLE, target=State.OFFERED)
+    def offer_again(self) -> None:
+        """A transfer to the same buyer is under review again."""
 
     @transition(state, source=SECURING, target=State.INCREASED)
     def increase(self) -> None:
@@ -123,6 +143,23 @@ class Assurance(FSMModelMixin, Indexed):
         return to
 
 
+class FormerDetail(Permanent):
+    """What an instrument said before a renewal or another change, for statements of earlier days."""
+
+    assurance = models.ForeignKey(Assurance, models.PROTECT, related_name="former_details")
+    name = models.CharField(max_length=20)  # Of the instrument's field.
+    text = models.CharField(max_length=200, blank=True)
+    day = models.DateField(null=True)
+    changed_on = models.DateField(db_index=True)
+
+    class Meta:
+        ordering = ["pk"]
+
+    @property
+    def value(self) -> str | date | None:
+        return self.day if self.name == "expires_on" else self.text
+
+
 class DrawNotice(models.Model):
     """The written notice that must reach the holder before the office uses the assurance (195-8C(2))."""
 
@@ -136,12 +173,14 @@ class DrawNotice(models.Model):
     reason = models.TextField()
     cents = models.BigIntegerField()  # The most that may be drawn under it.
     draw_from = models.DateField()
+    days_allowed = models.PositiveIntegerField(default=0)  # They run from the day that the notice is sent.
     letter = models.OneToOneField(Letter, models.PROTECT, related_name="+")
     closed_on = models.DateField(null=True)
 
     class Meta:
         ordering = ["pk"]
         indexes = [models.Index(fields=["permit"], condition=models.Q(closed_on=None), name="open_draw_notices")]
+        constraints = [models.CheckConstraint(name="draw_notice_is_for_money", condition=models.Q(cents__gt=0))]
 
     @property
     def case(self) -> Case:
@@ -152,16 +191,17 @@ class DrawNotice(models.Model):
         return self.cents + sum(entry.cents for entry in self.entries.all())
 
     @property
-    def delivery(self) -> Delivery:
-        return next(each for each in self.letter.deliveries.all() if each.is_addressee)
+    def is_to_former_holder(self) -> bool:
+        return bool((told := self.letter.addressed.party) and told.ended_on)
 
     @property
     def given_on(self) -> date | None:
-        """Empty while it waits in the print tray, or if its email failed."""
-        delivery = self.delivery
-        mail = delivery.mail if delivery.how == Delivery.How.ONLINE else None
-        failed = mail and mail.state == Mail.State.QUEUED and mail.error
-        return None if failed else delivery.sent_on
+        """Empty until it has left, and while it has come back."""
+        return None if self.letter.came_back else self.letter.addressed.sent_on
+
+    def first_day(self, today: date) -> date:
+        """When drawing may begin. A notice that has not been given is counted as if it went today."""
+        return max(self.draw_from, (self.given_on or today) + timedelta(days=self.days_allowed))
 
 
 class AssuranceEntry(Permanent):
@@ -185,6 +225,8 @@ class AssuranceEntry(Permanent):
     payee = models.CharField(max_length=200, blank=True)
     reason = models.TextField(blank=True)
     notice = models.ForeignKey(DrawNotice, models.PROTECT, null=True, related_name="entries")
+    # What is drawn or withheld from anything but cash must be asked of its issuer.
+    demand = models.ForeignKey(Demand, models.PROTECT, null=True, related_name="entries")
     moved_from = models.OneToOneField("self", models.PROTECT, null=True, related_name="moved_to")
     reverses = models.OneToOneField("self", models.PROTECT, null=True, related_name="reversal")
     account_lines = models.ManyToManyField(AccountEntry, related_name="assurance_entries")
@@ -205,11 +247,23 @@ class AssuranceEntry(Permanent):
                 name="assurance_refund_names_payee",
                 condition=~models.Q(kind__in=["partly_released", "released"], payee=""),
             ),
+            models.CheckConstraint(
+                name="assurance_draw_had_notice", condition=~models.Q(kind="drawn") | models.Q(notice__isnull=False)
+            ),
+            models.CheckConstraint(
+                name="assurance_reversal_names_its_entry",
+                condition=models.Q(kind="reversal", reverses__isnull=False)
+                | (models.Q(reverses__isnull=True) & ~models.Q(kind="reversal")),
+            ),
         ]
 
     @property
     def case(self) -> Case:
         return self.assurance.case
+
+    @property
+    def label(self) -> str:
+        return "Demanded" if self.demand and self.demand.unpaid_cents else self.get_kind_display()
 
 
 class AttorneyFlag(models.Model):

@@ -13,8 +13,8 @@ from cases.law import law
 from cases.letters.issuing import issue
 from cases.models import Case
 from cases.timeline import record
-from cases.words import dollars, long_date
-from permits.letters.assurance import say
+from cases.words import long_date
+from permits.letters.assurance import expiry_facts, say
 from permits.models import Assurance
 from permits.services.assurances import ledger
 
@@ -59,17 +59,9 @@ def _warn(assurance: Assurance, now: datetime) -> None:
     assurance.warned_at_days = warning_due(expires_on, day_of(now))
     assurance.save()
     ledger.take_back_warnings(assurance)
-    expired = assurance.has_expired(day_of(now))
-    tense = "expired" if expired else "expires"
-    summary = f"Financial assurance {tense} {long_date(expires_on)}"
+    facts = expiry_facts(assurance, day_of(now))
+    summary = f"Financial assurance {facts['tense']} {long_date(expires_on)}"
     record(case, "assurance_expiring", summary, detail=str(assurance), actor=None, now=now, shared=True)
-    facts = {
-        "what": assurance,
-        "held": dollars(assurance.held_cents),
-        "expires_on": expires_on,
-        "tense": tense,
-        "expired": expired,
-    }
     if case.owner and not assurance.offered_for_id:
         assurance.warnings.add(issue(case, say("assurance_expiring", **facts), actor=None, now=now))
     outbox.tell(
@@ -79,5 +71,5 @@ def _warn(assurance: Assurance, now: datetime) -> None:
         now=now,
         for_staff=True,
         key=f"{ledger.warning_key(assurance)}{expires_on}:{assurance.warned_at_days}",
-        true_through=None if expired else expires_on,
+        true_through=None if facts["expired"] else expires_on,
     )

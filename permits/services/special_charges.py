@@ -11,6 +11,7 @@ from cases.law import law
 from cases.letters.issuing import issue
 from cases.letters.layout import Recipient
 from cases.models import Case, Counter, Office, Parcel
+from cases.payment_slips import refuse_card_numbers
 from cases.services.account import require_above_zero
 from cases.timeline import record, true_date
 from cases.words import dollars, lines
@@ -76,6 +77,7 @@ def record_outcome(
         if (last := charge.last_step) and last.outcome in (Outcome.CANCELED, outcome):
             raise Refused(f"Special charge {charge.number} is already {last.get_outcome_display().lower()}.")
         on = true_date(on, now, not_before=charge.prepared_on)
+        refuse_card_numbers(note=note)
         if outcome == Outcome.CANCELED:
             require_text(note, "Give the reason for canceling it.", field="note")
             copies = [same_reader(each) for each in charge.statement.deliveries.filter(is_addressee=False)]

@@ -14,6 +14,7 @@ from cases.words import dollars
 from permits.letters.permit import say
 from permits.models import Permit
 from permits.services.acting import settle_expiries
+from permits.services.assurances import ledger
 from permits.services.assurances.replacing import complete_replacement, replacement_cents
 from permits.services.versions import publish
 
@@ -28,7 +29,7 @@ def transfer(case: Case, people: People, *, on: date, actor: User, now: datetime
     """Carries out a verified voluntary transfer. Call inside the case's lock."""
     for permit in open_permits(case):
         if replacement_cents(permit):
-            complete_replacement(permit, actor=actor, now=now)
+            complete_replacement(permit, on=on, actor=actor, now=now)
     reason = "It was transferred to a new landowner."
     _change_owner(case, people, reason, on=on, actor=actor, now=now)
     _publish(case, reason, on=on, actor=actor, now=now)
@@ -49,7 +50,8 @@ def record_involuntary(
         reason = "It passed to a new landowner by law."
         _change_owner(case, {Party.Role.OWNER: owner}, f"{reason} {cause}", on=on, actor=actor, now=now)
         text = say("involuntary_transfer", on=on, former=former, cause=cause, held=dollars(held) if held else None)
-        letter = issue(case, text, actor=actor, now=now)
+        securing = [each for permit in permits for each, _ in ledger.securing(permit)]
+        letter = issue(case, text, about=securing, actor=actor, now=now)
         _publish(case, reason, on=on, actor=actor, now=now)
         return letter
 

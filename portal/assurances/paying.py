@@ -5,15 +5,15 @@ from typing import Any
 from django.http import FileResponse, HttpRequest, HttpResponse
 
 from cases import clock
-from cases.access import DESK
+from cases.access import CLERK, DESK
 from cases.law import law
-from cases.models import Case
-from cases.services.account import balance
+from cases.models import Case, Demand
+from cases.services import account
 from cases.words import dollars, long_date, sentence
 from permits.letters.assurance_papers import attorney_referral
 from permits.models import Assurance, AssuranceEntry, Permit
 from permits.models.assurance import AttorneyFlag, DrawNotice
-from permits.services.assurances import attorney, corrections, draws, instruments, ledger, releases
+from permits.services.assurances import attorney, corrections, demands, draws, instruments, ledger, releases
 from portal.actions import Page, act
 from portal.assurances.pages import tab_of
 from portal.downloads import send_handout
@@ -30,7 +30,8 @@ class NoticeForm(Form):
     reason = fields.LongText("What work will it pay for?", "The holder and the bank or surety will read this.", rows=3)
     cents = fields.Money("The most that you may need")
     draw_from = fields.Day(
-        "Draw nothing before", "The ordinance sets no waiting time. Allow for the mail and for a chance to fix it."
+        "Draw nothing before",
+        "The ordinance sets no waiting time. If the notice goes out later than today, this date moves with it.",
     )
 
 
@@ -66,7 +67,7 @@ def draw(request: HttpRequest, notice: DrawNotice) -> HttpResponse:
     layout: list[Any] = ["assurance", *([only_when("assurance", unaddressed, "issuer_address")] if unaddressed else [])]
     form.layout = [*layout, "cents"]
     form.expected.add("issuer_address")
-    if (owing := balance(case)) > 0:
+    if (owing := account.due(case)) > 0:
         form.fields["billed"] = fields.one_of(
             "Has this cost been billed already?",
             [("yes", f"Yes, it is part of the {dollars(owing)} due on the Fees tab"), ("no", "No, it is a new cost")],
@@ -83,8 +84,38 @@ def draw(request: HttpRequest, notice: DrawNotice) -> HttpResponse:
         "If the holder may be in default or bankruptcy, go back and flag it for the attorney first. "
         "The holder gets a statement, and a bank or surety gets a demand letter."
     )
-    page = Page("Draw on the assurance", "Draw it", tab_of(case), intro, "The draw is recorded.", preview=True)
+    page = Page("Draw on the assurance", "Draw it", tab_of(case), intro, "Recorded.", preview=True)
     return act(request, page, form, service)
+
+
+class AnswerForm(Form):
+    cents = fields.Money("Amount paid", "Enter 0 if it refused. The holder owes whatever it does not pay.")
+    method = fields.one_of(
+        "Paid by", [(each, each) for each in (account.CHECK, "Bank transfer")], initial=account.CHECK
+    )
+    reference = fields.PaymentNumber()
+    on = fields.Day("Date received", initial=clock.today)
+
+
+@about(Demand, CLERK)
+def answer_demand(request: HttpRequest, demand: Demand) -> HttpResponse:
+    intro = f"The office demanded {dollars(demand.cents)} from {demand.payer} on {long_date(demand.made_on)}."
+    page = Page("Record the answer to a demand", "Record it", tab_of(demand.case), intro, "Recorded.", preview=True)
+    form = AnswerForm(request, case=demand.case, initial={"cents": demand.cents})
+    return act(
+        request, page, form, lambda data: demands.record_answer(demand, **data, confirmed=form.confirmed, **by(request))
+    )
+
+
+@about(Demand, DESK)
+def withdraw_demand(request: HttpRequest, demand: Demand) -> HttpResponse:
+    intro = (
+        f"The office no longer asks {demand.payer} for {dollars(demand.cents)}. "
+        "What was billed before stays on the Fees tab."
+    )
+    page = Page("Withdraw the demand", "Withdraw it", tab_of(demand.case), intro, "Demand withdrawn.", preview=True)
+    form = ReasonForm(request, HOLDER_READS, case=demand.case)
+    return act(request, page, form, lambda data: demands.withdraw(demand, **data, **by(request)))
 
 
 class FlagForm(Form):
@@ -137,7 +168,7 @@ def payee(request: HttpRequest, assurance: Assurance) -> HttpResponse:
 
 @about(Assurance, DESK)
 def release_unused(request: HttpRequest, assurance: Assurance) -> HttpResponse:
-    spare = dollars(ledger.shares(assurance).get(None, 0))
+    spare = dollars(sum(ledger.unused_among(ledger.shares(assurance)).values()))
     payee = sentence(assurance.payee)
     intro = f"{sentence(str(assurance))} This releases the {spare} that secures no permit. Its payee is {payee}"
     page = Page("Release what is unused", "Release it", tab_of(assurance.case), intro, "Released.", preview=True)

@@ -64,7 +64,7 @@ def receive(request: HttpRequest, case: Case) -> HttpResponse:
 
     def service(data: dict[str, Any]) -> object:
         shares = {permit: data.pop(name) or 0 for name, permit in (*owing.items(), ("later", None))}
-        return receiving.receive_for_phases(case, shares=shares, **data, **by(request))
+        return receiving.receive_for_phases(case, shares=shares, **data, confirmed=form.confirmed, **by(request))
 
     intro = "One instrument may secure several phases." if owing else "No permit on this case is owed an assurance."
     page = Page("Receive a financial assurance", _RECORD, tab_of(case), intro, "Assurance recorded.", preview=True)
@@ -87,7 +87,12 @@ def receive_replacement(request: HttpRequest, permit: Permit) -> HttpResponse:
     page = Page(
         "Receive the new owner's assurance", _RECORD, tab_of(permit.case), intro, "Assurance recorded.", preview=True
     )
-    return act(request, page, form, lambda data: replacing.receive_replacement(permit, **data, **by(request)))
+    return act(
+        request,
+        page,
+        form,
+        lambda data: replacing.receive_replacement(permit, **data, confirmed=form.confirmed, **by(request)),
+    )
 
 
 @about(Assurance, DESK)
@@ -96,7 +101,9 @@ def substitute(request: HttpRequest, old: Assurance) -> HttpResponse:
     form.ask()
     intro = f"Describe the new one, which must be for {dollars(old.held_cents)}. This releases the old one: {old}."
     page = Page("Replace an assurance", "Replace it", tab_of(old.case), intro, "Assurance replaced.", preview=True)
-    return act(request, page, form, lambda data: replacing.substitute(old, **data, **by(request)))
+    return act(
+        request, page, form, lambda data: replacing.substitute(old, **data, confirmed=form.confirmed, **by(request))
+    )
 
 
 class IncreaseForm(Form):
@@ -192,12 +199,13 @@ class DetailsForm(Form):
     issuer_address = fields.Address("Its mailing address", "Demands and releases go there.", required=False)
     reference = fields.Text("Its number", limit=100, required=False)
     expires_on = fields.Day("It expires", "Change this only if it was entered wrong.", required=False)
+    on = fields.Day("True since", "Statements for earlier days keep the former details.", required=False)
 
 
 @edits
 @about(Assurance, DESK)
 def details(request: HttpRequest, assurance: Assurance) -> HttpResponse:
-    initial = {name: getattr(assurance, name) for name in DetailsForm.base_fields}
+    initial = {name: getattr(assurance, name) for name in DetailsForm.base_fields if name != "on"}
     page = Page("Correct the details", "Save", tab_of(assurance.case), f"{assurance}.", "Saved.")
-    form = DetailsForm(request, case=assurance.case, initial=initial)
+    form = DetailsForm(request, case=assurance.case, initial={**initial, "on": clock.today()})
     return act(request, page, form, lambda data: instruments.correct_details(assurance, **data, **by(request)))

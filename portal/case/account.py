@@ -14,8 +14,6 @@ from portal.forms import fields
 from portal.forms.base import Confirm, Form
 from portal.rules import about, by
 
-METHODS = ("Check", "Cash", "Card", "Online payment", "Bank transfer")
-
 
 class ChargeForm(Form):
     description = fields.Text("What is it for?")
@@ -24,8 +22,8 @@ class ChargeForm(Form):
 
 class PaymentForm(Form):
     cents = fields.Money("Amount")
-    method = fields.one_of("Paid by", [(method, method) for method in METHODS], initial=METHODS[0])
-    reference = fields.Text("Check or confirmation number", "Never a card number.", limit=60, required=False)
+    method = fields.one_of("Paid by", [(method, method) for method in account.METHODS], initial=account.CHECK)
+    reference = fields.PaymentNumber()
     payer = fields.Text("From")
     on = fields.Day("Date received", initial=clock.today)
 
@@ -48,16 +46,18 @@ def _account_page(case: Case) -> str:
 @about(Case, ANYONE_ON_CASE)
 def statement(request: HttpRequest, case: Case) -> HttpResponse:
     entries = list(case.account.all())
-    receipts = case.letters.shared().filter(kind="payment_receipt").only("case", "title")
-    # The office may reword the title, but it must keep the number.
-    by_number = {number: letter for letter in receipts for number in account.RECEIPT_NUMBER.findall(letter.title)}
+    receipts = case.letters.shared().filter(kind="payment_receipt")
+    by_line = dict(receipts.values_list("subjects__key", "pk"))
     reversed_ids = {entry.reverses_id for entry in entries}
-    owing = sum(entry.cents for entry in entries)
+    total, demands = sum(entry.cents for entry in entries), list(case.demands.filter(closed_on=None))
+    owing = account.due(case) if demands else total
     context = {
         "case": case,
-        "lines": [(entry, by_number.get(entry.receipt_number or ""), entry.pk in reversed_ids) for entry in entries],
+        "lines": [(entry, by_line.get(entry.pk), entry.pk in reversed_ids) for entry in entries],
         "owing": owing,
         "credit": -owing,
+        "total": total,
+        "demands": demands,
     }
     return render(request, "case/account.html", context)
 
@@ -65,12 +65,13 @@ def statement(request: HttpRequest, case: Case) -> HttpResponse:
 @about(Case, DESK)
 def charge(request: HttpRequest, case: Case) -> HttpResponse:
     page = Page("Add a charge", "Add the charge", _account_page(case), done="Charge added.")
-    return act(request, page, ChargeForm(request, case=case), lambda data: account.charge(case, **data, **by(request)))
+    form = ChargeForm(request, case=case)
+    return act(request, page, form, lambda data: account.charge(case, **data, confirmed=form.confirmed, **by(request)))
 
 
 @about(Case, CLERK)
 def payment(request: HttpRequest, case: Case) -> HttpResponse:
-    owing = account.balance(case)
+    owing = account.due(case)
     ready = case.permits.filter(state="approved").first()
     back = ready.get_absolute_url() if ready else _account_page(case)
     intro = f"{dollars(owing)} is due." if owing > 0 else "Nothing is due on this case."
@@ -78,7 +79,9 @@ def payment(request: HttpRequest, case: Case) -> HttpResponse:
     form = PaymentForm(
         request, case=case, initial={"cents": owing if owing > 0 else None, "payer": str(case.owner or "")}
     )
-    return act(request, page, form, lambda data: account.record_payment(case, **data, **by(request)))
+    return act(
+        request, page, form, lambda data: account.record_payment(case, **data, confirmed=form.confirmed, **by(request))
+    )
 
 
 @about(Case, CLERK)

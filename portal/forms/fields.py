@@ -12,6 +12,7 @@ from django.core.exceptions import ValidationError
 from django.core.validators import MaxLengthValidator
 
 from cases import typed
+from cases.payment_slips import without_card_numbers
 from cases.words import dollars
 from ordinance.law import SQ_FT_PER_ACRE, figure_text
 
@@ -46,6 +47,16 @@ class Text(forms.CharField):
 class LongText(Text):
     def __init__(self, label: str, hint: str = "", *, rows: int = 4, **options: Any) -> None:
         super().__init__(label, hint, rows=rows, **{"limit": LONGEST_TEXT, **options})
+
+
+class PaymentNumber(Text):
+    """A card number that was typed here is not even shown again."""
+
+    def __init__(self, label: str = "Check or confirmation number", hint: str = "Never a card number.") -> None:
+        super().__init__(label, hint, limit=60, required=False, attrs={"autocomplete": "off"})
+
+    def prepare_value(self, value: Any) -> Any:
+        return value and without_card_numbers(value)
 
 
 class Address(Text):

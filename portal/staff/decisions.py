@@ -187,7 +187,11 @@ def add_contribution(request: HttpRequest, application: Application) -> HttpResp
     def settle_it(data: dict[str, Any]) -> None:
         if not data["none_due"]:
             contributions.add_contribution(
-                application, watershed=data["watershed"], lines=form.contribution(), **by(request)
+                application,
+                watershed=data["watershed"],
+                lines=form.contribution(),
+                confirmed=form.confirmed,
+                **by(request),
             )
         elif form.contribution():
             raise Refused("Enter quantities or say why none is due, but not both.", field="none_due")

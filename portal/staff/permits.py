@@ -54,7 +54,9 @@ def receive_assurance(request: HttpRequest, permit: Permit) -> HttpResponse:
         "Assurance recorded.",
         preview=True,
     )
-    return act(request, page, form, lambda data: receiving.receive(permit, **data, **by(request)))
+    return act(
+        request, page, form, lambda data: receiving.receive(permit, **data, confirmed=form.confirmed, **by(request))
+    )
 
 
 @about(Permit, DESK)

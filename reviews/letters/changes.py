@@ -4,11 +4,14 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from cases import clock
 from cases.letters.wording import Wording
 from cases.services.account import balance, how_to_pay
 from cases.words import dollars, listed
 from ordinance.review import Kind
 from permits.letters.permit import plan_versions
+from permits.models import Permit
+from permits.services.assurances import releases
 from permits.services.transfers import open_permits
 from reviews.approval import Approval
 from reviews.assessment import assess
@@ -22,6 +25,7 @@ def _change(application: Application, approval: Approval, comments: Sequence[Com
     permit, answers = application.about_permit, application.filed.answers
     assert permit
     moving = open_permits(application.case)
+    withheld = _to_withhold(application, permit, approval)
     return {
         "number": permit.number,
         "was_expiring": permit.expires_on,
@@ -31,9 +35,18 @@ def _change(application: Application, approval: Approval, comments: Sequence[Com
         "numbers": listed(each.number for each in moving),
         "secured": any(each.held_cents for each in moving),
         "asked": dollars(answers.release_cents or 0),
-        "released": dollars(approval.release_cents),
+        "released": dollars(approval.release_cents - withheld),
+        "withheld": dollars(withheld) if withheld else None,
+        "approved": dollars(approval.release_cents),
         "stays": dollars(permit.held_cents - approval.release_cents),
     }
+
+
+def _to_withhold(application: Application, permit: Permit, approval: Approval) -> int:
+    if application.kind != Kind.PARTIAL_RELEASE:
+        return 0
+    today = clock.today()
+    return releases.to_withhold(permit.case, releases.parts_of_release(permit, approval.release_cents, today), today)
 
 
 def _shoreland(application: Application, approval: Approval, comments: Sequence[Comment]) -> dict[str, Any]:

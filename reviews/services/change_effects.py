@@ -10,10 +10,11 @@ from cases.words import dollars
 from ordinance.review import Kind
 from permits.models import Permit
 from permits.services import amendments, transfers
-from permits.services.assurances import releases
+from permits.services.assurances import releases, replacing
 from permits.terms import Terms
 from reviews.approval import Approval
 from reviews.models import Application, Decision, Submission
+from reviews.services import buyers
 from reviews.transfers import new_people, transfer_requirements
 from reviews.versions import plans_of
 
@@ -81,13 +82,18 @@ def check(application: Application, submission: Submission, approval: Approval, 
             needed = transfer_requirements(case, submission.answers)
             if unmet := [f"{each.title}: {each.detail}" for each in needed if not each.met]:
                 raise Refused(f"The transfer cannot be verified yet. {' '.join(unmet)}")
+            for moving in transfers.open_permits(case):
+                replacing.require_no_notice(moving)
         case Kind.PARTIAL_RELEASE:
-            check_release(permit, approval.release_cents)
+            check_release(permit, approval.release_cents, on=today)
 
 
-def check_release(permit: Permit, cents: int) -> None:
+def check_release(permit: Permit, cents: int, *, on: date | None = None) -> None:
+    """Whether it can be asked for, or with a day, whether it can be made."""
     try:
         releases.check_release_part(permit, cents)
+        if on:
+            releases.parts_of_release(permit, cents, on)
     except Refused as refusal:
         raise Refused(refusal.message, field="release_cents") from None
 
@@ -123,10 +129,11 @@ def apply(application: Application, decision: Decision, *, on: date, actor: User
             )
         case Kind.TRANSFER:
             _discard_unsent_work(application, on)
+            buyers.keep_for(application.case_id, submission.answers, now)
             transfers.transfer(application.case, new_people(submission.answers), on=on, actor=actor, now=now)
         case Kind.PARTIAL_RELEASE:
             releases.release_part(
-                permit, cents=approval.release_cents, reason=submission.answers.change, actor=actor, now=now
+                permit, cents=approval.release_cents, reason=submission.answers.change, on=on, actor=actor, now=now
             )
 
 

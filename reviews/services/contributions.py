@@ -11,6 +11,7 @@ from accounts.refusals import Refused
 from cases import fees
 from cases.access import REVIEWER
 from cases.models import AccountEntry, Letter
+from cases.payment_slips import ask_once
 from cases.services import account
 from cases.words import dollars
 from ordinance.law import figure_text
@@ -70,7 +71,13 @@ def contributions_by_watershed() -> dict[str, int]:
 
 
 def add_contribution(
-    application: Application, *, watershed: str, lines: Sequence[tuple[str, int]], actor: User, now: datetime
+    application: Application,
+    *,
+    watershed: str,
+    lines: Sequence[tuple[str, int]],
+    confirmed: bool = False,
+    actor: User,
+    now: datetime,
 ) -> Letter:
     """For an exemption already granted, as when it was approved by law. Sends the invoice."""
     with acting_on(application, actor=actor, now=now, needs=REVIEWER) as application:
@@ -80,5 +87,11 @@ def add_contribution(
         if not lines:
             raise Refused("Enter a quantity for at least one practice.")
         check_contribution(application, watershed, lines)
+        if charged := sum(
+            standing_contributions().filter(application=application).values_list("entry__cents", flat=True)
+        ):
+            ask_once(
+                [f"A contribution of {dollars(charged)} is already charged. This would be added to it."], confirmed
+            )
         post_contribution(application, watershed, lines, actor=actor, now=now)
         return account.send_invoice(application.case, actor=actor, now=now)

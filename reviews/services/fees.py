@@ -68,6 +68,7 @@ def log_time(
             entry = account.post(
                 application.case, CHARGE, fees.times(rate, hours), description, actor=actor, now=now, on=on
             )
+            account.tell(entry, actor=actor, now=now)
         else:
             record(
                 application.case,

@@ -12,9 +12,10 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 
 from accounts.refusals import Refused
 from cases.services import account, holds
+from office.services import deliveries
 from permits.holdings import statement
 from permits.models import Assurance, AssuranceEntry
-from permits.services.assurances import attorney, instruments, receiving, releases, replacing
+from permits.services.assurances import attorney, demands, instruments, receiving, releases, replacing
 from tests.assurances import steps
 from tests.assurances.steps import CREDIT, clerk
 from tests.cases.steps import charge
@@ -77,6 +78,8 @@ class Office(RuleBasedStateMachine):
         self.did("notice", lambda: steps.notice(self.village, permit, cents))
         notice = permit.draw_notices.last()
         if notice and self.did("draw", lambda: steps.draw(self.village, notice, cents, already_billed=billed)):
+            for letter in self.case.letters.waiting().filter(kind="assurance_demand"):
+                deliveries.record_sent(letter.addressed, how="mailed", **clerk(self.village))
             assert not self.flag
             self.held[phase] -= cents
 
@@ -105,12 +108,22 @@ class Office(RuleBasedStateMachine):
             self.did("return", lambda: releases.release_unused(old, reason="Not needed.", **by))
 
     @rule(n=some)
+    def bank_pays(self, n):
+        if waiting := list(self.case.demands.filter(closed_on=None)):
+            demand = waiting[n % len(waiting)]
+            self.did("answer", lambda: demands.record_answer(demand, cents=demand.cents, **clerk(self.village)))
+
+    @rule(n=some)
     def reverse(self, n):
         every = list(AssuranceEntry.objects.order_by("-pk"))
         entry = every[n % len(every)]
+        if entry.permit and not entry.permit.is_open:
+            return
         if self.did("reverse", lambda: steps.reverse(self.village, entry)):
             pair = [entry.moved_from or entry.moved_to] if entry.kind == "moved" else []
-            for side in (side for side in (entry, *pair) if side.permit):
+            for side in (
+                side for side in (entry.demand.entries.all() if entry.demand else (entry, *pair)) if side.permit
+            ):
                 self.held[self.permits.index(side.permit)] -= side.cents
 
     @rule(days=st.sampled_from([1, 250]), write_off=st.booleans())

@@ -7,13 +7,14 @@ from django.db import IntegrityError, transaction
 from django_fsm import TransitionNotAllowed
 
 from accounts.refusals import NotAllowed
-from cases.models import Mail
 from cases.services import account
 from office.services import deliveries
-from permits.services.assurances import attorney, draws
+from office.standing.parts.assurances import DRAW, RETURN
+from permits.services.assurances import attorney, draws, releases
 from tests.assurances.steps import CREDIT, clerk, draw, in_force, notice, phase, release_part, reverse, standing
 from tests.cases.steps import at_once, charge, refusals, refused, text_of
 from tests.permits.steps import issue, receive, settle_conditions, terminate
+from tests.standing.support import tasks, the_task
 from tests.village import fresh
 
 
@@ -31,9 +32,9 @@ def test_a_draw_on_a_letter_of_credit_makes_the_demand_and_tells_the_holder(vill
     for words in ("Pay $2,400.00 to Village of Sampleton", "written notice on March 1, 2027", "Seed the north slope."):
         assert words in text_of(demand)
     statement = permit.case.letters.get(kind="assurance_drawn")
-    assert "Held now | $7,600.00" in text_of(statement) and statement.appealable
+    assert "Held after this draw | $7,600.00" in text_of(statement) and statement.appealable
     assert standing(permit) == (760000, 760000, 0)
-    assert (permit.case.assurances.get().state, account.balance(permit.case)) == ("drawn", 0)
+    assert (permit.case.assurances.get().state, account.due(permit.case)) == ("drawn", 0)
 
 
 def test_a_paper_notice_counts_only_once_it_is_mailed(village):
@@ -41,16 +42,45 @@ def test_a_paper_notice_counts_only_once_it_is_mailed(village):
     given = notice(village, permit, 100)
     with refused("has not gone to the holder"):
         draw(village, given, 100)
-    deliveries.record_sent(given.delivery, how="mailed", **clerk(village))
+    deliveries.record_sent(given.letter.addressed, how="mailed", **clerk(village))
     draw(village, given, 100)
     assert not permit.case.letters.filter(kind="assurance_demand").exists()
 
 
-def test_a_notice_whose_email_failed_has_not_been_given(village):
-    given = notice(village, in_force(village), 100)
-    Mail.objects.filter(letter=given.letter).update(error="No such mailbox", attempts=1)
+def test_a_notice_whose_email_has_not_gone_has_not_been_given(village):
+    permit, village.mail_waits = in_force(village), True
     with refused("has not gone to the holder"):
+        draw(village, notice(village, permit, 100), 100)
+
+
+def test_the_days_that_a_notice_allows_run_from_the_day_it_is_sent(village):
+    given = notice(village, in_force(village, paper=True), 100, draw_from=date(2027, 3, 11))
+    assert "nothing until 10 days after we send" in text_of(given.letter)
+    village.go_to(date(2027, 3, 18))
+    village.post(given.letter, on=date(2027, 3, 9))
+    with refused("before March 19, 2027"):
         draw(village, given, 100)
+    assert the_task(village, given.permit, DRAW).from_on == date(2027, 3, 19)
+    village.go_to(date(2027, 3, 19))
+    draw(village, given, 100)
+
+
+def test_a_notice_that_came_back_was_not_given_until_it_is_sent_again(village):
+    given = notice(village, in_force(village, paper=True), 100, draw_from=date(2027, 3, 6))
+    village.post(given.letter)
+    village.go_to(date(2027, 3, 10))
+    deliveries.record_returned(fresh(given.letter).addressed, why="Moved.", **clerk(village))
+    with refused("came back"):
+        draw(village, given, 100)
+    village.post(given.letter)
+    with refused("before March 15, 2027"):
+        draw(village, given, 100)
+
+
+def test_a_notice_withdrawn_before_it_left_is_never_mentioned_to_the_holder(village):
+    given = notice(village, in_force(village, paper=True), 100)
+    draws.withdraw_notice(given, reason="Done.", **clerk(village))
+    assert fresh(given.letter).canceled and not given.case.letters.filter(kind="draw_notice_withdrawn").exists()
 
 
 def test_a_draw_keeps_to_the_date_and_the_amount_in_the_notice(village):
@@ -185,19 +215,21 @@ def test_a_receipt_is_reversed_only_after_what_was_taken_from_it(village):
     permit = in_force(village)
     receipt = permit.assurance_entries.get()
     (released,) = release_part(village, permit, 100)
-    with refused("Reverse the later entries first"):
+    with refused("Correct the later entries first"):
         reverse(village, receipt)
     reverse(village, released)
     reverse(village, receipt)
     assert (permit.case.assurances.get().state, standing(permit)) == ("void", (1000000, 0, 1000000))
 
 
-def test_a_terminated_permits_ledger_is_closed(village):
+def test_a_release_reversed_on_a_closed_permit_is_held_again_and_must_be_released(village):
     permit = in_force(village)
     settle_conditions(village, permit)
     terminate(village, permit)
-    with refused("closed"):
-        reverse(village, permit.assurance_entries.last())
+    reverse(village, permit.assurance_entries.last())
+    assert the_task(village, permit, RETURN).cents == 1000000
+    releases.release_unused(permit.case.assurances.get(), reason="The check was never cut.", **clerk(village))
+    assert (permit.held_cents, tasks(village, permit, RETURN)) == (0, [])
 
 
 def test_the_model_itself_refuses_a_refund_without_a_payee_and_a_release_with_money_left(village):

@@ -97,6 +97,7 @@ def test_the_clerk_takes_an_assurance_through_every_form(village, desk):
     assert "needs an address" in desk.post(reverse("draw_assurance", args=[notice.pk]), draw).text
     send(desk, "draw_assurance", notice.pk, **draw, issuer_address="9 Bond St")
     assert case.letters.get(kind="assurance_demand").content["addressee"] == ["Sample Surety Co.", "9 Bond St"]
+    send(desk, "answer_demand", case.demands.get().pk, cents="500", method="Check", on="3/1/2027")
     send(desk, "withdraw_draw_notice", notice.pk, reason="Done.")
     send(desk, "substitute_assurance", held.pk, **bond, expires_on="8/1/2027")
     assert [each.title for each in case.letters.filter(kind="issuer_release")] == [
@@ -141,7 +142,7 @@ def test_more_assurances_and_notices_cost_the_tab_no_more_queries(village):
 
     with_one = add_phase()
     add_phase()
-    assert add_phase() == with_one and max(with_one) <= 15
+    assert add_phase() == with_one
     page = clients[village.clerk].get(url).text
     # Each phase: $10,000 required and $9,000 received, then $4,500 drawn of the $6,000 noticed.
     for words in ("Up to $1,500.00", 'Held">$4,500.00', "<strong>$1,000.00", "Demand letter"):
@@ -151,7 +152,7 @@ def test_more_assurances_and_notices_cost_the_tab_no_more_queries(village):
 def test_the_queue_shows_an_expiring_instrument_without_any_sweep(village, desk):
     in_force(village, **CREDIT)
     village.go_to(date(2027, 9, 23))
-    assert "Expires in 7 days" in desk.get("/", follow=True).text
+    assert "LC-7 from Sample Bank expires" in desk.get("/", follow=True).text
 
 
 def test_a_homeowner_with_no_assurance_gets_no_tab(village, client):

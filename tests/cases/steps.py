@@ -33,13 +33,12 @@ def join(village, case, user):
 
 
 def charge(village, case, cents):
-    return account.charge(case, cents=cents, description="Review fee", **village.by(village.clerk))
+    return account.charge(case, cents=cents, description="Review fee", confirmed=True, **village.by(village.clerk))
 
 
 def pay(village, case, cents, **details):
-    return account.record_payment(
-        case, cents=cents, method="Check", payer="Olive Owner", **details, **village.by(village.clerk)
-    )
+    details = {"method": "Check", "payer": "Olive Owner", "confirmed": True, **details}
+    return account.record_payment(case, cents=cents, **details, **village.by(village.clerk))
 
 
 def text_of(letter):

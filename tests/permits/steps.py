@@ -12,7 +12,7 @@ PAPERS = ("as_built", "verification", "agreement")
 
 
 def receive(village, permit, cents, **details):
-    details = {"form": "cash", "provided_by": "Olive Owner", **details}
+    details = {"form": "cash", "provided_by": "Olive Owner", "confirmed": True, **details}
     return receiving.receive(permit, cents=cents, **details, **village.by(village.clerk))
 
 

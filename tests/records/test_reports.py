@@ -152,7 +152,9 @@ def test_fees_add_up_and_a_later_reversal_leaves_an_earlier_month_alone(village)
     support.publish_fee(village, "small_permit", flat_cents=20000)
     case = village.file().case
     copies = account.charge(case, cents=5000, description="Copies", **village.by(village.clerk))
-    account.record_payment(case, cents=23000, method="Check", payer="Olive", **village.by(village.clerk))
+    account.record_payment(
+        case, cents=23000, method="Check", payer="Olive", confirmed=True, **village.by(village.clerk)
+    )
     village.go_to(date(2027, 4, 2))
     account.reverse(copies, reason="None were made.", **village.by(village.clerk))
     account.refund(case, cents=1000, payee="Olive", reason="Overpaid.", **village.by(village.clerk))

@@ -133,7 +133,7 @@ def stalled(stage: Stage) -> Story:
     work = "Work has stopped. Replace the silt fence, and seed and mulch the bare ground."
     notice = draws.give_draw_notice(permit, cents=600000, reason=work, draw_from=stage.ago(22), **job.as_reviewer)
     yield 20
-    draws.draw(notice, cents=385000, **job.as_clerk)
+    draws.draw(notice, cents=385000, **job.as_clerk)  # The cash goes first, and the surety has yet to pay the rest.
     yield 3
     note = "A notice of a chapter 11 filing came in the mail."
     attorney.flag(job.case, kind="bankruptcy", note=note, **job.as_clerk)

@@ -1,8 +1,38 @@
 """What is owed on the account, either way."""
 
+from django.urls import reverse
+
+from accounts.models import Role
+from cases.services import account
+from cases.words import dollars
 from office.standing.facts import Facts
 from office.standing.shapes import Standing
+from office.standing.tasks import TaskKind, Turn, task
+from permits.models import Permit
+
+PAY = TaskKind("fees.pay", Turn.APPLICANT, (Role.CLERK,), "See the fees")
+REFUND = TaskKind("fees.refund", Turn.OFFICE, (Role.CLERK,), "Refund", shared=True)
 
 
 def add(facts: Facts, standing: Standing) -> None:
-    pass
+    case = facts.case
+    if not (due := account.due(case)):
+        return
+    path, amount = reverse("account", args=[case.number]), dollars(abs(due))
+    if due < 0:
+        text, ours = f"We hold {amount} more than we have charged.", f"Refund the {amount} that was overpaid."
+        standing.tasks.append(task(REFUND, case, text, path, cents=-due, staff_text=ours))
+        return
+    waiting = [each for each in facts.permits if each.state == Permit.State.APPROVED]
+    standing.tasks.append(
+        task(
+            PAY,
+            case,
+            f"Pay {amount}.",
+            path,
+            silence="The permit waits for it." if waiting else "",
+            part_of=waiting,
+            cents=due,
+            staff_text=f"{amount} is due.",
+        )
+    )

@@ -5,8 +5,8 @@ from datetime import datetime
 from accounts.models import User
 from accounts.refusals import Refused, require_text
 from cases.access import DESK, working_on
-from cases.letters.issuing import cancel_unsent, issue
-from cases.models import Delivery
+from cases.clock import day_of
+from cases.letters.issuing import issue
 from cases.services import account
 from cases.timeline import record
 from cases.words import dollars
@@ -23,39 +23,21 @@ def reverse(entry: AssuranceEntry, *, reason: str, actor: User, now: datetime) -
         if entry.kind == Kind.REVERSAL or hasattr(entry, "reversal"):
             raise Refused("An entry can be reversed only once, and a reversal not at all. Record it again instead.")
         require_text(reason, "Say what the mistake was.", field="reason")
-        assurance, sides = entry.assurance, _both_sides(entry)
-        if closed := [side.permit for side in sides if side.permit and not side.permit.is_open]:
-            raise Refused(f"Permit {closed[0].number} is closed, and its ledger with it.")
-        if assurance.offered_for and not assurance.offered_for.is_open:
-            raise Refused(f"Permit {assurance.offered_for.number} is closed, and its ledger with it.")
-        for side in sides:
-            ledger.post(
-                assurance,
-                side.permit,
-                Kind.REVERSAL,
-                -side.cents,
-                required_change=-side.required_change,
-                on=side.happened_on,
-                reason=reason,
-                notice=side.notice,
-                reverses=side,
-                actor=actor,
-                now=now,
-            )
+        assurance, sides = entry.assurance, _made_with(entry)
+        ledger.rewrite(sides, [], reason=reason, actor=actor, now=now)
+        case.demands.filter(pk=entry.demand_id, closed_on=None).update(closed_on=day_of(now))
         for line in entry.account_lines.filter(reversal=None):
             account.undo(line, reason, actor=actor, now=now)
         summary = f"Assurance entry reversed: {dollars(abs(entry.cents))} {entry.get_kind_display().lower()}"
         record(case, "assurance_reversed", summary, detail=f"{assurance}\n{reason}", actor=actor, now=now, shared=True)
-        letters = case.letters.filter(assurance_entries__in=sides)
-        still_true = AssuranceEntry.objects.filter(assurance__case=case, reversal=None)
-        cancel_unsent(letters.exclude(assurance_entries__in=still_true))
-        to_issuer = Delivery.objects.filter(letter__in=letters, is_addressee=True, party=None, letter__canceled=False)
-        also = [ledger.issuer_of(assurance)] if to_issuer.exists() else []
-        issue(case, correction(entry, reason), also=also, actor=actor, now=now)
+        also = [ledger.issuer_of(assurance)] if ledger.issuer_was_told(sides) else []
+        issue(case, correction(AssuranceEntry.objects.get(pk=entry.pk), reason), also=also, actor=actor, now=now)
 
 
-def _both_sides(entry: AssuranceEntry) -> list[AssuranceEntry]:
-    """A move is undone whole, starting where the money came from."""
+def _made_with(entry: AssuranceEntry) -> list[AssuranceEntry]:
+    """A move is undone whole, and so is a demand."""
+    if entry.demand:
+        return list(entry.demand.entries.all())
     if entry.kind != Kind.MOVED:
         return [entry]
     return [entry.moved_from, entry] if entry.moved_from else [entry, entry.moved_to]

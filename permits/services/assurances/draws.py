@@ -6,7 +6,7 @@ from accounts.models import User
 from accounts.refusals import Refused, require_text
 from cases.access import DESK, FIELD
 from cases.clock import day_of
-from cases.letters.issuing import cancel_unsent, issue
+from cases.letters.issuing import issue
 from cases.models import AccountEntry
 from cases.services import account
 from cases.timeline import record
@@ -45,12 +45,15 @@ def give_draw_notice(
         if not usable:
             message = f"The assurance will have expired by {long_date(draw_from)}, so nothing could be drawn."
             raise Refused(message, field="draw_from")
-        letter = issue(case, draw_notice(permit, cents, reason, ground, draw_from, usable), actor=actor, now=now)
+        notice = DrawNotice(permit=permit, ground=ground, reason=reason, cents=cents, draw_from=draw_from)
+        notice.days_allowed = (draw_from - today).days
+        notice.letter = issue(case, draw_notice(notice, usable), about=[permit], actor=actor, now=now)
+        notice.save()
         summary = f"Notice that up to {dollars(cents)} of the assurance may be drawn"
         record(case, "draw_notice", summary, detail=reason, actor=actor, now=now, shared=True)
         if ground == Ground.DEFAULT and not case.attorney_flags.filter(kind=ground, cleared_on=None).exists():
             attorney.flag(case, kind=AttorneyFlag.Kind.DEFAULT, note=reason, actor=actor, now=now)
-        return permit.draw_notices.create(ground=ground, reason=reason, cents=cents, draw_from=draw_from, letter=letter)
+        return notice
 
 
 def withdraw_notice(notice: DrawNotice, *, reason: str, actor: User, now: datetime) -> None:
@@ -60,23 +63,25 @@ def withdraw_notice(notice: DrawNotice, *, reason: str, actor: User, now: dateti
             raise Refused("This notice is already closed.")
         summary = "Notice of a draw withdrawn"
         record(permit.case, "draw_notice_withdrawn", summary, detail=reason, actor=actor, now=now, shared=True)
-        cancel_unsent(permit.case.letters.filter(pk=notice.letter_id))
-        text = say("draw_notice_withdrawn", number=permit.number, dated=notice.letter.dated, reason=reason)
-        issue(permit.case, text, actor=actor, now=now)
+        if sent := permit.case.letters.sent().filter(pk=notice.letter_id).first():
+            text = say("draw_notice_withdrawn", number=permit.number, dated=sent.dated, reason=reason)
+            issue(permit.case, text, actor=actor, now=now)
 
 
 def draw_obstacle(notice: DrawNotice, today: date) -> str:
     """Why nothing may be drawn under this notice today, if anything."""
     if notice.closed_on:
         return "This notice is closed. Give a new one to draw more."
-    if (told := notice.delivery.party) and told.ended_on:
+    if notice.is_to_former_holder:
         return "The permit has a new holder, who has not had this notice. Withdraw it and give a new one."
     if notice.letter.stayed:
         return "An appeal stays this draw."
+    if notice.letter.came_back:
+        return "The notice came back, so it has not been given. Send it again."
     if not notice.given_on:
         return "The written notice has not gone to the holder yet. Send it from the print tray first."
-    if today < notice.draw_from:
-        return f"The notice says that nothing will be drawn before {long_date(notice.draw_from)}."
+    if today < (first_day := notice.first_day(today)):
+        return f"The notice says that nothing will be drawn before {long_date(first_day)}."
     return attorney.obstacle(notice.case)
 
 
@@ -92,7 +97,7 @@ def draw(
 ) -> list[AssuranceEntry]:
     """Takes `cents` from one instrument, or from each in turn, and lowers the amount required to match.
 
-    The draw pays the case's account. Unless the cost is `already_billed` there, it is charged at the same time.
+    Unless the cost is `already_billed` on the case's account, it is charged now. Cash pays it at once.
     """
     with acting_on(notice.permit, actor=actor, now=now, needs=DESK) as permit:
         case, notice = permit.case, permit.draw_notices.get(pk=notice.pk)
@@ -104,7 +109,7 @@ def draw(
             ledger.require_in_force(sources[0][0], now)
         sources = [(each, held) for each, held in sources if not each.has_expired(day_of(now))]
         ledger.require_amount(cents, sum(held for _, held in sources), "that can be drawn")
-        if already_billed and cents > (owing := max(account.balance(case), 0)):
+        if already_billed and cents > (owing := max(account.due(case), 0)):
             raise Refused(f"Only {dollars(owing)} is billed and unpaid on this case.", field="cents")
         entries = []
         for source, held in sources:
@@ -126,9 +131,7 @@ def noticed_cents(permit: Permit) -> int:
 
 def close_notices(permit: Permit, now: datetime) -> None:
     """The assurance that they were about is being released. Call inside the case's lock."""
-    notices = permit.draw_notices.filter(closed_on=None)
-    cancel_unsent(permit.case.letters.filter(pk__in=notices.values("letter")))
-    notices.update(closed_on=day_of(now))
+    permit.draw_notices.filter(closed_on=None).update(closed_on=day_of(now))
 
 
 def _draw_on(
@@ -142,16 +145,18 @@ def _draw_on(
         required_change=-cents,
         reason=notice.reason,
         notice=notice,
+        demand=ledger.demand_on(assurance, cents, day_of(now)),
         actor=actor,
         now=now,
     )
-    summary = f"{dollars(cents)} of the assurance drawn"
+    summary = f"{dollars(cents)} of the assurance {entry.label.lower()}"
     record(notice.case, "assurance_drawn", summary, detail=str(assurance), actor=actor, now=now, shared=True)
     if not already_billed:
         description = f"Cost of work under permit {notice.permit.number}: {notice.reason}"
         charge = account.post(notice.case, AccountEntry.Kind.CHARGE, cents, description, actor=actor, now=now)
         entry.account_lines.add(charge)
-    ledger.pay_account(entry, "Drawn", actor=actor, now=now)
-    if not assurance.is_cash:
+    if assurance.is_cash:
+        ledger.pay_account(entry, actor=actor, now=now)
+    else:
         ledger.write([entry], demand(notice, entry), to=ledger.issuer_of(assurance), actor=actor, now=now)
     return entry

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from datetime import date, datetime
 from decimal import Decimal
 
-from django.db.models import QuerySet, Subquery
 from pydantic import BaseModel
 
 from accounts.models import Role, User
@@ -14,7 +13,6 @@ from cases.access import APPLICANT_OR_DESK, is_party, staff_on, working_on
 from cases.fees import times
 from cases.models import Case, Document
 from cases.timeline import record, true_date
-from cases.together import counted
 from cases.typed import LARGEST
 from cases.words import dollars
 from permits.letters.assurance import say
@@ -40,11 +38,6 @@ def items_of(estimate: CostEstimate) -> list[Item]:
 def latest_estimate(case: Case, permit: Permit | None = None) -> CostEstimate | None:
     """For a permit, or for the one that is being applied for."""
     return case.cost_estimates.filter(position=_position(case, permit)).last()
-
-
-def for_next_permit(case: Case) -> QuerySet[CostEstimate]:
-    """Every revision of the estimate for the permit being applied for."""
-    return case.cost_estimates.filter(position=Subquery(counted(case.permits.all())) + 1)
 
 
 def estimate_total(case: Case) -> int | None:

@@ -31,7 +31,8 @@ def renew(
             raise Refused(f"Enter a date after the present expiry, {long_date(before)}.", field="expires_on")
         if expires_on < day_of(now):
             raise Refused("That date has already passed.", field="expires_on")
-        _set_expiry(assurance, expires_on)
+        on = true_date(on, now, not_before=ledger.received_on(assurance))
+        _change(assurance, on, expires_on=expires_on)
         record(
             assurance.case,
             "assurance_renewed",
@@ -40,11 +41,11 @@ def renew(
             documents=documents,
             actor=actor,
             now=now,
-            on=true_date(on, now),
+            on=on,
             shared=True,
         )
         text = say("assurance_renewed", what=assurance, held=dollars(assurance.held_cents), expires_on=expires_on)
-        return issue(assurance.case, text, actor=actor, now=now)
+        return issue(assurance.case, text, about=[assurance], actor=actor, now=now)
 
 
 def write_off(assurance: Assurance, *, actor: User, now: datetime) -> Letter:
@@ -73,9 +74,11 @@ def correct_details(
     issuer_address: str,
     reference: str,
     expires_on: date | None,
+    on: date | None = None,
     actor: User,
     now: datetime,
 ) -> None:
+    """Statements for days before `on` keep the former details."""
     with ledger.holding(assurance, actor=actor) as assurance:
         if assurance.is_cash:
             raise Refused("Cash has no bank, surety or expiry date.")
@@ -89,10 +92,9 @@ def correct_details(
         ]
         if not (changes := [f"{label} was: {old or 'blank'}" for label, old, new in rows if old != new]):
             return
-        assurance.issuer, assurance.issuer_address, assurance.reference = issuer, issuer_address, reference
-        assurance.save()
-        if expires_on != was:
-            _set_expiry(assurance, expires_on)
+        on = true_date(on, now, not_before=ledger.received_on(assurance))
+        assurance.issuer_address = issuer_address
+        _change(assurance, on, issuer=issuer, reference=reference, expires_on=expires_on)
         summary, detail = "Details of the financial assurance corrected", "\n".join([str(assurance), *changes])
         record(assurance.case, "assurance_corrected", summary, detail=detail, actor=actor, now=now, shared=True)
 
@@ -120,7 +122,15 @@ def name_payee(
         )
 
 
-def _set_expiry(assurance: Assurance, expires_on: date | None) -> None:
-    assurance.expires_on, assurance.warned_at_days = expires_on, None
+def _change(assurance: Assurance, on: date, **details: str | date | None) -> None:
+    for name, value in details.items():
+        if (was := getattr(assurance, name)) == value:
+            continue
+        setattr(assurance, name, value)
+        if name == "expires_on":
+            assurance.former_details.create(name=name, day=was, changed_on=on)
+            assurance.warned_at_days = None
+            ledger.take_back_warnings(assurance)
+        else:
+            assurance.former_details.create(name=name, text=was, changed_on=on)
     assurance.save()
-    ledger.take_back_warnings(assurance)

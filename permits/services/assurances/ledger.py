@@ -1,31 +1,32 @@
 """The one place that writes to an assurance's ledger. Call inside the case's lock.
 
-On no date is an instrument's share for a permit below zero, and a permit never holds more than it requires.
+On no date is an instrument's share for a permit below zero, and an open permit never holds more than it requires.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import date, datetime
 from itertools import accumulate
 from typing import Any
 
-from django.db.models import Sum
+from django.db.models import Max, Sum
 
 from accounts.models import User
 from accounts.refusals import Refused
 from cases import outbox
 from cases.access import DESK, working_on
 from cases.clock import day_of
-from cases.letters.issuing import cancel_unsent, issue
+from cases.letters.issuing import issue
 from cases.letters.layout import Recipient
 from cases.letters.wording import Text
-from cases.models import AccountEntry, Counter, Letter
+from cases.models import Demand, Letter
 from cases.services import account
 from cases.words import dollars, long_date
 from permits.models import Assurance, AssuranceEntry, Permit
 
 Kind = AssuranceEntry.Kind
 State = Assurance.State
+TO_THE_ISSUER = ("assurance_demand", "issuer_release")
 
 # Where an entry leaves its instrument: with something still held, and with nothing.
 _STATE_AFTER: dict[str, tuple[State | None, State | None]] = {
@@ -70,26 +71,78 @@ def post(
         actor=actor,
         **details,
     )
-    daily = assurance.entries.filter(permit=permit).values("happened_on").annotate(net=Sum("cents"))
-    if min(accumulate(day["net"] for day in daily.order_by("happened_on"))) < 0:
-        raise Refused("That would take out more than was held. Reverse the later entries first.")
-    if permit:
-        permit.refresh_from_db(fields=["assurance_cents"])
-        required = (permit.assurance_cents or 0) + required_change
-        if cents > 0 and permit.held_cents > required:
-            raise Refused(f"The office would hold more than the {dollars(required)} that {permit.number} requires.")
-        if required_change:
-            permit.assurance_cents = required
-            permit.save(update_fields=["assurance_cents"])
+    _settle(assurance, permit, cents, required_change)
     _advance(assurance, kind)
     return entry
 
 
+def rewrite(
+    wrong: Sequence[AssuranceEntry], right: Sequence[AssuranceEntry], *, reason: str, actor: User, now: datetime
+) -> None:
+    """Reverses entries of one instrument, and saves any new ones in their place. Only the outcome must balance.
+
+    A reversal bears the mistake's date, so that a statement for any day shows what was really held.
+    """
+    assurance = wrong[0].assurance
+    reversals = [
+        AssuranceEntry(
+            permit=each.permit,
+            kind=Kind.REVERSAL,
+            cents=-each.cents,
+            required_change=-each.required_change,
+            happened_on=each.happened_on,
+            reason=reason,
+            notice=each.notice,
+            reverses=each,
+        )
+        for each in wrong
+    ]
+    made = [*reversals, *right]
+    for entry in made:
+        entry.assurance, entry.actor, entry.recorded_at = assurance, actor, now
+        entry.save()
+    for permit in dict.fromkeys(entry.permit for entry in made):
+        its = [entry for entry in made if entry.permit == permit]
+        _settle(assurance, permit, sum(each.cents for each in its), sum(each.required_change for each in its))
+    _advance(assurance, Kind.REVERSAL)
+
+
+def _settle(assurance: Assurance, permit: Permit | None, cents: int, required_change: int) -> None:
+    daily = assurance.entries.filter(permit=permit).values("happened_on").annotate(net=Sum("cents"))
+    if min(accumulate(day["net"] for day in daily.order_by("happened_on"))) < 0:
+        raise Refused("That would take out more than was held. Correct the later entries first.")
+    if permit:
+        permit.refresh_from_db(fields=["assurance_cents"])
+        required = (permit.assurance_cents or 0) + required_change
+        if cents > 0 and permit.is_open and permit.held_cents > required:
+            raise Refused(f"The office would hold more than the {dollars(required)} that {permit.number} requires.")
+        if required_change:
+            permit.assurance_cents = required
+            permit.save(update_fields=["assurance_cents"])
+
+
+def received_on(assurance: Assurance) -> date:
+    return assurance.entries.earliest("happened_on").happened_on
+
+
+def day_for(assurance: Assurance, on: date | None, now: datetime) -> date:
+    """The day that a letter left or a board decided, unless some of the money came in only after that."""
+    last_in = assurance.entries.filter(cents__gt=0, reversal=None).aggregate(day=Max("happened_on"))["day"]
+    return max(on, last_in or on) if on else day_of(now)
+
+
 def move(
-    assurance: Assurance, source: Permit | None, target: Permit | None, cents: int, *, actor: User, now: datetime
+    assurance: Assurance,
+    source: Permit | None,
+    target: Permit | None,
+    cents: int,
+    *,
+    on: date | None = None,
+    actor: User,
+    now: datetime,
 ) -> list[AssuranceEntry]:
-    taken = post(assurance, source, Kind.MOVED, -cents, actor=actor, now=now)
-    return [taken, post(assurance, target, Kind.MOVED, cents, moved_from=taken, actor=actor, now=now)]
+    taken = post(assurance, source, Kind.MOVED, -cents, on=on, actor=actor, now=now)
+    return [taken, post(assurance, target, Kind.MOVED, cents, moved_from=taken, on=on, actor=actor, now=now)]
 
 
 def shares(assurance: Assurance) -> dict[Permit | None, int]:
@@ -104,30 +157,43 @@ def shares_in(entries: Iterable[AssuranceEntry]) -> dict[Permit | None, int]:
     return {permit: cents for permit, cents in held.items() if cents > 0}
 
 
+def unused_among(held: Mapping[Permit | None, int]) -> dict[Permit | None, int]:
+    """The shares that secure nothing: a later phase's, a buyer's, or what a correction left on a closed permit."""
+    return {permit: cents for permit, cents in held.items() if not (permit and permit.is_open)}
+
+
 def securing(permit: Permit) -> list[tuple[Assurance, int]]:
     """Each instrument with its share for the permit. Cash is first: using any other means a claim on its issuer."""
     found = Assurance.objects.filter(entries__permit=permit).annotate(held=Sum("entries__cents")).filter(held__gt=0)
     return [(each, each.held) for each in sorted(found, key=lambda each: (not each.is_cash, each.pk))]
 
 
-def pay_account(entry: AssuranceEntry, how: str, *, actor: User, now: datetime) -> None:
-    """What the office takes is a payment on the case's account, so that no cost is collected twice."""
-    number = Counter.next_number("R", day_of(now).year)
-    line = account.post(
-        entry.case,
-        AccountEntry.Kind.PAYMENT,
-        entry.cents,
-        f"{how} from the financial assurance, receipt {number}",
-        actor=actor,
-        now=now,
-        receipt_number=number,
-        from_assurance=True,
+def demand_on(assurance: Assurance, cents: int, on: date) -> Demand | None:
+    """The office already has cash. Anything else it must ask for."""
+    if assurance.is_cash or not cents:
+        return None
+    return assurance.case.demands.create(payer=assurance.issuer or str(assurance)[:200], cents=cents, made_on=on)
+
+
+def pay_account(entry: AssuranceEntry, *, actor: User, now: datetime) -> None:
+    """Cash that the office takes is a payment on the case's account, so that no cost is collected twice."""
+    source = {"method": entry.get_kind_display(), "payer": "the financial assurance", "from_assurance": True}
+    entry.account_lines.add(
+        account.take(entry.case, -entry.cents, **source, on=entry.happened_on, actor=actor, now=now)
     )
-    entry.account_lines.add(line)
 
 
 def issuer_of(assurance: Assurance) -> Recipient:
     return Recipient.at(assurance.issuer, assurance.issuer_address)
+
+
+def issuer_was_told(entries: Sequence[AssuranceEntry]) -> bool:
+    return Letter.objects.sent().filter(assurance_entries__in=entries, kind__in=TO_THE_ISSUER).exists()
+
+
+def provider_of(assurance: Assurance) -> list[Recipient]:
+    """A buyer is not on the case, so they get copies only if we have their address."""
+    return [Recipient.at(assurance.provided_by, assurance.provider_address)] if assurance.provider_address else []
 
 
 def write(
@@ -161,7 +227,6 @@ def warning_key(assurance: Assurance) -> str:
 
 def take_back_warnings(assurance: Assurance) -> None:
     outbox.take_back(warning_key(assurance))
-    cancel_unsent(assurance.warnings.all())
 
 
 def _advance(assurance: Assurance, kind: str) -> None:
@@ -185,8 +250,10 @@ def _recount(assurance: Assurance) -> None:
     standing = assurance.entries.filter(reversal=None).exclude(kind=Kind.REVERSAL).values_list("kind", flat=True)
     empty = not assurance.held_cents
     reached = [state for kind in standing if (state := _STATE_AFTER.get(kind, (None, None))[empty])]
-    if empty and not reached:
+    if empty and not reached and assurance.is_open:
         assurance.void()
+    elif empty and not reached:
+        assurance.correct(State.VOID)
     elif assurance.offered_for_id and not empty:
         assurance.correct(State.OFFERED)
     else:

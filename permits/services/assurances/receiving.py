@@ -9,17 +9,19 @@ from accounts.refusals import Refused, require_text
 from cases.access import DESK, working_on
 from cases.clock import day_of
 from cases.letters.issuing import issue
-from cases.letters.layout import Recipient
 from cases.models import Case, Document, Letter
+from cases.payment_slips import ask_once, date_doubts, refuse_card_numbers, same_number
 from cases.services.account import require_above_zero
 from cases.timeline import record, true_date
 from cases.words import dollars
-from permits.letters.assurance import assurance_statement, say
+from permits.letters.assurance import assurance_statement, increase_facts, say
 from permits.models import Assurance, AssuranceEntry, Permit
 from permits.services.acting import acting_on
 from permits.services.assurances import ledger
 from permits.services.assurances.ledger import Kind
 from permits.terms import check_assurance
+
+_MOST_LATER_PHASES = 20  # Times the present ones. More than that is likelier a slip of the decimal point.
 
 
 def receive(permit: Permit, *, cents: int, actor: User, now: datetime, **instrument: Any) -> Letter:
@@ -35,6 +37,7 @@ def receive_for_phases(
     shares: Mapping[Permit | None, int],
     on: date | None = None,
     documents: Sequence[Document] = (),
+    confirmed: bool = False,
     actor: User,
     now: datetime,
     **instrument: Any,
@@ -48,6 +51,10 @@ def receive_for_phases(
             if shares[permit] > (owed := _owed(_on_case(permit, case))):
                 raise Refused(f"Only {dollars(owed)} is still required for {permit.number}.")
         assurance = new_instrument(case, **instrument, now=now)
+        doubts = doubts_about(assurance, on, now)
+        if (later := shares.get(None, 0)) > _MOST_LATER_PHASES * (now_held := sum(shares.values()) - later):
+            doubts.append(f"That keeps {dollars(later)} for later phases, beside only {dollars(now_held)} for now.")
+        ask_once(doubts, confirmed)
         return take_in(assurance, shares, Kind.RECEIVED, on=on, documents=documents, actor=actor, now=now)
 
 
@@ -61,11 +68,14 @@ def new_instrument(
     reference: str = "",
     expires_on: date | None = None,
     offered_for: Permit | None = None,
+    buyer: str = "",
+    provider_address: str = "",
     now: datetime,
 ) -> Assurance:
     if form not in Assurance.Form.values:
         raise Refused("Choose the type of assurance.", field="form")
     require_text(provided_by, "Say who provided it. It is released to them.", field="provided_by")
+    refuse_card_numbers(provided_by=provided_by, reference=reference if form == Assurance.Form.CASH else "")
     if form == Assurance.Form.CASH:
         issuer, issuer_address, expires_on = "", "", None  # Left in the form's hidden boxes.
     else:
@@ -81,7 +91,17 @@ def new_instrument(
         reference=reference,
         expires_on=expires_on,
         offered_for=offered_for,
+        buyer=buyer,
+        provider_address=provider_address,
     )
+
+
+def doubts_about(new: Assurance, on: date | None, now: datetime) -> list[str]:
+    """Its date, and whether it has been entered before."""
+    source = {"provided_by__iexact": new.provided_by} if new.is_cash else {"issuer__iexact": new.issuer}
+    others = Assurance.objects.filter(**source, form=new.form, state__in=Assurance.OPEN).exclude(pk=new.pk)
+    repeats = [each for each in others.select_related("case") if same_number(each.reference, new.reference)]
+    return [*date_doubts(new.case, on, now), *(f"{each} is already held on {each.case.number}." for each in repeats)]
 
 
 def take_in(
@@ -89,7 +109,6 @@ def take_in(
     shares: Mapping[Permit | None, int],
     kind: AssuranceEntry.Kind,
     *,
-    also: Sequence[Recipient] = (),
     on: date | None,
     documents: Sequence[Document],
     actor: User,
@@ -110,7 +129,7 @@ def take_in(
         on=on,
         shared=True,
     )
-    return ledger.write(entries, assurance_statement(entries), also=also, actor=actor, now=now)
+    return ledger.write(entries, assurance_statement(entries), also=ledger.provider_of(assurance), actor=actor, now=now)
 
 
 def require_more(
@@ -126,16 +145,8 @@ def require_more(
         permit.save(update_fields=["assurance_cents", "estimate_cents"])
         summary = f"Assurance required for {permit.number} raised from {dollars(before)} to {dollars(before + cents)}"
         record(permit.case, "assurance_required", summary, detail=reason, actor=actor, now=now, shared=True)
-        facts = [
-            ["Required before", dollars(before)],
-            ["Increase", dollars(cents)],
-            ["Required now", dollars(before + cents)],
-            ["Held now", dollars(permit.held_cents)],
-            ["Cost estimate", dollars(estimate)],
-        ]
-        owed = dollars(permit.assurance_owed_cents)
-        text = say("assurance_increase", number=permit.number, reason=reason, facts=facts, owed=owed)
-        return issue(permit.case, text, actor=actor, now=now)
+        text = say("assurance_increase", number=permit.number, reason=reason, **increase_facts(permit, before, cents))
+        return issue(permit.case, text, about=[permit], actor=actor, now=now)
 
 
 def add_to(
@@ -151,7 +162,7 @@ def add_to(
     """A further deposit, or a rider that raises a bond or letter of credit."""
     with ledger.holding(assurance, actor=actor) as assurance:
         permit = _to_be_secured(permit, assurance, cents, now)
-        on = true_date(on, now, not_before=assurance.entries.earliest("happened_on").happened_on)
+        on = true_date(on, now, not_before=ledger.received_on(assurance))
         return take_in(assurance, {permit: cents}, Kind.INCREASED, on=on, documents=documents, actor=actor, now=now)
 
 

@@ -1,15 +1,15 @@
 """Partial and final releases, and what is withheld from them (195-8C(6) to (8))."""
 
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import date, datetime
 
 from django.db import transaction
-from django.db.models import QuerySet
 
 from accounts.models import User
 from accounts.refusals import Refused, require_text
 from cases.clock import day_of
-from cases.models import AccountEntry, Case, Hold, Letter
+from cases.models import AccountEntry, Case, Demand, Hold, Letter
+from cases.services import account
 from cases.services.account import require_above_zero
 from cases.timeline import record
 from cases.words import dollars
@@ -29,49 +29,65 @@ def check_release_part(permit: Permit, cents: int) -> None:
         raise Refused(message, field="cents")
 
 
-@transaction.atomic
-def release_part(permit: Permit, *, cents: int, reason: str, actor: User, now: datetime) -> list[AssuranceEntry]:
-    """Releases `cents`, less what is unpaid, and lowers the amount required. Call inside the case's lock."""
+def parts_of_release(permit: Permit, cents: int, today: date) -> list[tuple[Assurance, int]]:
+    """What each instrument would give up. Refuses if the release cannot be made now."""
     check_release_part(permit, cents)
     _require_no_hold(permit.case)
     if cents > permit.held_cents - (noticed := draws.noticed_cents(permit)):
         message = f"{dollars(noticed)} is under notice of a draw and must stay. Release less, or withdraw the notice."
         raise Refused(message, field="cents")
     # An expired instrument goes first, so that what stays can still be used.
-    securing = sorted(ledger.securing(permit), key=lambda share: not share[0].has_expired(day_of(now)))
+    securing = sorted(ledger.securing(permit), key=lambda share: not share[0].has_expired(today))
     parts = []
     for assurance, held in securing:
         if part := min(held, cents):
             parts.append((assurance, part))
             cents -= part
-    return give_back(permit, parts, Kind.PARTLY_RELEASED, reason=reason, actor=actor, now=now)
+    return parts
+
+
+def to_withhold(case: Case, parts: Sequence[tuple[Assurance, int]], today: date) -> int:
+    """What releasing these parts today would keep back."""
+    collectable = sum(cents for assurance, cents in parts if not assurance.has_expired(today))
+    return min(collectable, max(account.due(case), 0))
 
 
 @transaction.atomic
-def pay_out(permit: Permit, *, actor: User, now: datetime) -> list[AssuranceEntry]:
+def release_part(
+    permit: Permit, *, cents: int, reason: str, on: date | None = None, actor: User, now: datetime
+) -> list[AssuranceEntry]:
+    """Releases `cents`, less what is unpaid, and lowers the amount required. Call inside the case's lock."""
+    parts = parts_of_release(permit, cents, on or day_of(now))
+    return give_back(permit, parts, Kind.PARTLY_RELEASED, reason=reason, on=on, actor=actor, now=now)
+
+
+@transaction.atomic
+def pay_out(permit: Permit, *, on: date | None = None, actor: User, now: datetime) -> list[AssuranceEntry]:
     """Releases all that secures this permit, less unpaid fees and costs. Call inside the case's lock."""
     draws.close_notices(permit, now)
-    entries = give_back(permit, ledger.securing(permit), Kind.RELEASED, actor=actor, now=now)
-    offered = [(each, each.held_cents) for each in permit.offered_assurances.filter(state=Assurance.State.OFFERED)]
-    return entries + give_back(None, offered, Kind.RELEASED, withhold=False, actor=actor, now=now)
+    entries = give_back(permit, ledger.securing(permit), Kind.RELEASED, on=on, actor=actor, now=now)
+    offered = [(each, each.held_cents) for each in permit.offered_assurances.filter(state__in=Assurance.OPEN)]
+    return entries + give_back(None, offered, Kind.RELEASED, withhold=False, on=on, actor=actor, now=now)
 
 
 def release_unused(assurance: Assurance, *, reason: str, actor: User, now: datetime) -> Letter:
     """Returns what secures no permit: the share of a phase never built, or a buyer's when the sale fell through."""
     with ledger.holding(assurance, actor=actor) as assurance:
-        if not (cents := ledger.shares(assurance).get(None)):
+        if not (unused := ledger.unused_among(ledger.shares(assurance))):
             raise Refused("All of this assurance secures a permit. It is released when the permit is terminated.")
         require_text(reason, "Give the reason.", field="reason")
         from_holder = not assurance.offered_for_id
         if from_holder:
             _require_no_hold(assurance.case)
-        entries = give_back(
-            None, [(assurance, cents)], Kind.RELEASED, reason=reason, withhold=from_holder, actor=actor, now=now
-        )
-        text = say(
-            "assurance_returned", reason=reason, table=release_table(entries), withheld=withheld_cents(entries) > 0
-        )
-        return ledger.write(entries, text, actor=actor, now=now)
+        entries = []
+        for permit, cents in unused.items():
+            entries += give_back(
+                permit, [(assurance, cents)], Kind.RELEASED, reason=reason, withhold=from_holder, actor=actor, now=now
+            )
+        withheld = withheld_cents(entries) > 0
+        text = say("assurance_returned", reason=reason, table=release_table(entries), withheld=withheld)
+        text = account.with_balance(text, assurance.case) if withheld else text
+        return ledger.write(entries, text, also=ledger.provider_of(assurance), actor=actor, now=now)
 
 
 def give_back(
@@ -81,20 +97,23 @@ def give_back(
     *,
     reason: str = "",
     withhold: bool = True,
+    on: date | None = None,
     actor: User,
     now: datetime,
 ) -> list[AssuranceEntry]:
     """Takes each part off the ledger: unpaid items first, and the rest to the instrument's payee."""
     entries: list[AssuranceEntry] = []
-    for assurance, cents in parts:
+    for assurance, part in parts:
+        day, cents = ledger.day_for(assurance, on, now), part
         # Nothing can be collected from an expired instrument, so the items stay due.
-        collectable = withhold and not assurance.has_expired(day_of(now))
+        collectable = withhold and not assurance.has_expired(day)
         lines = []
         for description, unpaid in unpaid_items(assurance.case) if collectable else []:
             if withheld := min(unpaid, cents):
                 attorney.require_clear(assurance.case)
                 lines.append((Kind.WITHHELD, withheld, "", description))
                 cents -= withheld
+        demand = ledger.demand_on(assurance, part - cents, day)
         if cents:
             lines.append((kind, cents, assurance.payee, reason))
         made = []
@@ -108,6 +127,8 @@ def give_back(
                 required_change=lowered,
                 payee=payee,
                 reason=why,
+                demand=demand if line_kind == Kind.WITHHELD else None,
+                on=day,
                 actor=actor,
                 now=now,
             )
@@ -125,22 +146,20 @@ def tell_issuer(entries: Sequence[AssuranceEntry], *, actor: User, now: datetime
         ledger.write(entries, issuer_release(entries), to=ledger.issuer_of(assurance), actor=actor, now=now)
 
 
-def standing_lines(case: Case) -> QuerySet[AccountEntry]:
-    """The case's account, without any mistake or its reversal."""
-    return case.account.filter(reversal=None).exclude(kind=AccountEntry.Kind.REVERSAL)
-
-
 def unpaid_items(case: Case) -> list[tuple[str, int]]:
-    return unpaid_among(list(standing_lines(case)))
+    return unpaid_among(list(account.standing_lines(case)), list(case.demands.filter(closed_on=None)))
 
 
-def unpaid_among(lines: Sequence[AccountEntry]) -> list[tuple[str, int]]:
-    """The account's balance as charges. A payment settles a charge of its exact amount, or else the oldest."""
+def unpaid_among(lines: Sequence[AccountEntry], demands: Sequence[Demand]) -> list[tuple[str, int]]:
+    """What is due, as charges. A payment or a demand settles a charge of its exact amount, or else the oldest."""
     charges = [line for line in lines if line.kind == AccountEntry.Kind.CHARGE]
     for payment in (line for line in lines if line.kind == AccountEntry.Kind.PAYMENT):
         if settled := [each for each in charges if each.cents == -payment.cents and each.pk < payment.pk]:
             charges.remove(settled[-1] if payment.from_assurance else settled[0])
-    owing, items = sum(line.cents for line in lines), []
+    for demand in demands:
+        if settled := [each for each in charges if each.cents == demand.cents]:
+            charges.remove(settled[-1])
+    owing, items = sum(line.cents for line in lines) - sum(each.cents for each in demands), []
     for charge in reversed(charges):
         if (unpaid := min(charge.cents, owing)) > 0:
             items.append((charge.description, unpaid))
@@ -149,12 +168,12 @@ def unpaid_among(lines: Sequence[AccountEntry]) -> list[tuple[str, int]]:
 
 
 def _record(entry: AssuranceEntry, actor: User, now: datetime) -> None:
-    outcome = f"released to {entry.payee}" if entry.payee else "withheld for unpaid fees and costs"
+    outcome = f"released to {entry.payee}" if entry.payee else f"{entry.label.lower()} for unpaid fees and costs"
     summary = f"{dollars(-entry.cents)} of the assurance {outcome}"
-    detail = f"{entry.assurance}\n{entry.reason}".strip()
-    record(entry.case, f"assurance_{entry.kind}", summary, detail=detail, actor=actor, now=now, shared=True)
-    if entry.kind == Kind.WITHHELD:
-        ledger.pay_account(entry, "Withheld", actor=actor, now=now)
+    detail, on = f"{entry.assurance}\n{entry.reason}".strip(), entry.happened_on
+    record(entry.case, f"assurance_{entry.kind}", summary, detail=detail, actor=actor, now=now, on=on, shared=True)
+    if entry.kind == Kind.WITHHELD and not entry.demand:
+        ledger.pay_account(entry, actor=actor, now=now)
 
 
 def _require_no_hold(case: Case) -> None:

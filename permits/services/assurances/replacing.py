@@ -11,8 +11,8 @@ from accounts.models import User
 from accounts.refusals import Refused
 from cases.access import DESK
 from cases.law import law
-from cases.letters.layout import Recipient
 from cases.models import Document, Letter
+from cases.payment_slips import ask_once
 from cases.timeline import record
 from cases.words import dollars
 from permits.models import Assurance, AssuranceEntry, Permit
@@ -20,13 +20,14 @@ from permits.models.permit import assurance_owed
 from permits.services.acting import acting_on
 from permits.services.assurances import attorney, draws, ledger
 from permits.services.assurances.ledger import Kind
-from permits.services.assurances.receiving import new_instrument, take_in
+from permits.services.assurances.receiving import doubts_about, new_instrument, take_in
 from permits.services.assurances.releases import give_back, tell_issuer
 
 
 def replacement_cents(permit: Permit) -> int:
     """What a new owner has put up for a pending transfer. It is no part of `Permit.held_cents` until then."""
-    return AssuranceEntry.objects.filter(assurance__offered_for=permit).aggregate(cents=Sum("cents"))["cents"] or 0
+    offered = AssuranceEntry.objects.filter(assurance__offered_for=permit, assurance__state=Assurance.State.OFFERED)
+    return offered.aggregate(cents=Sum("cents"))["cents"] or 0
 
 
 def replacement_owed_cents(permit: Permit) -> int:
@@ -37,9 +38,9 @@ def receive_replacement(
     permit: Permit,
     *,
     cents: int,
-    provider_address: str = "",
     on: date | None = None,
     documents: Sequence[Document] = (),
+    confirmed: bool = False,
     actor: User,
     now: datetime,
     **instrument: Any,
@@ -50,32 +51,50 @@ def receive_replacement(
             raise Refused(f"A new owner owes no further assurance on permit {permit.number}.")
         ledger.require_amount(cents, owed, "still required of the new owner")
         assurance = new_instrument(permit.case, **instrument, offered_for=permit, now=now)
-        also = [Recipient.at(assurance.provided_by, provider_address)] if provider_address else []
-        return take_in(
-            assurance, {None: cents}, Kind.RECEIVED, also=also, on=on, documents=documents, actor=actor, now=now
+        ask_once(doubts_about(assurance, on, now), confirmed)
+        return take_in(assurance, {None: cents}, Kind.RECEIVED, on=on, documents=documents, actor=actor, now=now)
+
+
+def require_no_notice(permit: Permit) -> None:
+    """The former owner's assurance is about to be released."""
+    if noticed := draws.noticed_cents(permit):
+        raise Refused(
+            f"{dollars(noticed)} is under notice of a draw on {permit.number}. Draw it or withdraw the notice."
         )
 
 
 @transaction.atomic
-def complete_replacement(permit: Permit, *, actor: User, now: datetime) -> list[AssuranceEntry]:
+def complete_replacement(permit: Permit, *, on: date | None = None, actor: User, now: datetime) -> list[AssuranceEntry]:
     """Puts the new owner's assurance in force. Returns the former owner's release. Call inside the case's lock."""
     permit.refresh_from_db(fields=["assurance_cents"])
     if owed := replacement_owed_cents(permit):
         section = law().cite("assurance_new_owner")
         raise Refused(f"The new owner must first provide {dollars(owed)} of financial assurance ({section}).")
-    draws.close_notices(permit, now)
+    require_no_notice(permit)
     reason = "The permit was transferred."
-    released = give_back(permit, ledger.securing(permit), Kind.RELEASED, reason=reason, actor=actor, now=now)
+    released = give_back(permit, ledger.securing(permit), Kind.RELEASED, reason=reason, on=on, actor=actor, now=now)
     for assurance in permit.offered_assurances.filter(state=Assurance.State.OFFERED):
         ledger.require_in_force(assurance, now)
         assurance.accept()
+        day = ledger.day_for(assurance, on, now)
         if cents := min(assurance.held_cents, permit.assurance_owed_cents):
-            ledger.move(assurance, None, permit, cents, actor=actor, now=now)
+            ledger.move(assurance, None, permit, cents, on=day, actor=actor, now=now)
             summary = f"{dollars(cents)} from {assurance.provided_by} now secures {permit.number}"
-            record(permit.case, "assurance_moved", summary, detail=str(assurance), actor=actor, now=now, shared=True)
+            record(
+                permit.case,
+                "assurance_moved",
+                summary,
+                detail=str(assurance),
+                actor=actor,
+                now=now,
+                on=day,
+                shared=True,
+            )
         if spare := ledger.shares(assurance).get(None):  # Less is required than when it was put up.
             why = "More than the permit requires."
-            give_back(None, [(assurance, spare)], Kind.RELEASED, reason=why, withhold=False, actor=actor, now=now)
+            give_back(
+                None, [(assurance, spare)], Kind.RELEASED, reason=why, withhold=False, on=day, actor=actor, now=now
+            )
     return released
 
 
@@ -84,6 +103,7 @@ def substitute(
     *,
     on: date | None = None,
     documents: Sequence[Document] = (),
+    confirmed: bool = False,
     actor: User,
     now: datetime,
     **instrument: Any,
@@ -91,7 +111,11 @@ def substitute(
     """The new instrument takes over every share of the old. Nothing is withheld, since no less is held."""
     with ledger.holding(old, actor=actor) as old:
         attorney.require_clear(old.case)
-        new, shares = new_instrument(old.case, **instrument, offered_for=old.offered_for, now=now), ledger.shares(old)
+        if old.state == Assurance.State.RETURNABLE:
+            raise Refused("Its transfer did not go ahead, so return it instead.")
+        kept = {name: getattr(old, name) for name in ("offered_for", "buyer", "provider_address")}
+        new, shares = new_instrument(old.case, **instrument, **kept, now=now), ledger.shares(old)
+        ask_once(doubts_about(new, on, now), confirmed)
         released = [
             ledger.post(
                 old, permit, Kind.RELEASED, -cents, payee=old.payee, reason=f"Replaced by: {new}", actor=actor, now=now

@@ -3,7 +3,7 @@
 from permits.services.assurances import attorney
 from tests.assurances import steps
 from tests.permits.steps import secured
-from tests.portal.routes import APPLICANT, DESK, ON_CASE, STAFF, Route, each, office
+from tests.portal.routes import APPLICANT, CLERK, DESK, ON_CASE, STAFF, Route, each, office
 
 
 def build(scene):
@@ -13,6 +13,7 @@ def build(scene):
     scene.assurance = case.assurances.get()
     scene.entry = scene.assurance.entries.get()
     scene.notice = steps.notice(village, scene.permit, 100)
+    scene.demand = case.demands.create(payer="Sample Bank", cents=100, made_on=village.now.date())
     scene.flag = attorney.flag(case, kind="bankruptcy", note="Chapter 11.", **village.by(village.clerk))
 
 
@@ -26,6 +27,8 @@ ROUTES = [
     *each(DESK, "add_to_assurance allocate_assurance renew_assurance substitute_assurance", "{assurance.pk}"),
     *each(DESK, "write_off_assurance assurance_details assurance_payee release_unused_assurance", "{assurance.pk}"),
     *each(DESK, "draw_assurance withdraw_draw_notice", "{notice.pk}"),
+    Route("answer_demand", CLERK, "{demand.pk}"),
+    Route("withdraw_demand", DESK, "{demand.pk}"),
     Route("reverse_assurance_entry", DESK, "{entry.pk}"),
     Route("clear_attorney_flag", DESK, "{flag.pk}"),
     Route("assurances_held", office(STAFF)),
