@@ -59,9 +59,6 @@ class Area:
     def case_tabs(self, case: Case, can: Can) -> Iterable[Link]:
         return ()
 
-    def case_notes(self, case: Case, can: Can, today: date) -> Iterable[Note]:
-        return ()
-
     def case_actions(self, case: Case, can: Can) -> Iterable[Link]:
         return ()
 
@@ -73,8 +70,4 @@ class Area:
         return ()
 
     def permit_links(self, permit: Permit, can: Can) -> Iterable[Link]:
-        return ()
-
-    def public_notes(self, case: Case) -> Iterable[Note]:
-        """For the public status page: never a private person's details."""
         return ()

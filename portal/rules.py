@@ -6,7 +6,7 @@ from functools import wraps
 from typing import Any, TypedDict, TypeVar, cast
 
 from django.core.exceptions import PermissionDenied
-from django.db.models import Model, QuerySet
+from django.db.models import Exists, Model, QuerySet
 from django.http import Http404, HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404
 
@@ -14,8 +14,6 @@ from accounts.models import User
 from cases import access, clock
 from cases.access import Who
 from cases.models import Case
-from cases.together import Reads, one_of, prepared_on_case
-from permits.models import Permit
 from reviews.models import Application
 from reviews.services.lapses import settle
 
@@ -77,14 +75,13 @@ def about(model: type[Model], needs: Who) -> Callable[[View], View]:
             application = record if isinstance(record, Application) else getattr(record, "application", None)
             case = record if isinstance(record, Case) else (application or record).case
             user, now = user_of(request), clock.now()
-            found = _on_arrival(case, user, clock.day_of(now))
-            can = request.can = Can(user, case, set(found["places"]))  # type: ignore[attr-defined]
+            can = request.can = Can(user, case)  # type: ignore[attr-defined]
             # Not found, rather than forbidden: a stranger learns nothing, and staff learn nothing of drafts.
             if not can.do(access.ANYONE_ON_CASE) or (application and not application.submission_id and not can.party):
                 raise Http404
             if not can.do(needs):
                 raise PermissionDenied(f"Only {needs.described} can open this page.")
-            if found["lapsed"] or found["expired"]:
+            if _time_has_run_out(case, clock.day_of(now)):
                 settle(case, now)
                 record = get_object_or_404(records, **lookup)
             return view(request, record, **arguments)
@@ -104,20 +101,16 @@ def _with_case(model: type[Model]) -> QuerySet[Any]:
     return records.select_related(wanted[0]) if wanted else records
 
 
-@prepared_on_case
-def _on_arrival(case: Case, user: User, today: date) -> Reads:
-    return {
-        "places": access.places_of(user).filter(case=case).values_list("role", flat=True),
-        "lapsed": one_of(Application.objects.filter(case=case).past_due(today)),
-        "expired": one_of(Permit.objects.filter(case=case).past_expiry(today)),
-    }
+def _time_has_run_out(case: Case, today: date) -> bool:
+    lapsed, expired = case.applications.past_due(today), case.permits.past_expiry(today)
+    return Case.objects.filter(Exists(lapsed) | Exists(expired), pk=case.pk).exists()
 
 
 class Can:
     """What this user may do on this case. Templates use it to show only the buttons that will work."""
 
-    def __init__(self, user: User, case: Case, places: set[str] | None = None) -> None:
-        places = access.roles_on(case, user) if places is None else places
+    def __init__(self, user: User, case: Case) -> None:
+        places = access.roles_on(case, user)
         self._user, self._case, self._places = user, case, places
         self.audiences = access.audiences_with(user, case, places)
         self.party = self.do(access.APPLICANT)

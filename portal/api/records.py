@@ -13,6 +13,8 @@ from pydantic import AfterValidator, BaseModel, Field
 from accounts.models import User
 from cases import clock
 from office.services import api_tokens
+from office.standing.reading import Lists
+from office.standing.statuses import Status
 from portal.api import describing, due, shapes
 from portal.finding import matching, statuses
 from portal.finding.visible import readable_cases
@@ -33,7 +35,7 @@ class Token(HttpBearer):
 router = Router(auth=Token(), tags=["Records"])
 
 
-def _one_of(table: dict[str, statuses.Status]) -> Any:
+def _one_of(table: dict[str, Status]) -> Any:
     def check(key: str) -> str:
         if key and key not in table:
             raise ValueError(f"give one of {', '.join(table)}")
@@ -82,14 +84,14 @@ def _given(**lookups: str) -> dict[str, str]:
     return {name: value for name, value in lookups.items() if value}
 
 
-def _page(request: HttpRequest, rows: Any, asked: Paging, describe: Callable[[Any], Any]) -> dict[str, Any]:
+def _page(request: HttpRequest, rows: Any, asked: Paging, describe: Callable[[list[Any]], Any]) -> dict[str, Any]:
     count = rows.count() if isinstance(rows, QuerySet) else len(rows)
     end, following = asked.page * asked.page_size, request.GET.copy()
     following["page"] = str(asked.page + 1)
     return {
         "count": count,
         "next": f"{request.path}?{following.urlencode()}" if end < count else None,
-        "items": [describe(row) for row in rows[end - asked.page_size : end]],
+        "items": describe(list(rows[end - asked.page_size : end])),
     }
 
 
@@ -102,30 +104,31 @@ def _one(rows: QuerySet[Any], number: str) -> Any:
 @router.get("/cases", response=shapes.CasePage, url_name="cases")
 def list_cases(request: HttpRequest, asked: Query[CaseQuery]) -> dict[str, Any]:
     """Cases, in the order that they were made. Drafts are left out."""
-    cases = describing.cases_for(_reader(request), today := clock.today()).filter(matching.cases_matching(asked.q))
-    cases = cases.filter(statuses.with_status(asked.status, today)) if asked.status else cases
-    return _page(request, cases, asked, describing.case_record)
+    lists = Lists(clock.now())
+    wanted = matching.cases_matching(asked.q), statuses.case_with_status(asked.status, lists)
+    cases = describing.cases_for(_reader(request)).filter(*wanted)
+    return _page(request, cases, asked, lambda rows: describing.case_records(rows, lists.now))
 
 
 @router.get("/cases/{number}", response=shapes.CaseRecord, url_name="case")
 def one_case(request: HttpRequest, number: str) -> shapes.CaseRecord:
     """One case, with its applications."""
-    return describing.case_record(_one(describing.cases_for(_reader(request), clock.today()), number))
+    return describing.case_records([_one(describing.cases_for(_reader(request)), number)], clock.now())[0]
 
 
 @router.get("/permits", response=shapes.PermitPage, url_name="permits")
 def list_permits(request: HttpRequest, asked: Query[PermitQuery]) -> dict[str, Any]:
     """Permits, in the order that they were made."""
-    permits = describing.permits_for(_reader(request), clock.today()).filter(
-        matching.rows_matching(asked.q, "number"), **_given(status=asked.status, case__number=asked.case)
-    )
-    return _page(request, permits, asked, describing.permit_record)
+    lists = Lists(clock.now())
+    wanted = matching.rows_matching(asked.q, "number"), statuses.permit_with_status(asked.status, lists)
+    permits = describing.permits_for(_reader(request)).filter(*wanted, **_given(case__number=asked.case))
+    return _page(request, permits, asked, lambda rows: describing.permit_records(rows, lists.now))
 
 
 @router.get("/permits/{number}", response=shapes.PermitRecord, url_name="permit")
 def one_permit(request: HttpRequest, number: str) -> shapes.PermitRecord:
     """One permit."""
-    return describing.permit_record(_one(describing.permits_for(_reader(request), clock.today()), number))
+    return describing.permit_records([_one(describing.permits_for(_reader(request)), number)], clock.now())[0]
 
 
 @router.get("/deadlines", response=shapes.DeadlinePage, url_name="deadlines")
@@ -146,7 +149,7 @@ def list_bmps(request: HttpRequest, asked: Query[BmpQuery]) -> dict[str, Any]:
     bmps = describing.bmps_for(_reader(request), clock.today()).filter(
         matching.rows_matching(asked.q, "number", "name"), **_given(status=asked.status, case__number=asked.case)
     )
-    return _page(request, bmps, asked, describing.bmp_record)
+    return _page(request, bmps, asked, lambda rows: list(map(describing.bmp_record, rows)))
 
 
 @router.get("/bmps/{number}", response=shapes.BmpRecord, url_name="bmp")

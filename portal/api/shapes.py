@@ -5,6 +5,7 @@ from typing import Annotated, Generic, TypeVar
 
 from pydantic import BaseModel, Field
 
+from office.standing.statuses import Status
 from office.standing.tasks import Deadline
 from portal.finding import statuses
 
@@ -12,7 +13,7 @@ Item = TypeVar("Item")
 PagePath = Annotated[str, Field(description="The record's page in the portal.")]
 
 
-def status_keys(table: dict[str, statuses.Status]) -> str:
+def status_keys(table: dict[str, Status]) -> str:
     return f"One of {', '.join(table)}."
 
 
@@ -42,6 +43,7 @@ class CaseRecord(BaseModel):
     number: str
     name: str
     status: str = Field(description=status_keys(statuses.CASES))
+    may_work: bool = Field(description="Whether work may go ahead today under any of its permits.")
     address: str
     right_of_way: str
     tax_keys: list[str]
@@ -58,7 +60,10 @@ class CaseRecord(BaseModel):
 class PermitRecord(BaseModel):
     number: str
     case: str
-    status: str = Field(description=status_keys(statuses.PERMITS))
+    status: str = Field(description=f"Its own state. {status_keys(statuses.PERMIT_STATES)} See `may_work`.")
+    standing: str = Field(description="As pages show it, in the keys of a case's status, such as stopped or stayed.")
+    may_work: bool = Field(description="False under a stop-work order or a stay, even while `status` is active.")
+    explanation: str = Field(description="What its public status page says.")
     deemed: bool = Field(description="Approved by law because the office did not answer in time.")
     phase: str
     work: str

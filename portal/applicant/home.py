@@ -1,3 +1,5 @@
+from dataclasses import dataclass
+
 from django.db.models import Exists, OuterRef, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -5,32 +7,52 @@ from django.shortcuts import render
 from cases import clock
 from cases.access import places_of
 from cases.models import Case, Party
-from cases.together import together
-from permits.models import Permit
-from portal.case.standing import standing_reads, standings_in
+from enforcement.services import appeals
+from office.standing import statuses
+from office.standing.reading import standings_for
+from office.standing.shapes import Alert
+from portal.case.cards import Card, Cards
 from portal.rules import signed_in, user_of
 from reviews.models import Application
-from reviews.services.lapses import settle
+
+_GROUPS = ("Work is stopped", "Waiting for you", "Nothing to do for now")
+
+
+@dataclass(frozen=True)
+class Row:
+    case: Case
+    landowner: Party | None
+    cards: list[Card]
+    alerts: list[Alert]
+    is_stopped: bool
+
+    @property
+    def waits_on_them(self) -> bool:
+        return any(each.yours for each in self.cards)
+
+    @property
+    def group(self) -> str:
+        return _GROUPS[0 if self.is_stopped else 1 if self.waits_on_them else 2]
+
+    @property
+    def is_draft(self) -> bool:
+        return all(each.item and each.item.status.key == statuses.DRAFT.key for each in self.cards)
 
 
 @signed_in
 def my_cases(request: HttpRequest) -> HttpResponse:
-    """Every case that this person is on, with those that wait on them first."""
-    now, mine = clock.now(), places_of(user_of(request)).values("case")
-    today, cases = clock.day_of(now), Case.objects.filter(pk__in=mine)
-    lapsed, expired = Application.objects.past_due(today), Permit.objects.past_expiry(today)
-    for case in cases.filter(Exists(lapsed.filter(case=OuterRef("pk"))) | Exists(expired.filter(case=OuterRef("pk")))):
-        settle(case, now)
+    """Every case that this person is on: where work is stopped, then those that wait on them."""
+    user, now = user_of(request), clock.now()
+    mine = places_of(user).values("case")
     drafts = Application.objects.filter(case=OuterRef("pk"), state=Application.State.DRAFT)
-    alive = cases.filter(Q(opened_on__isnull=False) | Exists(drafts)).order_by("-pk")
-    owners = Party.objects.filter(case__in=mine, role=Party.Role.OWNER, ended_on=None)
-    found = together(cases=alive, owners=owners, **standing_reads(mine))
-    landowners = {each.case_id: each for each in found["owners"]}
-    for case in found["cases"]:
-        case.landowner = landowners.get(case.pk)
-    standings = standings_in(found, today, for_staff=False)
-    rows = [
-        (case, [each for each in standings[case.pk] if each.turn] or standings[case.pk][:1]) for case in found["cases"]
-    ]
-    rows.sort(key=lambda row: (not any(each.yours for each in row[1]), all(each.status == "draft" for each in row[1])))
-    return render(request, "applicant/my_cases.html", {"rows": rows})
+    cases = list(Case.objects.filter(Q(opened_on__isnull=False) | Exists(drafts), pk__in=mine).order_by("-pk"))
+    owners = {each.case_id: each for each in Party.objects.filter(case__in=mine, role=Party.Role.OWNER, ended_on=None)}
+    standings, rows = standings_for([case.pk for case in cases], now), []
+    for case in cases:
+        laid_out = Cards(standings[case.pk], user, now)
+        every = laid_out.all
+        cards = [each for place, each in enumerate(every) if not place or each.turn or each.is_barred]
+        grave = [each for each in laid_out.alerts(cards) if each.level in ("error", "warning")]
+        rows.append(Row(case, owners.get(case.pk), cards, grave, bool(laid_out.standing.stops)))
+    rows.sort(key=lambda row: (_GROUPS.index(row.group), row.is_draft))
+    return render(request, "applicant/my_cases.html", {"rows": rows, "appeals": appeals.brought_by(user).reverse()})

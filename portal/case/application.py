@@ -2,27 +2,26 @@
 
 from typing import Any
 
+from django.db.models import Prefetch, prefetch_related_objects
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
 from cases import clock
 from cases.access import ANYONE_ON_CASE
-from cases.models import Document
-from cases.together import Found, Reads, attach, one_of, together
 from office import approved_set
-from permits.dues import dues_in, dues_reads
+from office.standing.reading import standing_for
 from portal.actions import Page, act
 from portal.applicant.drafts import task_list
 from portal.applicant.working import Working
+from portal.case.cards import Cards
 from portal.case.clock_picture import draw_clock
-from portal.case.standing import of_application
 from portal.downloads import send_file, send_handout
 from portal.forms import fields
 from portal.forms.base import Form
 from portal.forms.merging import edits
-from portal.rules import about, by, can_of
-from portal.staff.review import review_page, review_reads
+from portal.rules import about, by, can_of, user_of
+from portal.staff.review import review_page
 from reviews import versions
 from reviews.assessment import Assessment, assess
 from reviews.letters import handouts
@@ -31,20 +30,11 @@ from reviews.models import Application, CommentRound, Decision, Submission
 from reviews.services import checklist as checklists
 
 
-def _filed_reads(application: Application, submission: Submission) -> Reads:
-    signed = Submission.signed_forms.through.objects.filter(submission__application=application, submission__version=1)
-    return {
-        "submissions": application.submissions.defer("stored_answers", "summary", "findings"),
-        "documents": submission.documents.all(),
-        "signed_forms": Document.objects.filter(pk__in=signed.values("document")),
-    }
-
-
-def _filed_context(application: Application, submission: Submission, found: Found) -> dict[str, Any]:
-    first = found["submissions"][0]
-    attach(application, "submissions", found["submissions"])
-    attach(submission, "documents", found["documents"])
-    attach(first, "signed_forms", found["signed_forms"])
+def _filed_context(application: Application, submission: Submission) -> dict[str, Any]:
+    versions_filed = application.submissions.defer("stored_answers", "summary", "findings")
+    prefetch_related_objects([application], Prefetch("submissions", versions_filed))
+    first = application.submissions.all()[0]
+    prefetch_related_objects([first], "signed_forms")
     return {
         "case": application.case,
         "application": application,
@@ -68,42 +58,36 @@ def application(request: HttpRequest, application: Application) -> HttpResponse:
         return task_list(request, application)
     if not application.submission_id:
         return redirect("my_cases")
-    staff = can_of(request).staff
-    rounds = CommentRound.objects.filter(comment__application=application, letter__sent_on__isnull=False)
-    rounds = rounds.select_related("comment__document", "letter").defer("letter__html", "letter__content")
-    found = together(
-        **_filed_reads(application, application.filed),
-        **dues_reads([application.case_id]),
-        **(review_reads(application) if staff else {"rounds": rounds.order_by("comment__number", "pk")}),
-        periods=application.periods.all(),
-        requests=application.requests.all(),
-        decisions=application.decisions.select_related("submission"),
-        determinations=application.case.determinations.all(),
-        **({"refiled": one_of(application.revisions())} if application.state == Application.State.DISAPPROVED else {}),
-    )
-    for relation in ("periods", "requests", "decisions"):
-        attach(application, relation, found[relation])
-    attach(application.case, "determinations", found["determinations"])
-    dues = dues_in(found)[application.case_id]
-    asked = [each for each in found["requests"] if application.is_open and each.told_on and not each.answered_on]
+    staff, now = can_of(request).staff, clock.now()
+    laid_out = Cards(standing_for(application.case, now), user_of(request), now, staff=staff)
+    prefetch_related_objects([application], "periods", "requests", "decisions")
+    asked = [
+        each for each in application.requests.all() if application.is_open and each.told_on and not each.answered_on
+    ]
     context = {
-        **_filed_context(application, application.filed, found),
+        **_filed_context(application, application.filed),
         "found": assess(application),
-        "standing": of_application(application, asked, dues, refiled=bool(found.get("refiled"))),
-        "outcome_letter": _outcome_letter(application, found["decisions"]),
+        "card": laid_out.of(application),
+        "alerts": laid_out.alerts_on(application),
+        "answer_wanted": any(not each.agency for each in asked),
+        "outcome_letter": _outcome_letter(application, list(application.decisions.all())),
         "clock": draw_clock(application, clock.today()),
         "approved_version": approved_set.approved_version(application),
     }
     if staff:
-        agencies = [each for each in asked if each.agency]
-        return review_page(request, application, found, {**context, "agency_requests": agencies, "owing": dues.cents})
-    return render(request, "applicant/application.html", {**context, "rounds": found["rounds"]})
+        return review_page(
+            request, application, {**context, "agency_requests": [each for each in asked if each.agency]}
+        )
+    rounds = CommentRound.objects.filter(comment__application=application, letter__sent_on__isnull=False)
+    rounds = rounds.select_related("comment__document", "letter").defer("letter__html", "letter__content")
+    context["rounds"] = rounds.order_by("comment__number", "pk")
+    return render(request, "applicant/application.html", context)
 
 
 @about(Application, ANYONE_ON_CASE)
 def version(request: HttpRequest, application: Application, version: int) -> HttpResponse:
     submission = get_object_or_404(application.submissions.all(), version=version)
-    context = _filed_context(application, submission, together(**_filed_reads(application, submission)))
+    context = _filed_context(application, submission)
     if earlier := application.submissions.filter(version=version - 1).first():
         context["changed_answers"] = versions.changed_answers(earlier, submission)
         context["changed_documents"] = versions.changed_documents(earlier, submission)

@@ -6,21 +6,20 @@ from django.shortcuts import redirect, render
 
 from cases import clock
 from cases.access import ANYONE_ON_CASE, STAFF
-from cases.models import Case, Delivery, Office, OpenMessage, Party
+from cases.models import Case, Delivery, Office, OpenMessage
 from cases.models.letters import ON_PAPER
 from cases.services import notes
-from cases.together import Reads, prepared_on_case
+from office.services import own_tasks
+from office.standing.reading import standing_for
 from ordinance.review import ON_THE_CLOCK, Kind
 from ordinance.screening import Need
-from permits.dues import dues_in
 from portal.actions import Page, act, shown_number
-from portal.case.standing import standing_reads, standings_in
+from portal.case.cards import Cards
 from portal.forms import fields
 from portal.forms.attachments import Attachments
 from portal.forms.base import Form, folded
-from portal.rules import about, by, can_of
+from portal.rules import about, by, can_of, user_of
 from reviews.assessment import assess
-from reviews.models import Application
 from reviews.models.application import OPEN, State
 from reviews.services.staff_notices import responsible_for
 from reviews.subdivisions import allowance_of
@@ -30,49 +29,35 @@ from reviews.subdivisions import allowance_of
 def overview(request: HttpRequest, case: Case) -> HttpResponse:
     if not case.opened_on and (draft := case.applications.filter(state=State.DRAFT).first()):
         return redirect(draft)
-    can = can_of(request)
-    found = _for_overview(case, can.staff)
-    has_lots = any(each.impervious_allowance_sq_ft for each in found["permits"])
+    can, now = can_of(request), clock.now()
+    laid_out = Cards(standing_for(case, now), user_of(request), now, staff=can.staff)
+    cards, permits = laid_out.all, list(case.permits.only("case", "impervious_allowance_sq_ft"))
+    in_tray = Delivery.objects.filter(letter=OuterRef("pk"), state__in=ON_PAPER)
+    letters = case.letters.defer("html", "content", "facts", "printed_as").annotate(in_tray=Exists(in_tray)).reverse()
     events = case.events.filter(audience__in=can.audiences)
     context = {
         "case": case,
-        "standings": standings_in(found, clock.today(), for_staff=can.staff)[case.pk],
-        "still_needed": _still_needed(case, found["applications"], has_permit=bool(found["permits"]), staff=can.staff),
-        "letters": found["letters"],
+        "cards": cards,
+        "alerts": laid_out.alerts(cards),
+        "still_needed": _still_needed(case, has_permit=bool(permits), staff=can.staff),
+        "letters": letters if can.staff else letters.shared(),
         "events": events.select_related("actor").prefetch_related("documents").reverse(),
         "unanswered": set(case.open_messages.values_list("pk", flat=True)) if can.staff else (),
-        "owing": dues_in(found)[case.pk].cents,
-        "holds": found["holds"],
-        "determinations": found["determinations"],
-        "land": [each.parcel for each in found["land"]],
-        "owner": next(iter(found["owners"]), None),
-        "allowance": allowance_of(case.number) if has_lots else None,
+        "holds": case.holds.filter(lifted_on=None),
+        "determinations": case.determinations.all(),
+        "land": [each.parcel for each in case.parcels.filter(removed_on=None).select_related("parcel").order_by("pk")],
+        "owner": case.owner,
+        "allowance": allowance_of(case.number) if any(each.impervious_allowance_sq_ft for each in permits) else None,
     }
     return render(request, "case/overview.html", context)
 
 
-@prepared_on_case
-def _for_overview(case: Case, staff: bool) -> Reads:
-    in_tray = Delivery.objects.filter(letter=OuterRef("pk"), state__in=ON_PAPER)
-    letters = (
-        case.letters.only("case", "title", "dated", "canceled", "sent_on").annotate(in_tray=Exists(in_tray)).reverse()
-    )
-    return {
-        **standing_reads([case.pk]),
-        "letters": letters if staff else letters.shared(),
-        "holds": case.holds.filter(lifted_on=None),
-        "determinations": case.determinations.all(),
-        "land": case.parcels.filter(removed_on=None).select_related("parcel").order_by("pk"),
-        "owners": case.parties.filter(role=Party.Role.OWNER, ended_on=None),
-    }
-
-
-def _still_needed(case: Case, newest_first: list[Application], *, has_permit: bool, staff: bool) -> list[Kind]:
+def _still_needed(case: Case, *, has_permit: bool, staff: bool) -> list[Kind]:
     """The kinds of application that screening expects, and that this reader cannot see started."""
+    newest_first = list(case.applications.order_by("-pk"))
     latest = next((each for each in newest_first if each.kind in ON_THE_CLOCK and each.submission_id), None)
     if latest is None or latest.filed.relies_on_parent_plan:
         return []
-    latest.case = case
     screening = assess(latest).screening
     shown = [each for each in newest_first if each.submission_id or (each.state == State.DRAFT and not staff)]
     started = {each.kind for each in shown}
@@ -96,6 +81,10 @@ class NoteForm(Form):
     documents = Attachments("Files", required=False)
 
 
+class RemindingNoteForm(NoteForm):
+    remind_on = fields.Day("Remind me on", "It comes back on your Today then.", required=False)
+
+
 class MessageForm(NoteForm):
     text = fields.LongText("Message")
 
@@ -113,7 +102,8 @@ class StaffMessageForm(MessageForm):
 def add_note(request: HttpRequest, case: Case) -> HttpResponse:
     intro = "Only staff can see it in the portal. It is still a public record."
     page = Page("Add a private note", "Save the note", case.get_absolute_url(), intro, "Note saved.")
-    return act(request, page, NoteForm(request, case=case), lambda data: notes.add_note(case, **data, **by(request)))
+    form = RemindingNoteForm(request, case=case)
+    return act(request, page, form, lambda data: own_tasks.add_note(case, **data, **by(request)))
 
 
 @about(Case, ANYONE_ON_CASE)

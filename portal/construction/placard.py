@@ -5,10 +5,10 @@ from django.shortcuts import get_object_or_404, render
 
 from cases import clock
 from cases.access import ANYONE_ON_CASE
+from office.standing.reading import standing_for
 from permits.letters import site
 from permits.models import Permit
-from permits.services.acting import settle_expiries
-from portal.areas import gather
+from portal.case.cards import Cards
 from portal.construction.site import stage_of
 from portal.downloads import send_handout
 from portal.rules import about, public
@@ -21,22 +21,20 @@ def placard(request: HttpRequest, permit: Permit) -> FileResponse:
 
 @public
 def status(request: HttpRequest, number: str) -> HttpResponse:
-    """The template gets only what may be shown: no party, and no text that an applicant wrote but the site's name."""
-    issued = Permit.objects.exclude(issued_on=None).select_related("case")
-    case = get_object_or_404(issued, number__iexact=number).case
-    settle_expiries(case, clock.now())
-    permit = issued.get(number__iexact=number)
-    visit = case.site_inspections.filter(by_village=True, strike=None).last()
-    shown = ("number", "state", "phase", "issued_on", "expires_on", "ended_on")
+    """The template gets only what may be shown: no party, and no project name, which is often its owner's."""
+    issued, now = Permit.objects.exclude(issued_on=None).select_related("case"), clock.now()
+    permit = get_object_or_404(issued, number__iexact=number)
+    case = permit.case
+    laid_out = Cards(standing_for(case, now), None, now)
+    card, visit = laid_out.of(permit), case.site_inspections.filter(by_village=True, strike=None).last()
     context = {
-        **{name: getattr(permit, name) for name in shown},
-        "label": permit.get_state_display(),
-        "project": case.name,
+        **{name: getattr(permit, name) for name in ("number", "phase", "issued_on", "expires_on", "ended_on")},
+        "card": card,
         "place": case.place,
         "tax_keys": case.tax_keys,
         "stage": stage_of(permit, clock.today()).label if permit.is_open else "",
         "visited_at": visit.inspected_at if visit else None,
-        "notes": gather("public_notes", case),
+        "notes": laid_out.alerts([card]),
         "phases": issued.filter(case=case).exclude(pk=permit.pk).values("number", "phase"),
     }
     return render(request, "construction/status.html", context)

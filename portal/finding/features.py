@@ -2,13 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from datetime import date
 from typing import Any
 
 from django.db.models import QuerySet
 
 from accounts.models import User
+from cases.clock import day_of
 from cases.models import Case, CaseParcel, Pin
+from office.standing.reading import Lists
+from office.standing.statuses import OPEN, Status
 from portal.finding import matching, statuses
 from portal.finding.listing import Filters, pick
 from portal.finding.paging import keys_of, with_keys
@@ -17,7 +19,7 @@ from portal.finding.visible import for_the_office, office_cases
 Feature = dict[str, Any]
 _SITES, _BMPS = "sites", "bmps"
 _AT_ONCE = 900
-_FINISHED = ("terminated", "void", "disapproved", "withdrawn", "removed")
+_FINISHED = ("terminated", "void", "disapproved", "reversed", "withdrawn", "removed")
 
 
 class MapFilters(Filters):
@@ -32,57 +34,56 @@ class MapFilters(Filters):
     )
 
 
-def features(user: User, filters: MapFilters, today: date, *, most: int) -> tuple[list[Feature], bool]:
+def features(user: User, filters: MapFilters, lists: Lists, *, most: int) -> tuple[list[Feature], bool]:
     """Up to `most` sites and as many BMPs, and whether more were left off."""
-    sites, bmps = (keys_of(runs(user, filters, today), limit=most + 1) for runs in (_sites, _bmps))
-    found = [*_site_features(sites[:most], today), *_bmp_features(bmps[:most], today)]
+    sites, bmps = (keys_of(runs(user, filters, lists), limit=most + 1) for runs in (_sites, _bmps))
+    found = [*_site_features(sites[:most], lists), *_bmp_features(bmps[:most], lists)]
     return found, max(len(sites), len(bmps)) > most
 
 
-def every_feature(user: User, filters: MapFilters, today: date) -> Iterator[Feature]:
+def every_feature(user: User, filters: MapFilters, lists: Lists) -> Iterator[Feature]:
     """A few at a time, so that a large office's are never all in memory."""
     for runs, describe in ((_sites, _site_features), (_bmps, _bmp_features)):
-        keys = [key for run in runs(user, filters, today) for key in run.values_list("pk", flat=True)]
+        keys = [key for run in runs(user, filters, lists) for key in run.values_list("pk", flat=True)]
         for start in range(0, len(keys), _AT_ONCE):
-            yield from describe(keys[start : start + _AT_ONCE], today)
+            yield from describe(keys[start : start + _AT_ONCE], lists)
 
 
-def _sites(user: User, filters: MapFilters, today: date) -> list[QuerySet[Any]]:
+def _sites(user: User, filters: MapFilters, lists: Lists) -> list[QuerySet[Any]]:
     """Those with open work, then the rest. The newest of each come first."""
     chosen, status = filters.chosen, filters.chosen.get("status", "")
     if not filters.is_valid() or chosen.get("show") == _BMPS or status in statuses.BMPS:
         return []
     cases = office_cases(user).filter(matching.cases_matching(chosen.get("q", ""))).order_by("-opened_on", "-pk")
-    if status == "current":
-        cases = cases.alias(status=statuses.case_status(today)).exclude(status__in=_FINISHED)
-    elif status:
-        cases = cases.filter(statuses.with_status(status, today, or_open_review=False))
-    return [cases.filter(statuses.is_open(today)), cases.exclude(statuses.is_open(today))]
+    cases = cases.alias(status=lists.of_case("status"), rank=lists.of_case("rank"))
+    if status:
+        cases = cases.exclude(status__in=_FINISHED) if status == "current" else cases.filter(status=status)
+    return [cases.filter(rank__lt=len(OPEN)), cases.filter(rank__gte=len(OPEN))]
 
 
-def _bmps(user: User, filters: MapFilters, today: date) -> list[QuerySet[Any]]:
+def _bmps(user: User, filters: MapFilters, lists: Lists) -> list[QuerySet[Any]]:
     chosen, status = filters.chosen, filters.chosen.get("status", "")
     if not filters.is_valid() or chosen.get("show") == _SITES or status in statuses.CASES:
         return []
-    found = statuses.bmps_as_of(today).filter(for_the_office(user, "case__")).order_by("-pk")
+    found = statuses.bmps_as_of(day_of(lists.now)).filter(for_the_office(user, "case__")).order_by("-pk")
     found = found.filter(matching.rows_matching(chosen.get("q", ""), "number", "name"))
     if status:
         found = found.exclude(status__in=_FINISHED) if status == "current" else found.filter(status=status)
     return [found]
 
 
-def _site_features(keys: Sequence[int], today: date) -> list[Feature]:
+def _site_features(keys: Sequence[int], lists: Lists) -> list[Feature]:
     """A feature with no pin has no geometry."""
     land, pins = _land(keys), _pins(keys)
     return [
         _feature("site", case, case, statuses.CASES[case.status], land[case.pk], pins, opened_on=case.opened_on)
-        for case in with_keys(statuses.cases_as_of(Case.objects.all(), today), keys)
+        for case in with_keys(Case.objects.annotate(status=lists.of_case("status")), keys)
     ]
 
 
-def _bmp_features(keys: Sequence[int], today: date) -> list[Feature]:
+def _bmp_features(keys: Sequence[int], lists: Lists) -> list[Feature]:
     """A BMP with no pin of its own takes its site's."""
-    found = with_keys(statuses.bmps_as_of(today).select_related("case"), keys)
+    found = with_keys(statuses.bmps_as_of(day_of(lists.now)).select_related("case"), keys)
     cases = [bmp.case_id for bmp in found]
     land, pins = _land(cases), _pins(cases)
     return [_bmp(bmp, bmp.tax_keys or land[bmp.case_id], pins) for bmp in found]
@@ -107,7 +108,7 @@ def _bmp(bmp: Any, tax_keys: list[str], pins: dict[str, list[float]]) -> Feature
 
 
 def _feature(
-    kind: str, record: Any, case: Any, status: statuses.Status, tax_keys: list[str], pins: dict[str, Any], **own: Any
+    kind: str, record: Any, case: Any, status: Status, tax_keys: list[str], pins: dict[str, Any], **own: Any
 ) -> Feature:
     """Every feature has the same flat properties, which a GIS reads as one table."""
     position = pins.get(record.number) or pins.get(case.number)

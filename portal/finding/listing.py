@@ -1,19 +1,16 @@
 """A list whose filters, order and page are all in its URL, so that it can be bookmarked and sent."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from django import forms
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, QuerySet
 from django.http import HttpRequest
 
 from portal.finding.matching import LONGEST
 from portal.finding.paging import Paged, page_of
 from portal.forms import fields
-
-# Some of a list's rows, and what they are sorted by. With None, they stay in the order that they were made.
-Run = tuple[Q, Any]
 
 
 class Filters(forms.Form):
@@ -53,7 +50,6 @@ class Column:
     label: str
     key: str = ""
     order: Any = None  # What to sort by, for which there should be an index.
-    runs: Callable[[], list[Run]] | None = None  # Or the list in parts, so that the first page need not sort them all.
 
 
 @dataclass(frozen=True)
@@ -93,10 +89,7 @@ def sorted_by(column: Column, rows: QuerySet[Any], *, descending: bool = False) 
         keys = [F("pk")] if order is None else [order, F("pk")]
         return part.order_by(*(key.desc() if descending else key.asc() for key in keys))
 
-    if column.runs:
-        for which, order in column.runs()[:: -1 if descending else 1]:
-            yield ordered(rows.filter(which), order)
-    elif isinstance(column.order, F):
+    if isinstance(column.order, F):
         blank = f"{column.order.name}__isnull"  # type: ignore[attr-defined]
         yield ordered(rows.filter(**{blank: False}), column.order)
         yield ordered(rows.filter(**{blank: True}), None)

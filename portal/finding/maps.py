@@ -18,6 +18,8 @@ from cases.coordinates import Point
 from cases.law import local
 from cases.models import BaseMap, Case
 from cases.services import maps
+from office.standing.reading import Lists
+from office.standing.statuses import Status
 from permits.models.practices import Practice
 from portal.actions import Page, act
 from portal.finding import statuses
@@ -44,7 +46,7 @@ def _with_map(request: HttpRequest, template: str, context: dict[str, Any], poli
     return response
 
 
-def _status_of(feature: Feature) -> statuses.Status:
+def _status_of(feature: Feature) -> Status:
     about_it = feature["properties"]
     return (statuses.CASES if about_it["kind"] == "site" else statuses.BMPS)[about_it["status"]]
 
@@ -52,7 +54,7 @@ def _status_of(feature: Feature) -> statuses.Status:
 @staff_view(STAFF)
 def site_map(request: HttpRequest) -> HttpResponse:
     filters = MapFilters(request)
-    found, left_off = features(user_of(request), filters, clock.today(), most=MOST_ON_MAP)
+    found, left_off = features(user_of(request), filters, Lists(clock.now()), most=MOST_ON_MAP)
     rows = [{**each["properties"], "status": _status_of(each), "geometry": each["geometry"]} for each in found]
     pinned = [row for row in rows if row["geometry"]]
     counts = Counter((row["kind"], row["status"]) for row in pinned)
@@ -87,7 +89,7 @@ def geojson(request: HttpRequest) -> StreamingHttpResponse:
     filters, today = MapFilters(request), clock.today()
     if not filters.is_valid():
         raise Refused("The map's filters could not be read. Go back and choose them again.")
-    collection = _collection(every_feature(user_of(request), filters, today))
+    collection = _collection(every_feature(user_of(request), filters, Lists(clock.now())))
     disposition = {"Content-Disposition": f'attachment; filename="sites-and-bmps-{today}.geojson"'}
     return StreamingHttpResponse(collection, content_type="application/geo+json", headers=disposition)
 

@@ -3,19 +3,18 @@
 from collections import defaultdict
 from collections.abc import Mapping
 
+from django.db.models import Prefetch
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from cases import clock
 from cases.access import STAFF
 from cases.models import Audience, CaseParcel, Event, Parcel
-from cases.together import attach_all, grouped, together
-from permits.models import Permit
-from permits.models.practices import Practice
+from office.standing.reading import Lists
 from portal.finding.paging import page_of
 from portal.finding.visible import office_cases
 from portal.rules import staff_view, user_of
-from portal.staff.case_list import case_row, ready_to_list
+from portal.staff.case_list import case_rows, ready_to_list
 
 
 def _reached(start: int, steps: Mapping[int, list[int]]) -> list[int]:
@@ -40,24 +39,15 @@ def lineage(parcel: Parcel) -> tuple[list[Parcel], list[Parcel]]:
 
 @staff_view(STAFF)
 def parcel(request: HttpRequest, pk: int) -> HttpResponse:
-    found, today = get_object_or_404(Parcel, pk=pk), clock.today()
+    found = get_object_or_404(Parcel, pk=pk)
     before, after = lineage(found)
     links = CaseParcel.objects.filter(parcel__in=[found, *before, *after])
     cases = office_cases(user_of(request)).filter(pk__in=links.values("case"))
-    listed = list(ready_to_list(cases, today).order_by("-opened_on", "-pk"))
+    theirs = Prefetch("parcels", links.select_related("parcel").order_by("pk"), to_attr="links")
+    listed = list(ready_to_list(cases).prefetch_related("permits", "practices", theirs).order_by("-opened_on", "-pk"))
     if not listed:
         raise Http404
-    theirs = together(
-        links=links.select_related("parcel").order_by("pk"),
-        permits=Permit.objects.filter(case__in=listed),
-        practices=Practice.objects.filter(case__in=listed),
-    )
-    attach_all(listed, "permits", theirs["permits"])
-    attach_all(listed, "practices", theirs["practices"])
-    by_case = grouped(theirs["links"], "case_id")
-    for case in listed:
-        case.links = by_case[case.pk]
-    rows = [case_row(case) for case in listed]
+    rows = case_rows(listed, Lists(clock.now()))
     events = Event.objects.filter(case__in=listed, audience__in=[Audience.EVERYONE, Audience.STAFF])
     shown = Event.objects.select_related("case", "actor").prefetch_related("documents")
     history = page_of(request, [events.reverse()], shown=shown)

@@ -9,11 +9,12 @@ from django.shortcuts import render
 from cases import clock
 from cases.models import Case
 from enforcement.models import Order
+from office.standing.reading import Lists
+from office.standing.statuses import Status
 from permits.models import Permit
 from portal.finding import statuses
 from portal.finding.listing import Column, Filters, day, listing, pick
 from portal.finding.matching import rows_matching
-from portal.finding.statuses import Status
 from portal.finding.visible import tax_keys_of, with_land
 from portal.rules import public
 
@@ -26,13 +27,16 @@ def _site_column(case: str) -> Column:
     return Column("Site", "site", F(f"{case}card__place"))
 
 
-_PERMIT_COLUMNS = (
-    Column("Permit", "number", F("number")),
-    _site_column("case__"),
-    Column("Status", "status", runs=statuses.permits_by_status),
-    Column("Issued", "issued", F("issued_on")),
-    Column("Expires", "expires", F("expires_on")),
-)
+def _permit_columns(lists: Lists) -> list[Column]:
+    return [
+        Column("Permit", "number", F("number")),
+        _site_column("case__"),
+        Column("Status", "status", lists.of_permit("rank")),
+        Column("Issued", "issued", F("issued_on")),
+        Column("Expires", "expires", F("expires_on")),
+    ]
+
+
 _ORDER_COLUMNS = (
     _site_column("violation__case__"),
     Column("Status"),
@@ -65,24 +69,22 @@ def _site(case: Case) -> dict[str, Any]:
 
 @public
 def permits(request: HttpRequest) -> HttpResponse:
-    filters, today = PermitFilters(request), clock.today()
-    every = statuses.permits_as_of(today)
+    filters, lists, every = PermitFilters(request), Lists(clock.now()), Permit.objects.all()
     issued = filters.narrow(
         every.filter(issued_on__isnull=False), since="issued_on__gte", until="issued_on__lte"
     ).filter(
-        statuses.permit_with_status(filters.chosen.get("status", ""), today),
+        statuses.permit_with_status(filters.chosen.get("status", ""), lists),
         rows_matching(filters.chosen.get("q", ""), "number", public=True),
     )
-    stops = Order.objects.in_force().filter(kind=Order.Kind.STOP_WORK, violation__case=OuterRef("case"))
-    shown = every.annotate(stopped=Exists(stops)).select_related("case").prefetch_related(with_land("case__"))
-    found = listing(request, issued, _PERMIT_COLUMNS, "-issued", shown=shown)
+    shown = every.select_related("case").prefetch_related(with_land("case__"))
+    found = listing(request, issued, _permit_columns(lists), "-issued", shown=shown)
+    standings = lists.standings(permit.case_id for permit in found.paged)
     # Plain values only, so that no template can reach a party.
     rows = [
         {
             **_site(permit.case),
             **{name: getattr(permit, name) for name in ("number", "issued_on", "expires_on", "deemed")},
-            "status": statuses.PERMITS[permit.status],
-            "stopped": permit.stopped and permit.is_open,
+            **statuses.permit_cell(permit, standings),
         }
         for permit in found.paged
     ]

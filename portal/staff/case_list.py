@@ -1,9 +1,9 @@
 """The office's lists of cases and permits, and the search through them."""
 
-from datetime import date
+from collections.abc import Collection
 from typing import Any
 
-from django.db.models import Exists, F, OuterRef, Prefetch, QuerySet
+from django.db.models import Exists, F, OuterRef, QuerySet
 from django.db.models.functions import Lower
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -11,29 +11,35 @@ from django.shortcuts import render
 from cases import clock
 from cases.access import STAFF
 from cases.models import Case, Parcel
+from office.standing.reading import Lists
 from ordinance.review import Kind
+from permits.models import Permit
 from portal.finding import matching, statuses
 from portal.finding.listing import Column, Filters, day, listing, pick
 from portal.finding.visible import for_the_office, office_cases, owner_of, with_land, with_owner
 from portal.rules import staff_view, user_of
 from reviews.models import Application
-from reviews.models.application import OPEN
 
 _PARCELS_SHOWN = 8
 
-CASE_COLUMNS = (
-    Column("Case", "name", Lower("title")),
-    Column("Landowner", "owner", F("card__owner")),
-    Column("Status", "status", runs=lambda: statuses.cases_by_status(clock.today())),
-    Column("Opened", "opened", F("opened_on")),
-)
-PERMIT_COLUMNS = (
-    Column("Permit", "number", F("number")),
-    Column("Landowner", "owner", F("case__card__owner")),
-    Column("Status", "status", runs=statuses.permits_by_status),
-    Column("Issued", "issued", F("issued_on")),
-    Column("Expires", "expires", F("expires_on")),
-)
+
+def _case_columns(lists: Lists) -> list[Column]:
+    return [
+        Column("Case", "name", Lower("title")),
+        Column("Landowner", "owner", F("card__owner")),
+        Column("Status", "status", lists.of_case("rank")),
+        Column("Opened", "opened", F("opened_on")),
+    ]
+
+
+def _permit_columns(lists: Lists) -> list[Column]:
+    return [
+        Column("Permit", "number", F("number")),
+        Column("Landowner", "owner", F("case__card__owner")),
+        Column("Status", "status", lists.of_permit("rank")),
+        Column("Issued", "issued", F("issued_on")),
+        Column("Expires", "expires", F("expires_on")),
+    ]
 
 
 class CaseFilters(Filters):
@@ -50,35 +56,42 @@ class PermitFilters(Filters):
     expires_by = day("Expires by")
 
 
-def ready_to_list(cases: QuerySet[Case], today: date) -> QuerySet[Any]:
-    """With all that `case_row` needs."""
-    under_review = statuses.filed_as_of(today).filter(standing__in=OPEN)
-    reviews = Prefetch("applications", under_review, to_attr="under_review")
-    return statuses.cases_as_of(cases, today).prefetch_related(with_land(), with_owner(), reviews)
+def ready_to_list(cases: QuerySet[Case]) -> QuerySet[Case]:
+    """With all that `case_rows` needs."""
+    return cases.prefetch_related(with_land(), with_owner())
 
 
-def case_row(case: Any) -> dict[str, Any]:
-    return {"case": case, "owner": owner_of(case), "status": statuses.CASES[case.status]}
+def case_rows(cases: Collection[Case], lists: Lists) -> list[dict[str, Any]]:
+    standings = lists.standings(case.pk for case in cases)
+    return [
+        {
+            "case": case,
+            "owner": owner_of(case),
+            "status": standings[case.pk].status,
+            "under_review": [each for each in standings[case.pk].items if each.state in statuses.UNDER_REVIEW],
+        }
+        for case in cases
+    ]
 
 
 @staff_view(STAFF)
 def all_cases(request: HttpRequest) -> HttpResponse:
-    filters, today = CaseFilters(request), clock.today()
+    filters, lists = CaseFilters(request), Lists(clock.now())
     words = filters.chosen.get("q", "")
     cases = filters.narrow(office_cases(user_of(request)), since="opened_on__gte", until="opened_on__lte")
-    cases = cases.filter(matching.cases_matching(words))
-    if status := filters.chosen.get("status"):
-        cases = cases.filter(statuses.with_status(status, today))
+    cases = cases.filter(
+        matching.cases_matching(words), statuses.case_with_status(filters.chosen.get("status", ""), lists)
+    )
     if kind := filters.chosen.get("kind"):
         applied = Application.objects.filter(case=OuterRef("pk"), kind=kind).exclude(submission=None)
         cases = cases.filter(Exists(applied))
-    found = listing(request, cases, CASE_COLUMNS, "-opened", shown=ready_to_list(Case.objects.all(), today))
+    found = listing(request, cases, _case_columns(lists), "-opened", shown=ready_to_list(Case.objects.all()))
     theirs = Parcel.objects.filter(cases__case__in=found.paged.object_list).distinct()
     parcels = list(theirs.filter(matching.parcels_matching(words)).order_by("key")[: _PARCELS_SHOWN + 1])
     context = {
         "filters": filters,
         "listing": found,
-        "rows": [case_row(case) for case in found.paged],
+        "rows": case_rows(found.paged.object_list, lists),
         "words": words,
         "parcels": parcels[:_PARCELS_SHOWN],
         "more_parcels": len(parcels) > _PARCELS_SHOWN,
@@ -88,16 +101,19 @@ def all_cases(request: HttpRequest) -> HttpResponse:
 
 @staff_view(STAFF)
 def all_permits(request: HttpRequest) -> HttpResponse:
-    filters, today = PermitFilters(request), clock.today()
-    every = statuses.permits_as_of(today)
+    filters, lists, every = PermitFilters(request), Lists(clock.now()), Permit.objects.all()
     permits = filters.narrow(
         every, since="issued_on__gte", until="issued_on__lte", expires_by="expires_on__lte"
     ).filter(
         for_the_office(user_of(request), "case__"),
-        statuses.permit_with_status(filters.chosen.get("status", ""), today),
+        statuses.permit_with_status(filters.chosen.get("status", ""), lists),
         matching.rows_matching(filters.chosen.get("q", ""), "number"),
     )
     shown = every.select_related("case").prefetch_related(with_owner("case__"))
-    found = listing(request, permits, PERMIT_COLUMNS, "-issued", shown=shown)
-    rows = [(permit, owner_of(permit.case), statuses.PERMITS[permit.status]) for permit in found.paged]
+    found = listing(request, permits, _permit_columns(lists), "-issued", shown=shown)
+    standings = lists.standings(permit.case_id for permit in found.paged)
+    rows = [
+        {"permit": permit, "owner": owner_of(permit.case), **statuses.permit_cell(permit, standings)}
+        for permit in found.paged
+    ]
     return render(request, "finding/permits.html", {"filters": filters, "listing": found, "rows": rows})

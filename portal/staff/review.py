@@ -11,8 +11,7 @@ from accounts.models import Role
 from cases import clock, typed
 from cases.access import DESK, REVIEWER, STAFF, staff_on
 from cases.law import law
-from cases.models import Event
-from cases.together import Found, Reads, attach, one_of
+from cases.services.account import balance
 from cases.words import dollars, long_date
 from ordinance.review import Kind
 from ordinance.submittals import WAIVABLE
@@ -35,27 +34,17 @@ APPROVE_LABELS = {
 }
 
 
-def review_reads(application: Application) -> Reads:
-    case = application.case
-    noted = Event.documents.through.objects.filter(event__case=case, event__kind="note")
-    return {
-        "unsent": application.unsent_letters().only("case", "title"),
-        "decision_unsent": one_of(application.decisions.filter(effective_on=None, letter__canceled=False)),
-        "hours": application.review_time.select_related("reviewer"),
-        "notes": case.events.filter(kind="note").select_related("actor").reverse(),
-        "noted": noted.select_related("document").order_by("document"),
-    }
-
-
-def review_page(request: HttpRequest, application: Application, rows: Found, context: dict[str, Any]) -> HttpResponse:
-    """`rows` holds what `review_reads` asks for."""
-    for note in rows["notes"]:
-        attach(note, "documents", [each.document for each in rows["noted"] if each.event_id == note.pk])
+def review_page(request: HttpRequest, application: Application, context: dict[str, Any]) -> HttpResponse:
+    notes = application.case.events.filter(kind="note").select_related("actor").prefetch_related("documents")
     found, running = context["found"], application.state == Application.State.IN_REVIEW
     period = application.clock
     context |= {
         "time_left": time_left(application, clock.today()) if running else None,
-        **{name: rows[name] for name in ("unsent", "decision_unsent", "hours", "notes")},
+        "unsent": application.unsent_letters().only("case", "title"),
+        "decision_unsent": application.unsent_decision(),
+        "hours": application.review_time.select_related("reviewer"),
+        "notes": notes.reverse(),
+        "owing": balance(application.case),
         "approve_label": APPROVE_LABELS.get(application.legal_kind, "Approve"),
         "advised_by": running and filing.safer_due_date(application),
         "miscounted": running and application.has_legal_clock and int(found.review_length) != period.length,

@@ -12,8 +12,6 @@ from PIL import Image
 from cases.law import law
 from permits.letters.site import placard
 from permits.models.construction import Inspection, Rainfall
-from portal.area import Note
-from portal.areas import AREAS
 from tests.construction.steps import FENCE_DOWN, at, go, inspect, permitted, photo, rain, start
 from tests.pdf.samples import pages
 from tests.pdf.test_pictures import sideways
@@ -52,19 +50,18 @@ def test_without_scripts_a_heic_photo_survives_an_error_and_a_double_click(villa
     assert Image.open(BytesIO(b"".join(thumbnail.streaming_content))).size == (160, 320)
 
 
-def test_the_status_page_shows_the_permit_and_public_notes_but_no_person(village, permit, client, monkeypatch):
-    monkeypatch.setattr(AREAS[0], "public_notes", lambda case: [Note("Work is stopped.")], raising=False)
+def test_the_status_page_shows_the_permit_but_no_person_and_no_project_name(village, permit, client):
     url = reverse("permit_status", args=[permit.number])
 
     page = client.get(url).text
 
-    assert "in force as of March 3, 2027" in page and "Work is stopped." in page
+    assert "as of March 3, 2027" in page and "In force" in page and "Work may go ahead" in page
     assert re.findall(r'href="(.*?)"', page.partition("<main")[2].partition("</main>")[0]) == [reverse("report")]
-    private = [*OWNER.values(), *CONTRACTOR.values(), "W34567", village.owner.email, "Siteinspector"]
+    private = [*OWNER.values(), *CONTRACTOR.values(), "W34567", village.owner.email, "Siteinspector", permit.case.title]
     assert [each for each in private if each in page] == []
     assert client.get(reverse("permit_status", args=[approved(village).number])).status_code == 404
     village.now = village.now.replace(year=2028)
-    assert "This permit is expired" in client.get(url).text
+    assert "No more ground may be disturbed" in client.get(url).text
 
 
 def test_the_placard_is_one_page_whose_code_leads_to_the_status_page(village, permit, client):

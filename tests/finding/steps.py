@@ -3,6 +3,7 @@ from datetime import date
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from cases.changes import note_change
 from cases.coordinates import Point
 from cases.services import maps
 from enforcement.services import appeals, orders, violations
@@ -24,7 +25,11 @@ def open_case(village, title="Shed", owner="Olive Owner", on=None, **answers):
 def imported_permit(case, state="active", **details):
     """As old records have them: with no application."""
     days = {"approved_on": date(2026, 5, 1), "issued_on": date(2026, 5, 4), "expires_on": date(2027, 12, 31)}
-    return case.permits.create(**{"number": f"{case.number}-P1", "state": state, "work": "Grading", **days, **details})
+    permit = case.permits.create(
+        **{"number": f"{case.number}-P1", "state": state, "work": "Grading", **days, **details}
+    )
+    note_change(case.pk)
+    return permit
 
 
 def bmp_on(case, **details):

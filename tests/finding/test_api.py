@@ -99,7 +99,7 @@ def test_a_case_reads_as_the_law_has_it_today(village):
     village.go_to(date(2027, 3, 16))
     [filed] = reader.get(path).json()["applications"]
     assert (filed["status"], filed["due_on"], filed["decided_on"]) == ("deemed_approved", None, "2027-03-16")
-    assert reader.get(LISTS[2]).json()["items"] == []
+    assert [each["kind"] for each in reader.get(LISTS[2]).json()["items"]] == ["bmp_inspection"]
 
 
 def test_following_next_gives_every_match_once(village):
@@ -128,6 +128,7 @@ def test_deadlines_come_soonest_first_from_every_part_of_the_office(village):
     bmp_on(old, next_inspection_on=date(2027, 2, 1))
     inspector = village.by(village.inspector)
     notice = notices.write_notice(violation_on(village, old), actions=[("Seed it.", date(2027, 3, 9))], **inspector)
+    village.post(notice)
     reader = program(village, village.clerk)
 
     def listed(query=""):

@@ -23,9 +23,10 @@ def test_the_register_lists_issued_permits_as_they_stand_today(village):
     assert "/register/" in Visitor().open("/").links
 
 
-def test_nobody_can_be_read_or_searched_for_in_the_register(village):
+def test_nobody_can_be_read_or_searched_for_in_the_register_or_the_status_page_that_it_links_to(village):
     case = village.approve_permit(village.file(title="Olive's barn")).case
     stop_work(village, case)
+    assert b"Olive" not in Visitor().open(f"/status/{case.permits.get().number}/").body
     for path in ("/register/", ORDERS):
         page = Visitor().open(path)
         assert "MRTT 0336.011" in page and "Stop-work order" in page
@@ -48,4 +49,6 @@ def test_a_stop_work_order_shows_whether_it_is_in_force_stayed_or_lifted(village
     expected = [("1 Elm St", "In force"), ("2 Elm St", "On hold during an appeal"), ("3 Elm St", "Lifted")]
     assert listed("sort=site") == expected
     assert listed("status=stayed") == listed(f"q={stayed.case.number}-P1") == expected[1:2]
-    assert [row["place"] for row in context(None, "/register/")["rows"] if row["stopped"]] == ["1 Elm St"]
+    assert [row["place"] for row in context(None, "/register/")["rows"] if row["status"].key == "stopped"] == [
+        "1 Elm St"
+    ]

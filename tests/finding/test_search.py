@@ -124,7 +124,7 @@ def test_permits_filter_and_sort_with_blanks_last(village):
     open_ended = imported_permit(open_case(village), expires_on=None)
 
     def listed(query):
-        return [row[0] for row in context(village.inspector, f"/office/permits/?{query}")["rows"]]
+        return [row["permit"] for row in context(village.inspector, f"/office/permits/?{query}")["rows"]]
 
     assert listed("sort=expires") == [soon, late, open_ended]
     assert listed("sort=-expires") == [late, soon, open_ended]
@@ -164,7 +164,7 @@ def test_a_split_entered_backward_does_not_loop(village):
     assert "Tax key B 2 split into A 1" in parcel_page(village, "A 1")
 
 
-def test_no_page_makes_more_queries_for_more_rows(village, client):
+def test_no_page_makes_more_queries_for_more_rows(village, standing_at_once, client):
     def add_one():
         case = village.file().case
         bmp = bmp_on(case, permit=imported_permit(case), next_inspection_on=date(2027, 6, 1))

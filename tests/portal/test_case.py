@@ -79,7 +79,7 @@ def _naming(page, document):
 
 
 def waiting(visitor):
-    return "Messages to answer" in visitor.open("/")
+    return " wrote on March 1, 2027: " in visitor.open("/")
 
 
 def test_an_unanswered_message_stays_whatever_else_is_done_on_the_case(village, owner, clerk):
