@@ -15,9 +15,10 @@ receipts("appeal_receipt")
 
 
 def _appeal_of(letter: Letter) -> Appeal | None:
-    """Unless a later letter of the same kind has taken its place."""
+    """Unless a later letter of the same kind has taken its place, or the appeal has left the case."""
     appeal = letter.about_appeals.get()
-    return None if appeal.letters.filter(kind=letter.kind, pk__gt=letter.pk).exists() else appeal
+    later = appeal.letters.filter(kind=letter.kind, pk__gt=letter.pk)
+    return appeal if appeal.case_id == letter.case_id and not later.exists() else None
 
 
 @checked("appeal_receipt")

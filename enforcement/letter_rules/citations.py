@@ -3,8 +3,9 @@
 from datetime import date, datetime
 
 from accounts.models import User
+from accounts.refusals import Refused
 from cases.clock import day_of
-from cases.letters.rules import checked, receipts, restate, when_sent, when_taken_out
+from cases.letters.rules import checked, receipts, restate, when_redated, when_sent, when_taken_out
 from cases.letters.wording import Text
 from cases.models import Letter
 from cases.words import date_and_time, dollars
@@ -29,6 +30,13 @@ def serve(letter: Letter, *, on: date, actor: User, now: datetime) -> None:
     cited = Citation.objects.get(letter=letter)
     court = f"Court date: {date_and_time(cited.court_at)}"
     citations.tell(cited, f"served on {cited.defendant}", detail=court, on=on, actor=actor, now=now)
+
+
+@when_redated("citation")
+def redate(letter: Letter, *, was: date, confirmed: bool, actor: User, now: datetime) -> None:
+    cited = Citation.objects.get(letter=letter)
+    if not letter.sent_on and (cited.outcome or cited.deposited_cents):
+        raise Refused("It has a deposit or an outcome on record, so it was served. Correct that first.")
 
 
 @when_taken_out("citation")

@@ -4,11 +4,13 @@ from datetime import date, datetime
 from typing import Any
 
 from accounts.models import User
+from accounts.refusals import Refused
 from cases.clock import day_of
-from cases.letters.rules import checked, restate, when_sent, when_taken_out
+from cases.letters.rules import checked, restate, when_redated, when_sent, when_taken_out
 from cases.letters.wording import Text
 from cases.models import Letter
 from cases.services.account import with_balance
+from cases.words import long_date
 from enforcement.letters import violations as letters
 from enforcement.models import Action, Cost, EmergencyWork, Order, Referral, Violation
 from enforcement.models.violation import NOTICE
@@ -47,6 +49,20 @@ def serve_notice(letter: Letter, *, on: date, actor: User, now: datetime) -> Non
         violation.serve()
         violation.save()
     log(violation, f"Notice of violation {violation.number} {_served(letter)}", on=on, actor=actor, now=now)
+
+
+@when_redated(NOTICE, *Order.Kind.values)
+def redate(letter: Letter, *, was: date, confirmed: bool, actor: User, now: datetime) -> None:
+    """Its dates and its force follow the day on the letter, so only one that never went changes anything else."""
+    check = letter.receipt_checks.filter(struck=False).order_by("happened_on").first()
+    if check and not (letter.sent_on and letter.sent_on <= check.happened_on):
+        raise Refused(f"Its receipt was checked on {long_date(check.happened_on)}. Correct that first.")
+    violation = letter.violations.get()
+    if violation.state == State.SERVED:
+        violation.go_back()
+        violation.save()
+    if order := Order.objects.filter(letter=letter).first():
+        orders.bring_permit_in_line(order, actor=actor, now=now)
 
 
 @when_taken_out(NOTICE)
@@ -99,7 +115,9 @@ def order(letter: Letter, now: datetime) -> Text | None:
     order = Order.objects.get(letter=letter)
     if order.lifted_on or (order.permit and not order.permit.is_open):
         return None
-    return restate(letter, **_about(letter, order.violation), reasons=order.reasons, due_on=order.due_on)
+    about = _about(letter, order.violation)
+    work = order.work.removeprefix(f"{dict(about['facts']).get(letters.WHERE)}: ").strip()
+    return restate(letter, **about, reasons=order.reasons, work=work or None, due_on=order.due_on)
 
 
 @when_sent(*Order.Kind.values)
@@ -139,5 +157,7 @@ def bill(letter: Letter, now: datetime) -> Text | None:
 
 @checked("referral")
 def referral(letter: Letter, now: datetime) -> Text | None:
-    violation = Referral.objects.get(letter=letter).violation
-    return None if violation.state == State.DISMISSED else restate(letter, **_about(letter, violation))
+    referral = Referral.objects.get(letter=letter)
+    if referral.struck or referral.violation.state == State.DISMISSED:
+        return None
+    return restate(letter, **_about(letter, referral.violation))

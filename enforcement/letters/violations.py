@@ -62,7 +62,7 @@ def closing(violation: Violation) -> Text:
 
 def dismissal(violation: Violation) -> Text:
     cited = violation.citations.filter(outcome="", letter__sent_on__isnull=False).exists()
-    charged = violation.emergency_work.filter(set_aside=False, costs__isnull=False).exists()
+    charged = violation.emergency_work.filter(set_aside=False, costs__struck=False).exists()
     text = say(
         "violation_dismissed",
         **about(violation),
@@ -76,7 +76,9 @@ def dismissal(violation: Violation) -> Text:
 
 
 def _lifted_with(violation: Violation) -> list[Block]:
-    return order_items(violation.orders.filter(lifted_on=violation.closed_on, letter__sent_on__isnull=False))
+    return order_items(
+        violation.orders.filter(ended_with_violation=True, lifted_on=violation.closed_on, letter__sent_on__isnull=False)
+    )
 
 
 def forfeiture_rows(violations: Sequence[Violation], today: date) -> list[list[str]]:

@@ -145,6 +145,15 @@ class Appeal(FSMModelMixin, models.Model):
         """From here the decision is stayed."""
         self.case = case
 
+    @transition(state, source=PENDING, target=State.RECEIVED)
+    def unmatch(self) -> None:
+        """It was put on the wrong case."""
+        self.case = self.letter = self.application = self.permit = self.hold = None
+        self.hearing_at = self.record_sent_on = self.first_published_on = self.last_published_on = None
+        self.peril, self.peril_on = "", None
+        if self.party_id:
+            self.party = self.user = None
+
     @transition(state, source=State.RECEIVED, target=State.RETURNED)
     def send_back(self, reason: str, on: date) -> None:
         """It is about no decision of this office."""
@@ -193,7 +202,7 @@ class Appeal(FSMModelMixin, models.Model):
 
     @transition(
         state,
-        source=[*OUTCOMES, State.WITHDRAWN, State.RETURNED],
+        source=[*OUTCOMES, State.OVERTURNED, State.WITHDRAWN, State.RETURNED],
         target=RETURN_VALUE(State.RECEIVED, State.FILED, State.HEARING_SET),
     )
     def reopen(self) -> State:

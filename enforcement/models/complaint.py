@@ -28,6 +28,7 @@ class Complaint(models.Model):
     case = models.ForeignKey(Case, models.PROTECT, null=True, related_name="complaints")
     added_to = models.ForeignKey("enforcement.Violation", models.PROTECT, null=True, related_name="later_complaints")
     dismissal = models.TextField(blank=True)
+    corrections = models.TextField(blank=True)  # Kept here: it may have no case, or move to another.
     handled_on = models.DateField(null=True, db_index=True)
     handled_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
 

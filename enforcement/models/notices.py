@@ -6,7 +6,6 @@ from django.conf import settings
 from django.db import models
 
 from cases.models import Document, Letter
-from cases.models.permanent import Permanent
 from enforcement.models.appeal import Appeal
 from enforcement.models.violation import NOTICE, OPEN, Violation
 
@@ -38,7 +37,7 @@ class Action(models.Model):
         ordering = ["due_on", "pk"]
 
 
-class ReceiptCheck(Permanent):
+class ReceiptCheck(models.Model):
     """An attempt to verify that a mailed notice or order was received."""
 
     class How(models.TextChoices):
@@ -55,6 +54,7 @@ class ReceiptCheck(Permanent):
     documents = models.ManyToManyField(Document, related_name="receipt_checks")
     happened_on = models.DateField()
     actor = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    struck = models.BooleanField(default=False)  # It was entered by mistake.
 
     class Meta:
         ordering = ["pk"]
@@ -63,7 +63,7 @@ class ReceiptCheck(Permanent):
         return f"{self.get_how_display()}: receipt {'confirmed' if self.received else 'not confirmed'}"
 
 
-class Fix(Permanent):
+class Fix(models.Model):
     """The holder's word that the violation has been corrected."""
 
     violation = models.ForeignKey(Violation, models.PROTECT, related_name="fixes")
@@ -71,6 +71,7 @@ class Fix(Permanent):
     photos = models.ManyToManyField(Document, related_name="+")
     happened_on = models.DateField()
     actor = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    struck = models.BooleanField(default=False)  # It was entered by mistake.
 
     class Meta:
         ordering = ["pk"]

@@ -56,6 +56,7 @@ class Order(Remedy):
     issued_on = models.DateField()
     lifted_on = models.DateField(null=True)
     lifted_because = models.TextField(blank=True)
+    ended_with_violation = models.BooleanField(default=False)
 
     objects = OrderQuerySet.as_manager()
 
@@ -81,7 +82,7 @@ class Order(Remedy):
 class EmergencyWorkQuerySet(models.QuerySet["EmergencyWork"]):
     def unrecovered(self) -> "EmergencyWorkQuerySet":
         """No cost is entered and staff have not let it go, or it was left to a draw that has not been made."""
-        costs = Cost.objects.filter(work=OuterRef("pk"))
+        costs = Cost.objects.filter(work=OuterRef("pk"), struck=False)
         undrawn = costs.undrawn()
         return self.filter((~Exists(costs) & ~PassedOver.exists_for(COST_KEY)) | Exists(undrawn), set_aside=False)
 
@@ -131,6 +132,7 @@ class Cost(models.Model):
     special_charge = models.OneToOneField(SpecialCharge, models.PROTECT, null=True, related_name="+")
     letter = models.OneToOneField(Letter, models.PROTECT, related_name="+")
     settled_cents = models.BigIntegerField(default=0)  # Never drawn, but since put to another way or let go.
+    struck = models.BooleanField(default=False)  # It was entered by mistake.
 
     objects = CostQuerySet.as_manager()
 
@@ -147,6 +149,8 @@ class Cost(models.Model):
 
     @property
     def standing(self) -> str:
+        if self.struck:
+            return "Entered by mistake, and canceled"
         if self.special_charge:
             return f"Special charge {self.special_charge.number}{', canceled' * self.special_charge.is_canceled}"
         if not self.notice:
@@ -168,5 +172,6 @@ class Referral(Remedy):
 
     violation = models.ForeignKey(Violation, models.PROTECT, related_name="referrals")
     relief = models.JSONField()
+    struck = models.BooleanField(default=False)  # It was made by mistake.
     outcome = models.TextField(blank=True)
     outcome_on = models.DateField(null=True)

@@ -10,9 +10,10 @@ from cases.law import local
 from cases.models import AccountEntry, Document
 from cases.services import account
 from cases.timeline import true_date
-from cases.words import dollars
+from cases.words import dollars, long_date
 from enforcement.letters.violations import about, say
 from enforcement.models import Cost, EmergencyWork, Order, Violation
+from enforcement.models.violation import NOTICE
 from enforcement.services.acting import acting_on, log, require_no_stay, require_standing, write
 from permits.models.practices import SpecialChargeStep
 from permits.services import special_charges
@@ -32,17 +33,30 @@ def record_work(
     actor: User,
     now: datetime,
 ) -> EmergencyWork:
-    """Recording it writes the notice that is owed afterward."""
-    with acting_on(violation, actor=actor, now=now, needs=FIELD) as violation:
-        _require_ground(violation, ground)
-        require_text(finding, "Say what made the work necessary.", field="finding")
-        require_text(work, "Say what was done.", field="work")
-        on = true_date(on, now, not_before=violation.began_on)
+    """Recording it writes the notice that is owed afterward, even if it is remembered once the violation is closed."""
+    with acting_on(violation, actor=actor, now=now, needs=FIELD, even_if_closed=True) as violation:
+        on = check_work(violation, ground=ground, finding=finding, work=work, on=on, now=now)
         summary = f"Emergency work done under violation {violation.number}"
         log(violation, summary, detail=f"{finding}\n{work}", documents=photos, on=on, actor=actor, now=now)
         facts = {"ground": Ground(ground).label, "finding": finding, "work": work, "done_on": on}
         letter = write(violation, say("emergency_work", **about(violation), **facts), serve=True, actor=actor, now=now)
         return violation.emergency_work.create(ground=ground, finding=finding, work=work, done_on=on, letter=letter)
+
+
+def check_work(violation: Violation, *, ground: str, finding: str, work: str, on: date | None, now: datetime) -> date:
+    """Gives the day of the work."""
+    if violation.state == Violation.State.DISMISSED:
+        raise Refused(f"Violation {violation.number} is dismissed.")
+    on = true_date(on, now, not_before=violation.began_on)
+    if violation.ended_on and on > violation.ended_on:
+        last = long_date(violation.ended_on)
+        raise Refused(
+            f"The violation was corrected on {last}. Give the day of the work, or correct that date.", field="on"
+        )
+    _require_ground(violation, ground, on)
+    require_text(finding, "Say what made the work necessary.", field="finding")
+    require_text(work, "Say what was done.", field="work")
+    return on
 
 
 def ways_to_recover(violation: Violation) -> list[Cost.Way]:
@@ -135,21 +149,24 @@ def cancel_cost(cost: Cost, reason: str, *, actor: User, now: datetime) -> bool:
 
 def _require_collectable(work: EmergencyWork) -> None:
     require_standing(work.violation)
+    if work.struck:
+        raise Refused("This work was entered by mistake.")
     if work.set_aside:
         raise Refused("The Board of Appeals has set this work aside, so its cost cannot be recovered.")
     if appeal := work.stay():
         raise Refused(f"Appeal {appeal.number} stays the recovery of this cost.")
 
 
-def _require_ground(violation: Violation, ground: str) -> None:
+def _require_ground(violation: Violation, ground: str, on: date) -> None:
     """A threat cannot wait for an appeal. The other grounds rest on an order, which a stay suspends."""
     if ground not in Ground.values:
         raise Refused(local("Choose why the Village acted."), field="ground")
     if ground == Ground.THREAT:
         return
     require_no_stay(violation)
-    in_force = violation.orders.in_force()
-    if ground == Ground.REFUSAL and not (violation.notice or in_force.exists()):
-        raise Refused("Nothing has been ordered under this violation, so nothing was refused.", field="ground")
+    served = violation.letters.filter(sent_on__lte=on)
+    in_force = violation.orders.filter(letter__in=served, letter__stayed=False).exclude(lifted_on__lt=on)
+    if ground == Ground.REFUSAL and not (served.filter(kind=NOTICE).exists() or in_force.exists()):
+        raise Refused("No notice or order had been served by that day, so nothing was refused.", field="ground")
     if ground == Ground.REVOKED and not in_force.filter(kind=Order.Kind.REVOCATION).exists():
         raise Refused("No permit stands revoked under this violation.", field="ground")

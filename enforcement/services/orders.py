@@ -4,7 +4,7 @@ from datetime import date, datetime
 
 from accounts.models import User
 from accounts.refusals import Refused, require_text
-from cases.access import FIELD, REVIEWER
+from cases.access import FIELD, REVIEWER, Who
 from cases.clock import day_of
 from cases.letters.wording import Text
 from cases.models import Letter
@@ -72,10 +72,15 @@ def order_repair(
         return _issue(violation, text, Order(reasons=reasons, work=f"{place}: {work}", due_on=due_on), actor, now)
 
 
+def who_may_change(order: Order) -> Who:
+    return MAY_REVOKE if order.kind == Kind.REVOCATION else FIELD
+
+
 def lift(order: Order, *, reason: str, actor: User, now: datetime) -> Letter | None:
     """One that was never served just leaves the tray."""
-    needs = MAY_REVOKE if order.kind == Kind.REVOCATION else FIELD
-    with acting_on(order.violation, actor=actor, now=now, needs=needs, even_if_closed=True) as violation:
+    with acting_on(
+        order.violation, actor=actor, now=now, needs=who_may_change(order), even_if_closed=True
+    ) as violation:
         order = violation.orders.get(pk=order.pk)
         if order.lifted_on:
             raise Refused("This order has already been lifted.")
@@ -123,7 +128,7 @@ def restore(order: Order, reason: str, *, on: date, actor: User, now: datetime) 
         has_a_cause = order.permit.is_open and violation.state != Violation.State.DISMISSED
     if order.letter.canceled or later.exists() or not has_a_cause:
         return f"The {name} of {long_date(order.issued_on)} stays lifted, because the case has moved on."
-    order.lifted_on, order.lifted_because = None, ""
+    order.lifted_on, order.lifted_because, order.ended_with_violation = None, "", False
     order.save()
     log(violation, f"{order.get_kind_display()} back in force", detail=reason, on=on, actor=actor, now=now)
     bring_permit_in_line(order, on=on, actor=actor, now=now)

@@ -4,15 +4,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from django.db import transaction
+from django.db.models import Q
 
 from accounts.models import User
-from accounts.refusals import Refused, require_text
-from cases.access import FIELD, working_on
+from accounts.refusals import NeedsConfirmation, Refused, require_text
+from cases.access import FIELD, not_own_case, working_on
+from cases.changes import one_change
 from cases.clock import day_of
-from cases.models import Case, Party
+from cases.models import Case, CaseParcel, Parcel, Party
 from cases.services import sites
 from cases.timeline import record
+from enforcement.models import Violation
+from enforcement.models.violation import OPEN
 
 
 @dataclass(frozen=True)
@@ -25,11 +28,16 @@ class Site:
     owner_phone: str = ""
 
 
-def open_case(site: Site, *, actor: User, now: datetime) -> Case:
+def open_case(site: Site, *, confirmed: bool = False, actor: User, now: datetime) -> Case:
     FIELD.require(actor)
     require_text(site.title, "Give the case a name.", field="title")
     require_text(site.address, "Say where the site is.", field="address")
-    with transaction.atomic():
+    if not confirmed and (already := _open_violation_at(site, actor)):
+        raise NeedsConfirmation(
+            f"Violation {already.number} is already open at this site, on case {already.case.number}. Use that case, "
+            "unless this is a different site."
+        )
+    with one_change():
         case = sites.new_case(now)
         case.title, case.address, case.opened_on = site.title, site.address, day_of(now)
         case.save()
@@ -45,6 +53,14 @@ def open_case(site: Site, *, actor: User, now: datetime) -> Case:
                 now=now,
             )
         return case
+
+
+def _open_violation_at(site: Site, actor: User) -> Violation | None:
+    parcels = CaseParcel.objects.filter(
+        parcel__key__in=[Parcel.normalize(key) for key in site.tax_keys], removed_on=None
+    )
+    here = Q(case__address__iexact=" ".join(site.address.split())) | Q(case__in=parcels.values("case"))
+    return Violation.objects.filter(here, not_own_case(actor), state__in=OPEN).first()
 
 
 def name_landowner(

@@ -1,6 +1,6 @@
 """What an appeal holds back while it is open. Call inside the case's lock."""
 
-from datetime import datetime
+from datetime import date, datetime
 
 from django.db.models import Q
 
@@ -18,9 +18,7 @@ def follow_stay(appeal: Appeal, *, actor: User, now: datetime) -> None:
     """Call whenever a stay may have begun or ended. Most need no change: the standing and guards look for them."""
     if not (case := appeal.case):
         return
-    _mark_stayed_letters(case)
-    for order in Order.objects.filter(violation__case=case, kind=Order.Kind.REVOCATION, lifted_on=None):
-        orders.bring_permit_in_line(order, on=appeal.ended_on, actor=actor, now=now)
+    follow_stays_on(case, on=appeal.ended_on, actor=actor, now=now)
     if appeal.stays and appeal.opposes_a_grant and _grants_a_permit(appeal):
         _hold(appeal, case, f"Appeal {appeal.number} stays the approval.", actor, now)
     elif appeal.left_to_staff and _unissued(appeal) and (appeal.hold or appeal.sets_aside):
@@ -28,6 +26,12 @@ def follow_stay(appeal: Appeal, *, actor: User, now: datetime) -> None:
         _hold(appeal, case, reason, actor, now)
     elif appeal.hold:
         holds.let_go(appeal.hold, now)
+
+
+def follow_stays_on(case: Case, *, on: date | None = None, actor: User, now: datetime) -> None:
+    _mark_stayed_letters(case)
+    for order in Order.objects.filter(violation__case=case, kind=Order.Kind.REVOCATION, lifted_on=None):
+        orders.bring_permit_in_line(order, on=on, actor=actor, now=now)
 
 
 def what_remains(appeal: Appeal) -> str:

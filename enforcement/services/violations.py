@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from datetime import date, datetime
 
 from accounts.models import Role, User
-from accounts.refusals import Refused, require_text
+from accounts.refusals import NeedsConfirmation, Refused, require_text
 from cases import outbox
 from cases.access import APPLICANT_OR_DESK, FIELD, is_party, staff_on, working_on
 from cases.clock import day_of
+from cases.corrections import BLANK, Change, record_correction
 from cases.law import law
 from cases.models import Case, Counter, Document, Hold, Letter, Party
 from cases.services import holds
@@ -16,7 +17,7 @@ from cases.timeline import record, true_date
 from cases.words import listed, long_date
 from enforcement.letters.violations import about, say, schedule
 from enforcement.models import Citation, Complaint, Order, PassedOver, Violation
-from enforcement.models.violation import NOTICE
+from enforcement.models.violation import NOTICE, OPEN
 from enforcement.services import orders
 from enforcement.services.acting import acting_on, log, write
 from permits.models import Permit
@@ -34,11 +35,23 @@ class Facts:
 
 
 def open_violation(
-    case: Case, facts: Facts, *, complaint: Complaint | None = None, suggestion: str = "", actor: User, now: datetime
+    case: Case,
+    facts: Facts,
+    *,
+    complaint: Complaint | None = None,
+    suggestion: str = "",
+    confirmed: bool = False,
+    actor: User,
+    now: datetime,
 ) -> Violation:
     with working_on(case, actor=actor, needs=FIELD) as case:
         if complaint and not case.complaints.filter(pk=complaint.pk).exists():
             raise Refused("Link the complaint to this case first.")
+        if complaint and not confirmed and (already := case.violations.filter(state__in=OPEN).first()):
+            raise NeedsConfirmation(
+                f"Violation {already.number} is already open here: {already.title.lower()}. If the complaint is about "
+                "that, go back and add it there. Go ahead only for a different violation."
+            )
         if suggestion and case.violations.filter(suggestion=suggestion).exists():
             raise Refused("A violation has already been opened for this.")
         number = Counter.next_number("V", day_of(now).year)
@@ -52,16 +65,17 @@ def open_violation(
         return violation
 
 
-def correct(violation: Violation, facts: Facts, *, actor: User, now: datetime) -> None:
-    """Letters already written keep their words, and the timeline keeps the old facts."""
-    with acting_on(violation, actor=actor, now=now, needs=FIELD) as violation:
+def correct(violation: Violation, facts: Facts, *, reason: str, actor: User, now: datetime) -> None:
+    with acting_on(violation, actor=actor, now=now, needs=FIELD, even_if_closed=True) as violation:
         before = _stated(violation)
         _describe(violation, facts, now)
-        after = _stated(violation)
-        changes = [f"{name} was: {was or 'blank'}" for name, was in before.items() if was != after[name]]
-        if changes or facts.evidence:
-            summary = f"Violation {violation.number}: {'details changed' if changes else 'evidence added'}"
-            log(violation, summary, detail="\n".join(changes), documents=facts.evidence, actor=actor, now=now)
+        changes = [
+            Change(name, before[name], stated) for name, stated in _stated(violation).items() if stated != before[name]
+        ]
+        told = violation.letters.filter(private=False, canceled=False)
+        record_correction(
+            violation.case, f"violation {violation.number}", changes, reason=reason, told=told, actor=actor, now=now
+        )
 
 
 def add_evidence(
@@ -135,12 +149,15 @@ def find_unfixed(
 
 
 def mark_done(violation: Violation, done: Sequence[int], on: date) -> None:
+    require_possible(violation, done, field="done")
+    violation.actions.outstanding().filter(pk__in=done).update(done_on=on)
+
+
+def require_possible(violation: Violation, done: Sequence[int], *, field: str) -> None:
     """The office's own record shows whether anyone has applied."""
-    actions = violation.actions.outstanding().filter(pk__in=done)
     filed = violation.case.applications.exclude(submission=None).values("kind")
-    if action := actions.exclude(asks_for="").exclude(asks_for__in=filed).first():
-        raise Refused(f"Nobody has applied, so this is not done: {action.text}", field="done")
-    actions.update(done_on=on)
+    if action := violation.actions.filter(pk__in=done).exclude(asks_for="").exclude(asks_for__in=filed).first():
+        raise Refused(f"Nobody has applied, so this is not done: {action.text}", field=field)
 
 
 def require_to_fit(violation: Violation, began_on: date, ended_on: date | None) -> None:
@@ -154,7 +171,7 @@ def require_to_fit(violation: Violation, began_on: date, ended_on: date | None) 
         *((each.issued_on, f"its {each.get_kind_display().lower()}") for each in violation.orders.all()),
         *((each.done_on, "its emergency work") for each in violation.emergency_work.filter(set_aside=False)),
         *((day, "its notice") for day in violation.letters.sent().filter(kind=NOTICE).values_list("dated", flat=True)),
-        *((each.happened_on, "the report that it was fixed") for each in violation.fixes.all()),
+        *((each.happened_on, "the report that it was fixed") for each in violation.fixes.filter(struck=False)),
         *([(ended_on, "its last day")] if ended_on else []),
     ]
     if steps and began_on > (first := min(steps))[0]:
@@ -178,6 +195,7 @@ def wind_up(
     holds.let_go(violation.hold, now)
     outbox.take_back(f"violation:{violation.pk}:")
     for order in ending:
+        order.ended_with_violation = True
         orders.end(order, f"The violation is {violation.get_state_display().lower()}.", on=on, actor=actor, now=now)
     return ending
 
@@ -215,6 +233,6 @@ def _stated(violation: Violation) -> dict[str, str]:
         "Practice": f"{violation.title} ({violation.section})",
         "Description": violation.description,
         "First day": long_date(violation.began_on),
-        "Permit": violation.permit.number if violation.permit else "",
-        "Responsible": listed(map(str, violation.responsible.all())),
+        "Permit": violation.permit.number if violation.permit else BLANK,
+        "Responsible": listed(map(str, violation.responsible.all())) or BLANK,
     }

@@ -118,7 +118,7 @@ class Parts:
             )
             ending = ending if order.lifted_on or order.letter.sent_on else "not served"
             rows.append([order.get_kind_display(), f"Issued {long_date(order.issued_on)}, {ending}"])
-        for work in violation.emergency_work.all():
+        for work in violation.emergency_work.filter(struck=False):
             costs = (f"{dollars(cost.cents)}: {cost.standing}" for cost in work.costs.all())
             rows.append(["Emergency work", _lines(f"{long_date(work.done_on)}: {work.work}", *costs)])
         for cited in violation.citations.filter(letter__in=self.chosen.letters):
@@ -150,6 +150,7 @@ class Parts:
                 checks = [
                     f"{check}, {long_date(check.happened_on)}. {'' if self.public else check.note}"
                     for check in (letter.receipt_checks.all() if delivery.is_addressee else ())
+                    if not check.struck
                 ]
                 to = _lines(*delivery.address, "" if delivery.is_addressee else "(copy)")
                 rows.append([_letter_title(letter), to, _lines(*_how_sent(delivery), *checks)])

@@ -61,6 +61,10 @@ class Decisions:
         grants = reversed_grants.unwritten_grants(case, letters)
         self.grants = {f"{each._meta.model_name}-{each.pk}": each for each in grants}
 
+    def key_of(self, appeal: Appeal) -> str:
+        opposed = [key for key, each in self.grants.items() if each in (appeal.permit, appeal.application)]
+        return str(appeal.letter_id or next(iter(opposed), "other"))
+
     def question(self, other: str) -> Any:
         choices = [
             *((key, f"{each.title}, {long_date(each.dated)}") for key, each in self.letters.items()),

@@ -3,6 +3,7 @@
 from io import BytesIO
 from typing import Any
 
+from django.core.exceptions import PermissionDenied
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
@@ -10,7 +11,8 @@ from django.urls import reverse
 from cases import clock, photos
 from cases.access import FIELD, STAFF, can_open_document
 from cases.models import Case, Document
-from enforcement.models import Complaint
+from enforcement.models import Complaint, Violation
+from enforcement.models.violation import OPEN
 from enforcement.services import complaints, sites
 from portal.actions import Page, act
 from portal.downloads import send_file
@@ -23,13 +25,49 @@ from portal.rules import about, by, signed_in, staff_view, user_of
 
 
 def _find(request: HttpRequest, pk: int) -> Complaint:
-    return get_object_or_404(complaints.visible_to(user_of(request)), pk=pk)
+    """To deal with it."""
+    user = user_of(request)
+    found = get_object_or_404(complaints.listed_for(user), pk=pk)
+    if not (found.case or complaints.may_sort(user, found)):
+        raise PermissionDenied("You have a case of your own, so a colleague deals with new complaints.")
+    return found
 
 
 @staff_view(STAFF)
 def complaint(request: HttpRequest, pk: int) -> HttpResponse:
-    context = {"complaint": _find(request, pk), "may_act": user_of(request).holds(*FIELD.staff)}
+    user = user_of(request)
+    found = get_object_or_404(complaints.listed_for(user), pk=pk)
+    context = {
+        "complaint": found,
+        "may_read": complaints.visible_to(user).filter(pk=pk).exists(),
+        "may_act": user.holds(*FIELD.staff) if found.case else complaints.may_sort(user, found),
+        "open_violations": _could_join(found),
+    }
     return render(request, "enforcement/complaint.html", context)
+
+
+def _could_join(complaint: Complaint) -> list[Violation]:
+    if not complaint.case or complaint.added_to_id or complaint.violations.exists():
+        return []
+    return list(complaint.case.violations.filter(state__in=OPEN))
+
+
+@staff_view(FIELD)
+def add_to_violation(request: HttpRequest, pk: int) -> HttpResponse:
+    found = _find(request, pk)
+    violations = {str(each.pk): each for each in _could_join(found)}
+    form = Form(request, initial={"violation": next(iter(violations)) if len(violations) == 1 else None})
+    choices = [(key, f"{each.number}: {each.title}") for key, each in violations.items()]
+    form.fields["violation"] = fields.one_of("Which violation is it about?", choices)
+    page = Page(
+        "Add the complaint to a violation",
+        "Add it",
+        found.get_absolute_url(),
+        "Only staff will see it there.",
+        "Complaint added.",
+        too_late="" if violations else "There is no open violation to add it to.",
+    )
+    return act(request, page, form, lambda data: complaints.add_to(found, violations[data["violation"]], **by(request)))
 
 
 @signed_in
@@ -85,20 +123,27 @@ class SiteForm(Form):
 @staff_view(FIELD)
 def open_case(request: HttpRequest, pk: int) -> HttpResponse:
     found = _find(request, pk)
-    intro = "For a site that nobody has applied for. Leave out anything that could identify who reported it."
+    intro = f"The complaint says: “{found.place}”. Type nothing that points to who reported it."
     page = Page("Open a case for this site", "Open the case", found.get_absolute_url(), intro, "Case opened.")
-    form = SiteForm(request, initial={"address": found.place})
-    return act(request, page, form, lambda data: complaints.open_case(found, sites.Site(**data), **by(request)))
+    form = SiteForm(request)
+
+    def open_it(data: dict[str, Any]) -> None:
+        complaints.open_case(found, sites.Site(**data), confirmed=form.confirmed, **by(request))
+
+    return act(request, page, form, open_it)
 
 
 @staff_view(FIELD)
 def open_site(request: HttpRequest) -> HttpResponse:
+    form = SiteForm(request)
+
     def open_it(data: dict[str, Any]) -> str:
-        return reverse("open_violation", args=[sites.open_case(sites.Site(**data), **by(request)).number])
+        case = sites.open_case(sites.Site(**data), confirmed=form.confirmed, **by(request))
+        return reverse("open_violation", args=[case.number])
 
     intro = "For work that you found yourself, on a site with no case. Next you describe the violation."
     page = Page("Open a case for a site", "Open the case", reverse("enforcement"), intro, "Case opened.")
-    return act(request, page, SiteForm(request), open_it)
+    return act(request, page, form, open_it)
 
 
 @staff_view(FIELD)

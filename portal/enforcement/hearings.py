@@ -196,11 +196,11 @@ class RulingForm(Form):
             "documents",
         ]
 
-    def ruling(self) -> Ruling:
-        data = self.cleaned_data
-        conditions = [] if data["outcome"] == State.AFFIRMED else data["conditions"]
-        findings, dug = {key: data[key] for key in self.tests}, data.get("ground_disturbed", False)
-        return Ruling(data["outcome"], data["text"], conditions, findings, data["sets_aside"], data["due_on"], dug)
+
+def ruling_from(data: dict[str, Any]) -> Ruling:
+    conditions = [] if data["outcome"] == State.AFFIRMED else data["conditions"]
+    findings, dug = {key: data[key] for key in law().lists["variance_findings"]}, data.get("ground_disturbed", False)
+    return Ruling(data["outcome"], data["text"], conditions, findings, data["sets_aside"], data["due_on"], dug)
 
 
 @about_appeal(DESK)
@@ -209,7 +209,12 @@ def decide(request: HttpRequest, appeal: Appeal) -> HttpResponse:
 
     def record(data: dict[str, Any]) -> None:
         hearings.decide(
-            appeal, form.ruling(), documents=data["documents"], on=data["on"], confirmed=form.confirmed, **by(request)
+            appeal,
+            ruling_from(data),
+            documents=data["documents"],
+            on=data["on"],
+            confirmed=form.confirmed,
+            **by(request),
         )
 
     intro = "It takes effect on the case at once. The preview says what will change."

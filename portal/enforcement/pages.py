@@ -4,15 +4,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from io import BytesIO
 
-from django.db.models import Prefetch
+from django.db.models import Prefetch, Q
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from cases import clock, files, photos
-from cases.access import ANYONE_ON_CASE, FIELD, STAFF, can_open_document, can_open_letter, not_own_case
+from cases.access import ANYONE_ON_CASE, FIELD, STAFF, can_open_document, can_open_letter, not_own_case, places_of
 from cases.models import Case, Delivery, Document, Letter
 from cases.models.letters import ON_PAPER
-from enforcement.models import Appeal, CitationAuthority, Cost, Order, Violation
+from enforcement.models import Appeal, CitationAuthority, Complaint, Cost, Order, Violation
 from enforcement.models.appeal import OPEN as OPEN_APPEALS
 from enforcement.models.violation import OPEN
 from enforcement.services import complaints, notices
@@ -42,7 +42,7 @@ def office_list(request: HttpRequest) -> HttpResponse:
     user, closed = user_of(request), "closed" in request.GET
     violations = Violation.objects.filter(not_own_case(user))
     appeals = Appeal.objects.filter(not_own_case(user))
-    reports = complaints.visible_to(user)
+    reports = complaints.listed_for(user)
     lists = {
         "complaints": reports.exclude(handled_on=None) if closed else reports.filter(handled_on=None),
         "violations": violations.exclude(state__in=OPEN) if closed else violations.filter(state__in=OPEN),
@@ -58,6 +58,7 @@ def office_list(request: HttpRequest) -> HttpResponse:
         **{name: each if each.number == paged.number else [] for name, each in pages.items()},
         "suggestions": [] if closed else for_the_office(user, clock.now()),
         "may_act": user.holds(*FIELD.staff),
+        "sealed": places_of(user).exists(),
         "closed": closed,
         "paged": paged,
     }
@@ -98,17 +99,18 @@ def violation(request: HttpRequest, violation: Violation) -> HttpResponse:
     unread = ("letter__html", "letter__content")
     orders = list(violation.orders.select_related("letter", "permit").defer(*unread))
     costs = Cost.objects.select_related("letter", "notice", "special_charge", "entry__reversal").defer(*unread)
-    works = violation.emergency_work.select_related("letter").defer(*unread)
+    works = violation.emergency_work.filter(struck=False).select_related("letter").defer(*unread)
     citations = violation.citations.select_related("defendant", "letter").defer(*unread).prefetch_related("deposits")
     context = {
         "case": case,
         "violation": violation,
         "stay": violation.stay(),
         "actions": violation.actions.filter(replaced=False).select_related("notice"),
-        "fixes": violation.fixes.select_related("actor"),
+        "fixes": violation.fixes.filter(struck=False).select_related("actor"),
         "emergency_work": works.prefetch_related(Prefetch("costs", costs)),
         "citations": citations if can_of(request).staff else citations.exclude(letter__sent_on=None),
-        "referrals": violation.referrals.select_related("letter").defer(*unread),
+        "referrals": violation.referrals.filter(struck=False).select_related("letter").defer(*unread),
+        "complaints": Complaint.objects.filter(Q(violations=violation) | Q(added_to=violation)).distinct(),
         "binding": [each for each in orders if each.letter.sent_on and not (each.lifted_on or each.letter.stayed)],
         "orders": orders,
         "sent": sent,

@@ -17,6 +17,7 @@ _complaint = [
     path("", complaints.complaint, name="complaint"),
     path("link/", complaints.link, name="link_complaint"),
     path("open-case/", complaints.open_case, name="complaint_case"),
+    path("add/", complaints.add_to_violation, name="add_complaint"),
     path("dismiss/", complaints.dismiss, name="dismiss_complaint"),
 ]
 
@@ -33,7 +34,6 @@ _case = [
 
 _violation = [
     path("", pages.violation, name="violation"),
-    path("change/", violations.correct, name="correct_violation"),
     path("evidence/", violations.add_evidence, name="violation_evidence"),
     path("notice/", serving.write_notice, name="violation_notice"),
     path("fixed/", violations.report_fix, name="report_fix"),

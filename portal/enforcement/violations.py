@@ -21,7 +21,6 @@ from portal.enforcement.inputs import chosen, party_choices
 from portal.forms import fields
 from portal.forms.attachments import Attachments
 from portal.forms.base import Form, ReasonForm
-from portal.forms.merging import edits
 from portal.rules import about, by, can_of
 
 
@@ -35,25 +34,25 @@ class FactsForm(Form):
 
     def __init__(self, request: HttpRequest, case: Case, initial: dict[str, Any]) -> None:
         super().__init__(request, case=case, initial=initial)
-        self.parties, self.permits = list(case.parties.all()), list(case.permits.exclude(issued_on=None))
+        parties, permits = list(case.parties.all()), list(case.permits.exclude(issued_on=None))
         practices = [
             (key, f"{each.title} ({each.section})") for key, each in law().lists["prohibited_practices"].items()
         ]
         self.fields["practice"] = fields.one_of("Prohibited practice", practices)
-        if self.parties:
+        if parties:
             hint = "Each gets a copy of every notice. Add anyone else under People first."
-            choices = party_choices(self.parties)
+            choices = party_choices(parties)
             self.fields["responsible"] = fields.any_of("Responsible parties", choices, hint, required=False)
-        if self.permits:
-            permits = [*((each.pk, each.number) for each in self.permits), ("none", "None")]
-            self.fields["permit"] = fields.one_of("Permit", permits)
+        if permits:
+            numbers = [*((each.pk, each.number) for each in permits), ("none", "None")]
+            self.fields["permit"] = fields.one_of("Permit", numbers)
         self.order_fields(["practice", "requirement", "description", "began_on", "responsible", "permit"])
 
-    def facts(self) -> violations.Facts:
-        data = dict(self.cleaned_data)
-        data["responsible"] = [each for each in self.parties if str(each.pk) in data.get("responsible", [])]
-        data["permit"] = chosen(self.permits, data.get("permit", ""))
-        return violations.Facts(**data)
+
+def facts_from(case: Case, data: dict[str, Any]) -> violations.Facts:
+    responsible = [each for each in case.parties.all() if str(each.pk) in data.get("responsible", [])]
+    permit = chosen(case.permits.all(), data.get("permit", ""))
+    return violations.Facts(**{**data, "responsible": responsible, "permit": permit})
 
 
 def _suggested(case: Case, key: str) -> Suggestion | None:
@@ -77,7 +76,9 @@ def open_violation(request: HttpRequest, case: Case) -> HttpResponse:
     form = FactsForm(request, case, initial)
 
     def open_it(data: dict[str, Any]) -> str:
-        opened = violations.open_violation(case, form.facts(), complaint=complaint, suggestion=key, **by(request))
+        opened = violations.open_violation(
+            case, facts_from(case, data), complaint=complaint, suggestion=key, confirmed=form.confirmed, **by(request)
+        )
         return opened.get_absolute_url()
 
     intro = "It holds back any release or termination until it is closed. Next you write the notice."
@@ -98,19 +99,6 @@ def pass_over(request: HttpRequest, case: Case) -> HttpResponse:
         ReasonForm(request, case=case),
         lambda data: violations.pass_over(case, found.key, text=found.text, **data, **by(request)),
     )
-
-
-@edits
-@about(Violation, FIELD)
-def correct(request: HttpRequest, violation: Violation) -> HttpResponse:
-    initial = {name: getattr(violation, name) for name in ("practice", "description", "began_on")}
-    initial["requirement"] = violation.section.partition(" and ")[2]
-    initial["responsible"] = [each.pk for each in violation.responsible.all()]
-    initial["permit"] = violation.permit_id or "none"
-    form = FactsForm(request, violation.case, initial)
-    intro = "Letters already written do not change. Write a new notice if the change matters to the holder."
-    page = Page("Change the details", "Save the changes", violation.get_absolute_url(), intro, "Saved.")
-    return act(request, page, form, lambda data: violations.correct(violation, form.facts(), **by(request)))
 
 
 class EvidenceForm(Form):

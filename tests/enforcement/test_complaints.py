@@ -1,10 +1,13 @@
+from datetime import date
+
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
+from accounts.refusals import NeedsConfirmation
 from cases.models import Mail
 from enforcement.models import Complaint
-from enforcement.services import complaints
+from enforcement.services import complaints, sites, violations
 from tests.enforcement import steps
 from tests.portal.visitor import ORIGIN, Page, Visitor
 from tests.reviews.support import bring_in, refused
@@ -85,3 +88,59 @@ def test_a_complaint_is_linked_once_even_after_it_was_dismissed(village, dismiss
     assert case.complaints.get().dismissal == ""
     with refused("already linked"):
         complaints.dismiss(complaint, reason="Farm work.", **by)
+
+
+def with_a_case(village, user):
+    case = village.file().case
+    bring_in(village, case, user)
+    return case
+
+
+def test_staff_with_a_case_of_their_own_cannot_read_a_complaint_until_it_is_linked_to_another(village):
+    with_a_case(village, village.inspector)
+    picture = steps.photo(village)
+    complaint = steps.complain(village, place="Next to 12 Elm", description="From my porch.", photos=[picture])
+    inspector = Visitor(village.inspector)
+
+    def learned():
+        seen = " ".join(inspector.open(each).text for each in (complaint, "/", "/office/enforcement/"))
+        return [word for word in ("Nora", "555-0199", "12 Elm", "porch") if word in seen]
+
+    assert learned() == [] and inspector.open(reverse("evidence_photo", args=[picture.pk])).status == 404
+    assert not Mail.objects.filter(to=village.inspector.email, subject__contains="complaint").exists()
+    assert [inspector.open(complaint, each).status for each in ("link/", "open-case/", "dismiss/")] == [403] * 3
+    with refused("a colleague deals with"):
+        complaints.dismiss(complaint, reason="Nothing to see.", **village.by(village.inspector))
+
+    complaints.link(complaint, steps.bare_site(village), **village.by(village.clerk))
+    assert len(learned()) == 4
+
+
+def test_where_all_staff_have_cases_they_see_the_place_but_not_who_reported_it(village):
+    for user in (village.inspector, village.clerk, village.reviewer):
+        with_a_case(village, user)
+    page = Visitor(village.clerk).open(steps.complain(village, description="From my porch."))
+    assert "Mill Road" in page and "Link it to a case" in page
+    assert "Nora" not in page and "porch" not in page
+
+
+def test_the_reporters_words_are_not_offered_as_the_sites_address(village):
+    page = Visitor(village.clerk).open(steps.complain(village, place="Next to my house at 12 Elm"), "open-case/")
+    assert "12 Elm" in page and not page.value("address")
+    assert "Fill this in" in page.send(title="Grading").problems
+
+
+def test_a_second_complaint_about_an_open_violation_is_added_to_it(village):
+    case, by = steps.bare_site(village), village.by(village.clerk)
+    violation, second = steps.violation_on(village, case), steps.complain(village)
+    with pytest.raises(NeedsConfirmation, match=f"V-2027-0001 is already open at this site, on case {case.number}"):
+        complaints.open_case(second, sites.Site("Grading", "9  mill road"), **by)
+    complaints.link(second, case, **by)
+    with pytest.raises(NeedsConfirmation, match="V-2027-0001 is already open here"):
+        violations.open_violation(case, violations.Facts("no_permit", "Mud.", date(2027, 3, 1)), complaint=second, **by)
+
+    clerk = Visitor(village.clerk)
+    assert "Add it to the open violation" in clerk.open(second)
+    clerk.open(second, "add/").save()
+
+    assert second.number in clerk.open(violation) and case.violations.count() == 1

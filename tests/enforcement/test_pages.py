@@ -1,6 +1,7 @@
 """The forms that the browser stories do not reach."""
 
 from enforcement.models import Appeal, CitationAuthority, Complaint, DepositRate, LegalOffices
+from tests.corrections.support import correct
 from tests.enforcement import steps
 from tests.portal.visitor import Visitor
 from tests.reviews.support import march
@@ -43,7 +44,7 @@ def test_each_remedy_through_its_page(village, permit, violation):
     reviewer.open(violation, "refer/").send_letter(relief="nuisance", reasons="No answer.")
     reviewer.open(f"/referrals/{violation.referrals.get().pk}/news/").save(outcome="Filed in circuit court.")
     reviewer.open(violation, "evidence/").save(note="Still muddy.")
-    reviewer.open(violation, "change/").save(requirement="195-8A(8)")
+    correct(village.reviewer, "violation", violation, requirement="195-8A(8)")
     assert "Filed in circuit court." in reviewer.open(violation)
     seen = Visitor(village.owner).open(violation)
     assert "Again and again." in seen and "attorney" not in seen

@@ -149,8 +149,8 @@ def test_dismissing_takes_unserved_papers_out_of_the_tray_and_ends_its_orders(vi
 
 def test_changed_facts_keep_the_old_ones_in_the_timeline(village, permit, violation):
     facts = violations.Facts("conditions", "The pad is too large.", date(2027, 2, 20), permit=permit)
-    violations.correct(violation, facts, **village.by(village.inspector))
-    assert "First day was: March 1, 2027" in permit.case.events.last().detail
+    violations.correct(violation, facts, reason="Misread.", **village.by(village.inspector))
+    assert "First day: was March 1, 2027, now February 20, 2027" in permit.case.events.last().detail
     assert "not following the permit" in fresh(violation.hold).reason
 
 
@@ -242,7 +242,9 @@ def test_a_violations_first_day_cannot_be_moved_after_its_own_order(village, per
     village.go_to(march(9))
 
     def move_to(day):
-        violations.correct(violation, violations.Facts("upkeep", "Mud.", day), **village.by(village.inspector))
+        violations.correct(
+            violation, violations.Facts("upkeep", "Mud.", day), reason="Misread.", **village.by(village.inspector)
+        )
 
     with refused("cannot be after its stop-work order, on March 3, 2027"):
         move_to(march(4))

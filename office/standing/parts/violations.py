@@ -101,7 +101,11 @@ def _service(violation: Violation, papers: list[Letter]) -> Iterator[Task]:
         elif delivery.came_back and delivery.state != Delivery.State.CANCELED:
             text = f"“{letter.title}” came back. Hand it over, or find another address for {delivery.name}."
             yield task(SERVE, letter, sentence(text), path, urgent=True, part_of=[violation])
-        elif delivery.how in BY_MAIL and not delivery.came_back and not letter.receipt_checks.exists():
+        elif (
+            delivery.how in BY_MAIL
+            and not delivery.came_back
+            and not letter.receipt_checks.filter(struck=False).exists()
+        ):
             text = f"The notice of violation {violation.number} was mailed. Try to verify that it arrived."
             yield task(CHECK_RECEIPT, letter, text, reverse("check_receipt", args=[letter.pk]), part_of=[violation])
 
@@ -205,7 +209,9 @@ def _what_outlives(facts: Facts, violations: dict[int, Violation]) -> Iterator[T
         yield task(
             kind, cited, sentence(text), path, due=cited.court_at, who="The court", part_of=[violation], listed_as=name
         )
-    for referral in Referral.objects.filter(violation__in=standing, outcome_on=None, letter__canceled=False):
+    for referral in Referral.objects.filter(
+        violation__in=standing, outcome_on=None, struck=False, letter__canceled=False
+    ):
         violation, path = violations[referral.violation_id], reverse("referral_result", args=[referral.pk])
         text = f"Violation {violation.number} is with the attorney."
         yield task(REFERRED, referral, text, path, who="The attorney", part_of=[violation])
