@@ -8,6 +8,7 @@ from django.db.models import Q, QuerySet
 
 from accounts.models import Role, User
 from accounts.refusals import NotAllowed
+from cases import own_time
 from cases.changes import one_change
 from cases.models import Audience, Case, Document, Letter, Party
 from cases.reading import asked_once
@@ -103,11 +104,16 @@ def can_open_document(user: User, document: Document) -> bool:
     if document.case_id is None:
         # A letter's PDF has no sender, and a visitor has no key: the two must not match.
         return user.is_active and document.uploaded_by_id == user.pk
-    return document.audience in _audiences_on(user, document.case_id)
+    audiences = _audiences_on(user, document.case_id)
+    if Audience.PARTIES in audiences and document.pk in own_time.others_documents(document.case_id):
+        return False
+    return document.audience in audiences
 
 
 def can_open_letter(user: User, letter: Letter) -> bool:
-    return (Audience.EVERYONE if letter.is_shared else Audience.STAFF) in _audiences_on(user, letter.case_id)
+    if Audience.PARTIES in (audiences := _audiences_on(user, letter.case_id)):
+        return letter.is_shared and letter.pk not in own_time.others_letters(letter.case_id)
+    return Audience.STAFF in audiences
 
 
 def staff_on(case: Case, *roles: Role) -> QuerySet[User]:

@@ -2,6 +2,7 @@ from cases.models.appeal_limit import AppealLimit
 from cases.models.case import Case, CaseParcel, Counter, Hold, Parcel
 from cases.models.documents import Document
 from cases.models.events import Audience, Event, OpenMessage
+from cases.models.handovers import Handover
 from cases.models.index import IndexCard
 from cases.models.letters import Delivery, Letter
 from cases.models.mail import Mail
@@ -26,6 +27,7 @@ __all__ = [
     "Document",
     "Event",
     "FeeRate",
+    "Handover",
     "Hold",
     "IndexCard",
     "Invitation",

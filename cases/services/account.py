@@ -9,6 +9,7 @@ from django.db.models import Q, QuerySet, Sum
 
 from accounts.models import User
 from accounts.refusals import Refused, require_text
+from cases import own_time
 from cases.access import CLERK, DESK, working_on
 from cases.clock import day_of
 from cases.law import law
@@ -236,8 +237,10 @@ def send_invoice(case: Case, *, actor: User, now: datetime) -> Letter:
 def invoice(case: Case, serial: int) -> Text | None:
     if (owing := due(case)) <= 0:
         return None
+    earlier, lines = own_time.account(case)
     rows = [
-        *map(_row, case.account.all()),
+        *([["", "Brought forward from before the permit was transferred", dollars(earlier)]] if earlier else []),
+        *map(_row, lines),
         *(
             [long_date(each.made_on), f"Less what we have demanded from {each.payer}", dollars(-each.cents)]
             for each in case.demands.filter(closed_on=None)

@@ -53,7 +53,7 @@ def prepare(
         text = statement(number, what_for=what_for, section=section, shares=shares, pay_by=pay_by)
         letter = issue(case, text, to=_treasurer(), also=[payer] if payer else [], actor=actor, now=now)
         summary = f"Special charge {number} of {dollars(cents)} prepared"
-        record(case, "special_charge", summary, detail=what_for, actor=actor, now=now, shared=True)
+        record(case, "special_charge", summary, detail=what_for, letter=letter, actor=actor, now=now, shared=True)
         return case.special_charges.create(
             number=number,
             cents=cents,
@@ -85,7 +85,17 @@ def record_outcome(
             issue(case, text, to=_treasurer(), also=copies, actor=actor, now=now)
         charge.steps.create(outcome=outcome, note=note, happened_on=on, actor=actor)
         summary = f"Special charge {charge.number}: {Outcome(outcome).label.lower()}"
-        record(case, "special_charge", summary, detail=note, actor=actor, now=now, on=on, shared=True)
+        record(
+            case,
+            "special_charge",
+            summary,
+            detail=note,
+            letter=charge.statement,
+            actor=actor,
+            now=now,
+            on=on,
+            shared=True,
+        )
 
 
 def equal_shares(cents: int, tax_keys: Sequence[str]) -> list[tuple[str, int]]:

@@ -5,6 +5,7 @@ from datetime import date, datetime
 
 from accounts.models import User
 from accounts.refusals import Refused, require_text
+from cases import own_time
 from cases.access import DESK, working_on
 from cases.letters.issuing import issue
 from cases.models import Case, Letter, Party
@@ -59,6 +60,7 @@ def record_involuntary(
 def _change_owner(case: Case, people: People, why: str, *, on: date, actor: User, now: datetime) -> None:
     former = case.owner
     owner = parties.start_afresh(case, people, on=on)
+    own_time.hand_over(owner, now)
     summary = f"Permit transferred from {former} to {owner}"
     record(case, "permit_transferred", summary, detail=why, actor=actor, now=now, on=on, shared=True)
     invitations.offer_access(owner, actor=actor, now=now)

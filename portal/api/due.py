@@ -5,12 +5,17 @@ from datetime import datetime
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from accounts.models import User
+from cases.access import places_of
 from cases.models import Case
 from office.standing import deadlines as running
+from office.standing.tasks import Turn
 from portal.api.shapes import DeadlineRecord
 
 
-def deadlines(cases: QuerySet[Case], now: datetime) -> list[DeadlineRecord]:
+def deadlines(cases: QuerySet[Case], now: datetime, reader: User) -> list[DeadlineRecord]:
+    """On their own cases, a reader is not told what someone outside owes, such as a pond's later owner."""
+    own = set(places_of(reader).values_list("case", flat=True))
     return [
         DeadlineRecord(
             kind=each.kind,
@@ -23,4 +28,5 @@ def deadlines(cases: QuerySet[Case], now: datetime) -> list[DeadlineRecord]:
         )
         for each in running.deadlines(cases, now)
         if not each.task.stayed
+        and (each.case.pk not in own or each.task.turn != Turn.OUTSIDE or each.task.kind.is_shared)
     ]

@@ -137,7 +137,7 @@ def list_deadlines(request: HttpRequest, asked: Query[DeadlineQuery]) -> dict[st
     cases = readable_cases(_reader(request)).filter(**_given(number=asked.case))
     found = [
         each
-        for each in due.deadlines(cases, clock.now())
+        for each in due.deadlines(cases, clock.now(), _reader(request))
         if asked.kind in (None, each.kind) and each.due_on <= (asked.through or date.max)
     ]
     return _page(request, found, asked, lambda each: each)

@@ -7,7 +7,7 @@ from django.db.models import Prefetch
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from cases import clock
+from cases import clock, own_time
 from cases.access import ANYONE_ON_CASE
 from cases.models import Case, Letter
 from cases.services.account import standing_lines
@@ -50,8 +50,11 @@ def tab(request: HttpRequest, case: Case) -> HttpResponse:
         .select_related("assurance", "permit", "reversal", "demand__payment")
         .prefetch_related(Prefetch("letters", Letter.objects.only("kind", "canceled")))
     )
+    earlier, lines = ledger_for(request, case, entries)
     instruments = []
     for each in case.assurances.select_related("offered_for"):
+        if not (staff or each.is_open or any(line.assurance_id == each.pk for line in lines)):
+            continue
         shares = ledger.shares_in(entry for entry in entries if entry.assurance_id == each.pk)
         instruments.append((each, shares, ledger.unused_among(shares), expiry_of(each, today)))
     notices = DrawNotice.objects.filter(permit__case=case, closed_on=None).select_related("permit__case", "letter")
@@ -63,7 +66,9 @@ def tab(request: HttpRequest, case: Case) -> HttpResponse:
         "next_estimate": latest.get(len(permits) + 1),
         "applying": is_applying(case),
         "instruments": sorted(instruments, key=lambda row: not row[0].is_open),
-        "entries": entries,
+        "entries": lines,
+        "earlier": earlier,
+        "others_letters": () if staff else own_time.others_letters(case.pk),
         "held": sum(entry.cents for entry in entries),
         "notices": [
             (each, each.first_day(today), draws.draw_obstacle(each, today) if staff else "")
@@ -74,6 +79,14 @@ def tab(request: HttpRequest, case: Case) -> HttpResponse:
         "unpaid": releases.unpaid_among(list(standing_lines(case)), demands),
     }
     return render(request, "assurances/tab.html", context)
+
+
+def ledger_for(request: HttpRequest, case: Case, entries: list[AssuranceEntry]) -> tuple[int, list[AssuranceEntry]]:
+    """A new owner's side sees what was held when the permit became theirs, and each line since."""
+    if not (handover := can_of(request).party and own_time.handover_of(case.pk)):
+        return 0, entries
+    lines = [each for each in entries if each.recorded_at > handover.recorded_at]
+    return sum(each.cents for each in entries) - sum(each.cents for each in lines), lines
 
 
 def is_applying(case: Case) -> bool:

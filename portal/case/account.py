@@ -4,7 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 
-from cases import clock
+from cases import clock, own_time
 from cases.access import ANYONE_ON_CASE, CLERK, DESK
 from cases.models import AccountEntry, Case
 from cases.services import account
@@ -12,7 +12,7 @@ from cases.words import dollars
 from portal.actions import Page, act
 from portal.forms import fields
 from portal.forms.base import Confirm, Form
-from portal.rules import about, by
+from portal.rules import about, by, can_of
 
 
 class ChargeForm(Form):
@@ -45,17 +45,18 @@ def _account_page(case: Case) -> str:
 
 @about(Case, ANYONE_ON_CASE)
 def statement(request: HttpRequest, case: Case) -> HttpResponse:
-    entries = list(case.account.all())
+    earlier, entries = own_time.account(case) if can_of(request).party else (0, list(case.account.all()))
     receipts = case.letters.shared().filter(kind="payment_receipt")
     by_line = dict(receipts.values_list("subjects__key", "pk"))
     reversed_ids = {entry.reverses_id for entry in entries}
-    total, demands = sum(entry.cents for entry in entries), list(case.demands.filter(closed_on=None))
+    total, demands = earlier + sum(entry.cents for entry in entries), list(case.demands.filter(closed_on=None))
     owing = account.due(case) if demands else total
     context = {
         "case": case,
         "lines": [(entry, by_line.get(entry.pk), entry.pk in reversed_ids) for entry in entries],
         "owing": owing,
         "credit": -owing,
+        "earlier": earlier,
         "total": total,
         "demands": demands,
     }

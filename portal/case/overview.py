@@ -4,7 +4,7 @@ from django.db.models import Exists, OuterRef
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from cases import clock
+from cases import clock, own_time
 from cases.access import ANYONE_ON_CASE, STAFF
 from cases.models import Case, Delivery, Office, OpenMessage
 from cases.models.letters import ON_PAPER
@@ -34,13 +34,13 @@ def overview(request: HttpRequest, case: Case) -> HttpResponse:
     cards, permits = laid_out.all, list(case.permits.only("case", "impervious_allowance_sq_ft"))
     in_tray = Delivery.objects.filter(letter=OuterRef("pk"), state__in=ON_PAPER)
     letters = case.letters.defer("html", "content", "facts", "printed_as").annotate(in_tray=Exists(in_tray)).reverse()
-    events = case.events.filter(audience__in=can.audiences)
+    events = case.events.filter(audience__in=can.audiences) if can.staff else own_time.events(case)
     context = {
         "case": case,
         "cards": cards,
         "alerts": laid_out.alerts(cards),
         "still_needed": _still_needed(case, has_permit=bool(permits), staff=can.staff),
-        "letters": letters if can.staff else letters.shared(),
+        "letters": letters if can.staff else letters.shared().exclude(pk__in=own_time.others_letters(case.pk)),
         "events": events.select_related("actor").prefetch_related("documents").reverse(),
         "unanswered": set(case.open_messages.values_list("pk", flat=True)) if can.staff else (),
         "holds": case.holds.filter(lifted_on=None),
@@ -73,6 +73,8 @@ def _still_needed(case: Case, *, has_permit: bool, staff: bool) -> list[Kind]:
 @about(Case, ANYONE_ON_CASE)
 def documents(request: HttpRequest, case: Case) -> HttpResponse:
     visible = case.documents.filter(audience__in=can_of(request).audiences).select_related("uploaded_by")
+    if can_of(request).party:
+        visible = visible.exclude(pk__in=own_time.others_documents(case.pk))
     return render(request, "case/documents.html", {"case": case, "documents": visible.reverse()})
 
 

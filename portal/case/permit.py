@@ -11,6 +11,7 @@ from office.standing.reading import standing_for
 from permits.models import Permit
 from permits.readiness import progress_of
 from permits.services.issuance import can_set_terms
+from portal.assurances.pages import ledger_for
 from portal.case.cards import Cards
 from portal.rules import about, can_of, user_of
 from reviews.models import Application
@@ -27,6 +28,7 @@ def permit(request: HttpRequest, permit: Permit) -> HttpResponse:
     card = laid_out.of(permit)
     if requirements:  # The list of them has these already.
         card = replace(card, lines=[each for each in card.lines if each.task.kind.subject not in _BEFORE_ISSUE])
+    earlier, ledger = ledger_for(request, permit.case, list(permit.assurance_entries.select_related("assurance")))
     context = {
         "case": permit.case,
         "permit": permit,
@@ -36,7 +38,8 @@ def permit(request: HttpRequest, permit: Permit) -> HttpResponse:
         "requirements": requirements,
         "ready": all(each.met for each in requirements),
         "terms_open": can_set_terms(permit),
-        "ledger": permit.assurance_entries.select_related("assurance"),
+        "ledger": ledger,
+        "earlier": earlier,
         "versions": permit.versions.reverse(),
         "termination": permit.letters_of("termination").last(),
     }

@@ -29,6 +29,7 @@ from portal.construction.site import site_url
 from portal.downloads import send_handout
 from portal.forms import fields
 from portal.forms.base import HOLDER_READS, Form, ReasonForm, only_when, side_by_side
+from portal.forms.merging import edits
 from portal.rules import about, by, public
 
 
@@ -185,6 +186,7 @@ class PlaceForm(Form):
     layout = ["place", only_when("place", ["online"], "address"), only_when("place", ["site", "online"], "directions")]
 
 
+@edits
 @about(Case, HOLDER_OR_FIELD)
 def log_place(request: HttpRequest, case: Case) -> HttpResponse:
     kept = case.log_places.last()

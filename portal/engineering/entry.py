@@ -19,6 +19,7 @@ from ordinance.design.summary import Summary
 from portal import rescue
 from portal.engineering.results import shown_opinion
 from portal.engineering.topics import HINTS, TOPICS, Topic
+from portal.forms.merging import SHOWN, Clash, Keep, Mark, Shown, carried, mark_of
 from reviews.design import reading, record
 from reviews.design.columns import Cells, Column, Table, tables, tidy
 from reviews.design.pasting import pasted_in
@@ -60,11 +61,15 @@ def topic_page(request: HttpRequest, book: Workbook, key: str) -> HttpResponse:
     refusals: dict[str, str] = {}
     if posted and not background:
         refusals = _take_pasted(request, topic, entered)
+    saved, clashes = book.typed, []
     if posted:
         try:
-            book.save(_without_blank_rows(entered))
+            saved, clashes = _save(request, book, topic, entered)
         except Refused as refusal:
             refusals[""] = refusal.message
+    if clashes:
+        next_step = "Press the button to see both." if background else "Yours is below: change it or save it again."
+        refusals[""] = f"Someone else has changed {listed(f'“{each.label}”' for each in clashes)}. {next_step}"
     typed = {**book.typed, **entered}
     found = reading.read(typed)
     answers = _answers(topic, found.summary, book.case)
@@ -79,6 +84,9 @@ def topic_page(request: HttpRequest, book: Workbook, key: str) -> HttpResponse:
         "book": book,
         "topic": topic,
         "refusal": refusals.get(""),
+        "clashes": clashes,
+        # A rescued form still stands for what its user first saw.
+        "marks": (data and not posted and data.get(SHOWN)) or carried(_marks(topic, saved)),
         "has_problems": bool(errors or refusals),
         "suggestions": _suggestions(found.summary),
         "opinion": answers.get("opinion"),
@@ -109,6 +117,45 @@ def _entered(topic: Topic, data: QueryDict, so_far: Typed) -> Typed:
         ]
     absent = [name for name in topic.tables if tables()[name].may_be_absent and f"{name}-absent" in data]
     return {**typed, ABSENT: sorted([*absent, *(name for name in so_far.get(ABSENT, []) if name not in topic.tables)])}
+
+
+def _save(request: HttpRequest, book: Workbook, topic: Topic, entered: Typed) -> tuple[Typed, list[Clash]]:
+    """Merges table by table, since rows move. `entered` takes each table that only someone else has changed."""
+    shown, theirs, clashes, sent = Shown.sent_with(request), _as_shown(topic, book.typed), [], {}
+    keep = dict(entered)
+    for name in topic.tables:
+        mine = _lines(name, [list(row.values()) for row in entered[name]], entered)
+        verdict = shown.keep(name, mark_of(mine), mark_of(theirs[name])) if shown else Keep.MINE
+        if verdict is Keep.MINE:
+            sent[name] = mark_of(mine)
+            continue
+        if verdict is Keep.BOTH:
+            clashes.append(Clash(tables()[name].title, "\n".join(theirs[name]), "\n".join(mine)))
+        for typed in (keep, entered) if verdict is Keep.THEIRS else (keep,):
+            typed[name] = book.typed.get(name, [])
+            typed[ABSENT] = sorted({*typed[ABSENT]} - {name} | {name} & {*book.typed.get(ABSENT, [])})
+    book.save(keep := _without_blank_rows(keep))
+    saved = {**book.typed, **keep}
+    if shown:
+        held = _marks(topic, saved)
+        shown.remember({name: (mark, [held[name]]) for name, mark in sent.items()})
+    return saved, clashes
+
+
+def _lines(name: str, rows: list[list[str]], typed: Typed) -> list[str]:
+    return [*(" | ".join(row) for row in rows if any(row)), *["None on this site"] * (name in typed.get(ABSENT, []))]
+
+
+def _as_shown(topic: Topic, typed: Typed) -> dict[str, list[str]]:
+    found = reading.read(typed)
+    return {
+        name: _lines(name, [[cell.value for cell in row] for row in _rows(tables()[name], typed, found)], typed)
+        for name in topic.tables
+    }
+
+
+def _marks(topic: Topic, typed: Typed) -> dict[str, Mark]:
+    return {name: mark_of(lines) for name, lines in _as_shown(topic, typed).items()}
 
 
 def _without_blank_rows(entered: Typed) -> Typed:

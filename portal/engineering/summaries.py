@@ -16,6 +16,7 @@ from portal.engineering.public import tried_in
 from portal.engineering.results import shown_summary
 from portal.forms import fields
 from portal.forms.base import Confirm, Form
+from portal.forms.merging import edits
 from portal.rules import about, by, can_of, user_of
 from reviews.design import reading, record
 from reviews.letters.design import source_of, was_sent
@@ -73,6 +74,7 @@ def overview(request: HttpRequest, application: Application) -> HttpResponse:
     return render(request, "engineering/summary.html", context)
 
 
+@edits
 @about(Application, APPLICANT_OR_DESK)
 def topic(request: HttpRequest, application: Application, key: str) -> HttpResponse:
     url = summary_url(application)

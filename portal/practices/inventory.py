@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 
 from accounts.models import User
-from cases import clock
+from cases import clock, own_time
 from cases.access import ANYONE_ON_CASE, APPLICANT_OR_DESK, DESK, FIELD, STAFF, not_own_case
 from cases.law import law
 from cases.models import Case, Party
@@ -72,11 +72,12 @@ def inventory(request: HttpRequest) -> HttpResponse:
 
 @about(Case, ANYONE_ON_CASE)
 def on_case(request: HttpRequest, case: Case) -> HttpResponse:
+    charges = case.special_charges.select_related("statement").prefetch_related("steps")
     context = {
         "case": case,
         "practices": case.practices.prefetch_related("responsibilities"),
         "repaired": case.practices_repaired.all(),
-        "charges": case.special_charges.prefetch_related("steps"),
+        "charges": charges.exclude(statement__in=own_time.others_letters(case.pk) if can_of(request).party else ()),
         "today": clock.today(),
     }
     return render(request, "practices/on_case.html", context)

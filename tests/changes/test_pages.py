@@ -44,7 +44,7 @@ def test_a_holder_asks_for_time_corrects_the_request_and_gets_it(village, permit
 def test_a_holder_is_told_that_approval_waits_for_the_fee(village, permit, kind):
     set_fee(village, kind, 75_00)
     application, owner = apply_for(village, permit, kind, **SALE), Visitor(village.owner)
-    assert "cannot be approved until the $75.00 that is due is paid" in owner.open(application)
+    assert "Pay $75.00." in owner.open(application) and "cannot be approved until it is paid" in owner.open(application)
     pay(village, permit.case, 75_00)
     assert "cannot be approved until" not in owner.open(application)
 

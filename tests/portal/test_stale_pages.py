@@ -196,3 +196,18 @@ def test_a_clash_that_arises_during_a_preview_shows_both_and_sends_nothing(villa
 @pytest.mark.parametrize("shown", ["", "[]", "{", '["a", 5]', '["a", {"phone": {"x": 1}, "name": []}]'])
 def test_a_page_with_unreadable_marks_is_still_answered(village, administrator, shown):
     assert administrator.open(reverse("settings_office")).send(shown=shown, phone="1").status == 200
+
+
+def test_design_tables_merge_one_by_one_and_a_clash_shows_both(village, owner):
+    path = reverse("design_topic", args=[village.draft().pk, "ponds"])
+    mine, theirs = owner.open(path), owner.open(path)
+    for name in ("North", "North pond"):
+        assert "error" not in theirs.autosave(**{"ponds-0-name": name}).json()
+    assert "error" not in mine.autosave(**{"stages-0-pond": "South"}).json()
+    assert [owner.open(path).value(name) for name in ("ponds-0-name", "stages-0-pond")] == ["North pond", "South"]
+
+    both = mine.send(**{"stages-0-pond": "South", "ponds-0-name": "South pond"})
+    assert "North pond" in both.problems and "South pond" in both.problems
+    assert owner.open(path).value("ponds-0-name") == "North pond"
+    both.send()
+    assert owner.open(path).value("ponds-0-name") == "South pond"

@@ -8,6 +8,7 @@ from cases.words import dollars
 from office.standing.facts import Facts
 from office.standing.shapes import Standing
 from office.standing.tasks import TaskKind, Turn, task
+from ordinance.review import Kind
 from permits.models import Permit
 
 PAY = TaskKind("fees.pay", Turn.APPLICANT, (Role.CLERK,), "See the fees")
@@ -24,14 +25,16 @@ def add(facts: Facts, standing: Standing) -> None:
         standing.tasks.append(task(REFUND, case, text, path, cents=-due, staff_text=ours))
         return
     waiting = [each for each in facts.permits if each.state == Permit.State.APPROVED]
+    changes = [each for each in facts.applications if each.is_open and each.kind in (Kind.AMENDMENT, Kind.TRANSFER)]
+    unapproved = f"The {changes[0].name} cannot be approved until it is paid." if changes else ""
     standing.tasks.append(
         task(
             PAY,
             case,
             f"Pay {amount}.",
             path,
-            silence="The permit waits for it." if waiting else "",
-            part_of=waiting,
+            silence="The permit waits for it." if waiting else unapproved,
+            part_of=[*waiting, *changes],
             cents=due,
             staff_text=f"{amount} is due.",
         )
