@@ -2,11 +2,9 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import date, datetime
 
 from accounts.models import User
 from cases.models import Case
-from cases.together import Found, Reads
 from permits.models import Permit
 from portal.rules import Can
 from reviews.models import Application
@@ -27,15 +25,6 @@ class Note:
     level: str = "info"  # Or "success", "warning" or "error".
 
 
-@dataclass(frozen=True)
-class QueueItem:
-    section: str
-    link: Link
-    text: str
-    label: str
-    tone: str = "wait"  # Or "bad", "busy", "good" or "plain".
-
-
 class Area:
     def public_links(self) -> Iterable[Link]:
         """For the footer and the front page."""
@@ -46,14 +35,6 @@ class Area:
         return ()
 
     def settings_links(self, user: User) -> Iterable[Note]:
-        return ()
-
-    def queue_reads(self, user: User, today: date) -> Reads:
-        """The open rows that `queue` needs. Every area's are read in one statement, whose SQL is kept for the day."""
-        return {}
-
-    def queue(self, found: Found, now: datetime) -> Iterable[QueueItem]:
-        """Puts those rows into words, the most pressing first. It makes no query."""
         return ()
 
     def case_tabs(self, case: Case, can: Can) -> Iterable[Link]:

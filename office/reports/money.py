@@ -8,7 +8,6 @@ from django.db.models import BigIntegerField, Max, Sum
 from django.db.models.functions import Coalesce
 
 from cases.models import AccountEntry
-from cases.together import together
 from cases.words import long_date
 from office.reports.figures import Entry, Figure, Period, Section
 from ordinance.review import Kind
@@ -28,14 +27,9 @@ _MOVEMENTS = {
 def fee_sections(period: Period) -> list[Section]:
     posted = AccountEntry.objects.filter(happened_on__range=period.days)
     firsts = posted.values_list(Coalesce("reverses", "pk", output_field=BigIntegerField()))
-    found = together(
-        fees=Application.objects.filter(fee_entries__in=firsts).values_list("fee_entries", "kind"),
-        posted=posted.select_related("reverses"),
-        before=_balances(happened_on__lt=period.first),
-        after=_balances(happened_on__lte=period.last),
-    )
-    fee_for, lines, by_kind = dict(found["fees"]), defaultdict(list), defaultdict(list)
-    for line in found["posted"]:
+    fee_for = dict(Application.objects.filter(fee_entries__in=firsts).values_list("fee_entries", "kind"))
+    lines, by_kind = defaultdict(list), defaultdict(list)
+    for line in posted.select_related("reverses"):
         # A reversal counts against its own kind of line on its own date, so a month once reported stays as it was.
         first = line.reverses or line
         key = "from-assurance" if first.from_assurance else first.kind
@@ -44,8 +38,8 @@ def fee_sections(period: Period) -> list[Section]:
         if first.kind == AccountEntry.Kind.CHARGE:
             by_kind[fee_for.get(first.pk, "other")].append(entry)
     before, after = (
-        [Entry(case, last, "Balance of the case's account", cents) for case, last, cents in found[when]]
-        for when in ("before", "after")
+        [Entry(case, last, "Balance of the case's account", cents) for case, last, cents in balances]
+        for balances in (_balances(happened_on__lt=period.first), _balances(happened_on__lte=period.last))
     )
     account = [
         Figure("opening", "Balance at the start", before, "dollars"),

@@ -175,7 +175,7 @@ def test_no_clock_runs_on_a_draft_and_the_first_receipt_stays(village, owner, re
     village.go_to(march(3))
     reviewer.open(draft, "assign/").save()
     reviewer.open(draft, "ask/").send_letter(items="Show the stockpile.")
-    assert re.search(r"Mar(ch|\.)? 1, 2027", reviewer.open("/").text)
+    assert re.search(r"Mar(ch|\.)? 1, 2027", reviewer.open(draft).text)
     assert ["March 1, 2027" in mail.body for mail in mail_to(village.owner)] == [True, True]
     assert "March 1, 2027" in printed(letter_of(draft, "request"))
 

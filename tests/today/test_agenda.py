@@ -79,14 +79,13 @@ def test_a_close_legal_deadline_shows_to_all_staff_and_is_never_left_for_a_secon
 
 def test_a_long_list_counts_what_it_leaves_out(village, monkeypatch):
     monkeypatch.setattr(page, "ROWS_SHOWN", 2)
-    for number in range(1, 4):
-        complain(village, place=f"Lot {number}.")
+    _, second, third = (complain(village).number for _ in range(3))
     inspector = Visitor(village.inspector)
     first = inspector.open("/")
-    assert "Mine (3)" in first and "Lot 2." in first and "Lot 3." not in first and "Show more (1 left)" in first
+    assert "Mine (3)" in first and second in first and third not in first and "Show more (1 left)" in first
     rest = inspector.open("/?list=mine&rows=52")
-    assert "Lot 3." in rest and "Show more" not in rest
-    assert "Lot 2." in inspector.open("/?list=nonsense&rows=-1")
+    assert third in rest and "Show more" not in rest
+    assert second in inspector.open("/?list=nonsense&rows=-1")
 
 
 def test_what_others_owe_becomes_mine_once_it_is_overdue(village):
