@@ -8,7 +8,7 @@ from typing import Any
 
 SQ_FT_PER_ACRE = Decimal(43560)
 _FIGURE_MARK = re.compile(r"\{=(\w+)\}")
-_NAMES = re.compile(r"\b(Village Board|Village|Board of Appeals|Board)\b")
+_NAMES = re.compile(r"\b(Village Board|Village|Board(?!\s+of\s+Appeals))\b")
 _SMALL_NUMBERS = {Decimal("0.5"): "half", Decimal(1): "one", Decimal(2): "two", Decimal(3): "three"}
 _UNITS = {
     "acre": ("acre", "acres"),
@@ -66,7 +66,6 @@ class Law:
     chapter: str
     government: str
     governing_body: str
-    appeals_body: str
     tax_key_example: str
     tax_key_pattern: str
     impervious_baseline: date
@@ -90,7 +89,6 @@ class Law:
             "Village": self.government,
             "Village Board": self.governing_body,
             "Board": self.governing_body.split()[-1],  # "The Council", for a Common Council.
-            "Board of Appeals": self.appeals_body,
         }
         return self.with_figures(_NAMES.sub(lambda found: names[found[0]], self.renumbered(text)))
 

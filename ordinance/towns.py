@@ -15,7 +15,7 @@ from ordinance.law import Entry, Figure, Law
 
 MERTON = Path(__file__).parent / "merton"
 
-_WORDS = ("chapter", "government", "governing_body", "appeals_body", "tax_key_example", "tax_key_pattern")
+_WORDS = ("chapter", "government", "governing_body", "tax_key_example", "tax_key_pattern")
 
 
 @cache

@@ -95,6 +95,8 @@ def months(typed_in: str) -> int:
 
 
 def tax_keys(typed_in: str) -> list[str]:
+    if re.fullmatch(r"\d+,\d{1,3}|\d{1,3}(,\d{3})+(\.\d+)?", typed_in):
+        raise Unreadable(f"“{typed_in}” could be one tax key or several. Write one key without any comma.")
     return typed.read_tax_keys(_whole(typed_in).upper())
 
 

@@ -6,6 +6,7 @@ from datetime import date, datetime
 from typing import Literal
 
 from cases.clock import day_of
+from cases.law import local_label
 from cases.models import Case
 from office.reports.enforcing import enforcement_sections
 from office.reports.figures import Figure, Period, Section, pick
@@ -90,7 +91,9 @@ REPORTS = {
             "year",
             _ms4,
         ),
-        Report("board", "Monthly report to the Board", "What the office did in one month.", "month", _board),
+        Report(
+            "board", local_label("Monthly report to the Board"), "What the office did in one month.", "month", _board
+        ),
         Report(
             "reviews",
             "Review times and lapses",

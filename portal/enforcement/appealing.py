@@ -11,7 +11,7 @@ from accounts import rate_limits
 from accounts.models import User
 from cases import clock, files
 from cases.access import APPLICANT_OR_DESK, DESK, can_open_letter, places_of
-from cases.law import law, local
+from cases.law import law, local_label
 from cases.letters.printing import pdf_of
 from cases.models import Case, Letter
 from cases.models.appeal_limit import AppealLimit
@@ -128,7 +128,7 @@ class OutsideAppealForm(AppealForm):
         "You are appealing as",
         [(Standing.AGGRIEVED, "A person harmed by the decision"), (Standing.VILLAGE, Standing.VILLAGE.label)],
     )
-    name = fields.Text(local("Your name, or the name of the Village body"))
+    name = fields.Text(local_label("Your name, or the name of the Village body"))
     address = fields.Address()
     phone = fields.phone(required=False)
     decision = fields.LongText(

@@ -9,7 +9,7 @@ from django.urls import reverse
 
 from cases import clock
 from cases.access import APPLICANT_OR_DESK, FIELD
-from cases.law import law
+from cases.law import law, local_label
 from cases.models import Case
 from enforcement.models import Violation
 from enforcement.services import violations
@@ -28,7 +28,7 @@ class FactsForm(Form):
     description = fields.LongText("What you found", "In your own words. People on the case can read this.")
     began_on = fields.Day("First day of the violation", "The first day that you can show.", initial=clock.today)
     requirement = fields.Text(
-        "Section that sets the requirement", f"Such as {law().cite('site_repair')}.", limit=80, required=False
+        "Section that sets the requirement", local_label("Such as 195-8A(8)."), limit=80, required=False
     )
     evidence = Attachments("Photos and other evidence", "People on the case can see these.", required=False)
 

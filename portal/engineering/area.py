@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from django.urls import reverse
 
 from accounts.models import User
+from cases.law import local
 from cases.words import count
 from portal.area import Area, Link, Note
 from portal.rules import Can
@@ -22,7 +23,7 @@ class Engineering(Area):
     def settings_links(self, user: User) -> Iterator[Note]:
         if user.holds(*RATE_KEEPERS.staff):
             yield Note(
-                "Limits on peak flow that the Board has set for a watershed.",
+                local("Limits on peak flow that the Village Board has set for a watershed."),
                 Link("Release rates", reverse("release_rates")),
             )
 

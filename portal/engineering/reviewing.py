@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from cases.access import REVIEWER
-from cases.law import law, local
+from cases.law import law, local_label
 from ordinance.design.findings import amount
 from ordinance.design.stricter import STANDARDS
 from portal.actions import Page, act, shown_number
@@ -95,7 +95,7 @@ class RateForm(Form):
     rate_2 = fields.Number("2-year storm", suffix="cfs an acre", required=False)
     rate_10 = fields.Number("10-year storm", suffix="cfs an acre", required=False)
     rate_100 = fields.Number("100-year storm", suffix="cfs an acre", required=False)
-    approved_on = fields.Day(local("Date the Village Board approved them"))
+    approved_on = fields.Day(local_label("Date the Village Board approved them"))
 
     layout = ["watershed", side_by_side("rate_1", "rate_2"), side_by_side("rate_10", "rate_100"), "approved_on"]
 

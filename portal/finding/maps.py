@@ -15,7 +15,7 @@ from accounts.refusals import Refused
 from cases import clock
 from cases.access import ADMINISTRATOR, FIELD, STAFF
 from cases.coordinates import Point
-from cases.law import local
+from cases.law import local_label
 from cases.models import BaseMap, Case
 from cases.services import maps
 from office.standing.reading import Lists
@@ -148,7 +148,7 @@ class BaseMapForm(Form):
     )
     attribution = fields.Text("Credit", "The words that the provider asks maps to show.", limit=300, required=False)
     attribution_url = fields.WebAddress("Link for the credit", limit=290, required=False)
-    center = Coordinates(local("Middle of the Village"), "The pin picker opens here.", required=False)
+    center = Coordinates(local_label("Middle of the Village"), "The pin picker opens here.", required=False)
 
 
 @edits

@@ -74,6 +74,18 @@ def test_an_empty_office_moves_in_and_prints_the_years_report(serve, open_browse
     expect(page.get_by_role("main").get_by_role("status")).to_have_text("Imported 23 permits.")
     expect(page.get_by_text("23 of 23 rows")).to_be_hidden()
 
+    checked = page.url
+    follow(page, "Reports")
+    follow(page, "Import old records")
+    follow(page, re.compile("^Undo"))
+    fill_in(page, {"Reason": "I want to look it over again."})
+    check_accessible(page)
+    press(page, "Undo the import")
+    see(page, "Undone by Fay First")
+    page.goto(checked)
+    press(page, "Import 23 permits")
+    see(page, "Imported 23 permits.")
+
     page.get_by_role("searchbox").fill("mrtt0307011")
     press(page, "Search")
     expect(page.get_by_role("link", name=re.compile(r"^Site \d+$"))).to_have_text(["Site 7"])

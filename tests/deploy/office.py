@@ -68,6 +68,9 @@ class ServedOffice:
         self.administrator.open("/settings/mail/").save(**mail.settings)
         mail.received.clear()
         self.owner.open("/accounts/signup/").save(name="Olive Owner", email=OWNER, password1=PASSWORD)
+        wait_until(lambda: mail.to(OWNER), "the link that confirms the address comes")
+        self.owner.open(re.search(r"/accounts/email/confirm/\w+/", mail.to(OWNER)[0].get_content())[0]).save()
+        self.wait_for_letters()
 
     def draft(self):
         number = next(self._numbers)
@@ -116,4 +119,4 @@ class ServedOffice:
         sent = Counter(key for (key,) in query("SELECT message_id FROM cases_mail"))
         arrived = Counter(message["Message-ID"].strip() for _, message in self.mail.received)
         assert arrived == sent, f"Mail that came twice: {arrived - sent}. Mail that never came: {sent - arrived}."
-        assert len(self.mail.to(OWNER)) == len(letters), "The applicant should get each letter once."
+        assert len(self.mail.to(OWNER)) == len(letters) + 1, "The applicant should get one link, and each letter once."

@@ -43,7 +43,8 @@ def test_an_uploaded_signed_form_takes_consent(village):
     engineer = village.user("Edna Engineer")
     draft = village.draft(by=engineer, role=Party.Role.ENGINEER, owner={**OWNER, "email": EMAIL})
     code = drafts.form_code(drafts.working_copy(draft, engineer))
-    Visitor(engineer).open(draft, "signed-form/").save(forms_new=pdf(), code=code, signed_on="3/1/2027", consents=True)
+    page = Visitor(engineer).open(draft, "signed-form/")
+    page.save(forms_files=pdf(), code=code, signed_on="3/1/2027", consents=True)
     assert (receipt_state(), draft.case.letters.get().addressed.email) == (Delivery.State.SENT, EMAIL)
 
 

@@ -11,7 +11,7 @@ from openpyxl.utils.datetime import CALENDAR_MAC_1904
 
 from cases.models import Case
 from permits.models import Assurance, Permit
-from tests.records.steps import CASH, PERMIT, POND, as_xlsx, bring_in, checked, preview, said, table
+from tests.records.steps import CASH, PERMIT, POND, as_csv, as_xlsx, bring_in, checked, preview, said, table
 
 DATES = {"Issued": "3/4/24", "Expires": "12/31/27"}
 TOWN = {"City": "Merton", "State": "WI", "Zip": "53056"}
@@ -101,6 +101,13 @@ def test_a_number_cell_is_read_as_it_shows_but_a_quantity_is_not_rounded(heading
 
 def test_a_tax_key_whose_format_hides_digits_is_asked_about():
     assert "shows 336.01, but holds 336.011" in said(with_number("Tax keys", 336.011, "0.00").problems)[0]
+
+
+@pytest.mark.parametrize("written", ["336,01", "336,011", "1,336.011"])
+def test_a_tax_key_with_a_comma_in_its_number_is_not_split_in_two(written):
+    assert (
+        "one tax key or several" in said(checked("permits", as_csv(table({**PERMIT, "Tax keys": written}))).problems)[0]
+    )
 
 
 def test_the_day_numbers_of_a_1904_workbook_count_from_1904():

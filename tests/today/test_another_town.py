@@ -21,12 +21,13 @@ from ordinance.screening import Need, screen
 from ordinance.towns import MERTON, BadParameters, for_town, load, parsed
 from permits.deed import drafting
 from tests.ordinance.projects import project
+from tests.portal.visitor import Visitor
 
 ROOT = Path(__file__).parents[2]
 EXAMPLETON = ROOT / "docs/exampleton.toml"
 ROOMS = ("portal", "office", "enforcement", "reviews", "permits", "cases")
 LOCALIZERS = ("local", "local_label")
-MERTONS = re.compile(r"\bVillage\b(?! of Sampleton)|Merton|Waukesha|\b(195|316)-\d")
+MERTONS = re.compile(r"\bVillage\b(?! of Sampleton)|\bBoard\b(?! of Appeals)|Merton|Waukesha|\b(195|316)-\d")
 
 
 def test_a_second_town_screens_counts_and_writes_by_its_own_numbers(village, settings):
@@ -173,8 +174,25 @@ def test_another_towns_words_call_for_no_migrations(db, settings):
     call_command("makemigrations", "--check", "--dry-run", stdout=StringIO())
 
 
-def test_each_of_the_two_boards_gets_its_own_name():
-    town = parsed('governing_body = "Common Council"\nappeals_body = "Board of Adjustment"', "town.toml")
+def test_a_bare_board_is_the_governing_body_and_the_board_of_appeals_keeps_its_name():
+    town = parsed('governing_body = "Common Council"', "town.toml")
     ours = "The Village Board, the Board's minutes and the Board of Appeals"
-    assert town.localized(ours) == "The Common Council, the Council's minutes and the Board of Adjustment"
+    assert town.localized(ours) == "The Common Council, the Council's minutes and the Board of Appeals"
     assert load().localized(ours) == ours
+
+
+def test_the_board_report_goes_to_the_towns_own_governing_body(village):
+    village.configure(parameters='governing_body = "Common Council"')
+    assert "Monthly report to the Council" in Visitor(village.clerk).open("/office/reports/")
+
+
+def test_nothing_asks_for_the_law_before_the_town_is_known():
+    script = (
+        "import django, cases.law; cases.law._first_read = None; django.setup(); import config.urls, office.tasks; "
+        "from portal.corrections.kinds import corrections; corrections()"
+    )
+    environment = {**os.environ, "DJANGO_SETTINGS_MODULE": "config.settings"}
+    run = subprocess.run(
+        [sys.executable, "-c", script], cwd=ROOT, env=environment, capture_output=True, text=True, check=False
+    )
+    assert run.returncode == 0, run.stderr[-1500:]

@@ -2,12 +2,19 @@
 
 from collections.abc import Callable
 from datetime import timedelta
+from decimal import Decimal
+from typing import Any
 
 from django.core.files.base import ContentFile
 
 from cases import files
+from cases.services import invitations, parties, wrong_person
 from office.demo.stage import Stage, Story
-from office.importing import running
+from office.demo.village import add_user
+from office.importing import correcting, running, undoing
+from office.models import ImportRun
+from ordinance.law import SQ_FT_PER_ACRE
+from permits.models import Permit
 
 _PERMITS = """\
 Permit no.,Project,Tax key,Owner,Mailing address,City,State,ZIP,Work,Acres,Stormwater plan,Issued,Expires,Closed
@@ -28,10 +35,29 @@ def moving_in(stage: Stage) -> Story:
     yield 120
     days = {"long_ago": -900, "closed": -300, "lately": -30, "next_year": 540}
     dates = {name: stage.day + timedelta(days=offset) for name, offset in days.items()}
-    for kind, text in (("permits", _PERMITS), ("assurances", _ASSURANCES), ("bmps", _BMPS)):
-        content = text.format(**dates).encode()
-        document = files.store(ContentFile(content), name=f"Old {kind}.csv", by=stage.clerk, now=stage.now)
-        list(running.bring_in(running.preview(kind, content, today=stage.day), document, **stage.by(stage.clerk)))
+    _import(stage, "permits", _PERMITS.format(**dates))
+    _import(stage, "assurances", _ASSURANCES.format(**dates).replace("7,500", "75,000"))
+    undoing.undo(ImportRun.objects.latest("pk"), reason="The deposit had a zero too many.", **stage.by(stage.clerk))
+    _import(stage, "assurances", _ASSURANCES.format(**dates))
+    _import(stage, "bmps", _BMPS.format(**dates))
+    yield 118
+    clerk, permit = stage.by(stage.clerk), Permit.objects.get(number="EC-117")
+    facts: dict[str, Any] = {"disturbed_sq_ft": Decimal("2.6") * SQ_FT_PER_ACRE, "closed": False, "ended_on": None}
+    correcting.correct_old_permit(permit.old, **facts, reason="The plan on file shows 2.6 acres.", **clerk)
+    owner = permit.case.parties.get()
+    namesake = add_user("Nell Halvorsen", "n.halvorsen@mail.example")
+    parties.update(owner, details={"email": namesake.email}, **clerk)
+    invitations.accept(invitations.invite(owner, **clerk), **stage.by(namesake))
+    yield 117
+    clerk = stage.by(stage.clerk)
+    wrong_person.take_back(owner, reason="Mr. Halvorsen called. That is his cousin's address.", **clerk)
+    parties.record_consent(owner, email="nils@boats.example", on=stage.day, **clerk)
+
+
+def _import(stage: Stage, kind: str, text: str) -> None:
+    content = text.encode()
+    document = files.store(ContentFile(content), name=f"Old {kind}.csv", by=stage.clerk, now=stage.now)
+    list(running.bring_in(running.preview(kind, content, today=stage.day), document, **stage.by(stage.clerk)))
 
 
 STORIES: list[Callable[[Stage], Story]] = [moving_in]
