@@ -50,10 +50,15 @@ class Agenda:
     def __init__(self, user: User, now: datetime) -> None:
         self.user, self._time, self._lists = user, Time(now), Lists(now)
         self._own_cases = set(places_of(user).values_list("case", flat=True))
-        self.staff = dict(User.objects.holding(*Role).values_list("pk", "name"))
+        staff = list(User.objects.holding(*Role))
+        self.staff = {each.pk: each.name for each in staff}
         # What was given to someone who has since left is anyone's again.
         self._colleagues = self.staff.keys() - {user.pk}
-        self._kinds = {key for key, kind in KINDS.items() if user.holds(*(kind.roles or Role))}
+        # What needs a role that nobody has is on every list, so that someone sees it.
+        filled, own = {role for each in staff for role in each.roles}, set(user.roles)
+        self._kinds = {
+            key for key, kind in KINDS.items() if filled.isdisjoint(kind.roles) or own.intersection(kind.roles)
+        }
 
     def is_mine(self, task: Task) -> bool:
         return task.assignee == self.user.pk or (task.key in self._kinds and task.assignee not in self._colleagues)

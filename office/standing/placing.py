@@ -42,8 +42,8 @@ def placed(task: Task, time: Time) -> Placed:
         return at(Place.COMING if time.reached(task.from_on - _LOOK_AHEAD) else Place.LATER, 7)
     if not ours:
         return at(Place.WAITING, 5)
-    # What has no date comes after this week's dates, and before later ones.
-    return at(Place.NOW, 3 if not task.due_on else 2 if time.reached(task.due_on - _SOON) else 4)
+    # What has no date comes after the law's dates and this week's, and before later ones.
+    return at(Place.NOW, 3 if not task.due_on else 2 if legal or time.reached(task.due_on - _SOON) else 4)
 
 
 def _close_from(due: date, time: Time) -> date:

@@ -18,7 +18,7 @@ from office.standing.placing import Place, Placed
 from office.standing.tasks import Task, Turn
 from portal.rules import user_of
 
-ROWS_SHOWN, MORE = 10, 50
+ROWS_SHOWN, MORE = 8, 50
 _TITLES = {
     Which.MINE: "Mine",
     Which.WAITING: "Waiting on others",

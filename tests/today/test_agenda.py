@@ -57,12 +57,20 @@ def test_by_default_it_holds_only_what_my_roles_can_act_on_with_one_row_to_a_cas
     assert not [link for link in everyones.links if "/tray/" in link]
 
 
-def test_the_most_urgent_comes_first(village):
-    village.file(title="Due March 15")
+def test_the_most_urgent_comes_first_and_no_legal_deadline_is_put_behind_what_has_no_date(village):
+    asking = village.approve_permit(village.file(title="A question")).case
+    notes.send_message(asking, text="When?", **village.by(village.owner))
     village.go_to(date(2027, 3, 8))
     village.file(title="Due March 22")
-    notes.send_message(village.file(title="A question").case, text="When?", **village.by(village.owner))
-    assert titles(village, village.reviewer) == ["Due March 15", "A question", "Due March 22"]
+    village.file_on_paper(title="Due March 15", received_on=date(2027, 3, 1), confirmed=True)
+    assert titles(village, village.reviewer) == ["Due March 15", "Due March 22", "A question"]
+
+
+def test_a_task_for_a_role_that_nobody_has_is_everyone_s(village):
+    village.file()
+    assert not titles(village, village.administrator)
+    staff.change(village.reviewer, roles=["reviewer"], active=False, **village.by(village.administrator))
+    assert titles(village, village.administrator) == ["Pole barn"]
 
 
 def test_a_close_legal_deadline_shows_to_all_staff_and_is_never_left_for_a_second_page(village):
