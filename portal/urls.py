@@ -128,7 +128,6 @@ _application = [
     path("approve/", decisions.approve, name="approve"),
     path("disapprove/", decisions.disapprove, name="disapprove"),
     path("contribution/", decisions.add_contribution, name="add_contribution"),
-    path("correct/", deadlines.correct, name="correct"),
     path("extension/", deadlines.extend, name="extend"),
     path("timely-notice/", deadlines.record_timely_notice, name="timely_notice"),
 ]

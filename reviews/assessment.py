@@ -78,7 +78,8 @@ class Assessment:
 
 @asked_once
 def determinations(case: Case) -> list[screening.Determination]:
-    return [screening.Determination(Need(row.need), row.applies, row.reason) for row in case.determinations.all()]
+    standing = (row for row in case.determinations.all() if not row.struck_on)
+    return [screening.Determination(Need(row.need), row.applies, row.reason) for row in standing]
 
 
 def assess(application: Application, answers: Answers | None = None, *, filed: Submission | None = None) -> Assessment:

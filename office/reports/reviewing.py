@@ -22,7 +22,9 @@ _OUTCOMES = {
 
 
 def review_sections(period: Period) -> list[Section]:
-    standing = Application.objects.filter(received_on__lte=period.last).exclude(decided_on__lt=period.first)
+    standing = Application.objects.filter(received_on__lte=period.last, struck_on=None).exclude(
+        decided_on__lt=period.first
+    )
     answered = ReviewPeriod.objects.filter(
         ended_on__range=period.days, ended_by__in=[EndedBy.DECISION, EndedBy.REQUEST]
     )

@@ -21,7 +21,7 @@ from portal.forms.merging import edits
 from portal.forms.tax_keys import warn_of_odd_keys
 from portal.public.screening import ANSWERS_KEY
 from portal.rescue import is_background
-from portal.rules import about, by, signed_in
+from portal.rules import about, by, signed_in, user_of
 from reviews.models import Application
 from reviews.services import drafts
 from reviews.services.comments import preliminary_requirements
@@ -104,6 +104,7 @@ def task_list(request: HttpRequest, application: Application) -> HttpResponse:
         "case": case,
         "application": application,
         "working": working,
+        "place": None if case.opened_on else case.parties.filter(user=user_of(request), ended_on=None).first(),
         "sized": working.found.answers.disturbed_sq_ft is not None or not application.has_legal_clock,
         "fee": fees.quote(working.found.scope, clock.today()),
         "requirements": preliminary_requirements(case) if application.kind == Kind.PERMIT else [],

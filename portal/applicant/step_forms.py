@@ -39,6 +39,13 @@ class StepForm(AnswersForm):
             for name in ("contractor_name", "contractor_address", "contractor_phone"):
                 if data.get(name) == "":
                     self.add_error(name, "Fill this in.")
+        if (
+            data.get("installer") == "owner"
+            and self.case
+            and self.case.opened_on
+            and not self.known.owner.can_be_reached
+        ):
+            self.add_error("installer", "We need the landowner's address and phone. Add them on the People page first.")
         if "criteria" in self.fields and (beyond := slips.beyond_an_exemption(data.get("provisions", ""))):
             self.add_error("provisions", beyond)
 

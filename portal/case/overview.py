@@ -44,7 +44,7 @@ def overview(request: HttpRequest, case: Case) -> HttpResponse:
         "events": events.select_related("actor").prefetch_related("documents").reverse(),
         "unanswered": set(case.open_messages.values_list("pk", flat=True)) if can.staff else (),
         "holds": case.holds.filter(lifted_on=None),
-        "determinations": case.determinations.all(),
+        "determinations": case.determinations.filter(struck_on=None),
         "land": [each.parcel for each in case.parcels.filter(removed_on=None).select_related("parcel").order_by("pk")],
         "owner": case.owner,
         "allowance": allowance_of(case.number) if any(each.impervious_allowance_sq_ft for each in permits) else None,

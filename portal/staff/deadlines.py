@@ -10,50 +10,15 @@ from cases import clock
 from cases.access import DESK, STAFF
 from cases.words import long_date
 from office.services.calendar import Move, pending_moves
-from ordinance.review import ON_THE_CLOCK, Kind
 from portal.actions import Page, act
 from portal.forms import fields
 from portal.forms.attachments import Attachments
 from portal.forms.base import Form, only_when
-from portal.forms.merging import edits
 from portal.rules import about, by, staff_view, user_of
 from portal.staff.review import page_for
-from reviews.assessment import assess
 from reviews.models import Application
 from reviews.services import late_records, recounts
-from reviews.services.acting import require_undecided
 from reviews.services.late_records import Notice
-
-
-class CorrectionForm(Form):
-    disturbed_sq_ft = fields.Area("Ground disturbed")
-    kind = fields.one_of("Kind of application", [(kind.value, kind.label) for kind in ON_THE_CLOCK])
-    reason = fields.LongText("Reason", "The applicant can read this.", rows=2)
-
-
-@edits
-@about(Application, DESK)
-def correct(request: HttpRequest, application: Application) -> HttpResponse:
-    now = {"kind": application.kind, "disturbed_sq_ft": assess(application).scope.project.disturbed_sq_ft}
-    form = CorrectionForm(request, case=application.case, initial=now)
-    intro = "The review period and the fee are worked out again, from the same day of receipt."
-    page = page_for(
-        application,
-        "Correct the area or kind",
-        "Make the correction",
-        intro,
-        "Corrected.",
-        guard=require_undecided,
-        preview=True,
-    )
-    return act(
-        request,
-        page,
-        form,
-        lambda data: recounts.correct(
-            application, **{**data, "kind": Kind(data["kind"])}, confirmed=form.confirmed, **by(request)
-        ),
-    )
 
 
 class ExtensionForm(Form):

@@ -42,7 +42,7 @@ def review_page(request: HttpRequest, application: Application, context: dict[st
         "time_left": time_left(application, clock.today()) if running else None,
         "unsent": application.unsent_letters().only("case", "title"),
         "decision_unsent": application.unsent_decision(),
-        "hours": application.review_time.select_related("reviewer"),
+        "hours": application.review_time.filter(struck_on=None).select_related("reviewer"),
         "notes": notes.reverse(),
         "owing": balance(application.case),
         "approve_label": APPROVE_LABELS.get(application.legal_kind, "Approve"),

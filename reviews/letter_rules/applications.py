@@ -4,7 +4,7 @@ from datetime import datetime
 
 from django.db.models import QuerySet
 
-from cases.letters.rules import checked, restate, stays_true
+from cases.letters.rules import checked, restate
 from cases.letters.wording import Text
 from cases.models import Letter
 from permits.models import Permit
@@ -17,7 +17,12 @@ from reviews.services.fees import fee_of, quote_for
 
 State = Application.State
 
-stays_true("extension")
+
+@checked("extension")
+def _extension(letter: Letter, now: datetime) -> Text | None:
+    if not (application := letter.subject(Application)):
+        return restate(letter)
+    return restate(letter, until=application.extended_to) if application.extended_to else None
 
 
 @checked("no_contribution")
@@ -71,7 +76,9 @@ def _kind_corrected(letter: Letter, now: datetime) -> Text | None:
 @checked("application_corrected")
 def _application_corrected(letter: Letter, now: datetime) -> Text | None:
     application = letter.subject(Application)
-    return application and _corrected(letter, application, running=application.state == State.IN_REVIEW)
+    if not application or application.struck_on:
+        return None
+    return _corrected(letter, application, running=application.state == State.IN_REVIEW)
 
 
 @checked("deemed_approval", "may_proceed")
@@ -99,14 +106,15 @@ def _withdrawal(letter: Letter, now: datetime) -> Text | None:
         return restate(letter)
     if application.state != State.WITHDRAWN:
         return None
-    return with_any_balance(restate(letter, **facts_of(application), fee=fee_of(application)), letter.case)
+    text = restate(letter, **facts_of(application), on=application.decided_on, fee=fee_of(application))
+    return with_any_balance(text, letter.case)
 
 
 @checked("determination")
 def _determination(letter: Letter, now: datetime) -> Text | None:
     if not (made := letter.subject(Determination)):
         return restate(letter)
-    if letter.case.determinations.filter(need=made.need, pk__gt=made.pk).exists():
+    if made.struck_on or letter.case.determinations.filter(need=made.need, pk__gt=made.pk, struck_on=None).exists():
         return None
     return with_any_balance(restate(letter), letter.case)
 

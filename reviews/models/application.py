@@ -9,6 +9,7 @@ from django.db import models
 from django_fsm import FSMField, FSMModelMixin, transition
 
 from cases.models import AccountEntry, Case, Letter
+from cases.models.letters import LetterQuerySet
 from cases.restored import held_office
 from ordinance.review import ON_THE_CLOCK, Kind
 from permits.models import Permit, ShorelandPermit
@@ -72,6 +73,7 @@ class Application(FSMModelMixin, models.Model):
     meeting_on = models.DateField(null=True)
     extended_to = models.DateField(null=True)
     no_contribution_on = models.DateField(null=True)  # When a reviewer found that an exemption owes none.
+    struck_on = models.DateField(null=True)  # It was entered by mistake, and ended as a withdrawn one does.
     fee_lines = models.JSONField(default=list)
     fee_entries = models.ManyToManyField(AccountEntry, related_name="+")
     lapse_letter = models.OneToOneField(Letter, models.PROTECT, null=True, related_name="+")
@@ -159,7 +161,7 @@ class Application(FSMModelMixin, models.Model):
         """What was started or filed in its place after it was disapproved."""
         return Application.objects.filter(case=self.case_id, revises=self).exclude(state=State.WITHDRAWN)
 
-    def notices(self) -> models.QuerySet[Letter]:
+    def notices(self) -> LetterQuerySet:
         """The letters of its requests and decisions."""
         ours = models.Q(request__application=self) | models.Q(decision__application=self)
         return Letter.objects.filter(ours, case=self.case_id)
@@ -232,6 +234,11 @@ class Application(FSMModelMixin, models.Model):
     def correct_lapse(self) -> None:
         """Only to record a notice that really went out in time, which then ends the period."""
         self.decided_on = self.permit = self.lapse_letter = None
+
+    @transition(state, source=[State.WITHDRAWN, State.DISAPPROVED], target=State.IN_REVIEW)
+    def reinstate(self) -> None:
+        """A correction has shown that it was never withdrawn, or that the disapproval came too late."""
+        self.decided_on = None
 
     @transition(state, source=[State.DRAFT, *OPEN], target=State.WITHDRAWN)
     def withdraw(self, on: date) -> None:

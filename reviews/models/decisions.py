@@ -30,6 +30,7 @@ class Determination(Permanent):
     need = models.CharField(max_length=30, choices=[(need.value, need.label) for need in Need])
     applies = models.BooleanField()
     reason = models.TextField()
+    struck_on = models.DateField(null=True)
 
     class Meta:
         ordering = ["pk"]
@@ -50,3 +51,4 @@ class ReviewTime(Permanent):
     worked_on = models.DateField()
     reviewer = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
     entry = models.OneToOneField(AccountEntry, models.PROTECT, null=True, related_name="+")
+    struck_on = models.DateField(null=True)

@@ -82,7 +82,7 @@ def answers_so_far(case: Case, latest: Application | None = None, *, kind: Kind 
 
     What came with a preliminary review is not final, so only another `kind` of the same starts from it.
     """
-    of_the_project = case.applications.exclude(submission=None).exclude(kind__in=PERMIT_CHANGES)
+    of_the_project = case.applications.filter(struck_on=None).exclude(submission=None).exclude(kind__in=PERMIT_CHANGES)
     filed = list(of_the_project.select_related("submission").order_by("submission_id"))
     filed += [case.applications.get(pk=latest.pk)] if latest else []
     final = [each for each in filed if each.kind != Kind.PRELIMINARY_LETTER or each.kind == kind]
@@ -98,7 +98,7 @@ def _parties(case: Case) -> dict[str, Party]:
     return {party.role: party for party in case.parties.filter(ended_on=None)}
 
 
-def _people(case: Case) -> dict[str, Person]:
+def people_on(case: Case) -> dict[str, Person]:
     found = _parties(case)
     return {role.value: Person.of(found[role]) if role in found else Person() for role in PEOPLE_ROLES}
 
@@ -110,7 +110,7 @@ def _on_record(case: Case) -> dict[str, Any]:
         "address": case.address,
         "right_of_way": case.right_of_way,
         "tax_keys": case.tax_keys,
-        **_people(case),
+        **people_on(case),
     }
 
 
@@ -125,7 +125,7 @@ def answers_before(application: Application) -> Answers:
     """What a working copy's changes are made to: the last version, with the case's site and people as they are now."""
     case = application.case
     filed = application.filed.answers if application.submission else Answers()
-    return filed.changed(_on_record(case) if case.opened_on else _people(case))
+    return filed.changed(_on_record(case) if case.opened_on else people_on(case))
 
 
 def working_answers(copy: WorkingCopy) -> Answers:
@@ -203,8 +203,8 @@ def _keep_people(case: Case, changes: dict[str, Any], actor: User, now: datetime
     named = {role: Person.model_validate(changes[role]) for role in roles if role in changes}
     rest = {name: value for name, value in changes.items() if name not in PEOPLE_ROLES}
     if case.opened_on and rest.pop("owner_installs", False):
-        named[Party.Role.CONTRACTOR] = _people(case)["owner"]
-    shown = _people(case) if named else {}
+        named[Party.Role.CONTRACTOR] = people_on(case)["owner"]
+    shown = people_on(case) if named else {}
     for role, person in named.items():
         if person != shown[role] and name_person(case, role, person, on=day_of(now)) and case.opened_on:
             summary, was = f"{role.label}: {person.name or 'nobody'}", shown[role].name and f"Was: {shown[role]}"

@@ -54,7 +54,14 @@ def assess_fee(application: Application, now: datetime) -> bool:
 
 
 def log_time(
-    application: Application, *, hours: Decimal, work: str, on: date | None = None, actor: User, now: datetime
+    application: Application,
+    *,
+    hours: Decimal,
+    work: str,
+    on: date | None = None,
+    reviewer: User | None = None,
+    actor: User,
+    now: datetime,
 ) -> None:
     with acting_on(application, actor=actor, now=now, needs=REVIEWER) as application:
         if application.submission is None:
@@ -79,4 +86,4 @@ def log_time(
                 now=now,
                 on=on,
             )
-        application.review_time.create(hours=hours, work=work, worked_on=on, reviewer=actor, entry=entry)
+        application.review_time.create(hours=hours, work=work, worked_on=on, reviewer=reviewer or actor, entry=entry)

@@ -25,9 +25,9 @@ def start(application: Application, received_on: date, length: Figure) -> None:
     application.save()
 
 
-def count(application: Application, *, length: Figure | None = None) -> None:
-    """Counts the current period from its day of receipt, on the office's calendar as it is now."""
-    period = application.clock
+def count(application: Application, *, length: Figure | None = None, period: ReviewPeriod | None = None) -> None:
+    """Counts a period, or else the current one, from its day of receipt, on the office's calendar as it is now."""
+    period = period or application.clock
     if length:
         period.length, period.section = int(length), length.section
     calendar, was_due = office_calendar(period.received_on), period.pk and period.due_on

@@ -45,7 +45,9 @@ def correct(
             raise Refused("The area cannot be less than zero.", field="disturbed_sq_ft")
         if not (kind.has_legal_clock and application.has_legal_clock):
             raise Refused("Only an application with a legal review period can be recounted, as another such kind.")
-        was = application.name
+        if (kind, disturbed_sq_ft) == (application.kind, application.disturbed_sq_ft) and _counted_right(application):
+            raise Refused("Nothing has changed. Enter what it should be.")
+        was, was_area = application.name, application.disturbed_sq_ft
         if new_kind := kind != application.kind:
             application.waived, application.meeting_on = [], None  # Only a preliminary letter has these.
         if kind.silence_approves:
@@ -54,7 +56,8 @@ def correct(
         application.save()
         article = "an" if application.name[0] in "aeiou" else "a"
         summary = f"Corrected to {article} {application.name} disturbing {area(disturbed_sq_ft)}"
-        record(application.case, "corrected", summary, detail=reason, actor=actor, now=now, shared=True)
+        detail = f"Was: {was}, disturbing {'an unknown area' if was_area is None else area(was_area)}\nWhy: {reason}"
+        record(application.case, "corrected", summary, detail=detail, actor=actor, now=now, shared=True)
         repriced = assess_fee(application, now)
         comments.carry_requirements(application.case)
 
@@ -69,6 +72,11 @@ def correct(
             text = say("kind_corrected", **facts_of(application), **facts)
             letter = _write(application, text, repriced=repriced, actor=actor, now=now)
         return letter or tell_of_correction(application, summary, reason, repriced=repriced, actor=actor, now=now)
+
+
+def _counted_right(application: Application) -> bool:
+    """A version that nobody asked for can change the area without a recount."""
+    return application.state != State.IN_REVIEW or int(assess(application).review_length) == application.clock.length
 
 
 def tell_of_correction(
@@ -151,7 +159,7 @@ def record_extension(
         if running:
             periods.count(application)
         text = say("extension", **facts_of(application), authority=authority, until=until, requested_on=requested_on)
-        return issue(case, text, also=authorities(application), actor=actor, now=now)
+        return issue(case, text, about=[application], also=authorities(application), actor=actor, now=now)
 
 
 def _announce(

@@ -68,7 +68,7 @@ def test_a_subdivision_from_preliminary_letter_to_permit(village, visit):
 
 def open_from_the_queue(page):
     follow(page, "Today")
-    follow(page, "Sample Ridge")
+    follow(page, "Review: Sample Ridge")
 
 
 def watch_for_page_loads(page):

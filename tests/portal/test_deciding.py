@@ -83,7 +83,7 @@ def test_a_reviewer_who_comes_too_late_is_told_before_writing_the_letter(village
     assert too_late not in left_open
 
     village.go_to(march(16))
-    for action in ("ask/", "ask-agency/", "approve/", "disapprove/", "assign/", "waive/", "correct/", "withdraw/"):
+    for action in ("ask/", "ask-agency/", "approve/", "disapprove/", "assign/", "waive/"):
         assert too_late in reviewer.open(application, action)
     refused = left_open.send(reasons="Too steep.")
     assert refused.text.count(too_late) == 1 and refused.value("reasons") == "Too steep."
@@ -233,7 +233,7 @@ def test_the_desks_housekeeping(village, reviewer):
 
 def test_a_correction_recounts_and_a_determination_is_sent(village, reviewer):
     application = village.file()
-    correct = reviewer.open(application, "correct/")
+    correct = reviewer.open(f"/correct/area/{application.pk}/")
     correct.send_letter(disturbed_sq_ft="2", disturbed_sq_ft_unit="acres", reason="Measured on the plan.")
     assert due(application) == march(29)
     determine = reviewer.open(application.case, "determination/")

@@ -10,10 +10,12 @@ from office.demo.cast import APPLICANT, Owner
 from office.demo.folder import PERMIT_OUTLASTS_WORK, Folder
 from office.demo.stage import TODAY, Stage, Story
 from office.demo.stories.enforcement import go_before_the_board
+from office.endings import withdrawal
 from ordinance.screening import Need
 from reviews.answers import Answers
 from reviews.models import ChecklistMark
-from reviews.services import decisions, determinations, filing, late_records
+from reviews.services import decisions, determinations, drafts, filing, late_records
+from reviews.services.corrections import filings
 
 
 def small_job(stage: Stage, owner: Owner, building: str, sq_ft: int, description: str, **answers: object) -> Folder:
@@ -54,6 +56,8 @@ def waiting_on_the_applicant(stage: Stage) -> Story:
     job.comment("Soil piles", on="sketch")
     job.comment("Redraw the sketch to scale, and give the size of the barn.", "195-9E(1)(b)", on="sketch")
     job.ask("Thank you for a clear application. We need only two things.")
+    yield 1  # A change that was typed and not sent, which the answer page shows.
+    drafts.save_step(job.application, "quantities", changes={"disturbed_sq_ft": 8400}, **job.as_filer)
 
 
 def unfinished_draft(stage: Stage) -> Story:
@@ -100,7 +104,16 @@ def on_paper(stage: Stage) -> Story:
     reason = "The work is under 3,000 square feet, but it is on a steep slope that drains straight to Mill Creek."
     determinations.determine(case, need=Need.EROSION_CONTROL, applies=True, reason=reason, **job.as_reviewer)
     yield 7
-    job.file_on_paper(received_ago=8, case=case)
+    job.file_on_paper(received_ago=9, case=case)
+    reason = "The date beside the signature was keyed in, not the one on our stamp."
+    filings.correct_filing(
+        job.application,
+        received_on=stage.ago(8),
+        signed_on=stage.ago(9),
+        signer=owner.name,
+        reason=reason,
+        **job.as_clerk,
+    )
     job.take_in()
     yield 1
     phoned = "Mr. Schroeder phoned. He has no email yet, but would like a code to follow the case online."
@@ -150,7 +163,9 @@ def withdrawn_and_refunded(stage: Stage) -> Story:
     yield 57
     job.pay()
     yield 55
-    filing.withdraw(job.application, reason="The bids came in too high. We may try again next year.", **job.as_filer)
+    withdrawal.withdraw(
+        job.application, reason="The bids came in too high. We may try again next year.", **job.as_filer
+    )
     yield 53
     fee = job.application.fee_entries.get()
     account.reverse(fee, reason="withdrawn before review began", **job.as_clerk)

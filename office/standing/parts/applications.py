@@ -96,7 +96,9 @@ def _owes_contribution(application: Application, facts: Facts) -> bool:
 def _item(application: Application, state: str, requests: list[InformationRequest], facts: Facts) -> Item:
     later = [each for each in facts.applications if each.pk > application.pk and each.state != State.WITHDRAWN]
     refiled = any(each.revises_id == application.pk for each in later)
-    if application.about_permit_id:  # Once decided, a change shows in its permit.
+    if application.struck_on:
+        shown = len(facts.applications) == 1
+    elif application.about_permit_id:  # Once decided, a change shows in its permit.
         shown = application.is_open or (state == State.DISAPPROVED and not later)
     else:
         shown = not (application.permit_id or application.shoreland_permit_id)
@@ -123,7 +125,7 @@ def _status(application: Application, state: str) -> Status:
     status = statuses.STATUSES[state]
     if state == State.APPROVED:
         return status._replace(label=_APPROVED_AS.get(application.legal_kind, "Approved"), tone="good")
-    return status
+    return status._replace(label="Entered by mistake") if application.struck_on else status
 
 
 def _words(application: Application, state: str, requests: list[InformationRequest], facts: Facts) -> str:
@@ -162,6 +164,8 @@ def _words(application: Application, state: str, requests: list[InformationReque
             return f"Time ran out, so from {decided} the project may go on without it. Nothing was approved."
         case State.REVERSED:
             return "The Board of Appeals reversed its approval."
+        case _ if application.struck_on:
+            return f"The office entered this by mistake, and struck it on {decided}."
         case _:
             return f"Withdrawn on {decided}."
 

@@ -114,7 +114,7 @@ ROUTES = [
     *each(APPLICANT, "submitted refile", APPLICATION),
     *each(APPLICANT | DESK, "answer withdraw", APPLICATION),
     *each(STAFF, "assign comments marks", APPLICATION),
-    *each(DESK, "meeting correct extend timely_notice", APPLICATION),
+    *each(DESK, "meeting extend timely_notice", APPLICATION),
     *each(REVIEWER, "waive log_time ask_applicant ask_agency approve disapprove add_contribution", APPLICATION),
     Route("agency_answer", DESK, "{request.pk}"),
     *each(REVIEWER, "edit_comment delete_comment close_comment carry_comment", "{comment.pk}"),
