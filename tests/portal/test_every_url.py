@@ -1,5 +1,6 @@
 """Every URL as every role. What is expected stands in `tests/portal/routes`."""
 
+from contextlib import nullcontext
 from unittest.mock import patch
 
 import pytest
@@ -12,6 +13,9 @@ from django.urls import URLResolver, get_resolver, path, reverse
 
 from accounts.models import SignInPolicy
 from office.services import api_tokens
+from office.standing import storing
+from portal.public.sign_in import Backend
+from tests.portal import routes
 from tests.portal.walking import AREAS, breaches_of_policy, scene, undone, url_of  # noqa: F401
 from tests.village import OWNER
 
@@ -89,12 +93,13 @@ def _outcome(response):
 
 
 def _undrawn():
-    """A refusal is judged by its status and headers alone."""
+    """The answer is then judged by its status and headers alone."""
     return patch.object(Template, "render", return_value="")
 
 
-def _faults_when_let_in(caller, role, url):
-    response = caller.get(url)
+def _faults_when_let_in(caller, role, url, *, in_full):
+    with nullcontext() if in_full else _undrawn():
+        response = caller.get(url)
     if (found := _outcome(response)) != "let in":
         yield f"was {found}"
     yield from (f"got an answer that {each}" for each in breaches_of_policy(response))
@@ -102,10 +107,12 @@ def _faults_when_let_in(caller, role, url):
         yield from (f"read “{each}”" for each in PRIVATE if each.encode() in response.content)
 
 
-def _faults_when_refused(caller, role, url):
+def _faults_when_refused(caller, role, url, *, in_full):
     with _undrawn():
-        responses = {"GET": caller.get(url), "POST": caller.post(url)}
-        if role in ("anonymous", "stranger"):
+        responses = {"GET": caller.get(url)}
+        if in_full:
+            responses["POST"] = caller.post(url)
+        if in_full and role in ("anonymous", "stranger"):
             responses["a script's POST"] = caller.post(url, AS_A_SCRIPT)
     for how, response in responses.items():
         if (found := _outcome(response)) != "refused" and not (url.startswith("/api/") and response.status_code == 405):
@@ -113,30 +120,49 @@ def _faults_when_refused(caller, role, url):
         yield from (f"got a refusal that {each}" for each in breaches_of_policy(response))
 
 
-def _faults(route, role, caller, url):
+def _faults(route, role, caller, url, *, in_full):
     judge = _faults_when_let_in if role in route.allowed else _faults_when_refused
-    return [f"{route.name}: {role} {fault} at {url}" for fault in judge(caller, role, url)]
+    return [f"{route.name}: {role} {fault} at {url}" for fault in judge(caller, role, url, in_full=in_full)]
 
 
-@pytest.mark.exhaustive
+def _sample(route, place):
+    """Those for whom the page is drawn, or who also post to it. The rest are only let in or refused."""
+    allowed = route.allowed
+    groups = (allowed & routes.STAFF, allowed & routes.APPLICANT, routes.EVERYONE - allowed)
+    return {*(allowed & set(OUTSIDERS)), *(sorted(group)[place % len(group)] for group in groups if group)}
+
+
+def _with_token(user, village):
+    return Caller(Authorization=f"Bearer {user and api_tokens.make('Walk', **village.by(user))}")
+
+
+def _each_user_read_once():
+    read, users = Backend.get_user, {}
+    return patch.object(Backend, "get_user", lambda self, pk: users.get(pk) or users.setdefault(pk, read(self, pk)))
+
+
+@pytest.mark.parametrize("thorough", [False, pytest.param(True, marks=pytest.mark.exhaustive)])
 @pytest.mark.parametrize("area", AREAS)
-def test_each_role_opens_only_what_it_should(area, scene):  # noqa: F811
+def test_each_role_opens_only_what_it_should(area, thorough, scene):  # noqa: F811
     walk = [(route, url_of(route, scene)) for route in AREAS[area].ROUTES]
+    scene.village.mail_waits = True
+    storing.store_stale(scene.village.now)
     wrong = []
     for role, user in scene.users.items():
-        browser = Caller(user)
-        token = user and api_tokens.make("Walk", **scene.village.by(user))
-        program = Caller(Authorization=f"Bearer {token}")
-        for route, url in walk:
-            wrong += _faults(route, role, browser, url)
-            if route.name.startswith("api:"):
-                wrong += _faults(route, role, program, url)
+        browser, program = Caller(user), None
+        with _each_user_read_once():
+            for place, (route, url) in enumerate(walk):
+                in_full = thorough or role in _sample(route, place)
+                wrong += _faults(route, role, browser, url, in_full=in_full)
+                if route.name.startswith("api:"):
+                    program = program or _with_token(user, scene.village)
+                    wrong += _faults(route, role, program, url, in_full=in_full)
 
     SignInPolicy.objects.create(two_factor_for_staff=True)
     without_two_factor, set_up = Caller(scene.users["staff_party"]), reverse("two_factor_set_up")
-    for route, url in walk:
-        if route.name not in OPEN_BEFORE_TWO_FACTOR:
-            for response in (without_two_factor.get(url), without_two_factor.post(url)):
-                if response.status_code != 403 and not response.get("Location", "").startswith(set_up):
+    with _each_user_read_once():
+        for route, url in (each for each in walk if each[0].name not in OPEN_BEFORE_TWO_FACTOR):
+            for ask in (without_two_factor.get, without_two_factor.post)[: 1 + thorough]:
+                if (response := ask(url)).status_code != 403 and not response.get("Location", "").startswith(set_up):
                     wrong.append(f"{route.name}: staff got past required two-factor sign-in at {url}")
     assert not wrong, "\n".join(sorted(wrong))
