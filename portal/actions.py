@@ -133,7 +133,7 @@ def _attempt(request: HttpRequest, page: Page, form: Form, service: Service) -> 
 def tell_of_merge(request: HttpRequest, form: Form) -> None:
     if form.caught_up:
         labels = listed(f"“{Truncator(label).chars(50)}”" for label in form.caught_up)
-        messages.info(request, f"Changes made while you had the page open were kept: {labels}.")
+        messages.info(request, f"Changes made to {labels} while you had the page open were kept.")
 
 
 def autosaved(form: Form) -> JsonResponse:

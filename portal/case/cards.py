@@ -23,6 +23,7 @@ class Line:
     is_mine: bool  # This reader can do it now.
     when: str
     tone: str
+    is_watched: bool = False  # Another's to do, and this reader's to follow up.
 
 
 @dataclass(frozen=True)
@@ -32,13 +33,16 @@ class Card:
     item: Item | None
     lines: list[Line]
     orders: list[Link]  # What stops work under it.
-    is_barred: bool = False
+    is_barred: bool
+    side: Turn  # The reader's. When it is both sides' turn, theirs is the one to tell of.
 
     @property
     def turn(self) -> str:
         """The applicant, the office, the names of those outside, or nobody."""
         tasks = [each.task for each in self.lines if not each.task.stayed]
         turns = {each.turn for each in tasks}
+        if self.side in turns:
+            return self.side
         if Turn.APPLICANT in turns:
             return Turn.APPLICANT
         if Turn.OFFICE in turns or (self.item and self.item.status.key == statuses.IN_REVIEW.key):
@@ -98,21 +102,21 @@ class Cards:
     def _card(self, item: Item | None, tasks: list[Task]) -> Card:
         stops = self._stops_on(item)
         lines = sorted(map(self._line, tasks), key=lambda line: not line.is_mine)
-        return Card(item, lines, list(dict.fromkeys(each.link for each in stops if each.link)), bool(stops))
+        orders = list(dict.fromkeys(each.link for each in stops if each.link))
+        return Card(item, lines, orders, bool(stops), Turn.OFFICE if self._staff else Turn.APPLICANT)
 
     def _line(self, task: Task) -> Line:
-        if self._staff:
-            is_mine = task.turn == Turn.OFFICE and bool(self._user and self._user.holds(*task.kind.roles))
-        else:
-            is_mine = task.turn == Turn.APPLICANT
+        in_role = self._staff and bool(self._user and self._user.holds(*task.kind.roles))
+        is_mine = in_role and task.turn == Turn.OFFICE if self._staff else task.turn == Turn.APPLICANT
+        is_mine = is_mine and not task.stayed
+        return Line(task, is_mine, *self._when(task), is_watched=in_role and not is_mine)
+
+    def _when(self, task: Task) -> tuple[str, str]:
         if task.stayed:
-            return Line(task, False, "On hold during an appeal", "plain")
+            return "On hold during an appeal", "plain"
         if not task.due_on:
-            return Line(task, is_mine, "", "")
+            return "", ""
         due = date_and_time(task.due_at) if task.due_at else long_date(task.due_on)
         if task.is_overdue(self._now):
-            return Line(task, is_mine, f"Was due {due}", "bad")
-        said = due in task.text
-        return Line(
-            task, is_mine, "" if said else f"Due {due}", "wait" if task.due_on == day_of(self._now) else "plain"
-        )
+            return f"Was due {due}", "bad"
+        return "" if due in task.text else f"Due {due}", "wait" if task.due_on == day_of(self._now) else "plain"

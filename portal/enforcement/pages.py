@@ -8,7 +8,7 @@ from django.db.models import Prefetch, Q
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from cases import clock, files, photos
+from cases import clock, files, own_time, photos
 from cases.access import ANYONE_ON_CASE, FIELD, STAFF, can_open_document, can_open_letter, not_own_case, places_of
 from cases.models import Case, Delivery, Document, Letter
 from cases.models.letters import ON_PAPER
@@ -101,6 +101,7 @@ def violation(request: HttpRequest, violation: Violation) -> HttpResponse:
     costs = Cost.objects.select_related("letter", "notice", "special_charge", "entry__reversal").defer(*unread)
     works = violation.emergency_work.filter(struck=False).select_related("letter").defer(*unread)
     citations = violation.citations.select_related("defendant", "letter").defer(*unread).prefetch_related("deposits")
+    served = citations.exclude(letter__sent_on=None)
     context = {
         "case": case,
         "violation": violation,
@@ -108,7 +109,9 @@ def violation(request: HttpRequest, violation: Violation) -> HttpResponse:
         "actions": violation.actions.filter(replaced=False).select_related("notice"),
         "fixes": violation.fixes.filter(struck=False).select_related("actor"),
         "emergency_work": works.prefetch_related(Prefetch("costs", costs)),
-        "citations": citations if can_of(request).staff else citations.exclude(letter__sent_on=None),
+        "citations": citations
+        if can_of(request).staff
+        else served.exclude(letter__in=own_time.others_letters(case.pk)),
         "referrals": violation.referrals.filter(struck=False).select_related("letter").defer(*unread),
         "complaints": Complaint.objects.filter(Q(violations=violation) | Q(added_to=violation)).distinct(),
         "binding": [each for each in orders if each.letter.sent_on and not (each.lifted_on or each.letter.stayed)],

@@ -2,6 +2,7 @@
 
 import re
 
+from django.urls import reverse
 from playwright.sync_api import expect
 
 from cases.models import Mail, Party
@@ -57,3 +58,20 @@ def test_an_engineer_gets_the_owner_to_sign_by_link(village, visit):
 
     follow(engineer, "My cases")
     see(engineer, "The office must answer by the end of March 15, 2027.")
+
+
+def test_two_people_on_one_page_lose_nothing(village, visit):
+    path = reverse("step", args=[village.draft().pk, "narrative"])
+    mine, theirs = visit(village.owner, path, phone=True), visit(village.owner, path)
+    fill_in(theirs, {"In what order": "Berm, then the pad.", "How will you keep soil": "Straw wattles."})
+    expect(theirs.get_by_role("status")).to_have_text("Saved")
+    fill_in(mine, {"How will you keep soil": "A stone berm."})
+    expect(mine.get_by_role("status")).to_contain_text("Someone else has changed")
+
+    press(mine, "Save and continue")
+    expect(mine.get_by_role("row", name="How will you keep soil")).to_contain_text("Straw wattles.")
+    expect(mine.get_by_role("textbox", name="How will you keep soil")).to_have_value("A stone berm.")
+    expect(mine.get_by_label("In what order")).to_have_value("Berm, then the pad.")
+    check_accessible(mine)
+    press(mine, "Save and continue")
+    expect(visit(village.owner, path).get_by_label("How will you keep soil")).to_have_value("A stone berm.")

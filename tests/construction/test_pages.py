@@ -55,7 +55,7 @@ def test_the_status_page_shows_the_permit_but_no_person_and_no_project_name(vill
 
     page = client.get(url).text
 
-    assert "as of March 3, 2027" in page and "In force" in page and "Work may go ahead" in page
+    assert "Status as of March 3, 2027" in page and "In force" in page and "Work may go ahead" in page
     assert re.findall(r'href="(.*?)"', page.partition("<main")[2].partition("</main>")[0]) == [reverse("report")]
     private = [*OWNER.values(), *CONTRACTOR.values(), "W34567", village.owner.email, "Siteinspector", permit.case.title]
     assert [each for each in private if each in page] == []

@@ -58,7 +58,7 @@ def build(scene):
     scene.contact = Contact.objects.first()
     scene.standard_text = StandardText.objects.create(use="comment", title="Fence", text="Show the silt fence.")
     scene.mail = case.mail.first()
-    Mail.objects.filter(pk=scene.mail.pk).update(error="No such user")
+    Mail.objects.filter(pk=scene.mail.pk).update(state=Mail.State.QUEUED, error="No such user")
 
 
 CASE, APPLICATION, DRAFT, PERMIT = "{case.number}", "{application.pk}", "{draft.pk}", "{permit.number}"
