@@ -61,7 +61,8 @@ def topic_page(request: HttpRequest, book: Workbook, key: str) -> HttpResponse:
     refusals: dict[str, str] = {}
     if posted and not background:
         refusals = _take_pasted(request, topic, entered)
-    saved, clashes = book.typed, []
+    saved = book.typed
+    clashes: list[Clash] = []
     if posted:
         try:
             saved, clashes = _save(request, book, topic, entered)

@@ -45,7 +45,7 @@ def of_initial(bound: forms.BoundField) -> Boxes:
 
 def _value(bound: forms.BoundField, boxes: Boxes) -> Any:
     sent = as_form_data({name: values for name, values in boxes.items() if values})
-    return bound.field.widget.value_from_datadict(sent, {}, bound.name)  # type: ignore[arg-type]
+    return bound.field.widget.value_from_datadict(sent, {}, bound.name)
 
 
 def mark(bound: forms.BoundField, boxes: Boxes) -> Mark:

@@ -32,6 +32,6 @@ def test_a_technical_exemption_charges_its_contribution(village, visit):
     send_letter(reviewer, "Send the letter", saying="$3,000")
 
     owner = visit(village.owner, application.case.get_absolute_url(), phone=True)
-    follow(owner, "See the fees and how to pay")
+    follow(owner, "See the fees")
     see(owner, "$3,000")
     check_accessible(owner)
