@@ -18,7 +18,7 @@ from cases.letters.wording import Wording, item, plain_text
 from cases.models.office import Office, Subscription
 from cases.words import count, date_and_time, long_date, sentence
 from office import postman
-from office.services.calendar import pending_moves
+from office.services.calendar import count_moves
 from office.services.subscriptions import digest_key
 from office.standing.agenda import Agenda, Which
 from office.standing.tasks import Task
@@ -72,7 +72,7 @@ def _alarms(user: User, today: date) -> Iterator[Line]:
     if user.holds(Role.ADMINISTRATOR, *DESK.staff):
         if failed := postman.failed_for(user).count():
             yield Line(f"{count(failed, 'email')} did not go.", reverse("failed_mail"))
-        if moves := len(pending_moves(today, user)):
+        if moves := count_moves(today, user):
             yield Line(f"{count(moves, 'deadline')} would move with the calendar.", reverse("calendar_moves"))
 
 

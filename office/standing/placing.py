@@ -33,17 +33,19 @@ def placed(task: Task, time: Time) -> Placed:
     ours = task.turn == Turn.OFFICE
     legal = ours and task.kind.legal
     if task.stayed:
-        return at(Place.WAITING, 6)
+        return at(Place.WAITING, 8)
     if legal and task.due_on and time.reached(_close_from(task.due_on, time)):
         return at(Place.NOW, 0, for_all=True)
     if task.urgent or time.passed(task.due_at or task.due_on):
-        return at(Place.NOW if task.kind.roles else Place.WAITING, 1)
-    if task.from_on and not legal and not time.reached(task.from_on):
-        return at(Place.COMING if time.reached(task.from_on - _LOOK_AHEAD) else Place.LATER, 7)
+        return at(Place.NOW if task.kind.roles else Place.WAITING, 1 if ours else 3)
+    if legal:
+        return at(Place.NOW, 2)
+    if task.from_on and not time.reached(task.from_on):
+        return at(Place.COMING if time.reached(task.from_on - _LOOK_AHEAD) else Place.LATER, 9)
     if not ours:
-        return at(Place.WAITING, 5)
-    # What has no date comes after the law's dates and this week's, and before later ones.
-    return at(Place.NOW, 3 if not task.due_on else 2 if legal or time.reached(task.due_on - _SOON) else 4)
+        return at(Place.WAITING, 7)
+    # What has no date comes after this week's dates, and before later ones.
+    return at(Place.NOW, 5 if not task.due_on else 4 if time.reached(task.due_on - _SOON) else 6)
 
 
 def _close_from(due: date, time: Time) -> date:

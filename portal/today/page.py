@@ -9,16 +9,17 @@ from django.utils import dateformat, timezone
 
 from accounts.models import Role
 from cases import clock
+from cases.access import DESK
 from cases.words import listed
 from office import postman, tasks
-from office.services.calendar import pending_moves
+from office.services.calendar import count_moves
 from office.services.configuration import setup_tasks
-from office.standing.agenda import Agenda, Which
+from office.standing.agenda import Agenda, Row, Which
 from office.standing.placing import Place, Placed
 from office.standing.tasks import Task, Turn
 from portal.rules import user_of
 
-ROWS_SHOWN, MORE = 8, 50
+ROWS_SHOWN, MORE = 7, 50
 _TITLES = {
     Which.MINE: "Mine",
     Which.WAITING: "Waiting on others",
@@ -53,23 +54,31 @@ def today(request: HttpRequest) -> HttpResponse:
     context = {
         "tabs": [(each.value, title, counts[each]) for each, title in _TITLES.items()],
         "which": which.value,
-        "rows": [(row, [_line(each, agenda, now) for each in row.tasks]) for row in rows],
+        "rows": [(row, *_lines(row, which, agenda, now)) for row in rows],
         "nothing": _NOTHING[which],
         "left_out": counts[which] - len(rows),
         "more": len(rows) + MORE,
         "failed_mail": postman.failed_for(user).count(),
-        "moves": len(pending_moves(clock.day_of(now), user)),
+        "moves": count_moves(clock.day_of(now), user),
         "stalled": tasks.sweep_is_older_than(tasks.STALLED_AFTER),
         "setup_left": [task for task in setup_tasks(now) if not task.done] if user.holds(Role.ADMINISTRATOR) else [],
     }
     return render(request, "today/today.html", context)
 
 
+def _lines(row: Row, which: Which, agenda: Agenda, now: datetime) -> tuple[list[Line], list[Line]]:
+    """Those shown, and those folded. A colleague's close deadline must not fold away what I can do about it."""
+    lines = [_line(each, agenda, now) for each in row.tasks]
+    mine = next((each for each in lines if agenda.is_mine(each.task)), lines[0]) if which == Which.MINE else lines[0]
+    shown = [each for each in lines if each is lines[0] or each is mine]
+    return shown, [each for each in lines if each is not lines[0] and each is not mine]
+
+
 def _line(each: Placed, agenda: Agenda, now: datetime) -> Line:
     task, ours = each.task, each.place == Place.NOW or each.task.turn == Turn.OFFICE
     pressing = each.for_all or task.is_overdue(now) or (task.urgent and not task.stayed)
     tone = "bad" if pressing else "wait" if each.place == Place.NOW else "plain"
-    can_do = agenda.user.holds(*(task.kind.roles or Role))
+    can_do = agenda.user.holds(*(task.kind.roles or DESK.staff))
     return Line(task, _when(task, now), tone, _whose(task, agenda), can_do, ours and bool(task.kind.roles))
 
 
@@ -79,16 +88,16 @@ def _when(task: Task, now: datetime) -> str:
         return "Stayed"
     if not task.due_on:
         return "Urgent" if task.urgent else ""
-    day = dateformat.format(task.due_on, "M j" if task.due_on.year == today.year else "M j, Y")
+    day = dateformat.format(task.due_on, "M j" if abs((task.due_on - today).days) < 180 else "M j, Y")
     hour = dateformat.format(timezone.localtime(task.due_at), ", g:i a") if task.due_at else ""
     return f"{'Was due' if task.is_overdue(now) else 'Due'} {'today' if task.due_on == today else day}{hour}"
 
 
 def _whose(task: Task, agenda: Agenda) -> str:
     if task.turn != Turn.OFFICE:
-        return f"Waiting on {task.who or ('the applicant' if task.turn == Turn.APPLICANT else 'others')}."
+        return task.who or ("Applicant" if task.turn == Turn.APPLICANT else "Others")
     if agenda.is_mine(task):
         return ""
     if task.assignee in agenda.staff:
-        return f"With {agenda.staff[task.assignee]}."
-    return f"For the {listed(task.kind.roles, 'or')}."
+        return agenda.staff[task.assignee]
+    return listed(task.kind.roles, "or").capitalize()

@@ -27,7 +27,7 @@ def test_a_clerk_reads_today_on_a_phone_and_makes_a_calendar_link(village, visit
     press(page, "Save")
     follow(page, "Everyone's (1)")
     page.locator(".today summary").click()
-    see(page, "With Rita Reviewer.")
+    see(page, "Rita Reviewer: Print")
     check_accessible(page)
     follow(page, "Get this by email or in your calendar")
     follow(page, "Make a calendar link")

@@ -84,6 +84,7 @@ def test_the_main_pages_cost_the_same_for_every_role_however_much_they_show(vill
 def test_a_transfer_costs_the_same_however_many_permits_it_moves(village):
     first = secured(village)
     path = apply_for(village, first, Kind.TRANSFER, **SALE).get_absolute_url()
+    receive_replacement(first, form="cash", cents=100_00, provided_by="Nina Newowner", **village.by(village.clerk))
     clients = [signed_in(user) for user in (village.reviewer, village.clerk, village.owner)]
     for_one = [get(client, path)[1] for client in clients]
 
@@ -98,4 +99,4 @@ def test_a_transfer_costs_the_same_however_many_permits_it_moves(village):
     for client, before in zip(clients, for_one, strict=True):
         response, queries = get(client, path)
         assert queries == before
-        assert re.findall(r"must provide \$([\d,]+)", response.text) == ["5,000", "2,000", "3,000", "3,500"]
+        assert re.findall(r"must provide \$([\d,]+)", response.text) == ["4,900", "2,000", "3,000", "3,500"]

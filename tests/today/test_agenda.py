@@ -53,7 +53,7 @@ def test_by_default_it_holds_only_what_my_roles_can_act_on_with_one_row_to_a_cas
     mine = clerk.open("/")
     assert mine.text.count(application.case.number) == 1 and "to Olive Owner" in mine
     everyones = Visitor(village.inspector).open("/?list=everyone")
-    assert "Due Mar 15" in everyones and "approved by law" in everyones.text.lower() and "For the reviewer" in everyones
+    assert "Due Mar 15" in everyones and "approved by law" in everyones.text.lower() and "Reviewer: Review" in everyones
     assert not [link for link in everyones.links if "/tray/" in link]
 
 
@@ -83,6 +83,20 @@ def test_a_close_legal_deadline_shows_to_all_staff_and_is_never_left_for_a_secon
     assert titles(village, village.inspector) == [] and titles(village, village.reviewer, most=1) == ["First barn"]
     village.go_to(date(2027, 3, 11))  # Two working days are left.
     assert titles(village, village.inspector, most=1) == ["First barn", "Second barn", "Third barn"]
+
+
+def test_a_colleague_s_close_deadline_does_not_fold_away_my_own_task(village, clerk):
+    village.file_on_paper()
+    village.go_to(date(2027, 3, 11))
+    shown = clerk.open("/").text.partition("1 more")[0]
+    assert "Reviewer: Review" in shown and shown.count("Print and send") == 1
+
+
+def test_a_changed_calendar_is_told_with_how_many_deadlines_would_move(village, clerk):
+    village.file(), village.file()
+    assert "would move" not in clerk.open("/")
+    village.close_on(date(2027, 3, 5))
+    assert "2 deadlines would move" in clerk.open("/")
 
 
 def test_a_long_list_counts_what_it_leaves_out(village, monkeypatch):
@@ -123,7 +137,7 @@ def test_a_task_that_is_given_to_a_colleague_is_theirs_until_they_leave(village,
     assert "Ivan Inspector" not in form
     form.save(to=village.reviewer.pk)
     assert letter.text in on_today(village, village.reviewer) and letter.text not in on_today(village, village.clerk)
-    assert "With Rita Reviewer" in clerk.open("/?list=everyone")
+    assert "Rita Reviewer: Print" in clerk.open("/?list=everyone")
     with pytest.raises(Refused, match="no role that can do this"):
         own_tasks.give(case, letter.identity, to=village.inspector, **village.by(village.clerk))
     staff.change(village.reviewer, roles=["reviewer"], active=False, **village.by(village.administrator))

@@ -64,7 +64,7 @@ def test_no_digest_for_someone_who_turned_it_off_or_has_left(staffed, clerk):
     staff.change(staffed.reviewer, roles=["reviewer"], active=False, **staffed.by(staffed.administrator))
     queued.refresh_from_db()
     assert queued.state == Mail.State.CANCELED
-    assert not digests(staffed, 3)
+    assert set(digests(staffed, 3)) == {"ada", "ivan"}  # With no reviewer left, the review is everyone's.
 
 
 def test_the_feed_follows_a_case_and_keeps_typed_text_as_text(village):
