@@ -1,6 +1,6 @@
 from django.urls import path
 
-from portal.records import backups, exporting, importing, reports, restored
+from portal.records import backups, exporting, findings, importing, reports, restored
 
 urlpatterns = [
     path("office/reports/", reports.index, name="reports"),
@@ -10,6 +10,7 @@ urlpatterns = [
     path("office/import/<slug:kind>/template/", importing.blank, name="import_template"),
     path("office/import/<slug:kind>/<int:pk>/", importing.preview, name="import_preview"),
     path("office/imports/<int:pk>/undo/", importing.undo, name="undo_import"),
+    path("findings/<int:pk>/", findings.close, name="close_finding"),
     path("office/export/", exporting.everything, name="export"),
     path("settings/backups/", backups.index, name="backups"),
     path("settings/backups/folder/", backups.choose_folder, name="backup_folder"),

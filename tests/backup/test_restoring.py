@@ -93,6 +93,11 @@ def renamed(tmp_path):
     return rewrite(FIRST_FORMAT, tmp_path / "renamed.tar", with_value("cases_office", "name", "Village of Otherton"))
 
 
+def test_the_audit_finds_the_approval_whose_email_the_first_format_had_not_sent(office):
+    (line,) = (line for line in stormdesk(office, "audit", fails=True).splitlines() if line.startswith("SW-"))
+    assert line.startswith("SW-2027-0001") and "on March 1, 2027, but its email has not gone" in line
+
+
 def test_the_first_format_opens_whole(office, tmp_path):
     stormdesk(office, "backup", tmp_path / "again.tar")
     assert_same_office(FIRST_FORMAT, tmp_path / "again.tar")

@@ -4,6 +4,7 @@ from django.core.management.base import CommandError, CommandParser
 from django.core.management.commands import migrate
 
 from accounts.refusals import Refused
+from office.audit import findings
 from office.backup import folder, replacing, routine, schema
 from office.services import parameters
 
@@ -21,9 +22,12 @@ class Command(migrate.Command):
             with replacing.in_use():
                 if not (only_looks or options["no_backup"]):
                     self._back_up(may_go_back=bool(options["migration_name"]))
+                is_upgrade = not only_looks and schema.holds_an_office() and not schema.Schema.of_database().is_current
                 super().handle(*args, **options)
                 if not only_looks and schema.holds_an_office() and schema.Schema.of_database().is_current:
                     parameters.keep_named_file()
+                    if is_upgrade:
+                        findings.audit_and_say(self.stdout.write)
         except Refused as refusal:
             raise CommandError(refusal.message) from None
 

@@ -8,6 +8,7 @@ from django.core.management.base import CommandError, CommandParser
 
 from cases.words import count, date_and_time
 from config.management.base import OfficeCommand
+from office.audit import findings
 from office.backup import reading, restoring
 
 
@@ -50,6 +51,7 @@ class Command(OfficeCommand):
                 )
             restoring.restore(archive, replace=replace, keep_links=keep_links, say=self._say)
             warnings = list(restoring.differences(archive))
+        findings.audit_and_say(self._say)
         self._say(
             f"Restored. Start Stormdesk{' with --demo' if found.demo else ''} and sign in as an administrator. "
             "No email goes and no lapse is recorded until you have looked at what fell due and released the office."

@@ -3,8 +3,9 @@
 from django.core.files.base import ContentFile
 
 from cases import files
+from office.audit.tables import AuditFinding
 from office.models import ImportRun
-from tests.portal.routes import ADMINISTRATOR, CLERK, STAFF, Route, office
+from tests.portal.routes import ADMINISTRATOR, CLERK, DESK, STAFF, Route, office
 from tests.records.steps import PERMIT, bring_in, sample
 
 
@@ -13,6 +14,9 @@ def build(scene):
     scene.spreadsheet = files.store(ContentFile(sample("permits")), name="old.csv", by=village.clerk, now=village.now)
     bring_in(village, "permits", PERMIT)
     scene.run = ImportRun.objects.get()
+    scene.finding = AuditFinding.objects.create(
+        case=scene.case, check_name="email_never_went", row=0, text="An email never went.", found_on=village.now.date()
+    )
 
 
 ROUTES = [
@@ -23,5 +27,6 @@ ROUTES = [
     Route("import_template", office(CLERK | ADMINISTRATOR), "permits"),
     Route("import_preview", CLERK, "permits", "{spreadsheet.pk}"),  # Only whoever uploaded it.
     Route("undo_import", office(CLERK | ADMINISTRATOR), "{run.pk}"),
+    Route("close_finding", DESK, "{finding.pk}"),
     Route("export", office(ADMINISTRATOR)),
 ]
