@@ -32,10 +32,11 @@ def transfer_requirements(case: Case, answers: Answers) -> list[Requirement]:
         Requirement("fee", "Fees", owing <= 0, f"{dollars(owing)} is due." if owing > 0 else "Nothing is due."),
         Requirement("contacts", "Responsible parties", not unnamed, contacts),
     ]
-    offered = [each for each in offered_on(case.pk) if is_for(each, answers)]
+    with_sums = offered_on(case.pk).annotate(held=Sum("entries__cents", default=0))
+    offered = [each for each in with_sums if is_for(each, answers)]
     for permit in filter(_is_secured, permits):
         theirs = [each for each in offered if each.offered_for_id == permit.pk]
-        short = assurance_owed(permit.assurance_cents, sum(each.held_cents for each in theirs))
+        short = assurance_owed(permit.assurance_cents, sum(each.held for each in theirs))
         detail = f"The new landowner must provide {dollars(short)}." if short else "Received."
         found.append(Requirement(permit.number, f"New assurance for permit {permit.number}", not short, detail))
     return found
