@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable
 from datetime import date, datetime, time
 from decimal import Decimal
+from typing import Any
 
 from django.db.models import BigIntegerField, Case, OuterRef, Q, Subquery, When
 from django.db.models.fields.json import KeyTextTransform
@@ -182,7 +183,7 @@ def practice_section(period: Period) -> Section:
     planned = Permit.objects.filter(case=OuterRef("case"), has_stormwater_plan=True)
     planned_on = Subquery(planned.exclude(state__in=["terminated", "void"]).values("approved_on")[:1])
     approved_on = Case(When(permit=None, state=Practice.State.PLANNED, then=planned_on), default="permit__approved_on")
-    practices = standing.exclude(permit__state=Permit.State.VOID).annotate(approved_on=approved_on)
+    practices: Any = standing.exclude(permit__state=Permit.State.VOID).annotate(approved_on=approved_on)
     upkeep = UpkeepEntry.objects.filter(happened_on__range=period.days).select_related("practice")
     old = Event.objects.filter(kind=OLD_INSPECTION, happened_on__range=period.days)
     approved = [

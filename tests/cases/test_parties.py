@@ -100,9 +100,8 @@ def test_a_representative_cannot_add_invite_or_remove_others(village, case, edna
 
 def test_a_preparer_may_invite_the_landowner_but_not_take_their_place(village, edna):
     case = village.draft(by=edna, role=Party.Role.ENGINEER).case
-    owner = case.parties.create(
-        role="owner", name="Olive Owner", email=village.owner.email, started_on=date(2027, 3, 1)
-    )
+    case.parties.filter(role="owner").update(email=village.owner.email)
+    owner = case.owner
     token = invitations.invite(owner, **village.by(edna))
     with refused("meant for the landowner"):
         invitations.accept(token, **village.by(edna))

@@ -26,7 +26,7 @@ from tests.portal.visitor import Visitor
 ROOT = Path(__file__).parents[2]
 EXAMPLETON = ROOT / "docs/exampleton.toml"
 ROOMS = ("portal", "office", "enforcement", "reviews", "permits", "cases")
-LOCALIZERS = ("local", "local_label")
+LOCALIZERS = ("local", "local_label", "law().renumbered")
 MERTONS = re.compile(r"\bVillage\b(?! of Sampleton)|\bBoard\b(?! of Appeals)|Merton|Waukesha|\b(195|316)-\d")
 
 
