@@ -16,6 +16,12 @@ def photo(name):
     return {"name": name, "mimeType": "image/jpeg", "buffer": steps.jpeg()}
 
 
+def from_today(page, link):
+    """A case's later tasks are folded under its first."""
+    page.get_by_text("more on Pole barn").click()
+    follow(page, link)
+
+
 def hand_over(page):
     follow(page, "record the service")
     choose(page, "Handed over")
@@ -34,11 +40,12 @@ def test_from_a_complaint_about_an_unpermitted_site_to_an_after_the_fact_permit(
     see(resident, "C-2027-0001")
 
     inspector = visit(village.inspector)
-    follow(inspector, "Complaint C-2027-0001")
+    follow(inspector, "Read it: Complaint C-2027-0001")
     expect(inspector.get_by_role("img", name="Photo trucks.jpg")).to_have_js_property("naturalWidth", 120)
     follow(inspector, "Open a new case")
     owner = {"Landowner (": "Max Mover", "Landowner's last": "9 Mill Road\nSampleton, WI 53000"}
     fill_in(inspector, {"Name for the case": "Filling on Mill Road", "Tax keys": "MRTT 0400.001", **owner})
+    fill_in(inspector, {"Address of the site": "9 Mill Road"})
     fill_in(inspector, {"Landowner's phone": "262-555-0130"})
     press(inspector, "Open the case")
     follow(inspector, "Open a violation")
@@ -54,8 +61,8 @@ def test_from_a_complaint_about_an_unpermitted_site_to_an_after_the_fact_permit(
 
     village.go_to(march(8))
     follow(inspector, "Today")
-    see(inspector, "Due March 5, 2027: Apply for a stormwater permit.")
-    follow(inspector, "Filling on Mill Road, V-2027-0001")
+    see(inspector, "Apply for a stormwater permit.")
+    follow(inspector, "Open: Filling on Mill Road")
     follow(inspector, "Order work to stop")
     send_letter(inspector, "Issue the order", saying="Stop all work on this site now")
     hand_over(inspector)
@@ -89,6 +96,7 @@ def test_from_a_complaint_about_an_unpermitted_site_to_an_after_the_fact_permit(
     inspector.reload()
     follow(inspector, "Check the fix")
     choose(inspector, "Yes, close it")
+    choose(inspector, "Apply for a stormwater permit.")
     fill_in(inspector, {"What you found": "The site now has its permit."})
     send_letter(inspector, "Send the letter", saying="Stop-work order of March 8, 2027")
     see(inspector, "Corrected March 10, 2027.")
@@ -118,7 +126,7 @@ def test_from_a_failed_inspection_through_emergency_work_and_an_appeal_to_termin
     send_letter(inspector, "Issue the notice", saying="took emergency action")
 
     clerk = visit(village.clerk)
-    follow(clerk, "Pole barn, V-2027-0001")
+    from_today(clerk, "Recover the cost: Pole barn")
     follow(clerk, "Recover the cost")
     choose(clerk, "Take it from the financial assurance")
     fill_in(clerk, {"Amount": "1,200", "What it is made up of": "Crew and fence."})
@@ -139,8 +147,7 @@ def test_from_a_failed_inspection_through_emergency_work_and_an_appeal_to_termin
     check_accessible(owner)
 
     follow(clerk, "Today")
-    follow(clerk, "Pole barn, A-2027-0001")
-    follow(clerk, "Set the hearing")
+    from_today(clerk, "Set the hearing: Pole barn")
     fill_in(clerk, {"Date of the hearing": "4/7/2027", "Place": "Village Hall"})
     clerk.get_by_label("Time").fill("18:00")
     send_letter(clerk, "Send the notice", saying="April 7, 2027 at 6:00 p.m.")
@@ -148,10 +155,24 @@ def test_from_a_failed_inspection_through_emergency_work_and_an_appeal_to_termin
     follow(clerk, "Record the published notice")
     fill_in(clerk, {"Newspaper": "Sample Times", "First printed": "3/24/2027", "Printed again": "3/31/2027"})
     press(clerk, "Record it")
-    follow(clerk, "Record the Board's decision")
+    follow(clerk, "Record the decision")
     choose(clerk, "Affirmed")
     fill_in(clerk, {"The decision and its reasons": "The forecast was for two inches."})
     send_letter(clerk, "Record the decision", saying="affirmed the decision")
+    follow(clerk, re.compile("^Correct this.*affirmed"))
+    fill_in(clerk, {"Date of the decision": "4/7/2027", "Why?": "It decided on the night of the hearing."})
+    check_accessible(clerk)
+    press(clerk, re.compile("^Preview"))
+    press(clerk, "Make the correction")
+    see(clerk, "Affirmed, April 7, 2027")
+    follow(clerk, "Record a court's order")
+    choose(clerk, "It sent the appeal back")
+    fill_in(clerk, {"What it ordered": "Circuit Court, 27-CV-1: hear the forecast evidence."})
+    check_accessible(clerk)
+    send_letter(clerk, "Record the order", saying="a court sent this appeal back")
+    see(clerk, "The decision is stayed")
+    follow(clerk, "Withdraw the appeal")
+    press(clerk, "Withdraw the appeal")
 
     settle_conditions(village, permit)
     clerk.goto(f"{permit.get_absolute_url()}close-out/")

@@ -16,6 +16,7 @@ from office.demo.calendar import move_today
 from office.demo.folder import Folder
 from office.demo.people import PERSONAS, user_for
 from office.services.deliveries import tray
+from office.standing.working_out import standing_of
 from ordinance.review import ON_THE_CLOCK, Kind
 from permits.models import Assurance, Permit
 from permits.readiness import termination_obstacles
@@ -55,8 +56,11 @@ def test_it_has_every_state_and_the_same_queue_on_any_day(demo, monkeypatch, day
     assert values(Application, "kind") == set(Kind)
     assert values(Permit, "state") == set(Permit.State.values)
     assert values(Assurance, "state") == set(Assurance.State.values)
-    assert values(Appeal, "state") == {"hearing_set", "affirmed", "variance"}
+    assert values(Appeal, "state") == {"filed", "hearing_set", "affirmed", "reversed", "variance"}
     assert {(each.outcome, each.deposited_cents) for each in Citation.objects.all()} == {("", 0), ("no_contest", 30000)}
+
+    clients = Case.objects.filter(pk__in=places_of(user_for("engineer")).values("case"))
+    assert {"stopped", "stayed"} <= {standing_of(each, clock.now()).status.key for each in clients}
 
     running = Application.objects.filter(state=State.IN_REVIEW, kind__in=ON_THE_CLOCK, extended_to=None)
     assert sorted(each.clock.days_left(day) for each in running) == [1, 2, 5, 5, 10, 15, 17]

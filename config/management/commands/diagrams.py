@@ -27,7 +27,12 @@ class Command(BaseCommand):
 
 def _diagram(model: Any, field: Any) -> str:
     moves = [each for each in field.get_all_transitions(model) if each.target]
-    arrows = sorted(f"    {each.source} --> {each.target}: {each.name}" for each in moves if each.source != "*")
+    arrows = sorted(
+        f"    {each.source} --> {target}: {each.name}"
+        for each in moves
+        for target in getattr(each.target, "allowed_states", [each.target])  # Some choose where they lead.
+        if each.source != "*"
+    )
     lines = ["stateDiagram-v2", f"    [*] --> {field.default}", *arrows]
     # An arrow from every state would hide the rest.
     notes = [f"\n`{each.name}` may start from any state.\n" for each in moves if each.source == "*"]

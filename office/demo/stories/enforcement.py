@@ -92,6 +92,9 @@ def unpermitted_site(stage: Stage) -> Story:
     violations.find_unfixed(violation, finding=finding, done=[fence.pk], **stage.by(stage.inspector))
     orders.stop_work(violation, reasons="Filling has gone on since our notice.", **stage.by(stage.inspector))
     yield 7
+    again = complaints.take(subject="runoff", place="Quarry Road", **stage.by(stage.clerk))
+    complaints.link(again, case, **stage.by(stage.clerk))
+    complaints.add_to(again, violation, **stage.by(stage.clerk))
     allegations = "Spread fill over about half an acre with no stormwater permit."
     charge = Charge(case.parties.get(), allegations, seen_at, case.address, _evening(stage, days_from_today=20))
     citations.cite(violation, charge, **stage.by(stage.inspector))
@@ -208,7 +211,14 @@ def revoked_and_referred(stage: Stage) -> Story:
 def _engineered(stage: Stage, ago: int, title: str, owner: Owner, work: str) -> Generator[int, None, Folder]:
     """On the engineer's list of clients."""
     yield ago
-    job = Folder(stage, title, owner, disturbed_sq_ft=16000, tax_keys=[f"EXLK 08{owner.line}.001"], description=work)
+    answers = {
+        "tax_keys": [f"EXLK 08{owner.line}.001"],
+        "description": work,
+        "sequence": "Put up the silt fence, strip the topsoil, grade, then lay the stone.",
+        "controls": "Silt fence along the low side, and a stone pad at the road.",
+        "stabilization": "Seed and mulch within a week of final grading.",
+    }
+    job = Folder(stage, title, owner, disturbed_sq_ft=16000, **answers)
     job.file()
     yield ago - 3
     job.take_in()
@@ -237,4 +247,22 @@ def stayed_by_a_neighbor(stage: Stage) -> Story:
     appeals.file_on_case(job.case, filing, neighbor, **job.as_clerk)
 
 
-STORIES = [unpermitted_site, emergency_under_appeal, revoked_and_referred, stopped_under_permit, stayed_by_a_neighbor]
+def reversed_on_appeal(stage: Stage) -> Story:
+    owner = Owner("Neil Brandvold", "6 Shore Path", 87)
+    job = yield from _engineered(stage, 36, "Brandvold sport court", owner, "Level a pad for a sport court.")
+    yield 30
+    filing = appeals.Filing("The pad fills the swale that drains my lot.", job.permit.versions.get().letter)
+    neighbor = appeals.Appellant("aggrieved", "Dora Whitlock", f"8 Shore Path\n{TOWN}")
+    appeal = appeals.file_on_case(job.case, filing, neighbor, **job.as_clerk)
+    ruling = Ruling("reversed", "The plans do not show where the swale's water will go.")
+    yield from go_before_the_board(job, appeal, ruling, heard_ago=12)
+
+
+STORIES = [
+    reversed_on_appeal,
+    unpermitted_site,
+    emergency_under_appeal,
+    revoked_and_referred,
+    stopped_under_permit,
+    stayed_by_a_neighbor,
+]

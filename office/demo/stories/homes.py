@@ -5,7 +5,7 @@ from datetime import timedelta
 from cases.models import Hold
 from cases.services import account, holds, invitations, notes
 from enforcement.services import appeals
-from enforcement.services.appeal_effects import Ruling
+from enforcement.services.hearings import Ruling
 from office.demo.cast import APPLICANT, Owner
 from office.demo.folder import PERMIT_OUTLASTS_WORK, Folder
 from office.demo.stage import TODAY, Stage, Story
