@@ -47,6 +47,8 @@ def _already_filed(kind: Kind, answers: Answers, case: Case | None) -> Iterator[
     if answers.right_of_way:
         same_land |= Q(case__right_of_way__iexact=answers.right_of_way)
     owners = Party.objects.filter(same_land, role=Party.Role.OWNER, ended_on=None, case__opened_on__isnull=False)
+    if answers.bmp_maintenance:  # The pond's own case is on the same land, and a repair rightly gets another.
+        owners = owners.filter(case__in=Application.objects.filter(state__in=OPEN).values("case"))
     for owner in owners.select_related("case"):
         if _words(owner.name, owner.organization) & _words(answers.owner.name, answers.owner.organization):
             yield (

@@ -235,9 +235,9 @@ class Application(FSMModelMixin, models.Model):
         """Only to record a notice that really went out in time, which then ends the period."""
         self.decided_on = self.permit = self.lapse_letter = None
 
-    @transition(state, source=[State.WITHDRAWN, State.DISAPPROVED], target=State.IN_REVIEW)
+    @transition(state, source=State.WITHDRAWN, target=State.IN_REVIEW)
     def reinstate(self) -> None:
-        """A correction has shown that it was never withdrawn, or that the disapproval came too late."""
+        """A correction has shown that it was never withdrawn on that day."""
         self.decided_on = None
 
     @transition(state, source=[State.DRAFT, *OPEN], target=State.WITHDRAWN)

@@ -14,7 +14,7 @@ def test_a_reviewer_is_led_to_an_error_and_disapproves(village, visit):
     page.keyboard.press("Enter")
     expect(page.get_by_role("main")).to_be_focused()
 
-    follow(page, "Pole barn")
+    follow(page, "Review: Pole barn")
     follow(page, "Disapprove")
     press(page, "Preview the letter")
     expect(page.get_by_role("alert")).to_be_focused()

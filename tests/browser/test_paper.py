@@ -29,12 +29,12 @@ def test_a_paper_filing_with_no_email_is_decided_through_the_tray(village, visit
     see(clerk, "Review is due March 15, 2027.")  # Counted from the stamp, not from today.
 
     reviewer = visit(village.reviewer)
-    follow(reviewer, "Machine shed")
+    follow(reviewer, "Review: Machine shed")
     approve(reviewer, expires="12/31/2027")
     send_letter(reviewer, "Send the letter", saying="Percy Paper")
     see(reviewer, "It counts only once it is recorded as sent.")
     follow(reviewer, "Today")
-    expect(reviewer.get_by_role("row", name="Machine shed")).to_contain_text("Letter not sent yet")
+    see(reviewer, "The review clock runs until it is sent.")
 
     clerk.get_by_role("link", name="To print").click()
     see(clerk, "The clock runs until this is sent: due March 15, 2027")
@@ -47,7 +47,7 @@ def test_a_paper_filing_with_no_email_is_decided_through_the_tray(village, visit
     record_the_tray_as_mailed(clerk)
 
     reviewer.reload()
-    see(reviewer, "No review clock is running.")
+    expect(reviewer.get_by_role("link", name="Review: Machine shed")).to_have_count(0)
     follow(reviewer, "Cases")
     expect(reviewer.get_by_role("row", name="Machine shed")).to_contain_text("In force")
     check_accessible(reviewer)

@@ -31,7 +31,8 @@ def test_work_just_under_every_threshold_needs_nothing_and_is_told_why():
     assert not any(screening.needs(need) for need in Need)
     assert not screening.permit_required
     assert screening.review_working_days is None
-    assert [reason.section for reason in screening.reasons] == ["195-6A", "195-6B"]
+    assert [reason.section for reason in screening.reasons] == ["195-6A", "195-6B", "195-6A(1)"]
+    assert "paved counts as disturbed" in screening.reasons[-1].text  # Half an acre of it cannot fit in 2,999 sq ft.
 
 
 def test_erosion_control_starts_at_3000_square_feet():

@@ -141,7 +141,7 @@ def _set_aside_disapproval(application: Application, now: datetime) -> None:
         decision.save()
         if decision.letter:
             issuing.take_out(decision.letter, now)
-    application.reinstate()
+    application.reopen()
 
 
 def strike_filing(application: Application, *, reason: str, actor: User, now: datetime) -> None:
