@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, datetime
+from decimal import Decimal
 from typing import Any, NamedTuple
 
 from django.db.models import Model
@@ -15,6 +16,7 @@ from cases.models import Case, Delivery, Event, Letter
 from cases.services.account import with_balance
 from cases.timeline import record
 from cases.words import date_and_time, dollars, long_date
+from ordinance.law import figure_text
 
 BLANK = "(blank)"
 
@@ -114,6 +116,8 @@ def _shown(row: Model, name: str) -> str:
             return long_date(value)
         case int() if name.endswith("cents"):
             return dollars(value)
+        case Decimal():
+            return figure_text(value)
         case list():
             return "; ".join(map(str, value)) or BLANK
     return " ".join(str(value).split())

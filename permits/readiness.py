@@ -1,19 +1,18 @@
 """What still stands between a permit and its issue, or its termination."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
 
-from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery, Sum
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from cases.law import law
 from cases.models import Case, Hold, Party
 from cases.reading import asked_once
-from cases.together import Found, Reads, grouped, together
 from cases.words import dollars, listed, sentence
 from ordinance.law import Entry
-from permits.dues import Dues, dues_in, dues_of, dues_reads
-from permits.models import AssuranceEntry, Permit, ReleaseFinding
+from permits.dues import Dues, dues_of
+from permits.models import Permit, ReleaseFinding
 from permits.models.construction import Repair, SiteNotice
 from permits.models.permit import assurance_owed
 from permits.models.practices import Agreement, Practice
@@ -53,11 +52,9 @@ def _before_issue(dues: Dues, engineer_waived: bool, assurance_cents: int, held_
 
 
 def issue_requirements(permit: Permit, today: date, dues: Dues | None = None) -> list[Requirement]:
-    return _issue_requirements(permit, dues or dues_of(permit.case), permit.held_cents, today)
-
-
-def _issue_requirements(permit: Permit, dues: Dues, held_cents: int, today: date) -> list[Requirement]:
-    found = _before_issue(dues, permit.engineer_waived, permit.assurance_cents or 0, held_cents)
+    found = _before_issue(
+        dues or dues_of(permit.case), permit.engineer_waived, permit.assurance_cents or 0, permit.held_cents
+    )
     if permit.expires_on is None or permit.expires_on < today:
         found.append(Requirement("terms", "Expiry date", False, "The office must set one from your current schedule."))
     return found
@@ -91,16 +88,11 @@ def condition_entries() -> dict[str, Entry]:
 
 def practices_of(permit: Permit) -> QuerySet[Practice]:
     """Those built under this permit. One that names no permit goes with the last of the case's permits to close."""
-    return _built_under(permit.pk, permit.case_id)
-
-
-def _built_under(permit: int | OuterRef, case: int | OuterRef) -> QuerySet[Practice]:
     ended = (Permit.State.TERMINATED, Permit.State.VOID)
-    this_one = OuterRef(permit) if isinstance(permit, OuterRef) else permit
-    others = Permit.objects.filter(case=OuterRef("case")).exclude(pk=this_one).exclude(state__in=ended)
+    others = Permit.objects.filter(case=OuterRef("case")).exclude(pk=permit.pk).exclude(state__in=ended)
     unplaced = Q(permit=None) | Q(permit__state=Permit.State.VOID)
     mine = Q(permit=permit) | Q(unplaced, ~Exists(others), state=Practice.State.PLANNED)
-    return Practice.objects.filter(mine, case=case).exclude(state=Practice.State.REMOVED)
+    return Practice.objects.filter(mine, case=permit.case_id).exclude(state=Practice.State.REMOVED)
 
 
 def unrecorded_agreement(permit: Permit) -> Agreement | None:
@@ -142,10 +134,7 @@ def close_out_begun(findings: Iterable[ReleaseFinding]) -> bool:
 
 
 def conditions_among(findings: list[ReleaseFinding], permit: Permit) -> list[ReleaseCondition]:
-    return _release_conditions(findings, permit.is_open and practices_of(permit).filter(plantings=True).exists())
-
-
-def _release_conditions(findings: list[ReleaseFinding], has_plantings: bool) -> list[ReleaseCondition]:
+    has_plantings = permit.is_open and practices_of(permit).filter(plantings=True).exists()
     planted = has_plantings or any(each.condition == PLANTINGS for each in findings)
     return [
         ReleaseCondition(entry, [finding for finding in findings if finding.condition == key])
@@ -170,47 +159,3 @@ def termination_obstacles(permit: Permit, today: date) -> list[str]:
         unmet.append("The office has not answered a notice that drain tile was uncovered.")
     holds = permit.case.holds.filter(blocks=Hold.Blocks.TERMINATION, lifted_on=None)
     return unmet + [f"Hold: {sentence(hold.reason)}" for hold in holds]
-
-
-@dataclass(frozen=True)
-class Progress:
-    """A permit with all that says whose turn it is, for pages that show many."""
-
-    permit: Permit
-    dues: Dues
-    held_cents: int
-    findings: list[ReleaseFinding]
-    has_plantings: bool
-
-    def issue_requirements(self, today: date) -> list[Requirement]:
-        return _issue_requirements(self.permit, self.dues, self.held_cents, today)
-
-    @property
-    def close_out(self) -> list[ReleaseCondition]:
-        """Empty until it has begun."""
-        begun = self.findings and self.permit.can_close_out
-        return _release_conditions(self.findings, self.has_plantings) if begun else []
-
-
-def progress_reads(permits: QuerySet[Permit]) -> Reads:
-    entries = AssuranceEntry.objects.filter(permit=OuterRef("pk")).order_by().values("permit")
-    planted = _built_under(OuterRef("pk"), OuterRef("case")).filter(plantings=True)
-    findings = ReleaseFinding.objects.filter(permit__in=permits.values("pk"))
-    return {
-        "permits": permits.annotate(
-            held=Subquery(entries.annotate(total=Sum("cents")).values("total")), planted=Exists(planted)
-        ),
-        "findings": findings.only("permit", "condition", "status"),
-    }
-
-
-def progress_in(found: Found, dues: Mapping[int, Dues]) -> list[Progress]:
-    findings = grouped(found["findings"], "permit_id")
-    return [
-        Progress(each, dues[each.case_id], each.held or 0, findings[each.pk], each.planted) for each in found["permits"]
-    ]
-
-
-def progress_of(permit: Permit) -> Progress:
-    found = together(**progress_reads(Permit.objects.filter(pk=permit.pk)), **dues_reads([permit.case_id]))
-    return progress_in(found, dues_in(found))[0]

@@ -5,9 +5,10 @@ from datetime import datetime
 from accounts.models import User
 from accounts.refusals import Refused
 from cases import outbox
-from cases.access import CLERK
+from cases.access import CLERK, locked
 from cases.clock import day_of
 from cases.models import Letter
+from enforcement.services import orders
 from office.endings import settling
 from office.endings.settling import Close, Keep, Rules, Settlement
 from office.standing.facts import Facts
@@ -16,7 +17,9 @@ from office.standing.parts import construction
 from office.standing.tasks import KINDS, Task
 from permits.models import Permit
 from permits.services import close_out
-from permits.services.acting import acting_on
+from permits.services.acting import acting_on, settle_expiries
+from permits.services.corrections import permit as corrections
+from permits.services.corrections.fixing import Fixing
 from permits.services.stabilization import reminder_key
 
 
@@ -57,3 +60,15 @@ def _rules(permit: Permit, now: datetime) -> Rules:
         construction.DUTY: Close(end_duty),
         construction.NOTICE: Close(lambda task: permit.site_notices.filter(pk=task.about.pk).update(answered_on=today)),
     }
+
+
+def undo(permit: Permit, by: Fixing) -> None:
+    """For one made by mistake. A revocation that stood before it stands again."""
+    with locked(permit.case):
+        corrections.strike_termination(permit, by)
+        permit = Permit.objects.get(pk=permit.pk)
+        if orders.board_took_away(permit):
+            permit.revoke()
+            permit.save()
+        orders.follow_revocations(permit.pk, on=None, actor=by.actor, now=by.now)
+        settle_expiries(permit.case, by.now)

@@ -27,6 +27,7 @@ def add_older(
     maintainer: Maintainer,
     since: date | None = None,
     next_inspection_on: date | None = None,
+    confirmed: bool = False,
     actor: User,
     now: datetime,
 ) -> Practice:
@@ -45,6 +46,7 @@ def add_older(
         maintainer=Maintainer.of(case.owner),
         since=since,
         next_inspection_on=next_inspection_on,
+        confirmed=confirmed,
         actor=actor,
         now=now,
     )

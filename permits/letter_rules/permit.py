@@ -6,10 +6,11 @@ from cases.letters.rules import checked, restate
 from cases.letters.wording import Text
 from cases.models import Letter
 from cases.services.account import with_balance
-from permits.letters.close_out import checklist_letter, still_owing
+from permits.letters.close_out import checklist_letter, finding_letter, still_owing
 from permits.letters.permit import permit_letter
 from permits.letters.shoreland import shoreland_permit_letter
 from permits.models import Permit, ReleaseFinding, ShorelandPermit
+from permits.models.close_out import CloseOutRequest
 from permits.models.versions import PermitVersion
 
 State = Permit.State
@@ -38,15 +39,16 @@ def expiry(letter: Letter, now: datetime) -> Text | None:
 
 @checked("close_out_request")
 def what_close_out_needs(letter: Letter, now: datetime) -> Text | None:
-    permit = letter.subject(Permit)
-    return checklist_letter(permit, permit.close_out_request.asked_on) if permit and permit.is_open else None
+    asked = CloseOutRequest.objects.filter(permit=letter.subject(Permit)).first()
+    return checklist_letter(asked.permit, asked.asked_on) if asked and asked.permit.is_open else None
 
 
 @checked("close_out_returned", "final_inspection_report")
 def finding(letter: Letter, now: datetime) -> Text | None:
-    found = ReleaseFinding.objects.get(letter=letter)
+    if not (found := ReleaseFinding.objects.filter(letter=letter).first()):
+        return None
     alike = ReleaseFinding.objects.filter(permit=found.permit_id, condition=found.condition)
-    return restate(letter) if found == alike.exclude(status=ReleaseFinding.Status.SUBMITTED).last() else None
+    return finding_letter(found) if found == alike.exclude(status=ReleaseFinding.Status.SUBMITTED).last() else None
 
 
 @checked("termination")

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from datetime import date
-from decimal import Decimal
 from pathlib import Path
 
 from cases.law import law
@@ -10,11 +9,11 @@ from cases.letters.wording import Text, Wording, item
 from cases.models import Case
 from cases.services.account import balance, with_balance
 from cases.words import dollars, listed, long_date
-from ordinance.law import Entry, figure_text
+from ordinance.law import figure_text
 from permits.letters.assurance import release_table, withheld_cents
 from permits.models import Assurance, AssuranceEntry, Permit, ReleaseFinding
 from permits.models.practices import Practice
-from permits.readiness import AGREEMENT, FINAL_INSPECTION, ReleaseCondition, release_conditions
+from permits.readiness import AGREEMENT, FINAL_INSPECTION, ReleaseCondition, condition_entries, release_conditions
 
 say = Wording(Path(__file__).with_suffix(".toml"))
 
@@ -28,17 +27,25 @@ def checklist_letter(permit: Permit, on: date) -> Text:
     return say("close_out_request", number=permit.number, on=on, wanted=wanted, has_plan=permit.has_stormwater_plan)
 
 
-def finding_letter(
-    permit: Permit, entry: Entry, *, met: bool, note: str, cover: Decimal | None, all_surfaced: bool, on: date, by: str
-) -> Text:
+def finding_letter(found: ReleaseFinding) -> Text:
     """The final inspection's report, or a notice of what must change."""
-    facts = [["Inspected", long_date(on)], ["Recorded by", by]] if entry.key == FINAL_INSPECTION else []
-    if cover is not None:
-        facts.append(["Plant cover", f"{figure_text(cover)} percent; {law().figures['stabilized_cover']} is required"])
-    if all_surfaced:
+    entry, on = condition_entries()[found.condition], found.happened_on
+    facts = [["Inspected", long_date(on)], ["Recorded by", found.actor.name]] if entry.key == FINAL_INSPECTION else []
+    if found.cover_percent is not None:
+        required = law().figures["stabilized_cover"]
+        facts.append(["Plant cover", f"{figure_text(found.cover_percent)} percent; {required} is required"])
+    if found.all_surfaced:
         facts.append(["Plant cover", "None is needed: all the soil is paved or otherwise surfaced"])
-    kind = "final_inspection_report" if met else "close_out_returned"
-    return say(kind, condition=entry.title, section=entry.section, number=permit.number, on=on, note=note, facts=facts)
+    kind = "final_inspection_report" if found.status == ReleaseFinding.Status.MET else "close_out_returned"
+    return say(
+        kind,
+        condition=entry.title,
+        section=entry.section,
+        number=found.permit.number,
+        on=on,
+        note=found.note,
+        facts=facts,
+    )
 
 
 def termination_letter(permit: Permit, paid_out: Sequence[AssuranceEntry], practices: Sequence[Practice] = ()) -> Text:

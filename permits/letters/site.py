@@ -1,8 +1,9 @@
 """A site's placard, its inspection reports and log, and the notices of its construction."""
 
 from collections.abc import Iterable, Sequence
-from datetime import date
+from datetime import date, datetime
 from pathlib import Path
+from typing import Any
 
 import segno
 
@@ -86,17 +87,20 @@ def findings_table(inspection: Inspection) -> list[list[str]]:
     return rows and [["Practice", "Condition", "Note"], *rows]
 
 
+def report_facts(inspection: Inspection, repairs: Sequence[Repair], due_at: datetime | None) -> dict[str, Any]:
+    return {
+        "on": inspection.inspected_at,
+        "result": "repairs needed" if repairs else "no repairs needed",
+        "due": due_at and date_and_time(due_at),
+        "repairs": repair_items(repairs),
+        "facts": inspection_facts(inspection)[:-1],  # The letter has its own date.
+        "findings": findings_table(inspection),
+    }
+
+
 def inspection_report(inspection: Inspection, repairs: Sequence[Repair], taken: Sequence[Document]) -> Text:
-    return say(
-        "village_inspection",
-        on=inspection.inspected_at,
-        result="repairs needed" if repairs else "no repairs needed",
-        due=date_and_time(repairs[0].due_at) if repairs else None,
-        repairs=repair_items(repairs),
-        facts=inspection_facts(inspection)[:-1],  # The letter has its own date.
-        findings=findings_table(inspection),
-        photos=_pictures(taken),
-    )
+    facts = report_facts(inspection, repairs, repairs[0].due_at if repairs else None)
+    return say("village_inspection", **facts, photos=_pictures(taken))
 
 
 def repair_outcome(repair: Repair) -> str:

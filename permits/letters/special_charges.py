@@ -7,6 +7,7 @@ from pathlib import Path
 from cases.letters.wording import Text, Wording
 from cases.services.account import how_to_pay
 from cases.words import dollars
+from permits.models.practices import SpecialCharge
 
 say = Wording(Path(__file__).with_suffix(".toml"))
 
@@ -26,4 +27,10 @@ def statement(
         shared=len(rows) > 1,
         pay_by=pay_by,
         how_to_pay=how_to_pay(),
+    )
+
+
+def statement_of(charge: SpecialCharge) -> Text:
+    return statement(
+        charge.number, what_for=charge.what_for, section=charge.section, shares=charge.shares, pay_by=charge.pay_by
     )

@@ -35,18 +35,19 @@ def write_to(
 
 
 def about(kind: str, practice: Practice, **facts: object) -> Text:
+    return say(kind, **practice_facts(practice), **facts)
+
+
+def practice_facts(practice: Practice) -> dict[str, object]:
     rows = [
         ["Practice", str(practice)],
         ["Type", practice.kind_entry.title],
         ["Location", practice.location],
         ["Agreement", practice.recorded_agreement],
     ]
-    office = Office.load()
-    return say(
-        kind,
-        name=practice.name,
-        practice=[row for row in rows if row[1]],
-        has_agreement=bool(practice.recorded_agreement),
-        apply_at=office.printed_link(f"{practice.get_absolute_url()}apply/"),
-        **facts,
-    )
+    return {
+        "name": practice.name,
+        "practice": [row for row in rows if row[1]],
+        "has_agreement": bool(practice.recorded_agreement),
+        "apply_at": Office.load().printed_link(f"{practice.get_absolute_url()}apply/"),
+    }

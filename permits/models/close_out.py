@@ -2,11 +2,10 @@ from django.conf import settings
 from django.db import models
 
 from cases.models import Document, Letter
-from cases.models.permanent import Permanent
 from permits.models.permit import Permit
 
 
-class ReleaseFinding(Permanent):
+class ReleaseFinding(models.Model):
     """One step on one of the release conditions (195-8C(6)). The latest says where that condition stands."""
 
     class Status(models.TextChoices):
@@ -32,7 +31,7 @@ class ReleaseFinding(Permanent):
         ordering = ["pk"]
 
 
-class CloseOutRequest(Permanent):
+class CloseOutRequest(models.Model):
     """The holder's word that the work is finished."""
 
     permit = models.OneToOneField(Permit, models.PROTECT, related_name="close_out_request")

@@ -73,11 +73,14 @@ class Permit(FSMModelMixin, Indexed):
             models.Index(fields=["impervious_allowance_sq_ft"]),
         ]
 
+    def __str__(self) -> str:
+        return self.number
+
     def get_absolute_url(self) -> str:
         return f"/permits/{self.number}/"
 
     def letters_of(self, *kinds: str) -> models.QuerySet[Letter]:
-        return Letter.objects.about(self).filter(kind__in=kinds)
+        return Letter.objects.about(self).filter(kind__in=kinds, canceled=False)
 
     @classmethod
     def card_lines(cls) -> list[Line]:
@@ -126,6 +129,11 @@ class Permit(FSMModelMixin, Indexed):
     @transition(state, source=[State.ACTIVE, State.EXPIRED, State.REVOKED], target=State.TERMINATED)
     def terminate(self, on: date) -> None:
         self.ended_on = on
+
+    @transition(state, source=State.TERMINATED, target=State.ACTIVE)
+    def reopen(self) -> None:
+        """It was terminated by mistake."""
+        self.ended_on = None
 
     @transition(state, source=[State.APPROVED, State.ACTIVE, State.EXPIRED], target=State.VOID)
     def void(self, on: date) -> None:

@@ -9,6 +9,9 @@ from cases.access import REVIEWER
 from cases.clock import day_of
 from cases.models import Document, Letter
 from cases.timeline import record
+from cases.words import long_date
+from permits import doubts
+from permits.doubts import ask_once
 from permits.models import Permit
 from permits.services.acting import acting_on
 from permits.services.versions import publish
@@ -26,11 +29,15 @@ def require_amendable(permit: Permit) -> None:
         raise Refused(f"Permit {permit.number} cannot be changed: it is {permit.get_state_display().lower()}.")
 
 
-def amend(permit: Permit, *, terms: Terms, reason: str, actor: User, now: datetime) -> Letter:
+def amend(permit: Permit, *, terms: Terms, reason: str, confirmed: bool = False, actor: User, now: datetime) -> Letter:
     """The office's own amendment, which needs no application and has no fee."""
     with acting_on(permit, actor=actor, now=now, needs=REVIEWER) as permit:
         require_text(reason, "Say why the amendment is needed.", field="reason")
         terms.check(permit.case, day_of(now))
+        sooner = ""
+        if permit.expires_on and terms.expires_on < permit.expires_on:
+            sooner = f"The permit runs through {long_date(permit.expires_on)}, and this ends it sooner."
+        ask_once(sooner, doubts.distant_expiry(terms.expires_on, day_of(now)), confirmed=confirmed)
         return apply_terms(permit, terms, f"The office amended it: {reason}", on=day_of(now), actor=actor, now=now)
 
 

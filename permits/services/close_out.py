@@ -1,6 +1,6 @@
 """The release conditions, and the termination letter (195-8C(6), 195-8B(5))."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from decimal import Decimal
@@ -17,6 +17,8 @@ from cases.models import Contact, Document, Letter, Office
 from cases.timeline import record, true_date
 from cases.words import long_date
 from ordinance.law import Entry
+from permits import doubts
+from permits.doubts import ask_once
 from permits.letters.close_out import checklist_letter, finding_letter, say, termination_letter
 from permits.models import Permit, ReleaseFinding
 from permits.models.close_out import CloseOutRequest
@@ -111,13 +113,14 @@ def decide_condition(
     documents: Sequence[Document] = (),
     cover_percent: Decimal | None = None,
     all_surfaced: bool = False,
+    confirmed: bool = False,
     on: date | None = None,
     actor: User,
     now: datetime,
 ) -> Letter | None:
     """Returns the notice of what must change, or the report of a final inspection that passed."""
     with acting_on(permit, actor=actor, now=now, needs=FIELD) as permit:
-        entry, inspection, note = _entry(condition), condition == FINAL_INSPECTION, note.strip()
+        inspection, note = _entry(condition).key == FINAL_INSPECTION, note.strip()
         if status not in (Status.MET, Status.NOT_MET, Status.NOT_APPLICABLE):
             raise Refused("Choose what you found.", field="status")
         # The last finding stands, so an older pass must not be entered over a newer failure.
@@ -125,10 +128,9 @@ def decide_condition(
         on = true_date(on, now, not_before=last.happened_on if last else permit.issued_on)
         if inspection and status == Status.NOT_APPLICABLE:
             raise Refused(f"Every permitted site gets a final inspection ({law().cite('final_inspection')}).")
-        if not note and (inspection or status != Status.MET):
-            raise Refused("Say what you found, or give the reason.", field="note")
-        if inspection:
-            _check_cover(cover_percent, all_surfaced, passed=status == Status.MET)
+        check_finding(
+            permit, condition, status, on, {"note": note, "cover_percent": cover_percent, "all_surfaced": all_surfaced}
+        )
         if condition == AGREEMENT and status == Status.NOT_APPLICABLE and (needed := agreement_needed(permit)):
             raise Refused(f"{needed} If it was never built, remove it first.", field="status")
         if condition == AGREEMENT and status == Status.MET:
@@ -137,15 +139,13 @@ def decide_condition(
         on_file = permit.findings.filter(condition=condition).exclude(evidence=None).exists()
         if status == Status.MET and not (inspection or documents or on_file):
             raise Refused("Attach the document that you are accepting.", field="documents")
-        letter, met = None, status == Status.MET
+        ask_once(doubts.long_ago("Its date", on, day_of(now), doubts.HALF_YEAR), confirmed=confirmed)
+        details = {"cover_percent": cover_percent, "all_surfaced": all_surfaced}
+        found = _add_finding(permit, condition, Status(status), note, documents, on, actor, now, **details)
         if inspection or status == Status.NOT_MET:
-            text = finding_letter(
-                permit, entry, met=met, note=note, cover=cover_percent, all_surfaced=all_surfaced, on=on, by=actor.name
-            )
-            letter = issue(permit.case, text, about=[permit], actor=actor, now=now)
-        details = {"cover_percent": cover_percent, "all_surfaced": all_surfaced, "letter": letter}
-        _add_finding(permit, condition, Status(status), note, documents, on, actor, now, **details)
-        return letter
+            found.letter = issue(permit.case, finding_letter(found), about=[permit], actor=actor, now=now)
+            found.save()
+        return found.letter
 
 
 def terminate(permit: Permit, *, in_full_compliance: bool, actor: User, now: datetime) -> Letter:
@@ -167,6 +167,17 @@ def terminate(permit: Permit, *, in_full_compliance: bool, actor: User, now: dat
         record(permit.case, "permit_terminated", summary, actor=actor, now=now, shared=True)
         text = termination_letter(permit, paid_out, practices)
         return issue(permit.case, text, about=[permit], also=dnr, also_on_paper=True, actor=actor, now=now)
+
+
+def check_finding(
+    permit: Permit, condition: str, status: str, on: date, found: Mapping[str, Any], *, field: str = "on"
+) -> None:
+    if not found["note"].strip() and (condition == FINAL_INSPECTION or status != Status.MET):
+        raise Refused("Say what you found, or give the reason.", field="note")
+    if condition == FINAL_INSPECTION:
+        _check_cover(found["cover_percent"], found["all_surfaced"], passed=status == Status.MET)
+        if (work := permit.stretches.first()) and on < work.start_on:
+            raise Refused(f"Work is on record as starting on {long_date(work.start_on)}, after that date.", field=field)
 
 
 def recorded_copies(permit: Permit) -> list[Document]:
@@ -224,7 +235,7 @@ def _add_finding(
     actor: User,
     now: datetime,
     **details: Any,
-) -> None:
+) -> ReleaseFinding:
     _require_issued(permit)
     finding = permit.findings.create(
         condition=condition, status=status, note=note, happened_on=on, actor=actor, **details
@@ -234,3 +245,4 @@ def _add_finding(
     record(
         permit.case, "close_out", summary, detail=note, documents=documents, actor=actor, now=now, on=on, shared=True
     )
+    return finding

@@ -10,6 +10,8 @@ from cases.clock import day_of
 from cases.models import Case, Document, Letter
 from cases.timeline import record
 from cases.words import dollars, long_date
+from permits import doubts
+from permits.doubts import ask_once
 from permits.models import Permit
 from permits.readiness import issue_requirements
 from permits.services.acting import acting_on
@@ -64,7 +66,7 @@ def issue(permit: Permit, *, actor: User, now: datetime) -> Letter:
         raise Refused(f"The permit cannot be issued yet. {' '.join(unmet)}")
 
 
-def set_terms(permit: Permit, *, terms: Terms, actor: User, now: datetime) -> Letter | None:
+def set_terms(permit: Permit, *, terms: Terms, confirmed: bool = False, actor: User, now: datetime) -> Letter | None:
     """For a permit not issued yet, or a deemed one. A deemed permit gets its terms in a letter."""
     with acting_on(permit, actor=actor, now=now, needs=REVIEWER) as permit:
         if not can_set_terms(permit):
@@ -72,6 +74,7 @@ def set_terms(permit: Permit, *, terms: Terms, actor: User, now: datetime) -> Le
         terms.check(permit.case, day_of(now))
         if terms.assurance_cents < permit.held_cents:
             raise Refused(f"The office already holds {dollars(permit.held_cents)}.", field="assurance_cents")
+        ask_once(doubts.distant_expiry(terms.expires_on, day_of(now)), confirmed=confirmed)
         for name, value in terms:
             setattr(permit, name, value)
         permit.save()
@@ -93,7 +96,14 @@ def can_set_terms(permit: Permit) -> bool:
 
 
 def add_phase(
-    first: Permit, *, terms: Terms, work: str, has_stormwater_plan: bool, actor: User, now: datetime
+    first: Permit,
+    *,
+    terms: Terms,
+    work: str,
+    has_stormwater_plan: bool,
+    confirmed: bool = False,
+    actor: User,
+    now: datetime,
 ) -> Permit:
     """Another permit on the same approved plans, to be issued when its own requirements are met (195-8B(1))."""
     with working_on(first.case, actor=actor, needs=REVIEWER) as case:
@@ -103,6 +113,12 @@ def add_phase(
         require_text(terms.phase, "Name the phase.", field="phase")
         require_text(work, "Say what work this phase covers.", field="work")
         terms.check(case, day_of(now))
+        twin = case.permits.exclude(state=Permit.State.VOID).filter(phase__iexact=terms.phase).first()
+        ask_once(
+            f"{twin.name} has that name already." if twin else "",
+            doubts.distant_expiry(terms.expires_on, day_of(now)),
+            confirmed=confirmed,
+        )
         plans = list(first.plans.all())
         terms = terms.model_copy(update={"impervious_allowance_sq_ft": None})  # The first phase's covers the plan.
         permit = grant(

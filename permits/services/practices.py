@@ -14,7 +14,9 @@ from cases.clock import day_of
 from cases.law import law
 from cases.models import Case, Counter, Party
 from cases.timeline import record, true_date
-from cases.words import long_date
+from cases.words import area, long_date
+from ordinance.law import figure_text
+from permits.doubts import ask_once
 from permits.letters import upkeep as letters
 from permits.models import Permit
 from permits.models.practices import Agreement, Practice, Responsibility
@@ -38,6 +40,7 @@ DETAILS = {
     "older_agreement": "Earlier agreement",
 }
 _LONGEST_INTERVAL_MONTHS = 120
+_LEAST_SQ_FT, _WIDEST_FT = 100, 100  # Guards against slips. Neither is from the ordinance.
 
 
 @dataclass(frozen=True)
@@ -65,12 +68,12 @@ def tending(practice: Practice, *, actor: User, needs: Who) -> Iterator[Practice
         yield practice
 
 
-def add(case: Case, details: Mapping[str, Any], *, actor: User, now: datetime) -> Practice:
+def add(case: Case, details: Mapping[str, Any], *, confirmed: bool = False, actor: User, now: datetime) -> Practice:
     """A practice still to be built. It goes into service when its permit is terminated."""
     with working_on(case, actor=actor, needs=APPLICANT_OR_DESK) as case:
         practice = Practice(case=case, number=Counter.next_number("BMP", day_of(now).year))
         _require_open_to(actor, practice)
-        _describe(practice, details)
+        _describe(practice, details, confirmed)
         if case.opened_on:
             record(case, "practice", f"{practice} listed", actor=actor, now=now, shared=True)
         return practice
@@ -83,20 +86,24 @@ def add_existing(
     maintainer: Maintainer,
     since: date | None = None,
     next_inspection_on: date | None = None,
+    confirmed: bool = False,
     actor: User,
     now: datetime,
 ) -> Practice:
     """A practice that is already in the ground. Its first inspection is due at once unless a date is given."""
     with working_on(case, actor=actor, needs=DESK) as case:
         since = true_date(since, now, field="since")
-        practice = add(case, details, actor=actor, now=now)
+        _check_next(next_inspection_on, day_of(now), "next_inspection_on")
+        practice = add(case, details, confirmed=confirmed, actor=actor, now=now)
         practice.put_in_service(next_inspection_on or day_of(now))
         practice.save()
         _assign(practice, maintainer, since, "", actor)
         return practice
 
 
-def update(practice: Practice, details: Mapping[str, Any], *, actor: User, now: datetime) -> None:
+def update(
+    practice: Practice, details: Mapping[str, Any], *, confirmed: bool = False, actor: User, now: datetime
+) -> None:
     with working_on(practice.case, actor=actor, needs=APPLICANT_OR_DESK) as case:
         practice = case.practices.get(pk=practice.pk)
         _require_open_to(actor, practice)
@@ -105,7 +112,7 @@ def update(practice: Practice, details: Mapping[str, Any], *, actor: User, now: 
             for name, value in details.items()
             if getattr(practice, name) != value
         ]
-        _describe(practice, details)
+        _describe(practice, details, confirmed)
         if were and case.opened_on:
             summary = f"Details of {practice} changed"
             record(case, "practice", summary, detail="\n".join(were), actor=actor, now=now, shared=True)
@@ -146,7 +153,7 @@ def hand_over(permit: Permit, *, actor: User, now: datetime) -> list[Practice]:
         maintainer = (practice.agreement and named_in(practice.agreement)) or Maintainer.of(owner)
         responsible = _assign(practice, maintainer, today, f"Permit {permit.number} terminated.", actor)
         if not responsible.party:
-            _tell(practice, responsible, actor, now)
+            tell(practice, responsible, actor, now)
     return practices
 
 
@@ -171,13 +178,14 @@ def change_responsible(
                 case, "responsible", summary, detail=note, actor=actor, now=now, on=on, shared=bool(maintainer.party)
             )
             if each.responsible == responsible:
-                _tell(each, responsible, actor, now)
+                tell(each, responsible, actor, now)
 
 
 def set_schedule(practice: Practice, *, months: int, next_on: date, actor: User, now: datetime) -> None:
     with tending(practice, actor=actor, needs=FIELD) as practice:
         if not 1 <= months <= _LONGEST_INTERVAL_MONTHS:
             raise Refused(f"Enter a whole number of months from 1 to {_LONGEST_INTERVAL_MONTHS}.", field="months")
+        _check_next(next_on, day_of(now), "next_on")
         practice.inspect_every_months, practice.next_inspection_on = months, next_on
         practice.save()
         summary = f"{practice} is to be inspected every {months} months, next on {long_date(next_on)}"
@@ -202,16 +210,42 @@ def _require_open_to(actor: User, practice: Practice) -> None:
         raise NotAllowed("The office already has this. Reopen the agreement to change it, or send us a message.")
 
 
-def _describe(practice: Practice, details: Mapping[str, Any]) -> None:
+def _describe(practice: Practice, details: Mapping[str, Any], confirmed: bool) -> None:
+    asked = doubts_about(practice, details)
     for name in details.keys() & DETAILS.keys():
         setattr(practice, name, details[name])
+    check_details(practice)
+    ask_once(*asked, confirmed=confirmed)
+    practice.save()
+
+
+def doubts_about(practice: Practice, details: Mapping[str, Any]) -> list[str]:
+    """Only about what is new."""
+    new = {name: value for name, value in details.items() if name in DETAILS and value != getattr(practice, name)}
+    others = practice.case.practices.exclude(state=State.REMOVED).exclude(pk=practice.pk)
+    twin = others.filter(name__iexact=new["name"]).first() if "name" in new else None
+    drains, access = new.get("drainage_sq_ft"), new.get("access_ft") or 0
+    return [
+        f"{twin} is already listed on this case." if twin else "",
+        f"{area(drains)} is very little land to drain. Did you mean acres?" if drains and drains < _LEAST_SQ_FT else "",
+        f"An easement {figure_text(access)} ft wide is unusual. Give its width, not its length."
+        if access > _WIDEST_FT
+        else "",
+    ]
+
+
+def _check_next(day: date | None, today: date, field: str) -> None:
+    if day and day > months_after(today, _LONGEST_INTERVAL_MONTHS):
+        raise Refused(f"An inspection cannot be more than {_LONGEST_INTERVAL_MONTHS} months away.", field=field)
+
+
+def check_details(practice: Practice) -> None:
     require_text(practice.name, "Give the practice a name.", field="name")
     require_text(practice.location, "Say where it is.", field="location")
     if practice.kind not in law().lists["practice_kinds"]:
         raise Refused("Choose the type of practice.", field="kind")
     if practice.permit and practice.permit.case_id != practice.case_id:
         raise Refused("That permit is on another case.", field="permit")
-    practice.save()
 
 
 def _shown(value: object) -> str:
@@ -234,7 +268,7 @@ def _assign(practice: Practice, maintainer: Maintainer, on: date, note: str, act
     return practice.responsibilities.create(**vars(maintainer), note=note, started_on=on, actor=actor)
 
 
-def _tell(practice: Practice, responsible: Responsibility, actor: User, now: datetime) -> None:
+def tell(practice: Practice, responsible: Responsibility, actor: User, now: datetime) -> None:
     open_notice = practice.notices.open().exists()
     text = letters.about("upkeep_handed_over", practice, on=responsible.started_on, open_notice=open_notice)
     letters.write_to(practice.case, letters.recipient(responsible), text, about=[responsible], actor=actor, now=now)

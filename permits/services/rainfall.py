@@ -1,18 +1,20 @@
 """Rain, entered once for the village or for one site (195-8A(7)(a))."""
 
-from datetime import datetime
+from datetime import date, datetime
 from decimal import Decimal
 
 from django.db import transaction
 
 from accounts.models import User
-from accounts.refusals import NeedsConfirmation, Refused
+from accounts.refusals import Refused
 from cases import outbox
 from cases.access import FIELD, is_party
 from cases.clock import day_of
 from cases.models import Case
 from cases.timeline import record
 from cases.words import date_and_time, long_date
+from permits import doubts
+from permits.doubts import ask_once
 from permits.letters.site import about, say
 from permits.models.construction import Rainfall
 from permits.services.site_acting import RAIN_READER, inspectors_of, on_site, true_moment
@@ -33,7 +35,7 @@ def record_for_village(
     FIELD.require(actor)
     with transaction.atomic():
         rainfall = _enter(None, ended_at, inches, ran_off, note, confirmed, actor, now)
-        return [site for site in sites(cases_under_permit(), now) if _tell(site, rainfall, actor)]
+        return [site for site in sites(cases_under_permit(), now) if tell(site, rainfall, actor)]
 
 
 def record_for_site(
@@ -53,26 +55,50 @@ def record_for_site(
         rainfall = _enter(case, ended_at, inches, ran_off, note, confirmed, actor, now)
         summary = f"Rain at the site: {rainfall.inches} inches{'' if ran_off else ', no runoff'}"
         record(case, "rainfall", summary, detail=note, actor=actor, now=now, on=rainfall.day, shared=True)
-        _tell(site_of(case, now), rainfall, actor)
+        tell(site_of(case, now), rainfall, actor)
         return rainfall
+
+
+def check_reading(
+    case: Case | None,
+    ended_at: datetime,
+    inches: Decimal,
+    confirmed: bool,
+    now: datetime,
+    *,
+    corrects: Rainfall | None = None,
+) -> Decimal:
+    """Gives the inches as they are kept."""
+    day = day_of(true_moment(ended_at, now, field="day"))
+    if not 0 <= inches <= _MOST_INCHES:
+        raise Refused(f"Enter from 0 to {_MOST_INCHES} inches, like 0.75.", field="inches")
+    inches = inches.quantize(Decimal("0.01"), "ROUND_DOWN")  # Never round up to the threshold.
+    asked = [f"{inches} inches is a very heavy rain. Check the decimal point."] if inches > _UNUSUAL_INCHES else []
+    if not corrects or corrects.day != day:
+        asked.append(doubts.long_ago("The day of this rain", day, day_of(now), doubts.MONTH))
+        if earlier := Rainfall.objects.filter(case=case, day=day).last():
+            if corrects and case:
+                raise Refused(
+                    f"{long_date(day)} has a reading of its own. Correct that one, and strike this.", field="day"
+                )
+            asked.append(
+                f"This replaces the {earlier.inches} inches entered for {long_date(day)}. "
+                "If it rained twice, enter the day's total."
+            )
+    ask_once(*asked, confirmed=confirmed)
+    return inches
+
+
+def mail_key(case: Case, day: date) -> str:
+    return f"{due_key(case)}rain:{day}:"
 
 
 def _enter(
     case: Case | None, ended_at: datetime, inches: Decimal, ran_off: bool, note: str, confirmed: bool, actor: User,
     now: datetime,
 ) -> Rainfall:  # fmt: skip
+    inches = check_reading(case, ended_at, inches, confirmed, now)
     ended_at = true_moment(ended_at, now, field="day")
-    if not 0 <= inches <= _MOST_INCHES:
-        raise Refused(f"Enter from 0 to {_MOST_INCHES} inches, like 0.75.", field="inches")
-    inches = inches.quantize(Decimal("0.01"), "ROUND_DOWN")  # Never round up to the threshold.
-    doubts = [f"{inches} inches is a very heavy rain. Check the decimal point."] if inches > _UNUSUAL_INCHES else []
-    if earlier := Rainfall.objects.filter(case=case, day=day_of(ended_at)).last():
-        doubts.append(
-            f"This replaces the {earlier.inches} inches entered for {long_date(earlier.day)}. "
-            "If it rained twice, enter the day's total."
-        )
-    if doubts and not confirmed:
-        raise NeedsConfirmation(" ".join(doubts))
     return Rainfall.objects.create(
         case=case,
         day=day_of(ended_at),
@@ -85,8 +111,8 @@ def _enter(
     )
 
 
-def _tell(site: Site, rainfall: Rainfall, actor: User) -> bool:
-    key = f"{due_key(site.case)}rain:{rainfall.day}:"
+def tell(site: Site, rainfall: Rainfall, actor: User) -> bool:
+    key = mail_key(site.case, rainfall.day)
     if site.rainfalls.get(rainfall.day) == rainfall:
         outbox.take_back(key)
     if not site.schedule.calls_for_inspection(rainfall):

@@ -12,6 +12,8 @@ from cases.letters import issuing
 from cases.models import Document, Letter
 from cases.timeline import record, true_date
 from cases.words import dollars, long_date
+from permits import doubts
+from permits.doubts import ask_once
 from permits.dues import Dues, dues_of
 from permits.letters.shoreland import shoreland_permit_letter
 from permits.models import ShorelandPermit
@@ -36,6 +38,7 @@ def record_instrument(
     number: str,
     recorded_on: date,
     documents: Sequence[Document],
+    confirmed: bool = False,
     actor: User,
     now: datetime,
 ) -> None:
@@ -44,14 +47,25 @@ def record_instrument(
         permit = _unissued(permit)
         if not permit.needs_instrument:
             raise Refused("This permit has no treated surface, so nothing needs recording.")
-        require_text(number, "Enter the document number that the Register of Deeds stamped on it.", field="number")
-        if not documents:
-            raise Refused("Attach the recorded copy.", field="documents")
-        permit.instrument_number, permit.recorded_on = number, true_date(recorded_on, now, field="recorded_on")
+        if permit.recorded_on:
+            raise Refused("Its recording is already on file. Correct that instead.")
+        check_instrument(permit, number, recorded_on, documents, confirmed, now)
+        permit.instrument_number, permit.recorded_on = number, recorded_on
         permit.save()
         summary = f"Upkeep agreement recorded as document {number}"
         record(case, "instrument", summary, documents=documents, actor=actor, now=now, on=recorded_on, shared=True)
         permit.instrument_copies.set(documents)
+
+
+def check_instrument(
+    permit: ShorelandPermit, number: str, on: date, documents: Sequence[Document], confirmed: bool, now: datetime
+) -> None:
+    require_text(number, "Enter the document number that the Register of Deeds stamped on it.", field="number")
+    if not documents:
+        raise Refused("Attach the recorded copy.", field="documents")
+    true_date(on, now, field="recorded_on")
+    early = (permit.approved_on - on).days > doubts.HALF_YEAR
+    ask_once(f"{long_date(on)} is long before the approval. Check the date." if early else "", confirmed=confirmed)
 
 
 def issue(permit: ShorelandPermit, *, actor: User, now: datetime) -> Letter:

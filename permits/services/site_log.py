@@ -9,7 +9,7 @@ from datetime import datetime
 from accounts.models import User
 from accounts.refusals import Refused, require_text
 from cases import outbox, photos
-from cases.access import FIELD
+from cases.access import FIELD, working_on
 from cases.clock import day_of
 from cases.law import law
 from cases.letters.issuing import issue
@@ -60,9 +60,7 @@ def log_inspection(case: Case, entry: Entry, *, by_village: bool = False, actor:
         same = case.site_inspections.filter(fingerprint=entry.fingerprint, by_village=by_village, strike=None)
         if logged := same.first():
             return logged
-        _check_times(case, entry, now)
-        require_text(entry.inspector, "Name the inspector.", field="inspector")
-        require_text(entry.phase, "Say what stage the work has reached.", field="phase")
+        check_entry(case, entry, now)
         if not by_village and site_of(case, now).owes_log:
             _check_inspector(case, entry)
         inspection = Inspection(
@@ -107,7 +105,7 @@ def log_inspection(case: Case, entry: Entry, *, by_village: bool = False, actor:
 
 
 def strike(inspection: Inspection, *, reason: str, actor: User, now: datetime) -> None:
-    with on_site(inspection.case, actor=actor, now=now, needs=FIELD) as case:
+    with working_on(inspection.case, actor=actor, needs=FIELD) as case:
         require_text(reason, "Say what is wrong with the entry.", field="reason")
         if Strike.objects.filter(inspection=inspection).exists():
             raise Refused("This entry has already been struck.")
@@ -191,7 +189,9 @@ def check_photos(documents: Sequence[Document], *, for_letter: bool = False) -> 
             raise Refused(refusal.message, field="photos") from refusal
 
 
-def _check_times(case: Case, entry: Entry, now: datetime) -> None:
+def check_entry(case: Case, entry: Entry, now: datetime) -> None:
+    require_text(entry.inspector, "Name the inspector.", field="inspector")
+    require_text(entry.phase, "Say what stage the work has reached.", field="phase")
     true_moment(entry.inspected_at, now, field="day")
     issued_on = min(permit.issued_on for permit in case.permits.all() if permit.issued_on)
     if day_of(entry.inspected_at) < issued_on:
@@ -200,13 +200,18 @@ def _check_times(case: Case, entry: Entry, now: datetime) -> None:
         raise Refused("The inspection cannot end before it began.", field="finished")
 
 
-def _check_inspector(case: Case, entry: Entry) -> None:
+def require_independent(case: Case, inspector: str) -> None:
     section = law().cite("routine_inspection")
     for installer in case.parties.filter(role=Party.Role.CONTRACTOR, ended_on=None).select_related("user"):
         for name in map(_name_parts, [installer.name, installer.user.name if installer.user else ""]):
-            if name and name == _name_parts(entry.inspector):
+            if name and name == _name_parts(inspector):
                 message = f"{installer.name} installs this site's practices, so someone else must inspect ({section})."
                 raise Refused(message, field="inspector")
+
+
+def _check_inspector(case: Case, entry: Entry) -> None:
+    require_independent(case, entry.inspector)
+    section = law().cite("routine_inspection")
     if entry.qualification not in law().lists["inspector_qualifications"]:
         raise Refused(f"A qualified professional must inspect this site ({section}).", field="qualification")
 

@@ -14,6 +14,8 @@ from cases.models import Document, Letter
 from cases.timeline import record, true_date
 from cases.words import count, long_date
 from ordinance.site_duties import finished_notice_due
+from permits import doubts
+from permits.doubts import ask_once
 from permits.letters.site import about, say
 from permits.models import Permit
 from permits.models.construction import NoticePoint, SiteNotice
@@ -34,24 +36,23 @@ def give_notice(
     point: NoticePoint | None = None,
     notified_on: date | None = None,
     documents: Sequence[Document] = (),
+    confirmed: bool = False,
     actor: User,
     now: datetime,
 ) -> SiteNotice:
     with under_permit(permit, actor=actor, now=now, needs=HOLDER_OR_FIELD) as permit:
         kind, told = Kind(kind), day_told(permit, notified_on, actor, now)
-        happens_on, calendar = happens_on or told, office_calendar(told)
+        happens_on = happens_on or told
         if kind == Kind.POINT:
             if not point or point.permit_id != permit.pk:
                 raise Refused("Choose the step.", field="point")
             what = "\n".join(filter(None, [point.step, what.strip()]))
-            late = happens_on < calendar.add_working_days(told, point.working_days)
-        elif happens_on > told:
-            raise Refused(f"This cannot be later than the notice itself, {long_date(told)}.", field="happens_on")
-        else:
-            late = kind == Kind.FINISHED and told > finished_notice_due(happens_on, calendar, law())
-        if happens_on < permit.approved_on:
-            raise Refused(f"The permit was not approved until {long_date(permit.approved_on)}.", field="happens_on")
+        late = is_late(permit, kind, point if kind == Kind.POINT else None, happens_on, told)
         require_text(what, "Say what and where.", field="what")
+        long_ago, far_off = (
+            check("Its date", happens_on, day_of(now), doubts.HALF_YEAR) for check in (doubts.long_ago, doubts.far_off)
+        )
+        ask_once(long_ago, far_off, confirmed=confirmed)
         summary = f"{kind.label}, {long_date(happens_on)}{' (late notice)' if late else ''}"
         event = record(
             permit.case, "site_notice", summary, detail=what, documents=documents, actor=actor, now=now, on=told,
@@ -61,6 +62,17 @@ def give_notice(
         return permit.site_notices.create(
             kind=kind, point=point, what=what, happens_on=happens_on, notified_on=told, late=late, event=event
         )
+
+
+def is_late(permit: Permit, kind: str, point: NoticePoint | None, happens_on: date, told: date) -> bool:
+    """Refuses a date that cannot be."""
+    if happens_on < permit.approved_on:
+        raise Refused(f"The permit was not approved until {long_date(permit.approved_on)}.", field="happens_on")
+    if point:
+        return happens_on < office_calendar(told).add_working_days(told, point.working_days)
+    if happens_on > told:
+        raise Refused(f"This cannot be later than the notice itself, {long_date(told)}.", field="happens_on")
+    return kind == Kind.FINISHED and told > finished_notice_due(happens_on, office_calendar(told), law())
 
 
 def answer_notice(notice: SiteNotice, *, answer: str = "", actor: User, now: datetime) -> Letter | None:
@@ -84,13 +96,12 @@ def answer_notice(notice: SiteNotice, *, answer: str = "", actor: User, now: dat
             answer=notice.answer,
             drain_tile=notice.kind == Kind.DRAIN_TILE,
         )
-        return issue(permit.case, text, about=[permit], actor=actor, now=now)
+        return issue(permit.case, text, about=[permit, notice], actor=actor, now=now)
 
 
 def add_notice_points(permit: Permit, *, steps: Sequence[str], working_days: int, actor: User, now: datetime) -> Letter:
     with acting_on(permit, actor=actor, now=now, needs=FIELD) as permit:
-        if not 0 <= working_days <= _LONGEST_LEAD:
-            raise Refused(f"Enter from 0 to {_LONGEST_LEAD} working days.", field="working_days")
+        check_lead(working_days)
         known = set(permit.notice_points.values_list("step", flat=True))
         if not (steps := [step for step in dict.fromkeys(steps) if step not in known]):
             raise Refused("Name a step that is not on the list yet.", field="steps")
@@ -99,9 +110,17 @@ def add_notice_points(permit: Permit, *, steps: Sequence[str], working_days: int
         NoticePoint.objects.bulk_create(NoticePoint(permit=permit, step=s, working_days=working_days) for s in steps)
         summary, detail = f"More notices required under permit {permit.number}", "\n".join(steps)
         record(permit.case, "notice_points", summary, detail=detail, actor=actor, now=now, shared=True)
-        rows = [[point.step, lead_time(point)] for point in permit.notice_points.all()]
-        text = say("notice_points", number=permit.number, steps=[["Step", "Tell us"], *rows])
+        text = say("notice_points", number=permit.number, steps=points_table(permit))
         return issue(permit.case, text, about=[permit], actor=actor, now=now)
+
+
+def check_lead(working_days: int) -> None:
+    if not 0 <= working_days <= _LONGEST_LEAD:
+        raise Refused(f"Enter from 0 to {_LONGEST_LEAD} working days.", field="working_days")
+
+
+def points_table(permit: Permit) -> list[list[str]]:
+    return [["Step", "Tell us"], *([point.step, lead_time(point)] for point in permit.notice_points.all())]
 
 
 def lead_time(point: NoticePoint) -> str:
@@ -124,7 +143,7 @@ def record_meeting(
         summary, detail = f"Preconstruction meeting for permit {permit.number}", f"Present: {attendees}\n{notes}"
         record(
             permit.case, MEETING, summary, detail=detail.strip(), documents=documents, actor=actor, now=now,
-            on=true_date(on, now), shared=True,
+            on=true_date(on, now, not_before=permit.case.opened_on), shared=True,
         )  # fmt: skip
 
 

@@ -15,6 +15,8 @@ from cases.letters.issuing import issue
 from cases.models import Document, Letter
 from cases.timeline import record
 from cases.words import date_and_time, long_date
+from permits import doubts
+from permits.doubts import ask_once
 from permits.letters.site import about, say
 from permits.models.construction import Repair
 from permits.services.site_acting import HOLDER_OR_FIELD, on_site, tell_staff, true_moment
@@ -34,9 +36,7 @@ def complete(
     check_photos(photos)
     with _open(repair, actor, now, HOLDER_OR_FIELD) as repair:
         require_text(note, "Say what was done.", field="note")
-        repair.done_at, repair.done_note, repair.time_asked = true_moment(at, now, field="day"), note, ""
-        if repair.done_at < (found_at := repair.inspection.inspected_at).replace(second=0, microsecond=0):
-            raise Refused(f"The need for it was not found until {date_and_time(found_at)}", field="day")
+        repair.done_at, repair.done_note, repair.time_asked = true_time_done(repair, at, now), note, ""
         repair.save()
         repair.photos.set(photos)
         summary = f"Repair done{' late' if repair.was_late else ''}: {repair.practice.lower()}"
@@ -59,12 +59,15 @@ def ask_for_time(repair: Repair, *, weather: str, actor: User, now: datetime) ->
         tell_staff(repair.case, text, now=now, but=actor)
 
 
-def extend(repair: Repair, *, through: date, reason: str, actor: User, now: datetime) -> Letter:
+def extend(
+    repair: Repair, *, through: date, reason: str, confirmed: bool = False, actor: User, now: datetime
+) -> Letter:
     with _open(repair, actor, now, FIELD) as repair:
         require_text(reason, "Name the weather. It is the only ground for more time.", field="reason")
         due_at = datetime.combine(through, time(23, 59, 59), timezone.get_current_timezone())
         if due_at <= repair.due_at:
             raise Refused(f"The repair is already allowed until {date_and_time(repair.due_at)}", field="through")
+        ask_once(doubts.far_off("The repair's last day", through, day_of(now), doubts.MONTH), confirmed=confirmed)
         repair.due_at, repair.weather, repair.time_asked = due_at, reason, ""
         repair.save()
         summary = f"Repair allowed through {long_date(through)} for weather: {repair.practice.lower()}"
@@ -85,6 +88,13 @@ def refuse_time(repair: Repair, *, reason: str, actor: User, now: datetime) -> L
         record(repair.case, "repair_time_refused", summary, detail=reason, actor=actor, now=now, shared=True)
         text = say("repair_time_refused", repair=str(repair), due=date_and_time(repair.due_at), reason=reason)
         return issue(repair.case, text, about=[repair], actor=actor, now=now)
+
+
+def true_time_done(repair: Repair, at: datetime | None, now: datetime) -> datetime:
+    at, found_at = true_moment(at, now, field="day"), repair.inspection.inspected_at
+    if at < found_at.replace(second=0, microsecond=0):
+        raise Refused(f"The need for it was not found until {date_and_time(found_at)}", field="day")
+    return at
 
 
 def overdue_key(repair: Repair) -> str:

@@ -14,8 +14,9 @@ from cases.models import Case, Counter, Office, Parcel
 from cases.payment_slips import refuse_card_numbers
 from cases.services.account import require_above_zero
 from cases.timeline import record, true_date
-from cases.words import dollars, lines
-from permits.letters.special_charges import say, statement
+from cases.words import dollars, lines, listed
+from permits import doubts
+from permits.letters.special_charges import say, statement, statement_of
 from permits.letters.upkeep import same_reader
 from permits.models.practices import SpecialCharge, SpecialChargeStep
 
@@ -40,14 +41,9 @@ def prepare(
     and the copy goes to the landowner. The charge is the treasurer's to collect, so it stays off the case's account.
     """
     with working_on(case, actor=actor, needs=DESK) as case:
-        require_above_zero(cents)
-        require_text(what_for, "Say what the charge is for.", field="what_for")
-        if not (keys := list({Parcel.normalize(key): key for key in tax_keys or case.tax_keys}.values())):
-            raise Refused("A special charge falls on land. Enter at least one tax key.", field="tax_keys")
-        today = day_of(now)
-        if pay_by and pay_by < today:
-            raise Refused("The last day to pay cannot be in the past.", field="pay_by")
-        number, shares = Counter.next_number("SC", today.year), equal_shares(cents, keys)
+        shares, today = shares_of(cents, what_for, tax_keys or case.tax_keys), day_of(now)
+        check_pay_by(pay_by, today)
+        number = Counter.next_number("SC", today.year)
         section = section or law().cite("charge_for_emergency_work")
         payer = copy_to or (Recipient.of_party(owner) if (owner := case.owner) else None)
         text = statement(number, what_for=what_for, section=section, shares=shares, pay_by=pay_by)
@@ -96,6 +92,36 @@ def record_outcome(
             on=on,
             shared=True,
         )
+
+
+def write_again(charge: SpecialCharge, *, actor: User, now: datetime) -> None:
+    """For one whose statement was taken out unsent. Call inside the case's lock."""
+    copies = [same_reader(each) for each in charge.statement.deliveries.filter(is_addressee=False)]
+    charge.statement = issue(charge.case, statement_of(charge), to=_treasurer(), also=copies, actor=actor, now=now)
+    charge.save()
+
+
+def shares_of(cents: int, what_for: str, tax_keys: Sequence[str]) -> list[tuple[str, int]]:
+    """Refuses a charge that cannot be made."""
+    require_above_zero(cents)
+    require_text(what_for, "Say what the charge is for.", field="what_for")
+    if not (keys := list({Parcel.normalize(key): key for key in tax_keys}.values())):
+        raise Refused("A special charge falls on land. Enter at least one tax key.", field="tax_keys")
+    return equal_shares(cents, keys)
+
+
+def check_pay_by(pay_by: date | None, today: date) -> None:
+    if pay_by and pay_by < today:
+        raise Refused("The last day to pay cannot be in the past.", field="pay_by")
+
+
+def doubts_about(case: Case, tax_keys: Sequence[str], pay_by: date | None, today: date) -> list[str]:
+    known = set(map(Parcel.normalize, case.tax_keys))
+    strange = listed(key for key in tax_keys if Parcel.normalize(key) not in known)
+    return [
+        strange and f"This charges land that is not on this case: {strange}. Check the tax keys.",
+        doubts.far_off("The last day to pay", pay_by, today, doubts.YEAR),
+    ]
 
 
 def equal_shares(cents: int, tax_keys: Sequence[str]) -> list[tuple[str, int]]:

@@ -16,33 +16,56 @@ from cases.timeline import record, true_date
 from cases.words import long_date
 from ordinance.law import figure_text
 from ordinance.site_duties import CROPLAND, REMOVAL, duty_due, duty_text
+from permits import doubts
+from permits.doubts import ask_once
 from permits.letters.site import say
 from permits.models import Permit
 from permits.models.construction import Duty, SiteNotice, Work
 from permits.services.site_acting import HOLDER_OR_FIELD, under_permit
 from permits.site.record import span_of
 
+NOT_STABILIZED = "Approval withdrawn: the site is no longer stabilized."
+
 
 def start_duty(
-    permit: Permit, kind: str, *, where: str = "", on: date | None = None, actor: User, now: datetime
+    permit: Permit,
+    kind: str,
+    *,
+    where: str = "",
+    on: date | None = None,
+    confirmed: bool = False,
+    actor: User,
+    now: datetime,
 ) -> Duty:
     with under_permit(permit, actor=actor, now=now, needs=HOLDER_OR_FIELD) as permit:
         if kind not in law().lists["site_duties"] or kind == REMOVAL:
             raise Refused("Choose what has happened.", field="kind")
         on = true_date(permit.issued_on if kind == CROPLAND else on, now, not_before=permit.issued_on)
+        running = permit.site_duties.filter(kind=kind, where__iexact=where, done_on=None).first()
+        ask_once(
+            f"“{running}” is already on the list, from {long_date(running.began_on)}." if running else "",
+            "" if kind == CROPLAND else doubts.long_ago("Its date", on, day_of(now), doubts.HALF_YEAR),
+            confirmed=confirmed,
+        )
         duty = permit.site_duties.create(kind=kind, where=where, began_on=on, due_on=duty_due(kind, on, law()))
         summary = f"{duty}{f', by {long_date(duty.due_on)}' if duty.due_on else ''}"
         record(permit.case, "duty_started", summary, actor=actor, now=now, on=on, shared=True)
         return duty
 
 
-def date_duty(duty: Duty, *, due_on: date, reason: str, actor: User, now: datetime) -> Letter:
+def date_duty(duty: Duty, *, due_on: date, reason: str, confirmed: bool = False, actor: User, now: datetime) -> Letter:
     """For the first freeze, a date for removal, or days that rain took from an idle site."""
     with under_permit(duty.permit, actor=actor, now=now, needs=FIELD) as permit:
         duty = _open(duty)
         require_text(reason, "Give the reason.", field="reason")
         if due_on < duty.began_on:
             raise Refused(f"The date cannot be before {long_date(duty.began_on)}.", field="due_on")
+        today = day_of(now)
+        ask_once(
+            doubts.past("The due date", due_on, today),
+            doubts.far_off("The due date", due_on, today, doubts.YEAR),
+            confirmed=confirmed,
+        )
         duty.due_on = due_on
         duty.save()
         summary = f"{duty}, by {long_date(due_on)}"
@@ -75,6 +98,7 @@ def find_stabilized(
     cover_percent: Decimal | None,
     other_surfacing: bool = False,
     approve_removal: bool = True,
+    confirmed: bool = False,
     note: str = "",
     on: date | None = None,
     documents: Sequence[Document] = (),
@@ -87,14 +111,15 @@ def find_stabilized(
         if work.stabilized_on:
             raise Refused(f"The site was found stabilized on {long_date(work.stabilized_on)}.")
         needed = law().figures["stabilized_cover"]
-        if cover_percent is not None and cover_percent > 100:
-            raise Refused("Cover cannot be more than 100 percent.", field="cover_percent")
+        if cover_percent is not None and not 0 <= cover_percent <= 100:
+            raise Refused("Cover cannot be less than 0 or more than 100 percent.", field="cover_percent")
         if other_surfacing:
             require_text(note, "Say what surfacing is in place.", field="note")
         elif (cover_percent or 0) < needed.value:
             message = f"A stabilized site has at least {needed} perennial cover, or other surfacing ({needed.section})."
             raise Refused(message, field="cover_percent")
         work.stabilized_on = on = true_date(on, now, not_before=work.start_on)
+        ask_once(doubts.long_ago("The day that you saw it", on, day_of(now), doubts.MONTH), confirmed=confirmed)
         work.save()
         permit.site_notices.filter(kind=SiteNotice.Kind.STABILIZED, answered_on=None).update(answered_on=day_of(now))
         cover = "" if cover_percent is None else f"Perennial cover: {figure_text(cover_percent)} percent."
@@ -126,7 +151,7 @@ def resume_work(permit: Permit, *, reason: str, actor: User, now: datetime) -> L
             raise Refused("The site has not been found stabilized.")
         require_text(reason, "Give the reason.", field="reason")
         Work.objects.create(permit=permit, log_required=work.log_required, start_on=day_of(now), resumed=True)
-        ended = {"done_on": day_of(now), "done_note": "Approval withdrawn: the site is no longer stabilized."}
+        ended = {"done_on": day_of(now), "done_note": NOT_STABILIZED}
         permit.site_duties.filter(kind=REMOVAL, done_on=None).update(**ended)
         summary = f"Site no longer stabilized under permit {permit.number}"
         record(permit.case, "work_resumed", summary, detail=reason, actor=actor, now=now, shared=True)

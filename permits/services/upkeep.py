@@ -6,20 +6,23 @@ from datetime import date, datetime
 from typing import Any
 
 from accounts.models import Role, User
-from accounts.refusals import NeedsConfirmation, NotAllowed, Refused, require_text
+from accounts.refusals import NotAllowed, Refused, require_text
 from cases import outbox
 from cases.access import APPLICANT_OR_DESK, DESK, FIELD, Who, is_party, staff_on, working_on
 from cases.clock import day_of
 from cases.law import law
-from cases.models import Document, Letter
+from cases.models import Document, Letter, Parcel
 from cases.timeline import record, true_date
-from cases.words import long_date
+from cases.words import count, dollars, long_date
+from permits import doubts
+from permits.doubts import ask_once
 from permits.letters import upkeep as letters
 from permits.models.practices import Practice, Responsibility, SpecialCharge, UpkeepEntry, UpkeepNotice, VillageWork
 from permits.services import special_charges
 from permits.services.practices import months_after, tending
 
 Kind = UpkeepEntry.Kind
+_SHORT_NOTICE_DAYS = 7  # Not from the ordinance.
 
 
 def inspect(
@@ -32,6 +35,7 @@ def inspect(
     due_on: date | None = None,
     documents: Sequence[Document] = (),
     on: date | None = None,
+    confirmed: bool = False,
     actor: User,
     now: datetime,
 ) -> UpkeepNotice | None:
@@ -39,6 +43,15 @@ def inspect(
     with tending(practice, actor=actor, needs=FIELD) as practice:
         on = true_date(on, now)
         require_text(found, "Say what you found.", field="found")
+        twice = practice.history.filter(
+            kind=Kind.PASSED if passed else Kind.FAILED, happened_on=on, note=found
+        ).exists()
+        ask_once(
+            f"The same inspection is already on record for {long_date(on)}." if twice else "",
+            doubts.long_ago("The day of the inspection", on, day_of(now), doubts.YEAR),
+            doubt_about_time(due_on, day_of(now)) if due_on and not passed else "",
+            confirmed=confirmed,
+        )
         if not practice.history.filter(kind__in=[Kind.PASSED, Kind.FAILED], happened_on__gt=on).exists():
             practice.next_inspection_on = months_after(on, practice.inspect_every_months)
             practice.save()
@@ -53,9 +66,17 @@ def inspect(
 
 
 def require(
-    practice: Practice, *, needs_report: bool, repairs: str = "", due_on: date, actor: User, now: datetime
+    practice: Practice,
+    *,
+    needs_report: bool,
+    repairs: str = "",
+    due_on: date,
+    confirmed: bool = False,
+    actor: User,
+    now: datetime,
 ) -> UpkeepNotice:
     with tending(practice, actor=actor, needs=FIELD) as practice:
+        ask_once(doubt_about_time(due_on, day_of(now)), confirmed=confirmed)
         return _log_notice(_open_notice(practice, needs_report, repairs, due_on, actor, now), actor, now)
 
 
@@ -110,7 +131,9 @@ def close(notice: UpkeepNotice, *, accepted: bool, note: str = "", actor: User, 
         _log(practice, kind, note, notice=notice, letter=letter, actor=actor, now=now)
 
 
-def send_again(notice: UpkeepNotice, *, due_on: date, refused: str = "", actor: User, now: datetime) -> None:
+def send_again(
+    notice: UpkeepNotice, *, due_on: date, refused: str = "", confirmed: bool = False, actor: User, now: datetime
+) -> None:
     """Gives more time, reaches a new owner, or with `refused` says why their work is not accepted."""
     with _acting_on(notice, actor, FIELD) as notice:
         practice, responsible = notice.practice, _responsible(notice.practice)
@@ -118,6 +141,7 @@ def send_again(notice: UpkeepNotice, *, due_on: date, refused: str = "", actor: 
             raise Refused(
                 f"The notice already allows until {long_date(notice.due_on)}. It cannot be shortened.", field="due_on"
             )
+        ask_once(doubt_about_time(due_on, day_of(now)), confirmed=confirmed)
         failed = notice.entries.filter(kind=Kind.FAILED).first()
         seen = (failed.note, failed.happened_on) if failed else (None, None)
         notice.letter = _notice_letter(
@@ -139,6 +163,7 @@ def record_work(
     notice: UpkeepNotice | None = None,
     documents: Sequence[Document] = (),
     on: date | None = None,
+    confirmed: bool = False,
     actor: User,
     now: datetime,
 ) -> VillageWork:
@@ -146,14 +171,22 @@ def record_work(
     with tending(practice, actor=actor, needs=FIELD) as practice:
         on = true_date(on, now)
         require_text(work, "Say what was done.", field="work")
-        if cents < 0:
-            raise Refused("The cost cannot be negative.", field="cents")
+        check_cost(cents)
         if notice:
             notice = practice.notices.get(pk=notice.pk)
-            _require_default(notice, on)
+            require_default(notice, on)
             if notice.is_open:
                 notice.take_over()
                 notice.save()
+        twice = (
+            cents and VillageWork.objects.filter(entry__practice=practice, entry__happened_on=on, cents=cents).exists()
+        )
+        ask_once(
+            f"Work costing {dollars(cents)} is already on record for {long_date(on)}." if twice else "",
+            doubts.large_sum(cents),
+            doubts.long_ago("The day of the work", on, day_of(now), doubts.YEAR),
+            confirmed=confirmed,
+        )
         entry = _log(
             practice, Kind.VILLAGE_WORK, work, documents, notice=notice, person=done_by, on=on, actor=actor, now=now
         )
@@ -174,11 +207,14 @@ def charge_for(
         entry, practice, section = work.entry, work.entry.practice, law().cite("charge_for_upkeep")
         if not work.is_chargeable:
             raise Refused("Only work that followed a notice and had a cost can be charged, and only once.")
-        if not (practice.recorded_agreement or confirmed):
-            raise NeedsConfirmation(
+        unrecorded = ""
+        if not practice.recorded_agreement:
+            unrecorded = (
                 f"No recorded agreement is on file for {practice.name}, and {section} works through one. "
                 f"Ask the {law().government}'s attorney whether this charge can be made."
             )
+        elsewhere = [key for key in tax_keys if Parcel.normalize(key) not in map(Parcel.normalize, practice.land)]
+        ask_once(unrecorded, *special_charges.doubts_about(case, elsewhere, pay_by, day_of(now)), confirmed=confirmed)
         work.charge = special_charges.prepare(
             case,
             cents=work.cents,
@@ -192,6 +228,20 @@ def charge_for(
         )
         work.save()
         return work.charge
+
+
+def check_cost(cents: int) -> None:
+    if cents < 0:
+        raise Refused("The cost cannot be negative.", field="cents")
+
+
+def doubt_about_time(due_on: date, today: date) -> str:
+    """Refuses a date that gives no time at all."""
+    if due_on <= today:
+        raise Refused("Give the owner a reasonable time: the date must be after today.", field="due_on")
+    if (days := (due_on - today).days) < _SHORT_NOTICE_DAYS:
+        return f"This gives the owner only {count(days, 'day')}, and the time must be reasonable."
+    return doubts.far_off("The due date", due_on, today, doubts.YEAR)
 
 
 @contextmanager
@@ -213,7 +263,7 @@ def _was_sent(notice: UpkeepNotice) -> bool:
     return notice.entries.filter(letter__sent_on__isnull=False).exists()
 
 
-def _require_default(notice: UpkeepNotice, on: date) -> None:
+def require_default(notice: UpkeepNotice, on: date) -> None:
     """195-12B(8): the owner was told, and either ran out of time or did work that was not accepted."""
     section = law().cite("village_upkeep")
     if notice.state in (UpkeepNotice.State.DONE, UpkeepNotice.State.WITHDRAWN):
@@ -261,8 +311,6 @@ def _notice_letter(
     found: str | None = None,
     inspected: date | None = None,
 ) -> Letter:
-    if due_on <= day_of(now):
-        raise Refused("Give the owner a reasonable time: the date must be after today.", field="due_on")
     facts = {"repairs": repairs or None, "refused": refused or None, "found": found, "inspected": inspected}
     return _write(practice, "upkeep_notice", actor, now, needs_report=needs_report, due=due_on, **facts)
 

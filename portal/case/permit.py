@@ -9,7 +9,7 @@ from cases import clock
 from cases.access import ANYONE_ON_CASE
 from office.standing.reading import standing_for
 from permits.models import Permit
-from permits.readiness import progress_of
+from permits.readiness import issue_requirements
 from permits.services.issuance import can_set_terms
 from portal.assurances.pages import ledger_for
 from portal.case.cards import Cards
@@ -21,8 +21,8 @@ _BEFORE_ISSUE = ("permits", "fees", "assurances")
 
 @about(Permit, ANYONE_ON_CASE)
 def permit(request: HttpRequest, permit: Permit) -> HttpResponse:
-    today, progress = clock.today(), progress_of(permit)
-    requirements = progress.issue_requirements(today) if permit.state == Permit.State.APPROVED else []
+    today = clock.today()
+    requirements = issue_requirements(permit, today) if permit.state == Permit.State.APPROVED else []
     now = clock.now()
     laid_out = Cards(standing_for(permit.case, now), user_of(request), now, staff=can_of(request).staff)
     card = laid_out.of(permit)

@@ -72,7 +72,9 @@ def amend(request: HttpRequest, permit: Permit) -> HttpResponse:
         request,
         page,
         form,
-        lambda data: amendments.amend(permit, terms=form.terms(), reason=data["reason"], **by(request)),
+        lambda data: amendments.amend(
+            permit, terms=form.terms(), reason=data["reason"], confirmed=form.confirmed, **by(request)
+        ),
     )
 
 
@@ -91,7 +93,9 @@ def add_phase(request: HttpRequest, permit: Permit) -> HttpResponse:
 
     def add(data: dict[str, Any]) -> str:
         phase = {name: data[name] for name in ("work", "has_stormwater_plan")}
-        return issuance.add_phase(permit, terms=form.terms(), **phase, **by(request)).get_absolute_url()
+        return issuance.add_phase(
+            permit, terms=form.terms(), **phase, confirmed=form.confirmed, **by(request)
+        ).get_absolute_url()
 
     intro = "It gets a permit of its own on the same approved plans, issued when its own assurance is in."
     return act(

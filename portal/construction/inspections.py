@@ -7,6 +7,7 @@ from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils import timezone
 
 from accounts.refusals import Refused
@@ -138,10 +139,7 @@ def export_log(request: HttpRequest, case: Case) -> HttpResponseBase:
 
 @about(Inspection, FIELD)
 def strike(request: HttpRequest, entry: Inspection) -> HttpResponse:
-    intro = "The entry stays in the log, marked as struck. It no longer counts, and its repairs are no longer owed."
-    page = Page("Strike an entry made in error", "Strike it", entry.get_absolute_url(), intro, "Struck.", grave=True)
-    form = ReasonForm(request, HOLDER_READS, case=entry.case)
-    return act(request, page, form, lambda data: site_log.strike(entry, **data, **by(request)))
+    return redirect(reverse("correct", args=["inspection", entry.pk]) + "?mistake")
 
 
 @about(Case, FIELD)

@@ -4,6 +4,7 @@ from typing import Any
 
 from django import forms
 from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
 
 from accounts.refusals import Refused
 from cases import clock
@@ -58,9 +59,9 @@ _NOTICES = {
 }
 
 
-def _ask_when_told(request: HttpRequest, form: Form, **options: Any) -> None:
+def _ask_when_told(request: HttpRequest, form: Form) -> None:
     if not can_of(request).party:
-        form.fields["notified_on"] = fields.Day("Date the office was told", **{"initial": clock.today, **options})
+        form.fields["notified_on"] = fields.Day("Date the office was told", initial=clock.today)
 
 
 class StartForm(Form):
@@ -70,9 +71,12 @@ class StartForm(Form):
 @about(Permit, HOLDER_OR_FIELD)
 def start_notice(request: HttpRequest, permit: Permit) -> HttpResponse:
     work, today = permit.stretches.last(), clock.today()
+    if work and not site_start.can_move(work, today) and can_of(request).inspect and not work.resumed:
+        return redirect("correct", "start", work.pk)
     earliest = earliest_start(today, office_calendar(today), law())
     form = StartForm(request, case=permit.case, initial={"start_on": work.start_on if work else earliest})
-    _ask_when_told(request, form, **({"initial": work.notified_on, "required": False} if work else {}))
+    if not work:
+        _ask_when_told(request, form)
     notice = law().figures["start_notice"]
     intro = f"The office needs {notice} of notice ({notice.section}). With notice today, work may start on "
     intro += f"{long_date(earliest)}. Put in the erosion controls first."
@@ -99,10 +103,14 @@ class FoundStartForm(Form):
 def start_without_notice(request: HttpRequest, permit: Permit) -> HttpResponse:
     page = Page("Work began without notice", "Record it", site_url(permit.case), done="Recorded.")
 
-    def record(data: dict[str, Any]) -> None:
-        site_start.record_start_without_notice(permit, **data, disturbed_sq_ft=disturbed_sq_ft(permit), **by(request))
+    form = FoundStartForm(request, case=permit.case)
 
-    return act(request, page, FoundStartForm(request, case=permit.case), record)
+    def record(data: dict[str, Any]) -> None:
+        site_start.record_start_without_notice(
+            permit, **data, disturbed_sq_ft=disturbed_sq_ft(permit), confirmed=form.confirmed, **by(request)
+        )
+
+    return act(request, page, form, record)
 
 
 @about(Permit, HOLDER_OR_FIELD)
@@ -125,7 +133,12 @@ def give_notice(request: HttpRequest, permit: Permit, kind: str) -> HttpResponse
     page = Page(
         title, "Tell the office" if can_of(request).party else "Record it", site_url(permit.case), intro, _ON_RECORD
     )
-    return act(request, page, form, lambda data: site_notices.give_notice(permit, kind, **data, **by(request)))
+    return act(
+        request,
+        page,
+        form,
+        lambda data: site_notices.give_notice(permit, kind, **data, confirmed=form.confirmed, **by(request)),
+    )
 
 
 class AnswerForm(Form):

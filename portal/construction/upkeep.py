@@ -76,7 +76,9 @@ def extend_repair(request: HttpRequest, repair: Repair) -> HttpResponse:
 
     def decide(data: dict[str, Any]) -> None:
         if data["allow"] == "yes":
-            site_repairs.extend(repair, through=data["through"], reason=data["reason"], **by(request))
+            site_repairs.extend(
+                repair, through=data["through"], reason=data["reason"], confirmed=form.confirmed, **by(request)
+            )
         else:
             site_repairs.refuse_time(repair, reason=data["reason"], **by(request))
 
@@ -104,7 +106,12 @@ def start_duty(request: HttpRequest, permit: Permit) -> HttpResponse:
     intro = "Each of these starts a time to stabilize the soil. We work out the date and remind you."
     page = Page("Add a dated duty", "Add it", site_url(permit.case), intro, "Added.")
     form = DutyForm(request, case=permit.case)
-    return act(request, page, form, lambda data: stabilization.start_duty(permit, **data, **by(request)))
+    return act(
+        request,
+        page,
+        form,
+        lambda data: stabilization.start_duty(permit, **data, confirmed=form.confirmed, **by(request)),
+    )
 
 
 class DutyDoneForm(Form):
@@ -130,7 +137,9 @@ class DutyDateForm(Form):
 def date_duty(request: HttpRequest, duty: Duty) -> HttpResponse:
     page = Page(str(duty), "Send the letter", site_url(duty.case), duty_text(duty.kind, law()), "Set.", preview=True)
     form = DutyDateForm(request, case=duty.case, initial={"due_on": duty.due_on})
-    return act(request, page, form, lambda data: stabilization.date_duty(duty, **data, **by(request)))
+    return act(
+        request, page, form, lambda data: stabilization.date_duty(duty, **data, confirmed=form.confirmed, **by(request))
+    )
 
 
 class StabilizedForm(Form):
@@ -151,7 +160,12 @@ def find_stabilized(request: HttpRequest, permit: Permit) -> HttpResponse:
     page = Page("Find the site stabilized", "Send the letter", site_url(permit.case), intro, "Recorded.", preview=True)
     form = StabilizedForm(request, case=permit.case)
     form.expected.add("cover_percent")
-    return act(request, page, form, lambda data: stabilization.find_stabilized(permit, **data, **by(request)))
+    return act(
+        request,
+        page,
+        form,
+        lambda data: stabilization.find_stabilized(permit, **data, confirmed=form.confirmed, **by(request)),
+    )
 
 
 class RemovalForm(Form):

@@ -5,6 +5,7 @@ from typing import Any
 
 from crispy_forms.layout import Div
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect
 
 from accounts.refusals import Refused
 from cases import files
@@ -20,7 +21,6 @@ from portal.downloads import send_file
 from portal.forms import fields
 from portal.forms.attachments import Attachments
 from portal.forms.base import Confirm, Form, only_when, side_by_side
-from portal.forms.merging import edits
 from portal.rules import about, by, can_of
 from reviews.services import agreements as filings
 
@@ -104,14 +104,11 @@ class RecordedForm(Form):
     documents = Attachments("The recorded copy", "It must show the stamp.")
 
 
-@edits
 @about(Agreement, APPLICANT_OR_DESK)
 def record(request: HttpRequest, agreement: Agreement) -> HttpResponse:
-    initial: dict[str, Any] = {}
-    if earlier := agreement.recording:
-        kept = ("document_number", "recorded_on", "plat_number", "plat_recorded_on")
-        initial = {name: getattr(earlier, name) for name in kept} | {"documents": [c.pk for c in earlier.copies.all()]}
-    form = RecordedForm(request, case=agreement.case, initial=initial)
+    if (earlier := agreement.recording) and can_of(request).desk:
+        return redirect("correct", "recording", earlier.pk)
+    form = RecordedForm(request, case=agreement.case)
     form.layout = [side_by_side("document_number", "recorded_on"), "documents"]
     if agreement.land_division:
         form.fields["plat_number"] = fields.Text("Document number of the plat or survey map", limit=40)
@@ -123,7 +120,7 @@ def record(request: HttpRequest, agreement: Agreement) -> HttpResponse:
     def keep(data: dict[str, Any]) -> None:
         recordings.record_agreement(agreement, **data, confirmed=form.confirmed, **by(request))
 
-    title = "Correct the recording" if earlier else f"The {agreement.name} has been recorded"
+    title = f"The {agreement.name} has been recorded"
     return act(request, Page(title, "Save", agreement.get_absolute_url(), done="The recording is on file."), form, keep)
 
 
@@ -137,7 +134,12 @@ def record_related(request: HttpRequest, agreement: Agreement) -> HttpResponse:
         title += " or modification"
     form.fields = {**first, **form.fields}
     page = Page(title, "Save", agreement.get_absolute_url(), done="The recording is on file.")
-    return act(request, page, form, lambda data: recordings.record_related(agreement, **data, **by(request)))
+    return act(
+        request,
+        page,
+        form,
+        lambda data: recordings.record_related(agreement, **data, confirmed=form.confirmed, **by(request)),
+    )
 
 
 class ModificationForm(Form):

@@ -203,7 +203,12 @@ def decide_condition(request: HttpRequest, permit: Permit, key: str) -> HttpResp
         template="practices/finding.html",
         context={"may_skip_preview": True, "finding": sent_in},
     )
-    return act(request, page, form, lambda data: close_out.decide_condition(permit, key, **data, **by(request)))
+    return act(
+        request,
+        page,
+        form,
+        lambda data: close_out.decide_condition(permit, key, **data, confirmed=form.confirmed, **by(request)),
+    )
 
 
 class TerminationForm(Form):
@@ -216,7 +221,7 @@ class TerminationForm(Form):
 def terminate(request: HttpRequest, permit: Permit) -> HttpResponse:
     held = permit.held_cents
     releases = f"This releases the assurance of {dollars(held)}, less any unpaid fees, and" if held else "This"
-    intro = f"{releases} issues the termination letter, with its copy to the DNR. It cannot be undone."
+    intro = f"{releases} issues the termination letter, with its copy to the DNR."
     button = "Release and terminate" if held else "Terminate the permit"
     page = Page(
         "Terminate the permit",

@@ -9,6 +9,7 @@ from django.http import HttpRequest
 from cases import clock, typed
 from cases.law import law
 from permits.models import Permit
+from permits.models.practices import Practice
 from permits.services.practices import DETAILS, Maintainer
 from portal.forms import fields
 from portal.forms.base import Form, folded, only_when, side_by_side
@@ -59,6 +60,12 @@ class PracticeForm(Form):
         else:
             self.layout += ["design", folded("Other upkeep, and who shares it", "extra_upkeep", "tax_keys")]
 
+    @classmethod
+    def of(cls, request: HttpRequest, practice: Practice) -> "PracticeForm":
+        initial = {name: getattr(practice, name) for name in DETAILS}
+        initial["permit"] = practice.permit.number if practice.permit else ""
+        return cls(request, case=practice.case, existing=practice.in_service, initial=initial)
+
     def details(self) -> dict[str, Any]:
         details = {name: value for name, value in self.cleaned_data.items() if name in DETAILS}
         if "permit" in details:
@@ -103,7 +110,7 @@ class ExistingForm(PracticeForm, MaintainerForm):
 
     def arguments(self) -> dict[str, Any]:
         dates = {name: self.cleaned_data[name] for name in ("since", "next_inspection_on")}
-        return {"details": self.details(), "maintainer": self.maintainer(), **dates}
+        return {"confirmed": self.confirmed, "details": self.details(), "maintainer": self.maintainer(), **dates}
 
 
 class NewOwnerForm(MaintainerForm):

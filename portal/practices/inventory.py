@@ -4,7 +4,7 @@ from typing import Any
 
 from django.db.models import Exists, F, OuterRef, Q, QuerySet, prefetch_related_objects
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
 from accounts.models import User
@@ -109,7 +109,9 @@ def add(request: HttpRequest, case: Case) -> HttpResponse:
     form = PracticeForm(request, case=case)
     intro = "A pond, basin or other practice that will manage runoff after the work is done."
     page = Page("Add a permanent practice", "Add it", page_of(case), intro, "Practice added.")
-    return act(request, page, form, lambda data: practices.add(case, form.details(), **by(request)))
+    return act(
+        request, page, form, lambda data: practices.add(case, form.details(), confirmed=form.confirmed, **by(request))
+    )
 
 
 @about(Case, DESK)
@@ -144,11 +146,16 @@ def _back(practice: Practice) -> str:
 @edits
 @about(Practice, APPLICANT_OR_DESK)
 def edit(request: HttpRequest, practice: Practice) -> HttpResponse:
-    initial = {name: getattr(practice, name) for name in practices.DETAILS}
-    initial["permit"] = practice.permit.number if practice.permit else ""
-    form = PracticeForm(request, case=practice.case, existing=practice.in_service, initial=initial)
+    if can_of(request).desk and practices.fixed_for_applicant(practice):
+        return redirect("correct", "practice", practice.pk)
+    form = PracticeForm.of(request, practice)
     page = Page(f"Change {practice.name}", "Save", _back(practice), done="Saved.")
-    return act(request, page, form, lambda data: practices.update(practice, form.details(), **by(request)))
+    return act(
+        request,
+        page,
+        form,
+        lambda data: practices.update(practice, form.details(), confirmed=form.confirmed, **by(request)),
+    )
 
 
 @about(Practice, APPLICANT_OR_DESK)

@@ -57,7 +57,7 @@ class InspectionForm(NoticeForm):
 @about(Practice, FIELD)
 def inspect(request: HttpRequest, practice: Practice) -> HttpResponse:
     def record(data: dict[str, Any]) -> None:
-        upkeep.inspect(practice, passed=data.pop("result") == "passed", **data, **by(request))
+        upkeep.inspect(practice, passed=data.pop("result") == "passed", **data, confirmed=form.confirmed, **by(request))
 
     form = InspectionForm(request, case=practice.case)
     form.fields["due_on"].required = False
@@ -81,7 +81,9 @@ def require(request: HttpRequest, practice: Practice) -> HttpResponse:
     title, back = f"Require a report or repairs: {practice.name}", practice.get_absolute_url()
     page = Page(title, "Issue the notice", back, _goes_to(practice), "Notice issued.", preview=True)
     form = NoticeForm(request, case=practice.case)
-    return act(request, page, form, lambda data: upkeep.require(practice, **data, **by(request)))
+    return act(
+        request, page, form, lambda data: upkeep.require(practice, **data, confirmed=form.confirmed, **by(request))
+    )
 
 
 class AnswerForm(Form):
@@ -128,16 +130,17 @@ class DecisionForm(Form):
 
 @about(UpkeepNotice, FIELD)
 def decide(request: HttpRequest, notice: UpkeepNotice) -> HttpResponse:
+    form = DecisionForm(request, case=notice.case, initial={"due_on": max(notice.due_on, _suggested_date())})
+
     def record(data: dict[str, Any]) -> None:
         if data["decision"] in ("accept", "withdraw"):
             upkeep.close(notice, accepted=data["decision"] == "accept", note=data["note"], **by(request))
         else:
             refused = data["note"] if data["decision"] == "refuse" else ""
-            upkeep.send_again(notice, due_on=data["due_on"], refused=refused, **by(request))
+            upkeep.send_again(notice, due_on=data["due_on"], refused=refused, confirmed=form.confirmed, **by(request))
 
     title, back = f"{notice.title}: {notice.practice.name}", notice.practice.get_absolute_url()
     page = Page(title, "Send the letter", back, notice.repairs, "Recorded.", preview=True)
-    form = DecisionForm(request, case=notice.case, initial={"due_on": max(notice.due_on, _suggested_date())})
     return act(request, page, form, record)
 
 
@@ -159,7 +162,9 @@ def record_work(request: HttpRequest, practice: Practice) -> HttpResponse:
         form.fields = {"notice": fields.one_of("Done under", choices), **form.fields}
 
     def record(data: dict[str, Any]) -> None:
-        upkeep.record_work(practice, notice=notices.get(data.pop("notice", "")), **data, **by(request))
+        upkeep.record_work(
+            practice, notice=notices.get(data.pop("notice", "")), **data, confirmed=form.confirmed, **by(request)
+        )
 
     intro = (
         "It can be charged to the property only if a notice ran out, or the owner's work was not accepted "

@@ -1,7 +1,7 @@
 """A shoreland permit, from approval to issue."""
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 
 from cases.access import ANYONE_ON_CASE, APPLICANT_OR_DESK, DESK
 from permits.models import ShorelandPermit
@@ -35,9 +35,16 @@ class InstrumentForm(Form):
 
 @about(ShorelandPermit, APPLICANT_OR_DESK)
 def record_instrument(request: HttpRequest, permit: ShorelandPermit) -> HttpResponse:
+    if permit.recorded_on:
+        return redirect("correct", "shoreland-instrument", permit.pk)
     page = Page("The recorded upkeep agreement", "Save", permit.get_absolute_url(), done="The office has it.")
     form = InstrumentForm(request, case=permit.case)
-    return act(request, page, form, lambda data: shoreland.record_instrument(permit, **data, **by(request)))
+    return act(
+        request,
+        page,
+        form,
+        lambda data: shoreland.record_instrument(permit, **data, confirmed=form.confirmed, **by(request)),
+    )
 
 
 @about(ShorelandPermit, DESK)

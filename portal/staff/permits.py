@@ -37,7 +37,12 @@ def set_terms(request: HttpRequest, permit: Permit) -> HttpResponse:
     page = Page(
         "Set the permit's terms", "Set the terms", permit.get_absolute_url(), done="Terms set.", preview=permit.deemed
     )
-    return act(request, page, form, lambda data: issuance.set_terms(permit, terms=form.terms(), **by(request)))
+    return act(
+        request,
+        page,
+        form,
+        lambda data: issuance.set_terms(permit, terms=form.terms(), confirmed=form.confirmed, **by(request)),
+    )
 
 
 @about(Permit, DESK)

@@ -1,11 +1,13 @@
 """A site's inspector, on a phone."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
 from permits.models.construction import Inspection
 from tests.browser.pages import check_accessible, follow, press, see
-from tests.construction.steps import go, rain, site, working
+from tests.construction.steps import at, go, inspect, rain, site, working
 from tests.pdf.test_pictures import sideways
 
 
@@ -49,6 +51,26 @@ def test_a_rain_inspection_is_logged_with_a_photo(village, permit, visit):
     thumbnail.scroll_into_view_if_needed()
     expect(thumbnail).to_have_js_property("naturalHeight", 320)
     assert not any(each.rain for each in site(village, permit).due)
+
+
+def test_an_inspector_excuses_a_miss_and_corrects_the_start(village, permit, visit):
+    go(village, 12)
+    inspect(village, permit, inspected_at=at(8))
+    page = visit(village.inspector, f"/cases/{permit.case.number}/construction/", phone=True)
+    see(page, "Entered 4 days late")
+    follow(page, "Excuse missed inspections")
+    page.get_by_label("after 0.80 inches of rain").check()
+    page.get_by_label("Reason").fill("The storm passed north of the site.")
+    check_accessible(page)
+    press(page, "Excuse them")
+
+    follow(page, re.compile("^Correct this ?: Start of work"))
+    page.get_by_label("Date work starts").fill("3/4/2027")
+    page.get_by_label("Why?").fill("The crew came a day later.")
+    press(page, "See what it changes")
+    see(page, "was March 3, 2027, now March 4, 2027")
+    press(page, "Make the correction")
+    see(page, "Work began March 4, 2027")
 
 
 def test_an_entry_survives_a_lost_signal_a_reload_and_a_lost_answer(village, permit, visit, browser_errors):

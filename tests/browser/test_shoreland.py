@@ -49,7 +49,6 @@ def test_a_garage_with_a_rain_garden_goes_from_the_calculator_to_its_permit(vill
     send_letter(reviewer, "Send the letter", saying="Register of Deeds")
 
     follow(owner, "Go to your case")
-    follow(owner, "See what is needed")
     follow(owner, "Add the recorded copy")
     fill_in(owner, {"Document number": "4812345", "Date recorded": "3/1/2027"})
     attach(owner, "The recorded copy", pdf_file("recorded.pdf"))
@@ -57,7 +56,7 @@ def test_a_garage_with_a_rain_garden_goes_from_the_calculator_to_its_permit(vill
     check_accessible(owner)
 
     clerk = visit(village.clerk)
-    see(clerk, "Ready to issue")
+    see(clerk, "is ready to issue")
     follow(clerk, "Lake garage")
     follow(clerk, "Issue the permit")
     send_letter(clerk, "Issue the permit", saying="document 4812345")

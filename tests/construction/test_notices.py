@@ -8,6 +8,7 @@ from office.standing.parts import construction
 from permits.services import site_notices, site_start
 from permits.site.shortfalls import begun_without_notice
 from tests.construction.steps import go, permitted, site, start, told
+from tests.corrections.support import correct
 from tests.permits.steps import approved
 from tests.standing.support import tasks
 from tests.village import fresh
@@ -43,9 +44,10 @@ def test_the_holder_can_move_the_start_until_it_has_passed(village, permit):
     assert not start(village, permit, 4).lacks_notice
     go(village, 5)
 
-    with pytest.raises(Refused, match="Ask the office"):
+    with pytest.raises(Refused, match="Only a correction by the office"):
         start(village, permit, 20)
-    assert start(village, permit, 20, village.clerk).notified_on == date(2027, 3, 1)
+    correct(village.clerk, "start", permit.stretches.get(), start_on="3/20/2027")
+    assert permit.stretches.values_list("start_on", "notified_on").get() == (date(2027, 3, 20), date(2027, 3, 1))
 
 
 def test_no_work_starts_under_a_permit_that_is_not_issued_or_after_it_expires(village):

@@ -177,7 +177,9 @@ def test_every_form_of_a_sites_life_does_its_work(village, client):
     assert send("waive_engineer", reason="Flat.") == "engineer_waived"
     assert send("notice_points", steps="Liner\nOutlet", working_days=2) == "notice_points"
     assert send("start_without_notice", start_on=today) == "start_found"
-    assert send("start_notice", start_on=today, notified_on="3/1/2027") == "start_notice"
+    assert send("start_notice", start_on=today) == "start_notice"
+    told = {"start_on": today, "notified_on": "3/1/2027", "reason": "They had phoned."}
+    assert send("correct", "start", permit.stretches.get().pk, **told) == "corrected"
     assert not permit.stretches.get().lacks_notice
     point = {"point": permit.notice_points.first().pk, "happens_on": "3/9/2027", "notified_on": today}
     assert send("site_notice", permit.number, "point", **point) == "site_notice"
@@ -192,7 +194,10 @@ def test_every_form_of_a_sites_life_does_its_work(village, client):
     assert send("extend_site_repair", repair.pk, allow="no", reason="It is dry.") == "repair_time_refused"
     assert send("extend_site_repair", repair.pk, allow="yes", through="3/8/2027", reason="Mud.") == "repair_extended"
     assert send("complete_site_repair", repair.pk, note="Staked.", day=today, time="10:00") == "repaired"
-    assert send("strike_inspection", repair.inspection_id, reason="Wrong site.") == "site_inspection_struck"
+    Visitor(village.reviewer).open(reverse("strike_inspection", args=[repair.inspection_id])).preview(
+        reason="Wrong site."
+    ).save()
+    assert case.events.latest("pk").kind == "site_inspection_struck"
     assert send("start_duty", kind="channels", on=today) == "duty_started"
     duty = permit.site_duties.get()
     assert send("date_duty", duty.pk, due_on="11/1/2027", reason="Freeze.") == "duty_dated"
@@ -210,7 +215,7 @@ def test_an_entry_made_days_late_shows_as_late_in_lists(village, permit):
     inspect(village, permit, inspected_at=at(4))
     for page in ("construction/", "construction/log/"):
         assert "Entered 5 days late" in owner.open(permit.case, page)
-    assert "Entered late" in Visitor(village.inspector).open(reverse("sites"))
+    assert "Filed late" in Visitor(village.inspector).open(reverse("sites"))
 
 
 def test_staff_excuse_a_miss_from_the_log(village, permit):

@@ -49,7 +49,7 @@ def test_a_passed_final_inspection_ends_inspections_too(village, permit):
 
 def test_inspections_go_on_after_the_permit_expires(village):
     permit = permitted(village)
-    start(village, permit, start_on=date(2027, 12, 29))
+    start(village, permit, start_on=date(2027, 12, 29), confirmed=True)
     village.go_to(date(2028, 1, 6))
 
     assert sweep(village.now) == 0

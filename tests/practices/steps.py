@@ -60,7 +60,8 @@ def approved(village, case, **terms):
 
 def record(village, agreement, by=None, **details):
     by = by or village.owner
-    details = {"document_number": "4700001", "recorded_on": village.now.date(), **details}
+    number = 4700001 + agreement.case.agreements.recorded().count()
+    details = {"document_number": str(number), "recorded_on": village.now.date(), **details}
     return recordings.record_agreement(
         agreement, documents=[village.upload("recorded.pdf", by)], **details, **village.by(by)
     )

@@ -10,6 +10,7 @@ from ordinance.agreements import Siting, flags, schedule
 from permits.services import agreements, modifications, practices, recordings
 from reviews.services import requests
 from tests.cases.steps import refused, text_of
+from tests.corrections.support import correct, correction_page
 from tests.practices import steps
 from tests.practices.steps import add_pond, addressees, approved, record, recorded, review, submitted
 from tests.village import SUBDIVISION, fresh
@@ -121,9 +122,8 @@ def test_a_land_division_is_recorded_with_its_plat_and_easements(village, case):
 
 def test_only_staff_correct_a_recording(village, case):
     agreement = recorded(village, case)
-    with refused("Only a clerk or reviewer"):
-        record(village, agreement, document_number="1")
-    record(village, agreement, by=village.clerk, document_number="4700010")
+    assert correction_page(village.owner, "recording", agreement.recording).status == 403
+    correct(village.clerk, "recording", agreement.recording, document_number="4700010")
     assert agreement.recording.document_number == "4700010"
 
 

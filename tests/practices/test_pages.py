@@ -54,6 +54,7 @@ def test_recording_an_easement_and_a_modification(village):
     steps.review(village, agreement := permit.case.agreements.get())
     url, stamp = f"/agreements/{agreement.pk}/", {"document_number": "47", "recorded_on": "3/1/2027"}
     clerk.open(url, "recorded/").save(**stamp, plat_number="46", documents_files=pdf())
+    stamp["document_number"] = "48"
     assert "Lots 3 to 5" in clerk.open(url, "easement/").save(**stamp, description="Lots 3 to 5", documents_files=pdf())
 
     change = {"text": "Mow twice.", "reason": "Brush.", "keeps_provisions": True}

@@ -34,8 +34,8 @@ def inspect(village, pond, **details):
     return upkeep.inspect(pond, **{"passed": True, "found": "Sound.", **details}, **village.by(village.inspector))
 
 
-def work(village, pond, notice):
-    return upkeep.record_work(pond, work="Cleared it.", cents=250001, notice=notice, **village.by(village.inspector))
+def work(village, pond, notice, cents=250001):
+    return upkeep.record_work(pond, work="Cleared it.", cents=cents, notice=notice, **village.by(village.inspector))
 
 
 def test_three_years_on_a_failed_inspection_goes_to_todays_owner_and_the_permit_stays_closed(village, pond):
@@ -149,7 +149,7 @@ def test_the_cost_is_charged_once_to_the_land_that_answers_for_the_pond(village,
 
     assert fresh(charge).shares == [["MRTT 0001.001", 125001], ["MRTT 0001.002", 125000]]
     assert "195-12B(9)" in text_of(charge.statement)
-    for unchargeable in (done, work(village, old_pond, None)):
+    for unchargeable in (done, work(village, old_pond, None, 4100)):
         with refused("only once"):
             upkeep.charge_for(unchargeable, confirmed=True, **clerk())
     special_charges.record_outcome(charge, outcome="canceled", note="Wrong lots.", **clerk())

@@ -15,6 +15,10 @@ from office.demo.folder import Folder
 from office.demo.stage import TODAY, Acting, Stage, Story
 from permits.models.construction import Inspection
 from permits.services import rainfall, site_log, site_notices, site_repairs, site_start, stabilization
+from permits.services.corrections import work as corrections
+from permits.services.corrections.fixing import Fixing
+from permits.site.record import site_of
+from permits.site.schedule import miss_of
 from reviews.disturbance import disturbed_sq_ft
 
 _IN_USE = ("silt_fence", "tracking_pad", "off_site", "inlets", "basins", "stockpiles", "plan")
@@ -40,10 +44,12 @@ def _photo(acting: Acting, *, fallen: bool) -> Document:
     return files.store(content, name="Fence down.jpg" if fallen else "Fence.jpg", by=acting["actor"], now=acting["now"])
 
 
-def _inspect(job: Folder, phase: str, reason: str = "weekly", *, village: bool = False, **faults: str) -> Inspection:
+def _inspect(
+    job: Folder, phase: str, reason: str = "weekly", *, village: bool = False, days_late: int = 0, **faults: str
+) -> Inspection:
     acting = job.stage.by(job.stage.inspector) if village else job.as_filer
     entry = site_log.Entry(
-        inspected_at=acting["now"],
+        inspected_at=acting["now"] - timedelta(days=days_late),
         inspector=acting["actor"].name if village else ENGINEER.name,
         qualification="" if village else "engineer",
         reason="other" if village else reason,
@@ -90,7 +96,7 @@ def log_kept_here(stage: Stage) -> Story:
     mended = [_photo(job.as_filer, fallen=False)]
     site_repairs.complete(found.repairs.get(), note="Trenched in and staked again.", photos=mended, **job.as_filer)
     yield 9
-    _inspect(job, "Digging the pond")
+    _inspect(job, "Digging the pond", days_late=2)
     _rain(stage, "0.3")
     yield 7
     _rain(stage, "0.8")  # Nobody inspects for this one.
@@ -116,7 +122,12 @@ def log_kept_on_site(stage: Stage) -> Story:
     reason = "The site is flat and far from water, and nothing is built on it."
     site_notices.waive_engineer(job.permit, reason=reason, **job.as_reviewer)
     give_start_notice(job, 70)
+    yield 62
     site_log.say_where_log_is(job.case, place="site", directions="In the mailbox at the gate.", **job.as_filer)
+    missed = [miss_of(each) for each in site_of(job.case, stage.now).missed]
+    site_log.excuse(
+        job.case, missed, reason="We have seen the paper log, and it is complete.", **stage.by(stage.inspector)
+    )
     yield 34
     late = site_notices.give_notice(
         job.permit, "finished", what="Rain garden", happens_on=stage.ago(38), **job.as_filer
@@ -129,18 +140,21 @@ def log_kept_on_site(stage: Stage) -> Story:
 
 def begun_without_notice(stage: Stage) -> Story:
     owner = Owner("Tess Albright", "31 Larkspur Court", 63)
-    work = "Build a detached workshop and its drive."
+    built = "Build a detached workshop and its drive."
     job = yield from _permitted(
-        stage, 20, "Albright workshop", owner, building="workshop", description=work, disturbed_sq_ft=4200
+        stage, 20, "Albright workshop", owner, building="workshop", description=built, disturbed_sq_ft=4200
     )
     yield 2
-    site_start.record_start_without_notice(
+    work = site_start.record_start_without_notice(
         job.permit,
         start_on=stage.day,
         disturbed_sq_ft=disturbed_sq_ft(job.permit),
         note="The topsoil is stripped. The silt fence is up.",
         **stage.by(stage.inspector),
     )
+    yield 1
+    why = Fixing("The excavator's ticket shows an earlier day.", **stage.by(stage.inspector))
+    corrections.start(work, {"start_on": stage.ago(4), "notified_on": None}, why)
 
 
 STORIES: list[Callable[[Stage], Story]] = [log_kept_here, log_kept_on_site, begun_without_notice]

@@ -13,7 +13,7 @@ from cases.models.permanent import Permanent
 from ordinance.inspections import Rain
 
 
-class LogPlace(Permanent):
+class LogPlace(models.Model):
     """Where the holder says that the log is kept, from a date on (195-8A(7)(b))."""
 
     class Place(models.TextChoices):
@@ -31,7 +31,7 @@ class LogPlace(Permanent):
         ordering = ["pk"]
 
 
-class Rainfall(Permanent):
+class Rainfall(models.Model):
     """One day's rain. A later entry for the day replaces an earlier one, and a site's own outranks the village's."""
 
     case = models.ForeignKey(Case, models.PROTECT, null=True, related_name="rainfalls")  # Empty for the village.
@@ -63,7 +63,7 @@ class Condition(models.TextChoices):
     UNUSED = "unused", "Not in use"
 
 
-class Inspection(Permanent):
+class Inspection(models.Model):
     class Reason(models.TextChoices):
         WEEKLY = "weekly", "Weekly"
         RAIN = "rain", "After rain"
@@ -123,7 +123,7 @@ class Strike(Permanent):
     struck_on = models.DateField()
 
 
-class Excuse(Permanent):
+class Excuse(models.Model):
     """Staff's word that a missed inspection is not held against the holder. Nothing else takes a miss away."""
 
     case = models.ForeignKey(Case, models.PROTECT, related_name="excuses")

@@ -96,7 +96,7 @@ class Agreement(FSMModelMixin, models.Model):
 
     @property
     def recording(self) -> "Recording | None":
-        """A later entry corrects an earlier one."""
+        """In records from an earlier release, a later entry corrects an earlier one."""
         return self.recordings.filter(what="agreement").last()
 
     def covered(self) -> "models.QuerySet[Practice]":
@@ -123,6 +123,10 @@ class Agreement(FSMModelMixin, models.Model):
 
     @transition(state, source=State.APPROVED, target=State.RECORDED)
     def record(self) -> None:
+        pass
+
+    @transition(state, source=State.RECORDED, target=State.APPROVED)
+    def strike_recording(self) -> None:
         pass
 
     @transition(state, source=UNRECORDED, target=State.WITHDRAWN)

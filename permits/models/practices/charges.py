@@ -3,10 +3,9 @@ from django.db import models
 from django.db.models import Q
 
 from cases.models import Case, Letter
-from cases.models.permanent import Permanent
 
 
-class SpecialCharge(Permanent):
+class SpecialCharge(models.Model):
     """The cost of the Village's own work, charged against land (195-8A(10), 195-12B(9))."""
 
     case = models.ForeignKey(Case, models.PROTECT, related_name="special_charges")
@@ -34,7 +33,7 @@ class SpecialCharge(Permanent):
         return bool((step := self.last_step) and step.outcome == SpecialChargeStep.Outcome.CANCELED)
 
 
-class SpecialChargeStep(Permanent):
+class SpecialChargeStep(models.Model):
     """What became of a charge. The latest step stands."""
 
     class Outcome(models.TextChoices):

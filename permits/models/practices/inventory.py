@@ -8,7 +8,6 @@ from django_fsm import FSMField, FSMModelMixin, transition
 from cases.law import law
 from cases.models import Case, Party
 from cases.models.index import Indexed, IndexedQuerySet, Line, Part
-from cases.models.permanent import Permanent
 from ordinance.agreements import Siting, schedule
 from ordinance.law import Entry
 from permits.models.permit import Permit
@@ -129,7 +128,7 @@ class Practice(FSMModelMixin, Indexed):
         """It was removed by mistake."""
 
 
-class Responsibility(Permanent, Indexed):
+class Responsibility(Indexed):
     """Who maintains a practice, from a date until the next row's."""
 
     practice = models.ForeignKey(Practice, models.PROTECT, related_name="responsibilities")
@@ -141,6 +140,7 @@ class Responsibility(Permanent, Indexed):
     started_on = models.DateField()
     actor = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
 
+    objects = IndexedQuerySet["Responsibility"].as_manager()
     case_key = "practice__case_id"
 
     class Meta:

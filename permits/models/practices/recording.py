@@ -7,7 +7,6 @@ from django.db.models import Q
 
 from cases.law import law, local_label
 from cases.models import Case, Document, Letter
-from cases.models.permanent import Permanent
 from ordinance.agreements import first_day_modified
 from permits.models.practices.agreement import Agreement
 
@@ -16,7 +15,7 @@ def things_recorded() -> Sequence[tuple[str, object]]:
     return Recording.What.choices
 
 
-class Recording(Permanent):
+class Recording(models.Model):
     """A document on file at the Register of Deeds (195-12C(3), (4))."""
 
     class What(models.TextChoices):

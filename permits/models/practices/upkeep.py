@@ -10,7 +10,6 @@ from django_fsm import FSMField, FSMModelMixin, transition
 
 from cases.law import local_label
 from cases.models import Case, Document, Letter
-from cases.models.permanent import Permanent
 from permits.models.practices.charges import SpecialCharge
 from permits.models.practices.inventory import Practice, Responsibility
 
@@ -93,12 +92,18 @@ class UpkeepNotice(FSMModelMixin, models.Model):
     def withdraw(self) -> None:
         pass
 
+    @transition(
+        state, source=[State.ANSWERED, State.DONE, State.DONE_BY_VILLAGE, State.WITHDRAWN], target=State.WAITING
+    )
+    def reopen(self) -> None:
+        """What answered or closed it was entered by mistake."""
+
 
 def entry_kinds() -> Sequence[tuple[str, object]]:
     return UpkeepEntry.Kind.choices
 
 
-class UpkeepEntry(Permanent):
+class UpkeepEntry(models.Model):
     """One line of a practice's history."""
 
     class Kind(models.TextChoices):

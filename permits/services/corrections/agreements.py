@@ -1,0 +1,68 @@
+"""Correcting what is on record from the Register of Deeds."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from accounts.refusals import Refused
+from cases.access import DESK
+from cases.corrections import change_fields
+from cases.models import Letter
+from cases.words import long_date
+from permits.models import ReleaseFinding
+from permits.models.practices import Recording
+from permits.readiness import AGREEMENT
+from permits.services import recordings
+from permits.services.corrections.fixing import Fixing
+
+_LABELS = {
+    "description": "What it covers",
+    "document_number": "Document number",
+    "recorded_on": "Recorded",
+    "plat_number": "Plat or survey map",
+    "plat_recorded_on": "Plat recorded",
+}
+
+
+def recording(row: Recording, values: Mapping[str, Any], by: Fixing) -> None:
+    with by.locking(row, row.agreement.case, DESK) as row:
+        agreement, stamp = row.agreement, (row.document_number, row.recorded_on)
+        told, values = _told(row), dict(values)
+        if values.get("plat_number"):
+            values["plat_recorded_on"] = values["plat_recorded_on"] or values["recorded_on"]
+        recordings.check(agreement, row.what, values, by.confirmed, by.now, corrects=row)
+        changes = change_fields(row, values, _LABELS) + by.replace_files(
+            agreement.case, row.copies, values["documents"]
+        )
+        told = told if stamp != (row.document_number, row.recorded_on) else []
+        by.record(agreement.case, _called(row), changes, told=told)
+
+
+def strike_recording(row: Recording, by: Fixing) -> None:
+    with by.locking(row, row.agreement.case, DESK) as row:
+        agreement, case = row.agreement, row.agreement.case
+        by.strike(case, _called(row), f"Document {row.document_number}, {long_date(row.recorded_on)}")
+        if row.what != Recording.What.AGREEMENT:
+            row.delete()
+            return
+        if agreement.practices.in_service().exists():
+            raise Refused("A permit was terminated on the strength of it. Correct the termination first.")
+        if agreement.addenda.recorded().exists() or agreement.modifications.filter(dropped_on=None).exists():
+            raise Refused("An addendum or a modification rests on this recording, so it cannot be struck.")
+        if other := case.agreements.unrecorded().first():
+            raise Refused(f"Withdraw the {other.name} that is in progress first.")
+        offered = ReleaseFinding.objects.filter(permit__case=case, permit__ended_on=None, condition=AGREEMENT)
+        offered.filter(status=ReleaseFinding.Status.SUBMITTED).delete()
+        agreement.recordings.filter(what=Recording.What.AGREEMENT).delete()
+        agreement.strike_recording()
+        agreement.save()
+
+
+def _called(row: Recording) -> str:
+    name = row.agreement.name if row.what == Recording.What.AGREEMENT else row.get_what_display().lower()
+    return f"the recording of the {name}"
+
+
+def _told(row: Recording) -> list[Letter]:
+    """A notice of a change names the agreement by its stamp."""
+    changes = row.agreement.modifications.filter(dropped_on=None) if row.what == Recording.What.AGREEMENT else []
+    return [letter for change in changes for letter in change.notices.all()]

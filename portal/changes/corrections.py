@@ -1,0 +1,52 @@
+"""Correcting a permit's terms."""
+
+from collections.abc import Iterable
+
+from accounts.models import User
+from cases.access import REVIEWER
+from permits.models import Permit
+from permits.services.corrections import permit
+from portal.corrections.by_service import ByService
+from portal.forms import fields
+from portal.forms.base import Form
+
+
+class TermsForm(Form):
+    work = fields.LongText("Work", rows=2)
+    phase = fields.Text("Name of the phase", limit=60, required=False)
+    expires_on = fields.Day("Permit expires")
+    special_conditions = fields.Lines("Special conditions", required=False)
+    engineer_waived = fields.check("The project engineer is waived")
+    has_stormwater_plan = fields.check("It builds permanent stormwater practices")
+    impervious_allowance_sq_ft = fields.Area("Hard surface that the plan allows on house lots", required=False)
+
+
+class Terms(ByService[Permit]):
+    model, slug = Permit, "permit-terms"
+    needs = REVIEWER
+    asks, corrects = TermsForm, staticmethod(permit.terms)
+
+    def title(self, row: Permit) -> str:
+        return f"The terms of permit {row.number}"
+
+    def is_offered(self, row: Permit, user: User) -> bool:
+        return row.is_open and row.expires_on is not None
+
+    def unasked(self, row: Permit) -> Iterable[str]:
+        return ["impervious_allowance_sq_ft"] if row.first_phase_id else []
+
+    def back(self, row: Permit) -> str:
+        return row.get_absolute_url()
+
+
+class Phase(ByService[Permit]):
+    model, slug = Permit, "phase"
+    needs = REVIEWER
+    strikes = staticmethod(permit.strike_phase)
+    mistake = "The phase is voided, and any assurance for it is returned."
+
+    def title(self, row: Permit) -> str:
+        return f"The adding of permit {row.number} as a phase"
+
+    def is_offered(self, row: Permit, user: User) -> bool:
+        return bool(row.first_phase_id) and row.state == Permit.State.APPROVED
