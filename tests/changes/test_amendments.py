@@ -94,7 +94,9 @@ def test_a_change_can_be_asked_about_answered_and_disapproved_leaving_the_permit
     assert "195-8B(3)" in text_of(letter)
     assert (fresh(permit).expires_on, permit.versions.count()) == (date(2027, 12, 31), 1)
 
-    reverse_disapproval(fresh(application), conditions=[], grants=True, on=village.now.date(), **village.by(village.clerk))
+    reverse_disapproval(
+        fresh(application), conditions=[], grants=True, on=village.now.date(), **village.by(village.clerk)
+    )
     assert fresh(permit).expires_on == NEXT_JUNE
 
 
