@@ -93,7 +93,7 @@ def statement(day: date, since: date | None = None) -> Statement:
         sums[kind, form == Assurance.Form.CASH] += cents
         sums["opening", form == Assurance.Form.CASH] -= cents
     for _, kind, cents, closed_on, paid in set(demanded):
-        unpaid = cents + (paid if paid and closed_on <= day else 0)
+        unpaid = cents + (paid if paid and closed_on and closed_on <= day else 0)
         sums[kind, False] += unpaid
         sums[_UNPAID, False] -= unpaid
 

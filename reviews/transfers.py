@@ -5,7 +5,7 @@ from typing import Any
 from django.db.models import QuerySet, Sum
 
 from cases.models import Case, Party
-from cases.services.account import balance
+from cases.services.account import due
 from cases.words import dollars
 from permits.models import Assurance
 from permits.models.permit import assurance_owed
@@ -23,7 +23,7 @@ def new_people(answers: Answers) -> People:
 
 
 def transfer_requirements(case: Case, answers: Answers) -> list[Requirement]:
-    people, permits, owing = new_people(answers), _open_permits(case), balance(case)
+    people, permits, owing = new_people(answers), _open_permits(case), due(case)
     needed = [Party.Role.OWNER, Party.Role.CONTRACTOR]
     needed += [] if all(permit.engineer_waived for permit in permits) else [Party.Role.ENGINEER]
     unnamed = [role.label.lower() for role in needed if not Party(**people[role]).has_contact_details]

@@ -10,7 +10,7 @@ from accounts.models import StaffInvitation, User
 from accounts.refusals import Refused
 from cases import outbox
 from cases.access import APPLICANT_OR_DESK, DESK, OWNER_OR_DESK, locked, working_on
-from cases.letters.issuing import cancel_unsent, issue
+from cases.letters.issuing import issue
 from cases.letters.wording import numbered, say
 from cases.models import Case, Invitation, Letter, Office, Party
 from cases.services import addresses
@@ -111,8 +111,6 @@ def _new_invitation(party: Party, token: str, life: timedelta, actor: User, *, s
     if party.user_id:
         raise Refused(f"{party.name} already has online access.")
     end_invitations(party.invitations.all())
-    if party.role == Party.Role.OWNER:
-        cancel_unsent(party.case.letters.filter(kind="claim_code"))
     return party.invitations.create(
         digest=tokens.digest(token), sent_to=sent_to, invited_by=actor, expires_at=timezone.now() + life
     )

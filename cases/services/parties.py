@@ -10,7 +10,6 @@ from accounts.refusals import Refused
 from cases import outbox
 from cases.access import APPLICANT_OR_DESK, DESK, OWNER_OR_DESK, is_party, working_on
 from cases.letters import routing
-from cases.letters.issuing import cancel_unsent
 from cases.models import Case, Delivery, Invitation, Party
 from cases.services.invitations import current, end_invitations, role_of
 from cases.timeline import record, true_date
@@ -122,7 +121,6 @@ def start_afresh(case: Case, people: Mapping[Party.Role, Mapping[str, str]], *, 
     case.mail.filter(for_staff=False).exclude(letter=None).update(user=None)
     case.parties.filter(ended_on=None).update(ended_on=on)
     end_invitations(Invitation.objects.filter(party__case=case))
-    cancel_unsent(case.letters.filter(kind="claim_code"))
     for role, details in people.items():
         if details.get("name"):
             case.parties.create(role=role, started_on=on, **details)

@@ -23,7 +23,16 @@ from permits.models.practices import UpkeepEntry
 from permits.readiness import FINAL_INSPECTION
 
 say = Wording(Path(__file__).with_name("wording.toml"))
-_KINDS_LEFT_OUT = ("notes", "reporters", "attorney", "birth_dates", "unsent", "staff_files", "access_code")
+_KINDS_LEFT_OUT = (
+    "notes",
+    "reporters",
+    "attorney",
+    "birth_dates",
+    "payment_numbers",
+    "unsent",
+    "staff_files",
+    "access_code",
+)
 _VISITS = (UpkeepEntry.Kind.PASSED, UpkeepEntry.Kind.FAILED, UpkeepEntry.Kind.REPORT)
 
 
@@ -81,7 +90,8 @@ class Parts:
         for event in self.chosen.events:
             late = day_of(event.recorded_at) != event.happened_on
             attached = listed(each.name for each in event.documents.all() if each in self.chosen.documents)
-            lines = [event.summary, self.chosen.detail(event), attached and f"Files: {attached}"]
+            detail = self.chosen.without_numbers(self.chosen.detail(event))
+            lines = [event.summary, detail, attached and f"Files: {attached}"]
             who = [event.actor.name if event.actor else "", f"Recorded {long_date(event.recorded_at)}" if late else ""]
             dated.append((event.happened_on, _lines(*lines), _lines(*who)))
         for letter in self.chosen.letters:
@@ -200,13 +210,14 @@ class Parts:
         return [each for each in self.chosen.documents if each.pk in wanted]
 
     def _letter(self, letter: Letter) -> bytes:
-        if not (self.public and letter.kind == CITATION):
+        shown = self.chosen.without_numbers(letter.content["blocks"])
+        if shown == letter.content["blocks"] and not (self.public and letter.kind == CITATION):
             return files.read(pdf_of(letter))
         blocks = [
             {**block, "rows": [[name, "(left out)" if name == BIRTH_DATE else value] for name, value in block["rows"]]}
             if block["type"] == "facts"
             else block
-            for block in letter.content["blocks"]
+            for block in shown
         ]
         return render_pdf(letter_html({**letter.content, "blocks": blocks}))
 

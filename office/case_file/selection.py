@@ -1,9 +1,12 @@
 """What goes in each form of the case file. The public form takes only what is known to be safe."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 from cases.models import Audience, Case, Document, Event, Letter
+from cases.services import account
 from enforcement.models import Complaint
 
 # Staff-only lines that hold nothing private. One of any other kind stays out of the public form.
@@ -22,6 +25,7 @@ _WITH_THE_ATTORNEY = {"referral", "attorney_flagged", "attorney_cleared"}
 _ACCESS_CODE = "claim_code"
 _ABOUT_UPKEEP = ("upkeep_", "modification_")
 CITATION = "citation"
+LEFT_OUT = "(number left out)"
 
 
 @dataclass(frozen=True)
@@ -68,6 +72,29 @@ class Selection:
     def detail(self, event: Event) -> str:
         return "" if self.public and event.kind in _ROUTINE_WITHOUT_DETAIL else event.detail
 
+    def without_numbers(self, words: Any) -> Any:
+        """The public form gives no check or confirmation number, in a text or anywhere in a letter's blocks."""
+        if isinstance(words, list):
+            return [self.without_numbers(each) for each in words]
+        if isinstance(words, dict):
+            return {name: each if name == "source" else self.without_numbers(each) for name, each in words.items()}
+        return self._numbers.sub(rf"\g<how> {LEFT_OUT}", words) if self.public and isinstance(words, str) else words
+
+    @cached_property
+    def _numbers(self) -> re.Pattern[str]:
+        """Those on record, after the way of paying, and any that someone wrote as a check's."""
+        references = {
+            *self.case.account.exclude(reference="").values_list("reference", flat=True),
+            *self.case.assurances.filter(form="cash").exclude(reference="").values_list("reference", flat=True),
+        }
+        known = "".join(f"{re.escape(each)}|" for each in sorted(references, key=len, reverse=True))
+        ways = "|".join(account.METHODS)
+        return re.compile(rf"\b(?P<how>{ways}|ck)[ .]*(?:no\.?|number)?[ #]*(?:{known}\d{{3,}})(?!\w)", re.IGNORECASE)
+
+    def _has_numbers(self) -> bool:
+        written = [*(each.detail for each in self.events), *(each.content["blocks"] for each in self.letters)]
+        return bool(self.without_numbers(written) != written)
+
     @cached_property
     def documents(self) -> list[Document]:
         return [each for each in self._all_documents if not self.public or each.audience == Audience.EVERYONE]
@@ -89,6 +116,7 @@ class Selection:
                 "reporters": bool(self.complaints),
                 "attorney": bool(hidden & _WITH_THE_ATTORNEY),
                 "birth_dates": any(each.kind == CITATION for each in self.letters),
+                "payment_numbers": self._has_numbers(),
                 "unsent": bool(unsent - {_ACCESS_CODE, "referral"}),
                 "staff_files": len(self.documents) < len(self._all_documents),
             }

@@ -199,8 +199,8 @@ class Folder:
 
     def pay(self) -> None:
         case = self.case
-        if (cents := account.balance(case)) > 0:
-            payer, check = self.owner.organization or self.owner.name, 100 * self.owner.line + case.account.count()
+        if (cents := account.due(case)) > 0:
+            payer, check = self.owner.organization or self.owner.name, 1000 + 20 * case.pk + case.account.count()
             account.record_payment(
                 case, cents=cents, method="Check", reference=str(check), payer=payer, **self.as_clerk
             )

@@ -7,7 +7,7 @@ from django.db import transaction
 
 from accounts.models import User
 from accounts.refusals import Refused
-from cases import fees
+from cases import clock, fees
 from cases.access import ADMINISTRATOR
 from cases.models import ContributionRate, FeeRate
 from cases.settings_log import Subject, differences, record_change
@@ -33,22 +33,52 @@ def _amounts(rate: FeeRate | None) -> dict[str, str]:
     return {label: dollars(getattr(rate, part)) for part, label in _FEE_PARTS.items()} if rate else {}
 
 
-def set_fees(schedule: Mapping[str, Mapping[str, int]], *, effective_on: date, actor: User) -> None:
-    """Adds a line for each item whose amounts differ from those in force on that day."""
-    if not schedule:
-        raise Refused("Enter at least one fee. If the office charges nothing, enter 0.")
+def set_fees(changes: Mapping[str, Mapping[str, int]], *, effective_on: date, actor: User) -> None:
+    """Changes only the amounts that are given, by item. Every other stays as published, on every day."""
+    if not changes:
+        raise Refused("Enter or change at least one fee. If the office charges nothing, enter 0.")
     with transaction.atomic():
-        in_force = fees.rates_on(effective_on)
-        for item, cents in schedule.items():
-            if item not in in_force or any(getattr(in_force[item], name) != value for name, value in cents.items()):
-                set_fee(item, effective_on=effective_on, actor=actor, **cents)
+        for item, cents in changes.items():
+            _change_fee(item, dict(cents), effective_on, actor)
+
+
+def _change_fee(item: str, changes: dict[str, int], since: date, actor: User) -> None:
+    """A change holds through today, and after that until a coming line changes the same amount."""
+    before, today = fees.rates_on(since).get(item), clock.today()
+    later = {each.effective_on: each for each in FeeRate.objects.filter(item=item, effective_on__gt=since)}
+    for day, line in {since: before, **later}.items():
+        was = _cents(line)
+        if day > today:
+            changes = {part: cents for part, cents in changes.items() if was[part] == _cents(before)[part]}
+        if not line or {**was, **changes} != was:
+            set_fee(item, effective_on=day, actor=actor, **{**was, **changes})
+        before = line
+
+
+def _cents(rate: FeeRate | None) -> dict[str, int]:
+    return {part: getattr(rate, part, 0) for part in _FEE_PARTS}
+
+
+def coming_changes(today: date) -> dict[date, list[FeeRate]]:
+    """By day, the published lines that will change a fee."""
+    found, in_force = {}, fees.rates_on(today)
+    for day in FeeRate.objects.filter(effective_on__gt=today).dates("effective_on", "day"):
+        before, in_force = in_force, fees.rates_on(day)
+        if rates := [each for item, each in in_force.items() if _amounts(each) != _amounts(before.get(item))]:
+            found[day] = rates
+    return found
 
 
 @transaction.atomic
 def set_contribution_rate(*, practice: str, unit: str, cents: int, effective_on: date, actor: User) -> None:
     ADMINISTRATOR.require(actor)
     _require_not_negative(cents=cents)
-    ContributionRate.objects.create(practice=practice, unit=unit, cents=cents, effective_on=effective_on, set_by=actor)
+    # A back-dated rate must also take the place of any that has begun since.
+    since = ContributionRate.objects.filter(
+        practice__iexact=practice, effective_on__range=(effective_on, clock.today())
+    )
+    for day in sorted({effective_on, *since.values_list("effective_on", flat=True)}):
+        ContributionRate.objects.create(practice=practice, unit=unit, cents=cents, effective_on=day, set_by=actor)
     summary = f"Set a contribution rate from {long_date(effective_on)}: {practice}, {dollars(cents)} per {unit}"
     record_change(Subject.FEES, summary, actor=actor)
 

@@ -31,7 +31,11 @@ def _statement(letter: Letter, now: datetime) -> Text | None:
 def _increase(letter: Letter, now: datetime) -> Text | None:
     if not ((permit := letter.subject(Permit)) and letter.facts):
         return restate(letter)
-    return restate(letter, **words.increase_facts(permit, *letter.facts["raised"])) if permit.is_open else None
+    before, increase = letter.facts["raised"]
+    if not permit.is_open or (permit.assurance_cents or 0) <= before:
+        return None
+    increase = min(increase, (permit.assurance_cents or 0) - before)
+    return restate(letter, **words.increase_facts(permit, before, increase))
 
 
 @checked("assurance_returned", "assurance_drawn", "demand_answered")
@@ -41,7 +45,8 @@ def _about_entries(letter: Letter, now: datetime) -> Text | None:
         return None
     if letter.kind == "assurance_drawn" and len(entries) < letter.assurance_entries.count() and entries[0].notice:
         return words.drawn(entries[0].notice, entries)
-    return account.with_any_balance(restate(letter), letter.case)
+    facts = {"table": words.release_table(entries)} if letter.kind == "assurance_returned" else {}
+    return account.with_any_balance(restate(letter, **facts), letter.case)
 
 
 @checked("assurance_correction", "demand_withdrawn")
@@ -73,7 +78,8 @@ def _issuer_release(letter: Letter, now: datetime) -> Text | None:
 @when_taken_out(*ledger.TO_THE_ISSUER)
 def _never_demanded(letter: Letter, now: datetime) -> None:
     for entry in _entries(letter):
-        if entry.demand and not entry.demand.closed_on:
+        in_another = entry.letters.filter(kind__in=ledger.TO_THE_ISSUER, canceled=False).exists()
+        if entry.demand and not entry.demand.closed_on and not in_another:
             why = _why_not(letter, entry, now) or "Our letter was not sent."
             return demands.drop(entry.demand, why, actor=entry.actor, now=now)
     return None
@@ -118,11 +124,13 @@ def _expiring(letter: Letter, now: datetime) -> Text | None:
 
 
 @checked("involuntary_transfer")
-def _involuntary_transfer(letter: Letter, now: datetime) -> Text:
-    """Only the former owner's assurance, as far as it is still held."""
+def _involuntary_transfer(letter: Letter, now: datetime) -> Text | None:
+    """It names only the former owner's assurance, as far as that is still held."""
+    if not (owner := letter.addressed.party) or owner.ended_on:
+        return None
     before = Assurance.objects.filter(pk__in=letter.subjects.values("key"))
     held = sum(cents for each in open_permits(letter.case) for one, cents in ledger.securing(each) if one in before)
-    return restate(letter, held=dollars(held) if held else None)
+    return restate(letter, on=owner.started_on, held=dollars(held) if held else None)
 
 
 def _entries(letter: Letter) -> list[AssuranceEntry]:

@@ -1,12 +1,14 @@
 """The permit itself, its expiry and its close-out."""
 
 from datetime import datetime
+from typing import Any
 
 from cases.letters.rules import checked, restate
 from cases.letters.wording import Text
 from cases.models import Letter
 from cases.services.account import with_balance
 from permits.letters.close_out import checklist_letter, finding_letter, still_owing
+from permits.letters.assurance import release_table, withheld_cents
 from permits.letters.permit import permit_letter
 from permits.letters.shoreland import shoreland_permit_letter
 from permits.models import Permit, ReleaseFinding, ShorelandPermit
@@ -55,4 +57,8 @@ def finding(letter: Letter, now: datetime) -> Text | None:
 def termination(letter: Letter, now: datetime) -> Text | None:
     if not (permit := letter.subject(Permit)) or permit.state != State.TERMINATED:
         return None
-    return with_balance(restate(letter, owing=still_owing(letter.case)), letter.case)
+    facts: dict[str, Any] = {"owing": still_owing(letter.case)}
+    if letter.assurance_entries.exists():
+        paid_out = list(letter.assurance_entries.filter(reversal=None))
+        facts |= {"released": release_table(paid_out), "withheld": withheld_cents(paid_out) > 0}
+    return with_balance(restate(letter, **facts), letter.case)

@@ -66,20 +66,32 @@ def increase_facts(permit: Permit, before: int, increase: int) -> dict[str, Any]
 def release_table(entries: Sequence[AssuranceEntry]) -> list[list[str]]:
     """The arithmetic of a release just made, header first. Empty if nothing was held."""
     rows = []
-    for assurance, group in groupby(entries, lambda entry: entry.assurance):
+    for (assurance, _), group in groupby(
+        sorted(entries, key=_by_share), lambda entry: (entry.assurance, entry.permit_id)
+    ):
         lines = list(group)
-        share = assurance.entries.filter(permit=lines[0].permit, pk__lt=lines[0].pk)
-        before = sum(share.values_list("cents", flat=True))
+        stays = sum(assurance.entries.filter(permit=lines[0].permit).values_list("cents", flat=True))
+        before = stays - sum(line.cents for line in lines)
         rows.append([str(assurance), "Held before this release", dollars(before)])
-        if stays := before + sum(line.cents for line in lines):
+        if stays:
             rows.append(["", "Less what stays held", dollars(-stays)])
         for line in (line for line in lines if line.kind == Kind.WITHHELD):
             rows.append(["", f"Withheld for unpaid fees and costs: {line.reason}", dollars(line.cents)])
         released = -sum(line.cents for line in lines if line.kind != Kind.WITHHELD)
-        rows.append(["", f"Released to {lines[-1].payee or assurance.payee}", dollars(released)])
+        rows.append(
+            [
+                "",
+                f"Released to {next((line.payee for line in lines if line.payee), assurance.payee)}",
+                dollars(released),
+            ]
+        )
         if others := assurance.held_cents - stays:
             rows.append(["", "Still held for other phases", dollars(others)])
     return [["Assurance", "What becomes of it", "Amount"], *rows] if rows else []
+
+
+def _by_share(entry: AssuranceEntry) -> tuple[bool, int, int]:
+    return not entry.assurance.is_cash, entry.assurance_id, entry.permit_id or 0
 
 
 def withheld_cents(entries: Sequence[AssuranceEntry]) -> int:
@@ -94,7 +106,10 @@ def issuer_release(entries: Sequence[AssuranceEntry]) -> Text:
     facts = [
         *_identity(assurance),
         ["Amount before", dollars(left + withheld + released)],
-        ["Released", f"{dollars(released)}, to {assurance.payee}"],
+        [
+            "Released",
+            f"{dollars(released)}, to {next((each.payee for each in entries if each.payee), assurance.payee)}",
+        ],
     ]
     return say(
         "issuer_release",

@@ -7,7 +7,7 @@ from pathlib import Path
 from cases.law import law
 from cases.letters.wording import Text, Wording, item
 from cases.models import Case
-from cases.services.account import balance, with_balance
+from cases.services.account import due, with_balance
 from cases.words import dollars, listed, long_date
 from ordinance.law import figure_text
 from permits.letters.assurance import release_table, withheld_cents
@@ -75,7 +75,7 @@ def termination_letter(permit: Permit, paid_out: Sequence[AssuranceEntry], pract
 
 
 def still_owing(case: Case) -> str | None:
-    return dollars(owing) if (owing := balance(case)) > 0 else None
+    return dollars(owing) if (owing := due(case)) > 0 else None
 
 
 def _settled_how(condition: ReleaseCondition) -> str:

@@ -166,7 +166,9 @@ def terminate(permit: Permit, *, in_full_compliance: bool, actor: User, now: dat
         summary = f"Full compliance found and permit {permit.number} terminated"
         record(permit.case, "permit_terminated", summary, actor=actor, now=now, shared=True)
         text = termination_letter(permit, paid_out, practices)
-        return issue(permit.case, text, about=[permit], also=dnr, also_on_paper=True, actor=actor, now=now)
+        letter = issue(permit.case, text, about=[permit], also=dnr, also_on_paper=True, actor=actor, now=now)
+        letter.assurance_entries.set(paid_out)
+        return letter
 
 
 def check_finding(

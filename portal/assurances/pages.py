@@ -12,6 +12,7 @@ from cases.access import ANYONE_ON_CASE
 from cases.models import Case, Letter
 from cases.services.account import standing_lines
 from cases.words import count
+from office.standing.reading import standing_for
 from permits.models import Assurance, AssuranceEntry
 from permits.models.assurance import DrawNotice
 from permits.services.assurance_watch import warning_days
@@ -44,6 +45,7 @@ def expiry_of(assurance: Assurance, today: date) -> Expiry | None:
 def tab(request: HttpRequest, case: Case) -> HttpResponse:
     today, staff = clock.today(), can_of(request).staff
     permits = list(case.permits.prefetch_related("assurance_entries"))
+    standing = standing_for(case, clock.now())
     latest = {each.position: each for each in case.cost_estimates.all()}
     entries = list(
         AssuranceEntry.objects.filter(assurance__case=case)
@@ -61,7 +63,9 @@ def tab(request: HttpRequest, case: Case) -> HttpResponse:
     demands = list(case.demands.filter(closed_on=None))
     context = {
         "case": case,
-        "permits": [(each, latest.get(position)) for position, each in enumerate(permits, 1)],
+        "permits": [
+            (each, standing.item(each).status, latest.get(position)) for position, each in enumerate(permits, 1)
+        ],
         "any_owed": any(each.assurance_owed_cents for each in permits),
         "next_estimate": latest.get(len(permits) + 1),
         "applying": is_applying(case),

@@ -11,9 +11,9 @@ from cases.models import Case, Demand
 from cases.services import account
 from cases.words import dollars, long_date, sentence
 from permits.letters.assurance_papers import attorney_referral
-from permits.models import Assurance, AssuranceEntry, Permit
+from permits.models import Assurance, Permit
 from permits.models.assurance import AttorneyFlag, DrawNotice
-from permits.services.assurances import attorney, corrections, demands, draws, instruments, ledger, releases
+from permits.services.assurances import attorney, demands, draws, instruments, ledger, releases
 from portal.actions import Page, act
 from portal.assurances.pages import tab_of
 from portal.downloads import send_handout
@@ -174,14 +174,3 @@ def release_unused(request: HttpRequest, assurance: Assurance) -> HttpResponse:
     page = Page("Release what is unused", "Release it", tab_of(assurance.case), intro, "Released.", preview=True)
     form = ReasonForm(request, HOLDER_READS, case=assurance.case)
     return act(request, page, form, lambda data: releases.release_unused(assurance, **data, **by(request)))
-
-
-@about(AssuranceEntry, DESK)
-def reverse_entry(request: HttpRequest, entry: AssuranceEntry) -> HttpResponse:
-    intro = (
-        f"{entry.get_kind_display()} on {long_date(entry.happened_on)}: {dollars(abs(entry.cents))}, "
-        f"{entry.assurance}. This is only for a mistake. The entry stays, and a new one cancels it."
-    )
-    page = Page("Reverse an entry", "Reverse it", tab_of(entry.case), intro, "Reversed.", preview=True, grave=True)
-    form = ReasonForm(request, HOLDER_READS, case=entry.case)
-    return act(request, page, form, lambda data: corrections.reverse(entry, **data, **by(request)))

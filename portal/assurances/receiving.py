@@ -16,7 +16,6 @@ from portal.assurances.pages import tab_of
 from portal.forms import fields
 from portal.forms.attachments import Attachments
 from portal.forms.base import Confirm, Form, only_when, side_by_side
-from portal.forms.merging import edits
 from portal.rules import about, by
 
 _RECORD = "Record it and send the statement"
@@ -192,20 +191,3 @@ def write_off(request: HttpRequest, assurance: Assurance) -> HttpResponse:
     )
     form = Confirm(request, case=assurance.case)
     return act(request, page, form, lambda data: instruments.write_off(assurance, **by(request)))
-
-
-class DetailsForm(Form):
-    issuer = fields.Text("Bank or surety")
-    issuer_address = fields.Address("Its mailing address", "Demands and releases go there.", required=False)
-    reference = fields.Text("Its number", limit=100, required=False)
-    expires_on = fields.Day("It expires", "Change this only if it was entered wrong.", required=False)
-    on = fields.Day("True since", "Statements for earlier days keep the former details.", required=False)
-
-
-@edits
-@about(Assurance, DESK)
-def details(request: HttpRequest, assurance: Assurance) -> HttpResponse:
-    initial = {name: getattr(assurance, name) for name in DetailsForm.base_fields if name != "on"}
-    page = Page("Correct the details", "Save", tab_of(assurance.case), f"{assurance}.", "Saved.")
-    form = DetailsForm(request, case=assurance.case, initial={**initial, "on": clock.today()})
-    return act(request, page, form, lambda data: instruments.correct_details(assurance, **data, **by(request)))

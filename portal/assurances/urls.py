@@ -23,7 +23,6 @@ _instrument = [
     path("renew/", receiving.renew, name="renew_assurance"),
     path("replace/", receiving.substitute, name="substitute_assurance"),
     path("lapse/", receiving.write_off, name="write_off_assurance"),
-    path("details/", receiving.details, name="assurance_details"),
     path("payee/", paying.payee, name="assurance_payee"),
     path("release-unused/", paying.release_unused, name="release_unused_assurance"),
 ]
@@ -32,7 +31,6 @@ urlpatterns = [
     path("cases/<slug:number>/assurance/", include(_case)),
     path("permits/<slug:number>/assurance/", include(_permit)),
     path("assurances/<int:pk>/", include(_instrument)),
-    path("assurances/entries/<int:pk>/reverse/", paying.reverse_entry, name="reverse_assurance_entry"),
     path("assurances/notices/<int:pk>/draw/", paying.draw, name="draw_assurance"),
     path("assurances/notices/<int:pk>/withdraw/", paying.withdraw_notice, name="withdraw_draw_notice"),
     path("assurances/demands/<int:pk>/answer/", paying.answer_demand, name="answer_demand"),

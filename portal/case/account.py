@@ -45,7 +45,9 @@ def _account_page(case: Case) -> str:
 
 @about(Case, ANYONE_ON_CASE)
 def statement(request: HttpRequest, case: Case) -> HttpResponse:
-    earlier, entries = own_time.account(case) if can_of(request).party else (0, list(case.account.all()))
+    earlier, entries = (
+        own_time.account(case) if can_of(request).party else (0, list(case.account.select_related("reversal")))
+    )
     receipts = case.letters.shared().filter(kind="payment_receipt")
     by_line = dict(receipts.values_list("subjects__key", "pk"))
     reversed_ids = {entry.reverses_id for entry in entries}
@@ -97,7 +99,7 @@ def refund(request: HttpRequest, case: Case) -> HttpResponse:
 
 @about(AccountEntry, DESK)
 def reverse_entry(request: HttpRequest, entry: AccountEntry) -> HttpResponse:
-    intro = f"{entry.description}, {dollars(abs(entry.cents))}. The line stays, and a new one cancels it."
+    intro = f"{entry.description}, {dollars(abs(entry.cents))}. A new line cancels it, and the payer is told."
     page = Page(f"Reverse a {entry.kind}", "Reverse it", _account_page(entry.case), intro, "Reversed.", grave=True)
     form = ReversalForm(request, case=entry.case)
     return act(request, page, form, lambda data: account.reverse(entry, **data, **by(request)))

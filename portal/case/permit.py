@@ -28,7 +28,9 @@ def permit(request: HttpRequest, permit: Permit) -> HttpResponse:
     card = laid_out.of(permit)
     if requirements:  # The list of them has these already.
         card = replace(card, lines=[each for each in card.lines if each.task.kind.subject not in _BEFORE_ISSUE])
-    earlier, ledger = ledger_for(request, permit.case, list(permit.assurance_entries.select_related("assurance")))
+    earlier, ledger = ledger_for(
+        request, permit.case, list(permit.assurance_entries.select_related("assurance", "demand__payment"))
+    )
     context = {
         "case": permit.case,
         "permit": permit,

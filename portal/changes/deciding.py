@@ -1,5 +1,6 @@
 """The office's side: approving a change, amending on its own, adding a phase, and involuntary transfers."""
 
+from dataclasses import replace
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
@@ -9,9 +10,11 @@ from cases import clock
 from cases.access import DESK, REVIEWER
 from cases.law import law
 from cases.words import dollars, long_date
+from office.endings import transfers
+from office.endings.settling import Settlement
 from ordinance.review import Kind
 from permits.models import Permit
-from permits.services import amendments, issuance, transfers
+from permits.services import amendments, issuance
 from portal.actions import Page, act
 from portal.case.people import PersonForm
 from portal.forms import fields
@@ -103,6 +106,12 @@ def add_phase(request: HttpRequest, permit: Permit) -> HttpResponse:
     )
 
 
+def with_what_passes(page: Page, found: Settlement) -> Page:
+    kept = [each.text for each in found.kept if each.kind.subject != "letters" and not each.is_coming_up(clock.now())]
+    context = {**page.context, "kept": kept, "closed": [each.text for each in found.closed]}
+    return replace(page, too_late=page.too_late or found.refusal, template="changes/transfer.html", context=context)
+
+
 class InvoluntaryForm(PersonForm):
     on = fields.Day("Date the land changed hands", initial=clock.today)
     cause = fields.Text("How?", "Such as a foreclosure, or the holder's death or dissolution.", limit=300)
@@ -120,6 +129,7 @@ def involuntary_transfer(request: HttpRequest, permit: Permit) -> HttpResponse:
     page = Page(
         "Record an involuntary transfer", "Record the transfer", permit.get_absolute_url(), intro, done, grave=True
     )
+    page = with_what_passes(page, transfers.foresee_passing(permit.case, clock.now()))
 
     def record(data: dict[str, Any]) -> None:
         transfers.record_involuntary(

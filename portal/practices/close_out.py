@@ -11,7 +11,7 @@ from cases.access import ANYONE_ON_CASE, APPLICANT_OR_DESK, CLERK, FIELD
 from cases.law import law
 from cases.models import Contact, Delivery
 from cases.models.letters import ON_PAPER
-from cases.services.account import balance
+from cases.services.account import due
 from cases.words import dollars
 from office.endings import termination
 from ordinance.law import Entry
@@ -57,7 +57,7 @@ def checklist(request: HttpRequest, permit: Permit) -> HttpResponse:
         "practices": readiness.practices_of(permit),
         "obstacles": termination.obstacles(permit, clock.now(), for_staff=staff) if permit.can_close_out else [],
         "has_dnr": Contact.objects.filter(kind=Contact.Kind.DNR).exists(),
-        "owing": balance(case),
+        "owing": due(case),
         "termination": letter,
         "to_print": _to_print(copies),
         "dnr_copies": [each for each in copies if _is_dnr(each)],

@@ -1,5 +1,7 @@
 """The fee and contribution schedules, and what has been contributed in each watershed."""
 
+from datetime import date
+
 from crispy_forms.layout import Fieldset
 from django.db.models import Sum
 from django.http import HttpRequest, HttpResponse
@@ -9,11 +11,11 @@ from django.urls import reverse
 from cases import clock, fees
 from cases.access import ADMINISTRATOR, STAFF, not_own_case
 from cases.models import AccountEntry, FeeRate, Office
-from cases.words import listed, long_date
 from office.services import fee_schedule
 from portal.actions import Page, act
 from portal.forms import fields
 from portal.forms.base import Form, side_by_side
+from portal.forms.merging import edits
 from portal.rules import staff_view, user_of
 from reviews.services.contributions import contributions_by_watershed, standing_contributions
 
@@ -26,13 +28,13 @@ def _offered_items() -> list[FeeRate.Item]:
 
 
 class FeesForm(Form):
-    effective_on = fields.Day(
-        "In force from", "Applications received before this day keep their fees.", initial=clock.today
-    )
+    """The boxes hold the fees of one day."""
 
-    def __init__(self, request: HttpRequest) -> None:
-        super().__init__(request)
-        self.in_force = fees.rates_on(clock.today())
+    effective_on = fields.Day("In force from", "Fees that are already charged stay as they are.")
+
+    def __init__(self, request: HttpRequest, day: date) -> None:
+        super().__init__(request, initial={"effective_on": day})
+        self.in_force = fees.rates_on(day)
         self.layout = ["effective_on"]
         for item in _offered_items():
             for part, label in _PARTS.items():
@@ -42,28 +44,41 @@ class FeesForm(Form):
                     field.initial = getattr(rate, part) or (0 if part == "flat_cents" else None)
             self.layout.append(Fieldset(str(item.label), side_by_side(*(f"{item}_{part}" for part in _PARTS))))
 
-    def schedule(self) -> dict[str, dict[str, int]]:
-        typed = {item: {part: self.cleaned_data[f"{item}_{part}"] for part in _PARTS} for item in _offered_items()}
-        return {
-            item: {part: cents or 0 for part, cents in parts.items()}
-            for item, parts in typed.items()
-            if item in self.in_force or any(cents is not None for cents in parts.values())
-        }
+    def changes(self) -> dict[str, dict[str, int]]:
+        found: dict[str, dict[str, int]] = {}
+        for item in _offered_items():
+            for part in _PARTS:
+                typed, rate = self.cleaned_data[f"{item}_{part}"], self.in_force.get(item)
+                if (typed or 0) != getattr(rate, part) if rate else typed is not None:
+                    found.setdefault(item, {})[part] = typed or 0
+        return found
 
 
+@edits
 @staff_view(ADMINISTRATOR)
 def schedule(request: HttpRequest) -> HttpResponse:
-    form = FeesForm(request)
-    intro = "Enter what your board has approved. The parts add up. Blank means not set yet; 0 means no fee."
-    later = FeeRate.objects.filter(effective_on__gt=clock.today()).dates("effective_on", "day")
-    if days := listed(map(long_date, later)):
-        intro += f" The boxes hold today's fees, not the changes that are already published from {days}."
-    page = Page("Fees", "Publish these fees", reverse("settings"), intro, "The fee schedule is published.")
+    today = clock.today()
+    coming = fee_schedule.coming_changes(today)
+    day = next((each for each in coming if each.isoformat() == request.GET.get("from")), today)
+    form = FeesForm(request, day)
+    intro = (
+        "Enter what your board has approved. The parts add up. Blank means not set yet; 0 means no fee. "
+        "Only the boxes that you change are published."
+    )
+    page = Page(
+        "Fees",
+        "Publish these fees",
+        reverse("settings"),
+        intro,
+        "The fee schedule is published.",
+        template="settings/fees.html",
+        context={"coming": coming.items(), "day": day, "is_today": day == today},
+    )
     return act(
         request,
         page,
         form,
-        lambda data: fee_schedule.set_fees(form.schedule(), effective_on=data["effective_on"], actor=user_of(request)),
+        lambda data: fee_schedule.set_fees(form.changes(), effective_on=data["effective_on"], actor=user_of(request)),
     )
 
 

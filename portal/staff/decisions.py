@@ -9,8 +9,10 @@ from cases import clock
 from cases.access import DESK, REVIEWER
 from cases.letters.layout import Recipient
 from cases.models import Contact, Letter
+from office.endings import transfers
+from ordinance.review import Kind
 from portal.actions import Page, act, shown_number
-from portal.changes.deciding import ask_change_approval
+from portal.changes.deciding import ask_change_approval, with_what_passes
 from portal.forms import fields
 from portal.forms.attachments import Attachments
 from portal.forms.base import Confirm, Form, folded
@@ -126,14 +128,15 @@ def approve(request: HttpRequest, application: Application) -> HttpResponse:
         f"You are deciding on version {application.filed.version} of the application. The letter will list its files."
     )
     page = _letter_page(application, "approval", title, "Send the letter", intro, "The letter has been sent.")
+    grant = decisions.approve
+    if application.kind == Kind.TRANSFER:
+        page, grant = with_what_passes(page, transfers.foresee_sale(application, clock.now())), transfers.verify
     doubts = about_approving(application)
     form.warning = " ".join(doubts)
 
     def decide(data: dict[str, Any]) -> None:
         with asking_once(doubts, confirmed=form.confirmed):
-            decisions.approve(
-                application, approval=form.approval(), version=shown_number(request, "version"), **by(request)
-            )
+            grant(application, approval=form.approval(), version=shown_number(request, "version"), **by(request))
 
     return act(request, page, form, decide)
 

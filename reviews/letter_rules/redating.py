@@ -9,7 +9,9 @@ from cases.letters import issuing
 from cases.letters.rules import when_redated
 from cases.models import Letter
 from cases.words import long_date
+from ordinance.review import Kind
 from permits.models import Permit
+from permits.services.assurances.corrections import redate_part
 from reviews.letter_rules.clock import NOTICES
 from reviews.models import Application, Decision, InformationRequest, ReviewPeriod
 from reviews.services import periods
@@ -25,6 +27,7 @@ def _redate(letter: Letter, *, was: date, confirmed: bool, actor: User, now: dat
         _request(request, letter.sent_on, was)
     elif decision := Decision.objects.filter(letter=letter).first():
         _decision(decision, letter, was, now)
+        _what_it_moved(decision, was, actor, now)
     if application := application_of(letter):
         periods.confirm_if_past(application, day_of(now), confirmed=confirmed)
     record_lapses(letter.case, now)
@@ -62,6 +65,16 @@ def _decision(decision: Decision, letter: Letter, was: date, now: datetime) -> N
     periods.follow_requests(application)
     if on:  # Too late to count.
         issuing.take_out(letter, now)
+
+
+def _what_it_moved(decision: Decision, was: date, actor: User, now: datetime) -> None:
+    application, on = decision.application, decision.effective_on
+    if not (decision.approves and on and application.about_permit):
+        return
+    if application.kind == Kind.PARTIAL_RELEASE:
+        redate_part(application.about_permit, was=was, on=on, actor=actor, now=now)
+    elif application.kind == Kind.TRANSFER:
+        raise Refused("The permit and its assurance changed hands on that day. Record the facts in a note instead.")
 
 
 def _move_end(application: Application, was: date, on: date | None, by: ReviewPeriod.EndedBy) -> None:

@@ -5,6 +5,7 @@ from datetime import date, datetime
 from accounts.models import User
 from accounts.refusals import Refused
 from cases.law import law
+from cases.models import Case
 from cases.services.account import balance
 from cases.words import dollars
 from ordinance.review import Kind
@@ -128,7 +129,7 @@ def apply(application: Application, decision: Decision, *, on: date, actor: User
                 now=now,
             )
         case Kind.TRANSFER:
-            _discard_unsent_work(application, on)
+            discard_drafts(application.case, on)
             buyers.keep_for(application.case_id, submission.answers, now)
             transfers.transfer(application.case, new_people(submission.answers), on=on, actor=actor, now=now)
         case Kind.PARTIAL_RELEASE:
@@ -137,7 +138,8 @@ def apply(application: Application, decision: Decision, *, on: date, actor: User
             )
 
 
-def _discard_unsent_work(application: Application, on: date) -> None:
-    for draft in application.case.applications.filter(state=Application.State.DRAFT):
+def discard_drafts(case: Case, on: date) -> None:
+    """They were the former owner's."""
+    for draft in case.applications.filter(state=Application.State.DRAFT):
         draft.withdraw(on)
         draft.save()

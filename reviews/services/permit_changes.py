@@ -10,16 +10,16 @@ from cases.access import APPLICANT_OR_DESK, OWNER_OR_DESK, is_party
 from cases.clock import day_of
 from cases.law import law
 from cases.models import Document
-from cases.timeline import true_date
+from cases.timeline import record, true_date
 from cases.words import long_date
 from ordinance.review import Kind, last_day_to_amend
 from permits.models import Permit
 from permits.services.acting import acting_on
 from permits.services.amendments import require_amendable
 from reviews.answers import Answers
-from reviews.models import Application, Submission
+from reviews.models import Application, ReviewPeriod, Submission
 from reviews.models.application import OPEN
-from reviews.services import change_effects, drafts, filing
+from reviews.services import change_effects, drafts, filing, periods
 from reviews.services.lapses import settle
 from reviews.services.versions import Signature
 from reviews.slips import require_signature
@@ -69,6 +69,16 @@ def apply_for(
         )
         filing.receive(application, answers, signature, on=on, confirmed=False, actor=actor, now=now)
         return application
+
+
+def end_overtaken(transfer: Application, *, on: date, actor: User, now: datetime) -> None:
+    """The land passed by law while a sale was under review. Call inside the case's lock."""
+    on = max(true_date(on, now), transfer.clock.received_on)
+    periods.stop(transfer, on, ReviewPeriod.EndedBy.WITHDRAWAL)
+    transfer.withdraw(on)
+    transfer.save()
+    summary = f"{transfer.name.capitalize()} ended, because the land passed to someone else by law"
+    record(transfer.case, "withdrawn", summary, actor=actor, now=now, on=on, shared=True)
 
 
 def _check(permit: Permit, kind: Kind, answers: Answers, today: date, *, online: bool) -> None:

@@ -7,6 +7,7 @@ from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 
 from cases.models.letters import LetterSubject
+from cases.timeline import record
 from ordinance.review import Kind
 from permits.holdings import statement
 from permits.services.assurances import instruments
@@ -30,8 +31,9 @@ def test_old_receipts_instruments_and_buyers_are_read_from_their_words(village, 
     filing.withdraw(transfer, **clerk(village))
     village.go_to(date(2027, 10, 20))
     instruments.renew(held, expires_on=date(2028, 9, 30), **clerk(village))
-    details = {"issuer": "Merged Bank", "issuer_address": "", "reference": "", "expires_on": date(2028, 9, 30)}
-    instruments.correct_details(held, **details, **clerk(village))
+    case.assurances.filter(pk=held.pk).update(issuer="Merged Bank", reference="")
+    was = "Irrevocable letter of credit from Merged Bank\nBank or surety was: Sample Bank\nNumber was: LC-7"
+    record(case, "assurance_corrected", "Details corrected", detail=was, **clerk(village))
 
     LetterSubject.objects.all().delete()
     words = "Check 1042 from Olive from Town, receipt R-2027-0001"

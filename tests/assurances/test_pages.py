@@ -14,6 +14,7 @@ from permits.services.assurances import estimates
 from tests.assurances import steps
 from tests.assurances.steps import CREDIT, in_force, phase, standing
 from tests.cases.steps import charge, waiting_for
+from tests.corrections.support import correct
 from tests.finding.steps import queries
 from tests.permits.steps import deemed, receive
 
@@ -89,7 +90,7 @@ def test_the_clerk_takes_an_assurance_through_every_form(village, desk):
     send(desk, "increase_assurance", b.number, cents="1,000", estimate_cents="26,000", reason="More pipe.")
     send(desk, "add_to_assurance", held.pk, permit=b.number, cents="1,000", on="3/1/2027")
     send(desk, "renew_assurance", held.pk, expires_on="7/1/2027", on="3/1/2027")
-    send(desk, "assurance_details", held.pk, issuer="Sample Surety Co.", reference="B-1", expires_on="7/1/2027")
+    correct(village.clerk, "assurance", held, issuer="Sample Surety Co.", reference="B-1")
     send(desk, "assurance_payee", held.pk, payee="Hal Heir", reason="Assignment.")
     send(desk, "give_draw_notice", a.number, ground="default", reason="Seeding.", cents="900", draw_from="3/1/2027")
     send(desk, "clear_attorney_flag", case.attorney_flags.get().pk, attorney="Lee", advice="Draw.", on="3/1/2027")
@@ -106,7 +107,7 @@ def test_the_clerk_takes_an_assurance_through_every_form(village, desk):
     ]
     send(desk, "receive_replacement", a.number, form="cash", provided_by="Bea Buyer", cents="100", on="3/1/2027")
     assert (standing(a), standing(b)) == ((1950000, 1950000, 0), (2600000, 2600000, 0))
-    send(desk, "reverse_assurance_entry", case.assurances.last().entries.get().pk, reason="Wrong case.")
+    correct(village.clerk, "assurance-entry", case.assurances.last().entries.get(), mistake=True)
     village.go_to(date(2027, 8, 2))
     send(desk, "write_off_assurance", case.assurances.get(state="held").pk)
     assert [each.state for each in case.assurances.all()] == ["released", "lapsed", "void"]
@@ -125,7 +126,7 @@ def test_only_staff_see_the_flag_and_the_referral_lists_what_is_at_stake(village
     assert all(case.name in text and "ankruptcy" not in text for text in seen)
 
 
-def test_more_assurances_and_notices_cost_the_tab_no_more_queries(village):
+def test_more_assurances_and_notices_cost_the_tab_no_more_queries(village, standing_at_once):
     case, clients = village.file().case, {user: Client() for user in (village.clerk, village.owner)}
     url = reverse("assurances", args=[case.number])
     for user, client in clients.items():

@@ -94,7 +94,7 @@ def test_a_statement_for_a_past_day_has_that_days_expiry_and_details(village):
     village.go_to(date(2027, 10, 20))
     instruments.renew(held, expires_on=date(2028, 9, 30), on=date(2027, 10, 15), **clerk(village))
     details = {"issuer": "Merged Bank", "issuer_address": "", "reference": "LC-8", "expires_on": date(2028, 9, 30)}
-    instruments.correct_details(held, **details, **clerk(village))
+    instruments.correct_details(held, **details, on=date(2027, 10, 20), reason="A merger.", **clerk(village))
 
     def as_of(month, day):
         (found,) = statement(date(2027, month, day)).holdings

@@ -1,20 +1,34 @@
+import re
 from datetime import date
+from unittest.mock import MagicMock
 
 import pytest
+from django.test import RequestFactory
 
 from accounts.refusals import NotAllowed, Refused
 from cases.access import is_party
 from cases.models import Mail
-from cases.services import account
+from cases.services import account, invitations
 from office import postman, smtp
+from office.endings import transfers as endings
+from office.standing.parts.assurances import BUYER_PROVIDES, RETURN
 from ordinance.review import Kind
 from permits.services import transfers
 from permits.services.assurances import instruments
+from permits.services.assurances.releases import release_unused
 from permits.services.assurances.replacing import receive_replacement
-from tests.assurances.steps import CREDIT, in_force
-from tests.cases.steps import text_of
+from portal.actions import Page, act
+from portal.forms.base import Confirm
+from reviews.services import decisions, filing
+from tests.assurances.steps import CREDIT, in_force, notice
+from tests.cases.steps import charge, pay, text_of
 from tests.changes.support import BUYER, SALE, apply_for, approve, mail_it, secured_permit, set_fee
+from tests.portal.visitor import Visitor
 from tests.reviews.support import bring_in
+from tests.standing.support import tasks, the_task
+from tests.village import fresh
+
+HEIR = {**BUYER, "name": "Hal Heir"}
 
 
 def new_assurance(village, permit, cents=20_000_00):
@@ -143,3 +157,82 @@ def test_the_new_holder_of_an_expired_permit_is_not_invited_to_start_work(villag
     first, second = (text_of(each.letter) for each in permit.versions.all())
     assert "before work starts, and post" in first and "This permit has expired" not in first
     assert "before work starts, and post" not in second and "This permit has expired" in second
+
+
+@pytest.mark.parametrize("ending", ["withdrawn", "disapproved", "overtaken"])
+def test_a_buyers_assurance_is_returned_when_the_transfer_fails(village, ending):
+    permit, clerk = secured_permit(village, 9500_00), village.by(village.clerk)
+    application = apply_for(village, permit, Kind.TRANSFER, **SALE)
+    new_assurance(village, permit, 9500_00)
+    if ending == "withdrawn":
+        filing.withdraw(application, **clerk)
+    elif ending == "disapproved":
+        village.mail_waits = True
+        village.post(decisions.disapprove(application, reasons=["No plans."], **village.by(village.reviewer)))
+    else:
+        endings.record_involuntary(permit.case, owner=HEIR, cause="Death", on=date(2027, 3, 1), **clerk)
+    returning = the_task(village, permit, RETURN)
+    assert returning.text == "Return $9,500.00 to Nina Newowner: the transfer did not go ahead."
+    letter = release_unused(returning.about.load(), reason="No sale.", **clerk)
+    assert letter.content["copies"] == ["Nina Newowner"] and not tasks(village, permit, RETURN)
+
+
+def test_one_buyers_assurance_never_counts_for_the_next_but_does_if_the_same_one_tries_again(village):
+    permit, clerk = secured_permit(village, 9500_00), village.by(village.clerk)
+    first = apply_for(village, permit, Kind.TRANSFER, **SALE)
+    new_assurance(village, permit, 9500_00)
+    filing.withdraw(first, **clerk)
+    second = apply_for(village, permit, Kind.TRANSFER, **{**SALE, "new_owner": HEIR})
+    with pytest.raises(Refused, match=r"must provide \$9,500.00"):
+        approve(village, second)
+    assert len(tasks(village, permit, RETURN, BUYER_PROVIDES)) == 2
+    filing.withdraw(second, **clerk)
+    approve(village, apply_for(village, permit, Kind.TRANSFER, **SALE))
+    assert (permit.case.owner.name, permit.held_cents) == ("Nina Newowner", 9500_00)
+
+
+@pytest.mark.parametrize(
+    ("left_open", "why"), [("credit", "Refund the"), ("notice", "withdraw the notice"), ("release", "partial release")]
+)
+def test_the_sellers_money_is_settled_before_a_transfer_is_verified(village, left_open, why):
+    permit = secured_permit(village)
+    application = apply_for(village, permit, Kind.TRANSFER, **SALE)
+    new_assurance(village, permit)
+    if left_open == "credit":
+        pay(village, permit.case, 50_00)
+    elif left_open == "notice":
+        notice(village, permit, 100_00)
+    else:
+        apply_for(village, permit, Kind.PARTIAL_RELEASE, release_cents=100_00)
+    page = Visitor(village.reviewer).open(application, "approve/")
+    assert why in page and why in page.send()
+    assert fresh(application).is_open
+
+
+def test_a_transfer_to_a_buyer_with_no_email_gets_past_its_preview_and_takes_the_day_it_left(village):
+    permit = secured_permit(village)
+    village.configure(mail_tested=False)
+    application = apply_for(village, permit, Kind.TRANSFER, **{**SALE, "new_owner": BUYER})
+    new_assurance(village, permit)
+    Visitor(village.reviewer).open(application, "approve/").send_letter()
+    village.go_to(date(2027, 3, 9))
+    village.post(permit.case.letters.get(kind="transfer_approval"), on=date(2027, 3, 4))
+    assert permit.assurance_entries.get(kind="released").happened_on == date(2027, 3, 4)
+    assert permit.case.letters.waiting().filter(kind="claim_code").exists()
+
+
+def test_no_preview_shows_an_access_code(village):
+    case = village.file_on_paper().case
+
+    def print_both(data):
+        invitations.print_claim_code(case, **village.by(village.clerk))
+        charge(village, case, 100)
+
+    def post(**typed):
+        request = RequestFactory().post("/", typed)
+        request.user, request.session, request._messages = village.clerk, {}, MagicMock()
+        return act(request, Page("Both", "Send", "/", preview=True), Confirm(request, case=case), print_both)
+
+    shown = post().content.decode()
+    assert "Change to your account" in shown and "Your code" not in shown
+    assert post(previewed=re.search(r'name="previewed" value="(\w+)"', shown)[1]).status_code == 302

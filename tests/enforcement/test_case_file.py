@@ -7,7 +7,7 @@ from django.urls import reverse
 from pypdf import PdfReader
 
 from cases.letters.rewording import catalog
-from cases.services import invitations, notes
+from cases.services import account, invitations, notes
 from enforcement.services import citations, complaints, court, notices
 from office.case_file import case_file
 from office.case_file.binding import Part, Section, bind
@@ -77,6 +77,16 @@ def test_the_two_forms_of_the_case_file(village):
 
     for kind in ("private notes", "people who made complaints", "attorney", "date of birth", "code for online access"):
         assert kind in pages[0]
+
+
+def test_the_public_form_gives_no_check_number(village):
+    case, clerk = village.file().case, village.by(village.clerk)
+    account.charge(case, cents=150_00, description="Review fee", **clerk)
+    account.record_payment(case, cents=150_00, method="Check", reference="A-90417", payer="Olive Owner", **clerk)
+    account.reverse(case.account.last(), reason="Check #90417 bounced", **clerk)
+    whole, public = (" ".join(steps.pages_of(case_file(case, public=each, now=village.now))) for each in (False, True))
+    assert "Check A-90417" in whole and "90417" not in public
+    assert "Receipt R-2027-0001" in public and "Check and payment confirmation numbers." in public
 
 
 def test_inspections_are_in_the_file_with_their_dated_photos(village):

@@ -107,4 +107,4 @@ def test_the_holder_of_a_permit_in_force_is_asked_for_any_cent_still_owed(villag
         details = {"cents": more, "estimate_cents": 600000, "reason": "A larger pond."}
         receiving.require_more(permit, **details, **village.by(village.clerk))
     assert fresh(permit).assurance_owed_cents == more
-    assert ("Provide the financial assurance" in Visitor(village.owner).open(permit.case)) == owed
+    assert ("of financial assurance for permit" in Visitor(village.owner).open(permit.case)) == owed

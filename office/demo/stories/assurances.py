@@ -14,6 +14,7 @@ from permits.services import issuance
 from permits.services.assurances import (
     attorney,
     corrections,
+    demands,
     draws,
     estimates,
     instruments,
@@ -90,6 +91,9 @@ def two_phases(stage: Stage) -> Story:
     account.charge(job.case, cents=18000, description="Extra site inspection", **job.as_clerk)
     with locked(job.case):
         releases.release_part(grading, cents=800000, reason="The slopes are seeded.", **job.as_reviewer)
+    yield 16
+    demand = job.case.demands.get()
+    demands.record_answer(demand, cents=demand.cents, reference="70415", **job.as_clerk)
     yield 4
     escrow: dict[str, Any] = {"form": Assurance.Form.ESCROW, "issuer": "Sample Title Company", **job.as_clerk}
     replacing.receive_replacement(grading, cents=1200000, provided_by="Example Buyers LLC", **escrow)

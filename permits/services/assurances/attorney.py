@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from datetime import date, datetime
+from typing import Any
 
 from accounts.models import User
 from accounts.refusals import Refused, require_text
 from cases.access import DESK, working_on
 from cases.clock import day_of
+from cases.corrections import change_fields, mistaken, record_correction
 from cases.models import Case, Document
 from cases.reading import asked_once
 from cases.timeline import record, true_date
@@ -46,6 +48,21 @@ def clear(
             raise Refused("The attorney's advice has already been recorded.")
         summary = f"{attorney} cleared the {flag.kind} flag"
         record(case, "attorney_cleared", summary, detail=advice, documents=documents, actor=actor, now=now, on=on)
+
+
+def correct(flag: AttorneyFlag, *, reason: str, actor: User, now: datetime, **facts: Any) -> None:
+    with working_on(flag.case, actor=actor, needs=DESK) as case:
+        flag = case.attorney_flags.get(pk=flag.pk)
+        true_date(facts.get("cleared_on"), now, field="cleared_on", not_before=flag.flagged_on)
+        changes = change_fields(flag, facts, {"kind": "Concern", "note": "What we know", "cleared_on": "Advice given"})
+        record_correction(case, "a flag for the attorney", changes, reason=reason, shared=False, actor=actor, now=now)
+
+
+def strike(flag: AttorneyFlag, *, reason: str, actor: User, now: datetime) -> None:
+    with working_on(flag.case, actor=actor, needs=DESK) as case:
+        changes = [mistaken("Flag", f"{flag.get_kind_display()}: {flag.note}")]
+        case.attorney_flags.filter(pk=flag.pk).delete()
+        record_correction(case, "a flag for the attorney", changes, reason=reason, shared=False, actor=actor, now=now)
 
 
 @asked_once

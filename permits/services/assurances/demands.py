@@ -6,6 +6,7 @@ from accounts.models import User
 from accounts.refusals import Refused, require_text
 from cases.access import CLERK, DESK, working_on
 from cases.clock import day_of
+from cases.corrections import mistaken, record_correction
 from cases.letters.issuing import issue
 from cases.models import Demand, Letter
 from cases.payment_slips import ask_once, refuse_card_numbers
@@ -40,10 +41,19 @@ def record_answer(
         ask_once(
             [f"This closes the demand, and the holder owes the other {dollars(short)}."] if short else [], confirmed
         )
-        entries = list(demand.entries.all())
+        entries = list(demand.entries.filter(reversal=None))
         if cents:
-            paid = {"method": method, "payer": demand.payer, "reference": reference, "from_assurance": True}
-            demand.payment = account.take(case, cents, **paid, on=on, actor=actor, now=now)
+            demand.payment = account.take(
+                case,
+                cents,
+                method=method,
+                payer=demand.payer,
+                reference=reference,
+                from_assurance=True,
+                on=on,
+                actor=actor,
+                now=now,
+            )
             demand.payment.assurance_entries.set(entries)
         demand.closed_on = on
         demand.save()
@@ -62,6 +72,25 @@ def record_answer(
         return ledger.write(entries, account.with_balance(text, case), actor=actor, now=now)
 
 
+def strike_answer(demand: Demand, *, reason: str, actor: User, now: datetime) -> None:
+    with working_on(demand.case, actor=actor, needs=CLERK) as case:
+        demand = case.demands.get(pk=demand.pk)
+        if not is_answered(demand):
+            raise Refused("No answer to this demand is on record.")
+        paid = dollars(demand.cents - demand.unpaid_cents)
+        if demand.payment:
+            account.undo(demand.payment, reason, actor=actor, now=now)
+        demand.payment = demand.closed_on = None
+        demand.save()
+        told = case.letters.filter(kind="demand_answered", assurance_entries__demand=demand)
+        changes, what = [mistaken("Paid", paid)], f"the answer to our demand on {demand.payer}"
+        record_correction(case, what, changes, reason=reason, told=told, owed_changed=True, actor=actor, now=now)
+
+
+def is_answered(demand: Demand) -> bool:
+    return demand.closed_on is not None and demand.entries.filter(reversal=None).exists()
+
+
 def withdraw(demand: Demand, *, reason: str, actor: User, now: datetime) -> None:
     with working_on(demand.case, actor=actor, needs=DESK):
         require_text(reason, "Give the reason. The holder will read it.", field="reason")
@@ -70,7 +99,7 @@ def withdraw(demand: Demand, *, reason: str, actor: User, now: datetime) -> None
 
 def drop(demand: Demand, reason: str, *, actor: User, now: datetime) -> None:
     """What was to be drawn is held again, and what was to be withheld is released. Call inside the case's lock."""
-    case, entries = demand.case, list(demand.entries.all())
+    case, entries = demand.case, list(demand.entries.filter(reversal=None))
     first, told = entries[0], ledger.issuer_was_told(entries)
     demand.closed_on = day_of(now)
     demand.save()
@@ -92,6 +121,8 @@ def drop(demand: Demand, reason: str, *, actor: User, now: datetime) -> None:
         for charge in first.account_lines.filter(reversal=None):
             account.undo(charge, reason, actor=actor, now=now)
     ledger.rewrite(entries, released, reason=reason, actor=actor, now=now)
+    for letter in first.letters.waiting().exclude(kind__in=ledger.TO_THE_ISSUER):
+        letter.assurance_entries.add(*released)
     summary = f"Demand of {dollars(demand.cents)} on {demand.payer} withdrawn"
     record(case, "demand_withdrawn", summary, detail=reason, actor=actor, now=now, shared=True)
     if released and not told:  # The letter that the issuer never got also held the rest of the release.

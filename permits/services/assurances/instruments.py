@@ -2,10 +2,13 @@
 
 from collections.abc import Sequence
 from datetime import date, datetime
+from typing import Any
 
 from accounts.models import User
 from accounts.refusals import Refused, require_text
+from cases.access import DESK, working_on
 from cases.clock import day_of
+from cases.corrections import change_fields, record_correction
 from cases.letters.issuing import issue
 from cases.models import Document, Letter
 from cases.timeline import record, true_date
@@ -13,6 +16,17 @@ from cases.words import dollars, long_date
 from permits.letters.assurance import say
 from permits.models import Assurance
 from permits.services.assurances import ledger
+from permits.services.assurances.receiving import checked_details
+
+_DETAILS = {
+    "form": "Type",
+    "provided_by": "Provided by",
+    "issuer": "Bank or surety",
+    "issuer_address": "Its address",
+    "reference": "Number",
+    "expires_on": "Expiry date",
+}
+_DATED = ("issuer", "reference", "expires_on")
 
 
 def renew(
@@ -32,7 +46,8 @@ def renew(
         if expires_on < day_of(now):
             raise Refused("That date has already passed.", field="expires_on")
         on = true_date(on, now, not_before=ledger.received_on(assurance))
-        _change(assurance, on, expires_on=expires_on)
+        assurance.expires_on = expires_on
+        _note_changes(assurance, {"expires_on": before}, on)
         record(
             assurance.case,
             "assurance_renewed",
@@ -68,35 +83,24 @@ def write_off(assurance: Assurance, *, actor: User, now: datetime) -> Letter:
 
 
 def correct_details(
-    assurance: Assurance,
-    *,
-    issuer: str,
-    issuer_address: str,
-    reference: str,
-    expires_on: date | None,
-    on: date | None = None,
-    actor: User,
-    now: datetime,
+    assurance: Assurance, *, on: date | None = None, reason: str, actor: User, now: datetime, **details: Any
 ) -> None:
-    """Statements for days before `on` keep the former details."""
-    with ledger.holding(assurance, actor=actor) as assurance:
-        if assurance.is_cash:
-            raise Refused("Cash has no bank, surety or expiry date.")
-        require_text(issuer, "Name the bank or surety.", field="issuer")
-        was = assurance.expires_on
-        rows = [
-            ("Bank or surety", assurance.issuer, issuer),
-            ("Its address", assurance.issuer_address, issuer_address),
-            ("Number", assurance.reference, reference),
-            ("Expiry date", was and long_date(was), expires_on and long_date(expires_on)),
-        ]
-        if not (changes := [f"{label} was: {old or 'blank'}" for label, old, new in rows if old != new]):
-            return
-        on = true_date(on, now, not_before=ledger.received_on(assurance))
-        assurance.issuer_address = issuer_address
-        _change(assurance, on, issuer=issuer, reference=reference, expires_on=expires_on)
-        summary, detail = "Details of the financial assurance corrected", "\n".join([str(assurance), *changes])
-        record(assurance.case, "assurance_corrected", summary, detail=detail, actor=actor, now=now, shared=True)
+    """Without a day they were wrong from the start. With one, statements for earlier days keep what was true then."""
+    with working_on(assurance.case, actor=actor, needs=DESK) as case:
+        assurance = case.assurances.get(pk=assurance.pk)
+        new = {name: details.get(name, getattr(assurance, name)) for name in _DETAILS}
+        if (new["form"] == Assurance.Form.CASH) != assurance.is_cash and assurance.entries.filter(cents__lt=0).exists():
+            raise Refused("Money has been taken from it as this type. Strike those entries first.", field="form")
+        new |= checked_details(**new)
+        was = {name: getattr(assurance, name) for name in _DATED}
+        changes = change_fields(assurance, new, _DETAILS)
+        _note_changes(assurance, was, true_date(on, now, not_before=ledger.received_on(assurance)) if on else None)
+        case.demands.filter(entries__assurance=assurance, closed_on=None).update(payer=assurance.issuer)
+        # Nobody was told its address, and a change since then leaves what we wrote true.
+        misled = not on and any(each.label != _DETAILS["issuer_address"] for each in changes)
+        told = case.letters.filter(assurance_entries__assurance=assurance) if misled else []
+        what = "the details of a financial assurance"
+        record_correction(case, what, changes, reason=reason, told=told, actor=actor, now=now)
 
 
 def name_payee(
@@ -122,15 +126,12 @@ def name_payee(
         )
 
 
-def _change(assurance: Assurance, on: date, **details: str | date | None) -> None:
-    for name, value in details.items():
-        if (was := getattr(assurance, name)) == value:
-            continue
-        setattr(assurance, name, value)
-        if name == "expires_on":
-            assurance.former_details.create(name=name, day=was, changed_on=on)
-            assurance.warned_at_days = None
-            ledger.take_back_warnings(assurance)
-        else:
-            assurance.former_details.create(name=name, text=was, changed_on=on)
+def _note_changes(assurance: Assurance, was: dict[str, Any], on: date | None) -> None:
+    for name, value in was.items():
+        if on and value != getattr(assurance, name):
+            former = {"day" if name == "expires_on" else "text": value}
+            assurance.former_details.create(name=name, changed_on=on, **former)
+    if was["expires_on"] != assurance.expires_on:
+        assurance.warned_at_days = None
+        ledger.take_back_warnings(assurance)
     assurance.save()

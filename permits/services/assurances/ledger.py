@@ -127,7 +127,9 @@ def received_on(assurance: Assurance) -> date:
 
 def day_for(assurance: Assurance, on: date | None, now: datetime) -> date:
     """The day that a letter left or a board decided, unless some of the money came in only after that."""
-    last_in = assurance.entries.filter(cents__gt=0, reversal=None).aggregate(day=Max("happened_on"))["day"]
+    last_in = assurance.entries.filter(cents__gt=0, reversal=None, reverses=None).aggregate(day=Max("happened_on"))[
+        "day"
+    ]
     return max(on, last_in or on) if on else day_of(now)
 
 
@@ -177,7 +179,11 @@ def demand_on(assurance: Assurance, cents: int, on: date) -> Demand | None:
 
 def pay_account(entry: AssuranceEntry, *, actor: User, now: datetime) -> None:
     """Cash that the office takes is a payment on the case's account, so that no cost is collected twice."""
-    source = {"method": entry.get_kind_display(), "payer": "the financial assurance", "from_assurance": True}
+    source: dict[str, Any] = {
+        "method": entry.get_kind_display(),
+        "payer": "the financial assurance",
+        "from_assurance": True,
+    }
     entry.account_lines.add(
         account.take(entry.case, -entry.cents, **source, on=entry.happened_on, actor=actor, now=now)
     )

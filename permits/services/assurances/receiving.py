@@ -61,17 +61,30 @@ def receive_for_phases(
 def new_instrument(
     case: Case,
     *,
+    offered_for: Permit | None = None,
+    buyer: str = "",
+    provider_address: str = "",
+    now: datetime,
+    **details: Any,
+) -> Assurance:
+    details = checked_details(**details)
+    if details["expires_on"] and details["expires_on"] < day_of(now):
+        raise Refused("That instrument has already expired.", field="expires_on")
+    state = Assurance.State.OFFERED if offered_for else Assurance.State.HELD
+    return case.assurances.create(
+        state=state, offered_for=offered_for, buyer=buyer, provider_address=provider_address, **details
+    )
+
+
+def checked_details(
+    *,
     form: str,
     provided_by: str,
     issuer: str = "",
     issuer_address: str = "",
     reference: str = "",
     expires_on: date | None = None,
-    offered_for: Permit | None = None,
-    buyer: str = "",
-    provider_address: str = "",
-    now: datetime,
-) -> Assurance:
+) -> dict[str, Any]:
     if form not in Assurance.Form.values:
         raise Refused("Choose the type of assurance.", field="form")
     require_text(provided_by, "Say who provided it. It is released to them.", field="provided_by")
@@ -80,20 +93,14 @@ def new_instrument(
         issuer, issuer_address, expires_on = "", "", None  # Left in the form's hidden boxes.
     else:
         require_text(issuer, "Name the bank or surety.", field="issuer")
-    if expires_on and expires_on < day_of(now):
-        raise Refused("That instrument has already expired.", field="expires_on")
-    return case.assurances.create(
-        state=Assurance.State.OFFERED if offered_for else Assurance.State.HELD,
-        form=form,
-        provided_by=provided_by,
-        issuer=issuer,
-        issuer_address=issuer_address,
-        reference=reference,
-        expires_on=expires_on,
-        offered_for=offered_for,
-        buyer=buyer,
-        provider_address=provider_address,
-    )
+    return {
+        "form": form,
+        "provided_by": provided_by,
+        "issuer": issuer,
+        "issuer_address": issuer_address,
+        "reference": reference,
+        "expires_on": expires_on,
+    }
 
 
 def doubts_about(new: Assurance, on: date | None, now: datetime) -> list[str]:

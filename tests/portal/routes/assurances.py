@@ -25,11 +25,10 @@ ROUTES = [
     *each(DESK, "receive_shared_assurance flag_for_attorney attorney_referral", "{case.number}"),
     *each(DESK, "increase_assurance receive_replacement give_draw_notice", "{permit.number}"),
     *each(DESK, "add_to_assurance allocate_assurance renew_assurance substitute_assurance", "{assurance.pk}"),
-    *each(DESK, "write_off_assurance assurance_details assurance_payee release_unused_assurance", "{assurance.pk}"),
+    *each(DESK, "write_off_assurance assurance_payee release_unused_assurance", "{assurance.pk}"),
     *each(DESK, "draw_assurance withdraw_draw_notice", "{notice.pk}"),
     Route("answer_demand", CLERK, "{demand.pk}"),
     Route("withdraw_demand", DESK, "{demand.pk}"),
-    Route("reverse_assurance_entry", DESK, "{entry.pk}"),
     Route("clear_attorney_flag", DESK, "{flag.pk}"),
     Route("assurances_held", office(STAFF)),
 ]

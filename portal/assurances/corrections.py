@@ -1,0 +1,210 @@
+"""Correcting money: the account, the ledger, an instrument, and what was recorded about them."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from django.http import HttpRequest
+from django.urls import reverse
+
+from accounts.models import User
+from cases.access import CLERK
+from cases.models import AccountEntry, Case, Demand, Party
+from cases.services import account_corrections
+from cases.words import dollars, long_date
+from permits.models import Assurance, AssuranceEntry, Permit
+from permits.models.assurance import AttorneyFlag
+from permits.services import transfers
+from permits.services.assurances import attorney, corrections, demands, instruments
+from portal.assurances.pages import tab_of
+from portal.assurances.paying import FlagForm
+from portal.assurances.receiving import InstrumentForm
+from portal.case.account import ChargeForm, PaymentForm
+from portal.corrections.kinds import Correction, Row
+from portal.forms import fields
+from portal.forms.base import Form
+from portal.rules import By
+
+
+class AccountLine(Correction[AccountEntry]):
+    model, slug = AccountEntry, "account-line"
+    mistake = "The line stays, and a new one cancels it. The payer is told the balance."
+
+    def title(self, row: AccountEntry) -> str:
+        return account_corrections.title(row)
+
+    def on_case(self, case: Case) -> Iterable[AccountEntry]:
+        return case.account.select_related("reversal")
+
+    def is_offered(self, row: AccountEntry, user: User) -> bool:
+        standing = row.kind != row.Kind.REVERSAL and not hasattr(row, "reversal") and not row.from_assurance
+        return standing and (row.kind == row.Kind.CHARGE or user.holds(*CLERK.staff))
+
+    def form(self, request: HttpRequest, row: AccountEntry) -> Form | None:
+        if row.kind == row.Kind.PAYMENT:
+            paid = {name: getattr(row, name) for name in ("method", "reference", "payer")}
+            return PaymentForm(request, initial={**paid, "cents": -row.cents, "on": row.happened_on})
+        if row.kind == row.Kind.CHARGE and account_corrections.stands_alone(row):
+            return ChargeForm(request, initial={"cents": row.cents, "description": row.description})
+        return None
+
+    def apply(self, row: AccountEntry, data: dict[str, Any], *, reason: str, confirmed: bool, by: By) -> None:
+        if row.kind == row.Kind.PAYMENT:
+            account_corrections.correct_payment(row, **data, reason=reason, confirmed=confirmed, **by)
+        else:
+            account_corrections.correct_charge(row, **data, reason=reason, confirmed=confirmed, **by)
+
+    def strike(self, row: AccountEntry, *, reason: str, confirmed: bool, by: By) -> None:
+        account_corrections.strike(row, reason=reason, **by)
+
+    def back(self, row: AccountEntry) -> str:
+        return reverse("account", args=[row.case.number])
+
+
+class _OnTheTab(Correction[Row]):
+    def back(self, row: Row) -> str:
+        case = self.case_of(row)
+        assert case
+        return tab_of(case)
+
+
+class EntryForm(Form):
+    cents = fields.Money("Amount")
+    on = fields.Day("Date")
+    payee = fields.Text("Released to")
+
+
+class LedgerEntry(_OnTheTab[AssuranceEntry]):
+    model, slug = AssuranceEntry, "assurance-entry"
+    mistake = "The entry stays, and a new one cancels it."
+
+    def title(self, row: AssuranceEntry) -> str:
+        return f"{dollars(abs(row.cents))} {row.label.lower()} on {long_date(row.happened_on)}: {row.assurance}"
+
+    def on_case(self, case: Case) -> Iterable[AssuranceEntry]:
+        return AssuranceEntry.objects.filter(assurance__case=case).select_related("assurance", "reversal", "demand")
+
+    def is_offered(self, row: AssuranceEntry, user: User) -> bool:
+        return row.kind != row.Kind.REVERSAL and not hasattr(row, "reversal")
+
+    def form(self, request: HttpRequest, row: AssuranceEntry) -> Form | None:
+        if row.kind not in corrections.RECEIPTS + corrections.RELEASES:
+            return None
+        form = EntryForm(request, initial={"cents": abs(row.cents), "on": row.happened_on, "payee": row.payee})
+        if row.kind in corrections.RECEIPTS:
+            del form.fields["payee"]
+        return form
+
+    def apply(self, row: AssuranceEntry, data: dict[str, Any], *, reason: str, confirmed: bool, by: By) -> None:
+        corrections.correct(row, **data, reason=reason, confirmed=confirmed, **by)
+
+    def strike(self, row: AssuranceEntry, *, reason: str, confirmed: bool, by: By) -> None:
+        corrections.reverse(row, reason=reason, **by)
+
+
+class Instrument(_OnTheTab[Assurance]):
+    model, slug = Assurance, "assurance"
+
+    def title(self, row: Assurance) -> str:
+        return f"{row}, provided by {row.provided_by}"
+
+    def is_offered(self, row: Assurance, user: User) -> bool:
+        return row.state != Assurance.State.VOID
+
+    def form(self, request: HttpRequest, row: Assurance) -> Form:
+        form = InstrumentForm(request, initial={name: getattr(row, name, None) for name in InstrumentForm.base_fields})
+        form.ask()
+        form.fields["on"] = fields.Day(
+            "If this changed, since when?", "Leave it blank if it was entered wrong.", required=False
+        )
+        del form.fields["documents"]
+        form.layout = [each for each in form.layout if each != "documents"]
+        return form
+
+    def apply(self, row: Assurance, data: dict[str, Any], *, reason: str, confirmed: bool, by: By) -> None:
+        instruments.correct_details(row, **data, reason=reason, **by)
+
+
+class RequiredForm(Form):
+    assurance_cents = fields.Money("Amount required")
+    estimate_cents = fields.Money("Estimated cost of completing the plans")
+
+
+class Required(_OnTheTab[Permit]):
+    model, slug = Permit, "assurance-required"
+
+    def title(self, row: Permit) -> str:
+        return f"The assurance that permit {row.number} requires"
+
+    def is_offered(self, row: Permit, user: User) -> bool:
+        return row.is_open and bool(row.assurance_cents)
+
+    def form(self, request: HttpRequest, row: Permit) -> Form:
+        return RequiredForm(request, initial={name: getattr(row, name) for name in RequiredForm.base_fields})
+
+    def apply(self, row: Permit, data: dict[str, Any], *, reason: str, confirmed: bool, by: By) -> None:
+        corrections.correct_required(row, **data, reason=reason, **by)
+
+
+class Answer(_OnTheTab[Demand]):
+    model, slug, needs = Demand, "demand-answer", CLERK
+    mistake = "Any payment is reversed, and the demand is open again."
+
+    def title(self, row: Demand) -> str:
+        return f"The answer of {row.payer} to a demand for {dollars(row.cents)}"
+
+    def is_offered(self, row: Demand, user: User) -> bool:
+        return demands.is_answered(row)
+
+    def strike(self, row: Demand, *, reason: str, confirmed: bool, by: By) -> None:
+        demands.strike_answer(row, reason=reason, **by)
+
+
+class Flag(_OnTheTab[AttorneyFlag]):
+    model, slug = AttorneyFlag, "attorney-flag"
+    mistake = "The flag goes, and no advice is needed."
+
+    def title(self, row: AttorneyFlag) -> str:
+        return f"{row.get_kind_display()}, flagged for the attorney on {long_date(row.flagged_on)}"
+
+    def is_offered(self, row: AttorneyFlag, user: User) -> bool:
+        return bool(user.roles)
+
+    def form(self, request: HttpRequest, row: AttorneyFlag) -> Form:
+        form = FlagForm(request, initial={name: getattr(row, name) for name in ("kind", "note", "cleared_on")})
+        del form.fields["documents"]
+        form.fields["cleared_on"] = fields.Day("Date of the advice", "Blank keeps the flag up.", required=False)
+        return form
+
+    def apply(self, row: AttorneyFlag, data: dict[str, Any], *, reason: str, confirmed: bool, by: By) -> None:
+        attorney.correct(row, **data, reason=reason, **by)
+
+    def strike(self, row: AttorneyFlag, *, reason: str, confirmed: bool, by: By) -> None:
+        attorney.strike(row, reason=reason, **by)
+
+
+class PassingForm(Form):
+    on = fields.Day("Date the land changed hands")
+
+
+class InvoluntaryTransfer(Correction[Party]):
+    model, slug = Party, "involuntary-transfer"
+    mistake = "The former landowner holds the permit again, with their contractor and engineer."
+
+    def title(self, row: Party) -> str:
+        return f"The involuntary transfer to {row}"
+
+    def on_case(self, case: Case) -> Iterable[Party]:
+        return [case.owner] if case.owner else []
+
+    def is_offered(self, row: Party, user: User) -> bool:
+        told = row.deliveries.filter(letter__kind="involuntary_transfer", is_addressee=True)
+        return not row.ended_on and told.exists()
+
+    def form(self, request: HttpRequest, row: Party) -> Form:
+        return PassingForm(request, initial={"on": row.started_on})
+
+    def apply(self, row: Party, data: dict[str, Any], *, reason: str, confirmed: bool, by: By) -> None:
+        transfers.correct_involuntary(row, **data, reason=reason, **by)
+
+    def strike(self, row: Party, *, reason: str, confirmed: bool, by: By) -> None:
+        transfers.strike_involuntary(row, reason=reason, **by)

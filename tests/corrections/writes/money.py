@@ -1,0 +1,35 @@
+"""Fees, assurances and transfers."""
+
+WRITES = {
+    **dict.fromkeys(["charge", "payment", "refund", "log_time", "add_contribution"], "correct:account-line"),
+    "reverse_entry": "page:payment",
+    "invoice": "none: it changes no record, and follows the account until it leaves",
+    "settings_fees": "page:settings_fees",
+    "contribution_rate": "page:contribution_rate",
+    "enter_estimate": "page:enter_estimate",
+    "revise_estimate": "page:revise_estimate",
+    **dict.fromkeys(
+        [
+            "receive_assurance",
+            "receive_shared_assurance",
+            "receive_replacement",
+            "add_to_assurance",
+            "allocate_assurance",
+            "substitute_assurance",
+            "write_off_assurance",
+            "release_unused_assurance",
+            "draw_assurance",
+        ],
+        "correct:assurance-entry",
+    ),
+    "increase_assurance": "correct:assurance-required",
+    "renew_assurance": "correct:assurance",
+    "assurance_payee": "page:assurance_payee",
+    "give_draw_notice": "page:withdraw_draw_notice",
+    "withdraw_draw_notice": "page:give_draw_notice",
+    "answer_demand": "correct:demand-answer",
+    "withdraw_demand": "page:give_draw_notice",
+    "flag_for_attorney": "correct:attorney-flag",
+    "clear_attorney_flag": "correct:attorney-flag",
+    "involuntary_transfer": "correct:involuntary-transfer",
+}
