@@ -42,7 +42,7 @@ class Changes(Area):
         if application.kind != Kind.TRANSFER or not application.is_open:
             return
         for each in transfer_requirements(application.case, application.filed.answers):
-            if not each.met:
+            if not each.met and (can.staff or each.key == "contacts"):  # The applicant has the rest as tasks.
                 yield Note(f"{each.title}: {each.detail}", _remedy(application, each.key, can), "warning")
 
 

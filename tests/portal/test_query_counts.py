@@ -81,7 +81,7 @@ def test_the_main_pages_cost_the_same_for_every_role_however_much_they_show(vill
     assert {page: made for page, made in counts().items() if made > few[page]} == {}
 
 
-def test_a_transfer_costs_the_same_however_many_permits_it_moves(village):
+def test_a_transfer_costs_the_same_however_many_permits_it_moves(village, standing_at_once):
     first = secured(village)
     path = apply_for(village, first, Kind.TRANSFER, **SALE).get_absolute_url()
     receive_replacement(first, form="cash", cents=100_00, provided_by="Nina Newowner", **village.by(village.clerk))
