@@ -6,7 +6,7 @@ from datetime import date
 import pytest
 from playwright.sync_api import expect
 
-from cases.models import FeeRate
+from cases.models import FeeRate, Mail
 from tests.browser.pages import check_accessible, follow, press, see, send_letter, set_checked, type_in
 from tests.browser.steps import (
     attach,
@@ -40,6 +40,7 @@ def test_a_pole_barn_from_screening_to_termination(village, visit, how):
     apply(owner)
     see(owner, "by the end of March 15, 2027")  # Ten working days from Monday, March 1.
     see(owner, "Pay $150")
+    confirm_the_address(owner)
 
     village.go_to(date(2027, 3, 3))
     reviewer = visit(village.reviewer, **how)
@@ -128,6 +129,14 @@ def apply(page):
     check_accessible(page)
     sign_and_submit(page, "Hazel Home")
     check_accessible(page)
+
+
+def confirm_the_address(page):
+    """Until then, a letter counts only on paper."""
+    mail = Mail.objects.get(to="hazel@sampleton.example", body__contains="/confirm/")
+    page.goto(re.search(r"http\S+/confirm/\S+/", mail.body)[0])
+    press(page, "Confirm it")
+    see(page, "Your email address is confirmed.")
 
 
 def take_it_and_ask(page):
