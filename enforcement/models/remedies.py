@@ -158,7 +158,8 @@ class Cost(models.Model):
         left = 0 if self.awaits_draw else self.notice.left_cents - self.settled_cents
         rest = f". {dollars(left)} is not recovered" if left > 0 else ""
         if drawn := self.notice.cents - self.notice.left_cents:
-            return f"{dollars(drawn)} drawn from the assurance{rest}"
+            unpaid = any(each.demand and each.demand.unpaid_cents for each in self.notice.entries.filter(reversal=None))
+            return f"{dollars(drawn)} {'demanded' if unpaid else 'drawn'} from the assurance{rest}"
         return "Notice given, not drawn yet" if self.awaits_draw else f"Notice withdrawn, nothing drawn{rest}"
 
 

@@ -36,7 +36,7 @@ def _amounts(rate: FeeRate | None) -> dict[str, str]:
 def set_fees(changes: Mapping[str, Mapping[str, int]], *, effective_on: date, actor: User) -> None:
     """Changes only the amounts that are given, by item. Every other stays as published, on every day."""
     if not changes:
-        raise Refused("Enter or change at least one fee. If the office charges nothing, enter 0.")
+        raise Refused("Enter at least one fee that is new or changed. If the office charges nothing, enter 0.")
     with transaction.atomic():
         for item, cents in changes.items():
             _change_fee(item, dict(cents), effective_on, actor)

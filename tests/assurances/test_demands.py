@@ -61,6 +61,15 @@ def test_the_holder_owes_what_the_issuer_does_not_pay(village, demand):
     assert the_task(village, demand, PAY).cents == 400_00
 
 
+def test_a_demand_that_has_gone_is_to_be_withdrawn_once_the_holder_pays(village, demand):
+    village.post(demand.case.letters.get(kind="assurance_demand"))
+    pay(village, demand.case, 2400_00)
+    assert the_task(village, demand, DEMANDED).text.startswith("Withdraw the demand on Sample Bank")
+    demands.withdraw(demand, reason="The holder paid.", **clerk(village))
+    assert account.balance(demand.case) == 0
+    assert demand.case.letters.get(kind="demand_withdrawn").content["copies"] == ["Sample Bank"]
+
+
 def test_reversing_the_issuers_payment_opens_the_demand_again(village, demand):
     demands.record_answer(demand, cents=2400_00, **clerk(village))
     account.reverse(fresh(demand).payment, reason="Wrong case.", **clerk(village))

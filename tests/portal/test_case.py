@@ -172,8 +172,9 @@ def test_the_account_takes_charges_payments_refunds_and_reversals(village, clerk
     clerk.open(case, "account/invoice/").send_letter()
     payment = clerk.open(case, "account/payment/")
     assert payment.value("cents") == "12,500.00"
+    asked = payment.send(cents="13,000", reference="1042")
     for _ in range(2):
-        payment.save(cents="13,000", reference="1042")
+        asked.save(confirmed=True)
     assert balance(case) == -50000
     assert f"/letters/{case.letters.get(kind='payment_receipt').pk}/pdf/" in owner.open(case, "account/").links
     refund = clerk.open(case, "account/refund/")

@@ -97,7 +97,9 @@ def test_an_exemption_charges_its_contribution(village, reviewer, administrator)
     page = reviewer.open(application, "approve/").send(**{field: "1.5"})
     assert "watershed" in page.problems
     page.send_letter(watershed="Bark River")
-    reviewer.open(application, "contribution/").send_letter(watershed="Bark River", **{field: "1/2"})
+    again = reviewer.open(application, "contribution/").send(watershed="Bark River", **{field: "1/2"})
+    assert "is already charged" in again
+    again.send_letter(confirmed=True)
     assert balance(application.case) == 200000 and "$2,000.00" in reviewer.open("/office/contributions/")
 
 

@@ -9,6 +9,7 @@ from django.urls import reverse
 
 from accounts.models import Role
 from cases.access import DESK
+from cases.services import account
 from cases.words import dollars, long_date
 from office.standing.facts import Facts
 from office.standing.shapes import Alert, Link, SeenBy, Standing
@@ -27,7 +28,7 @@ RENEW = TaskKind(
 )
 RETURN = TaskKind("assurances.return", Turn.OFFICE, DESK.staff, "Release it")
 DRAW = TaskKind("assurances.draw", Turn.OFFICE, DESK.staff, "See the notice")
-DEMANDED = TaskKind("assurances.demanded", Turn.OFFICE, (Role.CLERK,), "Record the answer")
+DEMANDED = TaskKind("assurances.demanded", Turn.OFFICE, (Role.CLERK,), "See the demand")
 ASK_ATTORNEY = TaskKind("assurances.ask_attorney", Turn.OFFICE, DESK.staff, "See the flag")
 
 Shares = Counter[int | None]  # Cents, by the key of the permit that they secure.
@@ -136,6 +137,8 @@ def _claims(facts: Facts, standing: Standing, tab: Link) -> None:
     for demand in case.demands.filter(closed_on=None):
         text = f"{dollars(demand.cents)} is demanded from {demand.payer}. Record the money when it comes."
         path = reverse("answer_demand", args=[demand.pk])
+        if account.balance(case) <= 0:
+            text, path = f"Withdraw the demand on {demand.payer}: nothing is owed now.", tab.url
         standing.tasks.append(task(DEMANDED, demand, text, path, cents=demand.cents))
     for flag in case.attorney_flags.filter(cleared_on=None):
         text = f"Get the attorney's advice on the {flag.kind} flagged on {long_date(flag.flagged_on)}."
