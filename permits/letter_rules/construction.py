@@ -41,6 +41,10 @@ def report(letter: Letter, now: datetime) -> Text | None:
 
 @when_sent("village_inspection")
 def start_the_time_for_repairs(letter: Letter, *, on: date, actor: User | None, now: datetime) -> None:
+    _start(letter, on)
+
+
+def _start(letter: Letter, on: date) -> None:
     for repair in Repair.objects.filter(inspection__report=letter, awaits_report=True).select_related("inspection"):
         repair.due_at, repair.awaits_report = _due_after(on - day_of(repair.inspection.recorded_at), repair), False
         repair.save()
@@ -55,13 +59,13 @@ def move_the_time_for_repairs(letter: Letter, *, was: date, confirmed: bool, act
             repair.due_at, repair.awaits_report = repair_due(written_at), True
             repair.save()
     if letter.sent_on:
-        start_the_time_for_repairs(letter, on=letter.sent_on, actor=actor, now=now)
+        _start(letter, letter.sent_on)
 
 
 @when_taken_out("village_inspection")
 def start_it_without_the_report(letter: Letter, now: datetime) -> None:
     """The repairs are still needed, and the holder can see them on the case."""
-    start_the_time_for_repairs(letter, on=day_of(now), actor=None, now=now)
+    _start(letter, day_of(now))
 
 
 def _due_after(waited: timedelta, repair: Repair) -> datetime:

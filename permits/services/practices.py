@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date, datetime
+from decimal import Decimal
 from typing import Any
 
 from accounts.models import User
@@ -224,7 +225,7 @@ def doubts_about(practice: Practice, details: Mapping[str, Any]) -> list[str]:
     new = {name: value for name, value in details.items() if name in DETAILS and value != getattr(practice, name)}
     others = practice.case.practices.exclude(state=State.REMOVED).exclude(pk=practice.pk)
     twin = others.filter(name__iexact=new["name"]).first() if "name" in new else None
-    drains, access = new.get("drainage_sq_ft"), new.get("access_ft") or 0
+    drains, access = new.get("drainage_sq_ft"), new.get("access_ft") or Decimal(0)
     return [
         f"{twin} is already listed on this case." if twin else "",
         f"{area(drains)} is very little land to drain. Did you mean acres?" if drains and drains < _LEAST_SQ_FT else "",

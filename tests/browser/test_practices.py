@@ -1,5 +1,6 @@
 """An agreement from its draft to the Register of Deeds, and a pond three years after its permit."""
 
+import re
 from datetime import date
 
 from tests.browser.pages import check_accessible, follow, press, see, send_letter
@@ -56,7 +57,8 @@ def test_a_sold_pond_fails_its_inspection_and_the_village_charges_for_the_repair
     send_letter(clerk, "Record the change")
 
     inspector = visit(village.inspector, phone=True)
-    follow(inspector, str(pond))
+    see(inspector, f"Inspect {pond}")
+    follow(inspector, re.compile("^Open: "))
     follow(inspector, "Record an inspection")
     choose(inspector, "It needs work")
     fill_in(inspector, {"What you found": "The outlet is blocked.", "Work that the owner must do": "Clear it."})

@@ -2,13 +2,17 @@ from datetime import date
 
 import pytest
 
-from accounts.refusals import Refused
+from accounts.refusals import NeedsConfirmation, Refused
 from office import tasks
+from office.standing.parts.permits import ISSUE
 from ordinance.review import Kind
 from permits.services import shoreland
 from reviews.assessment import assess
 from tests.cases.steps import text_of
 from tests.changes.support import approve
+from tests.corrections.reading import last_correction
+from tests.corrections.support import correct, correction_page
+from tests.standing.support import standing
 from tests.village import fresh
 
 
@@ -90,3 +94,23 @@ def test_silence_never_grants_a_shoreland_permit(village):
     village.go_to(date(2027, 9, 1))
     assert tasks.sweep() == 0
     assert fresh(application).state == "in_review"
+
+
+def test_the_holder_corrects_the_instrument_until_issue_and_then_only_staff_do(village):
+    approve(village, application := lot(village, ("House", 1400), ("Garage", 600, "new", "treated")))
+    permit, owner = fresh(application).shoreland_permit, village.by(village.owner)
+    recorded = {"number": "4812345", "recorded_on": date(2017, 3, 1), "documents": [village.upload()]}
+    with pytest.raises(NeedsConfirmation, match="long before the approval"):
+        shoreland.record_instrument(permit, **recorded, **owner)
+    shoreland.record_instrument(permit, **recorded, confirmed=True, **owner)
+    assert [each.kind for each in standing(village, permit).tasks_on(permit) if each.kind.subject == "permits"] == [
+        ISSUE
+    ]
+    correct(village.owner, "shoreland-instrument", permit, recorded_on="3/1/2027")
+    assert "March 1, 2027 as document" in text_of(shoreland.issue(permit, **village.by(village.clerk)))
+
+    assert correction_page(village.owner, "shoreland-instrument", permit).status == 404
+    correct(village.clerk, "shoreland-instrument", permit, instrument_number="4812354")
+    assert "4812345 | 4812354" in last_correction(permit.case)
+    correct(village.reviewer, "shoreland-permit", permit, conditions="Keep the shore planted.")
+    assert "Keep the shore planted." in last_correction(permit.case)

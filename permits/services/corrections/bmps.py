@@ -41,7 +41,7 @@ def practice(row: Practice, values: Mapping[str, Any], by: Fixing) -> None:
 
 def strike_practice(row: Practice, by: Fixing) -> None:
     with by.locking(row, row.case, DESK) as row:
-        told = Letter.objects.about(responsible) if (responsible := row.responsible) else []
+        told = Letter.objects.about(row.responsible) if row.responsible else []
         by.strike(row.case, "a practice", str(row), told=told)
         practices.remove(row, reason="It was entered by mistake.", actor=by.actor, now=by.now)
 
