@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from datetime import date, datetime
 from typing import Any
 
-from django.db.models import Model, QuerySet
+from django.db.models import Model
 
 from accounts.models import User
 from accounts.refusals import Refused
-from cases import clock, outbox
+from cases import outbox
 from cases.clock import day_of
 from cases.letters import routing
 from cases.letters.layout import Recipient, Signer, is_appealable, lay_out
@@ -110,15 +110,6 @@ def take_out(letter: Letter, now: datetime) -> None:
     outbox.cancel(stored.mail.all())
     if stored.sent_on is None and (undo := rules_for(stored.kind).taken_out):
         undo(stored, now)
-
-
-def cancel(letter: Letter) -> None:
-    take_out(letter, clock.now())
-
-
-def cancel_unsent(letters: QuerySet[Letter]) -> None:
-    for letter in letters.filter(sent_on=None, canceled=False):
-        cancel(letter)
 
 
 def contacts(kind: Contact.Kind) -> list[Recipient]:

@@ -91,7 +91,10 @@ def _make_way(archive: Archive, replace: bool, say: Say) -> bool:
 
 def _load_tables(archive: Archive) -> None:
     """Into the tables as they were when the backup was made."""
-    schema.migrate(archive.schema.targets)
+    if archive.schema.is_current:
+        schema.create_if_empty()
+    else:
+        schema.migrate(archive.schema.targets)
     models = archive.schema.tables
     with connection.constraint_checks_disabled(), transaction.atomic(), connection.cursor() as cursor:
         for table in archive.manifest.tables:  # A migration may have put first rows in.

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from functools import cached_property
 
+from django.apps import apps
+from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
@@ -10,6 +12,7 @@ from django.db.migrations.recorder import MigrationRecorder
 from django.db.models import Model
 
 from accounts.refusals import Refused
+from cases.migrating import freeze_sent_letters
 from cases.models import Office
 
 Name = tuple[str, str]  # An app, and one of its migrations.
@@ -55,6 +58,24 @@ def migrate(targets: list[Name] | None = None) -> None:
     wanted = [step for target in targets or executor.loader.graph.leaf_nodes() for step in _needs(executor, target)]
     plan = [(executor.loader.graph.nodes[name], False) for name in dict.fromkeys(wanted)]
     executor.migrate(None, plan)
+
+
+def create_if_empty() -> None:
+    """A new database gets today's tables in one step, since replaying every migration takes many times as long."""
+    recorder = MigrationRecorder(connection)
+    if recorder.has_table():
+        return
+    loader = MigrationLoader(None)
+    names = dict.fromkeys(
+        [*loader.graph.nodes, *(name for each in loader.replacements.values() for name in each.replaces)]
+    )
+    with connection.schema_editor() as editor:
+        for model in (recorder.Migration, *apps.get_models()):
+            if model._meta.managed and not model._meta.proxy:
+                editor.create_model(model)
+        freeze_sent_letters(editor)
+        call_command("createcachetable", verbosity=0)
+        recorder.migration_qs.bulk_create(recorder.Migration(app=app, name=name) for app, name in names)
 
 
 def _needs(executor: MigrationExecutor, target: Name) -> list[Name]:

@@ -94,14 +94,24 @@ def with_value(table, column, value):
     return change
 
 
+def _find_people_of_drafts(stored, restored):
+    """The first format kept them in the draft. They must now be on its case, and are then left out of both."""
+    for copy in stored["reviews_workingcopy"]:
+        for role in {"owner", "contractor"} & set(copy["changes"]):
+            person = {**copy["changes"].pop(role), "role": role}
+            found = next(party for party in reversed(restored["cases_party"]) if person.items() <= party.items())
+            if found["id"] not in [party["id"] for party in stored["cases_party"]]:
+                restored["cases_party"].remove(found)
+
+
 def assert_same_office(before, after):
     """Every value and document of the backup `before` is in `after`. Later migrations may have added columns."""
-    restored, set_by_restore = (
-        tables(after),
-        ("held_since", "backed_up_at", "leased_until", "next_try_at", "good_until"),
-    )
-    set_by_restore += ("links_ended_at",)
-    for name, rows in tables(before).items():
+    stored, restored = tables(before), tables(after)
+    set_by_restore = ("held_since", "backed_up_at", "links_ended_at", "leased_until", "next_try_at", "good_until")
+    for letter in restored["cases_letter"]:  # What the first format kept in one column.
+        letter["released"] = not letter["private"] and bool(letter["sent_on"] or not letter["stops_clock"])
+    _find_people_of_drafts(stored, restored)
+    for name, rows in stored.items():
         assert len(restored[name]) == len(rows), name
         columns = [column for column in (rows[0] if rows else ()) if column not in set_by_restore]
         was, now = (

@@ -1,6 +1,7 @@
 """Each restore runs as the real command, on an office of its own."""
 
 import json
+import re
 import shutil
 import sqlite3
 import subprocess
@@ -89,8 +90,34 @@ def office(restored_once, tmp_path):
     return shutil.copytree(restored_once, tmp_path / "office")
 
 
-def renamed(tmp_path):
-    return rewrite(FIRST_FORMAT, tmp_path / "renamed.tar", with_value("cases_office", "name", "Village of Otherton"))
+@pytest.fixture(scope="module")
+def todays(restored_once, tmp_path_factory):
+    """The same office in this release's backup, which restores without the migrations and so far sooner."""
+    stormdesk(restored_once, "backup", path := tmp_path_factory.mktemp("backups") / "todays.tar")
+    return path
+
+
+@pytest.fixture
+def renamed(todays, tmp_path):
+    return rewrite(todays, tmp_path / "renamed.tar", with_value("cases_office", "name", "Village of Otherton"))
+
+
+def shape_of(office):
+    with closing(sqlite3.connect(office / "stormdesk.sqlite3")) as database:
+        made = database.execute("SELECT type, name, sql FROM sqlite_master WHERE sql IS NOT NULL").fetchall()
+        applied = database.execute("SELECT app, name FROM django_migrations").fetchall()
+    # A migration adds its column last, so a table's parts are compared in any order.
+    parts = {
+        (name, part.strip("() "))
+        for _, name, sql in made
+        for part in re.split(r", |\(", sql.replace("IF NOT EXISTS ", ""))
+    }
+    return parts, sorted(applied)
+
+
+def test_a_new_database_is_just_what_the_migrations_make_of_an_old_one(office, tmp_path):
+    assert "No migrations to apply" in stormdesk(tmp_path / "new", "migrate")
+    assert shape_of(tmp_path / "new") == shape_of(office)
 
 
 def test_the_audit_finds_the_approval_whose_email_the_first_format_had_not_sent(office):
@@ -98,9 +125,8 @@ def test_the_audit_finds_the_approval_whose_email_the_first_format_had_not_sent(
     assert line.startswith("SW-2027-0001") and "on March 1, 2027, but its email has not gone" in line
 
 
-def test_the_first_format_opens_whole(office, tmp_path):
-    stormdesk(office, "backup", tmp_path / "again.tar")
-    assert_same_office(FIRST_FORMAT, tmp_path / "again.tar")
+def test_the_first_format_opens_whole(office, todays):
+    assert_same_office(FIRST_FORMAT, todays)
     assert (office / "secret-key").read_bytes() == members(FIRST_FORMAT)["secret-key"].strip()
     assert look_around(office, STORMDESK_SECRET_KEY="another key " * 5) == AS_IT_WAS
 
@@ -111,19 +137,19 @@ def test_a_move_can_keep_the_links(tmp_path):
     assert look_around(tmp_path) == {**AS_IT_WAS, "links_ended": False}
 
 
-def test_an_office_is_not_overwritten_unasked(office, tmp_path):
+def test_an_office_is_not_overwritten_unasked(office, renamed):
     before = files_in(office)
-    assert "already holds an office. Add --replace" in stormdesk(office, "restore", renamed(tmp_path), fails=True)
+    assert "already holds an office. Add --replace" in stormdesk(office, "restore", renamed, fails=True)
     assert files_in(office) == before
 
 
 @pytest.mark.slow
-def test_replacing_keeps_a_safety_copy_that_brings_the_old_office_back(office, tmp_path):
+def test_replacing_keeps_a_safety_copy_that_brings_the_old_office_back(office, renamed, tmp_path):
     document = next(path for path in (office / "documents").rglob("*") if path.is_file())
     sound = document.read_bytes()
     document.write_bytes(sound[::-1])
 
-    stormdesk(office, "restore", renamed(tmp_path), "--replace")
+    stormdesk(office, "restore", renamed, "--replace")
     stormdesk(office, "backup", tmp_path / "replaced.tar")
     assert tables(tmp_path / "replaced.tar")["cases_office"][0]["name"] == "Village of Otherton"
     assert document.read_bytes() == sound
@@ -135,15 +161,13 @@ def test_replacing_keeps_a_safety_copy_that_brings_the_old_office_back(office, t
 
 
 @pytest.mark.slow
-def test_a_restore_that_fails_at_its_last_document_changes_nothing(office, tmp_path):
+def test_a_restore_that_fails_at_its_last_document_changes_nothing(office, renamed, tmp_path):
     def change(found, manifest):
         found.update({"secret-key": b"another", "documents/00/new": b"new", "documents/blocked/new": b"last"})
 
     (office / "documents/blocked").write_text("A file where a folder is needed.")
     before = files_in(office)
-    printed = stormdesk(
-        office, "restore", rewrite(renamed(tmp_path), tmp_path / "b.tar", change), "--replace", fails=True
-    )
+    printed = stormdesk(office, "restore", rewrite(renamed, tmp_path / "b.tar", change), "--replace", fails=True)
     assert "the office is as it was" in printed
     assert files_in(office) == before
 
@@ -201,17 +225,17 @@ def test_an_upgrade_is_backed_up_first_and_that_older_backup_is_brought_forward(
 
 
 @pytest.mark.slow
-def test_an_earlier_release_refuses_an_upgraded_office_but_can_go_back_to_its_backup(office):
+def test_an_earlier_release_refuses_an_upgraded_office_but_can_go_back_to_its_backup(office, todays):
     with closing(sqlite3.connect(office / "stormdesk.sqlite3")) as database, database:
         database.execute("INSERT INTO django_migrations VALUES (NULL, 'cases', '9999_later', '2030-01-01')")
     assert "newer release" in stormdesk(office, "serve", "--port", "0", fails=True)
-    assert "set-aside" in stormdesk(office, "restore", FIRST_FORMAT, "--replace")
+    assert "set-aside" in stormdesk(office, "restore", todays, "--replace")
 
 
 @pytest.mark.slow
-def test_documents_move_into_a_bucket_and_are_backed_up_from_it(bucket, tmp_path):
+def test_documents_move_into_a_bucket_and_are_backed_up_from_it(bucket, todays, tmp_path):
     office = tmp_path / "office"
-    stormdesk(office, "restore", FIRST_FORMAT, **bucket.variables)
+    stormdesk(office, "restore", todays, **bucket.variables)
     assert {f"documents/{path}" for path in bucket.paths()} == set(documents(FIRST_FORMAT))
     stormdesk(office, "backup", tmp_path / "again.tar", **bucket.variables)
     assert_same_office(FIRST_FORMAT, tmp_path / "again.tar")

@@ -22,6 +22,8 @@ class Command(migrate.Command):
             with replacing.in_use():
                 if not (only_looks or options["no_backup"]):
                     self._back_up(may_go_back=bool(options["migration_name"]))
+                if not (only_looks or options["app_label"]):
+                    schema.create_if_empty()
                 is_upgrade = not only_looks and schema.holds_an_office() and not schema.Schema.of_database().is_current
                 super().handle(*args, **options)
                 if not only_looks and schema.holds_an_office() and schema.Schema.of_database().is_current:
