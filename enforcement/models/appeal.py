@@ -205,7 +205,7 @@ class Appeal(FSMModelMixin, models.Model):
         source=[*OUTCOMES, State.OVERTURNED, State.WITHDRAWN, State.RETURNED],
         target=RETURN_VALUE(State.RECEIVED, State.FILED, State.HEARING_SET),
     )
-    def reopen(self) -> State:
+    def reopen(self) -> str:
         """Its end was recorded wrongly."""
         self._forget_the_end()
         return State.HEARING_SET if self.hearing_at else State.FILED if self.case_id else State.RECEIVED

@@ -113,7 +113,7 @@ class Violation(FSMModelMixin, Indexed):
         source=[*OPEN, State.CORRECTED, State.DISMISSED],
         target=RETURN_VALUE(State.OPENED, State.NOTICE_WRITTEN, State.SERVED),
     )
-    def go_back(self) -> State:
+    def go_back(self) -> str:
         """To where its notice stands, when a fix is not borne out, a notice is taken out or its end is undone."""
         self.ended_on, self.finding, self.closed_on = None, "", None
         if not (notice := self.notice):

@@ -78,7 +78,8 @@ def correct_filing(
         assert appeal.case
         steps = [appeal.peril_on, appeal.record_sent_on, appeal.first_published_on, appeal.ended_on]
         first = min(filter(None, [*steps, appeal.hearing_at and day_of(appeal.hearing_at)]), default=None)
-        if true_date(filed_on, now, field="filed_on") > (first or filed_on):
+        true_date(filed_on, now, field="filed_on")
+        if first and filed_on > first:
             raise Refused(f"The appeal was already under way on {long_date(first)}.", field="filed_on")
         for name in ("name", "grounds", *(() if appeal.party_id else ("address",))):
             require_text(details.get(name, getattr(appeal, name)), "Fill this in.", field=name)
@@ -186,7 +187,7 @@ def _reopen_unmatched(appeal: Appeal, reason: str, actor: User, now: datetime) -
     DESK.require(actor)
     require_text(reason, "Say why this is being corrected.", field="reason")
     appeal = Appeal.objects.select_for_update().get(pk=appeal.pk)
-    if appeal.is_open:
+    if not appeal.ended_on:
         raise Refused("This appeal has not ended.")
     change = mistaken("Status", f"{appeal.get_state_display()} {long_date(appeal.ended_on)}. {appeal.ruling}".strip())
     record_change(Subject.ENFORCEMENT, f"Appeal {appeal.number} opened again: {reason}", [change], actor=actor, now=now)
@@ -199,7 +200,7 @@ def _reopen_unmatched(appeal: Appeal, reason: str, actor: User, now: datetime) -
 def _stated(appeal: Appeal) -> dict[str, str]:
     stated = {
         "Outcome": appeal.get_state_display(),
-        "Date": long_date(appeal.ended_on),
+        "Date": long_date(appeal.ended_on) if appeal.ended_on else "",
         "Decision": appeal.ruling,
         "Conditions": "; ".join(appeal.conditions),
         "Findings": "; ".join(found for _, found in appeal.findings),
@@ -213,13 +214,13 @@ def _stated(appeal: Appeal) -> dict[str, str]:
 def _restated(appeal: Appeal, was: Appeal) -> str | None:
     """Gives what the decision did its true day and conditions, and returns the effect in words."""
     on, settled = appeal.ended_on, not was.left_to_staff
-    assert on
+    assert on and was.ended_on
     for made in appeal.consequences.filter(undone_on=None).exclude(kind=Kind.PERMIT_FELL):
         made.happened_on = on
         made.save()
-        if made.kind == Kind.PERMIT_TAKEN:
+        if made.kind == Kind.PERMIT_TAKEN and made.permit_id:
             Permit.objects.filter(pk=made.permit_id, state=Permit.State.VOID, approved_on__lte=on).update(ended_on=on)
-        elif made.kind == Kind.ORDER_LIFTED:
+        elif made.kind == Kind.ORDER_LIFTED and made.order_id:
             Order.objects.filter(pk=made.order_id, issued_on__lte=on).exclude(lifted_on=None).update(lifted_on=on)
         elif made.kind == Kind.DISMISSED:
             Violation.objects.filter(letters=appeal.letter_id, state=Violation.State.DISMISSED).update(closed_on=on)

@@ -96,7 +96,7 @@ def _approve(appeal: Appeal, application: Application, on: date, actor: User, no
     rival = next(filter(is_granted, others), None)
     effect = f"The {application.name} is approved."
     for each in others:
-        if each.is_open:
+        if each.is_open and each.received_on:
             effect += f" The one filed again on {long_date(each.received_on)} is closed."
         if each.is_open or each.state == Application.State.DRAFT:
             close_as_moot(each, f"The earlier one was approved in appeal {appeal.number}.", on=on, actor=actor, now=now)

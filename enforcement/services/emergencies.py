@@ -2,6 +2,9 @@
 
 from collections.abc import Sequence
 from datetime import date, datetime
+from typing import Any
+
+from django.db.models import QuerySet
 
 from accounts.models import User
 from accounts.refusals import Refused, require_text
@@ -110,7 +113,8 @@ def recover(
 
 def settle_undrawn(work: EmergencyWork, cents: int | None = None) -> None:
     """Counts `cents`, or all there is, against what closed notices left undrawn. Call inside the case's lock."""
-    for pk, settled, undrawn in work.costs.left_behind().values_list("pk", "settled_cents", "undrawn_cents"):
+    left: QuerySet[Any] = work.costs.left_behind()  # The type checker cannot see what it annotates.
+    for pk, settled, undrawn in left.values_list("pk", "settled_cents", "undrawn_cents"):
         part = undrawn if cents is None else min(undrawn, cents)
         work.costs.filter(pk=pk).update(settled_cents=settled + part)
         cents = cents and cents - part

@@ -47,7 +47,8 @@ def unwritten_grants(case: Case, letters: Sequence[Letter]) -> list[Grant]:
     """Those that none of these letters announces, such as an imported permit or an approval made on paper."""
     written = [row for letter in letters for row in granted_by(letter) if row]
     approved = case.applications.filter(state__in=GRANTED, about_permit=None, permit=None)
-    return [each for each in (*approved, *(each for each in case.permits.all() if each.is_open)) if each not in written]
+    grants: list[Grant] = [*approved, *(each for each in case.permits.all() if each.is_open)]
+    return [each for each in grants if each not in written]
 
 
 def granted_on(grant: Grant) -> date:
@@ -75,7 +76,7 @@ def work_is_on_record(permit_id: int | None, today: date) -> bool:
 def reverse(appeal: Appeal, reason: str, *, on: date, actor: User, now: datetime) -> str | None:
     """Returns the effect in words, or None while something bars it. It can be tried again."""
     effects: list[str | None] = []
-    application = Application.objects.filter(pk=appeal.application_id).first()
+    application = Application.objects.get(pk=appeal.application_id) if appeal.application_id else None
     if application and application.state in GRANTED:
         before = {"state": application.state}
         appeal.consequences.create(kind=Kind.GRANT_REVERSED, application=application, before=before, happened_on=on)

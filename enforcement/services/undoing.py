@@ -36,7 +36,7 @@ def _undo(made: Consequence, reason: str, on: date, actor: User, now: datetime) 
             return _take_back_approval(made, made.application, reason, on, actor, now)
         case Kind.ORDER_LIFTED if made.order:
             return [orders.restore(made.order, reason, on=on, actor=actor, now=now)]
-        case Kind.ORDER_CHANGED:
+        case Kind.ORDER_CHANGED if made.order_id:
             Order.objects.filter(pk=made.order_id).update(**before)
             return ["The order stands as it was written."]
         case Kind.DATES_CHANGED:

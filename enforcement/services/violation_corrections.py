@@ -136,7 +136,7 @@ def undo_lifting(order: Order, *, reason: str, actor: User, now: datetime) -> No
     what = f"the {order.get_kind_display().lower()} under"
     with _correcting(order.violation, what, reason, actor, now, orders.who_may_change(order)) as made:
         order = made.violation.orders.get(pk=order.pk)
-        if not lifted_by_staff(order):
+        if not (order.lifted_on and lifted_by_staff(order)):
             raise Refused("The office has not lifted this order by itself.")
         made.changes = [mistaken("Lifted", long_date(order.lifted_on))]
         made.effects = [orders.restore(order, reason, on=day_of(now), actor=actor, now=now)]

@@ -162,7 +162,7 @@ def test_from_a_failed_inspection_through_emergency_work_and_an_appeal_to_termin
     follow(clerk, re.compile("^Correct this.*affirmed"))
     fill_in(clerk, {"Date of the decision": "4/7/2027", "Why?": "It decided on the night of the hearing."})
     check_accessible(clerk)
-    press(clerk, re.compile("^Preview"))
+    press(clerk, "See what it changes")
     press(clerk, "Make the correction")
     see(clerk, "Affirmed, April 7, 2027")
     follow(clerk, "Record a court's order")

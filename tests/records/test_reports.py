@@ -4,7 +4,7 @@ from datetime import date, time
 from decimal import Decimal
 
 from cases.services import account
-from enforcement.services import citations
+from enforcement.services import citations, orders
 from office.endings.violations import dismiss
 from office.reports.catalog import REPORTS
 from office.reports.figures import Period
@@ -114,7 +114,7 @@ def test_enforcement_is_counted_by_type(village):
 
 def test_an_order_or_citation_that_never_left_the_tray_is_not_counted(village):
     violation, by = enforcing.violation_on(village, enforcing.permitted(village).case), village.by(village.inspector)
-    enforcing.stop_work(village, violation)
+    orders.stop_work(violation, reasons="Mud in the lake.", **by)
     enforcing.set_up_citations(village)
     cited = enforcing.cite(village, violation)
     assert values(village, "ms4", "stop-work citations") == [1, 1]

@@ -2,6 +2,7 @@
 
 from collections.abc import Generator
 from datetime import datetime, time, timedelta
+from typing import Any
 
 from django.core.files.base import ContentFile
 
@@ -211,7 +212,7 @@ def revoked_and_referred(stage: Stage) -> Story:
 def _engineered(stage: Stage, ago: int, title: str, owner: Owner, work: str) -> Generator[int, None, Folder]:
     """On the engineer's list of clients."""
     yield ago
-    answers = {
+    answers: dict[str, Any] = {
         "tax_keys": [f"EXLK 08{owner.line}.001"],
         "description": work,
         "sequence": "Put up the silt fence, strip the topsoil, grade, then lay the stone.",
