@@ -2,6 +2,7 @@
 
 import re
 from datetime import date
+from urllib.parse import urljoin
 
 import pytest
 from playwright.sync_api import expect
@@ -134,7 +135,7 @@ def apply(page):
 def confirm_the_address(page):
     """Until then, a letter counts only on paper."""
     mail = Mail.objects.get(to="hazel@sampleton.example", body__contains="/confirm/")
-    page.goto(re.search(r"http\S+/confirm/\S+/", mail.body)[0])
+    page.goto(urljoin(page.url, re.search(r"/accounts/email/confirm/\S+/", mail.body)[0]))
     press(page, "Confirm it")
     see(page, "Your email address is confirmed.")
 
