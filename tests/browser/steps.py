@@ -33,7 +33,7 @@ def pdf_file(name, kind="sketch", revision=0):
 
 def attach(page, label, file):
     with page.expect_file_chooser() as chooser:
-        activate(page.get_by_label(label), "Space")
+        activate(page.get_by_label(label).and_(page.locator("[type=file]")), "Space")
     chooser.value.set_files(file)
     expect(page.get_by_role("checkbox", name=file["name"])).to_be_checked()
 
