@@ -77,4 +77,4 @@ def cancel(delivery: Delivery) -> None:
     if can_proceed(delivery.cancel):
         delivery.cancel()
         delivery.save()
-        outbox.cancel(Mail.objects.filter(pk=delivery.mail_id))
+        outbox.cancel(Mail.objects.filter(delivery=delivery))

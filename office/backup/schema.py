@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cached_property
+from typing import Any
 
 from django.apps import apps
 from django.core.management import call_command
@@ -69,8 +70,9 @@ def create_if_empty() -> None:
     names = dict.fromkeys(
         [*loader.graph.nodes, *(name for each in loader.replacements.values() for name in each.replaces)]
     )
+    models: list[Any] = [recorder.Migration, *apps.get_models()]
     with connection.schema_editor() as editor:
-        for model in (recorder.Migration, *apps.get_models()):
+        for model in models:
             if model._meta.managed and not model._meta.proxy:
                 editor.create_model(model)
         freeze_sent_letters(editor)

@@ -228,7 +228,7 @@ def _distrust_address(delivery: Delivery) -> None:
     """Later letters go on paper too, until the address is confirmed or signed for again."""
     if party := delivery.party:
         Party.objects.filter(pk=party.pk, email__iexact=delivery.email).update(consents_to_email=False)
-        User.objects.filter(pk=party.user_id, email__iexact=delivery.email).update(email_confirmed=False)
+        User.objects.filter(parties=party, email__iexact=delivery.email).update(email_confirmed=False)
 
 
 def _why_not(delivery: Delivery) -> str:

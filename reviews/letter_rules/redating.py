@@ -53,7 +53,8 @@ def _decision(decision: Decision, letter: Letter, was: date, now: datetime) -> N
         decision.save()
         _move_end(application, was, on, ReviewPeriod.EndedBy.DECISION)
         Application.objects.filter(pk=application.pk, decided_on=was).update(decided_on=on)
-        Permit.objects.filter(pk=application.permit_id, approved_on=was, issued_on=None).update(approved_on=on)
+        if application.permit_id:
+            Permit.objects.filter(pk=application.permit_id, approved_on=was, issued_on=None).update(approved_on=on)
         return
     if decision.approves:
         raise Refused("An approval stands once it is granted. If this one never arrived, record that it came back.")

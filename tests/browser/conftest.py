@@ -16,6 +16,7 @@ from tests.browser.pages import DESKTOP, PHONE
 
 PATIENCE_MS = 60_000
 OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-pings"]
+OFFLINE += ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1"]
 # Chromium heeds only the last --disable-features, so this repeats those of Playwright's that matter here.
 UNWANTED = "RenderDocument,InitialWebUI,WebUIOmniboxPopup,WebUIOmniboxAimPopup,AutofillServerCommunication"
 PLAYWRIGHTS = (

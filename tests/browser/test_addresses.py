@@ -21,7 +21,7 @@ def test_someone_who_mistyped_their_address_changes_it_and_confirms_the_new_one(
     press(page, "Send the link")
     see(page, "It becomes hazel@home.example when you open the link")
 
-    page.goto(re.search(r"http\S+/confirm/\S+/", Mail.objects.get(to="hazel@home.example").body)[0])
+    page.goto(re.search(r"/accounts/\S*confirm/\S+/", Mail.objects.get(to="hazel@home.example").body)[0])
     press(page, "Confirm it")
     see(page, "Your email address is confirmed.")
     expect(page.get_by_role("region", name="Your email address")).to_have_count(0)

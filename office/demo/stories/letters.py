@@ -16,8 +16,15 @@ def returned_post(stage: Stage) -> Story:
     job.take_in()
     yield 5
     case = job.case
-    site = {"title": case.title, "address": "18 Tamarack Lane", "right_of_way": "", "tax_keys": case.tax_keys}
-    site_corrections.correct_site(case, **site, reason="The house number was keyed in backward.", **job.as_clerk)
+    site_corrections.correct_site(
+        case,
+        title=case.title,
+        address="18 Tamarack Lane",
+        right_of_way="",
+        tax_keys=case.tax_keys,
+        reason="The house number was keyed in backward.",
+        **job.as_clerk,
+    )
     job.comment("Show where the topsoil will be piled.", "195-9E(1)(b)", on="sketch")
     stage.leave_in_tray(request := job.ask())
     deliveries.record_sent(request.addressed, how="mailed", **job.as_clerk)
