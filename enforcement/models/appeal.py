@@ -187,7 +187,7 @@ class Appeal(FSMModelMixin, models.Model):
 
     @transition(state, source=OPEN, target=State.WITHDRAWN)
     def withdraw(self, on: date) -> None:
-        self.ended_on = on
+        self.ended_on, self.effect = on, ""
 
     @transition(state, source=OUTCOMES, target=State.OVERTURNED)
     def overturn(self, order: str, on: date) -> None:

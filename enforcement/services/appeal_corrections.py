@@ -7,6 +7,7 @@ from datetime import date, datetime
 from typing import Any
 
 from django.db import transaction
+from django.db.models import Max
 
 from accounts.models import User
 from accounts.refusals import Refused, require_text
@@ -57,6 +58,7 @@ def _correcting(
         with hearings.telling_the_holder(appeal, actor=actor, now=now):
             yield made
             stays.follow_stay(appeal, actor=actor, now=now)
+            last = case.letters.aggregate(last=Max("pk", default=0))["last"]
             record_correction(
                 case,
                 f"{what}appeal {appeal.number}",
@@ -67,6 +69,7 @@ def _correcting(
                 actor=actor,
                 now=now,
             )
+            appeal.letters.add(*case.letters.filter(pk__gt=last))  # A neighbor reads only the appeal's own.
 
 
 def correct_filing(

@@ -150,6 +150,7 @@ def test_an_affirmance_recorded_as_a_reversal_gives_the_permit_back(village, per
     letter = correction_on(permit.case)
     assert "Outcome | Reversed | Affirmed" in words(letter) and f"Permit {permit.number} is in force." in words(letter)
     assert {each.name for each in letter.deliveries.all()} == {"Nora Neighbor", "Olive Owner"}
+    assert letter in appeal.letters.all()
 
 
 def test_a_reversal_recorded_as_an_affirmance_takes_effect_from_its_true_day(village, permit):
