@@ -110,6 +110,11 @@ class Permit(FSMModelMixin, Indexed):
     def issue(self, on: date) -> None:
         self.issued_on = on
 
+    @transition(state, source=State.ACTIVE, target=State.APPROVED)
+    def take_back(self) -> None:
+        """It was issued by mistake."""
+        self.issued_on = None
+
     @transition(state, source=State.ACTIVE, target=State.EXPIRED)
     def expire(self) -> None:
         """Upkeep and the assurance go on, and the site can still be closed out."""

@@ -103,7 +103,7 @@ def _finish(
 ) -> None:
     modification.save()
     for to in told:
-        write_to(modification.case, to, letter, actor=actor, now=now)
+        write_to(modification.case, to, letter, about=[modification], actor=actor, now=now)
     record(modification.case, "modification", summary, detail=modification.text, actor=actor, now=now, shared=True)
 
 

@@ -157,6 +157,7 @@ def waive_engineer(permit: Permit, *, reason: str, part: str = "", actor: User, 
             permit.engineer_waived = True
             permit.save()
         summary = f"Project engineer waived {'in part ' if part else ''}for permit {permit.number}"
-        record(permit.case, WAIVER, summary, detail=f"{part}\n{reason}".strip(), actor=actor, now=now, shared=True)
         text = say("engineer_waiver", number=permit.number, reason=reason, part=part or None)
-        return issue(permit.case, text, about=[permit], actor=actor, now=now)
+        letter, detail = issue(permit.case, text, about=[permit], actor=actor, now=now), f"{part}\n{reason}".strip()
+        record(permit.case, WAIVER, summary, detail=detail, letter=letter, actor=actor, now=now, shared=True)
+        return letter

@@ -50,3 +50,15 @@ class Phase(ByService[Permit]):
 
     def is_offered(self, row: Permit, user: User) -> bool:
         return bool(row.first_phase_id) and row.state == Permit.State.APPROVED
+
+
+class Issue(ByService[Permit]):
+    model, slug = Permit, "permit-issue"
+    strikes = staticmethod(permit.strike_issue)
+    mistake = "The permit is approved but not issued, and work may not start."
+
+    def title(self, row: Permit) -> str:
+        return f"The issue of permit {row.number}"
+
+    def is_offered(self, row: Permit, user: User) -> bool:
+        return row.state == Permit.State.ACTIVE and not row.deemed

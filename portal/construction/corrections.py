@@ -8,12 +8,13 @@ from django.urls import reverse
 
 from accounts.models import User
 from cases.access import FIELD
-from cases.models import Case
+from cases.models import Case, Event
 from cases.words import date_and_time, long_date
 from permits.models.construction import Duty, Inspection, LogPlace, Rainfall, Repair, SiteNotice, Work
 from permits.models.construction.log import Excuse
 from permits.models.construction.work import NoticePoint
 from permits.services.corrections import log, work
+from permits.services.site_notices import MEETING, WAIVER
 from portal.construction.rain import RainForm
 from portal.construction.site import site_url
 from portal.corrections.by_service import ByService
@@ -257,3 +258,18 @@ class Rain(OnSite[Rainfall]):
     def apply(self, row: Rainfall, data: dict[str, Any], *, reason: str, confirmed: bool, by: By) -> None:
         data["ran_off"] = not data.pop("no_runoff")
         super().apply(row, data, reason=reason, confirmed=confirmed, by=by)
+
+
+class Oversight(OnSite[Event]):
+    model, slug = Event, "oversight"
+    strikes = staticmethod(work.strike_oversight)
+    mistake = "It comes off the Construction page. If only its details were wrong, record it again there."
+
+    def title(self, row: Event) -> str:
+        return f"{row.summary}, {long_date(row.happened_on)}"
+
+    def on_case(self, case: Case) -> Iterable[Event]:
+        return case.events.filter(kind__in=[MEETING, WAIVER])
+
+    def is_offered(self, row: Event, user: User) -> bool:
+        return not row.struck_on and (row.kind == MEETING or (row.kind == WAIVER and user.is_reviewer))

@@ -105,6 +105,6 @@ def construction(request: HttpRequest, case: Case) -> HttpResponse:
             key=lambda duty: (bool(duty.done_on), duty.due_on or date.max),
         ),
         "duty_rules": [(entry, duty_text(key, law())) for key, entry in law().lists["site_duties"].items()],
-        "oversight": case.events.filter(kind__in=[MEETING, WAIVER]).prefetch_related("documents"),
+        "oversight": case.events.filter(kind__in=[MEETING, WAIVER], struck_on=None).prefetch_related("documents"),
     }
     return render(request, "construction/site.html", context)

@@ -8,7 +8,7 @@ from django.urls import reverse
 
 from accounts.models import User
 from cases import typed
-from cases.access import CLERK, FIELD
+from cases.access import CLERK, FIELD, REVIEWER
 from cases.law import law
 from cases.models import Case
 from cases.words import dollars, long_date
@@ -16,6 +16,7 @@ from office.endings import termination
 from permits.models import Permit, ReleaseFinding
 from permits.models.close_out import CloseOutRequest
 from permits.models.practices import (
+    Modification,
     Practice,
     Recording,
     Responsibility,
@@ -305,3 +306,18 @@ class Outcome(ByService[SpecialChargeStep]):
 
     def title(self, row: SpecialChargeStep) -> str:
         return f"Special charge {row.charge.number}: {row.get_outcome_display().lower()}"
+
+
+class ModificationOutcome(ByService[Modification]):
+    model, slug = Modification, "modification"
+    via = "agreement__case"
+    needs = REVIEWER
+    strikes = staticmethod(agreements.strike_outcome)
+    mistake = "The change goes back to being proposed. To reword it, drop it and give notice again."
+
+    def title(self, row: Modification) -> str:
+        fate = "Adopting" if row.effective_on else "Dropping"
+        return f"{fate} the change to the agreement that was proposed on {long_date(row.proposed_on)}"
+
+    def is_offered(self, row: Modification, user: User) -> bool:
+        return not row.is_pending

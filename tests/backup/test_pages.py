@@ -63,6 +63,7 @@ def test_an_administrator_gets_nothing_of_their_own_case(village, administrator)
 
 def test_the_restored_page_lists_what_has_fallen_due_since_the_backup(village, administrator):
     expired, in_force = (village.approve_permit(village.file(), expires_on=date(2027, 3, day)) for day in (22, 23))
+    village.mail_waits = True
     village.file(title="Overdue barn")
     village.configure(held_since=village.now)
     village.go_to(date(2027, 3, 23))

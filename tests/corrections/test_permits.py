@@ -7,7 +7,7 @@ import pytest
 
 from accounts.refusals import NeedsConfirmation
 from office.standing.parts import close_out as checklist
-from permits.services import amendments, close_out, issuance, stabilization
+from permits.services import amendments, close_out, issuance, modifications, site_notices, stabilization
 from permits.services.acting import settle_expiries
 from permits.terms import Terms
 from tests.cases.steps import refused, text_of
@@ -19,7 +19,7 @@ from tests.permits.steps import decide, secured, settle_conditions, terminate
 from tests.portal.visitor import Visitor
 from tests.practices import steps
 from tests.standing.support import item, tasks
-from tests.village import fresh
+from tests.village import ENGINEER, fresh
 
 
 def test_a_mistyped_expiry_is_corrected_in_a_new_version_and_puts_the_permit_back_in_force(village):
@@ -137,3 +137,44 @@ def test_undoing_a_termination_does_not_undo_a_reversal(village):
     terminate(village, permit)
     correct(village.clerk, "termination", permit)
     assert fresh(permit).state == "revoked"
+
+
+def test_a_permit_that_was_issued_by_mistake_is_taken_back_and_its_holder_told(village):
+    permit = village.approve_permit(village.file())
+    correct(village.clerk, "permit-issue", permit)
+    assert (fresh(permit).state, item(village, permit).may_work) == ("approved", False)
+    assert "Work may not start" in text_of(permit.case.letters.last())
+    issuance.issue(permit, **village.by(village.clerk))
+    assert item(village, permit).may_work
+
+
+def test_a_permit_that_work_has_started_under_is_not_taken_back(village):
+    start(village, permit := permitted(village))
+    assert "acted on it" in correction_page(village.clerk, "permit-issue", permit).send(reason="Oops.").problems
+
+
+@pytest.mark.parametrize("part", ["", "The driveway"])
+def test_a_waiver_of_the_engineer_can_be_struck(village, part):
+    permit = village.approve_permit(village.file(engineer=ENGINEER), engineer_waived=False)
+    letter = site_notices.waive_engineer(permit, reason="Small job.", part=part, **village.by(village.reviewer))
+    page = correct(village.reviewer, "oversight", letter.events.get(kind="engineer_waived"))
+    assert (fresh(permit).engineer_waived, fresh(letter).canceled) == (False, True) and "Small job." not in page
+    assert permit.case.letters.last().kind == "record_corrected"
+
+
+def test_a_meeting_can_be_struck(village):
+    permit = village.approve_permit(village.file())
+    site_notices.record_meeting(permit, attendees="Gus and Ivan", **village.by(village.inspector))
+    meeting = permit.case.events.get(kind="preconstruction_meeting")
+    assert "Gus and Ivan" not in correct(village.inspector, "oversight", meeting)
+    assert fresh(meeting).struck_on == date(2027, 3, 1)
+
+
+def test_a_change_to_an_agreement_that_was_dropped_by_mistake_is_proposed_again(village):
+    pond, by = steps.pond_in_service(village), village.by(village.reviewer)
+    change = modifications.propose(pond.agreement, text="Dredge.", reason="It fills.", keeps_provisions=True, **by)
+    steps.mail_the_tray(village)
+    modifications.drop(change, **by)
+    steps.mail_the_tray(village)
+    correct(village.reviewer, "modification", change)
+    assert fresh(change).is_pending and "still only proposed" in text_of(pond.case.letters.last())

@@ -4,12 +4,13 @@ from collections.abc import Mapping
 from typing import Any
 
 from accounts.refusals import Refused
-from cases.access import DESK
+from cases.access import DESK, REVIEWER
 from cases.corrections import change_fields
+from cases.letters import issuing
 from cases.models import Letter
 from cases.words import long_date
 from permits.models import ReleaseFinding
-from permits.models.practices import Recording
+from permits.models.practices import Modification, Recording
 from permits.readiness import AGREEMENT
 from permits.services import recordings
 from permits.services.corrections.fixing import Fixing
@@ -66,3 +67,24 @@ def _told(row: Recording) -> list[Letter]:
     """A notice of a change names the agreement by its stamp."""
     changes = row.agreement.modifications.filter(dropped_on=None) if row.what == Recording.What.AGREEMENT else []
     return [letter for change in changes for letter in change.notices.all()]
+
+
+def strike_outcome(row: Modification, by: Fixing) -> None:
+    """The notice that was given runs on, as if the change had been neither adopted nor dropped."""
+    with by.locking(row, row.case, REVIEWER) as row:
+        if not (on := row.effective_on or row.dropped_on):
+            raise Refused("This change has not been adopted or dropped.")
+        if row.agreement.recordings.filter(what=Recording.What.MODIFICATION, recorded_on__gte=on).exists():
+            raise Refused("A modification has been recorded since. Correct that recording first.")
+        if row.notices.filter(canceled=True).exists():
+            raise Refused("Its notice never went out. Propose the change again instead.")
+        what, letters = (
+            "adopting" if row.effective_on else "dropping",
+            list(Letter.objects.about(row).filter(canceled=False)),
+        )
+        effect = "The change is still only proposed."
+        by.strike(row.case, f"the {what} of a change to the agreement", long_date(on), told=letters, effect=effect)
+        row.effective_on = row.dropped_on = None
+        row.save()
+        for letter in letters:
+            issuing.take_out(letter, by.now)

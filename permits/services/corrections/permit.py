@@ -71,6 +71,24 @@ def strike_phase(permit: Permit, by: Fixing) -> None:
         issuance.void(permit, "It was entered by mistake.", actor=by.actor, now=by.now)
 
 
+def strike_issue(permit: Permit, by: Fixing) -> None:
+    """The approval stands, and the permit waits to be issued again."""
+    with acting_on(permit, actor=by.actor, now=by.now, needs=DESK) as permit:
+        if permit.state != Permit.State.ACTIVE or permit.deemed or not (issued_on := permit.issued_on):
+            raise Refused(f"Permit {permit.number} is not one that the office issued and that is in force.")
+        built_on = (permit.stretches.all(), permit.findings.all(), permit.case.applications.filter(about_permit=permit))
+        if any(rows.exists() for rows in built_on):
+            raise Refused("The holder has acted on it. Place a hold or order work stopped instead.")
+        letters, effect = list(permit.letters_of("permit")), "Work may not start until we issue the permit again."
+        permit.take_back()
+        permit.save()
+        by.strike(
+            permit.case, f"the issue of permit {permit.number}", long_date(issued_on), told=letters, effect=effect
+        )
+        for letter in letters:
+            issuing.take_out(letter, by.now)
+
+
 def shoreland_conditions(permit: ShorelandPermit, values: Mapping[str, Any], by: Fixing) -> None:
     with by.locking(permit, permit.case, REVIEWER) as permit:
         changes = change_fields(permit, values, {"conditions": "Conditions"})

@@ -6,11 +6,12 @@ from typing import Any
 
 from accounts.refusals import Refused, require_text
 from cases import outbox
-from cases.access import FIELD
+from cases.access import FIELD, REVIEWER
 from cases.calendar import office_calendar
 from cases.corrections import change_fields
 from cases.law import law
-from cases.models import Letter
+from cases.letters import issuing
+from cases.models import Event, Letter
 from cases.timeline import true_date
 from cases.words import long_date
 from ordinance.site_duties import REMOVAL, duty_due, earliest_start
@@ -21,6 +22,7 @@ from permits.models.construction import Duty, SiteNotice, Work
 from permits.models.construction.work import NoticePoint
 from permits.services import site_notices, site_start, stabilization
 from permits.services.corrections.fixing import Fixing
+from permits.services.site_notices import MEETING, WAIVER
 from permits.site.record import span_of
 
 
@@ -185,3 +187,25 @@ def _latest(work: Work) -> Permit:
     if work != work.permit.stretches.last():
         raise Refused("Work has resumed since. If that is wrong too, correct it first.")
     return work.permit
+
+
+def strike_oversight(event: Event, by: Fixing) -> None:
+    """A meeting or a waiver. With other details, it is then recorded again."""
+    with by.locking(event, event.case, REVIEWER if event.kind == WAIVER else FIELD) as event:
+        if event.struck_on or event.kind not in (MEETING, WAIVER):
+            raise Refused("This has already been corrected.")
+        letter, effect = event.letter, ""
+        # Nothing can be waived after the whole, so a waiver in whole is its permit's last.
+        if (
+            letter
+            and (permit := letter.subject(Permit))
+            and permit.engineer_waived
+            and letter == permit.letters_of(letter.kind).last()
+        ):
+            effect, permit.engineer_waived = "The project engineer is required.", False
+            permit.save()
+        what = "a waiver of the project engineer" if event.kind == WAIVER else "a preconstruction meeting"
+        by.strike(event.case, what, long_date(event.happened_on), told=[letter], effect=effect)
+        event.strike(by.today)
+        if letter:
+            issuing.take_out(letter, by.now)
