@@ -16,7 +16,6 @@ from reviews.models import Application
 from reviews.models.application import OPEN
 
 Kind = AssuranceEntry.Kind
-ENDED = (Permit.State.TERMINATED, Permit.State.VOID)
 
 
 def instrument_out_of_balance(scope: Scope) -> Iterator[Fault]:
@@ -28,10 +27,10 @@ def instrument_out_of_balance(scope: Scope) -> Iterator[Fault]:
 
 
 def share_out_of_balance(scope: Scope) -> Iterator[Fault]:
-    totals = Permit.objects.filter(scope()).annotate(held=Sum("assurance_entries__cents"))
-    wrong = Q(held__lt=0) | Q(held__gt=Coalesce("assurance_cents", 0)) | Q(held__gt=0, state__in=ENDED)
+    totals = Permit.objects.filter(scope()).annotate(held=Sum("assurance_entries__cents", default=0))
+    wrong = Q(held__lt=0) | Q(held__gt=Coalesce("assurance_cents", 0))
     for each in totals.filter(wrong):
-        needs = f"requires {dollars(each.assurance_cents or 0)}" if each.is_open else "is closed"
+        needs = f"requires {dollars(each.assurance_cents or 0)}"
         yield Fault(each.case_id, each.pk, f"Permit {each.number} {needs}, but {dollars(each.held)} is held for it.")
 
 

@@ -2,8 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from typing import Any
 
-from django.db.models import Exists, OuterRef, Q, Subquery
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
+from django.db.models.lookups import Exact
 
 from cases.words import listed, long_date
 from enforcement.models import Appeal
@@ -72,11 +74,11 @@ def two_revisions_approved(scope: Scope) -> Iterator[Fault]:
 
 def preliminary_plan_approved(scope: Scope) -> Iterator[Fault]:
     first_filed = Submission.objects.filter(documents=OuterRef("document")).order_by("pk")
-    plans = Permit.plans.through.objects.filter(scope("permit__case"), permit__state__in=STANDING)
-    found = plans.annotate(came_with=Subquery(first_filed.values("application__kind")[:1]))
+    plans: QuerySet[Any] = Permit.plans.through.objects.filter(scope("permit__case"), permit__state__in=STANDING)
+    found = plans.filter(Exact(Subquery(first_filed.values("application__kind")[:1]), Kind.PRELIMINARY_LETTER.value))
     names = defaultdict(list)
     columns = ("permit__case", "permit", "permit__number", "document__name")
-    for case, pk, number, name in found.filter(came_with=Kind.PRELIMINARY_LETTER).order_by("pk").values_list(*columns):
+    for case, pk, number, name in found.order_by("pk").values_list(*columns):
         names[case, pk, number].append(name)
     for (case, pk, number), files in names.items():
         yield Fault(case, pk, f"The approved plans of permit {number} include preliminary ones: {listed(files)}.")

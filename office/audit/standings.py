@@ -8,7 +8,7 @@ from django.db.models import Sum
 from cases.models import Case
 from cases.services import account
 from cases.words import dollars, long_date
-from office.standing import statuses
+from office.audit.permits import ENDED
 from office.standing.reading import standing_for
 from office.standing.shapes import Standing
 from office.standing.tasks import Ref
@@ -34,9 +34,12 @@ def faults(case: Case, fresh: Standing, now: datetime) -> Iterator[str]:
 
 
 def _homeless(case: Case, fresh: Standing, with_tasks: set[Ref]) -> Iterator[str]:
-    """Money that secures no permit is at home only while it waits for a later phase or a transfer."""
-    unplaced = AssuranceEntry.objects.filter(assurance__case=case, permit=None).order_by()
-    for pk, state, cents in unplaced.values_list("assurance", "assurance__state").annotate(held=Sum("cents")):
-        awaited = state != Assurance.State.RETURNABLE and fresh.status.key in {each.key for each in statuses.OPEN}
-        if cents and not awaited and Ref(Assurance._meta.label, pk) not in with_tasks:
-            yield f"{dollars(cents)} is held for no permit, and no task says so."
+    """Money is at home while it secures an open permit, or waits for a later phase or a transfer."""
+    live = {each.about.pk for each in fresh.items if each.about.model == "permits.Permit" and each.state not in ENDED}
+    shares = AssuranceEntry.objects.filter(assurance__case=case).order_by()
+    for pk, state, permit, cents in shares.values_list("assurance", "assurance__state", "permit").annotate(
+        Sum("cents")
+    ):
+        at_home = permit in live if permit else live and state != Assurance.State.RETURNABLE
+        if cents and not at_home and Ref(Assurance._meta.label, pk) not in with_tasks:
+            yield f"{dollars(cents)} is held for no open permit, and no task says so."

@@ -74,7 +74,7 @@ def _under(stops: list[Stop], item: Item) -> Item:
         return item
     status = min(barring[0].status, item.status, key=lambda each: statuses.RANK[each.key])
     why = " ".join(dict.fromkeys(stop.why for stop in barring))
-    if item.may_work:
+    if item.may_work or barring[0].status.key == statuses.REVOKED.key:  # Its own words would say that it stands.
         return replace(item, status=status, text=why, staff_text="", may_work=False, action=None)
     return replace(
         item, status=status, text=f"{why} {item.text}", staff_text=item.staff_text and f"{why} {item.staff_text}"

@@ -102,9 +102,9 @@ def _released_with_money_in_it(village):
     Assurance.objects.update(state="released")
 
 
-def _terminated_with_money_held(village):
+def _more_held_than_required(village):
     secured(village)
-    Permit.objects.update(state="terminated", ended_on=march(1))
+    Permit.objects.update(assurance_cents=400000)
 
 
 def _line(village, case, kind, cents, **details):
@@ -141,7 +141,7 @@ def _kept_for_a_withdrawn_transfer(village):
         (_told_by_an_unsent_letter, "stopped the review clock, but it was never sent"),
         (_miscounted, "10 working days from March 1, 2027 end on March 15, 2027"),
         (_released_with_money_in_it, "is shown as released, but its ledger comes to $5,000.00"),
-        (_terminated_with_money_held, "is closed, but $5,000.00 is held for it"),
+        (_more_held_than_required, "requires $4,000.00, but $5,000.00 is held for it"),
         (_credited_from_nowhere, "$0.00 was taken from the assurance, but the account shows $50.00"),
         (_half_reversed, "A reversal of $25.00 undoes a line of another amount"),
         (_stale_balance, "gives a balance of $50.00, but the account's is $75.00"),

@@ -107,7 +107,7 @@ def test_a_reversal_is_not_carried_out_until_the_permit_is_really_void(village):
     appeal = steps.opposed(village, permit.case.letters.get(kind="permit_approval"))
     reverse_on_the_eighth(village, appeal)
 
-    assert "no work may go ahead" in item(village, permit).text
+    assert "no work may go ahead" in (text := item(village, permit).text) and "is approved" not in text
     with refused("has yet to be put into effect"):
         permit_steps.issue(village, permit)
     with refused("cannot be made void"):

@@ -1,0 +1,50 @@
+"""Where a run starts, and the deep states that it may reach. Chance alone would seldom get far."""
+
+from cases.models import Delivery
+from enforcement.models import Appeal, Violation
+from ordinance.review import ON_THE_CLOCK, Kind
+from permits.models import Assurance, Permit
+from permits.models.practices import Practice
+from reviews.models import Application
+from tests.simulation.world import ROUTES, SIZES, Project
+
+# A move with nothing to act on is passed over, so that one opening suits paper and email alike.
+_SEND = ["send_email", "mail_one_letter"]
+_APPROVED = ["file", "pay", "approve", *_SEND]
+_ISSUED = [*_APPROVED, "provide_an_assurance", "issue"]
+_BUILDING = [*_ISSUED, "give_notice_of_start", "add_a_pond"]
+OPENINGS = {
+    "filed": ["file"],
+    "asked": ["file", "ask_the_applicant"],
+    "disapproved": ["file", "disapprove", *_SEND, "owner_appeals"],
+    "approved by law": ["file", "weeks_pass", *_SEND],
+    "approved": _APPROVED,
+    "issued": _ISSUED,
+    "stayed": [*_ISSUED, "neighbor_appeals"],
+    "being sold": [*_ISSUED, "ask_to_transfer", "buyer_provides_an_assurance"],
+    "building": _BUILDING,
+    "behind on its log": [*_BUILDING, "it_rains", "days_pass", "days_pass"],
+    "stopped": [*_BUILDING, "open_a_violation", "order_work_stopped", "mail_one_letter"],
+    "closing out": [*_BUILDING, *["carry_the_agreement_on"] * 2, "ask_to_close_out", "check_the_conditions"],
+}
+_OF_ANY_KIND = ("filed", "asked", "disapproved", "approved by law")
+
+
+def any_opening(world):
+    name = world.pick(OPENINGS)
+    kind = world.pick([Kind.PERMIT] * 5 + list(ON_THE_CLOCK)) if name in _OF_ANY_KIND else Kind.PERMIT
+    form = world.pick(["cash", "letter_of_credit", "bond"])
+    return name, Project(world.pick(ROUTES), world.pick(SIZES), kind, world.one_in(10), form, world.one_in(4))
+
+
+def reached(world):
+    """The name of each state that some record is in."""
+    rows = (
+        row
+        for model in (Application, Permit, Assurance, Delivery, Violation, Appeal, Practice)
+        for row in world.all(model)
+    )
+    states = {f"{type(row).__name__} {row.state}" for row in rows}
+    states |= {f"{each.kind} granted" for each in world.all(Application, state=("approved", "deemed_approved"))}
+    states |= {f"Status {world.standing.status.key}", *(f"Task {each.key}" for each in world.standing.tasks)}
+    return states
