@@ -88,7 +88,6 @@ RECORD_EVENTS = frozenset(
         "determined",
         "waived",
         "meeting",
-        "corrected",
         "extension",
         "recounted",
         "lapse_corrected",

@@ -1,5 +1,6 @@
 from datetime import date
 
+from cases.changes import note_change
 from tests.assurances.steps import phase
 from tests.browser.pages import check_accessible, follow, press, see, send_letter
 from tests.permits.steps import issue
@@ -26,6 +27,7 @@ def test_an_applicant_itemizes_the_cost_estimate_on_a_phone(village, visit):
 def test_a_clerk_receives_one_letter_of_credit_for_two_phases_and_draws_on_it(village, visit):
     case = village.file().case
     first, _ = phase(village, case, 2000000), phase(village, case, 3000000)
+    note_change(case.pk)  # They were granted with no service around them.
     page = visit(village.clerk, case.get_absolute_url())
     follow(page, "Assurance")
     follow(page, "Receive an assurance")

@@ -20,6 +20,7 @@ from permits.services.assurances.replacing import receive_replacement
 from reviews.services import drafts
 from tests.cases.steps import text_of
 from tests.changes.support import SALE, apply_for, approve, secured_permit
+from tests.corrections.support import correct
 from tests.portal.visitor import Visitor
 from tests.practices import steps as ponds
 
@@ -33,6 +34,8 @@ def with_the_sellers_affairs(village):
         case, text="My divorce is why I am selling.", documents=[village.upload("divorce.pdf")], **seller
     )
     account.charge(case, description="Seller's copies", cents=4321_00, confirmed=True, **clerk)
+    account.record_payment(case, cents=4321_00, method="Check", reference="7731", payer="Olive Owner", **clerk)
+    correct(village.clerk, "account-line", case.account.last(), mistake=True, reason="My divorce is why it was late.")
     account.record_payment(case, cents=4321_00, method="Check", reference="7731", payer="Olive Owner", **clerk)
     parties.update(case.owner, details={"phone": "262-555-0188"}, **seller)
     drafts.take_documents(case, [village.upload("unsent.pdf").pk], village.owner)
@@ -76,7 +79,7 @@ def test_a_buyer_reads_the_permits_record_and_none_of_the_sellers_messages_or_mo
     assert [each for each in SELLERS if each in words] == [] and "Released to Olive" not in words
     opens = {each.kind for each in case.letters.all() if buyer.open(each).status == 200}
     assert {"permit", "permit_approval"} <= opens and not opens & {"payment_receipt", "assurance_statement"}
-    assert buyer.open(reverse("letter_pdf", args=[case.letters.get(kind="payment_receipt").pk])).status == 404
+    assert buyer.open(reverse("letter_pdf", args=[case.letters.filter(kind="payment_receipt").last().pk])).status == 404
     files = {each.name: buyer.open(each).status for each in case.documents.all()}
     assert (files.pop("divorce.pdf"), files.pop("unsent.pdf"), set(files.values())) == (404, 404, {200})
     assert {buyer.open(link).status for link in links if link.startswith(("/letters/", "/documents/"))} == {200}

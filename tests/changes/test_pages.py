@@ -98,7 +98,9 @@ def test_a_clerk_records_a_plan_change_from_paper_and_the_stamped_set_follows_it
 
 def test_staff_amend_add_a_phase_and_record_a_foreclosure(village, permit):
     reviewer, clerk = Visitor(village.reviewer), Visitor(village.clerk)
-    reviewer.open(permit, "amend/").send_letter(reason="Late season.", expires_on="11/1/2027")
+    warned = reviewer.open(permit, "amend/").send(reason="Late season.", expires_on="11/1/2027")
+    assert "ends it sooner" in warned
+    warned.send_letter(confirmed=True)
     page = reviewer.open(permit, "add-phase/").save(phase="Phase B", work="The barn.", expires_on="9/1/2028")
     clerk.open(permit, "involuntary-transfer/").save(name="Sample Bank", address="1 Vault St", cause="Foreclosure")
 
