@@ -14,6 +14,7 @@ from cases.models import Case, Hold, Letter
 from cases.timeline import record
 from cases.words import long_date
 from enforcement.models import Appeal, Consequence, Violation
+from enforcement.models.appeal import OUTCOMES
 from enforcement.services import orders
 from permits.models import Permit, ShorelandPermit
 from permits.models.construction import Work
@@ -110,6 +111,16 @@ def take_permits(
     phases = phases_of(permit_id)
     effects = [_take(appeal, each, kind, disturbed, reason, on, actor, now) for each in reversed(phases)]
     return effects[::-1]
+
+
+def take_again(permit: Permit, *, actor: User, now: datetime) -> None:
+    """For one whose termination is struck. Its grant may have been reversed before that, or since."""
+    first = permit.first_phase_id or permit.pk
+    fallen = Q(consequences__in=Consequence.objects.taking_permits().filter(permit=permit))
+    reversals = permit.case.appeals.filter(fallen | Q(permit=first, sets_aside=True, state__in=OUTCOMES))
+    if appeal := reversals.first():
+        reason, on = f"Its approval was set aside in appeal {appeal.number}.", appeal.ended_on or day_of(now)
+        _take(appeal, Permit.objects.get(pk=permit.pk), Kind.PERMIT_TAKEN, True, reason, on, actor, now)
 
 
 def _take(

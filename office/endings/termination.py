@@ -8,7 +8,7 @@ from cases import outbox
 from cases.access import CLERK, locked
 from cases.clock import day_of
 from cases.models import Letter
-from enforcement.services import orders
+from enforcement.services import orders, reversed_grants
 from office.endings import settling
 from office.endings.settling import Close, Keep, Rules, Settlement
 from office.standing.facts import Facts
@@ -66,9 +66,6 @@ def undo(permit: Permit, by: Fixing) -> None:
     """For one made by mistake. A revocation that stood before it stands again."""
     with locked(permit.case):
         corrections.strike_termination(permit, by)
-        permit = Permit.objects.get(pk=permit.pk)
-        if orders.board_took_away(permit):
-            permit.revoke()
-            permit.save()
+        reversed_grants.take_again(permit, actor=by.actor, now=by.now)
         orders.follow_revocations(permit.pk, on=None, actor=by.actor, now=by.now)
         settle_expiries(permit.case, by.now)

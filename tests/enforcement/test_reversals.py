@@ -8,8 +8,10 @@ from cases.models import Hold
 from cases.services import holds
 from enforcement.models import Order
 from enforcement.services import hearings
+from office.endings import termination
 from ordinance.review import Kind
 from permits.models import Permit
+from permits.services.corrections.fixing import Fixing
 from reviews.services import drafts
 from reviews.services.lapses import settle
 from tests.changes.support import apply_for
@@ -227,3 +229,20 @@ def test_winning_after_the_refiling_was_granted_makes_no_second_permit(village):
     permit = first.case.permits.get()
     assert (fresh(second).state, fresh(second).permit, fresh(first).state) == ("deemed_approved", permit, "approved")
     assert f"Permit {permit.number} was already granted" in words(letter) and fresh(appeal).left_to_staff
+
+
+@pytest.mark.parametrize("terminated_first", [True, False])
+def test_striking_a_termination_does_not_bring_back_a_grant_that_was_reversed(village, terminated_first):
+    permit = village.approve_permit(village.file())
+    appeal = steps.opposed(village, permit.case.letters.get(kind="permit_approval"))
+    if not terminated_first:
+        reverse_on_the_eighth(village, appeal, ground_disturbed=True)
+    permit_steps.settle_conditions(village, permit)
+    permit_steps.terminate(village, permit)
+    if terminated_first:
+        reverse_on_the_eighth(village, appeal)
+
+    termination.undo(fresh(permit), Fixing("The wrong permit.", **village.by(village.clerk)))
+    assert fresh(permit).state == "revoked" and not item(village, permit).may_work
+    court(village, appeal)
+    assert fresh(permit).state == "active"
