@@ -72,7 +72,8 @@ def everything_read_by(visitor, permit):
 def test_a_buyer_reads_the_permits_record_and_none_of_the_sellers_messages_or_money(village, by_law):
     permit = with_the_sellers_affairs(village)
     case = permit.case
-    assert all(each in everything_read_by(Visitor(village.owner), permit)[0] for each in SELLERS)
+    words, _ = everything_read_by(Visitor(village.owner), permit)
+    assert all(each in words for each in SELLERS)
     buyer = sell(village, permit, by_law)
 
     words, links = everything_read_by(buyer, permit)
@@ -84,9 +85,8 @@ def test_a_buyer_reads_the_permits_record_and_none_of_the_sellers_messages_or_mo
     assert (files.pop("divorce.pdf"), files.pop("unsent.pdf"), set(files.values())) == (404, 404, {200})
     assert {buyer.open(link).status for link in links if link.startswith(("/letters/", "/documents/"))} == {200}
     assert "The office holds $20,000.00" in words
-    assert all(
-        each in everything_read_by(Visitor(village.clerk), permit)[0] for each in SELLERS if each != "unsent.pdf"
-    )
+    words, _ = everything_read_by(Visitor(village.clerk), permit)
+    assert all(each in words for each in SELLERS if each != "unsent.pdf")
 
 
 def test_what_the_seller_left_unpaid_is_one_line_on_the_buyers_account_invoice_and_mail(village):
