@@ -166,6 +166,8 @@ class World:
         self.earlier = {key: seen for key, seen in self.earlier.items() if key[0] != "conditions"}
         for letter in self.all(Letter):
             self.left_on[letter.pk].add(letter.sent_on)
+            if not letter.sent_on:  # Its sending may have been struck, and then it can be remade.
+                self.earlier.pop(("words", letter.pk), None)
 
     def on_the_books(self):
         payments, receipts = (
