@@ -47,7 +47,11 @@ class BoundAttachments(forms.BoundField):
         """Only this user's own uploads, and what they can see on this case."""
         ids, user, case = set(map(str, self.value() or [])), user_of(self.form.request), self.form.case
         wanted = [each for each in _named_in(self.form) if str(each.pk) in ids]
-        return [each for each in wanted if each.case_id in (None, case and case.pk) and can_open_document(user, each)]
+        usable = [each for each in wanted if each.case_id in (None, case and case.pk) and can_open_document(user, each)]
+        first: dict[tuple[str, str], Document] = {}
+        for each in usable:  # A second click sends the same file again.
+            first.setdefault((each.name, each.sha256), each)
+        return list(first.values())
 
     def receive(self) -> list[str]:
         """Stores the files that came with the form. Returns why any were refused."""

@@ -43,7 +43,7 @@ def test_a_garage_with_a_rain_garden_goes_from_the_calculator_to_its_permit(vill
     sign_and_submit(owner, "Olive Owner")
 
     reviewer = visit(village.reviewer)
-    follow(reviewer, "Lake garage")
+    follow(reviewer, "Review: Lake garage")
     see(reviewer, "14% of the lot")
     follow(reviewer, "Approve")
     send_letter(reviewer, "Send the letter", saying="Register of Deeds")

@@ -74,9 +74,9 @@ def ask_for_the_transfer(owner):
 
 
 def verify_the_transfer(clerk, reviewer):
-    clerk.goto("/")
-    follow(clerk, "Sample Ridge")
-    review_page = clerk.url
+    follow(reviewer, "Today")
+    follow(reviewer, "Review: Sample Ridge")
+    clerk.goto(review_page := reviewer.url)
     follow(clerk, "Receive it")
     choose(clerk, "Cash")
     fill_in(clerk, {"Provided by": "Nina Newowner"})
