@@ -13,19 +13,24 @@ _SEND = ["send_email", "mail_one_letter"]
 _APPROVED = ["file", "pay", "approve", *_SEND]
 _ISSUED = [*_APPROVED, "provide_an_assurance", "issue"]
 _BUILDING = [*_ISSUED, "give_notice_of_start", "add_a_pond"]
+_AGREED = ["hand_in_an_agreement", "carry_the_agreement_on", "carry_the_agreement_on"]
+_CLOSING = [*_BUILDING, *_AGREED, "ask_to_close_out", "check_the_conditions"]
 OPENINGS = {
     "filed": ["file"],
-    "asked": ["file", "ask_the_applicant"],
+    "asked": ["file", "ask_the_applicant", "mail_without_recording"],
     "disapproved": ["file", "disapprove", *_SEND, "owner_appeals"],
     "approved by law": ["file", "weeks_pass", *_SEND],
     "approved": _APPROVED,
     "issued": _ISSUED,
     "stayed": [*_ISSUED, "neighbor_appeals"],
-    "being sold": [*_ISSUED, "ask_to_transfer", "buyer_provides_an_assurance"],
-    "building": _BUILDING,
+    "being sold": [*_ISSUED, "ask_to_transfer", "pay", "buyer_provides_an_assurance"],
+    "drawn on": [*_ISSUED, "give_notice_of_a_draw", *_SEND, "draw"],
+    "partly released": [*_ISSUED, "charge", "ask_for_a_partial_release", "approve"],
     "behind on its log": [*_BUILDING, "it_rains", "days_pass", "days_pass"],
+    "building": _BUILDING,
     "stopped": [*_BUILDING, "open_a_violation", "order_work_stopped", "mail_one_letter"],
-    "closing out": [*_BUILDING, *["carry_the_agreement_on"] * 2, "ask_to_close_out", "check_the_conditions"],
+    "closing out": _CLOSING,
+    "terminated": [*_CLOSING, "terminate"],
 }
 _OF_ANY_KIND = ("filed", "asked", "disapproved", "approved by law")
 
@@ -34,7 +39,8 @@ def any_opening(world):
     name = world.pick(OPENINGS)
     kind = world.pick([Kind.PERMIT] * 5 + list(ON_THE_CLOCK)) if name in _OF_ANY_KIND else Kind.PERMIT
     form = world.pick(["cash", "letter_of_credit", "bond"])
-    return name, Project(world.pick(ROUTES), world.pick(SIZES), kind, world.one_in(10), form, world.one_in(4))
+    route = world.pick(ROUTES[1:4] if name == "asked" else ROUTES)  # These three get a request on paper.
+    return name, Project(route, world.pick(SIZES), kind, world.one_in(10), form, world.one_in(4))
 
 
 def reached(world):

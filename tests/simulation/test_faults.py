@@ -39,7 +39,7 @@ def test_an_email_that_counts_once_it_is_queued(simulated, monkeypatch):
 
 def test_an_answer_that_is_lost_when_the_mailing_is_recorded_late(simulated, monkeypatch):
     monkeypatch.setattr(out_of_order, "note_answer", lambda request, on, answered: None)
-    moves = "mail_without_recording answer_before_the_mailing_is_recorded record_mailing_late"
+    moves = "answer_before_the_mailing_is_recorded record_mailing_late"
     finds(simulated, "came before the mailing was recorded", "asked", Project("paper"), moves)
 
 

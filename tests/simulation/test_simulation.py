@@ -36,7 +36,8 @@ def test_a_long_run_finds_nothing(simulated, capsys):
         ("stayed", Project("by_engineer"), "Status stayed"),
         ("being sold", Project(form="bond"), "Assurance offered"),
         ("stopped", Project("paper", "acre"), "Status stopped"),
-        ("closing out", Project(size="subdivision"), "Practice planned"),
+        ("drawn on", Project(form="bond"), "Task assurances.demanded"),
+        ("terminated", Project("paper", "subdivision"), "Practice in_service"),
     ],
 )
 def test_an_opening_reaches_its_state_whatever_the_dice_say(simulated, opening, project, state):

@@ -5,7 +5,7 @@ from datetime import date
 from decimal import Decimal
 
 from accounts.models import User
-from cases.models import Case, Delivery, Letter, Party
+from cases.models import Case, Delivery, Hold, Letter, Party
 from cases.services import invitations, parties
 from office.endings import transfers
 from ordinance.review import ON_THE_CLOCK, Kind
@@ -107,7 +107,7 @@ def open_requests(world):
     return [each for each in world.all(InformationRequest, application_id=still_open, answered_on=None) if each.told_on]
 
 
-@move(8, lambda world: [each for each in open_requests(world) if not each.agency])
+@move(14, lambda world: [each for each in open_requests(world) if not each.agency])
 def answer(world, request):
     send_a_version(world, request.application, world.holder_or_clerk(), request.told_on)
 
@@ -145,7 +145,14 @@ def agency_answers(world, request):
     requests.record_agency_answer(request, on=world.lately(request.told_on), confirmed=True, **world.by("clerk"))
 
 
-@move(12, undecided)
+def approvable(world):
+    """A change to a permit waits for its fee, and a release for any hold."""
+    held = world.all(Hold, blocks="termination", lifted_on=None)
+    waiting = ["amendment", "transfer"] * bool(world.due) + ["partial_release"] * bool(held)
+    return [each for each in undecided(world) if each.kind not in waiting]
+
+
+@move(14, approvable)
 def approve(world, application):
     approval = Approval(conditions=["Sweep the road."] * world.one_in(3))
     if application.legal_kind.changes_a_permit:

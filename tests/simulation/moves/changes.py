@@ -76,7 +76,7 @@ def ask_to_transfer(world, permit):
     apply_for(world, permit, Kind.TRANSFER, new_owner=buyer, new_contractor=CONTRACTOR, new_engineer=ENGINEER)
 
 
-@move(3, free_for(Kind.PARTIAL_RELEASE, lambda world: [each for each in world.issued() if world.held(each) > 9]))
+@move(5, free_for(Kind.PARTIAL_RELEASE, lambda world: [each for each in world.issued() if world.held(each) > 9]))
 def ask_for_a_partial_release(world, permit):
     apply_for(world, permit, Kind.PARTIAL_RELEASE, release_cents=world.held(permit) * world.pick([6, 2]) // 10)
 

@@ -57,7 +57,7 @@ def order_work_stopped(world, violation):
     orders.stop_work(violation, reasons="Soil is reaching the lake.", **world.by("inspector"))
 
 
-@move(1, lambda world: without("revocation")(world) if world.permits("active", "expired") else [])
+@move(3, lambda world: without("revocation")(world) if world.permits("active", "expired") else [])
 def revoke(world, violation):
     permit = fresh(world.pick(world.permits("active", "expired") or world.all(Permit)))
     orders.revoke(violation, permit, reasons="Repeated failures.", due_on=world.ahead(5), **world.by("reviewer"))

@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from cases.changes import one_change
-from cases.models import Delivery, Mail, Office, Party
+from cases.models import Delivery, Letter, Mail, Office, Party
 from cases.services import notes
 from office import postman
 from office.services import deliveries, emailed_letters
@@ -26,6 +26,13 @@ def in_tray(world):
 
 def to_addressees(world):
     return [each for each in in_tray(world) if each.is_addressee and not each.printed_on][::-1]
+
+
+def pressing(world):
+    """Those that something waits for."""
+    kinds = ("draw_notice", "violation_notice", "stop_work", "revocation")
+    letters = {each.pk for each in world.all(Letter) if each.stops_clock or each.kind in kinds}
+    return [each for each in to_addressees(world) if each.letter_id in letters]
 
 
 def printed(world, chosen):
@@ -61,20 +68,20 @@ def mail_server_recovers(world):
     world.mail_server = "up"
 
 
-@move(5, lambda world: any(not each.printed_on for each in in_tray(world)))
+@move(9, lambda world: any(not each.printed_on for each in in_tray(world)))
 def mail_the_tray(world):
-    for each in printed(world, [each for each in in_tray(world) if not each.printed_on][-3:]):
+    for each in printed(world, (to_addressees(world) + [each for each in in_tray(world) if not each.is_addressee])[:2]):
         if (each := fresh(each)).state == "printed":  # Sending one letter can overtake the next.
             record(world, each, world.today)
 
 
-@move(22, to_addressees)
+@move(22, pressing)
 def mail_one_letter(world, delivery):
     for each in printed(world, [delivery]):
         record(world, each, world.today, world.pick([MAILED, Delivery.How.HANDED_OVER]))
 
 
-@move(5, to_addressees)
+@move(8, pressing)
 def mail_without_recording(world, delivery):
     for each in printed(world, [delivery]):
         world.in_the_post.setdefault(each.pk, world.today)

@@ -26,7 +26,7 @@ def instrument(world, provided_by):
     return {"form": form, "provided_by": provided_by, "confirmed": True, **({} if form == "cash" else bank)}
 
 
-@move(7, lambda world: world.due > 0)
+@move(10, lambda world: world.due > 0)
 def pay(world):
     owing = max(world.due, 100)
     cents = world.pick([owing, owing, owing, owing // 2, owing + 2500])
@@ -54,7 +54,7 @@ def reverse_a_line(world, line):
     world.books["paid"] += min(line.cents, 0)
 
 
-@move(3, lambda world: world.balance < 0)
+@move(6, lambda world: world.balance < 0)
 def refund(world):
     account.refund(world.case, cents=-world.balance, payee="Olive Owner", reason="Overpaid.", **world.by("clerk"))
 
@@ -116,7 +116,7 @@ def given(world):
     return [each for each in world.all(DrawNotice, closed_on=None) if world.get(Letter, each.letter_id).sent_on]
 
 
-@move(5, given)
+@move(12, given)
 def draw(world, notice):
     cents = min(notice.left_cents, world.held(notice.permit)) // world.pick([1, 2])
     draws.draw(notice, cents=cents, **world.by("clerk"))

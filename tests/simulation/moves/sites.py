@@ -3,6 +3,7 @@
 from decimal import Decimal
 
 from cases.law import law
+from cases.models import Hold
 from office.endings import termination
 from permits.models import ReleaseFinding
 from permits.models.close_out import CloseOutRequest
@@ -116,6 +117,12 @@ def unrecorded(world):
     return [each for each in world.all(Agreement) if each.state in ("submitted", "approved")]
 
 
+@move(4, lambda world: bool(world.all(Practice, state="planned")) and not world.all(Agreement))
+def hand_in_an_agreement(world):
+    clerk = world.village.clerk
+    agreements.submit(world.case, [world.village.upload("agreement.pdf", clerk)], **world.by(clerk))
+
+
 @move(4, lambda world: unrecorded(world) if world.all(Practice) else [])
 def carry_the_agreement_on(world, agreement):
     user = world.village.clerk
@@ -157,10 +164,23 @@ def check_the_conditions(world, permit):
             close_out.decide_condition(permit, condition, status="not_applicable", note="None is needed.", **by)
 
 
-@move(6, lambda world: [each for each in world.issued() if not unsettled(world, each)])
+def checked_off(world):
+    return [each for each in world.issued() if not unsettled(world, each)]
+
+
+def nothing_in_the_way(world):
+    return not (world.all(Hold, lifted_on=None) or world.open_applications() or world.all(Repair, done_at=None))
+
+
+@move(10, lambda world: checked_off(world) if nothing_in_the_way(world) else [])
 def terminate(world, permit):
     termination.terminate(permit, in_full_compliance=True, **world.by("clerk"))
     world.forgives_misses = True
+
+
+@move(1, lambda world: [] if nothing_in_the_way(world) else checked_off(world))
+def terminate_too_soon(world, permit):
+    terminate(world, permit)
 
 
 def ponds(world):
