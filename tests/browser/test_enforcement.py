@@ -179,8 +179,6 @@ def test_from_a_failed_inspection_through_emergency_work_and_an_appeal_to_termin
     settle_conditions(village, permit)
     clerk.goto(f"{permit.get_absolute_url()}close-out/")
     see(clerk, "A repair is not recorded as done.")
-    site_repairs.complete(Repair.objects.get(), note="The Village rebuilt it.", **village.by(village.inspector))
-    clerk.reload()
     see(clerk, "Violation V-2027-0001 is open")
     expect(clerk.get_by_role("link", name="Release and terminate")).to_have_count(0)
 

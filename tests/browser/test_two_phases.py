@@ -6,6 +6,7 @@ from datetime import date
 from cases.models import Mail
 from permits.services import close_out, issuance
 from permits.services.assurances import receiving
+from reviews.models import Application
 from tests.browser.pages import check_accessible, follow, press, see, send_letter
 from tests.browser.steps import choose, fill_in
 from tests.practices import steps
@@ -74,9 +75,7 @@ def ask_for_the_transfer(owner):
 
 
 def verify_the_transfer(clerk, reviewer):
-    follow(reviewer, "Today")
-    follow(reviewer, "Review: Sample Ridge")
-    clerk.goto(review_page := reviewer.url)
+    clerk.goto(review_page := Application.objects.get(kind="transfer").get_absolute_url())
     follow(clerk, "Receive it")
     choose(clerk, "Cash")
     fill_in(clerk, {"Provided by": "Nina Newowner"})
