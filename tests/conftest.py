@@ -9,6 +9,20 @@ from tests.village import Village
 
 follow("")
 
+# These hold the queries, locks, triggers and constraints that can differ between the two databases.
+ON_BOTH_DATABASES = {
+    "audit",
+    "backup",
+    "benchmark",
+    "cases",
+    "deploy",
+    "finding",
+    "letters",
+    "office",
+    "standing",
+    "today",
+}
+
 
 @pytest.fixture(autouse=True)
 def _back_to_merton():
@@ -33,6 +47,18 @@ def standing_at_once():
 def live_village(transactional_db, monkeypatch):
     """For tests with threads or a real server, which must see committed rows."""
     return Village(monkeypatch)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        races = "transactional_db" in item.fixturenames
+        if not (
+            races
+            or item.path.parent.name in ON_BOTH_DATABASES
+            or item.path.stem in ("test_constraints", "test_upgrading", "test_reports")
+        ):
+            item.add_marker(pytest.mark.any_database)
 
 
 def pytest_collection_finish():

@@ -29,7 +29,7 @@ def run_all(everything: bool, pytest_args: list[str], variables: dict[str, str])
     """Run every step, even after one fails, and return whether all passed."""
     env = without_live_office() | variables
     checks = _static_checks(env)
-    markers = "not services" if everything else "not (services or slow or exhaustive)"
+    markers = "not (services or exhaustive)" if everything else "not (services or slow or exhaustive)"
     tests = [_pytest("tests on SQLite", markers, pytest_args, env)]
     if everything:
         tests.append(_tests_on_services(pytest_args, env))
@@ -67,8 +67,8 @@ def _tests_on_services(pytest_args: list[str], env: dict[str, str]) -> Result:
         except SetupError as error:
             say(f"\n== {name}\n{error}")
             return Result(name, 1, 0)
-        # The SQLite run leaves out every services test, so the slow and browser ones among them run here.
-        markers = "services or (not browser and not slow)"
+        # The SQLite run leaves out these two kinds, so the slow and browser ones among them run here.
+        markers = f"services or exhaustive or not (browser or slow{'' if pytest_args else ' or any_database'})"
         return _pytest(name, markers, pytest_args, {**env, "DATABASE_URL": database, "TEST_REDIS_URL": redis})
 
 

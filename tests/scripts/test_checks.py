@@ -33,8 +33,8 @@ def test_all_adds_a_run_on_the_given_servers(developer: Machine) -> None:
     result = developer.run("test", "--all", **GIVEN)
     assert (result.returncode, result.stdout) == (0, "[] [] []\n[postgres:///given] [] []\n")
     assert developer.calls("pytest") == [
-        "pytest -n 2 --dist worksteal -m not services",
-        "pytest -n 2 --dist worksteal -m services or (not browser and not slow)",
+        "pytest -n 2 --dist worksteal -m not (services or exhaustive)",
+        "pytest -n 2 --dist worksteal -m services or exhaustive or not (browser or slow or any_database)",
     ]
 
 
