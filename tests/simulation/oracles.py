@@ -143,6 +143,8 @@ def a_miss_stays_unless_staff_excuse_it(world):
         gone = world.earlier.get("misses", set()) - misses
         assert not gone or world.forgives_misses, f"The inspection missed on {min(gone)[0]} is no longer missed."
         world.earlier["misses"] = misses
+    else:  # The start of work may have been struck.
+        world.earlier.pop("misses", None)
 
 
 def every_letter_on_paper_has_a_task(world):
