@@ -18,8 +18,10 @@ _AS_PRINTED = ("title", "content", "html", "facts", "dated", "appealable", "appe
 
 
 def check_waiting(case_id: int, now: datetime) -> None:
-    for pk in list(Letter.objects.filter(case=case_id).waiting().values_list("pk", flat=True)):
-        check(pk, now)
+    """Taking one out can undo what it announced, such as a charge, so the rest are then checked again."""
+    waiting = Letter.objects.filter(case=case_id).waiting().values_list("pk", flat=True)
+    while [pk for pk in list(waiting.all()) if check(pk, now).canceled]:
+        pass
 
 
 def check(pk: int, now: datetime, *, leaving: bool = False) -> Letter:

@@ -4,6 +4,7 @@ import json
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import date, timedelta
+from unittest.mock import patch
 
 from django.core.files.base import ContentFile
 from hypothesis import strategies as st
@@ -64,8 +65,12 @@ class SimulatedVillage(Village):
 
     def _check_waiting(self, case_id, now):
         """As the office does after every change, less the checks that would read just what they read last time."""
-        for pk in list(Letter.objects.filter(case=case_id).waiting().values_list("pk", flat=True)):
-            self.world.memory.recall(("letter", pk), lambda pk=pk: checking.check(pk, now), now=now)
+
+        def check(pk, now, really=checking.check):
+            return self.world.memory.recall(("letter", pk), lambda: really(pk, now), now=now)
+
+        with patch.object(checking, "check", check):
+            checking.check_waiting(case_id, now)
 
     def upload(self, name="plan.pdf", by=None):
         content = ContentFile(self._blank + b"%% %d" % next(self._uploads))
