@@ -6,7 +6,7 @@ from functools import wraps
 from typing import Any, TypedDict, TypeVar, cast
 
 from django.core.exceptions import PermissionDenied
-from django.db.models import Exists, Model, QuerySet
+from django.db.models import BigIntegerField, Exists, Model, QuerySet
 from django.http import Http404, HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404
 
@@ -71,6 +71,8 @@ def about(model: type[Model], needs: Who) -> Callable[[View], View]:
         @wraps(view)
         def guarded(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
             lookup = {key: arguments.pop(key) for key in ("pk", "number") if key in arguments}
+            if lookup.get("pk", 0) > BigIntegerField.MAX_BIGINT:  # SQLite would raise, where the key is a foreign one.
+                raise Http404
             record: Any = get_object_or_404(records, **lookup)
             application = record if isinstance(record, Application) else getattr(record, "application", None)
             case = record if isinstance(record, Case) else (application or record).case

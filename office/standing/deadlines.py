@@ -9,14 +9,14 @@ from django.db.models import QuerySet
 from cases.models import Case
 from office.standing.reading import Lists
 from office.standing.tables import StoredTask
-from office.standing.tasks import KINDS, Deadline, Task
+from office.standing.tasks import KINDS, DeadlineKind, Task
 
-SITE_INSPECTIONS = frozenset({Deadline.WEEKLY_INSPECTION, Deadline.RAIN_INSPECTION})
+SITE_INSPECTIONS = frozenset({DeadlineKind.WEEKLY_INSPECTION, DeadlineKind.RAIN_INSPECTION})
 
 
 @dataclass(frozen=True)
 class Dated:
-    kind: Deadline
+    kind: DeadlineKind
     day: date
     case: Case
     task: Task
@@ -30,7 +30,9 @@ class Dated:
         return self.task.listed_as or self.task.text
 
 
-def deadlines(cases: QuerySet[Case], now: datetime, kinds: Collection[Deadline] = tuple(Deadline)) -> list[Dated]:
+def deadlines(
+    cases: QuerySet[Case], now: datetime, kinds: Collection[DeadlineKind] = tuple(DeadlineKind)
+) -> list[Dated]:
     """Soonest first."""
     lists = Lists(now)
     stored = StoredTask.objects.filter(key__in=[key for key, kind in KINDS.items() if kind.deadline in kinds])

@@ -19,7 +19,7 @@ class Turn(StrEnum):
     OUTSIDE = "outside"  # An agency, a bank, a court, the Board of Appeals, a pond's owner.
 
 
-class Deadline(StrEnum):
+class DeadlineKind(StrEnum):
     """The kinds of date in the API and the calendar feed."""
 
     REVIEW = "review"
@@ -65,7 +65,7 @@ class TaskKind:
     roles: tuple[Role, ...] = ()
     button: str = "Open"
     legal: bool = False  # The law acts if the office misses the date. It is never put off, and when close all see it.
-    deadline: Deadline | None = None
+    deadline: DeadlineKind | None = None
     shared: bool | None = None  # Whether the applicant's side sees it. By default, only if it is their turn.
 
     def __post_init__(self) -> None:

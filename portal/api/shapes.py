@@ -6,7 +6,7 @@ from typing import Annotated, Generic, TypeVar
 from pydantic import BaseModel, Field
 
 from office.standing.statuses import Status
-from office.standing.tasks import Deadline
+from office.standing.tasks import DeadlineKind
 from portal.finding import statuses
 
 Item = TypeVar("Item")
@@ -90,9 +90,6 @@ class BmpRecord(BaseModel):
     responsible: str | None = Field(description="Who maintains it, once it is handed over.")
     next_inspection_on: date | None
     path: PagePath
-
-
-DeadlineKind = Deadline
 
 
 class DeadlineRecord(BaseModel):

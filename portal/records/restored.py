@@ -14,7 +14,7 @@ from cases.words import count, long_date
 from office import postman
 from office.services import after_restore, links
 from office.standing.deadlines import SITE_INSPECTIONS, Dated, deadlines
-from office.standing.tasks import Deadline
+from office.standing.tasks import DeadlineKind
 from ordinance.review import ON_THE_CLOCK
 from portal.actions import Page, act
 from portal.finding.visible import office_cases
@@ -72,7 +72,7 @@ def _release_form(request: HttpRequest, since: datetime, lapsing: int) -> Form:
 
 def _passed(user: User, since: datetime, today: date) -> list[Dated]:
     """As they stood at the backup. Reviews have their own list, and site inspections their logs."""
-    kinds = set(Deadline) - SITE_INSPECTIONS - {Deadline.REVIEW}
+    kinds = set(DeadlineKind) - SITE_INSPECTIONS - {DeadlineKind.REVIEW}
     return [each for each in deadlines(office_cases(user), since, kinds) if clock.day_of(since) <= each.day < today]
 
 

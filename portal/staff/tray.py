@@ -59,9 +59,10 @@ def tray(request: HttpRequest) -> HttpResponseBase:
     form, picked = SentForm(request), _ids(request.POST.getlist("delivery"))
     if request.method == "POST" and not picked:
         messages.error(request, "Check at least one letter.")
-    elif "print" in request.POST:
+        return redirect(request.get_full_path())
+    if "print" in request.POST:
         return _print(request, picked)
-    elif form.is_sent() and _record_sent(request, picked, form):
+    if form.is_sent() and _record_sent(request, picked, form):
         return redirect("tray")
     waiting = deliveries.tray(user).defer(*deliveries.BULKY)
     context = {

@@ -14,13 +14,13 @@ from cases.models import Office
 from office.services import subscriptions
 from office.standing.agenda import Agenda, Row, Which
 from office.standing.deadlines import SITE_INSPECTIONS, deadlines
-from office.standing.tasks import Deadline, Task, Turn
+from office.standing.tasks import DeadlineKind, Task, Turn
 from portal.finding.visible import office_cases
 from portal.rules import public
 
 _LONGEST_SUMMARY, _MOST_ROWS = 250, 1000
 # A calendar program may look only once a day, which is too seldom for what comes and goes within one.
-_KINDS = frozenset(Deadline) - SITE_INSPECTIONS - {Deadline.SITE_REPAIR}
+_KINDS = frozenset(DeadlineKind) - SITE_INSPECTIONS - {DeadlineKind.SITE_REPAIR}
 
 
 @public
@@ -32,7 +32,7 @@ def feed(request: HttpRequest, token: str) -> HttpResponse:
     calendar.add("version", "2.0")
     calendar.add("x-wr-calname", "Stormwater deadlines")
     calendar.add("x-published-ttl", "PT1H")
-    kinds = _KINDS if user.holds(*DESK.staff) else _KINDS - {Deadline.ASSURANCE_EXPIRY}
+    kinds = _KINDS if user.holds(*DESK.staff) else _KINDS - {DeadlineKind.ASSURANCE_EXPIRY}
     for each in deadlines(office_cases(user), now, kinds):
         identity = f"{each.task.about.model}:{each.task.about.pk}"
         summary = f"{each.what} ({each.case.number} {each.case.name})"

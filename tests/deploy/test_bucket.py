@@ -59,6 +59,7 @@ def test_an_upload_comes_back_and_is_stamped_and_exported(village, bucket):
 
 def test_a_letter_is_kept_there_and_mailed_from_there(village, bucket, mail_server):
     village.configure(**mail_server.settings)
+    village.mail_waits = True
     case = village.file().case
     tasks.drain_outbox()
     letter, [mail] = case.letters.get(), mail_server.to(village.owner.email)

@@ -10,7 +10,7 @@ from office.services import own_tasks, staff
 from office.standing import storing
 from office.standing.agenda import Agenda, Which
 from office.standing.parts import letters
-from office.standing.tasks import Deadline
+from office.standing.tasks import DeadlineKind
 from portal.today import page
 from tests.construction import steps as site_steps
 from tests.enforcement.steps import complain
@@ -40,7 +40,7 @@ def counts(village, user):
 
 
 def review_of(village, application):
-    (review,) = [each for each in tasks(village, application) if each.kind.deadline == Deadline.REVIEW]
+    (review,) = [each for each in tasks(village, application) if each.kind.deadline == DeadlineKind.REVIEW]
     return review
 
 

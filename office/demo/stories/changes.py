@@ -10,10 +10,11 @@ from office.demo.stage import Stage, Story
 from ordinance.review import Kind
 from permits.models import Assurance, Permit
 from permits.services import issuance
+from permits.services.assurances import replacing
 from permits.terms import Terms
 from reviews.approval import Approval
 from reviews.models import Application
-from reviews.services import decisions, permit_changes
+from reviews.services import decisions, filing, permit_changes
 
 
 def _apply(job: Folder, permit: Permit, kind: Kind, owner: Owner, **request: Any) -> Application:
@@ -58,6 +59,14 @@ def business_park(stage: Stage) -> Story:
     release = _apply(job, first, Kind.PARTIAL_RELEASE, owner, change=text, release_cents=5000_00)
     yield 27
     decisions.approve(release, approval=Approval(release_cents=4000_00), **job.as_reviewer)
+    yield 20
+    bidder = Owner("Victor Hale", "9 Depot Street", 74, "Hale Sample Builders LLC", "llc")
+    people = {"new_owner": bidder.person, "new_contractor": EXCAVATOR, "new_engineer": ENGINEER}
+    sale = _apply(job, first, Kind.TRANSFER, owner, change="We have accepted an offer for the land.", **people)
+    cents = replacing.replacement_owed_cents(Permit.objects.get(pk=first.pk))
+    replacing.receive_replacement(first, form=Assurance.Form.CASH, cents=cents, provided_by=bidder.name, **job.as_clerk)
+    yield 12
+    filing.withdraw(sale, reason="The buyer's financing fell through.", **job.stage.by(owner.user))
     yield 4
     until, text = stage.today + timedelta(days=160), "Rock slowed the grading. We need another season."
     _apply(job, first, Kind.AMENDMENT, owner, change=text, requested_expiry=until)

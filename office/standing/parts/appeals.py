@@ -15,7 +15,7 @@ from enforcement.services import stays
 from office.standing import statuses
 from office.standing.facts import Facts
 from office.standing.shapes import Alert, Link, Standing, Stop
-from office.standing.tasks import Deadline, LooseTask, Ref, Task, TaskKind, Turn, task
+from office.standing.tasks import DeadlineKind, LooseTask, Ref, Task, TaskKind, Turn, task
 from ordinance.enforcement import last_day_to_publish
 from permits.models import Permit
 from reviews.models import Application
@@ -26,8 +26,8 @@ MATCH = TaskKind("appeals.match", Turn.OFFICE, _DESK, "Match it")
 SEND_RECORD = TaskKind("appeals.send_record", Turn.OFFICE, _DESK, "Record it")
 SET_HEARING = TaskKind("appeals.set_hearing", Turn.OFFICE, _DESK, "Set the hearing")
 PUBLISH = TaskKind("appeals.publish", Turn.OFFICE, _DESK, "Record the notice")
-HEARING = TaskKind("appeals.hearing", Turn.OUTSIDE, _DESK, "See the appeal", deadline=Deadline.HEARING, shared=True)
-RECORD_DECISION = TaskKind("appeals.record_decision", Turn.OFFICE, _DESK, "Record it", deadline=Deadline.HEARING)
+HEARING = TaskKind("appeals.hearing", Turn.OUTSIDE, _DESK, "See the appeal", deadline=DeadlineKind.HEARING, shared=True)
+RECORD_DECISION = TaskKind("appeals.record_decision", Turn.OFFICE, _DESK, "Record it", deadline=DeadlineKind.HEARING)
 CARRY_OUT = TaskKind("appeals.carry_out", Turn.OFFICE, _DESK, "See the appeal")
 
 

@@ -11,7 +11,7 @@ from office.standing import statuses
 from office.standing.facts import Facts
 from office.standing.shapes import Item, Link, Standing
 from office.standing.statuses import Status
-from office.standing.tasks import Deadline, Ref, Task, TaskKind, Turn, task
+from office.standing.tasks import DeadlineKind, Ref, Task, TaskKind, Turn, task
 from ordinance.review import Kind
 from ordinance.working_days import ONE_DAY
 from reviews.models import Application, InformationRequest
@@ -19,8 +19,8 @@ from reviews.models.application import GRANTED
 
 _REVIEWERS = (Role.REVIEWER,)
 FINISH = TaskKind("applications.finish", Turn.APPLICANT, button="Continue")
-DECIDE = TaskKind("applications.decide", Turn.OFFICE, _REVIEWERS, "Review", legal=True, deadline=Deadline.REVIEW)
-DECIDE_BY_TARGET = TaskKind("applications.target", Turn.OFFICE, _REVIEWERS, "Review", deadline=Deadline.REVIEW)
+DECIDE = TaskKind("applications.decide", Turn.OFFICE, _REVIEWERS, "Review", legal=True, deadline=DeadlineKind.REVIEW)
+DECIDE_BY_TARGET = TaskKind("applications.target", Turn.OFFICE, _REVIEWERS, "Review", deadline=DeadlineKind.REVIEW)
 ANSWER = TaskKind("applications.answer", Turn.APPLICANT, _REVIEWERS, "Answer the request")
 AGENCY = TaskKind("applications.agency", Turn.OUTSIDE, _REVIEWERS, "Record the answer", shared=True)
 BILL = TaskKind("applications.bill_contribution", Turn.OFFICE, _REVIEWERS, "Bill it")

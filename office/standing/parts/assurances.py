@@ -13,7 +13,7 @@ from cases.services import account
 from cases.words import dollars, long_date
 from office.standing.facts import Facts
 from office.standing.shapes import Alert, Link, SeenBy, Standing
-from office.standing.tasks import Deadline, Ref, Task, TaskKind, Turn, task
+from office.standing.tasks import DeadlineKind, Ref, Task, TaskKind, Turn, task
 from ordinance.review import Kind
 from permits.models import Assurance, AssuranceEntry, Permit
 from permits.models.assurance import DrawNotice
@@ -24,7 +24,7 @@ PROVIDE = TaskKind("assurances.provide", Turn.APPLICANT, DESK.staff, "See the as
 BUYER_PROVIDES = TaskKind("assurances.buyer_provides", Turn.APPLICANT, DESK.staff, "See the assurance")
 APPLY_TO_TRANSFER = TaskKind("assurances.apply_to_transfer", Turn.APPLICANT, DESK.staff, "See the permit")
 RENEW = TaskKind(
-    "assurances.renew", Turn.APPLICANT, DESK.staff, "See the assurance", deadline=Deadline.ASSURANCE_EXPIRY
+    "assurances.renew", Turn.APPLICANT, DESK.staff, "See the assurance", deadline=DeadlineKind.ASSURANCE_EXPIRY
 )
 RETURN = TaskKind("assurances.return", Turn.OFFICE, DESK.staff, "Release it")
 DRAW = TaskKind("assurances.draw", Turn.OFFICE, DESK.staff, "See the notice")

@@ -13,7 +13,7 @@ from enforcement.models import PassedOver
 from enforcement.models.remedies import UPKEEP_COST_KEY
 from office.standing.facts import Facts
 from office.standing.shapes import Standing
-from office.standing.tasks import Deadline, Task, TaskKind, Turn, task
+from office.standing.tasks import DeadlineKind, Task, TaskKind, Turn, task
 from ordinance.working_days import ONE_DAY
 from permits.models.practices import Agreement, Modification, Practice, UpkeepNotice, VillageWork
 
@@ -21,9 +21,9 @@ REVIEW_AGREEMENT = TaskKind("bmps.review_agreement", Turn.OFFICE, (Role.REVIEWER
 CHANGE_AGREEMENT = TaskKind("bmps.change_agreement", Turn.APPLICANT, button="See the agreement")
 RECORD_AGREEMENT = TaskKind("bmps.record_agreement", Turn.APPLICANT, button="See the agreement")
 MODIFY = TaskKind("bmps.modify", Turn.OFFICE, (Role.REVIEWER,), "Decide")
-INSPECT = TaskKind("bmps.inspect", Turn.OFFICE, FIELD.staff, deadline=Deadline.BMP_INSPECTION)
-MAINTAIN = TaskKind("bmps.maintain", Turn.APPLICANT, FIELD.staff, "See the notice", deadline=Deadline.BMP_NOTICE)
-OWNER_MAINTAINS = TaskKind("bmps.owner_maintains", Turn.OUTSIDE, FIELD.staff, deadline=Deadline.BMP_NOTICE)
+INSPECT = TaskKind("bmps.inspect", Turn.OFFICE, FIELD.staff, deadline=DeadlineKind.BMP_INSPECTION)
+MAINTAIN = TaskKind("bmps.maintain", Turn.APPLICANT, FIELD.staff, "See the notice", deadline=DeadlineKind.BMP_NOTICE)
+OWNER_MAINTAINS = TaskKind("bmps.owner_maintains", Turn.OUTSIDE, FIELD.staff, deadline=DeadlineKind.BMP_NOTICE)
 SEND_AGAIN = TaskKind("bmps.send_again", Turn.OFFICE, FIELD.staff, "Send it again")
 REVIEW_ANSWER = TaskKind("bmps.review_answer", Turn.OFFICE, FIELD.staff, "Review")
 CHARGE = TaskKind("bmps.charge", Turn.OFFICE, DESK.staff)

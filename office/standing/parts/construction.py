@@ -11,7 +11,7 @@ from cases.words import count, long_date
 from office.standing.facts import Facts
 from office.standing.parts.permits import findings
 from office.standing.shapes import Standing
-from office.standing.tasks import Deadline, Ref, Task, TaskKind, Turn, task
+from office.standing.tasks import DeadlineKind, Ref, Task, TaskKind, Turn, task
 from ordinance.inspections import Owed
 from ordinance.site_duties import CHANNELS, freeze_season
 from ordinance.working_days import ONE_DAY
@@ -25,12 +25,14 @@ _STAFF = FIELD.staff
 START = TaskKind("construction.start", Turn.APPLICANT, button="Give notice of start")
 STARTING = TaskKind("construction.starting", Turn.OFFICE, _STAFF)
 WEEKLY = TaskKind(
-    "construction.weekly", Turn.APPLICANT, _STAFF, "Go to Construction", deadline=Deadline.WEEKLY_INSPECTION
+    "construction.weekly", Turn.APPLICANT, _STAFF, "Go to Construction", deadline=DeadlineKind.WEEKLY_INSPECTION
 )
-RAIN = TaskKind("construction.rain", Turn.APPLICANT, _STAFF, "Go to Construction", deadline=Deadline.RAIN_INSPECTION)
-REPAIR = TaskKind("construction.repair", Turn.APPLICANT, _STAFF, "Record it as done", deadline=Deadline.SITE_REPAIR)
+RAIN = TaskKind(
+    "construction.rain", Turn.APPLICANT, _STAFF, "Go to Construction", deadline=DeadlineKind.RAIN_INSPECTION
+)
+REPAIR = TaskKind("construction.repair", Turn.APPLICANT, _STAFF, "Record it as done", deadline=DeadlineKind.SITE_REPAIR)
 MORE_TIME = TaskKind("construction.more_time", Turn.OFFICE, _STAFF, "Answer")
-DUTY = TaskKind("construction.duty", Turn.APPLICANT, _STAFF, "Record it as done", deadline=Deadline.SITE_DUTY)
+DUTY = TaskKind("construction.duty", Turn.APPLICANT, _STAFF, "Record it as done", deadline=DeadlineKind.SITE_DUTY)
 DATE_DUTY = TaskKind("construction.date_duty", Turn.OFFICE, _STAFF, "Set a date")
 NOTICE = TaskKind("construction.notice", Turn.OFFICE, _STAFF, "Answer or mark as seen", shared=True)
 _SOON = timedelta(weeks=1)

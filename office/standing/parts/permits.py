@@ -12,7 +12,7 @@ from cases.words import long_date
 from office.standing import statuses
 from office.standing.facts import Facts
 from office.standing.shapes import Item, Link, Standing
-from office.standing.tasks import Deadline, Ref, Task, TaskKind, Turn, task
+from office.standing.tasks import DeadlineKind, Ref, Task, TaskKind, Turn, task
 from ordinance.review import Kind, last_day_to_amend
 from permits.dues import Dues, dues_of
 from permits.models import Permit, ReleaseFinding, ShorelandPermit
@@ -27,9 +27,11 @@ SET_TERMS = TaskKind("permits.set_terms", Turn.OFFICE, (Role.REVIEWER,), "Set th
 CONTACTS = TaskKind("permits.contacts", Turn.APPLICANT, button="Add them")
 HOLD = TaskKind("permits.hold", Turn.APPLICANT, button="See what is needed")
 INSTRUMENT = TaskKind("permits.instrument", Turn.APPLICANT, button="Add the recorded copy")
-EXPIRY = TaskKind("permits.expiry", Turn.APPLICANT, DESK.staff, "Ask for more time", deadline=Deadline.PERMIT_EXPIRY)
+EXPIRY = TaskKind(
+    "permits.expiry", Turn.APPLICANT, DESK.staff, "Ask for more time", deadline=DeadlineKind.PERMIT_EXPIRY
+)
 EXPIRY_IN_REVIEW = TaskKind(
-    "permits.expiry_in_review", Turn.OFFICE, (Role.REVIEWER,), deadline=Deadline.PERMIT_EXPIRY, shared=True
+    "permits.expiry_in_review", Turn.OFFICE, (Role.REVIEWER,), deadline=DeadlineKind.PERMIT_EXPIRY, shared=True
 )
 WIND_UP = TaskKind("permits.wind_up", Turn.APPLICANT, DESK.staff, "See the close-out checklist")
 _UNISSUED = "The application is approved, but work may not start until the permit is issued."

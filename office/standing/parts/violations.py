@@ -16,7 +16,7 @@ from enforcement.services.notices import BY_MAIL, SERVED
 from office.standing import statuses
 from office.standing.facts import Facts
 from office.standing.shapes import Alert, Link, SeenBy, Standing, Stop
-from office.standing.tasks import Deadline, LooseTask, Ref, Task, TaskKind, Turn, task
+from office.standing.tasks import DeadlineKind, LooseTask, Ref, Task, TaskKind, Turn, task
 
 State = Violation.State
 _DESK = (Role.CLERK, Role.REVIEWER)
@@ -29,11 +29,13 @@ SERVE = TaskKind("violations.serve", Turn.OFFICE, (Role.INSPECTOR,), "Record it"
 CHECK_RECEIPT = TaskKind("violations.check_receipt", Turn.OFFICE, _FIELD, "Check receipt")
 CHECK_FIX = TaskKind("violations.check_fix", Turn.OFFICE, _FIELD, "Check the fix")
 CORRECT = TaskKind("violations.correct", Turn.APPLICANT, _FIELD, "Report that it is fixed")
-ACTION = TaskKind("violations.action", Turn.APPLICANT, _FIELD, "See the violation", deadline=Deadline.REMEDIAL_ACTION)
-ORDERED_WORK = TaskKind("violations.ordered_work", Turn.APPLICANT, _FIELD, "See the order", deadline=Deadline.ORDER)
+ACTION = TaskKind(
+    "violations.action", Turn.APPLICANT, _FIELD, "See the violation", deadline=DeadlineKind.REMEDIAL_ACTION
+)
+ORDERED_WORK = TaskKind("violations.ordered_work", Turn.APPLICANT, _FIELD, "See the order", deadline=DeadlineKind.ORDER)
 RECOVER = TaskKind("violations.recover", Turn.OFFICE, _DESK, "Recover the cost")
-COURT = TaskKind("violations.court", Turn.OUTSIDE, _FIELD, "See the citation", deadline=Deadline.COURT_DATE)
-COURT_OUTCOME = TaskKind("violations.court_outcome", Turn.OFFICE, _FIELD, "Record it", deadline=Deadline.COURT_DATE)
+COURT = TaskKind("violations.court", Turn.OUTSIDE, _FIELD, "See the citation", deadline=DeadlineKind.COURT_DATE)
+COURT_OUTCOME = TaskKind("violations.court_outcome", Turn.OFFICE, _FIELD, "Record it", deadline=DeadlineKind.COURT_DATE)
 REFERRED = TaskKind("violations.referred", Turn.OUTSIDE, _DESK, "Record news of it")
 
 _UNREAD = ("letter__html", "letter__content", "letter__facts")

@@ -2,8 +2,9 @@
 
 from permits.services.assurances import attorney
 from tests.assurances import steps
-from tests.permits.steps import secured
+from tests.permits.steps import issue, receive, secured
 from tests.portal.routes import APPLICANT, CLERK, DESK, ON_CASE, STAFF, Route, each, office
+from tests.village import fresh
 
 
 def build(scene):
@@ -13,7 +14,10 @@ def build(scene):
     scene.assurance = case.assurances.get()
     scene.entry = scene.assurance.entries.get()
     scene.notice = steps.notice(village, scene.permit, 100)
-    scene.demand = case.demands.create(payer="Sample Bank", cents=100, made_on=village.now.date())
+    bonded = steps.phase(village, case, 500_00)
+    receive(village, bonded, 500_00, **steps.CREDIT)
+    issue(village, bonded)
+    scene.demand = steps.draw(village, steps.notice(village, fresh(bonded), 100), 100)[0].demand
     scene.flag = attorney.flag(case, kind="bankruptcy", note="Chapter 11.", **village.by(village.clerk))
 
 
