@@ -61,6 +61,7 @@ def audit_and_say(say: Callable[[str], object]) -> None:
         return
     try:
         found = audit_records(clock.now())
+        storing.store_stale(clock.now())  # Or each page would work them all out, until the sweep had caught up.
     except Exception:
         log.exception("The audit could not finish")
         say("The audit could not finish. The log says why.")

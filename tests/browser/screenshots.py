@@ -67,7 +67,7 @@ def applicant(page):
 
 def reviewer(page):
     save("today", shot(page, 620))
-    follow(page, "Northgate Self Storage")
+    follow(page, "Review: Northgate Self Storage")
     save("review", shot(page, 760))
     follow(page, "Checklist")
     save("checklist", shot(page, 600))
