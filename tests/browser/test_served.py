@@ -47,12 +47,13 @@ def test_the_demo_shows_a_deemed_approval(serve, open_browser):
     name = re.search("“(.+)” is due", page.get_by_role("main").inner_text())[1]
     day_after = page.get_by_role("button", name="Skip to").get_attribute("value")
     press(page, "Sign in as the reviewer")
-    running = page.get_by_role("row", name=name).filter(has_text="Approved by law")
-    expect(running).to_contain_text("First received")
+    running = page.get_by_role("listitem").filter(has_text=name)
+    expect(running).to_contain_text(re.compile("received.*approved by law", re.IGNORECASE | re.DOTALL))
 
     page.get_by_label("Today is").fill(day_after)
     press(page, "Move forward")
     see(page, "Today is now")
+    page.goto("/?rows=50")
     expect(running).to_contain_text("set its expiry date")
     check_accessible(page)
 
