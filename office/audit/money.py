@@ -30,8 +30,8 @@ def share_out_of_balance(scope: Scope) -> Iterator[Fault]:
     totals = Permit.objects.filter(scope()).annotate(held=Sum("assurance_entries__cents", default=0))
     wrong = Q(held__lt=0) | Q(held__gt=Coalesce("assurance_cents", 0))
     for each in totals.filter(wrong):
-        needs = f"requires {dollars(each.assurance_cents or 0)}"
-        yield Fault(each.case_id, each.pk, f"Permit {each.number} {needs}, but {dollars(each.held)} is held for it.")
+        needs, held = dollars(each.assurance_cents or 0), dollars(each.held_cents)
+        yield Fault(each.case_id, each.pk, f"Permit {each.number} requires {needs}, but {held} is held for it.")
 
 
 def reversal_of_another_sum(scope: Scope) -> Iterator[Fault]:

@@ -67,9 +67,11 @@ def main_job(port):
     case = next(link for link in done.links if link.startswith("/cases/"))
     assert "Installed barn" in reviewer.open("/")
     reviewer.open(f"{application}ask/").send_letter(items="Show the soil pile.")
+    open_the_last_letter(owner, case)
     answer = owner.open(f"{application}answer/")
     answer.save(**{name: "North of the barn." for name in answer.fields if name.startswith("reply")})
     reviewer.open(f"{application}approve/").send_letter(expires_on=days_ahead(300), assurance="none")
+    open_the_last_letter(owner, case)
     clerk.open(f"{case}account/payment/").save()
     permit = re.search(r"/permits/[^/]+/", " ".join(clerk.open(case).links))[0]
     clerk.open(f"{permit}issue/").send_letter()
@@ -80,9 +82,14 @@ def main_job(port):
     )
     clerk.open(f"{permit}terminate/").send_letter(in_full_compliance="on")
 
-    last = max(int(pk) for pk in re.findall(r"/letters/(\d+)/", " ".join(owner.open(case).links)))
-    words = " ".join(PdfReader(BytesIO(owner.open(f"/letters/{last}/pdf/").body)).pages[0].extract_text().split())
+    words = " ".join(PdfReader(BytesIO(open_the_last_letter(owner, case).body)).pages[0].extract_text().split())
     assert "Installed barn" in words and "terminated" in words
+
+
+def open_the_last_letter(owner, case):
+    """It then counts, whether or not its email has gone yet."""
+    last = max(int(pk) for pk in re.findall(r"/letters/(\d+)/", " ".join(owner.open(case).links)))
+    return owner.open(f"/letters/{last}/pdf/")
 
 
 def signed_in(port, role):

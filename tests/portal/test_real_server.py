@@ -108,7 +108,7 @@ def test_a_new_office_is_set_up_from_the_printed_link_and_each_mode_refuses_the_
         link, browser = re.search(r"(http://127\.0\.0\.1:\d+)/setup/\S+", said), Browser()
         typed = {"office_name": "Village of Sampleton", "name": "Ada", "email": "ada@example.org"}
         assert "Your office is ready" in browser.send(link[0], **typed, password=PASSWORD).text
-        assert "No review clock is running" in browser.fetch(link[1]).text
+        assert "Nothing needs you now." in browser.fetch(link[1]).text
         assert browser.fetch(f"{link[1]}/healthz").text == "ok"
         assert browser.fetch(f"{link[1]}/static/css/site.css").text
         for gone in (link[0], f"{link[1]}/demo/"):
