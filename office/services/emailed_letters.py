@@ -13,6 +13,7 @@ from cases.clock import day_of
 from cases.letters import checking, sending
 from cases.models import Delivery, Letter, Mail
 from cases.timeline import record
+from reviews.services import out_of_order
 from reviews.services.lapses import settle
 
 log = logging.getLogger(__name__)
@@ -94,7 +95,8 @@ def send_on_paper_instead(mail: Mail, *, actor: User, now: datetime) -> None:
 def _count(delivery: Delivery, now: datetime) -> None:
     if delivery.state != State.PRINTED:
         sending.count_as_sent(delivery, how=ONLINE, on=day_of(now), actor=None, now=now)
-    elif delivery.is_addressee:  # The printout stays in the tray, since it may be in the post.
+    # The printout stays in the tray, since it may be in the post. If it may have been answered, only the clerk can say.
+    elif delivery.is_addressee and not out_of_order.possible_answer(delivery.letter):
         sending.letter_leaves(delivery.letter, on=day_of(now), actor=None, now=now)
 
 

@@ -12,7 +12,7 @@ from office import postman, tasks
 from office.services import deliveries
 from reviews.services import decisions
 from tests.portal.visitor import Visitor
-from tests.reviews.support import ask, bring_in, disapprove, march, refused, state
+from tests.reviews.support import answer, ask, bring_in, disapprove, due, march, refused, state
 from tests.village import OWNER, fresh
 
 OLIVE = "olive@sampleton.example"
@@ -61,6 +61,20 @@ def test_a_refused_email_goes_to_the_tray_at_once(village, server):
     assert (state(application), in_tray(village, letter)) == ("in_review", True)
     village.post(letter)
     assert state(application) == "waiting"
+
+
+def test_a_late_email_does_not_overtake_a_printout_that_may_have_been_answered(village, server):
+    application = village.file()
+    letter = ask(village, application)
+    village.go_to(march(2))
+    deliveries.print_run([letter.addressed], both_sides=False, **village.by(village.clerk))
+    village.go_to(march(5))
+    answer(village, application)
+    postman.send_mail(village.now)
+    assert state(application) == "in_review"
+
+    village.post(letter, march(2), answered=True)
+    assert (state(application), due(application)) == ("in_review", march(19))  # Ten working days from March 5.
 
 
 def test_a_held_office_emails_nothing_so_its_letters_go_to_the_tray(village, server):
