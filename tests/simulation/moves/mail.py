@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 
+from accounts.refusals import Refused
 from cases.changes import one_change
 from cases.models import Delivery, Letter, Mail, Office, Party
 from cases.services import notes
@@ -122,7 +123,8 @@ def unopened(world):
 
 @move(2, unopened)
 def open_in_the_portal(world, delivery):
-    reader = delivery.party.user
+    if not (reader := delivery.party.user):
+        raise Refused("Their access has been taken back.")
     if reader.email_confirmed or delivery.email_counts or not delivery.letter.stops_clock:
         world.left_on[delivery.letter_id].add(world.today)
     emailed_letters.opened(delivery.letter, reader=reader, now=world.village.now)
