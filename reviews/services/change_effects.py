@@ -14,7 +14,7 @@ from permits.services import amendments, transfers
 from permits.services.assurances import releases, replacing
 from permits.terms import Terms
 from reviews.approval import Approval
-from reviews.models import Application, Decision, Submission
+from reviews.models import Application, Decision, Submission, WorkingCopy
 from reviews.services import buyers
 from reviews.transfers import new_people, transfer_requirements
 from reviews.versions import plans_of
@@ -139,7 +139,8 @@ def apply(application: Application, decision: Decision, *, on: date, actor: User
 
 
 def discard_drafts(case: Case, on: date) -> None:
-    """They were the former owner's."""
+    """They were the former owner's, as are any unsent changes to what has been filed."""
+    WorkingCopy.objects.filter(application__case=case, application__submission__isnull=False, by_staff=False).delete()
     for draft in case.applications.filter(state=Application.State.DRAFT):
         draft.withdraw(on)
         draft.save()

@@ -155,3 +155,12 @@ def test_a_transfer_made_before_the_upgrade_keeps_the_sellers_affairs_too(villag
 
 def test_every_letter_named_as_part_of_the_record_exists():
     assert own_time.RECORD_LETTERS - set(catalog()) == set()
+
+
+def test_a_buyer_does_not_inherit_what_the_seller_typed_and_never_sent(village):
+    permit = secured_permit(village)
+    amendment = apply_for(village, permit, Kind.AMENDMENT, change="More time.")
+    drafts.save_step(amendment, "request", changes={"change": "My divorce."}, **village.by(village.owner))
+    assert "My divorce." in Visitor(village.owner).open(amendment, "answer/")
+    page = sell(village, permit).open(amendment, "answer/")
+    assert page.status == 200 and "My divorce." not in page
