@@ -1,16 +1,13 @@
 """The embedded web server."""
 
-import fcntl
 import tempfile
 import time
-from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
-from django.db import connection, connections
 from waitress.server import create_server
 from waitress.utilities import RequestEntityTooLarge
 
@@ -19,7 +16,6 @@ from config import heap
 # A form may carry several files. Below this, the form itself refuses a large one and keeps what was typed.
 _FILES_A_REQUEST = 8
 _ABANDONED_AFTER_SECONDS = 24 * 60 * 60
-_STARTING = 195  # Any number will do for PostgreSQL's lock, so long as every process uses it.
 
 
 def listen(host: str, port: int) -> Any:
@@ -44,21 +40,6 @@ def listen(host: str, port: int) -> Any:
         recv_bytes=256 * 1024,
         **(proxy if settings.BEHIND_HTTPS_PROXY else {}),
     )
-
-
-@contextmanager
-def one_at_a_time() -> Iterator[None]:
-    """Web processes that start together take turns here, so only the first migrates. A dead one's lock is freed."""
-    if connection.vendor == "sqlite":
-        with (settings.DATA_DIR / "starting.lock").open("w") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
-            yield
-    else:
-        with closing(connections.create_connection("default")) as own, own.cursor() as cursor:
-            # Asked again and again, as a waiting statement would hold up an index that the first is building.
-            while not cursor.execute("SELECT pg_try_advisory_lock(%s)", [_STARTING]).fetchone()[0]:
-                time.sleep(0.2)
-            yield
 
 
 def _clear_abandoned(spool: Path) -> None:

@@ -9,7 +9,8 @@ from django.core.management.base import CommandError, CommandParser
 from django.db import connection
 
 from config.management.base import OfficeCommand
-from config.server import listen, one_at_a_time
+from config.server import listen
+from config.starting import one_at_a_time
 from office import scheduler
 from office.backup.schema import Schema
 from office.demo.build import is_built, open_demo
