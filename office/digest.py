@@ -18,6 +18,7 @@ from cases.letters.wording import Wording, item, plain_text
 from cases.models.office import Office, Subscription
 from cases.words import count, date_and_time, long_date, sentence
 from office import postman
+from office.alarms.raised import alarms_for
 from office.services.calendar import count_moves
 from office.services.subscriptions import digest_key
 from office.standing.agenda import Agenda, Which
@@ -69,6 +70,8 @@ def gather_for(user: User, now: datetime) -> None:
 
 
 def _alarms(user: User, today: date) -> Iterator[Line]:
+    for alarm in alarms_for(user):
+        yield Line(f"{alarm.headline} {alarm.advice}", alarm.path or "/")
     if user.holds(Role.ADMINISTRATOR, *DESK.staff):
         if failed := postman.failed_for(user).count():
             yield Line(f"{count(failed, 'email')} did not go.", reverse("failed_mail"))

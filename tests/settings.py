@@ -15,6 +15,7 @@ from config.settings import *  # noqa: E402, F403
 from config.settings import DATA_DIR, DATABASES, MIDDLEWARE  # noqa: E402
 
 MIDDLEWARE = ["tests.village.Postman", *MIDDLEWARE]
+DISK_WARNING_MB = DISK_RESERVE_MB = 0  # So that no test depends on how full this machine is.
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):

@@ -35,4 +35,5 @@ X_FRAME_OPTIONS = "DENY"
 CSRF_FAILURE_VIEW = "portal.errors.stale_form"
 
 UPLOAD_LIMIT_MB = 250
+DISK_WARNING_MB, DISK_RESERVE_MB = 5 * 1024, 500  # On a small disk, a quarter and a tenth of it.
 FILE_UPLOAD_HANDLERS = ["portal.uploads.LimitedUploadHandler"]

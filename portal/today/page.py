@@ -12,6 +12,7 @@ from cases import clock
 from cases.access import DESK
 from cases.words import listed
 from office import postman, tasks
+from office.alarms.raised import alarms_for
 from office.services.calendar import count_moves
 from office.services.configuration import setup_tasks
 from office.standing.agenda import Agenda, Row, Which
@@ -58,6 +59,7 @@ def today(request: HttpRequest) -> HttpResponse:
         "nothing": _NOTHING[which],
         "left_out": counts[which] - len(rows),
         "more": len(rows) + MORE,
+        "alarms": alarms_for(user),
         "failed_mail": postman.failed_for(user).count(),
         "moves": count_moves(clock.day_of(now), user),
         "stalled": tasks.sweep_is_older_than(tasks.STALLED_AFTER),
