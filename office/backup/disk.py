@@ -1,6 +1,5 @@
 """Writing a file so that it is whole or absent, and keeping two processes out of each other's way."""
 
-import fcntl
 import hashlib
 import os
 import tempfile
@@ -8,6 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
+
+from filelock import FileLock, Timeout
 
 from accounts.refusals import Refused
 from cases.stores.disk import sync_folder
@@ -39,19 +40,14 @@ def checksum(file: IO[bytes]) -> str:
 
 
 @contextmanager
-def lock(path: Path, *, busy: Refused, shared: bool = False) -> Iterator[None]:
+def lock(path: Path, *, busy: Refused) -> Iterator[None]:
     """The system lets go of it when the process ends, however that happens."""
-    handle = os.open(path, os.O_RDWR | os.O_CREAT, 0o600)
     try:
-        try:
-            fcntl.flock(handle, (fcntl.LOCK_SH if shared else fcntl.LOCK_EX) | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise busy from None
-        except OSError:
-            pass  # The file system has no locks.
+        held = FileLock(path).acquire(blocking=False)
+    except Timeout:
+        raise busy from None
+    with held:
         yield
-    finally:
-        os.close(handle)
 
 
 def why(error: OSError) -> str:

@@ -3,13 +3,14 @@
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, closing, contextmanager
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from pathlib import Path
 
 from django.apps import apps
 from django.conf import settings
 from django.db import connection, transaction
 from django.utils import timezone
+from filelock import ReadWriteLock, Timeout
 
 from accounts.refusals import Refused
 from cases.stores.disk import sync_folder
@@ -36,9 +37,17 @@ def empty_database(*, keep_old_file: bool) -> AbstractContextManager[None]:
     return _new_file(keep_old_file) if connection.vendor == "sqlite" else _emptied_in_a_transaction()
 
 
-def _lock(*, shared: bool, busy: str) -> AbstractContextManager[None]:
+@contextmanager
+def _lock(*, shared: bool, busy: str) -> Iterator[None]:
     settings.DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
-    return disk.lock(settings.DATA_DIR / "in-use", shared=shared, busy=Refused(busy))
+    with ExitStack() as stack:
+        try:
+            lock = ReadWriteLock(settings.DATA_DIR / "in-use", blocking=False, is_singleton=False)
+            stack.callback(lock.close)
+            stack.enter_context(lock.read_lock() if shared else lock.write_lock())
+        except Timeout:
+            raise Refused(busy) from None
+        yield
 
 
 def _others_are_connected() -> bool:

@@ -10,7 +10,7 @@ from django.utils import timezone
 from accounts.refusals import Refused
 from cases.models import Office
 from office import tasks
-from office.backup import disk, folder, routine, writing
+from office.backup import disk, folder, replacing, routine, writing
 from office.backup.folder import Kept, Kind
 from office.services import backups
 from tests.backup.steps import command, documents, store
@@ -101,7 +101,7 @@ def test_only_our_own_expired_and_unfinished_files_are_removed(village, at):
         (folder.default() / name).touch()
     at(1, 15)
     path, _ = routine.back_up()
-    assert {each.name for each in folder.default().iterdir()} == {ours[0], *ours[3:], path.name, *others, ".lock"}
+    assert {each.name for each in folder.default().iterdir()} - {".lock"} == {ours[0], *ours[3:], path.name, *others}
 
 
 def test_an_unplugged_disk_is_reported_and_never_stood_in_for(village, tmp_path):
@@ -124,3 +124,8 @@ def test_a_second_backup_at_once_is_turned_away_and_is_no_failure(village):
     with disk.lock(folder.default() / ".lock", busy=Refused("")), pytest.raises(CommandError, match="being made now"):
         command("backup")
     assert Office.load().backup_problem == ""
+
+
+def test_commands_share_an_office_but_not_with_a_restore():
+    with replacing.in_use(), replacing.in_use(), pytest.raises(Refused, match="is running"), replacing.alone():
+        pass
