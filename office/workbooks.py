@@ -1,45 +1,31 @@
-"""Writes tables as an Excel workbook, as a stream. openpyxl is too slow for a whole office's export."""
+"""Writes tables as an Excel workbook, a row at a time, so that a whole office's export needs little memory."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
-from itertools import chain, islice
-from xml.sax.saxutils import escape, quoteattr
+from itertools import islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from office.spreadsheets import Dollars, Table, Value, letters
-from office.zipping import File, zip_chunks
+from django.conf import settings
+from xlsxwriter import Workbook
+from xlsxwriter.exceptions import FileCreateError
+from xlsxwriter.format import Format
+from xlsxwriter.worksheet import Worksheet
+
+from office.spreadsheets import Dollars, Table
 
 MOST_ROWS = 1_048_576  # With the headings.
-_LONGEST_TEXT, _LONGEST_NAME = 32_767, 31
-_ROWS_MEASURED = _ROWS_AT_ONCE = 200
+_LONGEST_NAME, _ROWS_MEASURED, _CHUNK = 31, 200, 1024 * 1024
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-_READ_AS_A_CODE = re.compile("_(?=x[0-9A-Fa-f]{4}_)")  # Excel would show _x0041_ as A.
-_DAY_ZERO = date(1899, 12, 30).toordinal()
-
-_SCHEMAS = "http://schemas.openxmlformats.org"
-_MAIN = f'xmlns="{_SCHEMAS}/spreadsheetml/2006/main"'
-_RELATION = f"{_SCHEMAS}/officeDocument/2006/relationships"
-_DECLARATION = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>'
-
-# Places in cellXfs. Format 49 keeps a cell text when someone edits it.
-_TEXT, _HEADING, _DOLLARS, _DATE = 1, 2, 3, 4
-_STYLES = f"""<styleSheet {_MAIN}>
-<numFmts count="2"><numFmt numFmtId="164" formatCode='"$"#,##0.00'/><numFmt numFmtId="165" formatCode="yyyy-mm-dd"/>
-</numFmts>
-<fonts count="2"><font><sz val="11"/><name val="Calibri"/></font><font><b/><sz val="11"/><name val="Calibri"/></font>
-</fonts>
-<fills count="2"><fill><patternFill patternType="none"/></fill><fill><patternFill patternType="gray125"/></fill></fills>
-<borders count="1"><border><left/><right/><top/><bottom/><diagonal/></border></borders>
-<cellStyleXfs count="1"><xf numFmtId="0" fontId="0" fillId="0" borderId="0"/></cellStyleXfs>
-<cellXfs count="5">
-<xf numFmtId="0" fontId="0" fillId="0" borderId="0" xfId="0"/>
-<xf numFmtId="49" fontId="0" fillId="0" borderId="0" xfId="0" applyNumberFormat="1"/>
-<xf numFmtId="49" fontId="1" fillId="0" borderId="0" xfId="0" applyNumberFormat="1" applyFont="1"/>
-<xf numFmtId="164" fontId="0" fillId="0" borderId="0" xfId="0" applyNumberFormat="1"/>
-<xf numFmtId="165" fontId="0" fillId="0" borderId="0" xfId="0" applyNumberFormat="1"/>
-</cellXfs>
-<cellStyles count="1"><cellStyle name="Normal" xfId="0" builtinId="0"/></cellStyles>
-</styleSheet>"""
+_RETURN = re.compile("\r\n?")  # A cell's line break is a bare line feed. Some readers would show a return as _x000D_.
+# "@" keeps a cell text when someone edits it.
+_FORMATS = {
+    "heading": {"num_format": "@", "bold": True},
+    "text": {"num_format": "@"},
+    "dollars": {"num_format": '"$"#,##0.00'},
+    "date": {"num_format": "yyyy-mm-dd"},
+}
 
 
 def as_workbook(tables: Sequence[Table]) -> bytes:
@@ -47,91 +33,47 @@ def as_workbook(tables: Sequence[Table]) -> bytes:
 
 
 def workbook_chunks(tables: Sequence[Table]) -> Iterator[bytes]:
-    return zip_chunks(_parts(tables))
-
-
-def _parts(tables: Sequence[Table]) -> Iterator[File]:
-    sheets = {f"worksheets/sheet{number}.xml": table for number, table in enumerate(tables, 1)}
-    linked = {**dict.fromkeys(sheets, "worksheet"), "styles.xml": "styles"}
-    names = (
-        f'<sheet name={quoteattr(name)} sheetId="{number}" r:id="rId{number}"/>'
-        for number, name in enumerate(_sheet_names(tables), 1)
-    )
-    parts = {
-        "[Content_Types].xml": _content_types({"workbook.xml": "sheet.main", **linked}),
-        "_rels/.rels": _relationships({"xl/workbook.xml": "officeDocument"}),
-        "xl/workbook.xml": f'<workbook {_MAIN} xmlns:r="{_RELATION}"><bookViews><workbookView/></bookViews>'
-        f"<sheets>{''.join(names)}</sheets></workbook>",
-        "xl/_rels/workbook.xml.rels": _relationships(linked),
-        "xl/styles.xml": _STYLES,
-    }
-    for path, xml in parts.items():
-        yield path, [f"{_DECLARATION}{xml}".encode()]
-    for path, table in sheets.items():
-        yield f"xl/{path}", map(str.encode, _sheet(table))
-
-
-def _content_types(kinds: dict[str, str]) -> str:
-    prefix = "application/vnd.openxmlformats"
-    listed = "".join(
-        f'<Override PartName="/xl/{path}" ContentType="{prefix}-officedocument.spreadsheetml.{kind}+xml"/>'
-        for path, kind in kinds.items()
-    )
-    return (
-        f'<Types xmlns="{_SCHEMAS}/package/2006/content-types"><Default Extension="xml" ContentType="application/xml"/>'
-        f'<Default Extension="rels" ContentType="{prefix}-package.relationships+xml"/>{listed}</Types>'
-    )
-
-
-def _relationships(kinds: dict[str, str]) -> str:
-    listed = "".join(
-        f'<Relationship Id="rId{number}" Type="{_RELATION}/{kind}" Target="{path}"/>'
-        for number, (path, kind) in enumerate(kinds.items(), 1)
-    )
-    return f'<Relationships xmlns="{_SCHEMAS}/package/2006/relationships">{listed}</Relationships>'
+    # Not in the system's own folder, which may be held in memory.
+    with TemporaryDirectory(prefix="workbook-", dir=settings.DATA_DIR) as scratch:
+        path = Path(scratch, "book.xlsx")
+        try:
+            with Workbook(path, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}) as book:
+                formats = {name: book.add_format(properties) for name, properties in _FORMATS.items()}
+                for name, table in zip(_sheet_names(tables), tables, strict=True):
+                    _fill(book.add_worksheet(name), table, formats)
+        except FileCreateError as error:
+            raise error.args[0] from None  # The OSError itself, so that a full disk is named as one.
+        with path.open("rb") as file:
+            while chunk := file.read(_CHUNK):
+                yield chunk
 
 
 def _sheet_names(tables: Iterable[Table]) -> list[str]:
     """Two long names may be alike once they are cut."""
     names: list[str] = []
     for number, table in enumerate(tables, 1):
-        name = table.name[:_LONGEST_NAME]
-        names.append(f"{name[:-4]} {number}" if name in names else name)
+        name = re.sub(r"[][:*?/\\]", " ", table.name)[:_LONGEST_NAME].strip("'")
+        names.append(f"{name[:-4]} {number}" if name.lower() in map(str.lower, names) else name)
     return names
 
 
-def _sheet(table: Table) -> Iterator[str]:
-    measured = zip(table.headings, *islice(table.rows, _ROWS_MEASURED), strict=False)
-    widths = (min(max(10, *(len(str(value or "")) + 4 for value in column)), 60) for column in measured)
-    sizes = "".join(f'<col min="{n}" max="{n}" width="{width}" customWidth="1"/>' for n, width in enumerate(widths, 1))
-    columns = [letters(index) for index in range(len(table.headings))]
-    yield (
-        f'{_DECLARATION}<worksheet {_MAIN}><dimension ref="A1:{columns[-1]}{len(table.rows) + 1}"/>'
-        '<sheetViews><sheetView workbookViewId="0">'
-        '<pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/>'
-        f"</sheetView></sheetViews><cols>{sizes}</cols><sheetData>"
-    )
-    rows = (_row(number, columns, row) for number, row in enumerate(chain([table.headings], table.rows), 1))
-    while some := "".join(islice(rows, _ROWS_AT_ONCE)):
-        yield some
-    yield "</sheetData></worksheet>"
+def _fill(sheet: Worksheet, table: Table, formats: dict[str, Format]) -> None:
+    """Each type has its own call, because `write` would make a formula or a link of some text."""
+    sheet.freeze_panes(1, 0)
+    for column, values in enumerate(zip(table.headings, *islice(table.rows, _ROWS_MEASURED), strict=False)):
+        sheet.set_column(column, column, min(max(10, *(len(str(value or "")) + 4 for value in values)), 60))
+        sheet.write_string(0, column, _text(values[0]), formats["heading"])
+    for number, row in enumerate(table.rows, 1):
+        for column, value in enumerate(row):
+            if value is None or value == "":
+                continue
+            if isinstance(value, str):
+                sheet.write_string(number, column, _text(value), formats["text"])  # It cuts what a cell cannot hold.
+            elif isinstance(value, date):
+                sheet.write_datetime(number, column, value, formats["date"])
+            else:
+                sheet.write_number(number, column, value, formats["dollars"] if isinstance(value, Dollars) else None)
 
 
-def _row(number: int, columns: list[str], values: Sequence[Value]) -> str:
-    style = _HEADING if number == 1 else _TEXT
-    cells = [
-        f'<c r="{column}{number}" {_cell(value, style)}</c>'
-        for column, value in zip(columns, values, strict=True)
-        if value is not None and value != ""
-    ]
-    return f'<row r="{number}">{"".join(cells)}</row>'
-
-
-def _cell(value: Value, text_style: int) -> str:
-    if isinstance(value, str):
-        text = _READ_AS_A_CODE.sub("_x005F_", _NOT_IN_XML.sub("", value[:_LONGEST_TEXT]))
-        text = escape(text).replace("\r", "&#13;")
-        return f's="{text_style}" t="inlineStr"><is><t xml:space="preserve">{text}</t></is>'
-    if isinstance(value, date):
-        return f's="{_DATE}"><v>{value.toordinal() - _DAY_ZERO}</v>'
-    return f's="{_DOLLARS if isinstance(value, Dollars) else 0}"><v>{value}</v>'
+def _text(value: str) -> str:
+    return _RETURN.sub("\n", _NOT_IN_XML.sub("", value))

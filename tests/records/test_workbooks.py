@@ -16,7 +16,10 @@ def written(*tables):
     return load_workbook(BytesIO(as_workbook(tables)))
 
 
-@pytest.mark.parametrize("text", ["0123.010", "=1+1", "#N/A", '<b>&amp; "x" ]]>', " two\r\nlines ", "Peña 👷"])
+@pytest.mark.parametrize(
+    "text",
+    ["0123.010", "=1+1", "{=1}", "#N/A", '<b>&amp; "x" ]]>', "<r>&</r>", "https://a.example", " a\nb ", "Peña 👷"],
+)
 def test_text_stays_text(text):
     cell = written(Table("Sheet", ["Typed"], [[text]])).active["A2"]
     assert (cell.value, cell.data_type, cell.number_format) == (text, "s", "@")
@@ -27,6 +30,11 @@ def test_text_that_excel_would_refuse_or_change_is_made_safe():
     assert (sheet["A2"].value, len(sheet["A3"].value)) == ("ab", 32_767)
     book = zipfile.ZipFile(BytesIO(as_workbook([Table("Sheet", ["plan_x0041_"], [])])))
     assert b"plan_x005F_x0041_" in book.read("xl/worksheets/sheet1.xml")
+
+
+def test_a_cell_holds_32767_utf_16_units_and_no_half_of_a_character():
+    sheet = written(Table("Sheet", ["Typed"], [["👷" * 20_000], ["two\r\nlines"]])).active
+    assert (sheet["A2"].value, sheet["A3"].value) == ("👷" * 16_383, "two\nlines")
 
 
 def test_numbers_money_and_dates_keep_their_type_and_column():
