@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 from hashlib import sha256
 
 from django.http import Http404, HttpRequest, HttpResponse
-from icalendar import Calendar, Event
+from icalendar import Calendar, Event, Timezone, TimezoneStandard
 
 from accounts.models import User
 from cases import clock
@@ -40,8 +40,20 @@ def feed(request: HttpRequest, token: str) -> HttpResponse:
     for row, task in _own_dates(user, now):
         summary = f"{task.text} ({f'{row.case.number} ' if row.case else ''}{row.title})"
         calendar.add_component(_event(task, task.identity, summary, office, now))
+    if not calendar.subcomponents:  # RFC 5545, 3.6, asks for one at least. A time zone shows as nothing.
+        calendar.add_component(_utc())
     headers = {"Cache-Control": "private, no-store", "X-Robots-Tag": "noindex"}
     return HttpResponse(calendar.to_ical(), content_type="text/calendar; charset=utf-8", headers=headers)
+
+
+def _utc() -> Timezone:
+    zone, rule = Timezone(), TimezoneStandard()
+    zone.add("tzid", "Etc/UTC")
+    rule.add("dtstart", datetime.fromisoformat("1970-01-01T00:00"))
+    rule.add("tzoffsetfrom", timedelta())
+    rule.add("tzoffsetto", timedelta())
+    zone.add_component(rule)
+    return zone
 
 
 def _own_dates(user: User, now: datetime) -> Iterator[tuple[Row, Task]]:

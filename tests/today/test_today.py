@@ -38,6 +38,11 @@ def feed_of(village, user):
     return f"/calendar/{subscriptions.new_feed(**village.by(user))}.ics"
 
 
+def test_a_feed_with_no_dates_still_has_the_component_that_rfc_5545_asks_for(village):
+    calendar = Calendar.from_ical(Visitor().open(feed_of(village, village.clerk)).body)
+    assert [each.name for each in calendar.walk()] == ["VCALENDAR", "VTIMEZONE", "STANDARD"]
+
+
 def test_a_digest_goes_once_on_a_working_morning_to_those_with_something_to_do(staffed):
     application = staffed.file()
     assert not digests(staffed, 2, time(5, 59))
