@@ -23,6 +23,22 @@ def wake() -> None:
     transaction.on_commit(import_string(settings.OUTBOX_WAKER), robust=True)
 
 
+def is_held_up() -> bool:
+    """Whether mail queued now would wait: the office is restored and not released, or its server last failed."""
+    if Office.load().held_since:
+        return True
+    troubled = Mail.objects.filter(state=Mail.State.QUEUED, stop__in=("", Mail.Stop.SENDER)).exclude(error="")
+    latest = troubled.values_list("pk", flat=True).last()
+    return latest is not None and not Mail.objects.filter(pk__gt=latest, state=Mail.State.SENT).exists()
+
+
+def how_it_goes(what: str, to: str) -> str:
+    """What a page may truly say of an email that it has just queued."""
+    if is_held_up():
+        return f"{what} to {to} has not gone yet, because the office's email is held up. It is waiting to be sent."
+    return f"{what} is on its way to {to}."
+
+
 def queue(to: str, subject: str, body: str, *, now: datetime, key: str | None = None, **details: Any) -> Mail:
     """With a key, queuing the same notice again does nothing."""
     office = Office.load()

@@ -2,14 +2,16 @@
 
 import logging
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import datetime, timedelta
 
+from django.conf import settings
 from django.core.mail import EmailMessage
 from django.db import InterfaceError, OperationalError, connection, transaction
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
+from filelock import FileLock, Timeout
 
 from accounts.models import User
 from cases import files, outbox
@@ -29,55 +31,87 @@ LEASE = timedelta(minutes=5)
 LONGEST_WAIT_MINUTES = 15
 
 
+class _TakenByAnother(Exception):
+    """The server was so slow that the lease ended, and another postman got there first."""
+
+
 def queued() -> QuerySet[Mail]:
     return Mail.objects.filter(state=Mail.State.QUEUED)
 
 
 def failed() -> QuerySet[Mail]:
-    return queued().exclude(error="")
+    return queued().exclude(error="").exclude(stop=Mail.Stop.UNANSWERED, leased_until__gt=timezone.now())
 
 
 def failed_for(user: User) -> QuerySet[Mail]:
     return failed().filter(Q(case=None) | not_own_case(user))
 
 
+def send_unless_busy(now: datetime) -> int:
+    """One postman at a time on a computer, so that a slow server cannot take up every worker."""
+    sent, clock = 0, _running_from(now)
+    while _ready().exists():  # Asked after each turn too, for those who left their mail to this postman.
+        try:
+            with FileLock(settings.DATA_DIR / "postman.lock", timeout=0):
+                sent += send_mail(clock())
+        except Timeout:
+            break
+    return sent
+
+
 def send_mail(now: datetime) -> int:
     """Returns how many went."""
-    sent, begun = 0, time.monotonic()
+    sent, clock = 0, _running_from(now)
     for pk in list(_ready().values_list("pk", flat=True)):
-        # A long round may pass midnight, and a letter counts from the day that it really left.
         try:
-            sent += _hand_over(pk, now + timedelta(minutes=(time.monotonic() - begun) // 60))
+            sent += _hand_over(pk, clock)
         except smtp.NotSent:
             break
     return sent
 
 
-def _hand_over(pk: int, now: datetime) -> bool:
+def _running_from(now: datetime) -> Callable[[], datetime]:
+    """A long wait may pass midnight, and a letter counts from the day that it really left."""
+    begun = time.monotonic()
+    return lambda: now + timedelta(minutes=(time.monotonic() - begun) // 60)
+
+
+def _hand_over(pk: int, clock: Callable[[], datetime]) -> bool:
     """Raises `NotSent` if the server is down, since the rest would fail the same way."""
     row, office = Mail.objects.filter(pk=pk), Office.load()
     try:
-        _prepare(pk, now)
+        _prepare(pk, clock())
         if not _ready().filter(pk=pk).update(leased_until=timezone.now() + LEASE):
             return False
         mail = row.get()
-        if not _still_wanted(mail, now):
+        if not _still_wanted(mail, clock()):
             _drop(mail)
             return False
         mail.body = routing.early_notice(mail) + mail.body if mail.letter_id else mail.body
         _send(mail, office)
-    except smtp.NotSent as failure:
-        mail = row.get()
-        wait = timedelta(minutes=min(2 ** min(mail.attempts, 10), LONGEST_WAIT_MINUTES))
-        setback = {"error": str(failure), "attempts": F("attempts") + 1, "next_try_at": timezone.now() + wait}
-        row.update(leased_until=None, **setback)
-        if failure.server_down:
-            _ready().update(**setback)  # So that staff see it now.
-            raise
-        emailed_letters.refused(mail)
+    except _TakenByAnother:
         return False
-    _record_as_sent(mail, outbox.LINK_NOT_KEPT if mail.carries_secret and not office.is_demo else mail.body, now)
+    except smtp.NotSent as failure:
+        _set_back(row.get(), failure)
+        if failure.server_down:
+            raise
+        return False
+    body = outbox.LINK_NOT_KEPT if mail.carries_secret and not office.is_demo else mail.body
+    _record_as_sent(mail, body, clock())
     return True
+
+
+def _set_back(mail: Mail, failure: smtp.NotSent) -> None:
+    wait = timedelta(minutes=min(2 ** min(mail.attempts, 10), LONGEST_WAIT_MINUTES))
+    others = list(_ready().select_related("letter__case")) if failure.server_down else []  # So that staff see it now.
+    setback = {"error": str(failure), "stop": failure.stop, "next_try_at": timezone.now() + wait}
+    with transaction.atomic():
+        Mail.objects.filter(pk=mail.pk).update(leased_until=None, attempts=F("attempts") + 1, **setback)
+        if failure.server_down:
+            _ready().update(attempts=F("attempts") + 1, **setback)
+    if failure.stop:
+        for each in (mail, *others):
+            emailed_letters.refused(each)
 
 
 def _prepare(pk: int, now: datetime) -> None:
@@ -87,7 +121,12 @@ def _prepare(pk: int, now: datetime) -> None:
 
 
 def retry_now() -> None:
-    failed().update(next_try_at=None)
+    """All but what the server refused for good, or may have delivered."""
+    failed().filter(stop__in=("", Mail.Stop.SENDER)).update(next_try_at=None, stop="")
+
+
+def send_again(mail: Mail) -> None:
+    failed().filter(pk=mail.pk).update(next_try_at=None, stop="")
 
 
 def render_letters() -> None:
@@ -102,13 +141,14 @@ def render_letters() -> None:
 
 
 def _record_as_sent(mail: Mail, body: str, now: datetime) -> None:
-    """The mail has gone, and would go again after its lease. So this waits out a database that is restarting."""
+    """The mail has gone, and would be left in doubt. So this waits out a database that is restarting."""
     give_up = timezone.now() + LEASE
     while True:
         try:
             with one_change():
                 emailed_letters.accepted(mail, now)
-                Mail.objects.filter(pk=mail.pk).update(state=Mail.State.SENT, sent_at=now, error="", body=body)
+                row = Mail.objects.filter(pk=mail.pk)
+                row.update(state=Mail.State.SENT, sent_at=now, error="", stop="", body=body)
             return
         except (OperationalError, InterfaceError):
             if timezone.now() > give_up or connection.in_atomic_block:
@@ -120,7 +160,7 @@ def _record_as_sent(mail: Mail, body: str, now: datetime) -> None:
 def _ready() -> QuerySet[Mail]:
     now = timezone.now()
     return queued().filter(
-        Q(next_try_at=None) | Q(next_try_at__lte=now), Q(leased_until=None) | Q(leased_until__lte=now)
+        Q(next_try_at=None) | Q(next_try_at__lte=now), Q(leased_until=None) | Q(leased_until__lte=now), stop=""
     )
 
 
@@ -139,7 +179,15 @@ def _drop(mail: Mail) -> None:
 
 def _send(mail: Mail, office: Office) -> None:
     with _as_not_sent(mail):
-        smtp.send(office, _message(mail, office))
+        smtp.send(office, _message(mail, office), patience=smtp.IN_BACKGROUND, handing_over=lambda: _commit_to(mail))
+
+
+def _commit_to(mail: Mail) -> None:
+    """Written before the server gets the message, so that neither its silence nor our crash can send it twice."""
+    until = timezone.now() + timedelta(seconds=2 * smtp.IN_BACKGROUND.acceptance)  # To send it, and to be answered.
+    unsent = Mail.objects.filter(pk=mail.pk, stop="").exclude(state=Mail.State.SENT)
+    if not unsent.update(stop=Mail.Stop.UNANSWERED, error=smtp.UNANSWERED, leased_until=until):
+        raise _TakenByAnother
 
 
 @contextmanager
@@ -147,7 +195,7 @@ def _as_not_sent(mail: Mail) -> Iterator[None]:
     """Whatever the fault, staff must see it and the other mail must go."""
     try:
         yield
-    except smtp.NotSent:
+    except (smtp.NotSent, _TakenByAnother):
         raise
     except Exception as error:
         log.exception("Mail %s could not be sent", mail.pk)

@@ -21,24 +21,35 @@ def wake() -> None:
 
 def start() -> None:
     threading.Thread(target=_run, name="scheduler", daemon=True).start()
-    # Apart, so that a slow disk never delays a letter.
+    # Apart, so that a slow mail server never delays the sweep, nor a slow disk a letter.
+    threading.Thread(target=_send_mail, name="postman", daemon=True).start()
     threading.Thread(target=_back_up, name="backups", daemon=True).start()
 
 
 def _run() -> None:
     just_started = True
     while True:
-        _woken.clear()
         try:
             # By the wall clock, not by counting sleeps: the office's computer may have been asleep.
             if just_started or tasks.sweep_is_older_than(tasks.SWEEP_EVERY):
                 tasks.sweep()
-            tasks.drain_outbox()
         except Exception:
             log.exception("Background work failed and will be tried again")
         finally:
             connections.close_all()
         just_started = False
+        time.sleep(_LOOK_EVERY_SECONDS)
+
+
+def _send_mail() -> None:
+    while True:
+        _woken.clear()
+        try:
+            tasks.drain_outbox()
+        except Exception:
+            log.exception("Sending mail failed and will be tried again")
+        finally:
+            connections.close_all()
         _woken.wait(_LOOK_EVERY_SECONDS)
 
 

@@ -52,7 +52,7 @@ def sweep(now: datetime | None = None) -> int:
 
 def drain_outbox(now: datetime | None = None) -> int:
     Office.load()
-    sent = 0 if is_held() else postman.send_mail(now or clock.now())
+    sent = 0 if is_held() else postman.send_unless_busy(now or clock.now())
     postman.render_letters()
     return sent
 

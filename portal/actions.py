@@ -16,6 +16,7 @@ from django.shortcuts import redirect, render
 from django.utils.text import Truncator
 
 from accounts.refusals import Refused
+from cases import outbox
 from cases.access import STAFF
 from cases.models import Delivery, Letter
 from cases.models.letters import ON_PAPER
@@ -163,6 +164,11 @@ def _report(request: HttpRequest, page: Page, made: list[Preview]) -> None:
     in_tray = [each.letter for each in made if staff and any(row.state in ON_PAPER for row in each.deliveries)]
     if any(letter.stops_clock and letter.addressed.state in ON_PAPER for letter in in_tray):
         messages.warning(request, "The letter is in the print tray. It counts only once it is recorded as sent.")
+        return
+    emailing = any(row.state == Delivery.State.EMAILING for each in made for row in each.deliveries)
+    if staff and emailing and not in_tray and outbox.is_held_up():
+        text = "Recorded. The letter has not gone, because email is held up. Within an hour it is in the print tray."
+        messages.warning(request, text)
         return
     if text := f"{page.done}{' A letter is waiting in the print tray.' if in_tray else ''}".strip():
         messages.success(request, text)

@@ -55,6 +55,7 @@ class MailServer:
         self.port = free_port()
         self.received = []  # Each is (the envelope's recipients, the parsed message).
         self.unknown_addresses = set()
+        self.answers = {}  # What to say to MAIL, RCPT or DATA in place of yes. None hangs up.
         self._controller = None
         self._stalls = {}
 
@@ -104,14 +105,26 @@ class MailServer:
             stalled.set()
             await asyncio.sleep(0.05)
 
+    async def handle_MAIL(self, server, session, envelope, address, options):
+        if "MAIL" in self.answers:
+            return self.answers["MAIL"]
+        envelope.mail_from = address
+        return "250 OK"
+
     async def handle_RCPT(self, server, session, envelope, address, options):
         await self._stall("RCPT")
+        if "RCPT" in self.answers:
+            return self.answers["RCPT"]
         if address in self.unknown_addresses:
             return "550 No such user"
         envelope.rcpt_tos.append(address)
         return "250 OK"
 
     async def handle_DATA(self, server, session, envelope):
+        if self.answers.get("DATA"):
+            return self.answers["DATA"]
         self.received.append((envelope.rcpt_tos, message_from_bytes(envelope.content, policy=policy.default)))
         await self._stall("DATA")
+        if "DATA" in self.answers:
+            server.transport.abort()
         return "250 OK"

@@ -61,9 +61,11 @@ def early_notice(mail: Mail) -> str:
 
 
 def has_by_email(delivery: Delivery) -> bool:
-    """An email that the postman is handing over cannot be called back."""
-    mail = delivery.mail
-    return bool(mail and (mail.state == Mail.State.SENT or (mail.state == Mail.State.QUEUED and mail.leased_until)))
+    """An email that the postman is handing over cannot be called back, and one left unanswered may have arrived."""
+    if not (mail := delivery.mail):
+        return False
+    may_have_gone = bool(mail.leased_until) or mail.stop == Mail.Stop.UNANSWERED
+    return mail.state == Mail.State.SENT or (mail.state == Mail.State.QUEUED and may_have_gone)
 
 
 def tell_taken_out(delivery: Delivery, now: datetime) -> None:

@@ -12,6 +12,13 @@ class Mail(models.Model):
         SENT = "sent"
         CANCELED = "canceled"
 
+    class Stop(models.TextChoices):
+        """Why a queued mail is not tried again until someone asks."""
+
+        READER = "reader"  # The server refused this address or this message.
+        SENDER = "sender"  # It refused the office: its sign-in, or the address that it sends from.
+        UNANSWERED = "unanswered"  # It was given the message, and may have delivered it.
+
     key = models.CharField(max_length=120, unique=True, null=True)
     message_id = models.CharField(max_length=120)
     to = models.EmailField()
@@ -32,6 +39,7 @@ class Mail(models.Model):
     next_try_at = models.DateTimeField(null=True)  # Real time.
     leased_until = models.DateTimeField(null=True)  # Real time.
     error = models.TextField(blank=True)
+    stop = models.CharField(max_length=10, choices=Stop, blank=True, default="", db_default="")
 
     class Meta:
         ordering = ["pk"]

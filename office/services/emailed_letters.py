@@ -51,7 +51,7 @@ def accepted(mail: Mail, now: datetime) -> None:
 
 
 def refused(mail: Mail) -> None:
-    """The postman goes on trying, but paper must not wait for that."""
+    """Paper takes over at once, without waiting out the hour."""
     if mail.letter:
         with locked(mail.letter.case):
             for delivery in Delivery.objects.filter(mail=mail, state=State.EMAILING):

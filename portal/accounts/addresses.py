@@ -9,6 +9,7 @@ from django.urls import reverse
 
 from accounts import rate_limits
 from accounts.models import User
+from cases import outbox
 from cases.access import ADMINISTRATOR
 from cases.models import Office
 from cases.services import addresses
@@ -42,9 +43,9 @@ def address(request: HttpRequest) -> HttpResponse:
     """Says where it stands, and sends the link again."""
     user = user_of(request)
     _count_a_link(request)
-    context = {"link": addresses.open_links().filter(user=user).last()}
+    context = {"link": addresses.open_links().filter(user=user).last(), "held_up": outbox.is_held_up()}
     button = "Send me a new link" if Office.load().mail_tested and not user.email_confirmed else ""
-    done = f"A link is on its way to {user.email}."
+    done = outbox.how_it_goes("A link", user.email)
     page = Page(
         "Your email address", button, reverse("home"), "", done, template="account/address.html", context=context
     )
@@ -64,8 +65,10 @@ def change(request: HttpRequest) -> HttpResponse:
 
     def ask(data: dict[str, Any]) -> None:
         addresses.ask(data["email"], **by(request))
-        said = "Open the link that we are sending to {}." if has_mail else "Your address is now {}. Sign in with it."
-        messages.success(request, said.format(data["email"]))
+        if has_mail:
+            messages.success(request, f"{outbox.how_it_goes('A link', data['email'])} Open it to make the change.")
+        else:
+            messages.success(request, f"Your address is now {data['email']}. Sign in with it.")
 
     intro = "You sign in with it, and our letters go to it, on all of your cases."
     intro += " It changes when you open the link that we send there." if has_mail else ""

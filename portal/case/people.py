@@ -8,7 +8,7 @@ from django.shortcuts import render
 from django.urls import reverse
 from django.utils import timezone
 
-from cases import clock
+from cases import clock, outbox
 from cases.access import ANYONE_ON_CASE, APPLICANT_OR_DESK, DESK, OWNER_OR_DESK
 from cases.models import Case, Invitation, Office, Party
 from cases.services import invitations, parties, wrong_person
@@ -25,7 +25,7 @@ def hand_over_link(request: HttpRequest, email: str, path: str) -> None:
     """Where the link cannot be mailed, the sender gets it to pass on."""
     office = Office.load()
     if office.mail_tested:
-        messages.success(request, f"The link is on its way to {email}.")
+        messages.success(request, outbox.how_it_goes("The link", email))
     else:
         link = office.link(path) if office.public_url else request.build_absolute_uri(path)
         messages.warning(request, f"This portal cannot send email yet. Send {email} this link yourself: {link}")

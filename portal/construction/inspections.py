@@ -11,7 +11,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from accounts.refusals import Refused
-from cases import clock, photos
+from cases import clock, outbox, photos
 from cases.access import ANYONE_ON_CASE, FIELD
 from cases.law import law, local
 from cases.models import Case
@@ -82,7 +82,7 @@ def _report(request: HttpRequest, inspection: Inspection) -> None:
         phone = " The time for repairs starts when it is sent." if inspection.needs_repairs else ""
         messages.warning(request, f"The report is waiting in the print tray.{phone}")
     else:
-        messages.success(request, "The report is on its way to the permit holder.")
+        messages.success(request, outbox.how_it_goes("The report", "the permit holder"))
 
 
 @public

@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils import timezone
 
-from cases import clock
+from cases import clock, outbox
 from cases.access import FIELD
 from cases.law import law, local
 from cases.models import Case, Office
@@ -58,7 +58,7 @@ def village_rain(request: HttpRequest) -> HttpResponse:
         messages.success(
             request, f"Recorded. {count(len(due), 'site') if due else 'No site'} must be inspected for it."
         )
-        mail_works = Office.load().mail_tested
+        mail_works = Office.load().mail_tested and not outbox.is_held_up()
         if untold := [site.case.name for site in due if not (mail_works and inspectors_of(site.case))]:
             messages.warning(request, f"We could not email anyone at {listed(untold)}. Phone them.")
 

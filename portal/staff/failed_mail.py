@@ -9,9 +9,10 @@ from django.urls import reverse
 from cases import outbox
 from cases.access import DESK, STAFF, not_own_case
 from cases.models import Mail
+from cases.restored import is_held
 from office import postman
 from office.services import emailed_letters
-from portal.actions import Page, act
+from portal.actions import Page, act, shown_number
 from portal.forms.base import Confirm
 from portal.rules import by, staff_view, user_of
 
@@ -23,9 +24,14 @@ def _failed(request: HttpRequest) -> QuerySet[Mail]:
 @staff_view(STAFF)
 def listing(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
-        postman.retry_now()
+        if again := shown_number(request, "again"):
+            if mail := _failed(request).filter(pk=again).first():
+                postman.send_again(mail)
+        else:
+            postman.retry_now()
         outbox.wake()
-        messages.info(request, "Trying again now. Reload this page in a minute.")
+        held = "Nothing goes until an administrator releases the office."
+        messages.info(request, held if is_held() else "Trying again now. Reload this page in a minute.")
         return redirect("failed_mail")
     return render(request, "staff/failed_mail.html", {"rows": _failed(request).select_related("case")})
 

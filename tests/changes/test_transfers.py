@@ -81,7 +81,7 @@ def test_verification_moves_the_permit_and_returns_the_former_owners_assurance(v
 
 
 def test_the_former_side_loses_access_but_still_gets_the_verification(village, monkeypatch):
-    monkeypatch.setattr(smtp, "send", lambda office, message: None)
+    monkeypatch.setattr(smtp, "send", lambda office, message, **how: None)
     monkeypatch.setattr(postman, "pdf_of", lambda letter: 1 / 0)  # The mail goes without its PDF.
     permit = village.approve_permit(village.file())
     engineer = village.user("Edna Engineer")

@@ -58,7 +58,7 @@ def kill_during_a_letter(office, site):
         begin(check.send, **SIGNATURE)
         wait_until(lambda: site.query(unmade), "the receipt is issued")
         reached()
-        _wait_until_recorded(office, site)  # A kill just after a mail is accepted is the one known gap.
+        _wait_until_recorded(office, site)  # A kill just after a mail is accepted leaves it for staff to send again.
         site.worker.kill()
     assert site.query(unmade)
     _end_leases(site)

@@ -44,7 +44,7 @@ def test_a_reset_link_goes_by_mail_to_the_offices_address_and_works_once(village
     village.configure(**mail_server.settings)
     elsewhere = Visitor(village.owner)
     for address in (village.owner.email, "nobody@example.org"):
-        assert "a link is on its way" in visitor.open("/accounts/password/reset/").save(email=address)
+        assert "we will email it a link" in visitor.open("/accounts/password/reset/").save(email=address)
     assert postman.send_mail(village.now) == 1
     link = re.search(r"https://permits\.example(/\S+)", mail_server.to(village.owner.email)[0].get_content())[1]
     visitor.open(link).save(password1="a new long phrase", password2="a new long phrase")

@@ -61,7 +61,7 @@ class SimulatedVillage(Village):
         mend = [each for each in changes.mend if each != self._email_at_once]
         mend[mend.index(checking.check_waiting)] = self._check_waiting
         monkeypatch.setattr(changes, "mend", mend)
-        monkeypatch.setattr(smtp, "send", lambda office, message: self.world.take_mail(message))
+        monkeypatch.setattr(smtp, "send", lambda office, message, **how: self.world.take_mail(message))
 
     def _check_waiting(self, case_id, now):
         """As the office does after every change, less the checks that would read just what they read last time."""
@@ -188,7 +188,7 @@ class World:
         if self.mail_server == "down":
             raise smtp.NotSent("The mail server did not answer.", server_down=True)
         if self.mail_server == "refusing":
-            raise smtp.NotSent("The mail server refused the recipient's address.", server_down=False)
+            raise smtp.NotSent("The mail server refused the recipient's address.", server_down=False, stop="reader")
         copies = Delivery.objects.filter(mail__message_id=message.extra_headers["Message-ID"], is_addressee=True)
         for letter, is_legal in copies.values_list("letter", "letter__stops_clock"):
             if not (is_legal and self.project.route == "unconfirmed" and message.to == [self.village.owner.email]):
