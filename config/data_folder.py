@@ -21,7 +21,7 @@ def secret_key(folder: Path) -> str:
     if not path.exists():
         draft = folder / f"secret-key.{secrets.token_hex(8)}"
         draft.touch(mode=0o600)
-        with draft.open("w") as file:
+        with draft.open("w", encoding="utf-8") as file:
             file.write(secrets.token_urlsafe(50))
             file.flush()
             os.fsync(file.fileno())  # A power cut must not leave an empty key in place for good.
@@ -33,6 +33,6 @@ def secret_key(folder: Path) -> str:
             draft.replace(path)
         draft.unlink(missing_ok=True)
         # A data folder inside any checkout stays out of its commits, and a folder's own rules are kept.
-        with (folder / ".gitignore").open("a") as ignore:
+        with (folder / ".gitignore").open("a", encoding="utf-8") as ignore:
             ignore.write("".join(f"\n/{name}" for name in _OURS.split()) + "\n" if ignore.tell() else "*\n")
-    return path.read_text().strip()
+    return path.read_text("utf-8").strip()

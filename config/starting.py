@@ -19,7 +19,9 @@ def one_at_a_time() -> Iterator[None]:
             yield
     else:
         with closing(connections.create_connection("default")) as own, own.cursor() as cursor:
+            # Held by a transaction, since a pooler may hand a session's lock to someone else. Closing ends it.
+            cursor.execute("BEGIN; SET LOCAL idle_in_transaction_session_timeout = 0")
             # Asked again and again, as a waiting statement would hold up an index that the first is building.
-            while not cursor.execute("SELECT pg_try_advisory_lock(%s)", [_STARTING]).fetchone()[0]:
+            while not cursor.execute("SELECT pg_try_advisory_xact_lock(%s)", [_STARTING]).fetchone()[0]:
                 time.sleep(0.2)
             yield

@@ -19,7 +19,7 @@ PIP_INSTALL = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-ve
 def ensure(*names: str) -> None:
     """Install the named requirements files. When they are already in, this only reads a few small files."""
     if sys.platform == "win32":
-        raise SetupError("On Windows, run Stormdesk inside WSL (wsl --install) or with Docker.")
+        raise SetupError("This script does not run on Windows. See docs/windows.md for the three commands that do.")
     files = [ROOT / name for name in names]
     with locked():
         if not _moved() and all(_is_installed(file) for file in files):

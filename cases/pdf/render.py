@@ -55,7 +55,8 @@ def _weasyprint() -> ModuleType:
         raise PdfUnavailable(
             "PDFs cannot be made because Pango, a text library, is not installed on the computer that runs Stormdesk. "
             "Ask whoever looks after that computer to install it and restart Stormdesk. On Debian or Ubuntu: "
-            "sudo apt install libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0. On a Mac: brew install pango."
+            "sudo apt install libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0. On a Mac: brew install pango. "
+            "On Windows, restart Stormdesk while the computer is online, and it downloads Pango itself."
         ) from error
     return weasyprint
 

@@ -1,12 +1,13 @@
 """Where this office runs: its folder, hosts, database, broker and documents, all from the environment."""
 
 import os
+import sys
 from pathlib import Path
 from typing import Any
 
 import dj_database_url
 
-from config import data_folder
+from config import data_folder, pango, shares
 from ordinance.towns import BadParameters, for_town
 
 _HERE = Path(__file__).resolve().parent.parent
@@ -15,12 +16,14 @@ ASSETS_DIR = _HERE if _INSTALLED else _HERE.parent
 
 DEMO = os.environ.get("STORMDESK_DEMO") == "1"
 DATA_DIR = data_folder.locate(None if _INSTALLED else _HERE.parent, demo=DEMO)
+_SQLITE_FILE = DATA_DIR / "stormdesk.sqlite3"
+DATABASE_ON_A_SHARE = not os.environ.get("DATABASE_URL") and shares.check(_SQLITE_FILE)  # Before anything is written.
 SECRET_KEY = os.environ.get("STORMDESK_SECRET_KEY") or data_folder.secret_key(DATA_DIR)
 DEBUG = False
 
 # `stormdesk restore` leaves these two files. The keys still open what was encrypted before a move.
 _EARLIER_KEYS, _RESTORED_TOWN = DATA_DIR / "earlier-keys", DATA_DIR / "parameters.toml"
-SECRET_KEY_FALLBACKS = _EARLIER_KEYS.read_text().splitlines() if _EARLIER_KEYS.exists() else []
+SECRET_KEY_FALLBACKS = _EARLIER_KEYS.read_text("utf-8").splitlines() if _EARLIER_KEYS.exists() else []
 _town = os.environ.get("STORMDESK_PARAMETERS") or (_RESTORED_TOWN if _RESTORED_TOWN.exists() else None)
 TOWN_PARAMETERS = Path(_town).expanduser().resolve() if _town else None
 if TOWN_PARAMETERS:
@@ -43,16 +46,16 @@ SESSION_COOKIE_NAME = "stormdesk_demo" if DEMO else "stormdesk"
 DATABASES: dict[str, Any]
 if _url := os.environ.get("DATABASE_URL"):
     DATABASES = {"default": dj_database_url.parse(_url, conn_max_age=60, conn_health_checks=True)}
-    # A database that is away gets a page, not a hang. Compiling a query takes longer than any of ours runs.
-    # The stock page cost of 4 is for spinning disks, and makes lists read whole tables.
-    _options = {"connect_timeout": 10, "options": "-c jit=off -c random_page_cost=1.1"}
-    DATABASES["default"]["OPTIONS"] = _options | DATABASES["default"].get("OPTIONS", {})
+    if DATABASES["default"]["ENGINE"] == "django.db.backends.postgresql":
+        DATABASES["default"]["ENGINE"] = "config.postgresql"
+    # A database that is away gets a page, not a hang.
+    DATABASES["default"]["OPTIONS"] = {"connect_timeout": 10} | DATABASES["default"].get("OPTIONS", {})
 else:
     DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
     DATABASES = {
         "default": {
             "ENGINE": "django.db.backends.sqlite3",
-            "NAME": DATA_DIR / "stormdesk.sqlite3",
+            "NAME": _SQLITE_FILE,
             "CONN_MAX_AGE": None,  # Each new connection parses the whole schema.
             "OPTIONS": {
                 # Without IMMEDIATE, two writers fail each other instead of taking turns.
@@ -100,6 +103,9 @@ if any(map(os.environ.get, _BUCKET.values())):
     }
 
 TIME_ZONE = os.environ.get("STORMDESK_TIME_ZONE") or "America/Chicago"
+
+if sys.platform == "win32":
+    pango.point_to()
 
 LOGGING = {
     "version": 1,

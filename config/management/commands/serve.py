@@ -8,6 +8,7 @@ from django.core.management import call_command
 from django.core.management.base import CommandError, CommandParser
 from django.db import connection
 
+from config import pango
 from config.management.base import OfficeCommand
 from config.server import listen
 from config.starting import one_at_a_time
@@ -35,6 +36,8 @@ class Command(OfficeCommand):
             server = listen(host, port)
         except (OSError, ValueError, OverflowError) as error:
             raise CommandError(f"Cannot listen on {host}, port {port}: {error}. Try another --port.") from None
+        if sys.platform == "win32":
+            pango.ensure(self.stdout.write)
         shown_host = "127.0.0.1" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
         address = f"http://{shown_host}:{getattr(server, 'effective_port', port)}"
         with one_at_a_time():
