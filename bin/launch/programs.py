@@ -62,7 +62,7 @@ def prepare_playwright() -> None:
 
 
 def _find(names: list[str]) -> str | None:
-    # Debian keeps PostgreSQL's server programs off PATH, in a folder for each version.
+    # Debian keeps PostgreSQL's server programs off PATH, in a folder for each version. PgBouncer is in sbin.
     postgresql = sorted(map(str, Path("/usr/lib/postgresql").glob("*/bin")), reverse=True)
-    search = os.pathsep.join([*os.get_exec_path(), *postgresql])
+    search = os.pathsep.join([*os.get_exec_path(), *postgresql, "/usr/sbin"])
     return next(filter(None, (shutil.which(name, path=search) for name in names)), None)

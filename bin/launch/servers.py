@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, Self
+from urllib.parse import urlsplit
 
 from launch import SetupError, programs
 
@@ -107,6 +108,25 @@ def redis() -> Iterator[Server]:
         port = free_port()
         command = [program, "--bind", HOST, "--port", port, "--save", ""]
         with Server(command, Path(name), "Ready to accept connections", url=f"redis://{HOST}:{port}/0") as server:
+            server.start()
+            yield server
+
+
+@contextmanager
+def pgbouncer(postgresql_url: str) -> Iterator[Server]:
+    """Yield a pooler in transaction mode, which gives each transaction the connection that has been idle longest."""
+    program, target, port = programs.require(["pgbouncer"], "pgbouncer"), urlsplit(postgresql_url), free_port()
+    with tempfile.TemporaryDirectory(prefix="stormdesk-pgbouncer-") as name:
+        folder = Path(name)
+        (folder / "users").write_text(f'"{target.username}" "{target.password}"\n')
+        (folder / "ini").write_text(
+            f"[databases]\n* = host={target.hostname} port={target.port}\n"
+            f"[pgbouncer]\nlisten_addr = {HOST}\nlisten_port = {port}\nunix_socket_dir =\n"
+            "auth_type = scram-sha-256\nauth_file = users\npool_mode = transaction\nserver_round_robin = 1\n"
+        )
+        account = _unprivileged_owner(folder, *folder.iterdir())
+        url = target._replace(netloc=f"{target.username}:{target.password}@{HOST}:{port}").geturl()
+        with Server([program, "ini"], folder, "process up", url=url, **account) as server:
             server.start()
             yield server
 

@@ -70,7 +70,7 @@ def measure(server: Server, *, seconds: float) -> Iterator[Measurement]:
         list(threads.map(lambda person: person.work(until), people))
 
     errors = [error for person in people for error in person.errors]
-    errors += [line for line in server.log.read_text().splitlines() if " ERROR " in line]
+    errors += [line for line in server.log.read_text("utf-8").splitlines() if " ERROR " in line]
     for error in errors[:10]:
         say(error)
     kept = Counter(Event.objects.filter(case__in=cases).values_list("detail", flat=True))

@@ -28,14 +28,14 @@ def can_measure() -> bool:
 
 
 def peak_mb(server: Server) -> float:
-    found = re.search(r"VmHWM:\s*(\d+) kB", Path(f"/proc/{server.pid}/status").read_text())
+    found = re.search(r"VmHWM:\s*(\d+) kB", Path(f"/proc/{server.pid}/status").read_text("utf-8"))
     assert found
     return int(found[1]) / 1024
 
 
 def _start_afresh(server: Server) -> float:
     """Sets the peak back to what is in use now."""
-    Path(f"/proc/{server.pid}/clear_refs").write_text("5")
+    Path(f"/proc/{server.pid}/clear_refs").write_bytes(b"5")
     return peak_mb(server)
 
 

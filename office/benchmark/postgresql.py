@@ -53,7 +53,7 @@ def _own_server() -> Iterator[str]:
 
         def pg_ctl(*arguments: str) -> None:
             command = [str(found), "--pgdata=data", *arguments]
-            done = subprocess.run(command, cwd=folder, capture_output=True, text=True, **account)
+            done = subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8", **account)
             if done.returncode:
                 raise Unavailable(f"pg_ctl {arguments[0]} failed ({done.stderr.strip()})")
 

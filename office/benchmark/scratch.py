@@ -24,7 +24,7 @@ def measure(database_url: str | None, **options: float) -> list[Measurement]:
             **({"DATABASE_URL": database_url} if database_url else {}),
         }
         command = [sys.executable, "-m", "office.benchmark", json.dumps(options)]
-        done = subprocess.run(command, env=environment, cwd=folder, stdout=subprocess.PIPE, text=True)
+        done = subprocess.run(command, env=environment, cwd=folder, stdout=subprocess.PIPE, encoding="utf-8")
     if done.returncode:
         raise Failed("The benchmark stopped, for the reason above.")
     return [Measurement(**each) for each in json.loads(done.stdout)]

@@ -37,14 +37,14 @@ def serving() -> Iterator[Server]:
     command = [sys.executable, "-c", "from config.command import main; main()", "serve", "--port", "0"]
     environment, log = {**os.environ, "DJANGO_SETTINGS_MODULE": "config.settings"}, settings.DATA_DIR / "server.log"
     with (
-        log.open("w") as errors,
-        subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, stderr=errors, text=True) as process,
+        log.open("wb") as errors,
+        subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, stderr=errors, encoding="utf-8") as process,
     ):
         try:
             assert process.stdout
             addresses = (re.search(r"http://127\.0\.0\.1:(\d+)/", line) for line in process.stdout)
             if not (address := next(filter(None, addresses), None)):
-                raise Failed(f"The server did not start:\n{log.read_text()}")
+                raise Failed(f"The server did not start:\n{log.read_text('utf-8')}")
             yield Server(int(address[1]), process.pid, log)
         finally:
             process.kill()

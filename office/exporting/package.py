@@ -70,7 +70,7 @@ class Export:
 
     def write_to(self, folder: Path) -> None:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        (folder / _UNFINISHED).write_text("The export stopped before it was complete. Run it again.\n")
+        (folder / _UNFINISHED).write_text("The export stopped before it was complete. Run it again.\n", "utf-8")
         for path, chunks in self.files():
             (folder / path).parent.mkdir(parents=True, exist_ok=True)
             with (folder / path).open("wb") as file:
