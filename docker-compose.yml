@@ -23,6 +23,7 @@ x-app: &app
     STORMDESK_ALLOWED_HOSTS: ${STORMDESK_HOST:?put the portal's host name in .env},127.0.0.1
     STORMDESK_SECRET_KEY: ${STORMDESK_SECRET_KEY:-}
     STORMDESK_PARAMETERS: ${STORMDESK_PARAMETERS:-}
+    STORMDESK_JOB_MEMORY_MB: ${STORMDESK_JOB_MEMORY_MB:-}
     STORMDESK_TIME_ZONE: ${STORMDESK_TIME_ZONE:-}
     STORMDESK_S3_ENDPOINT: ${STORMDESK_S3_ENDPOINT:-}
     STORMDESK_S3_BUCKET: ${STORMDESK_S3_BUCKET:-}
@@ -76,7 +77,7 @@ services:
 
   worker:
     <<: *background
-    command: celery -A config.celery worker --concurrency 2 --without-gossip --without-mingle --loglevel INFO
+    command: celery -A config.celery worker --concurrency 4 --without-gossip --without-mingle --loglevel INFO
     stop_grace_period: 1m # Time to finish the mail in hand.
 
   beat:

@@ -7,6 +7,7 @@ import time
 from django.db import connections
 
 from office import tasks
+from office.jobs import embedded
 
 log = logging.getLogger(__name__)
 
@@ -24,6 +25,7 @@ def start() -> None:
     # Apart, so that a slow mail server never delays the sweep, nor a slow disk a letter.
     threading.Thread(target=_send_mail, name="postman", daemon=True).start()
     threading.Thread(target=_back_up, name="backups", daemon=True).start()
+    embedded.start()
 
 
 def _run() -> None:

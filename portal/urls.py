@@ -217,6 +217,7 @@ urlpatterns = [
     path("", include("portal.changes.urls")),
     path("", include("portal.shoreland.urls")),
     path("", include("portal.records.urls")),
+    path("", include("portal.jobs.urls")),
     path("", include("portal.accounts.urls")),
     path("", include("portal.finding.urls")),
     path("", include("portal.today.urls")),

@@ -16,6 +16,7 @@ from config.settings import DATA_DIR, DATABASES, MIDDLEWARE  # noqa: E402
 
 MIDDLEWARE = ["tests.village.Postman", *MIDDLEWARE]
 DISK_WARNING_MB = DISK_RESERVE_MB = 0  # So that no test depends on how full this machine is.
+JOB_WAKER = "office.jobs.running.run_waiting"  # At once, in the test's own process.
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):

@@ -15,7 +15,7 @@ FAULTS = "faults.txt"
 CHECKSUMS = "SHA256SUMS"
 
 # These tables come back empty. Everyone signs in afresh, and background work starts anew.
-LEFT_OUT = ("django_session", "office_jobrun")
+LEFT_OUT = ("django_session", "office_job", "office_jobrun")
 
 
 class Table(BaseModel):
