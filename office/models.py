@@ -27,6 +27,7 @@ class ImportRun(Permanent):
     sheet = models.CharField(max_length=100, blank=True)
     actor = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
     ran_at = models.DateTimeField()
+    planned = models.PositiveIntegerField(default=0)  # How many rows it set out to add. A crash can leave it short.
 
     class Meta:
         ordering = ["pk"]

@@ -29,9 +29,9 @@ _UNFINISHED = "UNFINISHED.txt"
 
 
 class Export:
-    """`report` is told of each stage, in words for the person who waits."""
+    """`report` is told of each stage, in words for the person who waits, and how much of how much is done."""
 
-    def __init__(self, today: date, report: Callable[[str], None] = lambda stage: None) -> None:
+    def __init__(self, today: date, report: Callable[[str, int, int], None] = lambda *stage: None) -> None:
         self.today, self._report = today, report
         self.missing: list[str] = []  # Known once every file has been read.
         self._print_waiting_letters()
@@ -50,11 +50,11 @@ class Export:
             yield "columns.csv", csv_chunks(tables.dictionary())
             for table in self._counting("Writing tables", self.tables.values(), every=20):
                 yield f"tables/{table.name}.csv", csv_chunks(table)
-            self._report("Writing the workbook")
+            self._report("Writing the workbook", 0, 0)
             yield "records.xlsx", self._workbook()
-            for number, timeline in self._counting("Writing timelines", self._timelines, every=5000):
+            for number, timeline in self._counting("Writing timelines", self._timelines, every=500):
                 yield f"cases/{number}/timeline.csv", csv_chunks(timeline)
-            stored = self._counting("Copying documents and letters", self.tables[Document].rows, every=5000)
+            stored = self._counting("Copying documents and letters", self.tables[Document].rows, every=500)
             for batch in batches(self._named(Document, stored)):
                 documents = Document.objects.in_bulk([row["id"] for row in batch])
                 for row in batch:
@@ -78,13 +78,12 @@ class Export:
         (folder / _UNFINISHED).unlink()
 
     def as_zip(self) -> Iterator[bytes]:
-        """Made as it is sent, so its documents need no room on the office's disk."""
         return zip_chunks(self.files())
 
     def _counting(self, stage: str, items: Countable[Item], *, every: int) -> Iterator[Item]:
         for done, item in enumerate(items):
             if done % every == 0:
-                self._report(f"{stage}: {done:,} of {len(items):,}")
+                self._report(stage, done, len(items))
             yield item
 
     def _print_waiting_letters(self) -> None:

@@ -8,6 +8,7 @@ from cases.law import law
 from office.importing import values
 
 KINDS = {"permits": "Permits", "assurances": "Financial assurances", "bmps": "Stormwater BMPs"}
+NOUNS = {"permits": "permit", "assurances": "assurance", "bmps": "BMP"}
 
 
 @dataclass(frozen=True)

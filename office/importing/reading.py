@@ -16,7 +16,7 @@ from office.importing.numbers import Number
 from office.importing.sheets import NO_VALUE, Sheet, read_sheets
 from office.spreadsheets import letters
 
-MOST_ROWS = 1000  # On SQLite nobody else can save while an import runs, and they wait only 20 seconds.
+MOST_ROWS = 1000  # The preview reads them all while its page waits.
 MOST_COLUMNS = 500
 _HEADER_WITHIN = 30
 _EITHER_ADDRESS = ("address", "street", "streetaddress")

@@ -1,28 +1,37 @@
 """Previews a spreadsheet, and brings it in: every row, or none."""
 
+import logging
 from collections.abc import Generator, Mapping
 from datetime import date, datetime
+from functools import partial
 from typing import Any
-
-from django.db import transaction
 
 from accounts.models import User
 from accounts.refusals import Refused
+from cases.changes import one_change
 from cases.clock import day_of
 from cases.models import Case, Document, Office
 from cases.timeline import record as record_event
 from cases.words import count
+from office.importing import undoing
 from office.importing.checks import as_stored, check_against_office, check_rows, site_key
+from office.importing.columns import NOUNS
 from office.importing.reading import Reading, Record, read
+from office.jobs.turns import in_turns
 from office.models import ImportedRow, ImportRun
-from office.standing import storing
 from permits.models import Permit
 from permits.services.old_practices import add_old_practice
 from permits.services.old_records import RECORD_KEEPER, add_old_assurance, add_old_permit, open_old_case
 from permits.services.practices import Maintainer
 from reviews.services.expiry_watch import reminder_stage
 
-NOUNS = {"permits": "permit", "assurances": "assurance", "bmps": "BMP"}
+log = logging.getLogger(__name__)
+
+LEFT_HALF_DONE = "Some of its rows may be in. Trying again adds the rest, or you can undo it on the Import page."
+
+
+class PartlyImported(Refused):
+    """It failed, and not all of its rows could be taken out again."""
 
 
 def preview(
@@ -35,34 +44,51 @@ def preview(
 
 
 def bring_in(reading: Reading, document: Document, *, actor: User, now: datetime) -> Generator[int, None, None]:
-    """Yields how many rows are done. Nothing is kept unless the caller goes on to the end."""
+    """Yields how many rows are done. They go in a few at a time, and come out again unless all do."""
     RECORD_KEEPER.require(actor)
-    with transaction.atomic():
+    check_against_office(reading)
+    if reading.problems:
+        raise Refused(str(reading.problems[0]))
+    if not (records := reading.new):
+        return
+    run = ImportRun.objects.create(
+        kind=reading.kind, document=document, sheet=reading.sheet, actor=actor, ran_at=now, planned=len(records)
+    )
+    try:
+        yield from in_turns(records, partial(_add_row, run))
+    except BaseException:
+        _take_back(run)
+        raise
+    if not reading.new:  # Another import has just brought them all in.
+        _take_back(run)
+
+
+def _add_row(run: ImportRun, record: Record) -> None:
+    with one_change():
         Office.objects.select_for_update().get()  # Two imports take turns, and the second finds the first one's rows.
-        check_against_office(reading)
-        if reading.problems:
-            raise Refused(str(reading.problems[0]))
-        if not reading.new:
+        if ImportedRow.objects.filter(kind=run.kind, key=record.key).exists():
+            record.known = True
             return
-        run = ImportRun.objects.create(
-            kind=reading.kind, document=document, sheet=reading.sheet, actor=actor, ran_at=now
+        add = {"permits": _permit, "assurances": _assurance, "bmps": _practice}[run.kind]
+        try:
+            what, made = add(record, run.actor, run.ran_at)
+        except Refused as refusal:
+            raise Refused(f"Row {record.row}: {refusal.message}") from refusal
+        run.rows.create(row=record.row, kind=run.kind, key=record.key, values=as_stored(record), **made)
+        old_number = record.values.get("old_number")
+        detail = "\n".join(
+            filter(None, [old_number and f"Its number was {old_number}.", record["notes"], *record.others])
         )
-        add = {"permits": _permit, "assurances": _assurance, "bmps": _practice}[reading.kind]
-        for done, record in enumerate(reading.new, 1):
-            try:
-                with storing.put_off():
-                    what, made = add(record, actor, now)
-            except Refused as refusal:
-                raise Refused(f"Row {record.row}: {refusal.message}") from refusal
-            run.rows.create(row=record.row, kind=run.kind, key=record.key, values=as_stored(record), **made)
-            old_number = record.values.get("old_number")
-            detail = [old_number and f"Its number was {old_number}.", record["notes"], *record.others]
-            summary = f"{what} imported from {document.name}, row {record.row}"
-            with storing.put_off():
-                text = "\n".join(filter(None, detail))
-                record_event(made["case"], "imported", summary, detail=text, actor=actor, now=now)
-            yield done
-    storing.catch_up(now)  # Afterward, so that others can save in between.
+        summary = f"{what} imported from {run.document.name}, row {record.row}"
+        record_event(made["case"], "imported", summary, detail=detail, actor=run.actor, now=run.ran_at)
+
+
+def _take_back(run: ImportRun) -> None:
+    try:
+        undoing.take_back(run)
+    except Exception as error:
+        log.exception("The rows of an import that failed could not be taken out")
+        raise PartlyImported(f"The import stopped part of the way. {LEFT_HALF_DONE}") from error
 
 
 def outcome(reading: Reading) -> str:

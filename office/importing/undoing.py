@@ -8,17 +8,20 @@ from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime
 
+from django.db import transaction
 from django.db.models import F, Model, ProtectedError, Sum
 
 from accounts.models import User
 from accounts.refusals import Refused, require_text
 from cases.access import is_party
-from cases.changes import one_change
+from cases.changes import note_change, one_change
 from cases.models import Case, CaseParcel, Event, Letter, Office, Parcel, Party
 from cases.models.index import IndexCard
 from cases.timeline import record
 from cases.words import count, listed
-from office.importing.running import NOUNS
+from office.importing.columns import NOUNS
+from office.jobs.turns import in_turns
+from office.jobs.work import Progress
 from office.models import ImportedRow, ImportRun, UndoneImport
 from permits.models import Assurance, AssuranceEntry, Permit
 from permits.models.old_permit import OldPermit
@@ -48,35 +51,65 @@ def require_undoable(run: ImportRun) -> None:
     _shares(run)
 
 
-def undo(run: ImportRun, *, reason: str, actor: User, now: datetime) -> None:
+def undo(run: ImportRun, *, reason: str, actor: User, now: datetime, progress: Progress | None = None) -> None:
+    """A few cases at a time. Each is tried first and rolled back, so that a refusal comes before any is taken out."""
     RECORD_KEEPER.require(actor)
     require_text(reason, "Say why the import is undone.", field="reason")
-    with one_change():
-        Office.objects.select_for_update().get()  # As an import does.
-        list(Case.objects.select_for_update().filter(pk__in=run.rows.values("case")).order_by("pk"))
-        shares = _shares(run)
-        rows = sum(len(share.rows) for share in shares)
-        UndoneImport.objects.create(run=run, rows=rows, reason=reason, actor=actor, undone_at=now)
-        for share in shares:
-            if is_party(actor, share.case):
-                raise Refused(f"You are on the applicant's side of {share.case}. Ask a colleague to undo this.")
-            try:
-                _take_out(share, run.kind)
-            except ProtectedError:
-                raise _built_on(share.case) from None
+    shares, progress = _shares(run), progress or Progress()
+
+    def rehearse(share: _Share) -> None:
+        if is_party(actor, share.case):
+            raise Refused(f"You are on the applicant's side of {share.case}. Ask a colleague to undo this.")
+        with transaction.atomic():
+            _take_out_afresh(run, share.case)
+            transaction.set_rollback(True)
+
+    def take_out(share: _Share) -> None:
+        with one_change():
+            _take_out_afresh(run, share.case)
             if not share.opened_it:
                 summary = f"Import undone: {count(len(share.rows), NOUNS[run.kind])} from {run.document.name} taken out"
                 record(share.case, UNDONE, summary, detail=reason, actor=actor, now=now)
+
+    for stage, step in (("Checking the cases", rehearse), ("Taking the records out", take_out)):
+        for done in in_turns(shares, step):
+            progress(stage, done, len(shares))
+    rows = sum(len(share.rows) for share in shares)
+    UndoneImport.objects.create(run=run, rows=rows, reason=reason, actor=actor, undone_at=now)
+
+
+def take_back(run: ImportRun) -> None:
+    """For an import that has just failed. No trace of it is left."""
+
+    def take_out(share: _Share) -> None:
+        with one_change():
+            _take_out_afresh(run, share.case)
+            if not share.opened_it:
+                note_change(share.case.pk, run.ran_at)
+
+    list(in_turns(_shares(run), take_out))
+    _delete(ImportRun, pk=run.pk)
+
+
+def _take_out_afresh(run: ImportRun, case: Case) -> None:
+    """Others have been saving since the whole import was checked."""
+    Office.objects.select_for_update().get()  # As an import does.
+    list(Case.objects.select_for_update().filter(pk=case.pk))
+    for share in _shares(run, case=case):
+        try:
+            _take_out(share, run.kind)
+        except ProtectedError:
+            raise _built_on(case) from None
 
 
 def _built_on(case: Case) -> Refused:
     return Refused(f"This import can no longer be undone: other records on {case} now rest on it.")
 
 
-def _shares(run: ImportRun) -> list[_Share]:
+def _shares(run: ImportRun, **only: Case) -> list[_Share]:
     if UndoneImport.objects.filter(run=run).exists():
         raise Refused("This import has been undone.")
-    cases = run.rows.values("case")
+    cases = run.rows.filter(**only).values("case")
     rows, events = defaultdict(list), defaultdict(list)
     for row in ImportedRow.objects.filter(case__in=cases).select_related("case").order_by("pk"):
         rows[row.case].append(row)
@@ -103,7 +136,9 @@ def _share(run: ImportRun, case: Case, rows: list[ImportedRow], events: list[Eve
         and (event.pk in lines or (not event.actor_id and event.kind in (*_OLD_FACTS, *_OLD_MONEY, OLD_INSPECTION)))
     ]
     opened_it = places[0] == 0 and bool(rows[0].old_permit_id or rows[0].site)
-    since = next((event for event in events if event.pk > last), None)
+    # Someone may have saved between two of its rows.
+    later = (each for each in events if each.pk > last or (each.pk > ours[0] and each.recorded_at != run.ran_at))
+    since = next(later, None)
     return _Share(case, [rows[place] for place in places], opened_it, ours, since)
 
 

@@ -15,11 +15,10 @@ from cases.models import Office
 from cases.pdf.render import PdfUnavailable
 from office.jobs import queue, results
 from office.jobs.tables import Job
-from office.jobs.work import Progress, work_of
+from office.jobs.work import DISK_FULL, Progress, work_of
 
 log = logging.getLogger(__name__)
 
-DISK_FULL = "The disk that holds the office's records has too little room for it. Tell an administrator."
 OUR_FAULT = "Something went wrong on our side."
 
 

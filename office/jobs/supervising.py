@@ -17,14 +17,15 @@ from django.conf import settings
 from django.db import DatabaseError, connection
 from django.utils import timezone
 
+from cases import disk_space
 from office.jobs import queue, results, running
+from office.jobs.work import DISK_FULL, SMALL_RESULT
 
 log = logging.getLogger(__name__)
 
 STUCK_AFTER = timedelta(minutes=30)
 STUCK = "It made no progress for half an hour."
 _MB = 1024 * 1024
-_ROOM_FOR_FILINGS = 200 * _MB
 _WEIGH_EVERY_SECONDS, _RENEW_EVERY_SECONDS = 0.1, 10
 _SCRATCH = "job-"
 _CODE = Path(__file__).resolve().parents[2]
@@ -57,12 +58,12 @@ def _supervise(lane: str) -> None:
         ) as scratch:
             child = _start(lane, runner, scratch)
             try:
-                why = _watch(child, runner)
+                why = _watch(child, runner, Path(scratch))
             finally:
                 _kill(child)
     except OSError:
         log.exception("A job's process could not be run")
-        why = running.DISK_FULL if _disk_is_nearly_full() else running.OUR_FAULT
+        why = DISK_FULL if disk_space.tightest().is_full else running.OUR_FAULT
     if job := queue.running().filter(runner=runner).first():
         log.warning("The job %s %s was stopped. %s", job.kind, job.pk, why)
         queue.cut_short(job, why or queue.INTERRUPTED)
@@ -81,15 +82,15 @@ def _start(lane: str, runner: str, scratch: str) -> psutil.Popen:
     return psutil.Popen(command, env=environment, stdin=subprocess.DEVNULL)
 
 
-def _watch(child: psutil.Popen, runner: str) -> str:
+def _watch(child: psutil.Popen, runner: str, scratch: Path) -> str:
     """Until it ends or must be ended. Returns why, unless it ended well."""
     family, started, look_at, renew_at = [child], time.monotonic(), 0.0, float(_RENEW_EVERY_SECONDS)
     while child.poll() is None:
         age = time.monotonic() - started
         if age >= look_at:  # Slower than weighing. On Windows, Python itself may be the child's child.
             family, look_at = _family(child), age + 1
-            if _disk_is_nearly_full():
-                return running.DISK_FULL
+            if not disk_space.has_room_for(0) and _size_of(scratch) > SMALL_RESULT:
+                return DISK_FULL
         if sum(map(_memory, family)) > settings.JOB_MEMORY_MB * _MB:
             return running.too_large()
         if age >= renew_at:
@@ -104,8 +105,10 @@ def _watch(child: psutil.Popen, runner: str) -> str:
     return queue.INTERRUPTED if child.returncode else ""
 
 
-def _disk_is_nearly_full() -> bool:
-    return shutil.disk_usage(settings.DATA_DIR).free < _ROOM_FOR_FILINGS
+def _size_of(folder: Path) -> int:
+    with suppress(OSError):
+        return sum(each.stat().st_size for each in folder.rglob("*"))
+    return 0
 
 
 def _family(child: psutil.Popen) -> list[psutil.Process]:

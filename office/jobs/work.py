@@ -11,10 +11,15 @@ from typing import IO, ClassVar, TypeVar
 from django.utils.module_loading import import_string
 
 from accounts.models import User
+from accounts.refusals import Refused
+from cases.disk_space import has_room_for
 from office.jobs.tables import Job, Lane
 from office.standing.storing import edition
 
 Item = TypeVar("Item")
+
+SMALL_RESULT = 20 * 1024 * 1024  # Such as a stack of letters, which may use the room held back for those.
+DISK_FULL = "The disk that holds the office's records has too little room for it. Tell an administrator."
 
 
 class Progress:
@@ -73,6 +78,12 @@ class Work(ABC):
     def content_digest(self) -> str:
         """A new release may make it differently."""
         return "" if (content := self.content()) is None else _digest([edition(), content])
+
+
+def require_room(size: int) -> None:
+    """For work that knows beforehand how large its file will be."""
+    if size > SMALL_RESULT and not has_room_for(size):
+        raise Refused(DISK_FULL)
 
 
 def work_of(job: Job) -> Work:

@@ -111,19 +111,29 @@ def repair_outcome(repair: Repair) -> str:
     return "\n".join(filter(None, [*parts, "" if repair.done_at else "Not recorded as done"]))
 
 
+def _entries_of(case: Case, first: date | None, last: date | None) -> list[Inspection]:
+    every = case.site_inspections.select_related("strike", "recorded_by").prefetch_related("photos", "repairs__photos")
+    return [each for each in every if (first or date.min) <= day_of(each.inspected_at) <= (last or date.max)]
+
+
+def photos_in_log(case: Case, first: date | None, last: date | None) -> list[tuple[int, Document]]:
+    """Each with its entry's key. Refuses more than one PDF holds."""
+    found = [(entry.pk, photo) for entry in _entries_of(case, first, last) for photo in _photos_of(entry)]
+    if len(found) > MOST_PHOTOS_PRINTED:
+        raise Refused(
+            f"That period has {len(found)} photos, and one PDF holds {MOST_PHOTOS_PRINTED}. "
+            "Choose a shorter period, or leave the photos out."
+        )
+    return found
+
+
 def inspection_log(site: Site, *, first: date | None, last: date | None, with_photos: bool) -> Text:
     def within(day: date) -> bool:
         return (first or date.min) <= day <= (last or date.max)
 
-    every = site.case.site_inspections.select_related("strike", "recorded_by")
-    entries = [
-        each for each in every.prefetch_related("photos", "repairs__photos") if within(day_of(each.inspected_at))
-    ]
-    if with_photos and (taken := sum(len(_photos_of(entry)) for entry in entries)) > MOST_PHOTOS_PRINTED:
-        raise Refused(
-            f"That period has {taken} photos, and one PDF holds {MOST_PHOTOS_PRINTED}. "
-            "Choose a shorter period, or leave the photos out."
-        )
+    if with_photos:
+        photos_in_log(site.case, first, last)
+    entries = _entries_of(site.case, first, last)
     rain = [
         [date_and_time(each.ended_at), str(each.inches), "Yes" if each.ran_off else "No", each.gauge]
         for day, each in sorted(site.rainfalls.items())

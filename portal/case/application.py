@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.db.models import Prefetch, prefetch_related_objects
-from django.http import FileResponse, Http404, HttpRequest, HttpResponse
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
@@ -16,10 +16,11 @@ from portal.applicant.drafts import task_list
 from portal.applicant.working import Working
 from portal.case.cards import Cards
 from portal.case.clock_picture import draw_clock
-from portal.downloads import send_file, send_handout
+from portal.downloads import send_handout
 from portal.forms import fields
 from portal.forms.base import Form
 from portal.forms.merging import edits
+from portal.jobs.pages import send_result
 from portal.rules import about, by, can_of, user_of
 from portal.staff.review import review_page
 from reviews import versions
@@ -95,10 +96,10 @@ def version(request: HttpRequest, application: Application, version: int) -> Htt
 
 
 @about(Application, ANYONE_ON_CASE)
-def approved_plans(request: HttpRequest, application: Application) -> FileResponse:
-    if not (approved := approved_set.approved_version(application)):
+def approved_plans(request: HttpRequest, application: Application) -> HttpResponseBase:
+    if not approved_set.approved_version(application):
         raise Http404
-    return send_file(approved_set.build(application, approved), f"{application.case.number} approved plans.zip")
+    return send_result(request, approved_set.ApprovedSet(application.pk))
 
 
 def _assessed(request: HttpRequest, application: Application) -> Assessment:

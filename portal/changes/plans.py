@@ -1,14 +1,14 @@
-from django.http import FileResponse, Http404, HttpRequest
+from django.http import Http404, HttpRequest, HttpResponseBase
 
 from cases.access import ANYONE_ON_CASE
 from office import approved_set
 from permits.models import Permit
-from portal.downloads import send_file
+from portal.jobs.pages import send_result
 from portal.rules import about
 
 
 @about(Permit, ANYONE_ON_CASE)
-def stamped_plans(request: HttpRequest, permit: Permit) -> FileResponse:
+def stamped_plans(request: HttpRequest, permit: Permit) -> HttpResponseBase:
     if permit.state == Permit.State.VOID:
         raise Http404
-    return send_file(approved_set.build_for_permit(permit), f"{permit.number} approved plans.zip")
+    return send_result(request, approved_set.PermitSet(permit.pk))

@@ -16,7 +16,8 @@ from cases.access import ANYONE_ON_CASE, FIELD
 from cases.law import law, local
 from cases.models import Case
 from cases.models.letters import ON_PAPER
-from permits.letters.site import findings_table, inspection_facts, inspection_log
+from office.long_pdfs import InspectionLog
+from permits.letters.site import findings_table, inspection_facts
 from permits.models.construction import Inspection, LogPlace
 from permits.services import site_log
 from permits.services.site_acting import HOLDER_OR_FIELD
@@ -27,10 +28,10 @@ from portal import rescue
 from portal.actions import Page, act, show
 from portal.construction.inspection_form import InspectionForm
 from portal.construction.site import site_url
-from portal.downloads import send_handout
 from portal.forms import fields
 from portal.forms.base import HOLDER_READS, Form, ReasonForm, only_when, side_by_side
 from portal.forms.merging import edits
+from portal.jobs.pages import send_result
 from portal.rules import about, by, public
 
 
@@ -130,8 +131,9 @@ def export_log(request: HttpRequest, case: Case) -> HttpResponseBase:
     form = ExportForm(request, case=case)
     if form.is_sent():
         try:
-            text = inspection_log(site_of(case, clock.now()), **form.cleaned_data)
-            return send_handout(text, case=case, dated=clock.today())
+            first, last = (str(form.cleaned_data[end] or "") for end in ("first", "last"))
+            (log := InspectionLog(case.pk, first, last, form.cleaned_data["with_photos"])).photos()
+            return send_result(request, log)
         except Refused as refusal:
             form.refuse(refusal)
     return show(request, Page("The inspection log as a PDF", "Make the PDF", site_url(case)), form)

@@ -18,6 +18,7 @@ from cases.access import ANYONE_ON_CASE, APPLICANT_OR_DESK
 from cases.models import Case, Document, Office
 from cases.pdf.render import render_pdf
 from cases.words import listed
+from office.long_pdfs import AgreementDraft
 from permits.deed import drafting
 from permits.models.practices import Agreement
 from permits.services import agreements
@@ -28,6 +29,7 @@ from portal.forms import fields
 from portal.forms.attachments import Attachments
 from portal.forms.base import Confirm, Form, ReasonForm
 from portal.forms.merging import edits
+from portal.jobs.pages import send_result
 from portal.practices.forms import ask_true_date
 from portal.rules import about, by, can_of, public, user_of
 from reviews.answers import Answers
@@ -136,7 +138,7 @@ def draft_pdf(request: HttpRequest, case: Case) -> HttpResponseBase:
     try:
         if not (agreement := case.agreements.unrecorded().first()):
             raise Refused("Fill in the details first.")
-        return send_file(BytesIO(drafting.agreement_pdf(agreement)), _file_name(agreement), shown_as=files.PDF)
+        return send_result(request, AgreementDraft(agreement.pk))
     except Refused as refusal:
         messages.error(request, refusal.message)
         return redirect(page_of(case))

@@ -1,20 +1,19 @@
 """The whole export as one download, for an office that has nobody to run a command."""
 
-from django.http import HttpRequest, HttpResponseBase, StreamingHttpResponse
-from django.shortcuts import render
+from django.http import HttpRequest, HttpResponseBase
+from django.shortcuts import redirect, render
 
-from cases import clock
 from cases.access import ADMINISTRATOR, a_filed_case_of
-from office.exporting.package import Export
+from office.exporting.job import WholeExport
+from office.jobs import queue
+from office.jobs.tables import Job
 from portal.rules import staff_view, user_of
 
 
 @staff_view(ADMINISTRATOR)
 def everything(request: HttpRequest) -> HttpResponseBase:
     own = a_filed_case_of(user_of(request))
-    if request.method != "POST" or own:
-        return render(request, "records/export.html", {"own": own})
-    today = clock.today()
-    response = StreamingHttpResponse(Export(today).as_zip(), content_type="application/zip")
-    response["Content-Disposition"] = f'attachment; filename="stormwater-records-{today}.zip"'
-    return response
+    if request.method == "POST" and not own:
+        return redirect(queue.ask(WholeExport(), actor=user_of(request)))
+    latest = Job.objects.filter(key=WholeExport().key).exclude(state=Job.State.FAILED).first()
+    return render(request, "records/export.html", {"own": own, "latest": latest})

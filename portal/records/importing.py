@@ -1,15 +1,11 @@
 """Choosing a spreadsheet, checking it, and watching it come in."""
 
-import logging
-from collections.abc import Iterator
-from contextlib import closing
 from io import BytesIO
 from typing import Any
 
 from django.db.models import Count
-from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
-from django.shortcuts import get_object_or_404, render
-from django.template.loader import render_to_string
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
 from accounts.refusals import Refused
@@ -17,9 +13,12 @@ from cases import clock, files
 from cases.models import Document
 from cases.words import area, count, dollars, long_date
 from office.importing import running, template, undoing
-from office.importing.columns import KINDS, Column, columns_of
-from office.importing.reading import Reading
+from office.importing.columns import KINDS, NOUNS, Column, columns_of
+from office.importing.jobs import Import, UndoImport
 from office.importing.sheets import LIMIT_MB, read_sheets, require_size
+from office.jobs import queue
+from office.jobs.tables import UNDER_WAY, Job
+from office.jobs.work import work_of
 from office.models import ImportRun
 from office.spreadsheets import letters
 from permits.services.old_records import RECORD_KEEPER
@@ -28,12 +27,9 @@ from portal.downloads import send_file
 from portal.forms import fields
 from portal.forms.attachments import Attachments
 from portal.forms.base import Form, ReasonForm
-from portal.rules import By, by, staff_view, user_of
+from portal.rules import staff_view, user_of
 
-log = logging.getLogger(__name__)
-
-_MOST_REMARKS, _MOST_RECORDS, _STEPS = 200, 25, 50
-_PROGRESS_GOES_HERE = "<!-- progress -->"
+_MOST_REMARKS, _MOST_RECORDS = 200, 25
 
 
 class SpreadsheetForm(Form):
@@ -64,13 +60,23 @@ def start(request: HttpRequest) -> HttpResponse:
         reverse("reports"),
         intro="Bring in a spreadsheet as you keep it. You see how it is read before anything is saved.",
         template="records/import.html",
-        context={"kinds": KINDS, "runs": [(run, _what(run, run.added)) for run in runs]},
+        context={
+            "kinds": KINDS,
+            "runs": [(run, _what(run, run.added)) for run in runs],
+            "under_way": _under_way(request),
+        },
     )
     return act(request, page, SpreadsheetForm(request), look_at)
 
 
+def _under_way(request: HttpRequest) -> list[tuple[Job, str]]:
+    """The user's own, for someone who left its page."""
+    own = Job.objects.filter(state__in=UNDER_WAY, asked_by=user_of(request).pk, kind__startswith=Import.__module__)
+    return [(job, work_of(job).title()) for job in own]
+
+
 def _what(run: ImportRun, rows: int) -> str:
-    return count(run.undone.rows if hasattr(run, "undone") else rows, running.NOUNS[run.kind])
+    return count(run.undone.rows if hasattr(run, "undone") else rows, NOUNS[run.kind])
 
 
 @staff_view(RECORD_KEEPER)
@@ -82,10 +88,13 @@ def undo(request: HttpRequest, pk: int) -> HttpResponse:
     )
     too_late = refusal_of(undoing.require_undoable, run)
     button = "" if too_late else "Undo the import"
-    page = Page(
-        "Undo an import", button, reverse("import"), intro, "The import is undone.", grave=True, too_late=too_late
-    )
-    return act(request, page, ReasonForm(request), lambda data: undoing.undo(run, **data, **by(request)))
+    page = Page("Undo an import", button, reverse("import"), intro, grave=True, too_late=too_late)
+
+    def start_undoing(data: dict[str, Any]) -> str:
+        actor = user_of(request)
+        return queue.ask(UndoImport(actor.pk, run.pk, data["reason"]), actor=actor).get_absolute_url()
+
+    return act(request, page, ReasonForm(request), start_undoing)
 
 
 @staff_view(RECORD_KEEPER)
@@ -112,15 +121,13 @@ def preview(request: HttpRequest, kind: str, pk: int) -> HttpResponseBase:
     except Refused as refusal:
         return render(request, "records/preview.html", {**context, "refusal": refusal.message})
     if request.method == "POST" and not reading.problems:
-        before, after = render_to_string("records/running.html", context, request).split(_PROGRESS_GOES_HERE)
-        response = StreamingHttpResponse(_progress(before, after, reading, document, by(request)))
-        response["X-Accel-Buffering"] = "no"  # Or a proxy would hold the progress back until the end.
-        return response
+        work = Import(user_of(request).pk, kind, document.pk, sheet, chosen)
+        return redirect(queue.ask(work, actor=user_of(request)))
     shown = [each for each in columns if each.key in reading.matched]
     records = [each for each in reading.records if each.sound]
     context |= {
         "reading": reading,
-        "adding": count(len(reading.new), running.NOUNS[kind]),
+        "adding": count(len(reading.new), NOUNS[kind]),
         "known": len(reading.records) - len(reading.new),
         "remarks": {"problems": reading.problems[:_MOST_REMARKS], "notes": reading.notes[:_MOST_REMARKS]},
         "matching": [(each, letters(reading.matched[each.key]) if each in shown else "") for each in columns],
@@ -135,24 +142,6 @@ def preview(request: HttpRequest, kind: str, pk: int) -> HttpResponseBase:
 def _content(document: Document) -> bytes:
     require_size(document.size)
     return files.read(document)
-
-
-def _progress(before: str, after: str, reading: Reading, document: Document, acting: By) -> Iterator[str]:
-    """Sent as the rows go in, which needs no script. A connection that breaks undoes the import."""
-    yield before
-    total, failure = len(reading.new), ""
-    try:
-        with closing(running.bring_in(reading, document, **acting)) as rows:
-            for done in rows:
-                if done % (total // _STEPS + 1) == 0:
-                    yield render_to_string("records/step.html", {"done": done, "total": total})
-    except Refused as refusal:
-        failure = refusal.message
-    except Exception:  # The page has begun, so the usual error page can no longer be sent.
-        log.exception("An import failed")
-        failure = "Something went wrong on our side. Try again."
-    yield render_to_string("records/outcome.html", {"failure": failure, "outcome": running.outcome(reading)})
-    yield after
 
 
 def _shown(column: Column, value: Any) -> str:

@@ -17,13 +17,15 @@ from cases.words import long_date
 from office.reports import outputs
 from office.reports.catalog import REPORTS, Report
 from office.reports.figures import Period
+from office.reports.job import ReportRecords
 from office.spreadsheets import as_csv
-from office.workbooks import as_workbook
 from permits.services.old_records import RECORD_KEEPER
 from portal.downloads import send_file, send_handout
+from portal.jobs.pages import send_result
 from portal.rules import staff_view, user_of
 
 _PER_PAGE = 100
+MOST_WHILE_WAITING = 2000  # More records are written as a job. These take less time than starting one.
 
 
 @staff_view(STAFF)
@@ -45,14 +47,13 @@ def report(request: HttpRequest, key: str) -> HttpResponseBase:
     wanted = request.GET.get("as")
     if wanted == "pdf" and report.prints:
         return send_handout(outputs.paper(report, period, sections, today), case=None, dated=today)
-    if wanted in ("xlsx", "csv", "records"):
-        figures = outputs.figures_table(period, sections)
-        if wanted == "csv":
-            return send_file(BytesIO(as_csv(figures)), f"{name}.csv")
-        records = outputs.records_table(sections, hidden=_own_cases(request))
-        if wanted == "records":
-            return send_file(BytesIO(as_csv(records)), f"{name}, records.csv")
-        return send_file(BytesIO(as_workbook([figures, records])), f"{name}.xlsx")
+    if wanted == "csv":
+        return send_file(BytesIO(as_csv(outputs.figures_table(period, sections))), f"{name}.csv")
+    if wanted in ("xlsx", "records"):
+        work = ReportRecords(key, str(period.first), str(period.last), wanted == "xlsx", sorted(_own_cases(request)))
+        if sum(len(figure.entries) for section in sections for figure in section.figures) > MOST_WHILE_WAITING:
+            return send_result(request, work)
+        return send_file(BytesIO(work.written(sections)), work.file_name())
     asked = _asking_for(report, period)
     shown = {"period": period, "sections": sections, "asked": asked, "query": urlencode(asked)}
     return render(request, "records/report.html", {"report": report, "choices": _choices(report, today), **shown})

@@ -14,16 +14,19 @@ from cases.access import DESK, not_own_case
 from cases.models import Delivery
 from cases.models.letters import READY
 from cases.words import count
+from office.long_pdfs import StackOfLetters
 from office.services import deliveries
 from portal.downloads import send_file
 from portal.forms import fields
 from portal.forms.base import Form, side_by_side
+from portal.jobs.pages import send_result
 from portal.rules import by, staff_view, user_of
 from reviews.models import Application, Decision, InformationRequest, Submission
 from reviews.services import out_of_order
 from reviews.services.lapses import settle
 
 MOST_AT_ONCE = 200
+MOST_WHILE_WAITING = 10  # More are printed as a job. These take less time than starting one.
 
 
 class SentForm(Form):
@@ -79,7 +82,10 @@ def _print(request: HttpRequest, picked: list[int]) -> HttpResponseBase:
     if not chosen:
         messages.error(request, "Those letters are no longer in the tray.")
         return redirect("tray")
-    run = deliveries.print_run(chosen, both_sides="both_sides" in request.POST, **by(request))
+    both_sides = "both_sides" in request.POST
+    if len(chosen) > MOST_WHILE_WAITING:
+        return send_result(request, StackOfLetters(user_of(request).pk, [each.pk for each in chosen], both_sides))
+    run = deliveries.print_run(chosen, both_sides=both_sides, **by(request))
     for why in run.left_out:
         messages.error(request, f"Left out: {why}")
     if run.pdf is None:

@@ -35,7 +35,6 @@ AT_ODD_MOMENTS = {
     "account/logout.html": {},
     "account/password_set.html": {},
     "enforcement/report_sent.html": {"number": "C-2027-0001"},
-    "records/running.html": {"document": {"name": "permits.csv"}},
 }
 
 _UNRINGED = """() => {

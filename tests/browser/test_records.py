@@ -70,17 +70,18 @@ def test_an_empty_office_moves_in_and_prints_the_years_report(serve, open_browse
     page.get_by_label("Owner").select_option("B")
     press(page, "Check again with these columns")
     see(page, "Row 29: Skipped as a total")
+    checked = page.url
     press(page, "Import 23 permits")
     expect(page.get_by_role("main").get_by_role("status")).to_have_text("Imported 23 permits.")
-    expect(page.get_by_text("23 of 23 rows")).to_be_hidden()
 
-    checked = page.url
     follow(page, "Reports")
     follow(page, "Import old records")
     follow(page, re.compile("^Undo"))
     fill_in(page, {"Reason": "I want to look it over again."})
     check_accessible(page)
     press(page, "Undo the import")
+    see(page, "The import is undone.")
+    follow(page, "Back to the imports")
     see(page, "Undone by Fay First")
     page.goto(checked)
     press(page, "Import 23 permits")

@@ -52,7 +52,8 @@ def test_an_upload_comes_back_and_is_stamped_and_exported(village, bucket):
     plans = ZipFile(BytesIO(owner.open(application, "approved-plans.zip").body))
     assert "APPROVED" in steps.pages_of(plans.read(plans.namelist()[0]))[0]
 
-    export = ZipFile(BytesIO(Visitor(village.administrator).open(reverse("export")).send().body))
+    administrator = Visitor(village.administrator)
+    export = ZipFile(BytesIO(administrator.open(administrator.open(reverse("export")).send().path, "file/").body))
     exported = {hashlib.sha256(export.read(name)).hexdigest() for name in export.namelist()}
     assert set(Document.objects.values_list("sha256", flat=True)) <= exported
 

@@ -1,11 +1,13 @@
 import zipfile
 from datetime import date
+from io import BytesIO
 
 import pytest
 from django.core.files.base import ContentFile
 
 from cases import files
 from office import approved_set
+from office.jobs.work import Progress
 from office.services import deliveries
 from ordinance.review import Kind
 from reviews.services import decisions
@@ -108,9 +110,8 @@ def test_an_empty_print_run_is_refused():
 
 
 def unpack(application):
-    application = fresh(application)
-    with approved_set.build(application, approved_set.approved_version(application)) as file:
-        archive = zipfile.ZipFile(file)
+    approved_set.ApprovedSet(application.pk).run(file := BytesIO(), Progress())
+    with zipfile.ZipFile(file) as archive:
         return {name: archive.read(name) for name in archive.namelist()}
 
 

@@ -135,9 +135,8 @@ def test_a_lost_file_is_reported_and_the_rest_still_goes_out(village, export, tm
 
 def test_an_export_says_how_far_it_has_come(village, tmp_path):
     village.file()
-    progress = []
-    Export(village.now.date(), progress.append).write_to(tmp_path / "out")
-    stages = [line.partition(":")[0] for line in progress]
+    stages = []
+    Export(village.now.date(), lambda stage, done, total: stages.append(stage)).write_to(tmp_path / "out")
     assert {"Reading tables", "Writing the workbook", "Copying documents and letters"} <= set(stages)
 
 

@@ -7,9 +7,11 @@ from django.core.management import CommandError, call_command
 
 from accounts.refusals import NotAllowed, Refused
 from cases.models import Case, Event, Letter, Mail
+from cases.services import notes
 from office import tasks
 from office.importing.columns import KINDS
-from office.models import ImportRun
+from office.importing.running import PartlyImported
+from office.models import ImportedRow, ImportRun
 from permits.holdings import statement
 from permits.models import Assurance, Permit
 from permits.models.practices import Practice
@@ -17,6 +19,7 @@ from permits.services.assurances.releases import release_unused
 from reviews.models import ReviewPeriod
 from tests.cases.steps import at_once
 from tests.permits.steps import secured, settle_conditions, terminate
+from tests.portal.visitor import Visitor
 from tests.records.steps import CASH, PERMIT, POND, SAMPLES, as_csv, bring_in, preview, said, start, table
 from tests.village import fresh
 
@@ -83,8 +86,8 @@ def test_a_longer_file_adds_only_its_new_rows_and_says_what_differs(village):
 
 def test_two_imports_at_once_add_each_row_once(live_village):
     runs = [start(live_village, preview(live_village, "permits")) for _ in range(2)]
-    done = at_once(*(lambda run=run: len(list(run)) for run in runs))
-    assert (sorted(done), Permit.objects.count()) == ([0, 5], 5)
+    at_once(*(lambda run=run: list(run) for run in runs))
+    assert (ImportedRow.objects.count(), Permit.objects.count(), Case.objects.count()) == (5, 5, 5)
 
 
 def test_one_bad_row_keeps_every_row_out(village):
@@ -93,7 +96,27 @@ def test_one_bad_row_keeps_every_row_out(village):
     assert not Case.objects.exists()
 
 
-def test_an_import_that_is_broken_off_leaves_nothing(village):
+def test_others_save_in_the_middle_of_an_import(live_village, monkeypatch):
+    monkeypatch.setattr("office.jobs.turns.TURN_SECONDS", 0)
+    rows = start(live_village, preview(live_village, "permits"))
+    assert next(rows) == 1
+    assert at_once(lambda: (live_village.user("Nan New").name, Permit.objects.count())) == [("Nan New", 1)]
+    assert list(rows) == [2, 3, 4, 5]
+
+
+def test_rows_that_someone_has_built_on_meanwhile_stay_when_an_import_is_broken_off(village, monkeypatch):
+    monkeypatch.setattr("office.jobs.turns.TURN_SECONDS", 0)
+    rows = start(village, preview(village, "permits"))
+    next(rows)
+    notes.add_note(Case.objects.get(), text="Called the owner.", **village.by(village.clerk))
+    with pytest.raises(PartlyImported):
+        rows.close()
+    assert "not all of the 5 that it set out to add" in Visitor(village.clerk).open("/office/import/")
+    assert (len(bring_in(village, "permits").new), Permit.objects.count()) == (4, 5)
+
+
+def test_an_import_that_is_broken_off_leaves_nothing(village, monkeypatch):
+    monkeypatch.setattr("office.jobs.turns.TURN_SECONDS", 0)
     rows = start(village, preview(village, "permits"))
     assert (next(rows), next(rows), Case.objects.count()) == (1, 2, 2)
     rows.close()

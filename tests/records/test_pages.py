@@ -46,15 +46,14 @@ def test_a_clerk_remaps_a_column_previews_and_watches_the_import(clerk):
     assert "Ready to import 2 permits." in text(clerk.get(url))
     assert not Case.objects.exists()
 
-    page = text(clerk.post(url))
-    assert page.index("1 of 2 rows") < page.index("2 of 2 rows") < page.index("Imported 2 permits.")
-    assert "Imported 0 permits. The office already had 2" in text(clerk.post(url))
+    assert "Imported 2 permits." in text(clerk.post(url, follow=True))
+    assert "Imported 0 permits. The office already had 2" in text(clerk.post(url, follow=True))
     assert "2 permits from old.csv" in text(clerk.get(reverse("import")))
 
 
 def test_a_failure_part_way_says_so_and_keeps_nothing(clerk, monkeypatch):
     monkeypatch.setattr("office.importing.running.record_event", lambda *_, **__: 1 / 0)
-    assert "Nothing was imported." in text(clerk.post(upload(clerk, as_csv(table(PERMIT))).url))
+    assert "Nothing was imported." in text(clerk.post(upload(clerk, as_csv(table(PERMIT))).url, follow=True))
     assert not Case.objects.exists()
 
 
@@ -172,5 +171,7 @@ def test_staff_do_not_get_the_offices_view_of_their_own_case(village, client):
 def test_an_administrator_downloads_everything(village, client):
     bring_in(village, "permits")
     client.force_login(village.administrator)
-    archive = zipfile.ZipFile(BytesIO(client.post(reverse("export")).getvalue()))
+    job = client.post(reverse("export")).url
+    assert job in text(client.get(reverse("export")))
+    archive = zipfile.ZipFile(BytesIO(client.get(f"{job}file/").getvalue()))
     assert len(rows_of(archive.read("index.csv"))) == 1 + 5

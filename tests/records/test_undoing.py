@@ -84,5 +84,6 @@ def test_the_import_page_undoes_one_and_keeps_who_did_and_why(village):
     bring_in(village, "permits")
     clerk = Visitor(village.clerk)
     link = next(each for each in clerk.open("/office/import/").links if each.endswith("/undo/"))
-    page = clerk.open(link).save(reason="The wrong year.")
+    assert "The import is undone." in clerk.open(link).save(reason="The wrong year.")
+    page = clerk.open("/office/import/")
     assert "5 permits from old.csv" in page and "Undone by Carl Clerk on March 1, 2027: The wrong year." in page

@@ -25,7 +25,7 @@ class Command(OfficeCommand):
             raise CommandError(f"There is no office in {settings.DATA_DIR}. Check --data, or run `serve` first.")
         try:
             require_empty(folder)
-            export = Export(clock.today(), self.stderr.write)
+            export = Export(clock.today(), self._report)
             export.write_to(folder)
         except Refused as refusal:
             raise CommandError(refusal.message) from None
@@ -36,3 +36,6 @@ class Command(OfficeCommand):
         self.stdout.write(f"Wrote {what} and {count(len(export.tables), 'table')} to {folder}. Start with README.txt.")
         if export.missing:
             raise CommandError(f"{count(len(export.missing), 'file')} could not be copied whole. See MISSING.txt.")
+
+    def _report(self, stage: str, done: int, total: int) -> None:
+        self.stderr.write(f"{stage}: {done:,} of {total:,}" if total else stage)

@@ -1,4 +1,5 @@
 import json
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ from cases import clock, files
 from cases.words import count, listed
 from config.management.base import OfficeCommand
 from office.importing import checks, running
-from office.importing.columns import KINDS, columns_of, heading_key
+from office.importing.columns import KINDS, NOUNS, columns_of, heading_key
 from office.importing.reading import Reading, read
 from office.importing.sheets import require_size
 
@@ -49,7 +50,7 @@ class Command(OfficeCommand):
                 checks.check_against_office(reading)
             self._show(reading, records=dry_run)
             if dry_run:
-                added = count(len(reading.new), running.NOUNS[kind])
+                added = count(len(reading.new), NOUNS[kind])
                 self.stderr.write(
                     f"This would import {added}." if has_office else "No office here: file checked alone."
                 )
@@ -57,6 +58,8 @@ class Command(OfficeCommand):
                 self._import(reading, ContentFile(content, file.name), _actor(options["email"]))
         except OSError as error:
             raise CommandError(f"{file} could not be read: {error.strerror}.") from None
+        except running.PartlyImported:
+            raise
         except Refused as refusal:
             raise CommandError(f"{refusal.message} Nothing was imported.") from None
 
@@ -76,9 +79,11 @@ class Command(OfficeCommand):
         if reading.new:
             now = clock.now()
             document = files.store(content, name=content.name or "", by=actor, now=now)
-            for done in running.bring_in(reading, document, actor=actor, now=now):
-                if done % _REPORT_EVERY == 0:
-                    self.stderr.write(f"{done:,} of {len(reading.new):,} rows")
+            total, reported = len(reading.new), 0
+            with closing(running.bring_in(reading, document, actor=actor, now=now)) as rows:
+                for done in rows:
+                    if done - reported >= _REPORT_EVERY:
+                        self.stderr.write(f"{(reported := done):,} of {total:,} rows")
         self.stdout.write(running.outcome(reading))
 
 

@@ -10,6 +10,7 @@ WRITES = {
     "demo_today": "none: only the demo has it",
     "mfa_authenticate": "none: it changes no record",
     "export": "none: it changes no record",
+    "job": "none: it only tries again what another page asked for",
     "backups": "none: it changes no record",
     "download_backup": "none: it changes no record",
     "failed_mail": "none: it changes no record",
