@@ -1,21 +1,16 @@
 """Stamped copies of the plans that an approval names. The originals are never touched."""
 
-import shutil
-import tempfile
-import zipfile
 from abc import abstractmethod
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import IO, BinaryIO, cast
+from typing import IO
 
 from accounts.models import User
 from accounts.refusals import Refused
-from cases import files
 from cases.access import ANYONE_ON_CASE
 from cases.models import Document, Office
-from cases.pdf.stamp import CannotStamp, stamp
 from cases.words import long_date
+from office.approved_contents import write_zip
 from office.jobs.work import Progress, Work, require_room
 from ordinance.review import Kind
 from permits.models import Permit
@@ -50,7 +45,9 @@ class _Set(Work):
 
     def run(self, target: IO[bytes], progress: Progress) -> None:
         plans, lines = self.plans_and_stamp()
-        require_room(2 * sum(each.size for each in plans))  # A stamped copy is made beside the set.
+        require_room(
+            3 * sum(each.size for each in plans)
+        )  # A signed plan goes in twice, and is stamped beside the set.
         write_zip(progress.through("Stamping the plans", plans), lines, target)
 
 
@@ -111,29 +108,3 @@ class PermitSet(_Set):
             f"Permit {permit.number}{f', version {latest.number}' if latest else ''}",
             long_date(latest.effective_on if latest else permit.approved_on),
         ]
-
-
-def write_zip(plans: Iterable[Document], lines: list[str], result: IO[bytes]) -> None:
-    """What cannot be stamped, such as a photo or a locked PDF, goes in as filed, and a list says so."""
-    contents = [*lines, ""]
-    with zipfile.ZipFile(result, "w") as archive:
-        for number, document in enumerate(plans, 1):
-            name = f"{number} {document.name}"
-            with archive.open(name, "w", force_zip64=True) as entry:
-                stamped = _copy(document, entry, lines)
-            how = "stamped" if stamped else "as filed, because it cannot be stamped"
-            contents.append(f"{name}: {document.label}, {how}. SHA-256 of the original: {document.sha256}")
-        archive.writestr("Contents.txt", "\r\n".join(contents))
-
-
-def _copy(document: Document, target: IO[bytes], lines: list[str]) -> bool:
-    with files.open_document(document) as source, tempfile.TemporaryFile() as copy:
-        try:
-            stamp(cast(BinaryIO, source), cast(BinaryIO, copy), lines)
-        except CannotStamp:
-            source.seek(0)
-            shutil.copyfileobj(source, target)
-            return False
-        copy.seek(0)
-        shutil.copyfileobj(copy, target)
-        return True

@@ -1,5 +1,6 @@
 """The PDFs that can run to many pages, as jobs. A case file has a package of its own."""
 
+import shutil
 from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import cached_property
@@ -97,7 +98,8 @@ class AgreementDraft(Work):
 
     def run(self, target: IO[bytes], progress: Progress) -> None:
         progress("Laying out the pages")
-        target.write(drafting.agreement_pdf(self.agreement))
+        with drafting.agreement_pdf(self.agreement) as pdf:
+            shutil.copyfileobj(pdf, target)
 
 
 @dataclass(frozen=True)

@@ -32,7 +32,7 @@ def _fits(lines: Sequence[str], size: int) -> bool:
 def _rows(line: str, ems: float) -> int:
     rows, used = 1, 0.0
     for word in line.split():
-        width = sum(map(_width, word))
+        width = ems_of(word)
         if used and used + width > ems:
             rows, used = rows + 1, 0.0
         used += width
@@ -42,10 +42,16 @@ def _rows(line: str, ems: float) -> int:
     return rows
 
 
+def ems_of(text: str) -> float:
+    return sum(map(_width, text))
+
+
 def _width(character: str) -> float:
     """In ems, erring on the wide side of Source Serif."""
     if character in " .,:;'ijl":
         return 0.33
     if character in "MWmw@%&—…" or unicodedata.east_asian_width(character) in "WF":
         return 1.05
+    if character >= "\u0900" and unicodedata.category(character) == "Lo":  # The scripts of South Asia and beyond.
+        return 0.85
     return 0.78 if character.isupper() else 0.58

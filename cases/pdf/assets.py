@@ -3,10 +3,13 @@
 import re
 from base64 import b64decode
 from collections.abc import Mapping
+from pathlib import Path
 from urllib.parse import unquote_to_bytes
 
 from django.conf import settings
 from weasyprint.urls import URLFetcher, URLFetcherResponse
+
+from cases.pdf import scripts
 
 BASE_URL = "https://static.invalid/"  # Only a name for resolving relative URLs: nothing is ever requested from it.
 ASSETS = {
@@ -28,6 +31,8 @@ class AssetFetcher(URLFetcher):
             content = unquote_to_bytes(url[found.end() :])
             return URLFetcherResponse(url, b64decode(content) if found[2] else content, {"Content-Type": found[1]})
         name = url.removeprefix(BASE_URL)
+        if name in scripts.FONTS:
+            return URLFetcherResponse(url, (Path(__file__).with_name("fonts") / name).read_bytes())
         if name not in ASSETS:
             raise ValueError("A letter may load only its own stylesheets, fonts and pictures.")
         return URLFetcherResponse(url, (settings.STATIC_DIR / name).read_bytes(), {"Content-Type": ASSETS[name]})

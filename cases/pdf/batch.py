@@ -24,13 +24,13 @@ def cover_sheet(*, office: dict[str, Any], recipient: list[str], title: str, cas
 
 def merge(envelopes: Sequence[Sequence[bytes]], *, both_sides: bool) -> bytes:
     """Join each envelope's PDFs in order."""
-    joined = Joined("Letters to print")
-    for envelope in envelopes:
-        for pdf in envelope:
-            joined.add(pdf)
-            if both_sides and len(joined.writer.pages) % 2:
-                joined.add_blank()
-    if not joined.writer.pages:
-        raise ValueError("There is nothing to print.")
-    joined.prefer(PrintScaling="/None", Duplex="/DuplexFlipLongEdge" if both_sides else "/Simplex")
-    return joined.finish()
+    with Joined("Letters to print") as joined:
+        for envelope in envelopes:
+            for pdf in envelope:
+                joined.add(pdf)
+                if both_sides and len(joined) % 2:
+                    joined.add_blank()
+        if not len(joined):
+            raise ValueError("There is nothing to print.")
+        joined.prefer(PrintScaling="/None", Duplex="/DuplexFlipLongEdge" if both_sides else "/Simplex")
+        return joined.finish()

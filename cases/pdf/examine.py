@@ -1,22 +1,26 @@
 """Count an uploaded PDF's pages, and decide whether a browser may open it."""
 
-import os
+import io
 import time
 from dataclasses import dataclass
-from typing import Any, BinaryIO, cast
+from typing import IO, Any, BinaryIO, cast
 
-from pypdf import PdfReader, apply_configuration
-from pypdf.generic import ArrayObject, DictionaryObject, IndirectObject
+from pikepdf import Array, Dictionary, Name, Object, Pdf, Stream
 
-SECONDS_ALLOWED = 5.0
+from cases.pdf.opening import Unreadable, upload
+
+SECONDS_ALLOWED = 5.0  # Of this thread's own work, so that a busy computer judges a file as an idle one does.
 BYTES_ALLOWED = 48_000_000
 # Objects packed into one compressed stream are parsed without a read in between, so its size is what bounds that time.
 UNPACKED_BYTES_ALLOWED = 8_000_000
 
-ACTIVE_ACTIONS = ("/JavaScript", "/Launch")
-ACTIVE_KEYS = ("/JS", "/XFA", "/RichMediaContent", "/OnInstantiate")  # Each holds a script, or can.
+ACTIVE_ACTIONS = (Name.JavaScript, Name.Launch)
+ACTIVE_KEYS = {"/JS", "/XFA", "/RichMediaContent", "/OnInstantiate"}  # Each holds a script, or can.
 # What is drawn or described, which is nearly all of a plan set and is nowhere a viewer looks for actions.
-PASSIVE_KEYS = {"/Contents", "/Resources", "/AP", "/DR", "/Thumb", "/Metadata", "/PieceInfo", "/StructTreeRoot", "/EF"}
+PASSIVE_KEYS = {
+    "/Contents", "/Resources", "/AP", "/DR", "/Thumb", "/Metadata", "/PieceInfo", "/StructTreeRoot", "/EF",
+    "/Rect", "/Border", "/QuadPoints", "/InkList", "/Vertices", "/Subtype", "/Type",
+}  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -27,81 +31,91 @@ class Examination:
 
 def examine(file: BinaryIO) -> Examination:
     """Never raises: a file that cannot be checked to the end is not safe to show. Leaves the file rewound."""
-    pages = None
-    rationed = _RationedFile(file)
+    pages, rationed = None, _RationedFile(file)
     try:
         file.seek(0)
         # A browser might take a file with anything else in front for another type.
         if file.read(5) != b"%PDF-":
             return Examination(pages=None, safe_to_show=False)
-        with apply_configuration(
-            zlib_maximum_output_length=UNPACKED_BYTES_ALLOWED,
-            lzw_maximum_output_length=UNPACKED_BYTES_ALLOWED,
-            run_length_maximum_output_length=UNPACKED_BYTES_ALLOWED,
-        ):
-            reader = PdfReader(cast(BinaryIO, rationed))  # Tries the empty password, which opens a sealed plan.
-            count = len(reader.pages) if not reader.is_encrypted or reader.decrypt("") else 0
+        file.seek(0)
+        with upload(cast(IO[bytes], io.BufferedReader(rationed, 1024)), most_unpacked=UNPACKED_BYTES_ALLOWED) as pdf:
             rationed.check()
-            pages = count or None
-            safe = pages is not None and not _has_active_content(reader, rationed)
-        rationed.check()  # pypdf swallows some errors and carries on without the object.
+            pages = len(pdf.pages)
+            safe = not _has_active_content(pdf, rationed)
+            # qpdf carries on without an object that it could not read, or could not unpack.
+            rationed.check()
+            safe = safe and not any("limit" in warning for warning in pdf.get_warnings())
         return Examination(pages=pages, safe_to_show=safe)
-    except Exception:  # Damage surfaces from pypdf as almost any kind of error.
+    except (Unreadable, OSError, MemoryError):
         return Examination(pages=pages, safe_to_show=False)
     finally:
         file.seek(0)
 
 
-class _RationedFile:
-    """Stops pypdf when it has read too much or for too long. To repair a file, it would read all of it at once."""
+class _RationedFile(io.RawIOBase):
+    """Ends early for qpdf once it has read too much or for too long."""
 
     def __init__(self, file: BinaryIO) -> None:
-        self._file = file
-        self._deadline = time.monotonic() + SECONDS_ALLOWED
+        self._file, self._position = file, 0
+        self._deadline = time.thread_time() + SECONDS_ALLOWED
         self._bytes_left = BYTES_ALLOWED
-        self.seek = file.seek
-        self.tell = file.tell
 
-    def read(self, size: int = -1) -> bytes:
-        if size < 0:
-            position = self.tell()
-            self.seek(0, os.SEEK_END)
-            size = max(self.tell() - position, 0)
-            self.seek(position)
-        # pypdf peeks ahead at every token. Small reads cost time, not memory.
-        if size > 1024:
-            self._bytes_left -= size
-        self.check()
-        return self._file.read(size)
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        return True
+
+    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
+        self._file.seek(offset, whence)
+        self._position = self._file.tell()
+        return self._position
+
+    def tell(self) -> int:
+        return self._position  # qpdf asks at every token, and asking the system is slow.
+
+    def readinto(self, buffer: Any) -> int:
+        self._bytes_left -= len(buffer)
+        found = b"" if self._is_spent() else self._file.read(len(buffer))
+        buffer[: len(found)] = found
+        self._position += len(found)
+        return len(found)
 
     def check(self) -> None:
-        if self._bytes_left < 0 or time.monotonic() > self._deadline:
-            raise TimeoutError("The PDF takes too much to examine.")
+        if self._is_spent():
+            raise Unreadable("takes too much to examine")
+
+    def _is_spent(self) -> bool:
+        return self._bytes_left < 0 or time.thread_time() > self._deadline
 
 
-def _has_active_content(reader: PdfReader, rationed: _RationedFile) -> bool:
+def _has_active_content(pdf: Pdf, rationed: _RationedFile) -> bool:
     """Walk all that the catalog leads to: names, outlines, pages, annotations, form fields and chained actions."""
-    waiting: list[Any] = [reader.root_object]
+    waiting: list[Any] = [pdf.Root]
     seen = set()
     while waiting:
-        rationed.check()
         item = waiting.pop()
-        if isinstance(item, IndirectObject):
-            if (item.idnum, item.generation) not in seen:
-                seen.add((item.idnum, item.generation))
-                waiting.append(item.get_object())
-        elif isinstance(item, ArrayObject):
-            waiting.extend(item)
-        elif isinstance(item, DictionaryObject):
-            if _is_active(item):
+        if not isinstance(item, Object):
+            continue
+        if item.is_indirect:
+            if item.objgen in seen:
+                continue
+            seen.add(item.objgen)
+            rationed.check()
+        if isinstance(item, Dictionary | Stream):
+            keys = item.keys()
+            if _is_active(item, keys):
                 return True
-            waiting.extend(value for key, value in item.items() if key not in PASSIVE_KEYS)
+            waiting.extend(item.get(key) for key in keys - PASSIVE_KEYS)
+            if "/Rect" in keys and item.is_indirect:  # qpdf would keep 3 KB for each annotation that it has read.
+                for key in keys - {"/Length"}:
+                    del item[key]
+        elif isinstance(item, Array):
+            waiting.extend(item)
     return False
 
 
-def _is_active(entry: DictionaryObject) -> bool:
-    if any(key in entry for key in ACTIVE_KEYS):
+def _is_active(entry: Object, keys: set[str]) -> bool:
+    if "/URI" in keys and str(entry.URI).strip().lower().startswith("javascript:"):
         return True
-    if "/URI" in entry and str(entry["/URI"]).strip().lower().startswith("javascript:"):
-        return True
-    return "/S" in entry and entry["/S"] in ACTIVE_ACTIONS
+    return bool(keys & ACTIVE_KEYS) or ("/S" in keys and entry.S in ACTIVE_ACTIONS)

@@ -2,7 +2,7 @@
 
 import unicodedata
 
-from pypdf.generic import DictionaryObject, NameObject
+from pikepdf import Dictionary, Name
 
 # In thousandths of an em, from the space to the tilde.
 _REGULAR_WIDTHS = (
@@ -22,11 +22,14 @@ _BOLD_WIDTHS = (
 _STROKED = str.maketrans("ŁłĐđ", "LlDd")  # Unicode does not split these into a letter and an accent.
 
 
-def fonts() -> DictionaryObject:
+def fonts() -> Dictionary:
     """The font resources that `show` refers to."""
-    return DictionaryObject(
-        {NameObject("/Regular"): _font("/Helvetica"), NameObject("/Bold"): _font("/Helvetica-Bold")}
-    )
+    return Dictionary(Regular=_font("/Helvetica"), Bold=_font("/Helvetica-Bold"))
+
+
+def can_set(text: str) -> bool:
+    """Exactly, with no accent lost."""
+    return all(letter.encode("cp1252", "ignore") for letter in unicodedata.normalize("NFC", text))
 
 
 def show(text: str, x: float, y: float, size: float, *, bold: bool = False) -> str:
@@ -51,6 +54,5 @@ def _unaccented(character: str) -> str:
     return unicodedata.normalize("NFD", character)[0]
 
 
-def _font(name: str) -> DictionaryObject:
-    entries = {"/Type": "/Font", "/Subtype": "/Type1", "/BaseFont": name, "/Encoding": "/WinAnsiEncoding"}
-    return DictionaryObject({NameObject(key): NameObject(value) for key, value in entries.items()})
+def _font(name: str) -> Dictionary:
+    return Dictionary(Type=Name.Font, Subtype=Name.Type1, BaseFont=Name(name), Encoding=Name.WinAnsiEncoding)

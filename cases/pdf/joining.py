@@ -1,213 +1,173 @@
-"""Joins PDFs without losing the tags that a screen reader follows."""
+"""Joins PDFs, keeping our tags for screen readers and an upload's seals, fields and layers."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable
+from contextlib import ExitStack
 from io import BytesIO
-from typing import Any
-from xml.sax.saxutils import escape
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import IO, Any, BinaryIO, Self, cast
 
-from pypdf import PageObject, PdfReader, PdfWriter, Transformation
-from pypdf.generic import (
-    ArrayObject,
-    BooleanObject,
-    DecodedStreamObject,
-    DictionaryObject,
-    IndirectObject,
-    NameObject,
-    NumberObject,
-    RectangleObject,
-    TextStringObject,
-)
+from pikepdf import Array, Dictionary, Job, Matrix, Name, NumberTree, Object, OutlineItem, Page, Pdf, String
 
-_METADATA = """<?xpacket begin="" id="W5M0MpCehiHzreSzNTczkc9d"?>
-<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">
-<rdf:Description rdf:about="" xmlns:dc="http://purl.org/dc/elements/1.1/"
- xmlns:pdfuaid="http://www.aiim.org/pdfua/ns/id/">{claim}
-<dc:title><rdf:Alt><rdf:li xml:lang="x-default">{title}</rdf:li></rdf:Alt></dc:title>
-</rdf:Description></rdf:RDF></x:xmpmeta>
-<?xpacket end="r"?>"""
-_IS_PDF_UA = "<pdfuaid:part>1</pdfuaid:part>"
-
-
-@dataclass(frozen=True)
-class Sheet:
-    """What one page shows, ready to be drawn on another. Its content is never parsed: a plan's takes minutes."""
-
-    form: DecodedStreamObject
-    box: RectangleObject
-    rotation: int
-
-    @classmethod
-    def of(cls, page: PageObject) -> "Sheet":
-        form, contents = DecodedStreamObject(), page.get_contents()
-        form.set_data(b"" if contents is None else contents.get_data())
-        (left, right), (bottom, top) = (sorted(map(float, page.cropbox[axis::2])) for axis in (0, 1))
-        if left == right or bottom == top:
-            raise ValueError("The page has no size.")
-        box, resources = RectangleObject((left, bottom, right, top)), page.get("/Resources", DictionaryObject())
-        form.update(_entries(Type="/XObject", Subtype="/Form", BBox=box, Resources=resources))
-        return cls(form, box, page.rotation // 90 * 90 % 360)
-
-    @property
-    def size(self) -> tuple[float, float]:
-        """As a viewer shows it."""
-        width, height = float(self.box.width), float(self.box.height)
-        return (height, width) if self.rotation % 180 else (width, height)
-
-    @property
-    def as_shown(self) -> Transformation:
-        """From a viewer's upright frame, which starts at its bottom left, to the page's own."""
-        left, bottom, right, top = map(float, self.box)
-        corner = {0: (left, bottom), 90: (right, bottom), 180: (right, top), 270: (left, top)}[self.rotation]
-        return Transformation().rotate(self.rotation).translate(*corner)
-
-    @property
-    def upright(self) -> Transformation:
-        """The reverse of `as_shown`."""
-        *_, x, y = self.as_shown.ctm
-        return Transformation().translate(-x, -y).rotate(-self.rotation)
+from cases.pdf import annotations, uploads
+from cases.pdf.opening import Source, Unreadable, open_pdf
+from cases.pdf.sheets import Frame, as_form, draw
 
 
 class Joined:
-    """One tagged PDF. It says that it is PDF/UA-1 only while `conforms`, which someone else's page ends."""
+    """One tagged PDF, for a `with` block. It says that it is PDF/UA-1 only while `conforms`, which an upload ends.
+
+    An upload's content stays on disk until it is saved, and then passes through memory a stream at a time.
+    """
 
     def __init__(self, title: str) -> None:
-        self.writer, self.title, self.conforms = PdfWriter(), title, True
-        self._marked: list[ArrayObject] = []  # For each page, the element that each piece of its content belongs to.
-        self._root: Any = _entries(Type="/StructTreeRoot")
-        self._document = self._element("/Document", self._keep(self._root))
-        self._root.update(_entries(K=self._document.indirect_reference))
+        self.title, self.conforms = title, True
+        self._open = ExitStack()
+        self._pdf = self._open.enter_context(Pdf.new())
+        self._marked: list[Object] = []  # For each page, the element that each piece of its content belongs to.
+        self._bookmarks: list[OutlineItem] = []
+        self._root = self._pdf.make_indirect(Dictionary(Type=Name.StructTreeRoot))
+        self._root.K = self._document = self._element(Name.Document, self._root)
+        self._pdf.Root.ViewerPreferences = Dictionary(DisplayDocTitle=True)
 
-    def add(self, pdf: bytes) -> None:
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._open.close()
+
+    def __len__(self) -> int:
+        return len(self._marked)
+
+    def add(self, ours: Source) -> None:
         """A PDF that `render_pdf` made."""
-        reader = PdfReader(BytesIO(pdf))
-        tree: Any = reader.root_object.get("/StructTreeRoot")
-        first = len(self._marked)
-        for page in reader.pages:
-            self._register(self.writer.add_page(page))
-        if tree is None:
+        source, first = self._open.enter_context(open_pdf(ours)), len(self)
+        for page in source.pages:
+            self._pdf.pages.append(page)
+        self._register()
+        if (tree := source.Root.get("/StructTreeRoot")) is None:
             self.conforms = False
             return
-        part = tree["/K"][0].get_object()
-        del part["/P"]  # Or the copy would take the old root along.
+        part = tree.K[0]
+        del part.P  # Or the copy would take the old root along.
+        part = self._pdf.copy_foreign(part)
+        part.S, part.P = Name.Part, self._document
         _make_ids_unique(part, f"{first}:")
-        part = part.clone(self.writer)
-        part.update(_entries(S="/Part", P=self._document.indirect_reference))
-        self._document["/K"].append(part.indirect_reference)
-        for marked, elements in zip(self._marked[first:], tree["/ParentTree"]["/Nums"][1::2], strict=False):
-            marked.extend(elements.clone(self.writer))
+        self._document.K.append(part)
+        elements = NumberTree(tree.ParentTree)
+        for marked, page in zip(self._marked[first:], source.pages, strict=True):
+            marked.extend([self._pdf.copy_foreign(each) for each in elements[int(page.obj.StructParents)]])
 
-    def add_foreign(self, page: PageObject, sheet: Sheet, description: str) -> None:
-        """Someone else's page, with its notes and form fields. Its words are read in the order they were drawn."""
-        added = self.writer.add_page(page, excluded_keys=["/AA", "/Contents", "/Resources"])
-        self._register(added)
+    def take_in(self, source: Source, *, flat: bool = False) -> Pdf:
+        """An upload's working copy, for `add_foreign`, after which `source` may be closed. May be `Unreadable`."""
+        copy = Path(self._open.enter_context(TemporaryDirectory())) / "copy.pdf"
+        with copy.open("wb") as file:
+            uploads.copy_for_binding(source, file, flat=flat)
+        # From a PDF that `Pdf.open` gave, pikepdf would copy every stream into memory at once.
+        return self._open.enter_context(Job(["qpdf", "--no-warn", str(copy), "never-written.pdf"]).create_pdf())
+
+    def add_foreign(self, taken: Pdf, title: str) -> None:
+        """An upload's pages, whose words are read in the order they were drawn."""
+        self._pdf.add_pages_from(taken, outlines="ignore")
+        first = len(self)
+        self._register()
         self.conforms = False
-        is_scan = "/Font" not in sheet.form["/Resources"]  # type: ignore[operator]
-        element = self._element("/Figure" if is_scan else "/P", self._document.indirect_reference)
-        element.update(_entries(**{"Alt" if is_scan else "T": TextStringObject(description)}))
-        self._document["/K"].append(element.indirect_reference)
-        self._draw(len(self._marked) - 1, sheet, Transformation(), element)
+        for index in range(first, len(self)):
+            page = self._pdf.pages[index]
+            is_scan = uploads.is_scan(page)
+            element = self._element(Name.Figure if is_scan else Name.P, self._document)
+            element["/Alt" if is_scan else "/T"] = f"{title}, page {index - first + 1}"
+            self._document.K.append(element)
+            page.obj.Contents = self._pdf.make_stream(b"")
+            draw(self._pdf, page, uploads.content_of(page), Matrix(), mark=self._mark(index, element))
 
     def add_blank(self) -> None:
-        self._register(self.writer.add_blank_page())
+        self._pdf.add_blank_page(page_size=Frame.of(self._pdf.pages[-1]).size)
+        self._register()
 
-    def draw_figure(self, index: int, sheet: Sheet, placement: Transformation, description: str) -> None:
-        """On a page of the PDF that was added last, to be read after that page's own words."""
-        part, page = self._document["/K"][-1].get_object(), self.writer.pages[index].indirect_reference
-        element = self._element("/Figure", part.indirect_reference)
-        element.update(_entries(Alt=TextStringObject(description)))
-        on_page = [place for place, each in enumerate(part["/K"]) if each.get_object().raw_get("/Pg") == page]
-        part["/K"].insert(on_page[-1] + 1, element.indirect_reference)
-        self._draw(index, sheet, placement, element)
+    def draw_foreign(
+        self, source: Source, title: str, *, first: int, count: int, fit: Callable[[Frame], Matrix]
+    ) -> None:
+        """An upload's `count` pages, one on each of ours from `first` on, to be read after that page's own words."""
+        # They come in as pages, which brings their layers along, and leave again.
+        self._pdf.add_pages_from(self.take_in(source, flat=True), outlines="ignore")
+        sheets, part = list(self._pdf.pages[len(self) :]), self._document.K[-1]
+        del self._pdf.pages[len(self) :]
+        if len(sheets) != count:
+            raise Unreadable("is damaged")
+        for index, sheet in enumerate(sheets, first):
+            page, placement, element = self._pdf.pages[index], fit(Frame.of(sheet)), self._element(Name.Figure, part)
+            element.Alt = f"{title}, sheet {index - first + 1}"
+            children = list(part.K)
+            last = max(place for place, each in enumerate(children) if each.Pg.objgen == page.obj.objgen)
+            part.K = Array([*children[: last + 1], element, *children[last + 1 :]])
+            draw(self._pdf, page, uploads.content_of(sheet), placement, mark=self._mark(index, element))
+            if notes := annotations.annotations_of(sheet):
+                for each in notes:
+                    annotations.move(each, placement)
+                page.obj.Annots = Array(notes)
 
-    def draw_unread(self, index: int, sheet: Sheet, placement: Transformation) -> None:
-        """Such as a page number, which a screen reader passes over."""
-        self._draw(index, sheet, placement, None)
+    def footers(self, strips: Source) -> None:
+        """Each page of `strips` goes at the foot of the page of the same number. A screen reader passes over it."""
+        source = self._open.enter_context(open_pdf(strips))
+        for page, strip in zip(self._pdf.pages, source.pages, strict=False):
+            frame = Frame.of(page)
+            centered = Matrix().translated((frame.size[0] - Frame.of(strip).size[0]) / 2, 0)
+            draw(self._pdf, page, self._pdf.copy_foreign(as_form(source, strip)), centered @ frame.as_shown)
+
+    def bookmark(self, title: str, index: int, *, under: bool = False) -> None:
+        """If `under`, it goes beneath the last one that was not."""
+        (self._bookmarks[-1].children if under else self._bookmarks).append(OutlineItem(title, index))
+
+    def prefer(self, **preferences: str) -> None:
+        """How a viewer should show or print it, in PDF names."""
+        for key, value in preferences.items():
+            self._pdf.Root.ViewerPreferences[f"/{key}"] = Name(value)
+
+    def save(self, target: IO[bytes]) -> None:
+        pdf, parents = self._pdf, NumberTree.new(self._pdf)
+        for key, marked in enumerate(self._marked):
+            parents[key] = marked
+        self._root.ParentTree = parents.obj
+        pdf.Root.StructTreeRoot, pdf.Root.MarkInfo, pdf.Root.Lang = self._root, Dictionary(Marked=True), "en-US"
+        with pdf.open_metadata(set_pikepdf_as_editor=False) as metadata:
+            metadata["dc:title"] = self.title
+            if self.conforms:
+                metadata["pdfuaid:part"] = "1"
+        if self._bookmarks:
+            with pdf.open_outline() as outline:
+                outline.root[:] = self._bookmarks
+            pdf.Root.PageMode = Name.UseOutlines
+        pdf.save(cast(BinaryIO, target), min_version="1.7", deterministic_id=True)
 
     def finish(self) -> bytes:
-        numbered = [each for key, marked in enumerate(self._marked) for each in (NumberObject(key), marked)]
-        self._root.update(_entries(ParentTree=self._keep(_entries(Nums=ArrayObject(numbered)))))
-        metadata = DecodedStreamObject()
-        metadata.set_data(_METADATA.format(title=escape(self.title), claim=_IS_PDF_UA * self.conforms).encode())
-        metadata.update(_entries(Type="/Metadata", Subtype="/XML"))
-        self.writer.root_object.update(
-            _entries(
-                StructTreeRoot=self._root.indirect_reference,
-                MarkInfo=_entries(Marked=BooleanObject(True)),
-                Lang=TextStringObject("en-US"),
-                Metadata=self._keep(metadata),
-            )
-        )
-        self.prefer(DisplayDocTitle=BooleanObject(True))
-        self.writer.add_metadata({"/Title": self.title})
-        self.writer.pdf_header = "%PDF-1.7"
-        whole = BytesIO()
-        self.writer.write(whole)
+        self.save(whole := BytesIO())
         return whole.getvalue()
 
-    def prefer(self, **preferences: Any) -> None:
-        """How a viewer should show or print it."""
-        chosen = self.writer.root_object.setdefault(NameObject("/ViewerPreferences"), DictionaryObject())
-        chosen.update(_entries(**preferences))
+    def _register(self) -> None:
+        """The pages that were just added."""
+        for page in self._pdf.pages[len(self) :]:
+            page.obj.StructParents, page.obj.Tabs = len(self), Name.S
+            self._marked.append(self._pdf.make_indirect(Array()))
 
-    def _register(self, page: PageObject) -> None:
-        page.update(_entries(StructParents=NumberObject(len(self._marked)), Tabs="/S"))
-        self._marked.append(ArrayObject())
+    def _element(self, tag: Name, parent: Object) -> Any:
+        return self._pdf.make_indirect(Dictionary(Type=Name.StructElem, S=tag, P=parent, K=Array()))
 
-    def _element(self, tag: str, parent: IndirectObject) -> Any:
-        return self._keep(_entries(Type="/StructElem", S=tag, P=parent, K=ArrayObject())).get_object()
-
-    def _draw(self, index: int, sheet: Sheet, placement: Transformation, element: Any) -> None:
-        page, marked, mark = self.writer.pages[index], self._marked[index], "/Artifact BMC"
-        if element is not None:
-            mark = f"{element['/S']} <</MCID {len(marked)}>> BDC"
-            element.update(_entries(Pg=page.indirect_reference, K=NumberObject(len(marked))))
-            marked.append(element.indirect_reference)
-        form = sheet.form.flate_encode()
-        form.update(_entries(Resources=sheet.form.raw_get("/Resources").clone(self.writer)))
-        reference = self._keep(form)
-        # Copies, because the pages of one PDF share their resources.
-        resources = _copy_of(page, "/Resources")
-        forms = _copy_of(resources, "/XObject")
-        forms[NameObject(f"/Sheet{reference.idnum}")] = reference
-        resources.update(_entries(XObject=forms))
-        matrix = " ".join(f"{number:.4f}" for number in placement.ctm)
-        drawing = self._content(f"\nQ {mark} q {matrix} cm /Sheet{reference.idnum} Do Q EMC\n")
-        contents = ArrayObject([self._content("q\n"), *_contents(page), drawing])
-        page.update(_entries(Resources=resources, Contents=contents))
-
-    def _content(self, operators: str) -> IndirectObject:
-        stream = DecodedStreamObject()
-        stream.set_data(operators.encode("ascii"))
-        return self._keep(stream)
-
-    def _keep(self, entry: DictionaryObject) -> IndirectObject:
-        return self.writer._add_object(entry)  # pypdf has no public way to add an object.
+    def _mark(self, index: int, element: Object) -> str:
+        """Ties `element` to the next piece of the page's content, and gives the operator that opens that piece."""
+        page: Page = self._pdf.pages[index]
+        marked = self._marked[index]
+        element.Pg, element.K = page.obj, len(marked)
+        marked.append(element)
+        return f"{element.S} <</MCID {len(marked) - 1}>> BDC"
 
 
-def _copy_of(parent: DictionaryObject, key: str) -> DictionaryObject:
-    return DictionaryObject(parent.get(key, DictionaryObject()).get_object())
-
-
-def _contents(page: PageObject) -> Sequence[IndirectObject]:
-    if "/Contents" not in page:
-        return []
-    contents = page["/Contents"]
-    return contents if isinstance(contents, ArrayObject) else [page.raw_get("/Contents")]
-
-
-def _make_ids_unique(element: Any, prefix: str) -> None:
+def _make_ids_unique(element: Object, prefix: str) -> None:
     """A table's cells name their headers by ID, and every PDF numbers those from the same start."""
     if "/ID" in element:
-        element.update(_entries(ID=TextStringObject(prefix + element["/ID"])))
-    if headers := element.get("/A", {}).get("/Headers"):
-        headers[:] = [TextStringObject(prefix + each) for each in headers]
-    for child in element["/K"]:
-        if isinstance(child, IndirectObject):
-            _make_ids_unique(child.get_object(), prefix)
-
-
-def _entries(**entries: Any) -> DictionaryObject:
-    """A plain string stands for a PDF name."""
-    named = {key: NameObject(value) if type(value) is str else value for key, value in entries.items()}
-    return DictionaryObject({NameObject(f"/{key}"): value for key, value in named.items()})
+        element.ID = prefix + str(element.ID)
+    if "/A" in element and "/Headers" in element.A:
+        element.A.Headers = Array([String(prefix + str(each)) for each in element.A.Headers])
+    for child in element.K:
+        if isinstance(child, Dictionary) and "/K" in child:
+            _make_ids_unique(child, prefix)

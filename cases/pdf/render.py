@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from django.template.loader import render_to_string
 
+from cases.pdf import scripts
 from cases.pdf.address import fit_address
 
 # Pango's font map is shared between renders and is not safe to use from two threads.
@@ -40,7 +41,7 @@ def render(html: str, *, tagged: bool = True) -> Rendered:
         weasyprint = _weasyprint()
         from cases.pdf.assets import BASE_URL, AssetFetcher
 
-        fonts, stylesheets = _styles(hour=int(time.time() // 3600))
+        fonts, stylesheets = _styles(scripts.fonts_for(html), hour=int(time.time() // 3600))
         source = weasyprint.HTML(string=html, base_url=BASE_URL, url_fetcher=AssetFetcher())
         variant, finisher = ("pdf/ua-1", _print_at_actual_size) if tagged else (None, None)
         document = source.render(stylesheets=stylesheets, font_config=fonts, pdf_variant=variant)
@@ -61,8 +62,8 @@ def _weasyprint() -> ModuleType:
     return weasyprint
 
 
-@lru_cache(maxsize=1)
-def _styles(*, hour: int) -> tuple[Any, list[Any]]:
+@lru_cache(maxsize=4)
+def _styles(other_fonts: tuple[str, ...], *, hour: int) -> tuple[Any, list[Any]]:
     """Cached by the hour, because WeasyPrint unpacks fonts into a temporary folder that the system may clear."""
     from weasyprint import CSS
     from weasyprint.text.fonts import FontConfiguration
@@ -70,6 +71,10 @@ def _styles(*, hour: int) -> tuple[Any, list[Any]]:
     from cases.pdf.assets import BASE_URL, AssetFetcher
 
     fonts = FontConfiguration()
+    # Pango falls back on these unasked. WeasyPrint would mix up the letters of two that had one family name.
+    for name in other_fonts:
+        face = f'@font-face {{ font-family: "{name}"; src: url("{BASE_URL}{name}"); }}'
+        CSS(string=face, font_config=fonts, url_fetcher=AssetFetcher())
     names = ("css/letter.css", "css/letter-print.css")
     return fonts, [CSS(url=BASE_URL + name, font_config=fonts, url_fetcher=AssetFetcher()) for name in names]
 

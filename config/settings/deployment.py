@@ -120,6 +120,6 @@ LOGGING = {
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {
         name: {"level": "ERROR"}
-        for name in ("django.request", "fontTools", "pypdf", "waitress.queue", "weasyprint.progress")
+        for name in ("django.request", "fontTools", "pikepdf", "waitress.queue", "weasyprint.progress")
     },
 }

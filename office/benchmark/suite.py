@@ -7,7 +7,7 @@ from django.core.management import call_command
 from django.db import connection
 
 from cases.pdf.render import PdfUnavailable
-from office.benchmark import crowd, hydrology, letters, memory, pages, subjects, weight
+from office.benchmark import crowd, hydrology, letters, memory, pages, plans, subjects, weight
 from office.benchmark.loading import Loader
 from office.benchmark.measuring import Failed, Measurement, say
 from office.benchmark.server import serving
@@ -41,6 +41,7 @@ def run(*, cases: int, rounds: int, seconds: float) -> Iterator[Measurement]:
     say("Timing letters")
     yield from letters.measure(rounds=rounds)
     yield from hydrology.measure()
+    yield from plans.measure()
     say("Starting the server")
     with serving() as server:
         if memory.can_measure():

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import date, datetime
+from functools import partial
 from pathlib import Path
 
 from django.db.models import Q
@@ -71,14 +72,14 @@ class Parts:
             "Documents on file": self._documents(),
         }
         sections = [
-            Section(title, [Part(title, self._render(Text("case_file", title, blocks)), ours=True)])
+            Section(title, [Part(title, self._render(Text("case_file", title, blocks)))])
             for title, blocks in own.items()
             if blocks
         ]
-        letters = Section(
-            "Letters", [Part(_letter_title(each), self._letter(each), ours=True) for each in self.chosen.letters]
+        letters = Section("Letters", [Part(_letter_title(each), self._letter(each)) for each in self.chosen.letters])
+        exhibits = Section(
+            "Exhibits", [Part(each.name, partial(files.open_document, each)) for each in self._exhibits()]
         )
-        exhibits = Section("Exhibits", [Part(each.name, files.read(each)) for each in self._exhibits()])
         return [section for section in (*sections, letters, exhibits) if section.parts]
 
     def _render(self, text: Text, *, regarding: bool = False) -> bytes:
@@ -206,7 +207,8 @@ class Parts:
     def _exhibits(self) -> list[Document]:
         """The PDFs filed as evidence or proof. Plans are listed, but too large to bind in."""
         filed = Q(violations__isnull=False) | Q(appeals__isnull=False) | Q(receipt_checks__isnull=False)
-        wanted = set(self.case.documents.filter(filed, shown_as=files.PDF).values_list("pk", flat=True))
+        is_pdf = Q(pages__isnull=False) | Q(name__iendswith=".pdf", shown_as="")  # A locked one's pages are not known.
+        wanted = set(self.case.documents.filter(filed, is_pdf).values_list("pk", flat=True))
         return [each for each in self.chosen.documents if each.pk in wanted]
 
     def _letter(self, letter: Letter) -> bytes:

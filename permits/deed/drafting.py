@@ -1,8 +1,10 @@
 """The portal's own agreement, addendum and modification. Never call the PDF functions inside a transaction."""
 
 import hashlib
+import tempfile
+from contextlib import ExitStack
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from django.template.loader import render_to_string
 
@@ -68,9 +70,15 @@ def digest_of(agreement: Agreement) -> str:
     return hashlib.sha256(agreement_html(agreement).encode()).hexdigest()
 
 
-def agreement_pdf(agreement: Agreement) -> bytes:
+def agreement_pdf(agreement: Agreement) -> IO[bytes]:
+    """A temporary file, since an exhibit may be a large plan. Closing it deletes it."""
     exhibits: list[Document] = [*agreement.maps.all(), *agreement.drawings.all()]
-    return fill_sheets(render_pdf(agreement_html(agreement)), exhibits)
+    with ExitStack() as unless_it_fails:
+        file = unless_it_fails.enter_context(tempfile.TemporaryFile())
+        fill_sheets(render_pdf(agreement_html(agreement)), exhibits, file)
+        unless_it_fails.pop_all()
+    file.seek(0)
+    return file
 
 
 def sample_html() -> str:

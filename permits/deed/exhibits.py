@@ -1,15 +1,18 @@
 """Puts uploaded maps and drawings behind an agreement, each reduced to a letter page with clear margins."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from io import BytesIO
+from typing import IO
 
+from pikepdf import Matrix
 from PIL import Image
-from pypdf import PdfReader, Transformation
 
 from accounts.refusals import Refused
 from cases import files, photos
 from cases.models import Document
-from cases.pdf.joining import Joined, Sheet
+from cases.pdf.joining import Joined
+from cases.pdf.opening import Unreadable, open_pdf
+from cases.pdf.sheets import Frame
 
 MOST_PAGES = 30  # In one file. A whole plan set is not an exhibit.
 _WIDTH, _HEIGHT, _MARGIN = 612, 792, 72  # Points.
@@ -29,40 +32,41 @@ def sheet_count(document: Document) -> int:
     return document.pages or 1
 
 
-def fill_sheets(pdf: bytes, documents: Sequence[Document]) -> bytes:
+def fill_sheets(pdf: bytes, documents: Sequence[Document], target: IO[bytes]) -> None:
     """The agreement ends with one labeled, empty page for each sheet of `documents`."""
     if not documents:
-        return pdf
-    agreement = PdfReader(BytesIO(pdf))
-    joined = Joined((agreement.metadata and agreement.metadata.title) or "Agreement")
-    joined.add(pdf)
-    joined.prefer(PrintScaling="/None")
-    joined.conforms = not any(each.pages for each in documents)  # An uploaded PDF may lack its fonts.
-    index = len(agreement.pages) - sum(map(sheet_count, documents))
-    for document in documents:
-        try:
-            for number, sheet in enumerate(_sheets(document), 1):
-                joined.draw_figure(index, sheet, _fit(sheet), f"{document.name}, sheet {number}")
-                index += 1
-        except Refused:
-            raise
-        except Exception as error:  # Damage surfaces from pypdf as almost any kind of error.
-            raise Refused(f"{document.name} cannot be printed. Save it as a PDF again and replace it.") from error
-    return joined.finish()
+        target.write(pdf)
+        return
+    with open_pdf(pdf) as agreement:
+        title = str(agreement.docinfo.get("/Title", "Agreement"))
+    with Joined(title) as joined:
+        joined.add(pdf)
+        joined.prefer(PrintScaling="/None")
+        joined.conforms = not any(each.pages for each in documents)  # An uploaded PDF may lack its fonts.
+        index = len(joined) - sum(map(sheet_count, documents))
+        for document in documents:
+            try:
+                with _as_pdf(document) as file:
+                    joined.draw_foreign(file, document.name, first=index, count=sheet_count(document), fit=_fit)
+            except Unreadable as error:
+                raise Refused(f"{document.name} cannot be printed. Save it as a PDF again and replace it.") from error
+            index += sheet_count(document)
+        joined.save(target)
 
 
-def _sheets(document: Document) -> Iterator[Sheet]:
-    content = BytesIO(files.read(document) if document.pages else b"")
-    if not document.pages:
-        Image.open(BytesIO(photos.reduced(document))).save(content, "PDF", quality=90)
-    return map(Sheet.of, PdfReader(content).pages)
+def _as_pdf(document: Document) -> IO[bytes]:
+    if document.pages:
+        return files.open_document(document)
+    Image.open(BytesIO(photos.reduced(document))).save(content := BytesIO(), "PDF", quality=90)
+    return content
 
 
-def _fit(sheet: Sheet) -> Transformation:
+def _fit(frame: Frame) -> Matrix:
     """A wide sheet is turned, with its top to the left."""
-    placed, (width, height) = sheet.upright, sheet.size
+    placed, (width, height) = frame.as_shown.inverse(), frame.size
     if width > height:
-        placed, width, height = placed.rotate(90).translate(height, 0), height, width
+        placed, width, height = placed @ Matrix().translated(height, 0).rotated(90), height, width
     room_across, room_down = _WIDTH - 2 * _MARGIN, _HEIGHT - 2 * _MARGIN - _LABEL
     scale = min(room_across / width, room_down / height)
-    return placed.scale(scale).translate((_WIDTH - width * scale) / 2, _MARGIN + room_down - height * scale)
+    corner = (_WIDTH - width * scale) / 2, _MARGIN + room_down - height * scale
+    return placed @ Matrix().translated(*corner).scaled(scale, scale)

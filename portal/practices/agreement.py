@@ -6,7 +6,7 @@ from typing import Any
 
 from crispy_forms.layout import Fieldset
 from django.contrib import messages
-from django.core.files.base import ContentFile
+from django.core.files.base import File
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -184,8 +184,9 @@ def send_draft(request: HttpRequest, case: Case) -> HttpResponse:
         try:
             if missing := listed(drafting.missing_from(agreement) if agreement.pk else ["the details"]):
                 raise Refused(f"The draft still needs {missing}.")
-            digest, content = drafting.digest_of(agreement), ContentFile(drafting.agreement_pdf(agreement))
-            pdf = files.store(content, name=_file_name(agreement), by=user_of(request), now=clock.now())
+            digest = drafting.digest_of(agreement)
+            with drafting.agreement_pdf(agreement) as content:
+                pdf = files.store(File(content), name=_file_name(agreement), by=user_of(request), now=clock.now())
         except Refused as refusal:
             form.refuse(refusal)
 

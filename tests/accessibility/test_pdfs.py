@@ -59,6 +59,7 @@ def letters():
     charted = letter_html(samples.letter(blocks=attachment(DesignSummary.objects.earliest("pk"))))
     assert "image/svg+xml" in charted
     yield "letter with charts", charted
+    yield "letter in other scripts", letter_html(samples.letter(blocks=samples.every_block(", ".join(samples.NAMES))))
     # Lists, tables and single rows that run over the end of a page.
     yield "long letter", letter_html(samples.letter(blocks=samples.every_block("Mend the silt fence. " * 300)))
 
@@ -79,10 +80,10 @@ def handouts(staff):
     yield "modification", drafting.modification_pdf(Modification.objects.earliest("pk"))
 
     agreement, picture = Agreement.objects.exclude(legal_description="").earliest("pk"), BytesIO()
-    yield "agreement", drafting.agreement_pdf(agreement)
+    yield "agreement", drafting.agreement_pdf(agreement).read()
     Image.new("RGB", (300, 200), "green").save(picture, "PNG")
     agreement.maps.add(files.store(ContentFile(picture.getvalue()), name="Survey.png", by=staff, now=clock.now()))
-    yield "agreement with a map", drafting.agreement_pdf(agreement)
+    yield "agreement with a map", drafting.agreement_pdf(agreement).read()
 
 
 def test_every_pdf_that_we_make_is_pdf_ua(db, tmp_path):

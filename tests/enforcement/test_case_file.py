@@ -3,9 +3,11 @@ from datetime import date
 from io import BytesIO
 
 import pytest
+from django.core.files.base import ContentFile
 from django.urls import reverse
 from pypdf import PdfReader
 
+from cases import files
 from cases.letters.rewording import catalog
 from cases.services import account, invitations, notes
 from enforcement.services import citations, complaints, court, notices
@@ -15,7 +17,7 @@ from office.case_file.selection import Selection
 from office.services import deliveries, stationery
 from permits.services import upkeep
 from tests.enforcement import steps
-from tests.pdf import samples
+from tests.pdf import filed, samples
 from tests.portal.visitor import Visitor
 from tests.practices import steps as pond_steps
 
@@ -114,6 +116,22 @@ def test_the_public_form_has_a_ponds_inspections_and_the_notices_sent_to_a_later
     assert "The outlet is blocked." in steps.pages_of(pdf)[dict(outline(PdfReader(BytesIO(pdf))))["Inspections"]]
 
 
+def test_a_scripted_exhibit_is_bound_in_and_one_that_needs_a_password_has_a_page(village):
+    uploads = {"form.pdf": filed.plan(filed.answer_with_no_picture, filed.script), "shut.pdf": filed.plan(password="x")}
+    evidence = [
+        files.store(ContentFile(pdf), name=name, by=village.clerk, now=village.now) for name, pdf in uploads.items()
+    ]
+    case = steps.bare_site(village, owner_name="Max Mover", owner_address="9 Mill Road")
+    steps.violation_on(village, case, evidence=evidence)
+
+    pdf = case_file(case, public=False, now=village.now)
+
+    reader = PdfReader(BytesIO(pdf))
+    marks = dict(outline(reader))
+    assert reader.get_form_text_fields() == {"Field": "E-12345"} and "form.pdf" in marks
+    assert "shut.pdf could not be bound in, because it needs a password" in steps.pages_of(pdf)[marks["shut.pdf"]]
+
+
 def test_a_damaged_exhibit_and_long_contents_leave_the_page_numbers_right():
     def sheets(count):
         return samples.saved(samples.blank(count)).read()
@@ -124,9 +142,8 @@ def test_a_damaged_exhibit_and_long_contents_leave_the_page_numbers_right():
         asked.append(contents)
         return sheets(3)
 
-    pdf = bind(
-        front, [Section("Exhibits", [Part("torn.pdf", b"%PDF-1.4 torn"), Part("map.pdf", sheets(2))])], footer="F"
-    )
+    exhibits = [Part("torn.pdf", lambda: BytesIO(b"%PDF-1.4 torn")), Part("map.pdf", lambda: BytesIO(sheets(2)))]
+    pdf = bind(front, [Section("Exhibits", exhibits)], footer="F")
     pages = steps.pages_of(pdf)
     assert asked[-1] == [("Exhibits", 4), ("· torn.pdf", 4), ("· map.pdf", 5)]
     assert "torn.pdf could not be bound in" in pages[3] and pages[5] == "F: page 6 of 6"

@@ -17,6 +17,11 @@ OFFICE = {
     "web": "alderprairie.example",
 }
 ADDRESSEE = ["Łukasz Peña", "c/o Linh Nguyễn", "Heron Ridge Homes LLC", "W204 N5120 Quarry Road", "Oakmere, WI 53001"]
+NAMES = [
+    "王秀英", "陳美麗", "さとう ユキ", "김민준", "प्रिया शर्मा", "অমিত দাস", "ਹਰਪ੍ਰੀਤ ਕੌਰ", "હર્ષ પટેલ", "முருகன்", "శ్రీనివాస్",
+    "ಲಕ್ಷ್ಮಿ", "അനിൽ", "ସୁନୀତା", "නිමල්", "สมชาย ใจดี", "ສົມພອນ", "សុខា", "အောင်", "བསྟན་འཛིན", "محمد علي", "שרה כהן", "Արամ",
+    "ნინო", "አበበ", "ᏣᎳᎩ", "ᐊᓂᔑᓈᐯ", "𖬖𖬲𖬝", "Kɔfi Ɛsi",
+]  # fmt: skip
 TAX_KEYS = [f"APV-0123-456-{number:03}" for number in range(14)]
 LONG_URL = "https://plans.example/" + "a1b2c3d4e5" * 15 + "plan.pdf"
 

@@ -8,8 +8,9 @@ from io import BytesIO
 from hypothesis import example, given
 
 from cases.pdf.examine import examine
+from cases.pdf.opening import Unreadable
 from cases.pdf.render import letter_html, render_pdf
-from cases.pdf.stamp import CannotStamp, stamp
+from cases.pdf.stamp import stamp
 from office.case_file.binding import Part, Section, bind
 from tests.pdf import samples
 from tests.pdf.plans import LOCKED, PLAN
@@ -29,7 +30,7 @@ def test_it_is_examined_and_then_stamped_or_refused(content):
     with tempfile.TemporaryFile() as source:  # A real file, which fails in other ways than one in memory.
         source.write(content)
         examine(source)
-        with suppress(CannotStamp):
+        with suppress(Unreadable):
             stamp(source, stamped := BytesIO(), ["APPROVED"])
             assert samples.pages(stamped.getvalue())
 
@@ -41,6 +42,6 @@ def letter():
 
 @partial(any_plan, examples=8)
 def test_the_case_file_is_bound_with_it_or_with_a_page_in_its_place(content):
-    exhibits = Section("Exhibits", [Part("Plan", content), Part("Receipt", letter(), ours=True)])
+    exhibits = Section("Exhibits", [Part("Plan", partial(BytesIO, content)), Part("Receipt", letter())])
     pages = samples.pages(bind(lambda contents: letter(), [exhibits], footer="File"))
     assert len(pages) >= 3 and f"page {len(pages)} of {len(pages)}" in samples.words(pages[-1])

@@ -1,10 +1,12 @@
 import tracemalloc
 from io import BytesIO
 
+import pikepdf
 import pytest
 from pypdf.generic import ArrayObject, DecodedStreamObject, DictionaryObject, NameObject, TextStringObject
 
 from cases.pdf.examine import Examination, examine
+from office.benchmark.plans import annotated_plan
 from tests.pdf.samples import blank, saved
 
 UNREADABLE = Examination(pages=None, safe_to_show=False)
@@ -68,6 +70,22 @@ def test_only_a_password_to_open_makes_a_pdf_unreadable(password, expected):
     writer.encrypt(user_password=password, owner_password="engineer", algorithm="RC4-128")
 
     assert examine(saved(writer)) == expected
+
+
+def test_an_autocad_plan_with_30_000_annotations_opens(monkeypatch):
+    monkeypatch.setattr("cases.pdf.examine.SECONDS_ALLOWED", 600)  # The benchmark times it.
+
+    assert examine(annotated_plan()) == Examination(pages=60, safe_to_show=True)
+
+
+def test_objects_that_unpack_past_the_limit_are_not_taken_for_harmless():
+    with pikepdf.open(saved(blank())) as pdf:
+        # Far enough from the catalog and the page to be packed apart from them.
+        pdf.pages[0].Annots = [pdf.make_indirect(pikepdf.Dictionary(T="")) for _ in range(300)]
+        pdf.pages[0].Annots[150].T = " " * 9_000_000
+        pdf.save(file := BytesIO(), object_stream_mode=pikepdf.ObjectStreamMode.generate)
+
+    assert not examine(file).safe_to_show
 
 
 def test_a_check_that_runs_out_of_time_is_not_safe(monkeypatch):

@@ -1,12 +1,13 @@
 from io import BytesIO
 
+import pikepdf
 import pytest
 from pypdf import PdfReader
-from pypdf.generic import NameObject, RectangleObject
 
-from cases.pdf.joining import Joined, Sheet
+from cases.pdf.joining import Joined
 from cases.pdf.render import letter_html, render_pdf
-from tests.pdf.samples import blank, letter, pages, saved
+from cases.pdf.sheets import Frame
+from tests.pdf.samples import blank, letter, saved
 
 
 @pytest.mark.parametrize(
@@ -19,26 +20,23 @@ from tests.pdf.samples import blank, letter, pages, saved
     ],
 )
 def test_a_turned_and_cropped_sheet_knows_its_corners(rotation, size, bottom_left, top_right):
-    page = blank().pages[0].rotate(rotation)
-    page[NameObject("/CropBox")] = RectangleObject((210, 120, 10, 20))
+    with pikepdf.open(saved(blank())) as pdf:
+        pdf.pages[0].Rotate, pdf.pages[0].CropBox = rotation, [210, 120, 10, 20]
+        frame = Frame.of(pdf.pages[0])
 
-    sheet = Sheet.of(page)
-
-    assert sheet.size == size
+    assert frame.size == size
     for shown, own in (((0, 0), bottom_left), (size, top_right)):
-        assert sheet.as_shown.apply_on(shown) == pytest.approx(own, abs=1e-6)
-        assert sheet.upright.apply_on(own) == pytest.approx(shown, abs=1e-6)
+        assert frame.as_shown.transform(shown) == pytest.approx(own, abs=1e-6)
 
 
 def test_someone_elses_page_is_named_and_ends_the_claim_to_pdf_ua():
-    ours, mixed = Joined("Ours & <only> ours"), Joined("Mixed")
-    for joined in (ours, mixed):
-        joined.add(render_pdf(letter_html(letter())))
-    [scan] = pages(saved(blank()).read())
-    mixed.add_foreign(scan, Sheet.of(scan), "Receipt, page 1")
+    with Joined("Ours & <only> ours") as ours, Joined("Mixed") as mixed:
+        for joined in (ours, mixed):
+            joined.add(render_pdf(letter_html(letter())))
+        mixed.add_foreign(mixed.take_in(saved(blank())), "Receipt")
 
-    ours, mixed = (PdfReader(BytesIO(each.finish())) for each in (ours, mixed))
+        ours, mixed = (PdfReader(BytesIO(each.finish())) for each in (ours, mixed))
 
     assert ours.xmp_metadata.dc_title == {"x-default": "Ours & <only> ours"}
-    assert [b"<pdfuaid:part>" in each.root_object["/Metadata"].get_data() for each in (ours, mixed)] == [True, False]
+    assert [b"pdfuaid:part" in each.root_object["/Metadata"].get_data() for each in (ours, mixed)] == [True, False]
     assert mixed.root_object["/StructTreeRoot"]["/K"]["/K"][-1]["/Alt"] == "Receipt, page 1"

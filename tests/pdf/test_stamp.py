@@ -3,8 +3,9 @@ from io import BytesIO
 import pytest
 from pypdf import PdfWriter, Transformation
 
+from cases.pdf.opening import Unreadable
 from cases.pdf.render import letter_html, render_pdf
-from cases.pdf.stamp import WIDTH, CannotStamp, stamp
+from cases.pdf.stamp import WIDTH, stamp
 from tests.pdf.samples import blank, letter, pages, saved, words
 
 LINES = ["APPROVED", "Village of Peña (Public Works)", "SW-2027-0042", "March 1, 2027"]
@@ -55,12 +56,12 @@ def test_a_plan_with_only_an_owner_password_can_be_stamped():
 
 @pytest.mark.parametrize(
     ("source", "reason"),
-    [(locked("secret"), "password"), (BytesIO(b"%PDF-1.7 nonsense"), "not be read"), (saved(PdfWriter()), "no pages")],
+    [(locked("secret"), "password"), (BytesIO(b"%PDF-1.7 nonsense"), "damaged"), (saved(PdfWriter()), "no pages")],
 )
 def test_a_locked_or_damaged_file_is_refused_and_nothing_is_written(source, reason):
     target = BytesIO()
 
-    with pytest.raises(CannotStamp, match=reason):
+    with pytest.raises(Unreadable, match=reason):
         stamp(source, target, LINES)
 
     assert target.getvalue() == b""

@@ -23,7 +23,8 @@ def case(village):
 
 
 def pages_of(agreement):
-    return PdfReader(BytesIO(drafting.agreement_pdf(agreement))).pages
+    with drafting.agreement_pdf(agreement) as file:
+        return PdfReader(BytesIO(file.read())).pages
 
 
 def words(pages):

@@ -6,8 +6,7 @@ from contextlib import contextmanager
 from io import BytesIO
 from typing import NamedTuple
 
-from pypdf import PdfWriter
-from pypdf.generic import DecodedStreamObject, DictionaryObject, NameObject
+from pikepdf import Dictionary, Pdf
 
 from cases.pdf import helvetica
 
@@ -129,14 +128,11 @@ def blob(
 
 
 def to_pdf(sheets: Sequence[Canvas], *, title: str) -> bytes:
-    writer = PdfWriter()
-    writer.add_metadata({"/Title": title})
-    for sheet in sheets:
-        page = writer.add_blank_page(sheet.width, sheet.height)
-        page[NameObject("/Resources")] = DictionaryObject({NameObject("/Font"): helvetica.fonts()})
-        contents = DecodedStreamObject()
-        contents.set_data("\n".join(sheet.operators).encode("ascii"))
-        page.replace_contents(contents.flate_encode())
-    file = BytesIO()
-    writer.write(file)
+    with Pdf.new() as pdf:
+        pdf.docinfo["/Title"] = title
+        for sheet in sheets:
+            page = pdf.add_blank_page(page_size=(sheet.width, sheet.height))
+            page.obj.Resources = Dictionary(Font=helvetica.fonts())
+            page.obj.Contents = pdf.make_stream("\n".join(sheet.operators).encode("ascii"))
+        pdf.save(file := BytesIO(), deterministic_id=True)
     return file.getvalue()
