@@ -39,6 +39,12 @@ REPORTS = Limit("reports from your network", 10, 60)
 REPORTS_IN_ALL = Limit("reports", 100, 60)
 REPORT_PHOTOS = Limit("photos from your network", 60, 60)
 REPORT_PHOTOS_IN_ALL = Limit("photos", 200, 60)
+REPORT_MEGABYTES = Limit("large photos from your network today", 800, 24 * 60)
+REPORT_MEGABYTES_IN_ALL = Limit("large photos today", 3000, 24 * 60)
+# A new account is one with no filed case. `cases.quotas` has the limits on each.
+MEGABYTES_FROM_NEW_ACCOUNTS = Limit("uploads from new accounts on your network today", 2000, 24 * 60)
+CASES_FROM_NEW_ACCOUNTS = Limit("applications started by new accounts on your network today", 30, 24 * 60)
+INVITATIONS_FROM_NEW_ACCOUNTS = Limit("invitations from new accounts today", 100, 24 * 60)
 CALCULATIONS = Limit("calculations from your network", 3000, 1)
 DESIGN_CHECKS = Limit("design checks from your network", 1000, 1)
 BLANK_FORMS = Limit("blank forms asked for from your network", 60, 1)
@@ -50,19 +56,19 @@ class TooMany(Refused):
         super().__init__(f"There have been too many {limit.what}. Try again in {_spoken(self.seconds)}.")
 
 
-def spend(*charges: Charge) -> None:
+def spend(*charges: Charge, amount: int = 1) -> None:
     """Counts a try against every limit, or against none if one is used up."""
     for done, charge in enumerate(charges):
         try:
-            _count(charge)
+            _count(charge, amount)
         except TooMany:
-            give_back(*charges[:done])
+            give_back(*charges[:done], amount=amount)
             raise
 
 
-def give_back(*charges: Charge) -> None:
+def give_back(*charges: Charge, amount: int = 1) -> None:
     """For a guess that was right. It was counted first, so that many guesses at once cannot all slip through."""
-    Tally.objects.filter(key__in=map(_key, charges), count__gt=0).update(count=F("count") - 1)
+    Tally.objects.filter(key__in=map(_key, charges), count__gte=amount).update(count=F("count") - amount)
 
 
 def clear(*charges: Charge) -> None:
@@ -73,11 +79,11 @@ def forget_old() -> None:
     Tally.objects.filter(ends_at__lte=timezone.now()).delete()
 
 
-def _count(charge: Charge) -> None:
+def _count(charge: Charge, amount: int) -> None:
     limit, key, now = charge[0], _key(charge), timezone.now()
-    tally = Tally.objects.filter(key=key)
-    while not tally.filter(ends_at__gt=now, count__lt=limit.most).update(count=F("count") + 1):
-        if full := tally.filter(ends_at__gt=now, count__gte=limit.most).first():
+    tally, room = Tally.objects.filter(key=key), max(limit.most - amount, 0)
+    while not tally.filter(ends_at__gt=now, count__lte=room).update(count=F("count") + amount):
+        if full := tally.filter(ends_at__gt=now, count__gt=room).first():
             raise TooMany(limit, full.ends_at - now)
         # Whoever gets here first starts the period, and the others join it.
         ends_at = now + timedelta(minutes=limit.minutes)

@@ -17,5 +17,9 @@ class NotAllowed(Refused):
     """This person may not do this at all."""
 
 
+class TryLater(Refused):
+    """The fault is the portal's, and should pass."""
+
+
 class NeedsConfirmation(Refused):
     """The action is lawful but has a consequence that the person must see first."""

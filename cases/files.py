@@ -3,7 +3,8 @@
 import hashlib
 import logging
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from datetime import datetime
 from pathlib import PurePosixPath
 from typing import IO, BinaryIO, cast
@@ -12,9 +13,12 @@ from django.conf import settings
 from django.core.files import File
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
+from django.db import connection, transaction
 
+from accounts import rate_limits
 from accounts.models import User
-from accounts.refusals import Refused
+from accounts.refusals import Refused, TryLater
+from cases import quotas
 from cases.models import Audience, Case, Document, Letter
 from cases.pdf.examine import examine
 from cases.pictures import is_cut_off
@@ -26,7 +30,7 @@ _PICTURES = {b"\x89PNG\r\n\x1a\n": "image/png", b"\xff\xd8\xff": "image/jpeg"}
 _LONGEST_NAME = 255
 
 
-class StoreUnavailable(Refused, OSError):
+class StoreUnavailable(TryLater, OSError):
     """The fault is the store's, not the file's, so a later try may work."""
 
 
@@ -43,20 +47,64 @@ def store(content: "File[bytes]", *, name: str, by: User | None, now: datetime, 
         raise Refused(f"{name} is empty. Check the file and attach it again.")
     if is_cut_off(cast(BinaryIO, content)):
         raise Refused(f"{name} is cut off: the end of the picture is missing. Copy it again from where it was made.")
+    charged = quotas.spend_on_upload(by, name, content.size, now)
+    try:
+        return _keep(content, name, by, now, own_pages)
+    except StoreUnavailable:
+        rate_limits.give_back(*charged, amount=quotas.megabytes(content.size))
+        raise
+
+
+def _keep(content: "File[bytes]", name: str, by: User | None, now: datetime, own_pages: int) -> Document:
     checksum = hashlib.sha256()
     for chunk in content.chunks():
         checksum.update(chunk)
     sha256, size = checksum.hexdigest(), content.size
     shown_as, pages = (PDF, own_pages) if own_pages else _look_inside(cast(BinaryIO, content))
     path = f"{sha256[:2]}/{sha256}"
+    was_there = _save_if_absent(path, content, name)
+    with _content_locked(sha256):
+        document = Document.objects.create(
+            name=name,
+            size=size,
+            sha256=sha256,
+            path=path,
+            shown_as=shown_as,
+            pages=pages,
+            uploaded_by=by,
+            uploaded_at=now,
+        )
+    if was_there:  # It may have been an old upload's, and cleared in this very moment.
+        _save_if_absent(path, content, name)
+    return document
+
+
+def _save_if_absent(path: str, content: "File[bytes]", name: str) -> bool:
+    """Returns whether it was there already."""
     try:
-        if not (default_storage.exists(path) and default_storage.size(path) == size):
-            default_storage.save(path, content)
+        if default_storage.exists(path) and default_storage.size(path) == content.size:
+            return True
+        default_storage.save(path, content)
     except OSError as error:
         raise _unavailable(f"{name} could not be stored", error) from error
-    return Document.objects.create(
-        name=name, size=size, sha256=sha256, path=path, shown_as=shown_as, pages=pages, uploaded_by=by, uploaded_at=now
-    )
+    return False
+
+
+@contextmanager
+def _content_locked(sha256: str) -> Iterator[None]:
+    with transaction.atomic():
+        if connection.vendor == "postgresql":  # SQLite's writers take turns already.
+            with connection.cursor() as cursor:
+                cursor.execute("SELECT pg_advisory_xact_lock(%s)", [int(sha256[:15], 16)])
+        yield
+
+
+def remove_if_unused(deleted: Document, *, made_from_it: Iterable[str]) -> None:
+    """The file of a document whose row is gone, unless another has the same content."""
+    with _content_locked(deleted.sha256):
+        if not Document.objects.filter(path=deleted.path).exists():
+            for path in (deleted.path, *made_from_it):
+                default_storage.delete(path)
 
 
 def attach(documents: Iterable[Document], case: Case, *, audience: Audience, label: str = "") -> None:

@@ -19,6 +19,7 @@ from office import digest, postman
 from office.backup import routine
 from office.models import JobRun
 from office.standing import storing
+from office.tidying import routine as tidying
 from permits.models import Permit
 from permits.services import assurance_watch, practice_watch, site_watch
 from reviews.models import Application
@@ -47,7 +48,17 @@ def sweep(now: datetime | None = None) -> int:
     SessionStore.clear_expired()
     if not failures:
         JobRun.objects.update_or_create(name="sweep", defaults={"finished_at": timezone.now()})
+    if not is_held() and tidying.is_due():
+        tidy(now)
     return failures
+
+
+def tidy(now: datetime) -> None:
+    """A store that is down must not hold up the mail, which goes next."""
+    try:
+        tidying.tidy(now)
+    except OSError as error:
+        log.warning("Old uploads were not all cleared, and will be tried tomorrow: %s", error)
 
 
 def drain_outbox(now: datetime | None = None) -> int:

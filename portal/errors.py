@@ -1,6 +1,7 @@
 """Error pages that say what happened and what to do."""
 
 import errno
+import sqlite3
 import sys
 
 from django.conf import settings
@@ -12,9 +13,13 @@ from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
 from django.utils.http import escape_leading_slashes
 
+from cases import disk_space
 from portal import rescue
+from portal.middleware import POLICY
 
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EROFS)
+_DISK_FULL = "53100"  # PostgreSQL's code.
+_UNAVAILABLE = "The portal is unavailable for now"
 
 
 def problem(request: HttpRequest, status: int, title: str, text: object) -> HttpResponse:
@@ -53,11 +58,8 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 def server_error(request: HttpRequest) -> HttpResponse:
     """Needs neither the database nor a session, since they may be what failed."""
-    error = sys.exception()
-    if isinstance(error, OperationalError | InterfaceError):
-        status, title, text = 503, "The portal is unavailable for now", "The office's database cannot be reached."
-    elif isinstance(error, OSError) and error.errno in _NO_ROOM:
-        status, title, text = 503, "The portal is unavailable for now", "The office's disk is full or read-only."
+    if outage := _outage(sys.exception()):
+        status, title, text = 503, _UNAVAILABLE, outage
     else:
         status, title, text = 500, "Something went wrong on our side", "The portal could not finish that."
     headers = {"Retry-After": "60"} if status == 503 else {}
@@ -66,6 +68,26 @@ def server_error(request: HttpRequest) -> HttpResponse:
         return JsonResponse({key: f"{text} Try again in a minute."}, status=status, headers=headers)
     context = {"title": title, "text": text, "address": escape_leading_slashes(request.get_full_path())}
     return HttpResponse(render_to_string("outage.html", context | _unsent(request)), status=status, headers=headers)
+
+
+def _outage(error: BaseException | None) -> str:
+    if isinstance(error, OperationalError | InterfaceError):
+        code = getattr(error.__cause__, "sqlite_errorcode", 0) & 0xFF  # The rest of it is detail.
+        full = code == sqlite3.SQLITE_FULL or getattr(error.__cause__, "sqlstate", "") == _DISK_FULL
+        # SQLite reports some writes to a full disk only as errors of input and output.
+        if full or (code in (sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN) and disk_space.tightest().is_full):
+            return "The office's disk is full, so nothing can be saved."
+        return f"The office's database {'is busy' if code == sqlite3.SQLITE_BUSY else 'cannot be reached'}."
+    return "The office's disk is full or read-only." if isinstance(error, OSError) and error.errno in _NO_ROOM else ""
+
+
+def not_received(*, in_background: bool) -> HttpResponse:
+    """The server's own answer, when it had nowhere to put a request."""
+    text = "The office's disk is full or read-only, so that was not saved. Please tell the office."
+    page = _bare(503, _UNAVAILABLE, f"{text} Your browser's Back button should show what you typed.")
+    response = JsonResponse({"error": text}, status=503) if in_background else page
+    response["Content-Security-Policy"], response["Retry-After"] = POLICY, "60"
+    return response
 
 
 def _unsent(request: HttpRequest) -> dict[str, object]:

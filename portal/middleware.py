@@ -9,8 +9,7 @@ from django.urls import reverse
 from django.utils.deprecation import MiddlewareMixin
 
 from accounts.rate_limits import TooMany
-from accounts.refusals import NotAllowed, Refused
-from cases.files import StoreUnavailable
+from accounts.refusals import NotAllowed, Refused, TryLater
 from cases.pdf.render import PdfUnavailable
 from portal import rescue
 from portal.actions import already_led_to
@@ -73,7 +72,7 @@ class ClosedByDefault(MiddlewareMixin):
             return None
         if isinstance(error, TooMany):
             return _come_back_later(request, error)
-        out_of_order = isinstance(error, StoreUnavailable | PdfUnavailable)
+        out_of_order = isinstance(error, TryLater | PdfUnavailable)
         status = 503 if out_of_order else 403 if isinstance(error, NotAllowed) else 409
         if rescue.is_background(request):
             return JsonResponse({"error": str(error)}, status=status)

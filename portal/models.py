@@ -1,4 +1,5 @@
 from django.db import models
+from django.utils import timezone
 
 
 class SentForm(models.Model):
@@ -6,6 +7,7 @@ class SentForm(models.Model):
 
     fingerprint = models.CharField(max_length=64, primary_key=True)
     led_to = models.CharField(max_length=300)
+    sent_at = models.DateTimeField(default=timezone.now)
 
 
 class OpenPage(models.Model):

@@ -11,7 +11,8 @@ from django.utils.deprecation import MiddlewareMixin
 
 from accounts import rate_limits
 from accounts.rate_limits import Charge, Limit, TooMany
-from portal.rules import View
+from cases import quotas
+from portal.rules import View, user_of
 
 
 def address_of(request: HttpRequest) -> str:
@@ -28,10 +29,10 @@ def address_of(request: HttpRequest) -> str:
     return ""
 
 
-def spend(request: HttpRequest, *charges: Charge) -> None:
+def spend(request: HttpRequest, *charges: Charge, amount: int = 1) -> None:
     """Whichever page goes on to show the refusal, it is sent as a 429."""
     try:
-        rate_limits.spend(*charges)
+        rate_limits.spend(*charges, amount=amount)
     except TooMany as refusal:
         request.too_many = refusal  # type: ignore[attr-defined]
         raise
@@ -39,6 +40,13 @@ def spend(request: HttpRequest, *charges: Charge) -> None:
 
 def spend_for_address(request: HttpRequest, limit: Limit) -> None:
     spend(request, (limit, address_of(request)))
+
+
+def spend_if_new(request: HttpRequest, limit: Limit, amount: int = 1) -> list[Charge]:
+    """New accounts on one network share a limit, so that making more of them gains nothing."""
+    charges = [] if quotas.is_known(user_of(request)) else [(limit, address_of(request))]
+    spend(request, *charges, amount=amount)
+    return charges
 
 
 def refusal_of(request: HttpRequest) -> TooMany | None:

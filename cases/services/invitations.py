@@ -8,7 +8,7 @@ from django.utils import timezone
 from accounts import tokens
 from accounts.models import StaffInvitation, User
 from accounts.refusals import Refused
-from cases import outbox
+from cases import outbox, quotas
 from cases.access import APPLICANT_OR_DESK, DESK, OWNER_OR_DESK, locked, working_on
 from cases.letters.issuing import issue
 from cases.letters.wording import numbered, say
@@ -44,6 +44,7 @@ def invite(party: Party, *, actor: User, now: datetime) -> str:
         if not party.email:
             raise Refused(f"Add an email address for {party.name} first.")
         invitation = _new_invitation(party, token, LINK_LIFE, actor, sent_to=party.email)
+        quotas.spend_on_invitation(actor)
         text = say(
             "owner_invitation" if to_sign else "invitation",
             inviter=actor.name,

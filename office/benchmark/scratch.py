@@ -12,7 +12,7 @@ from office.benchmark.measuring import Failed, Measurement
 _CODE = Path(__file__).resolve().parents[2]
 
 
-def measure(database_url: str | None, **options: float) -> list[Measurement]:
+def measure(database_url: str | None, **options: object) -> list[Measurement]:
     """On SQLite, unless given the URL of an empty PostgreSQL database."""
     ours = ("STORMDESK_", "DJANGO_", "DATABASE_URL", "REDIS_URL")
     environment = {name: value for name, value in os.environ.items() if not name.startswith(ours)}

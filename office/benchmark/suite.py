@@ -1,24 +1,37 @@
 """Loads the scratch office and takes every measurement on it."""
 
 import gc
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from django.core.management import call_command
 from django.db import connection
 
 from cases.pdf.render import PdfUnavailable
-from office.benchmark import crowd, hydrology, letters, memory, pages, plans, subjects, weight
+from office.benchmark import crowd, hydrology, letters, limits, memory, pages, plans, subjects, weight
 from office.benchmark.loading import Loader
 from office.benchmark.measuring import Failed, Measurement, say
 from office.benchmark.server import serving
 from office.benchmark.sizes import Smaller
 
+# Each can be run alone, on an office with nothing in it, or after the others.
+PARTS: dict[str, Callable[[], Iterator[Measurement]]] = {
+    "limits": limits.measure,
+}
 
-def run(*, cases: int, rounds: int, seconds: float) -> Iterator[Measurement]:
+
+def run(*, parts: list[str], cases: int, rounds: int, seconds: float) -> Iterator[Measurement]:
     if connection.introspection.table_names():
         raise Failed("The benchmark needs an empty database.")
     say("Making the tables")
     call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
+    if "pages" in parts:
+        yield from _pages(cases, rounds, seconds)
+    for name, measure in PARTS.items():
+        if name in parts:
+            yield from measure()
+
+
+def _pages(cases: int, rounds: int, seconds: float) -> Iterator[Measurement]:
     try:
         loader = Loader(cases)
     except PdfUnavailable as error:

@@ -6,15 +6,15 @@ from io import BytesIO
 from typing import IO
 
 from django.db import transaction
-from PIL import Image
 
 from accounts.models import User
 from accounts.refusals import Refused, require_text
 from cases.access import ADMINISTRATOR
 from cases.letters.rewording import Entry, catalog
 from cases.models.office import EditedWording, Logo, Office, Signatory
-from cases.pictures import is_cut_off, on_white
+from cases.pictures import is_cut_off, reduced
 from cases.settings_log import Subject, differences, record_change
+from cases.unpacking import Damaged, TooLarge
 
 _LOGO_PIXELS = (330, 255)  # Its place on the letterhead, at 300 to the inch.
 _MOST_MEGAPIXELS = 40
@@ -42,13 +42,10 @@ def _small_png(file: IO[bytes]) -> bytes:
     if is_cut_off(file):
         raise Refused("That picture is cut off: its end is missing. Save it again.", field="logo")
     try:
-        image = Image.open(file, formats=("PNG", "JPEG", "GIF", "WEBP"))
-        if image.width * image.height > _MOST_MEGAPIXELS * 1_000_000:
-            raise too_large
-        paper = on_white(image)
-    except Image.DecompressionBombError as error:
+        paper = reduced(file, max(_LOGO_PIXELS), megapixels=_MOST_MEGAPIXELS)
+    except TooLarge as error:
         raise too_large from error
-    except (OSError, ValueError, SyntaxError, EOFError) as error:
+    except Damaged as error:
         raise Refused("That file is damaged or is not a PNG, JPEG, GIF or WebP picture.", field="logo") from error
     paper.thumbnail(_LOGO_PIXELS)
     if not any(paper.convert("L").histogram()[:_FAINTEST]):

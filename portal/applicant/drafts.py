@@ -7,11 +7,13 @@ from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
+from accounts import rate_limits
 from accounts.refusals import Refused
 from cases import clock, fees
 from cases.access import APPLICANT, APPLICANT_OR_DESK
 from cases.models import Case, Party
 from ordinance.review import Kind
+from portal import throttle
 from portal.actions import Page, act, autosaved, tell_of_merge
 from portal.applicant.step_forms import SHAPES, StepForm
 from portal.applicant.working import Working
@@ -64,6 +66,7 @@ def start(request: HttpRequest) -> HttpResponse:
     screened = request.session.get(ANSWERS_KEY, {}) if "screened" in request.GET else {}
 
     def begin(data: dict[str, Any]) -> str:
+        throttle.spend_if_new(request, rate_limits.CASES_FROM_NEW_ACCOUNTS)
         application = drafts.start(Kind(data["kind"]), role=Party.Role(data["role"]), known=screened, **by(request))
         return application.get_absolute_url()
 

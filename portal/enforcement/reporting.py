@@ -7,7 +7,7 @@ from django.urls import reverse
 
 from accounts import rate_limits
 from accounts.refusals import Refused
-from cases import clock, files, photos
+from cases import clock, files, photos, quotas
 from cases.models import Document
 from enforcement.models import Complaint
 from enforcement.services import complaints
@@ -87,6 +87,8 @@ def _receive_photos(request: HttpRequest, kept: list[Document]) -> list[str]:
             if (picked.size or 0) > photos.LIMIT_MB * 1024 * 1024:
                 raise Refused(f"{picked.name} is larger than the limit of {photos.LIMIT_MB} MB for a photo.")
             _spend(request, rate_limits.REPORT_PHOTOS, rate_limits.REPORT_PHOTOS_IN_ALL)
+            size = quotas.megabytes(picked.size or 0)
+            _spend(request, rate_limits.REPORT_MEGABYTES, rate_limits.REPORT_MEGABYTES_IN_ALL, size)
             photo = files.store(picked, name=picked.name or "", by=None, now=clock.now())
             photos.check(photo)
         except Refused as refusal:
@@ -97,6 +99,6 @@ def _receive_photos(request: HttpRequest, kept: list[Document]) -> list[str]:
     return list(dict.fromkeys(problems))
 
 
-def _spend(request: HttpRequest, from_address: rate_limits.Limit, in_all: rate_limits.Limit) -> None:
+def _spend(request: HttpRequest, from_address: rate_limits.Limit, in_all: rate_limits.Limit, amount: int = 1) -> None:
     """The second limit holds however many addresses a sender has."""
-    throttle.spend(request, (from_address, throttle.address_of(request)), (in_all, ""))
+    throttle.spend(request, (from_address, throttle.address_of(request)), (in_all, ""), amount=amount)

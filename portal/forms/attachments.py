@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Any
 from django import forms
 
 from accounts.refusals import Refused
-from cases import clock, files
 from cases.access import can_open_document
 from cases.models import Document
 from cases.reading import asked_once
+from portal import uploads
 from portal.rules import user_of
 
 if TYPE_CHECKING:
@@ -30,7 +30,11 @@ class Attachments(forms.Field):
 @asked_once
 def _named_in(form: "Form") -> list[Document]:
     ids = [str(pk) for field in form if isinstance(field, BoundAttachments) for pk in field.value() or []]
-    return list(Document.objects.filter(pk__in=[pk for pk in ids if pk.isascii() and pk.isdigit() and len(pk) < 18]))
+    return list(Document.objects.filter(pk__in=list(filter(_is_key, ids))))
+
+
+def _is_key(typed: str) -> bool:
+    return typed.isascii() and typed.isdigit() and len(typed) < 18
 
 
 class BoundAttachments(forms.BoundField):
@@ -58,8 +62,14 @@ class BoundAttachments(forms.BoundField):
         refusals, request = [], self.form.request
         for picked in request.FILES.getlist(f"{self.html_name}_files"):
             try:
-                document = files.store(picked, name=picked.name or "", by=user_of(request), now=clock.now())
+                document = uploads.receive(request, picked)
                 self.form.data.appendlist(self.html_name, str(document.pk))
             except Refused as refusal:
                 refusals.append(refusal.message)
-        return refusals
+        return refusals + self._cleared()
+
+    def _cleared(self) -> list[str]:
+        """A page left open for months may name an upload that has been cleared since. It must not go unnoticed."""
+        named = {int(pk) for pk in map(str, self.value() or []) if _is_key(pk)}
+        gone = named and Document.objects.filter(pk__in=named).count() < len(named)
+        return ["A file that was attached here long ago is no longer kept. Attach it again."] if gone else []

@@ -5,7 +5,7 @@ from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from accounts import rate_limits
-from cases import clock, fees
+from cases import clock, disk_space, fees
 from cases.models import FeeRate, Office
 from portal.downloads import send_handout
 from portal.rules import public, user_of
@@ -41,8 +41,12 @@ def blank_form(request: HttpRequest) -> FileResponse:
 
 @public
 def health(request: HttpRequest) -> HttpResponse:
+    """A disk that is only filling still answers 200, or whatever watches this would stop a portal that works."""
+    if (disk := disk_space.tightest()).is_full:
+        return HttpResponse("The data folder's disk is full.\n", content_type="text/plain", status=503)
     try:
         Office.load()
     except DatabaseError:
         return HttpResponse("The database cannot be reached.\n", content_type="text/plain", status=503)
-    return HttpResponse("ok\n", content_type="text/plain")
+    state = "nearly full, and uploads are refused" if disk.refuses_uploads else "filling up" if disk.is_filling else ""
+    return HttpResponse(f"warning: the data folder's disk is {state}\n" if state else "ok\n", content_type="text/plain")

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from portal.settings import history, letterhead, wording
+from portal.settings import applicants, history, letterhead, wording
 
 urlpatterns = [
     path("logo/", letterhead.logo, name="settings_logo"),
@@ -13,5 +13,8 @@ urlpatterns = [
     path("wording/", wording.index, name="settings_wording"),
     path("wording/<slug:kind>/", wording.edit, name="edit_wording"),
     path("wording/<slug:kind>/restore/", wording.restore, name="restore_wording"),
+    path("applicants/", applicants.index, name="settings_applicants"),
+    path("applicants/<int:pk>/deactivate/", applicants.deactivate, name="deactivate_applicant"),
+    path("applicants/<int:pk>/reactivate/", applicants.reactivate, name="reactivate_applicant"),
     path("history/", history.history, name="settings_history"),
 ]

@@ -11,7 +11,7 @@ from pydantic_core import to_jsonable_python
 
 from accounts.models import User
 from accounts.refusals import Refused
-from cases import files
+from cases import files, quotas
 from cases.access import APPLICANT, APPLICANT_OR_DESK, can_open_document, is_party, working_on
 from cases.clock import day_of
 from cases.models import Audience, Case, Document, Office, Party
@@ -46,6 +46,7 @@ def start(
     require_offered(kind)
     with transaction.atomic():
         case = sites.new_case(now)
+        quotas.require_case_number(actor, now)
         earlier = Party.objects.filter(user=actor, role=role).last()
         me = Person.of(earlier) if earlier else Person(name=actor.name, email=actor.email)
         case.parties.create(role=role, user=actor, started_on=day_of(now), **me.model_dump())

@@ -76,7 +76,7 @@ def test_a_small_run_measures_every_target_and_leaves_the_office_alone(tmp_path)
     options = ["--cases=600", "--rounds=1", "--seconds=5", "--json", f"--only={connection.vendor}", "--data", tmp_path]
     environment = {**os.environ, "DJANGO_SETTINGS_MODULE": "config.settings"}
     done = subprocess.run(
-        [sys.executable, MANAGE, "benchmark", *options], env=environment, capture_output=True, text=True
+        [sys.executable, MANAGE, "benchmark", "--part=pages", *options], env=environment, capture_output=True, text=True
     )
     assert done.returncode == 0, done.stderr
     rows = {row.pop("name").removeprefix(f"{connection.vendor}_"): row for row in json.loads(done.stdout)}

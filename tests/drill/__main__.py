@@ -9,11 +9,13 @@ from pathlib import Path
 from launch import SetupError
 
 from tests.deploy.office import ServedOffice
-from tests.drill import faults
+from tests.drill import faults, full_disk
 from tests.drill.sites import Composed, Embedded
 from tests.mail_server import MailServer
 
 DRILLS = {Composed: faults.EVERYWHERE + faults.WITH_SERVICES, Embedded: faults.EVERYWHERE}
+if "--disk" in sys.argv:
+    DRILLS = {full_disk.OnASmallDisk: [full_disk.fill_the_disk]}
 say = partial(print, flush=True)
 
 

@@ -1,4 +1,5 @@
 from io import BytesIO
+from threading import Semaphore
 
 import pillow_heif
 import pytest
@@ -6,8 +7,8 @@ from django.core.files.base import ContentFile
 from django.utils import timezone
 from PIL import Image
 
-from accounts.refusals import Refused
-from cases import files, photos
+from accounts.refusals import Refused, TryLater
+from cases import files, photos, pictures, unpacking
 from cases.letters.wording import Wording, picture, plain_text
 from cases.pdf.render import letter_html, render_pdf
 from tests.pdf.samples import letter, pages
@@ -71,8 +72,40 @@ def test_a_photo_over_either_limit_is_refused_with_the_limit(db):
 
     with pytest.raises(photos.NotAPhoto, match="64 megapixels"):
         photos.check(stored(huge.getvalue()))
-    with pytest.raises(photos.NotAPhoto, match="25 MB"):
-        photos.check(stored(sideways().ljust(25 * 1024 * 1024 + 1, b"\0")))
+    with pytest.raises(photos.NotAPhoto, match="75 MB"):
+        photos.check(stored(sideways().ljust(75 * 1024 * 1024 + 1, b"\0")))
+
+
+def claiming(width, height, **options):
+    """A small JPEG whose header gives another size. A decoder fills in the rest."""
+    Image.new("RGB", (64, 64), "red").save(saved := BytesIO(), "JPEG", **options)
+    return saved.getvalue().replace(b"\x08\0\x40\0\x40", b"\x08" + height.to_bytes(2) + width.to_bytes(2), 1)
+
+
+def test_a_phones_200_megapixel_jpeg_of_40_mb_is_a_photo_but_a_progressive_one_is_refused(db):
+    photo = stored(claiming(16320, 12240).ljust(40 * 1024 * 1024, b"\0"))
+    assert Image.open(BytesIO(photos.reduced(photo, photos.LARGE))).size == (1600, 1200)
+    with pytest.raises(photos.NotAPhoto, match="too many pixels"):
+        photos.check(stored(claiming(16320, 12240, progressive=True)))
+
+
+def test_a_heavy_picture_is_not_unpacked_in_the_server_and_comes_out_on_white(db, monkeypatch):
+    image = Image.new("LA", (6000, 3000))
+    image.paste((0, 255), (0, 1500, 6000, 3000))
+    image.save(saved := BytesIO(), "PNG", compress_level=1)
+    monkeypatch.setattr(unpacking, "_in_strips", None)
+
+    small = Image.open(BytesIO(photos.reduced(stored(saved.getvalue()), 320)))
+
+    assert (small.size, small.getpixel((9, 9)), small.getpixel((9, 150))) == ((320, 160), (255, 255, 255), (0, 0, 0))
+
+
+def test_when_the_line_is_full_a_photo_is_put_off_and_not_called_damaged(db, monkeypatch):
+    photo = stored(sideways())
+    with monkeypatch.context() as crowded, pytest.raises(TryLater, match="busy"):
+        crowded.setattr(pictures, "_line", Semaphore(0))
+        photos.is_photo(stored(sideways(size=(801, 403))))
+    assert photos.is_photo(photo)
 
 
 def test_a_photo_prints_with_its_caption_and_has_a_plain_form(db):

@@ -6,8 +6,10 @@ from typing import Any
 from django.core.management.base import CommandError, CommandParser
 
 from config.management.base import OfficeCommand
-from office.benchmark import postgresql, printing, scratch
+from office.benchmark import postgresql, printing, scratch, suite
 from office.benchmark.measuring import Failed, say
+
+_PARTS = ["pages", *suite.PARTS]
 
 
 def _between(least: int, most: int) -> Callable[[str], int]:
@@ -27,6 +29,7 @@ class Command(OfficeCommand):
         add = parser.add_argument
         add("--cases", type=_between(1, 1_000_000), default=100_000, metavar="N", help="default: 100000")
         add("--json", action="store_true", help="print a list of names, values and limits")
+        add("--part", choices=_PARTS, action="append", help="measure only this; may be repeated")
         add("--only", choices=["sqlite", "postgresql"], help="measure on one database")
         add("--postgresql", metavar="URL", help="a server to make the scratch database on; default: DATABASE_URL's")
         add("--rounds", type=_between(1, 1000), default=21, metavar="N", help="timings of each page; default: 21")
@@ -34,6 +37,7 @@ class Command(OfficeCommand):
 
     def handle(self, *args: Any, only: str | None, **options: Any) -> None:
         sizes, results = {name: options[name] for name in ("cases", "rounds", "seconds")}, printing.Results()
+        sizes["parts"] = options["part"] or _PARTS
         try:
             if only != "postgresql":
                 say("On SQLite:")

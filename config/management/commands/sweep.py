@@ -3,6 +3,7 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import CommandError
 
+from cases import clock
 from cases.restored import is_held
 from cases.words import count
 from config.management.base import OfficeCommand
@@ -18,6 +19,7 @@ class Command(OfficeCommand):
         if is_held():
             raise CommandError("This office was restored. Nothing is swept or sent until an administrator releases it.")
         failures = tasks.sweep()
+        tasks.tidy(clock.now())
         postman.retry_now()
         sent = tasks.drain_outbox()
         self.stdout.write(f"Sent {count(sent, 'email')}; {postman.failed().count()} could not be sent.")

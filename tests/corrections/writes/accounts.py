@@ -12,6 +12,8 @@ WRITES = {
     "change_address": "page:change_address",
     "confirm_address": "page:change_address",
     "correct_address": "page:correct_address",
+    "deactivate_applicant": "page:reactivate_applicant",
+    "reactivate_applicant": "page:deactivate_applicant",
     "record_consent": "page:withdraw_consent",
     "withdraw_consent": "page:record_consent",
     "invitation": "page:wrong_person",

@@ -1,0 +1,1 @@
+"""Clears, once a day, what nobody will want again."""
