@@ -20,7 +20,8 @@ Handler = Callable[[HttpRequest], HttpResponse]
 # Bootstrap draws its check marks and arrows with data: images.
 POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; font-src 'self'; "
-    "connect-src 'self'; frame-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+    "connect-src 'self'; frame-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'; "
+    "manifest-src 'self'"
 )
 
 _BEFORE_TWO_FACTOR = {"two_factor_set_up", "account_logout", "health", "demo", "demo_as"}

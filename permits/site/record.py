@@ -116,6 +116,11 @@ def cases_under_permit() -> QuerySet[Case]:
     return Case.objects.filter(pk__in=Permit.objects.filter(state__in=UNDER_PERMIT).values("case")).order_by("number")
 
 
+def cases_being_worked(today: date) -> QuerySet[Case]:
+    begun = Work.objects.filter(permit__state__in=UNDER_PERMIT, start_on__lte=today).exclude(stabilized_on__lt=today)
+    return cases_under_permit().filter(pk__in=begun.values("permit__case"))
+
+
 def sites(cases: QuerySet[Case], now: datetime) -> list[Site]:
     entries = Inspection.objects.select_related("strike").prefetch_related("repairs")
     of_permits = (f"permits__{name}" for name in ("stretches", "findings", "site_duties"))

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.conf import settings
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
@@ -14,7 +13,7 @@ from accounts.refusals import Refused
 from cases import clock, outbox, photos
 from cases.access import ANYONE_ON_CASE, FIELD
 from cases.law import law, local
-from cases.models import Case
+from cases.models import Case, Document
 from cases.models.letters import ON_PAPER
 from office.long_pdfs import InspectionLog
 from permits.letters.site import findings_table, inspection_facts
@@ -26,13 +25,14 @@ from permits.site.schedule import miss_of
 from permits.site.shortfalls import miss_text, owed_key, owed_text
 from portal import rescue
 from portal.actions import Page, act, show
+from portal.construction.field_log import for_a_copy
 from portal.construction.inspection_form import InspectionForm
 from portal.construction.site import site_url
 from portal.forms import fields
 from portal.forms.base import HOLDER_READS, Form, ReasonForm, only_when, side_by_side
 from portal.forms.merging import edits
 from portal.jobs.pages import send_result
-from portal.rules import about, by, public
+from portal.rules import about, by, user_of
 
 
 @about(Case, HOLDER_OR_FIELD)
@@ -47,6 +47,8 @@ def village_inspection(request: HttpRequest, case: Case) -> HttpResponse:
 
 def _inspect(request: HttpRequest, case: Case, *, by_village: bool) -> HttpResponse:
     """Not through `act`: the service itself knows an entry that it has seen, and a script sends most of them."""
+    if request.method == "POST" and rescue.is_background(request) and (answer := _not_yet(request)):
+        return JsonResponse(answer)
     site = site_of(case, clock.now())
     form = InspectionForm(request, site, by_village=by_village)
     if form.is_sent():
@@ -65,15 +67,29 @@ def _inspect(request: HttpRequest, case: Case, *, by_village: bool) -> HttpRespo
     context = {
         "by_village": by_village,
         "site": site,
-        "shown_at": timezone.localtime(site.now).replace(tzinfo=None).isoformat(timespec="seconds"),
+        "shown_at": int(site.now.timestamp() * 1000),
+        "zone": timezone.get_current_timezone_name(),
         "real_time": int(timezone.now().timestamp() * 1000),
         "most_photos": site_log.MOST_PHOTOS,
         "photo_limit": photos.LIMIT_MB,
+        **for_a_copy(request),
     }
     title, button = (local("Village inspection"), "Send the report") if by_village else ("Log an inspection", "Log it")
     return show(
         request, Page(title, button, site_url(case), template="construction/inspect.html", context=context), form
     )
+
+
+def _not_yet(request: HttpRequest) -> dict[str, Any] | None:
+    """An entry may wait on a phone while someone else signs in, or until its uploads have been cleared away."""
+    user = user_of(request)
+    if request.POST.get("written_by", str(user.pk)) != str(user.pk):
+        return {"error": "Someone else is signed in on this device. It goes when its writer signs in again."}
+    named = {each for each in request.POST.getlist("photos") if each.isascii() and each.isdigit() and len(each) < 18}
+    kept = Document.objects.filter(pk__in=named, uploaded_by=user).values_list("pk", flat=True)
+    if lost := named - set(map(str, kept)):
+        return {"lost": sorted(lost), "error": "Its photos must be sent again."}
+    return None
 
 
 def _report(request: HttpRequest, inspection: Inspection) -> None:
@@ -84,12 +100,6 @@ def _report(request: HttpRequest, inspection: Inspection) -> None:
         messages.warning(request, f"The report is waiting in the print tray.{phone}")
     else:
         messages.success(request, outbox.how_it_goes("The report", "the permit holder"))
-
-
-@public
-def offline_worker(request: HttpRequest) -> HttpResponse:
-    """A service worker looks after only the addresses beside its own, so it cannot come from /static/."""
-    return HttpResponse((settings.STATIC_DIR / "js/construction-worker.js").read_bytes(), "text/javascript")
 
 
 @about(Inspection, ANYONE_ON_CASE)

@@ -12,9 +12,9 @@ from cases import clock
 from cases.access import STAFF, not_own_case
 from cases.models import Case
 from permits.models import Permit
-from permits.models.construction import Rainfall, Work
+from permits.models.construction import Rainfall
 from permits.services.site_acting import RAIN_READER
-from permits.site.record import Site, cases_under_permit, sites
+from permits.site.record import Site, cases_being_worked, cases_under_permit, sites
 from permits.site.schedule import UNDER_PERMIT
 from permits.site.strip import strip
 from portal.construction.site import stage_of
@@ -28,8 +28,8 @@ _WEEKS_IN_A_STRIP, _WEEKS_OF_RAIN = 2, 5
 def site_list(request: HttpRequest) -> HttpResponse:
     user, now, today = user_of(request), clock.now(), clock.today()
     cases = cases_under_permit().filter(not_own_case(user, "pk"))
-    begun = Work.objects.filter(permit__state__in=UNDER_PERMIT, start_on__lte=today).exclude(stabilized_on__lt=today)
-    active = [site for site in sites(cases.filter(pk__in=begun.values("permit__case")), now) if site.is_active(today)]
+    worked = cases_being_worked(today).filter(not_own_case(user, "pk"))
+    active = [site for site in sites(worked, now) if site.is_active(today)]
     recent = Rainfall.objects.filter(case=None, day__gte=today - timedelta(weeks=_WEEKS_OF_RAIN))
     rain = {each.day: each for each in recent.select_related("recorded_by")}
     context = {

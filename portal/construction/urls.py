@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from portal.construction import inspections, notices, placard, rain, site, site_list, upkeep
+from portal.construction import field_log, inspections, notices, placard, rain, site, site_list, upkeep
 
 _case = [
     path("", site.construction, name="construction"),
@@ -30,8 +30,9 @@ urlpatterns = [
     path("cases/<slug:number>/construction/", include(_case)),
     path("permits/<slug:number>/site/", include(_permit)),
     path("status/<slug:number>/", placard.status, name="permit_status"),
-    # Together, because the worker that keeps these forms on a phone looks after its own folder only.
-    path("inspect/worker.js", inspections.offline_worker, name="offline_worker"),
+    # Together, because the worker and the manifest know the pages that a phone keeps by this folder.
+    path("inspect/", field_log.field_log, name="field_log"),
+    path("inspect/worker.js", field_log.offline_worker, name="offline_worker"),
     path("inspect/<slug:number>/", inspections.log_inspection, name="log_inspection"),
     path("inspect/<slug:number>/village/", inspections.village_inspection, name="village_inspection"),
     path("site-inspections/<int:pk>/", inspections.inspection, name="site_inspection"),

@@ -1,50 +1,85 @@
 // The inspection form: kept on the phone as it is filled in, and sent when there is a signal.
 import { element, pickPhotos } from "./construction-photos.js";
-import { RETRY_MS, deliver, entriesOf, forget, keep, keepPhotos, photosOf } from "./construction-store.js";
+import { RETRY_MS, deliver, isDue, underWay } from "./construction-sending.js";
+import { changes, entriesOf, forget, keep, keepPhotos, newKey, photosOf } from "./construction-store.js";
+import { leaveToForm, noteAnswer } from "./construction-waiting.js";
 
 const STALE_MS = 10 * 60 * 1000;
 const form = document.querySelector("form[data-inspection]");
 const banner = document.querySelector("[data-kept]");
 const summary = document.querySelector("[data-problems]");
-const { user, site, upload } = form.dataset;
-const blank = { id: `${user} ${location.pathname}`, url: location.pathname, user, site, upload };
+const { user, site, upload, zone: timeZone } = form.dataset;
+const loadedAt = Date.now();
+const photos = [];
+let entry, safe;
 
-// After a reload, the banner at the top says whether the entry has gone.
-history.scrollRestoration = "manual";
-// Until the kept entry has been read, a press must not send the form the plain way.
-form.addEventListener("submit", (event) => event.preventDefault());
-const kept = (await entriesOf(user)).find((each) => each.id === blank.id);
-const entry = kept ?? blank;
-const photos = await photosOf(entry);
-const safe = { entry: true, photos: true };
-let sending = false;
+// A kept page was made long ago. On a fresh one, the office's clock is trusted over the phone's.
+function now() {
+  const age = Date.now() - Number(form.dataset.realTime);
+  return new Date(Number(form.dataset.shownAt) + (age < STALE_MS ? Date.now() - loadedAt : age));
+}
+const today = () => now().toLocaleDateString("en-US", { timeZone });
+const isSafe = () => safe.entry && safe.photos;
+const named = () => new URLSearchParams(location.search).get("entry");
+const name = (id) => history.replaceState(null, "", id ? `?entry=${encodeURIComponent(id)}` : location.pathname);
 
 function tell(text, ...buttons) {
   banner.hidden = !text;
   banner.querySelector("[role=status]").textContent = text;
-  for (const button of banner.querySelectorAll("button")) button.hidden = !buttons.some((name) => name in button.dataset);
+  for (const button of banner.querySelectorAll("button")) button.hidden = !buttons.some((each) => each in button.dataset);
 }
 
 async function save() {
-  entry.fields = [...new FormData(form)].filter(([name, value]) => typeof value === "string" && name !== "csrfmiddlewaretoken");
+  // Without this, a browser may clear its storage when the phone is full or the site goes unused.
+  if (!entry.fields) navigator.storage?.persist?.().catch(() => {});
+  const typed = ([field, value]) => typeof value === "string" && field !== "csrfmiddlewaretoken";
+  Object.assign(entry, { fields: [...new FormData(form)].filter(typed), photoCount: photos.length });
   safe.entry = await keep(entry);
-  form.querySelector("[data-save-status]").textContent = isSafe() ? "Kept on this device" : "This browser cannot keep it. Stay on this page.";
+  const status = isSafe() ? "Kept on this device" : "This browser cannot keep it. Stay on this page.";
+  form.querySelector("[data-save-status]").textContent = status;
 }
 
-const isSafe = () => safe.entry && safe.photos;
-
-function restore() {
-  for (const [name, value] of entry.fields) if (name !== "photos" && form.elements[name]) form.elements[name].value = value;
-  form.querySelector("details :checked:not([value=unused])")?.closest("details").setAttribute("open", "");
-}
-
-// A page that was kept for use without a signal still shows the time that it was made.
 function bringUpToDate() {
-  const age = Date.now() - Number(form.dataset.realTime);
-  if (age < STALE_MS) return;
-  const now = new Date(Date.parse(`${form.dataset.shownAt}Z`) + age);
-  form.elements.day.value = now.toLocaleDateString("en-US", { timeZone: "UTC" });
-  form.elements.time.value = now.toISOString().slice(11, 16);
+  if (now() - form.dataset.shownAt < 60_000) return;
+  form.elements.day.value = today();
+  form.elements.time.value = now().toLocaleTimeString("en-GB", { timeZone, timeStyle: "short" });
+}
+
+function take(chosen, itsPhotos = []) {
+  [entry, safe] = [chosen, { entry: true, photos: true }];
+  photos.splice(0, Infinity, ...itsPhotos);
+  leaveToForm(entry);
+}
+
+function begin() {
+  const url = location.pathname;
+  take({ id: `${user} ${url} ${newKey()}`, url, user, site, upload, begunOn: today(), uploaded: {} });
+  name();
+}
+
+function beginAnother() {
+  form.reset();
+  begin();
+  bringUpToDate();
+  picker.redraw();
+  showProblems();
+  tell("");
+  form.inert = false;
+  form.querySelector("[data-save-status]").textContent = "";
+}
+
+// Only today's unfinished entry opens by itself. Any other is listed above the form, with its date.
+async function resume() {
+  const own = (await entriesOf(user)).filter((each) => each.url === location.pathname);
+  const kept = own.findLast((each) => (named() ? each.id === named() : !each.waiting && each.begunOn === today()));
+  const itsPhotos = kept && (await photosOf(kept));
+  if (!itsPhotos) return false;
+  take(kept, itsPhotos);
+  for (const [field, value] of entry.fields) if (field !== "photos" && form.elements[field]) form.elements[field].value = value;
+  form.querySelector("details :checked:not([value=unused])")?.closest("details").setAttribute("open", "");
+  showProblems(entry.problems);
+  tell("This is the entry that you began earlier. It has not been sent. Check its date and time.", "another", "discard");
+  return true;
 }
 
 function showProblems(problems) {
@@ -66,78 +101,91 @@ function showProblems(problems) {
   box.focus();
 }
 
+function showProgress() {
+  const text = entry.waiting && underWay.get(entry.id)?.text;
+  // Once the entry itself is leaving, the office may have it.
+  if (text) tell(text, ...(text.includes("photo") ? ["edit"] : []), ...(isSafe() ? ["another"] : []));
+}
+
 // The form is locked while it waits: the office may have it already, and a changed one would be a second entry.
 async function send() {
-  if (sending || !entry.waiting) return;
-  sending = form.inert = true;
-  const answer = await deliver(entry, photos, tell);
+  const sent = entry;
+  if (underWay.has(sent.id) || !sent.waiting) return;
+  form.inert = true;
+  const delivery = deliver(sent, [...photos]);
+  showProgress();
+  const answer = await delivery;
+  if (entry !== sent) return noteAnswer(sent, answer);
   if (answer.saved) {
     entry.waiting = false;
     location.replace(answer.saved);
     return;
   }
-  sending = false;
   form.inert = entry.waiting;
   if (answer.problems) {
     tell("");
     showProblems(answer.problems);
-    return;
+  } else if (entry.waiting && isSafe()) {
+    const next = "Your entry and its photos are safe on this device. They go by themselves while this page or the Field log is open.";
+    tell(`Not sent yet. ${answer.error} ${next}`, "retry", "edit", "another");
+  } else if (entry.waiting) {
+    const next = "This browser cannot keep your entry, so leave this page open until it has gone.";
+    tell(`Not sent yet. ${answer.error} ${next}`, "retry", "edit");
   }
-  const next = isSafe()
-    ? "Your entry and its photos are safe on this device. They go by themselves while this page or the Construction page is open."
-    : "This browser cannot keep your entry, so leave this page open until it has gone.";
-  tell(`Not sent yet. ${answer.error} ${next}`, "retry", "edit");
 }
 
-// So that the form opens again with no signal. Browsers allow this only over HTTPS.
-async function keepThePage() {
-  await navigator.serviceWorker.register(form.dataset.worker);
-  const cache = await caches.open("inspection-form");
-  const parts = performance.getEntriesByType("resource").map((each) => each.name).filter((url) => url.includes("/static/"));
-  await cache.addAll([...new Set(parts)]);
-  const page = await fetch(location.pathname);
-  if (page.ok && !page.redirected) await cache.put(location.pathname, page);
-  form.dataset.worksOffline = "";
+// After a reload, the banner at the top says whether the entry has gone.
+history.scrollRestoration = "manual";
+// Until the kept entry has been read, a press must not send the form the plain way.
+form.addEventListener("submit", (event) => event.preventDefault());
+if ("bound" in form.dataset) begin();
+else if (!(await resume())) {
+  begin();
+  bringUpToDate();
 }
 
-if (kept && !("bound" in form.dataset)) {
-  restore();
-  showProblems(entry.problems);
-  tell("This is the entry that you began earlier. It has not been sent. Check its date and time.", "discard");
-} else if (!("bound" in form.dataset)) bringUpToDate();
-
-const photosAdded = pickPhotos(form.elements.photos_files, form.querySelector("[data-photos]"), photos, async () => {
+const picker = pickPhotos(form.elements.photos_files, form.querySelector("[data-photos]"), photos, async () => {
   safe.photos = await keepPhotos(entry, photos);
   await save();
 });
 form.addEventListener("input", save);
 form.addEventListener("submit", async () => {
-  await photosAdded();
+  await picker.added();
   Object.assign(entry, { waiting: true, problems: undefined });
+  name(entry.id);
   await save();
   showProblems();
-  tell("Sending…");
-  banner.focus();
   send();
+  banner.focus();
 });
 form.querySelector("[data-rest-unused]")?.addEventListener("click", () => {
   for (const practice of form.querySelectorAll(".practice:not(:has(:checked))")) practice.querySelector("[value=unused]").checked = true;
   save();
 });
 banner.querySelector("[data-retry]").onclick = send;
-banner.querySelector("[data-edit]").onclick = () => {
-  entry.waiting = form.inert = false;
+banner.querySelector("[data-another]").onclick = beginAnother;
+banner.querySelector("[data-edit]").onclick = async () => {
+  entry.waiting = false;
+  await underWay.get(entry.id)?.stop();
+  form.inert = false;
   save();
   tell("It will not go until you send it again.", "discard");
 };
 banner.querySelector("[data-discard]").onclick = async () => {
   if (!confirm("Throw away this entry and its photos?")) return;
   await forget(entry);
-  form.reset();
-  location.replace(location.pathname);
+  beginAnother();
 };
+// A phone keeps a tab open for days.
+document.addEventListener("visibilitychange", () => {
+  if (document.hidden || named() || "bound" in form.dataset) return;
+  if (!entry.fields) {
+    entry.begunOn = today();
+    bringUpToDate();
+  } else if (entry.begunOn !== today() && isSafe()) beginAnother();
+});
+changes.addEventListener("progress", showProgress);
 window.addEventListener("online", send);
 window.addEventListener("beforeunload", (event) => entry.waiting && !isSafe() && event.preventDefault());
-setInterval(send, RETRY_MS);
+setInterval(() => isDue(entry) && send(), RETRY_MS);
 send();
-if (navigator.serviceWorker) document.fonts.ready.then(keepThePage).catch(() => {});

@@ -1,4 +1,6 @@
 // The photos picked for an inspection, each with a thumbnail that needs no signal.
+import { newKey } from "./construction-store.js";
+
 const THUMBNAIL = 264;
 
 export const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
@@ -10,7 +12,8 @@ async function thumbnail(file) {
   return canvas;
 }
 
-// Changes `photos` in place, and calls `changed` each time.
+// Changes `photos` in place, and calls `changed` each time. Gives `redraw`, for when others have changed it,
+// and `added`, which resolves once every picked file has been read.
 export function pickPhotos(input, list, photos, changed) {
   function show(photo) {
     const line = list.appendChild(element("li", { textContent: photo.file.name }));
@@ -41,7 +44,7 @@ export function pickPhotos(input, list, photos, changed) {
         continue;
       }
       // A copy, because a phone may delete the camera's own file before there is a signal.
-      const photo = { file: new File([await file.arrayBuffer()], file.name, { type: file.type }) };
+      const photo = { key: newKey(), file: new File([await file.arrayBuffer()], file.name, { type: file.type }) };
       photos.push(photo);
       show(photo);
     }
@@ -49,8 +52,13 @@ export function pickPhotos(input, list, photos, changed) {
     if (picked.length) await changed();
   }
 
-  photos.forEach(show);
+  function redraw() {
+    list.replaceChildren();
+    photos.forEach(show);
+  }
+
+  redraw();
   let adding = add();
   input.addEventListener("change", () => (adding = adding.then(add, add)));
-  return () => adding;
+  return { redraw, added: () => adding };
 }

@@ -52,3 +52,8 @@ window.addEventListener("pageshow", () => showWhatApplies(document));
 const message = document.querySelector("main .notice[role]");
 if (message && !location.hash) Object.assign(message, { tabIndex: -1 }).focus();
 enhance(document);
+
+// Only a browser that has used the field log has anything of it to show or to erase.
+(window.indexedDB?.databases?.() ?? Promise.resolve([{ name: "inspections" }]))
+  .then((found) => found.some(({ name }) => name === "inspections") && import("./construction-device.js"))
+  .catch(() => {});

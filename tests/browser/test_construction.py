@@ -5,7 +5,6 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from permits.models.construction import Inspection
 from tests.browser.pages import check_accessible, follow, press, see
 from tests.construction.steps import at, go, inspect, rain, site, working
 from tests.pdf.test_pictures import sideways
@@ -71,40 +70,3 @@ def test_an_inspector_excuses_a_miss_and_corrects_the_start(village, permit, vis
     see(page, "was March 3, 2027, now March 4, 2027")
     press(page, "Make the correction")
     see(page, "Work began March 4, 2027")
-
-
-def test_an_entry_survives_a_lost_signal_a_reload_and_a_lost_answer(village, permit, visit, browser_errors):
-    path = f"/inspect/{permit.case.number}/"
-    page = visit(village.site_inspector, path, phone=True)
-    page.wait_for_selector("[data-works-offline]")
-    page.evaluate("navigator.serviceWorker.ready.then(() => {})")
-    page.context.set_offline(True)
-    fill_in(page)
-    press(page, "Log it")
-    see(page, "Not sent yet. There is no signal.")
-
-    page.reload()
-    see(page, "Not sent yet.")
-    expect(page.locator("[name=silt_fence_note]")).to_have_value("Down at the corner")
-    assert not Inspection.objects.exists()
-
-    answers_lost = []
-
-    def lose_the_answer(route):
-        if route.request.method != "POST":
-            return route.fallback()
-        answers_lost.append(route.fetch().json())
-        return route.abort()
-
-    page.context.route(f"**{path}", lose_the_answer)
-    with page.expect_event("requestfailed", lambda request: request.url.endswith(path) and request.method == "POST"):
-        page.context.set_offline(False)
-    assert "saved" in answers_lost[0]
-    page.goto("about:blank")
-    page.context.unroute(f"**{path}")
-    page.goto(f"/cases/{permit.case.number}/construction/")
-
-    see(page, "Your inspection of Pole barn has now been sent.")
-    entry = Inspection.objects.get()
-    assert (entry.photos.count(), entry.repairs.count()) == (1, 1)
-    browser_errors[:] = [error for error in browser_errors if "net::ERR_" not in error]

@@ -50,6 +50,22 @@ def test_without_scripts_a_heic_photo_survives_an_error_and_a_double_click(villa
     assert Image.open(BytesIO(b"".join(thumbnail.streaming_content))).size == (160, 320)
 
 
+def test_an_entry_left_on_a_shared_phone_is_not_logged_in_the_next_persons_name(village, permit):
+    owner, path = Visitor(village.owner), f"/inspect/{permit.case.number}/"
+    owner.open(path)
+    answer = owner.in_background(path, {"written_by": village.site_inspector.pk}).json()
+    assert "Someone else is signed in" in answer["error"]
+
+
+def test_the_field_log_has_each_persons_own_forms(village, permit):
+    def forms(user):
+        return re.findall(r'data-kept-form="(.+?)"', Visitor(user).open("/inspect/").body.decode())
+
+    form = f"/inspect/{permit.case.number}/"
+    assert (forms(village.owner), forms(village.inspector)) == ([form], [f"{form}village/"])
+    assert forms(village.user("Stan Stranger")) == []
+
+
 def test_the_status_page_shows_the_permit_but_no_person_and_no_project_name(village, permit, client):
     url = reverse("permit_status", args=[permit.number])
 

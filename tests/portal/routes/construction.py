@@ -2,7 +2,7 @@
 
 from permits.services import site_notices, stabilization
 from tests.construction import steps
-from tests.portal.routes import APPLICANT, EVERYONE, FIELD, ON_CASE, REVIEWER, STAFF, Route, each, office
+from tests.portal.routes import APPLICANT, EVERYONE, FIELD, ON_CASE, REVIEWER, SIGNED_IN, STAFF, Route, each, office
 
 
 def build(scene):
@@ -23,6 +23,7 @@ CASE, PERMIT, HOLDER_OR_FIELD = "{case.number}", "{permit.number}", APPLICANT | 
 ROUTES = [
     Route("permit_status", EVERYONE, PERMIT),
     Route("offline_worker", EVERYONE),
+    Route("field_log", SIGNED_IN),
     Route("sites", office(STAFF)),
     Route("village_rain", office(FIELD)),
     *each(ON_CASE, "construction site_log export_site_log", CASE),
