@@ -6,7 +6,7 @@ from portal.api.calculators import api
 from portal.api.engineering import router as engineering_routes
 from portal.api.records import router as record_routes
 from portal.api.shoreland import router as shoreland_routes
-from portal.applicant import answering, drafts, home, signing
+from portal.applicant import answering, drafts, home, signing, starting
 from portal.case import account, application, overview, people, permit
 from portal.public import demo, joining, pages, screening, two_factor
 from portal.rules import public, signed_in
@@ -86,7 +86,7 @@ _case = [
     path("documents/", overview.documents, name="case_documents"),
     path("message/", overview.send_message, name="message"),
     path("note/", overview.add_note, name="note"),
-    path("apply/", drafts.start_next, name="start_next"),
+    path("apply/", starting.start_next, name="start_next"),
     path("paper/", paper.file_on_case, name="paper_on_case"),
     path("people/", people.people, name="people"),
     path("people/add/", people.add, name="add_party"),
@@ -116,7 +116,7 @@ _application = [
     path("submitted/", signing.submitted, name="submitted"),
     path("answer/", answering.answer, name="answer"),
     path("withdraw/", answering.withdraw, name="withdraw"),
-    path("refile/", drafts.refile, name="refile"),
+    path("refile/", starting.refile, name="refile"),
     path("assign/", review.assign, name="assign"),
     path("waive/", review.waive, name="waive"),
     path("meeting/", review.schedule_meeting, name="meeting"),
@@ -204,7 +204,7 @@ urlpatterns = [
     *_public,
     path("accounts/", include(_accounts)),
     path("my-cases/", home.my_cases, name="my_cases"),
-    path("apply/", drafts.start, name="start"),
+    path("apply/", starting.start, name="start"),
     path("cases/<slug:number>/", include(_case)),
     path("applications/<int:pk>/", include(_application)),
     path("permits/<slug:number>/", include(_permit)),

@@ -76,6 +76,8 @@ class Answers(BaseModel):
     start_on: date | None = None
     finish_on: date | None = None
 
+    measures: list[str] = []  # These two are the pictures chosen. The next three are the applicant's own words.
+    covers: list[str] = []
     sequence: str = ""
     controls: str = ""
     stabilization: str = ""
@@ -108,6 +110,7 @@ class Answers(BaseModel):
     lawful_existing_sq_ft: Decimal | None = None
     surfaces: list[Surface] = []
     existing_work: str = ""
+    rebuilds_surface: bool = False  # Screening asks this of a lot near water.
 
     documents: dict[str, list[int]] = {}
     additions: list[str] = []  # The kinds whose new files add to those filed before, and replace none.
@@ -143,6 +146,15 @@ class Answers(BaseModel):
             impervious_beyond_sq_ft=total("beyond"),
             lawful_existing_sq_ft=self.lawful_existing_sq_ft or Decimal(0),
         )
+
+    @property
+    def is_near_water(self) -> bool:
+        return self.lot_position in ("riparian", "within")
+
+    @property
+    def is_shoreland_work(self) -> bool:
+        """Hard surface is built, replaced or moved on a lot that the shoreland rules reach (316-35)."""
+        return self.is_near_water and bool(self.new_impervious_sq_ft or self.rebuilds_surface)
 
     @property
     def document_ids(self) -> list[int]:

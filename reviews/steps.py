@@ -11,7 +11,7 @@ from ordinance.law import figure_text
 from ordinance.project import Activity, LandDivision
 from ordinance.review import Kind
 from ordinance.submittals import WAIVABLE
-from reviews import shoreland_answers
+from reviews import erosion_plan, shoreland_answers
 from reviews.answers import CONTACT_ROLES, Answers
 from reviews.assessment import Assessment
 
@@ -88,9 +88,9 @@ def _schedule(found: Assessment) -> Rows:
 
 
 def _narrative(found: Assessment) -> Rows:
-    yield "Order of work", found.answers.sequence
-    yield "Keeping soil on the site", found.answers.controls
-    yield "Covering the ground afterward", found.answers.stabilization
+    yield "Order of work", erosion_plan.order_of_work(found.answers)
+    yield "Keeping soil on the site", erosion_plan.keeping_soil(found.answers)
+    yield "Covering the ground afterward", erosion_plan.covering_ground(found.answers)
 
 
 def _contacts(found: Assessment) -> Rows:
@@ -196,7 +196,7 @@ STEPS = (
     Step(
         "narrative",
         "Erosion control",
-        lambda found: found.answers.controls,
+        lambda found: not erosion_plan.gaps(found.answers),
         _narrative,
         lambda found: found.scope.small_job,
     ),
@@ -235,7 +235,7 @@ ANSWERS_OF = {
     "surfaces": ("surfaces", "existing_work"),
     "change": ("change", "requested_expiry", "release_cents", "new_owner", "new_contractor", "new_engineer"),
     "schedule": ("start_on", "finish_on"),
-    "narrative": ("sequence", "controls", "stabilization"),
+    "narrative": ("measures", "covers", "sequence", "controls", "stabilization"),
     "plat": ("plat_version",),
     "agency": ("agency", "agency_contact", "provisions"),
     "exemption": ("provisions", "criteria", "justification", "exempt_sq_ft", "special_consideration", "watershed"),

@@ -53,11 +53,7 @@ POND = {
     "access_ft": Decimal(20),
     "design": "A pool 5 ft deep behind a grassed bank, with a forebay at the inlet and a 6-inch outlet in a riser.",
 }
-_NARRATIVE = {
-    "sequence": "Put up the silt fence, strip and pile the topsoil, grade, pour the slab, then build.",
-    "controls": "Silt fence along the low side and around the dirt pile. Trucks stay on the gravel drive.",
-    "stabilization": "Spread the topsoil back, then seed and straw within a week of final grading.",
-}
+_NARRATIVE = {"measures": ["silt_fence", "tracking_pad", "stockpile"], "covers": ["seed"]}
 
 
 class Folder:

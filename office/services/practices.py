@@ -53,11 +53,11 @@ def add_older(
 
 
 def repair_answers(practice: Practice) -> dict[str, Any]:
-    """What the record can tell an application. It names no person, since anyone signed in may start one."""
+    """What the record can tell an application about the site and the work."""
     if not practice.in_service:
         raise Refused(f"{practice.name} is not in service.")
     return {
-        "title": f"Maintenance of {practice.name}",
+        "title": f"Maintenance of {practice.name}"[:120],
         "address": practice.case.address or practice.location[:200],
         "tax_keys": practice.land,
         "description": f"Dredge or repair {practice}. {practice.kind_entry.title}; location: {practice.location}.",
@@ -65,9 +65,23 @@ def repair_answers(practice: Practice) -> dict[str, Any]:
     }
 
 
+def _owner_on_record(practice: Practice, role: Party.Role, actor: User) -> dict[str, Person]:
+    """Anyone signed in may start an application, so only that owner gets their address and phone with the name."""
+    if not (who := practice.responsible):
+        return {}
+    if who.on_case and who.on_case.user_id == actor.pk:
+        return {"owner": Person.of(who.on_case)}
+    if role != Party.Role.OWNER:  # The record does not say whether that is a person or a body.
+        return {"owner": Person(name=who.name, organization=who.name)}
+    if who.name.casefold() == actor.name.casefold():
+        return {}
+    return {"owner": Person(name=actor.name, organization=who.name, email=actor.email)}
+
+
 @transaction.atomic
 def start_repair(practice: Practice, *, role: Party.Role, actor: User, now: datetime) -> Application:
-    application = drafts.start(Kind.PERMIT, role=role, known=repair_answers(practice), actor=actor, now=now)
+    known = {**repair_answers(practice), **_owner_on_record(practice, role, actor)}
+    application = drafts.start(Kind.PERMIT, role=role, known=known, actor=actor, now=now)
     practice.repair_cases.add(application.case)
     return application
 

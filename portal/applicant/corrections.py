@@ -7,7 +7,7 @@ from django.http import HttpRequest
 from accounts.models import User
 from cases.access import APPLICANT
 from cases.models import Party
-from portal.applicant.drafts import StartForm
+from portal.applicant.starting import StartForm
 from portal.corrections.kinds import Correction
 from portal.forms.base import Form
 from portal.rules import By

@@ -10,6 +10,7 @@ from cases import clock, fees
 from cases.access import APPLICANT
 from cases.law import law
 from cases.services.account import balance
+from ordinance.review import Kind
 from portal.actions import Page, act
 from portal.applicant.working import Working
 from portal.case.people import hand_over_link
@@ -39,6 +40,13 @@ class SignForm(Form):
         capacity = data.get("capacity") or "".join(self.capacities[:1])
         on_paper = {"forms": data.get("forms", ()), "consents_to_email": data.get("consents", False)}
         return Signature(method, data["signer"], capacity, data.get("signed_on"), **on_paper)
+
+
+class SignInPersonForm(SignForm):
+    """The browser is the preparer's, so it must neither offer their name nor remember the landowner's."""
+
+    signer = fields.Text("Landowner's full name, as a signature", attrs={"autocomplete": "off"})
+    is_owner = fields.check("I own the land or sign for its owner, and I typed this myself", required=True)
 
 
 class SignedPaperForm(SignForm):
@@ -76,17 +84,20 @@ def check_answers(request: HttpRequest, application: Application) -> HttpRespons
     if elsewhere := _not_ready(working):
         return elsewhere
     statement = filing.statement_for(application)
-    form = SignForm(request, case=application.case)
-    form.offer(filing.capacities(application, working.found.answers, user_of(request)))
+    signing = application, working.found.answers, user_of(request)
+    in_person = filing.capacities_in_person(*signing)
+    form = (SignInPersonForm if in_person else SignForm)(request, case=application.case)
+    form.offer(in_person or filing.capacities(*signing))
 
     def sign(data: dict[str, Any]) -> str:
-        return _submit(request, application, form, Method.ONLINE)
+        return _submit(request, application, form, Method.IN_PERSON if in_person else Method.ONLINE)
 
     context = {
         "application": application,
         "working": working,
         "documents": working.documents,
         "statement": statement,
+        "in_person": bool(in_person),
         "hidden": {"seen": drafts.fingerprint(working.copy)},
         "fee": fees.quote(working.found.scope, clock.today()),
     }
@@ -147,5 +158,8 @@ def submitted(request: HttpRequest, application: Application) -> HttpResponse:
         "application": application,
         "receipt": case.letters.filter(kind="receipt").last(),
         "owing": balance(case),
+        "in_person": application.filed.method == Method.IN_PERSON,
+        "needs_shoreland": application.filed.answers.is_shoreland_work
+        and not case.applications.filter(kind=Kind.SHORELAND).exists(),
     }
     return render(request, "applicant/submitted.html", context)

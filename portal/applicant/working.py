@@ -7,6 +7,8 @@ from django.http import HttpRequest
 from django.urls import reverse
 
 from cases.models import Document
+from cases.words import listed
+from portal.applicant.screens import SCREENS, SHORT_FORM, Screen
 from portal.rules import user_of
 from reviews.answers import Answers
 from reviews.assessment import Assessment, assess
@@ -20,8 +22,24 @@ class Task:
     step: Step
     url: str
     done: bool
-    started: bool
     rows: list[list[str]]
+
+    @property
+    def said(self) -> list[list[str]]:
+        """The rows, with all that were answered “No” gathered into one."""
+        denied = [label for label, text in self.rows if text == "No"]
+        rest = [row for row in self.rows if row[0] not in denied]
+        return [*rest, ["None of these", listed(label.lower() for label in denied).capitalize()]] if denied else rest
+
+
+@dataclass(frozen=True)
+class Progress:
+    """A line of the task list."""
+
+    screen: Screen
+    url: str
+    done: bool
+    started: bool
 
 
 class Working:
@@ -46,11 +64,35 @@ class Working:
                 step,
                 reverse("step", args=[self.application.pk, step.key]),
                 done=bool(step.is_done(self.found)) and step.key not in self.copy.typed,
-                started=step.key in self.copy.typed,
                 rows=rows_of(step, self.found),
             )
             for step in steps_for(self.found)
         ]
+
+    @property
+    def is_short(self) -> bool:
+        """A small job's first draft. An engineer's is not taken for one until its size is known."""
+        answers = self.found.answers
+        may_be_large = answers.disturbed_sq_ft is None and answers.engineer.name
+        return self.found.scope.small_job and not self.application.case.opened_on and not may_be_large
+
+    @cached_property
+    def screens(self) -> list[Progress]:
+        done = {task.step.key: task.done for task in self.tasks}
+        return [
+            Progress(
+                screen,
+                reverse("step", args=[self.application.pk, screen.key]),
+                done=all(done[step.key] for step in screen.steps),
+                started=any(step.key in self.copy.typed for step in screen.steps),
+            )
+            for screen in (SHORT_FORM if self.is_short else [SCREENS[key] for key in done])
+        ]
+
+    @property
+    def next_url(self) -> str:
+        unfinished = (each.url for each in self.screens if not each.done)
+        return next(unfinished, reverse("check_answers", args=[self.application.pk]))
 
     @property
     def unfinished(self) -> list[Task]:

@@ -87,8 +87,8 @@ def _questions() -> dict[str, forms.Field]:
         ),
         "disturbed_sq_ft": fields.Area(
             "How much ground will be disturbed?",
-            "Count all that you will dig, fill, grade or clear, including soil piles and where machines will drive. "
-            "Leave out farm fields and septic work. Give the area, or its sides in feet, like 40 x 80.",
+            "All that you will dig, fill or clear, with soil piles and where machines drive, but not farm fields or "
+            "septic work. Give the area, or its sides in feet, like 40 x 80.",
         ),
         "new_impervious_sq_ft": fields.Area(
             "New hard surface", "Roofs, driveways, parking and patios that you will add."

@@ -81,10 +81,12 @@ class _Read(Text):
 
 
 class Number(_Read):
+    keypad = "decimal"
+
     def __init__(
         self, label: str, hint: str = "", *, suffix: str = "", unit: re.Pattern[str] | None = None, **options: Any
     ) -> None:
-        super().__init__(label, hint, attrs={"inputmode": "decimal", "class": "narrow"}, **options)
+        super().__init__(label, hint, attrs={"inputmode": self.keypad, "class": "narrow"}, **options)
         self.suffix, self.unit = suffix, unit
 
     def read(self, text: str) -> Decimal:

@@ -18,7 +18,7 @@ from office.services import practices as office_practices
 from permits.models.practices import Practice, UpkeepNotice
 from permits.services import practices
 from portal.actions import Page, act
-from portal.applicant.drafts import StartForm
+from portal.applicant.starting import StartForm, way_in
 from portal.finding import paging
 from portal.finding.listing import Column, sorted_by
 from portal.finding.matching import rows_matching
@@ -206,7 +206,7 @@ def apply(request: HttpRequest, number: str) -> HttpResponse:
     del form.fields["kind"]
 
     def start(data: dict[str, Any]) -> str:
-        return office_practices.start_repair(practice, role=Party.Role(data["role"]), **by(request)).get_absolute_url()
+        return way_in(request, office_practices.start_repair(practice, role=Party.Role(data["role"]), **by(request)))
 
     intro = (
         f"Work on an existing practice needs a stormwater permit ({law().cite('bmp_maintenance')}). "

@@ -6,18 +6,16 @@ from decimal import Decimal
 from crispy_forms.layout import HTML
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
-from pydantic_core import to_jsonable_python
 
 from accounts import rate_limits
 from cases.law import law
 from cases.models import Office
 from ordinance.shoreland import ShorelandFinding, check_lot
+from portal.applicant import screened
 from portal.forms.answers import AnswersForm
-from portal.public.screening import ANSWERS_KEY
 from portal.rules import public
-from portal.shoreland.questions import ask_lot, ask_surfaces
+from portal.shoreland.questions import ask_lot, ask_surfaces, first_surface
 from portal.throttle import limited
-from reviews.answers import Answers
 
 _WIDTH = 320  # Of the picture's bar.
 
@@ -36,7 +34,7 @@ def gauge(finding: ShorelandFinding) -> Gauge:
     standard, maximum = (law().figures[f"shoreland_{name}"].value for name in ("standard", "maximum"))
     end = max(maximum * Decimal("1.4"), finding.percent * Decimal("1.1"))
     at = [int(_WIDTH * percent / end) for percent in (standard, maximum, finding.percent)]
-    return Gauge(at[0], at[1], at[2], min(max(at[2], 55), _WIDTH - 55))
+    return Gauge(at[0], at[1], at[2], min(max(at[2], 80), _WIDTH - 80))
 
 
 @public
@@ -44,13 +42,14 @@ def gauge(finding: ShorelandFinding) -> Gauge:
 def calculator(request: HttpRequest) -> HttpResponse:
     if not Office.load().administers_shoreland:
         raise Http404
-    given = request.session.get(ANSWERS_KEY, {})
-    answers, form = Answers().changed(given), AnswersForm(request)
+    answers, form = screened.answers(request), AnswersForm(request)
+    if first := first_surface(answers):
+        answers = answers.changed({"surfaces": [first]})
     form.layout = [*ask_lot(form, answers), HTML("<h2>Hard surfaces</h2>"), *ask_surfaces(form, answers)]
     finding = None
     if form.is_sent():
         changes = form.changes(answers)
-        request.session[ANSWERS_KEY] = {**given, **to_jsonable_python(changes)}
+        screened.keep(request, changes)
         lot = answers.changed(changes).lot()
         finding = lot and check_lot(lot, law())
     return render(request, "shoreland/calculator.html", {"form": form, "finding": finding})

@@ -17,6 +17,8 @@ _SHOWN, _FOLDED = 3, 10
 
 
 class _SquareFeet(fields.Number):
+    keypad = "text"  # A number pad could not type “20 x 30”.
+
     def read(self, text: str) -> Decimal:
         return typed.read_area(text)
 
@@ -57,6 +59,13 @@ def ask_surfaces(form: Form, answers: Answers) -> list[Any]:
             form.initial |= {f"surface_{n}_{part}": value for part, value in answers.surfaces[n]}
         rows.append(Fieldset(f"Surface {n + 1}", Div(*row, css_class="side-by-side"), css_class="surface"))
     return [HTML('{% include "shoreland/surfaces_hint.html" %}'), *rows[:shown], folded("More surfaces", *rows[shown:])]
+
+
+def first_surface(answers: Answers) -> Surface | None:
+    """The one that screening has heard of. It only starts the list, which needs the lot's older surfaces too."""
+    if answers.surfaces or not answers.new_impervious_sq_ft:
+        return None
+    return Surface(name=answers.title[:60], sq_ft=answers.new_impervious_sq_ft, plan="new")
 
 
 def ask_existing_work(form: Form, answers: Answers) -> list[Any]:

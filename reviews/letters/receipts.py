@@ -16,6 +16,9 @@ def signature_line(submission: Submission) -> str:
         return "Not signed"
     if submission.method == Submission.Method.ONLINE:
         when = f"online on {date_and_time(submission.recorded_at)}"
+    elif submission.method == Submission.Method.IN_PERSON:
+        device = f"a device signed in as {submission.filed_by.name}"
+        when = f"typed in person on {device}, on {date_and_time(submission.recorded_at)}"
     else:
         when = f"on paper, {long_date(submission.signed_on)}" if submission.signed_on else "on paper"
     return f"{submission.signer} ({submission.capacity}), {when}"
@@ -26,6 +29,8 @@ def receipt(application: Application, fee: Quote) -> Text:
     first, owing = application.submissions.earliest("version"), balance(application.case)
     running = application.state == Application.State.IN_REVIEW and application.periods.count() == 1
     facts = [["Signed by", signature_line(first)], ["Fee", str(fee)]]
+    if first.method == Submission.Method.IN_PERSON:  # This letter is the only check that the owner was there.
+        facts.insert(1, ["If you did not sign", "Tell us at once."])
     if owing != fee.cents:
         facts.append(["Due on your account", dollars(owing) if owing > 0 else "Nothing"])
     if application.corrected_sq_ft is not None:

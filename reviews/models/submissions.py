@@ -26,6 +26,7 @@ class Submission(Permanent):
 
     class Method(models.TextChoices):
         ONLINE = "online", "Signed online"
+        IN_PERSON = "in_person", "Signed in person, on the preparer's device"
         SIGNED_FORM = "signed_form", "Signed form, uploaded"
         PAPER = "paper", "On paper"
 

@@ -52,6 +52,9 @@ def start(
         case.parties.create(role=role, user=actor, started_on=day_of(now), **me.model_dump())
         changes = _keep_people(case, known or {}, actor, now)
         take_documents(case, Answers().changed(changes).document_ids, actor)
+        if title := changes.get("title"):
+            case.title = title
+            case.save()
         application = case.applications.create(kind=kind)
         application.working_copies.create(by_staff=False, changes=to_jsonable_python(changes))
         return application

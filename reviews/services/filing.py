@@ -13,7 +13,7 @@ from cases.access import APPLICANT, APPLICANT_OR_DESK, DESK, is_party, working_o
 from cases.clock import day_of
 from cases.law import law
 from cases.letters import issuing
-from cases.models import Case, Document
+from cases.models import Case, Document, Invitation
 from cases.services import invitations, sites
 from cases.timeline import record, true_date
 from cases.words import listed, long_date
@@ -58,6 +58,12 @@ def capacities(application: Application, answers: Answers, actor: User) -> tuple
     return (AS_REPRESENTATIVE,) if signed.exists() else ()
 
 
+def capacities_in_person(application: Application, answers: Answers, actor: User) -> tuple[str, ...]:
+    """How a landowner with no account on the case may sign on this user's device."""
+    owner = application.case.owner
+    return () if (owner and owner.user_id) or capacities(application, answers, actor) else _owner_capacities(answers)
+
+
 def _owner_capacities(answers: Answers) -> tuple[str, ...]:
     kind = law().lists["owners"].get(answers.owner_type)
     return kind.choices if kind else ()
@@ -84,12 +90,19 @@ def submit(
         copy = drafts.working_copy(application, actor)
         if unfinished := unfinished_steps(copy):
             raise Refused(f"Finish these parts first: {listed(step.title for step in unfinished)}.")
-        online = signature.method == Method.ONLINE
+        online = signature.method in (Method.ONLINE, Method.IN_PERSON)
         if online and seen and seen != drafts.fingerprint(copy):
             raise Refused("The answers changed after you opened this page. Check them again before you sign.")
         answers = drafts.working_answers(copy)
         if signature.method == Method.ONLINE:
             allowed = capacities(application, answers, actor)
+        elif signature.method == Method.IN_PERSON:
+            allowed = capacities_in_person(application, answers, actor)
+            if signature.signer.casefold() == actor.name.casefold() != answers.owner.name.casefold():
+                raise Refused("The landowner must type their own name here. You cannot sign for them.", field="signer")
+            # Nothing shows that the address on the case is the landowner's, so it gets no letters and no way in.
+            signature = replace(signature, consents_to_email=False)
+            invitations.end_invitations(Invitation.objects.filter(party=application.case.owner))
         elif signature.method == Method.SIGNED_FORM and signature.forms:
             allowed = _owner_capacities(answers)
         else:
@@ -175,7 +188,8 @@ def receive(
     periods.start(application, on, assess(application).review_length)
     periods.confirm_if_past(application, day_of(now), confirmed=confirmed)
     how = f"on paper, keyed in by {actor.name}" if signature.method == Method.PAPER else "online"
-    signed = f"Signed by {submission.signer} ({submission.capacity}). " if submission.signer else "Not signed. "
+    where = f", in person on a device signed in as {actor.name}" if signature.method == Method.IN_PERSON else ""
+    signed = f"Signed by {submission.signer} ({submission.capacity}){where}. " if submission.signer else "Not signed. "
     record(
         case,
         "received",

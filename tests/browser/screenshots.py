@@ -10,7 +10,7 @@ from pathlib import Path
 from PIL import Image
 
 from tests.browser.pages import follow, press
-from tests.browser.steps import fill_in
+from tests.browser.steps import choose, fill_in
 from tests.browser.test_served import serve  # noqa: F401
 
 FOLDER = Path(__file__).parents[2] / "docs/images"
@@ -54,14 +54,17 @@ def applicant(page):
     save("following", cases, shot(page, 680))
 
     follow(page, "Do I need a permit?")
+    fill_in(page, {"What is the project?": "Pole barn"})
+    choose(page, "No, or only part")
     press(page, "Continue")
     fill_in(page, {"How much ground": "40 x 80"})
     question = shot(page, 680)
-    for _ in range(5):
-        press(page, "Continue")
+    press(page, "Continue")
     answer = shot(page, 680)
     follow(page, "My cases")
     follow(page, re.compile("^Continue ?: Brandt pool house"))
+    follow(page, "Your erosion plan")
+    choose(page, "Silt fence")
     save("applying", question, answer, shot(page, 680))
 
 

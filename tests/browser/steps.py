@@ -40,6 +40,10 @@ def attach(page, label, file):
 
 def sign_up(page, name, email):
     follow(page, "Create an account")
+    create_an_account(page, name, email)
+
+
+def create_an_account(page, name, email):
     fill_in(page, {"Your name": name, "Email": email, "Password": PASSWORD})
     check_accessible(page)
     press(page, "Create my account")

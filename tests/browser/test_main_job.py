@@ -12,13 +12,13 @@ from tests.browser.pages import check_accessible, follow, press, see, send_lette
 from tests.browser.steps import (
     attach,
     choose,
+    create_an_account,
     fill_in,
     heading,
     pdf_file,
     print_the_tray,
     record_the_tray_as_mailed,
     sign_and_submit,
-    sign_up,
 )
 
 NOTE = "The neighbor phoned about the ditch."
@@ -36,9 +36,12 @@ def test_a_pole_barn_from_screening_to_termination(village, visit, how):
         item="small_permit", flat_cents=150_00, effective_on=date(2027, 1, 1), set_by=village.administrator
     )
     owner = visit(**{**how, "phone": True})
+    screens = [owner.url]
+    owner.on("framenavigated", lambda frame: frame.parent_frame or screens.append(frame.url))
     find_out_what_is_needed(owner)
-    sign_up(owner, "Hazel Home", "hazel@sampleton.example")
+    create_an_account(owner, "Hazel Home", "hazel@sampleton.example")
     apply(owner)
+    assert len(screens) <= 9 and screens[-1].endswith("/submitted/"), screens
     see(owner, "by the end of March 15, 2027")  # Ten working days from Monday, March 1.
     see(owner, "Pay $150")
     confirm_the_address(owner)
@@ -87,46 +90,37 @@ def test_a_pole_barn_from_screening_to_termination(village, visit, how):
 def find_out_what_is_needed(page):
     check_accessible(page)
     follow(page, "Do I need a permit?")
-    choose(page, "Building, grading or other work")
+    fill_in(page, {"What is the project?": "Pole barn"})
+    choose(page, "No, or only part")
     press(page, "Continue")
-    fill_in(page, {"How much ground": "3,200"})
+    fill_in(page, {"How much ground": "40 x 80", "New hard surface": "30 x 40"})
     check_accessible(page)
-    press(page, "Continue")
-    press(page, "Continue")
-    fill_in(page, {"New hard surface": "3200"})
-    press(page, "Continue")
-    set_checked(page.get_by_role("radio", name="No", exact=True))
-    press(page, "Continue")
     press(page, "Continue")
     heading(page, "You need a stormwater permit")
     see(page, "$150")
     check_accessible(page)
-    follow(page, "Apply for the stormwater permit")
+    choose(page, "I own the land")
+    press(page, "Apply for the stormwater permit")
 
 
 def apply(page):
-    def save(answers):
-        fill_in(page, answers)
-        press(page, "Save and continue")
-
-    choose(page, "I own the land")
-    press(page, "Start")
+    heading(page, "Who, where and when")
+    for known in ("Project name", "Name", "Email"):
+        expect(page.get_by_role("textbox", name=re.compile(f"^{known}"))).to_have_count(0)
+    fill_in(page, {"Mailing address": "5 Barn Rd\nSampleton, WI 53000", "Daytime phone": "262-555-0110"})
+    choose(page, "At the mailing address")
+    fill_in(page, {"Tax keys": "MRTT 0336.011", "When will work start?": "6/1/2027", "When will the gr": "9/1/2027"})
     check_accessible(page)
-    follow(page, "Continue")
-    save({"Project name": "Pole barn", "Tax keys": "MRTT 0336.011"})
-    choose(page, "One or more people")
-    check_accessible(page)
-    save({"Mailing address": "5 Barn Rd\nSampleton, WI 53000", "Daytime phone": "262-555-0110"})
-    save({"What will you do?": "Build a 40 by 80 foot pole barn."})
-    heading(page, "Schedule")  # Screening has already given the size.
-    save({"When will work start?": "6/1/2027", "When will the ground be covered": "9/1/2027"})
-    save({"In what order": "Fence, pad, barn.", "How will you keep soil": "Silt fence.", "How will you cover": "Seed."})
+    press(page, "Save and continue")
+    for picture in ("Silt fence", "Tracking pad", "Seed and straw"):
+        set_checked(page.get_by_role("checkbox", name=picture))
+    page.wait_for_function("() => [...document.images].every((each) => each.naturalWidth)")
     choose(page, "The landowner")
-    save({})
     attach(page, "Site sketch", pdf_file("sketch.pdf"))
     check_accessible(page)
-    save({})
-    see(page, "3,200 sq ft")
+    press(page, "Save and continue")
+    for words in ("3,200 sq ft", "5 Barn Rd, Sampleton", "Put in the silt fence and the tracking pad before any"):
+        see(page, words)
     check_accessible(page)
     sign_and_submit(page, "Hazel Home")
     check_accessible(page)

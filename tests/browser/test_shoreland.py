@@ -15,6 +15,7 @@ def test_a_garage_with_a_rain_garden_goes_from_the_calculator_to_its_permit(vill
     owner = visit(village.owner, "/shoreland/", phone=True)
     choose(owner, "It touches a lake")
     fill_in(owner, {"Area of the whole lot": "20,000"})
+    assert owner.get_by_label("Square feet").first.get_attribute("inputmode") == "text"  # It has an “x”.
     surface(owner, 1, "House and drive", "2,800", plan="Stays", counts="Within 300 ft")
     surface(owner, 2, "Garage", "24 x 30", plan="New", counts="Within 300 ft")
     press(owner, "Work it out")

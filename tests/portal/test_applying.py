@@ -194,7 +194,7 @@ def test_an_engineer_prepares_it_and_the_landowner_signs_by_link(village, visito
     engineer = Visitor(village.user("Edna Engineer"))
     check = work_through(start(engineer, role="engineer"), owner_name="Lana Landowner")
     draft = Application.objects.get()
-    assert not check.forms
+    assert "The landowner must sign" in check
     page = engineer.open(draft, "ask-owner/")
     assert page.send(email="lana@").problems
     page.save(email="lana@example.org")

@@ -6,10 +6,12 @@ from reviews.models import Application
 from tests.village import PASSWORD
 
 FLAGS = ("permit_required", "erosion_control", "stormwater_management", "preliminary_letter", "certification")
+PLAIN = {"title": "Patio", "lot_position": "outside"}
+LAKE_PATIO = {"lot_position": "riparian", "disturbed_sq_ft": 700, "new_impervious_sq_ft": "20 x 30"}
 
 
 def answer_all(visitor, **answers):
-    page, answers = visitor.open("/do-i-need-a-permit/"), {"activity": "general", "land_division": "none", **answers}
+    page, answers = visitor.open("/do-i-need-a-permit/"), {**PLAIN, **answers}
     while not page.path.endswith("/answer/"):
         page = page.save(**{name: value for name, value in answers.items() if name in page.form.values})
     return page
@@ -34,25 +36,60 @@ def test_the_pages_and_the_api_give_the_same_answer(visitor, client, project, re
     page, found = answer_all(visitor, **project), call(client, "screen", project).json()
     assert found["permit_required"] is required is ("You need a stormwater permit" in page)
     assert found["reasons"] and all(each["text"] in page and each["section"] in page for each in found["reasons"])
-    for kind in ("preliminary_letter", "certification"):
-        assert found[kind] is any(f"kind={kind}" in link for link in page.links)
+    offered = [kind for form in page.forms for kind in form.choices.get("kind", [])]
+    assert all(found[kind] is (kind in offered) for kind in ("preliminary_letter", "certification"))
     assert (f"Up to {found['review_working_days']} working days" in page) is required
 
 
 def test_the_answers_carry_over_through_sign_up_into_the_application(visitor):
     answer = answer_all(visitor, disturbed_sq_ft=" 1.5 ", disturbed_sq_ft_unit="acres", fill_cu_yd="12,000")
-    sign_in = visitor.open(next(link for link in answer.links if "kind=permit" in link))
-    sign_up = visitor.open(next(link for link in sign_in.links if "signup/?next" in link))
-    sign_up.save(name="Nina New", email="nina@example.org", password1=PASSWORD).save(role="owner")
+    sign_up = answer.save(kind="permit", role="owner")
+    tasks = sign_up.save(name="Nina New", email="nina@example.org", password1=PASSWORD)
+    assert "Responsible parties" in tasks and "Who, where and when" not in tasks  # A large job has its task list.
+    assert visitor.open(answer.path).save(kind="permit", role="owner").path == tasks.path
     sizes = visitor.open(Application.objects.get(), "steps/quantities/")
     typed = [sizes.value(name) for name in ("disturbed_sq_ft", "disturbed_sq_ft_unit", "fill_cu_yd")]
     assert typed == ["1.5", "acres", "12,000"]
 
 
 def test_an_unreadable_answer_is_named_and_kept_and_no_question_can_be_skipped(visitor):
-    ground = visitor.open("/do-i-need-a-permit/").save(activity="general").send(disturbed_sq_ft="abc")
+    ground = visitor.open("/do-i-need-a-permit/").save(**PLAIN).send(disturbed_sq_ft="abc")
     assert "“abc” is not a number" in ground.problems and ground.value("disturbed_sq_ft") == "abc"
     assert visitor.open("/do-i-need-a-permit/answer/").path == ground.path
+
+
+@pytest.mark.parametrize(
+    ("decides", "project", "headline"),
+    [
+        (True, {}, "You need a shoreland permit"),
+        (True, {"lot_position": "within", "new_impervious_sq_ft": 0, "rebuilds_surface": True}, "You need a shoreland"),
+        (True, {"activity": "septic"}, "You need a shoreland permit"),
+        (True, {"disturbed_sq_ft": 3000}, "You need a stormwater permit and a shoreland permit"),
+        (False, {}, "You may need a shoreland permit"),
+        (True, {"new_impervious_sq_ft": 0}, "You do not need a stormwater permit"),
+        (True, {"lot_position": "outside"}, "You do not need a stormwater permit"),
+    ],
+)
+def test_hard_surface_near_water_is_in_the_headline(village, visitor, decides, project, headline):
+    village.configure(administers_shoreland=decides)
+    page = answer_all(visitor, **{**LAKE_PATIO, **project})
+    assert f"<h1>{headline}" in page.body.decode() and bool(page.forms) is ("You need" in headline)
+
+
+def test_a_lake_patio_goes_straight_to_the_shoreland_application_which_still_asks_for_older_surfaces(village, owner):
+    village.configure(administers_shoreland=True)
+    size = owner.open("/do-i-need-a-permit/").save(title="Patio", lot_position="riparian")
+    assert "New hard surface" in size.send(disturbed_sq_ft="700").problems
+    answer_all(owner, **LAKE_PATIO).save(role="owner")
+    draft = Application.objects.get(kind="shoreland")
+    assert owner.open(draft, "steps/lot/").value("lot_position") == "riparian" and "Not finished" in owner.open(draft)
+    for page in (owner.open(draft, "steps/surfaces/"), owner.open("/shoreland/")):
+        assert [page.value(f"surface_0_{part}") for part in ("name", "sq_ft", "plan")] == ["Patio", "600", "new"]
+
+
+def test_each_address_of_the_six_old_pages_still_asks(visitor):
+    for key in ("work", "ground", "digging", "surfaces", "lots", "other"):
+        assert visitor.open(f"/do-i-need-a-permit/{key}/").forms
 
 
 def test_an_empty_question_needs_nothing(village, client):

@@ -140,12 +140,8 @@ def test_a_start_date_months_past_is_asked_about_once(village, owner):
 def test_new_roof_on_no_disturbed_ground_is_refused_in_a_draft_and_in_screening(village, owner, visitor):
     page = owner.open(village.draft(), "steps/quantities/").send(disturbed_sq_ft="0", new_impervious_sq_ft="3200")
     assert "counts as disturbed" in page.problems
-    page = visitor.open("/do-i-need-a-permit/").save(activity="general").save(disturbed_sq_ft="0").save()
-    assert "counts as disturbed" in page.send(new_impervious_sq_ft="3200").problems
-    visitor.open("/do-i-need-a-permit/ground/").save(disturbed_sq_ft="3200")
-    page.save(new_impervious_sq_ft="3200").save(land_division="none").save()
-    visitor.open("/do-i-need-a-permit/ground/").save(disturbed_sq_ft="0")
-    assert visitor.open("/do-i-need-a-permit/answer/").path.endswith("/surfaces/")
+    page = visitor.open("/do-i-need-a-permit/").save(title="Barn", lot_position="outside")
+    assert "counts as disturbed" in page.send(disturbed_sq_ft="0", new_impervious_sq_ft="3200").problems
 
 
 def test_a_patio_larger_than_its_lot_is_refused_on_the_shoreland_application(village, owner):

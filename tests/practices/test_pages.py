@@ -85,6 +85,16 @@ def test_an_older_pond_is_found_and_a_paper_application_starts_from_it(village):
     assert pond.repair_cases.get().number in clerk.open(pond)
 
 
+def test_a_ponds_owner_starts_a_dredging_application_with_their_own_details_and_a_stranger_with_the_name(village):
+    pond = steps.pond_in_service(village)
+    who = pond.responsible
+    for user, role, address in ((village.owner, "owner", who.address), (village.user("Dan Dredger"), "contractor", "")):
+        size = Visitor(user).open(pond, "apply/").save(role=role)
+        assert f"Maintenance of {pond.name}" in size
+        details = size.save(disturbed_sq_ft="5,000")
+        assert (details.value("owner_name"), details.value("owner_address")) == (who.name, address)
+
+
 def test_the_builder_sees_nothing_of_a_later_owners_notices(village):
     pond, owner = steps.pond_in_service(village), Visitor(village.owner)
     steps.sell(village, pond)

@@ -170,6 +170,7 @@ def test_dredging_an_older_pond_needs_a_permit_that_starts_from_its_record(villa
     found = assess(draft, drafts.working_answers(drafts.working_copy(draft, village.owner)))
 
     assert (found.answers.tax_keys, found.answers.bmp_maintenance) == (old_pond.tax_keys, True)
+    assert (found.answers.owner.organization, draft.case.title) == (BUYER.name, f"Maintenance of {old_pond.name}")
     assert "Outlot Ct" not in str(found.answers.stored())
     assert draft.case.practices_repaired.get() == old_pond
 

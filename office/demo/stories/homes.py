@@ -68,7 +68,8 @@ def unfinished_draft(stage: Stage) -> Story:
         "pool house",
         3300,
         "Put in a swimming pool and a small pool house.",
-        **dict.fromkeys(("sequence", "controls", "stabilization"), ""),
+        measures=[],
+        covers=[],
         contractor={},
     ).start(with_documents=False)
 

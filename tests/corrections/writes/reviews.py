@@ -3,6 +3,7 @@
 _UNSENT = "page:take_back"  # Once a letter has left, the office writes another, amends the permit, or is appealed.
 WRITES = {
     "start": "correct:role",
+    "screening_answer": "correct:role",
     "start_next": "page:withdraw",
     "refile": "page:withdraw",
     "step": "page:step",
