@@ -74,6 +74,7 @@ class Folder:
             **answers,
         }
         self._application_id = 0
+        self.signs_in_person = False  # Then the engineer fills it in, and hands the owner their phone.
 
     @property
     def application(self) -> Application:
@@ -90,7 +91,7 @@ class Folder:
 
     @property
     def as_filer(self) -> Acting:
-        if not self.building:
+        if self.signs_in_person or not self.building:
             return self.stage.by(user_for("engineer"))
         return self.stage.by(self.owner.user) if self.owner.online else self.as_clerk
 
@@ -116,7 +117,7 @@ class Folder:
         return files.store(ContentFile(content), name=name, by=by or self.as_filer["actor"], now=self.stage.now)
 
     def start(self, kind: Kind = Kind.PERMIT, *, with_documents: bool = True) -> None:
-        role = Party.Role.OWNER if self.building else Party.Role.ENGINEER
+        role = Party.Role.OWNER if self.building and not self.signs_in_person else Party.Role.ENGINEER
         self._application_id = drafts.start(kind, role=role, **self.as_filer).pk
         if with_documents:
             self.revise(**self.answers)
@@ -174,6 +175,8 @@ class Folder:
                 Signature(Method.ONLINE, self.owner.name, self._capacity),
                 self.stage.by(self.owner.user),
             )
+        elif self.signs_in_person:
+            signature, acting = Signature(Method.IN_PERSON, self.owner.name, self._capacity), self.as_filer
         else:
             forms = [self.upload("signed_form", "Signed application")]
             signature = Signature(Method.SIGNED_FORM, self.owner.name, self._capacity, forms=forms)

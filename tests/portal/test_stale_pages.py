@@ -79,11 +79,11 @@ def test_a_clash_on_a_draft_step_keeps_the_saved_answer_until_the_user_chooses(v
     draft = village.draft()
     stale = step(owner, draft, "narrative")
     step(owner, draft, "narrative").save(controls="Straw wattles.")
-    both = stale.send(button, controls="A berm.", sequence="Berm first.")
+    both = stale.send(button, controls="A berm.", sequence="Berm first, then dig.")
     assert "Straw wattles." in both.problems and "A berm." in both.problems
     assert (answers_of(village, draft).controls, answers_of(village, draft).sequence) == (
         "Straw wattles.",
-        "Berm first.",
+        "Berm first, then dig.",
     )
     assert "Not finished" not in owner.open(draft)
     both.save()

@@ -158,8 +158,9 @@ def lapse_corrected(stage: Stage) -> Story:
 
 def withdrawn_and_refunded(stage: Stage) -> Story:
     yield 58
-    owner = Owner("Grace Yang", "214 Bluestem Trail", 26)
+    owner = Owner("Grace Yang", "214 Bluestem Trail", 26, online=False)
     job = small_job(stage, owner, "studio", 3400, "Build a pottery studio at the back of the lot.")
+    job.signs_in_person = True
     job.file()
     yield 57
     job.pay()
