@@ -21,8 +21,9 @@ def alarms(user: User) -> Iterator[Alarm]:
         return
     urgent = disk.is_full or disk.refuses_uploads
     until = "" if urgent else f"Uploads stop at {filesizeformat(disk.reserve)}. "
+    holding = "" if disk.name == str(disk.folder) else f", which holds {disk.folder},"
     advice = (
-        f"The disk {disk.name}, which holds {disk.folder}, has {filesizeformat(disk.free)} free of "
+        f"The disk {disk.name}{holding} has {filesizeformat(disk.free)} free of "
         f"{filesizeformat(disk.total)}. {until}"
         "Keep the backups on another disk, clear other files from this one, or enlarge it."
     )

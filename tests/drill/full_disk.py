@@ -34,7 +34,7 @@ def fill_the_disk(office, site):
     assert "disk" not in office.administrator.open("/") and site.person().open("/healthz").body == b"ok\n"
 
     site.leave_free(70)
-    yield f"at 70 MB free, Today said {_quoted(office.administrator.open('/'), f'The disk {site.data},')}"
+    yield f"at 70 MB free, Today said {_quoted(office.administrator.open('/'), f'The disk {site.data} has')}"
     refused = step.send(documents_other_files=plans)
     assert refused.status == 200 and "sketch" in refused
     yield f"a 200 MB upload got its form back with {_quoted(refused, 'was not kept')}"
