@@ -18,7 +18,7 @@ from django.db import transaction
 log = logging.getLogger(__name__)
 
 _SWEEP_SECONDS = 60
-_EVERY = {"sweep": _SWEEP_SECONDS, "back_up_if_due": 15 * 60, "look_for_jobs": 60, "tidy_jobs": 60 * 60}
+_EVERY = {"sweep": _SWEEP_SECONDS, "back_up_if_due": 5 * 60, "look_for_jobs": 60, "tidy_jobs": 60 * 60}
 _LONG_AGO = datetime(2000, 1, 1, tzinfo=UTC)  # So that a new beat sweeps at once.
 _broker_down_until = 0.0
 

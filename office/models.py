@@ -6,6 +6,7 @@ from cases.models import Case, Document
 from cases.models.index import Indexed, Line, Part
 from cases.models.permanent import Permanent
 from office.audit.tables import AuditFinding  # noqa: F401  Django finds an app's models here.
+from office.backup.tables import BackupState  # noqa: F401
 from office.jobs.tables import Job  # noqa: F401
 from office.standing import tables  # noqa: F401
 from permits.models import Assurance

@@ -7,6 +7,7 @@ import time
 from django.db import connections
 
 from office import tasks
+from office.backup import routine
 from office.jobs import embedded
 
 log = logging.getLogger(__name__)
@@ -63,4 +64,4 @@ def _back_up() -> None:
             log.exception("The nightly backup failed and will be tried again")
         finally:
             connections.close_all()
-        time.sleep(_BACKUP_LOOK_SECONDS)
+        routine.rest(_BACKUP_LOOK_SECONDS)

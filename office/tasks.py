@@ -10,7 +10,6 @@ from django.db.models import Model, Q
 from django.utils import timezone
 
 from accounts import rate_limits
-from accounts.refusals import Refused
 from cases import clock
 from cases.models import Case, Office
 from cases.restored import is_held
@@ -69,12 +68,7 @@ def drain_outbox(now: datetime | None = None) -> int:
 
 
 def back_up_if_due() -> None:
-    """Why one failed is shown to administrators, and the next call tries again."""
-    if routine.is_due():
-        try:
-            routine.back_up()
-        except Refused as refusal:
-            log.warning("The nightly backup was not made. %s", refusal.message)
+    routine.attend()
 
 
 def sweep_is_older_than(age: timedelta) -> bool:

@@ -1,6 +1,8 @@
 """Documents in an S3-compatible bucket."""
 
+import base64
 import errno
+import hashlib
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -35,7 +37,10 @@ class BucketStore(S3Storage):
     @cached_property
     def connection(self) -> Any:
         """One for all threads, as each would load its own copy of the API's description."""
-        return super().connection
+        resource = super().connection
+        for call in ("PutObject", "UploadPart"):
+            resource.meta.client.meta.events.register(f"provide-client-params.s3.{call}", _add_checksum)
+        return resource
 
     def _open(self, name: str, mode: str = "rb") -> "File[bytes]":
         with _as_os_errors():
@@ -56,6 +61,27 @@ class BucketStore(S3Storage):
     def delete(self, name: str) -> None:
         with _as_os_errors():
             super().delete(name)
+
+    def listdir(self, name: str) -> tuple[list[str], list[str]]:
+        with _as_os_errors():
+            return super().listdir(name)
+
+    def sizes(self, below: str) -> Iterator[tuple[str, int]]:
+        """Every file at any depth, a thousand to a request."""
+        top = f"{self.location}/" if self.location else ""
+        with _as_os_errors():
+            for found in self.bucket.objects.filter(Prefix=f"{top}{below}/"):
+                yield found.key.removeprefix(top), found.size
+
+
+def _add_checksum(params: dict[str, Any], **details: object) -> None:
+    """The server refuses what does not arrive as it was sent. Content-MD5 is the one checksum that all of them know."""
+    body, found = params["Body"], hashlib.md5(usedforsecurity=False)
+    start = body.tell()
+    while chunk := body.read(1024 * 1024):
+        found.update(chunk)
+    body.seek(start)
+    params["ContentMD5"] = base64.b64encode(found.digest()).decode()
 
 
 @contextmanager

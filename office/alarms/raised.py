@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterable
 
 from accounts.models import User
-from office.alarms import Alarm, disk, share
+from office.alarms import Alarm, backups, disk, share
 
 SOURCES: list[Callable[[User], Iterable[Alarm]]] = [
     disk.alarms,
+    backups.alarms,
     share.alarms,
 ]
 

@@ -1,5 +1,6 @@
 """Writing a file so that it is whole or absent, and keeping two processes out of each other's way."""
 
+import errno
 import hashlib
 import os
 import tempfile
@@ -8,6 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
+from django.conf import settings
 from filelock import FileLock, Timeout
 
 from accounts.refusals import Refused
@@ -15,6 +17,7 @@ from cases.stores.disk import sync_folder
 
 CHUNK = 1024 * 1024
 PARTIAL = ".partial"
+_FULL = [number for number, name in errno.errorcode.items() if name in ("ENOSPC", "EDQUOT")]
 
 
 @contextmanager
@@ -32,9 +35,19 @@ def whole_file(path: Path) -> Iterator[IO[bytes]]:
         Path(draft).unlink(missing_ok=True)
 
 
+def scratch() -> IO[bytes]:
+    """A file with no name. It is never on the backups' disk, where what was deleted could be dug up again."""
+    return tempfile.TemporaryFile(dir=settings.DATA_DIR)
+
+
+def chunks_of(file: IO[bytes]) -> Iterator[bytes]:
+    while chunk := file.read(CHUNK):
+        yield chunk
+
+
 def checksum(file: IO[bytes]) -> str:
     found = hashlib.sha256()
-    while chunk := file.read(CHUNK):
+    for chunk in chunks_of(file):
         found.update(chunk)
     return found.hexdigest()
 
@@ -51,4 +64,6 @@ def lock(path: Path, *, busy: Refused) -> Iterator[None]:
 
 
 def why(error: OSError) -> str:
+    if error.errno in _FULL and error.strerror == os.strerror(error.errno):
+        return "the disk is full"
     return (error.strerror or str(error)).rstrip(".")

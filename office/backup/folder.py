@@ -1,10 +1,12 @@
-"""The folder of backups that the office makes by itself. They share one copy of each document."""
+"""The backups that the office makes by itself, in a folder or a bucket. They share one copy of each document."""
 
+import logging
 import re
-from collections.abc import Callable, Hashable
-from contextlib import suppress
+from collections.abc import Callable, Hashable, Iterable
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import count
 from pathlib import Path
 
 from django.conf import settings
@@ -12,8 +14,14 @@ from django.db import models
 from django.utils import timezone
 
 from accounts.refusals import Refused
-from office.backup import disk
+from cases.models import Office
+from office.backup import age, choices, sealing, unlisted
+from office.backup.choices import Choices
+from office.backup.copies import Copies, Links
+from office.backup.places import Bucket, Folder, Place
 from office.backup.writing import Backup
+
+log = logging.getLogger(__name__)
 
 NEWEST_KEPT, WEEKS_KEPT, MONTHS_KEPT, UPGRADES_KEPT = 10, 8, 12, 5
 
@@ -24,76 +32,117 @@ class Kind(models.TextChoices):
     BEFORE_RESTORE = "before-restore", "Before a restore"
 
 
-_NAME = re.compile(rf"(\d{{4}}-\d\d-\d\d-\d{{6}})-({'|'.join(Kind.values)})(-\d+)?\.tar")
+_NAME = re.compile(
+    rf"(?P<time>\d{{4}}-\d\d-\d\d-\d{{6}})(-(?P<sheet>{age.LABEL}))?-(?P<kind>{'|'.join(Kind.values)})"
+    r"(-(?P<number>[1-9]\d*))?\.tar(?(sheet)\.age)"
+)
 _TIME = "%Y-%m-%d-%H%M%S"
-
-
-class Busy(Refused):
-    """Another backup is being written into the folder."""
 
 
 @dataclass(frozen=True, order=True)
 class Kept:
     made_at: datetime
     kind: Kind
-    path: Path
+    number: int = 0  # Tells apart those of the same second.
+    sheet: str = ""  # The label of its key, if it is encrypted.
+
+    @property
+    def name(self) -> str:
+        parts = (f"{self.made_at:{_TIME}}", self.sheet, self.kind.value, self.number)
+        return f"{'-'.join(str(part) for part in parts if part)}.tar{'.age' if self.sheet else ''}"
 
 
 def default() -> Path:
     return Path(settings.DATA_DIR) / "backups"
 
 
-def current() -> Path:
-    """The choice is this computer's, not the database's: a trial restore must not write among the real backups."""
-    chosen = _choice().read_text("utf-8").strip() if _choice().exists() else ""
-    return settings.BACKUP_DIR or (Path(chosen) if chosen else default())
+def before_upgrades() -> Path:
+    """Apart from the others, since these are not encrypted and the others get copied to sticks."""
+    return Path(settings.DATA_DIR) / "before-upgrade"
 
 
-def remember(folder: Path) -> None:
-    with disk.whole_file(_choice()) as file:
-        file.write(b"" if folder == default() else bytes(folder))
+def chosen_place(chosen: Choices) -> Place:
+    return Bucket(chosen.bucket) if chosen.bucket else chosen_folder(chosen)
 
 
-def kept_in(folder: Path) -> list[Kept]:
+def chosen_folder(chosen: Choices) -> Folder:
+    return Folder(settings.BACKUP_DIR or (Path(chosen.folder) if chosen.folder else default()))
+
+
+def in_force(chosen: Choices) -> Choices:
+    """A trial restore must not write among the real backups, and it is never released."""
+    if chosen.after_release and Office.objects.exclude(held_since=None).exists():
+        return chosen.model_copy(update={"folder": "", "bucket": None})
+    return chosen
+
+
+def destination(chosen: Choices) -> Place:
+    return chosen_place(in_force(chosen))
+
+
+def sheet_of(key: str) -> str:
+    return age.label(key) if key else ""
+
+
+def kept_among(names: Iterable[str]) -> list[Kept]:
     """Newest first. Files under other names are not ours, and are never touched."""
     found, zone = [], timezone.get_current_timezone()
-    with suppress(OSError):
-        for path in folder.iterdir():
-            if name := _NAME.fullmatch(path.name):
-                with suppress(ValueError):
-                    found.append(Kept(datetime.strptime(name[1], _TIME).replace(tzinfo=zone), Kind(name[2]), path))
+    for name in filter(None, map(_NAME.fullmatch, names)):
+        with suppress(ValueError):
+            made_at = datetime.strptime(name["time"], _TIME).replace(tzinfo=zone)
+            found.append(Kept(made_at, Kind(name["kind"]), int(name["number"] or 0), name["sheet"] or ""))
     return sorted(found, reverse=True)
 
 
-def add(kind: Kind, folder: Path) -> tuple[Path, Backup]:
-    try:
-        if folder == default():
-            folder.mkdir(mode=0o700, exist_ok=True)
-        elif not folder.is_dir():  # Making it would fill the empty place where its disk belongs.
-            raise Refused(f"The backup folder {folder} is not there. Connect its disk, or choose another folder.")
-        with disk.lock(folder / ".lock", busy=Busy("A backup is being made now. Look again in a few minutes.")):
-            for pattern in (f".*{disk.PARTIAL}", f"documents/*/.*{disk.PARTIAL}"):
-                for left_by_a_crash in folder.glob(pattern):
-                    left_by_a_crash.unlink()
-            path, backup = _new_name(kind, folder), Backup(beside=folder)
-            backup.write_to(path)
-            # The new one is spared by name, in case the computer's clock is behind.
-            for old in expired(kept_in(folder)):
-                if old.path != path:
-                    old.path.unlink()
-    except OSError as error:
-        raise Refused(f"The backup folder {folder} cannot be used: {disk.why(error)}.") from error
-    return path, backup
+def add(kind: Kind, place: Place, chosen: Choices) -> tuple[str, Backup]:
+    """Returns the new backup's address too."""
+    return _add(kind, Copies(place, chosen.key, choices.known_keys(chosen)), chosen)
 
 
-def keep_safety_copy(kind: Kind) -> Path:
-    """An unplugged backup disk must not keep the office from starting."""
+def keep_before_upgrade() -> str:
+    """Not encrypted, so that every earlier release reads it. It lies beside the records, which are not either."""
+    return _add(Kind.BEFORE_UPGRADE, Links(Folder(before_upgrades())), choices.load())[0]
+
+
+def keep_before_restore(chosen: Choices) -> str:
+    """An unplugged backup disk must not keep the office from coming back."""
     try:
-        return add(kind, current())[0]
+        return add(Kind.BEFORE_RESTORE, destination(chosen), chosen)[0]
     except Refused:
-        if current() == default():
+        if destination(chosen) == Folder(default()):
             raise
-        return add(kind, default())[0]
+        return add(Kind.BEFORE_RESTORE, Folder(default()), chosen)[0]
+
+
+def _add(kind: Kind, copies: Copies, chosen: Choices) -> tuple[str, Backup]:
+    place, backup = copies.place, Backup(chosen, encrypt=bool(copies.key), beside=copies)
+    with place.to_ourselves():
+        earlier = kept_among(place.names())
+        new = _next(kind, sheet_of(backup.key), earlier)
+        with closing(backup.chunks()) as chunks:
+            sealing.put_and_check(place, new.name, chunks, backup.key)
+        _prune(copies, new, earlier, chosen.keys)
+    return place.address_of(new.name), backup
+
+
+def _next(kind: Kind, sheet: str, earlier: list[Kept]) -> Kept:
+    now = timezone.localtime().replace(microsecond=0)
+    taken = {each.number for each in earlier if (each.kind, f"{each.made_at:{_TIME}}") == (kind, f"{now:{_TIME}}")}
+    return Kept(now, kind, next(n for n in count() if n != 1 and n not in taken), sheet)
+
+
+def _prune(copies: Copies, new: Kept, earlier: list[Kept], keys: list[str]) -> None:
+    # One under any other key is another office's, or this one's before it was set up afresh.
+    sheets = {"", *map(age.label, keys)}
+    ours = [each for each in earlier if each.sheet in sheets]
+    old = [each for each in expired([new, *ours]) if each != new]  # The computer's clock may be behind.
+    try:
+        for each in old:
+            copies.place.delete(each.name)
+        if old:
+            unlisted.remove(copies.place, copies.key, keys)
+    except OSError as error:  # A bucket may forbid it, and the new backup is none the worse for that.
+        log.warning("Old backups could not be removed from %s: %s", copies.place, error)
 
 
 def expired(kept: list[Kept]) -> list[Kept]:
@@ -111,16 +160,3 @@ def expired(kept: list[Kept]) -> list[Kept]:
 
 def _first_of_each(oldest_first: list[Kept], period: Callable[[datetime], Hashable]) -> list[Kept]:
     return sorted({period(each.made_at): each for each in reversed(oldest_first)}.values())
-
-
-def _new_name(kind: Kind, folder: Path) -> Path:
-    stem, number = f"{timezone.localtime():{_TIME}}-{kind.value}", 1
-    path = folder / f"{stem}.tar"
-    while path.exists():
-        number += 1
-        path = folder / f"{stem}-{number}.tar"
-    return path
-
-
-def _choice() -> Path:
-    return Path(settings.DATA_DIR) / "backup-folder"

@@ -2,10 +2,11 @@
 
 from pydantic import AwareDatetime, BaseModel
 
-FORMAT = 1
+PLAIN, ENCRYPTED = 1, 2  # The formats. The first release reads the first.
 
 MANIFEST = "stormdesk-backup.json"
 KEYS = "secret-key"
+CHOICES = "backup-choices.json"
 PARAMETERS = "parameters.toml"
 TABLES = "tables/"
 DOCUMENTS = "documents/"
@@ -15,7 +16,7 @@ FAULTS = "faults.txt"
 CHECKSUMS = "SHA256SUMS"
 
 # These tables come back empty. Everyone signs in afresh, and background work starts anew.
-LEFT_OUT = ("django_session", "office_job", "office_jobrun")
+LEFT_OUT = ("django_session", "office_backupstate", "office_job", "office_jobrun")
 
 
 class Table(BaseModel):
@@ -24,7 +25,7 @@ class Table(BaseModel):
 
 
 class Manifest(BaseModel):
-    format: int = FORMAT
+    format: int
     made_at: AwareDatetime
     office: str
     demo: bool

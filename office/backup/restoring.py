@@ -1,7 +1,6 @@
 """Brings an office back from a backup that has been checked, all or nothing."""
 
 import gzip
-import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from datetime import timedelta
@@ -13,11 +12,13 @@ from django.core.files import File
 from django.core.files.storage import default_storage
 from django.core.management.color import no_style
 from django.db import DatabaseError, connection, transaction
+from django.utils import timezone
 
 from accounts.refusals import Refused
 from cases.law import follow
 from cases.models import Mail, Office
-from office.backup import disk, folder, replacing, rows, schema
+from office.backup import age, choices, disk, folder, replacing, rows, schema
+from office.backup.choices import Choices
 from office.backup.reading import Archive
 from office.services import links
 from office.standing import storing
@@ -26,19 +27,22 @@ from ordinance.towns import text_of
 Say = Callable[[str], None]
 
 
-def restore(archive: Archive, *, replace: bool, keep_links: bool, say: Say) -> None:
+def restore(archive: Archive, *, replace: bool, keep_links: bool, typed_keys: list[str], say: Say) -> None:
     with replacing.alone():
-        unreadable = _make_way(archive, replace, say)
+        here = choices.on_this_computer()
+        unreadable = _make_way(archive, here, replace, say)
+        chosen = _choices_after(archive, here, typed_keys)
         try:
             with ExitStack() as stack:
                 # Left in the opposite order: the database takes its place first, and the files then follow it.
-                _stage_own_files(archive, stack)
+                _stage_own_files(archive, chosen, stack)
                 added = stack.enter_context(_documents_taken_back_on_failure())
                 with replacing.empty_database(keep_old_file=unreadable):
                     say("Restoring the records...")
                     _load_tables(archive)
                     schema.migrate()
                     _hold(archive)
+                    choices.store(chosen)
                     if archive.parameters:
                         Office.objects.update(parameters=_text(archive.parameters))
                     follow(Office.objects.get().parameters)
@@ -52,6 +56,15 @@ def restore(archive: Archive, *, replace: bool, keep_links: bool, say: Say) -> N
             raise Refused(f"The restore stopped, and the office is as it was: {error}") from error
     if not archive.parameters and (former := settings.DATA_DIR / "parameters.toml").exists():
         former.replace(f"{former}.set-aside")
+
+
+def next_backups() -> str:
+    chosen = choices.on_this_computer()
+    now, later = folder.destination(chosen), folder.chosen_place(chosen)
+    where = f"{now} until the office is released, and then to {later} again" if now != later else str(now)
+    how = f"are encrypted for recovery sheet {age.label(chosen.key)}" if chosen.key else "are not encrypted yet"
+    disk_shared = " That is the records' own disk: choose another in Settings." if later.is_on_records_disk() else ""
+    return f"Backups {how}. They go to {where}.{disk_shared}"
 
 
 def differences(archive: Archive) -> Iterator[str]:
@@ -68,7 +81,23 @@ def _text(parameters: bytes) -> str:
     return TextIOWrapper(BytesIO(parameters), "utf-8-sig").read()  # With line ends as `text_of` gives them.
 
 
-def _make_way(archive: Archive, replace: bool, say: Say) -> bool:
+def _choices_after(archive: Archive, here: Choices, typed_keys: list[str]) -> Choices:
+    """What this computer has chosen is newer than the backup, unless it took a sheet to open that."""
+    carried, known = archive.choices, choices.known_keys(here)
+    chosen = here.model_copy(update={"earlier_keys": choices.unique(*here.earlier_keys, *carried.keys, *typed_keys)})
+    if archive.opened_with and archive.opened_with not in known:
+        chosen.adopt(typed_keys[0])
+        chosen.sheet_seen_at = timezone.now()
+    elif key := here.key or archive.opened_with or carried.key:
+        chosen.adopt(key)
+        chosen.sheet_seen_at = here.sheet_seen_at if here.key else carried.sheet_seen_at
+    if not (here.folder or here.bucket):
+        chosen.folder, chosen.bucket = carried.folder, carried.bucket
+        chosen.after_release = bool(carried.folder or carried.bucket)
+    return chosen
+
+
+def _make_way(archive: Archive, here: Choices, replace: bool, say: Say) -> bool:
     """Keeps a safety copy of any office here. Returns whether its database is too damaged or new for that."""
     where = settings.DATA_DIR if connection.vendor == "sqlite" else f"The database {connection.settings_dict['NAME']}"
     try:
@@ -78,7 +107,7 @@ def _make_way(archive: Archive, replace: bool, say: Say) -> bool:
             raise Refused(f"{where} already holds an office. Add --replace to replace it; a safety copy is kept.")
         if Office.objects.filter(is_demo=not archive.manifest.demo).exists():
             raise Refused("The demo and a real office cannot replace each other. Name another --data folder.")
-        say(f"The office that was here is kept in {folder.keep_safety_copy(folder.Kind.BEFORE_RESTORE)}.")
+        say(f"The office that was here is kept in {folder.keep_before_restore(here)}.")
     except (DatabaseError, schema.NewerRelease) as error:
         if connection.vendor != "sqlite":
             raise Refused(f"No safety copy can be made, so restore into a new, empty database. {error}") from error
@@ -135,7 +164,7 @@ def _is_stored(path: str, content: IO[bytes]) -> bool:
 
 @contextmanager
 def _documents_taken_back_on_failure() -> Iterator[IO[bytes]]:
-    with tempfile.TemporaryFile(dir=settings.DATA_DIR) as added:
+    with disk.scratch() as added:
         try:
             yield added
         except Exception:
@@ -146,12 +175,13 @@ def _documents_taken_back_on_failure() -> Iterator[IO[bytes]]:
             raise
 
 
-def _stage_own_files(archive: Archive, stack: ExitStack) -> None:
+def _stage_own_files(archive: Archive, chosen: Choices, stack: ExitStack) -> None:
     """The keys are all kept as earlier ones too, in case STORMDESK_SECRET_KEY names another."""
     contents = {
         "secret-key": archive.keys[0].encode(),
         "earlier-keys": "\n".join(archive.keys).encode(),
         "parameters.toml": archive.parameters,
+        **choices.files_for(chosen),
     }
     for name, content in contents.items():
         if content:

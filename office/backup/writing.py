@@ -1,15 +1,12 @@
 """Makes a backup: one tar file, written as a stream, so that memory does not grow with the office."""
 
-import errno
 import gzip
 import hashlib
 import json
 import os
-import shutil
 import tarfile
-import tempfile
-from collections.abc import Iterator
-from contextlib import ExitStack, suppress
+from collections.abc import Generator, Iterator
+from contextlib import ExitStack, closing, suppress
 from io import BytesIO
 from pathlib import Path
 from typing import IO, cast
@@ -21,7 +18,9 @@ from django.utils import timezone
 from accounts.refusals import Refused
 from cases.models import Document, Office
 from cases.words import count
-from office.backup import disk, manifest, rows
+from office.backup import disk, manifest, rows, sealing
+from office.backup.choices import Choices
+from office.backup.copies import Copies
 from office.backup.manifest import Manifest, Table
 from office.backup.schema import Schema
 from office.consistent import one_moment
@@ -31,10 +30,10 @@ _CHECKED_EVERY = 32  # Nights between two readings of a document's copy beside t
 
 
 class Backup:
-    """With `beside`, documents are kept once in that folder for all its backups, and the file only lists them."""
+    """With `beside`, documents are kept once among those copies for all backups, and the file only lists them."""
 
-    def __init__(self, *, beside: Path | None = None) -> None:
-        self._beside = beside
+    def __init__(self, chosen: Choices, *, encrypt: bool = True, beside: Copies | None = None) -> None:
+        self.key, self._chosen, self._beside = chosen.key if encrypt else "", chosen, beside
         self.documents = self.faults = 0
         self._first_faults: list[str] = []
 
@@ -44,23 +43,22 @@ class Backup:
         if not path.parent.is_dir():
             raise Refused(f"There is no folder {path.parent}. Make it, or connect its disk.")
         try:
-            with disk.whole_file(path) as file:
-                file.writelines(self.chunks(scratch=path.parent))
+            with disk.whole_file(path) as file, closing(self.chunks()) as chunks:
+                sealing.write(chunks, file, self.key)
         except OSError as error:
-            full = error.errno in (errno.ENOSPC, errno.EDQUOT)
-            reason = "the disk is full" if full else disk.why(error)
-            raise Refused(f"The backup could not be written to {path.parent}: {reason}.") from error
+            raise Refused(f"The backup could not be written to {path.parent}: {disk.why(error)}.") from error
 
-    def chunks(self, *, scratch: Path) -> Iterator[bytes]:
-        """`scratch` needs room for the compressed tables and the largest document. Its files have no names."""
+    def chunks(self) -> Generator[bytes, None, None]:
+        """The tar, not yet encrypted. The data folder needs room for the compressed tables and the largest document."""
         with ExitStack() as stack:
             tables, wanted, self._checksums, self._listed, self._faults, self._copy = (
-                stack.enter_context(tempfile.TemporaryFile(dir=scratch)) for _ in range(6)
+                stack.enter_context(disk.scratch()) for _ in range(6)
             )
             sizes = self._read_database(tables, wanted)
             yield from self._member(manifest.MANIFEST, BytesIO(self.manifest.model_dump_json(indent=1).encode()))
             keys = "".join(f"{key!s}\n" for key in dict.fromkeys([settings.SECRET_KEY, *settings.SECRET_KEY_FALLBACKS]))
             yield from self._member(manifest.KEYS, BytesIO(keys.encode()))
+            yield from self._member(manifest.CHOICES, BytesIO(self._choices_to_carry().model_dump_json().encode()))
             if settings.TOWN_PARAMETERS:
                 yield from self._member(manifest.PARAMETERS, BytesIO(settings.TOWN_PARAMETERS.read_bytes()))
             tables.seek(0)
@@ -86,6 +84,12 @@ class Backup:
             f"or damaged: {'; '.join(self._first_faults)}{more}."
         )
 
+    def _choices_to_carry(self) -> Choices:
+        """Keys travel only inside an encrypted backup."""
+        folder = str(settings.BACKUP_DIR or self._chosen.folder)
+        carried = self._chosen if self.key else Choices()
+        return carried.model_copy(update={"folder": folder, "offered_key": ""})
+
     def _read_database(self, tables: IO[bytes], wanted: IO[bytes]) -> dict[str, int]:
         """All at once, so that a slow download holds no transaction open. Stored documents never change."""
         described, sizes = {}, {}
@@ -109,6 +113,7 @@ class Backup:
                     wanted.write(f"{json.dumps([path, *details])}\n".encode())
                 last = path
         self.manifest = Manifest(
+            format=manifest.ENCRYPTED if self.key else manifest.PLAIN,
             made_at=made_at,
             office=name,
             demo=demo,
@@ -119,36 +124,30 @@ class Backup:
         return sizes
 
     def _document(self, path: str, sha256: str, size: int, name: str, case: str | None) -> Iterator[bytes]:
-        member = f"{manifest.DOCUMENTS}{path}"
-        kept = self._beside and self._beside / member
-        if not (kept and self._is_kept(kept, sha256, size)):
+        member, copies = f"{manifest.DOCUMENTS}{path}", self._beside
+        # Each night reads a different share of the copies, so that one that has decayed is made again.
+        its_turn = not (int(sha256[:2], 16) - self.manifest.made_at.toordinal()) % _CHECKED_EVERY
+        if not (copies and copies.holds(path, sha256, size, reread=its_turn)):
             found = self._fetch(path, name)
-            if found != sha256:
+            if found != sha256 and not self._fetch_earlier_copy(path, sha256):
+                if not found and not Document.objects.filter(path=path).exists():
+                    return  # An upload that was never attached, and has been cleared since the tables were read.
                 self._note_fault(f"{name}{f' on {case}' if case else ''} is {'damaged' if found else 'missing'}", path)
                 if found:  # Most of it may still be readable.
                     yield from self._member(f"{manifest.DAMAGED}{path}", self._copy)
                 return
-            if kept:
-                kept.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-                with disk.whole_file(kept) as file:
-                    shutil.copyfileobj(self._copy, file, disk.CHUNK)
+            if copies:
+                copies.keep(path, self._copy, size)
             else:
                 yield from self._member(member, self._copy)
-        if kept:
+        if copies:
             self._listed.write(manifest.checksum_line(sha256, member))
         self.documents += 1
 
-    def _is_kept(self, kept: Path, sha256: str, size: int) -> bool:
-        """Each night reads a different share of the copies, so that one that has decayed is made again."""
-        try:
-            if kept.stat().st_size != size:
-                return False
-            if (int(sha256[:2], 16) - self.manifest.made_at.toordinal()) % _CHECKED_EVERY:
-                return True
-            with kept.open("rb") as file:
-                return disk.checksum(file) == sha256
-        except OSError:
-            return False
+    def _fetch_earlier_copy(self, path: str, sha256: str) -> bool:
+        """What the store has lost may have been kept under an earlier key. A damaged one is not fetched over ours."""
+        copies = self._beside
+        return bool(copies and copies.fetch(path, sha256) and copies.fetch(path, sha256, self._copy))
 
     def _fetch(self, path: str, name: str) -> str | None:
         """Copies a document from the store, and returns the checksum of what came. None if it is not there."""

@@ -5,6 +5,7 @@ from django.db import transaction
 from cases import clock
 from cases.models import Case, Office
 from office.demo.calendar import require_demo
+from office.services import recovery_sheet
 from office.standing import storing
 
 
@@ -19,6 +20,7 @@ def open_demo(address: str) -> None:
         Office.load()
         # First, because the mail links to it. The write also makes two starts at once take turns.
         Office.objects.update(public_url=address)
+        recovery_sheet.give_the_demo_one()
         if not is_built():
             from office.demo import stories  # Slow to import, and only the first start needs it.
 

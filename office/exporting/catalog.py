@@ -26,6 +26,7 @@ LEFT_OUT = {
     "contenttypes.ContentType": "The web framework's own bookkeeping.",
     "mfa.Authenticator": "Secret two-factor keys.",
     "office.ApplicationStanding": _WORKED_OUT,
+    "office.BackupState": "The secret keys of the backups.",
     "office.Job": "Files that are being made for someone to download, such as this one.",
     "office.JobRun": "When the scheduler last ran.",
     "office.PermitStanding": _WORKED_OUT,

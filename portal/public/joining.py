@@ -17,7 +17,7 @@ from portal.actions import Page, Service, act, show
 from portal.errors import problem
 from portal.forms import fields
 from portal.forms.base import Confirm, Form
-from portal.public.sign_in import PASSWORD_HINT
+from portal.public.sign_in import PASSWORD_HINT, lead_to_the_sheet
 from portal.rules import by, public, signed_in, user_of
 from reviews.models import Application
 
@@ -62,7 +62,7 @@ def set_up(request: HttpRequest, token: str) -> HttpResponse:
 
     def create(data: dict[str, Any]) -> str:
         login(request, first_run.set_up(token, **data))
-        return reverse("settings")
+        return lead_to_the_sheet(request, instead_of=reverse("settings"))
 
     intro = "This makes you the first administrator. The address, holidays, mail and fees come next, and can wait."
     page = Page(

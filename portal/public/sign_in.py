@@ -15,6 +15,7 @@ from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
+from django.utils import timezone
 
 from accounts import encryption, rate_limits
 from accounts.models import User
@@ -23,13 +24,14 @@ from cases import clock, outbox
 from cases.letters.wording import say
 from cases.models import Office
 from cases.services import addresses
-from office.services import api_tokens
+from office.services import api_tokens, recovery_sheet
 from portal import throttle
 from portal.forms import fields
 from portal.forms.base import Form
 from portal.rules import user_of
 
 PASSWORD_HINT = "At least 10 characters. A few unrelated words work well."
+_LED_TO_SHEET, _FRESH_SECONDS = "led_to_sheet", 15 * 60
 
 
 @contextmanager
@@ -79,6 +81,17 @@ class PasswordForm(Form):
         return confirm_password(self.request, user_of(self.request), self.cleaned_data["password"])
 
 
+def lead_to_the_sheet(request: HttpRequest, *, instead_of: str) -> str:
+    """Call it when a password has just been given."""
+    request.session[_LED_TO_SHEET] = [instead_of, timezone.now().timestamp() + _FRESH_SECONDS]
+    return reverse("recovery_sheet")
+
+
+def was_led_to_the_sheet_from(request: HttpRequest) -> str:
+    path, until = request.session.get(_LED_TO_SHEET, ("", 0))
+    return str(path) if timezone.now().timestamp() < until else ""
+
+
 class Backend(AuthenticationBackend):
     def get_user(self, user_id: int) -> User | None:
         return User.objects.with_two_factor().filter(pk=user_id, is_active=True).first()
@@ -115,7 +128,11 @@ class Adapter(DefaultAccountAdapter):
 
     def post_login(self, request: HttpRequest, user: User, **details: Any) -> HttpResponse:
         addresses.ask_on_arrival(user, clock.now())
-        return super().post_login(request, user, **details)
+        response: HttpResponse = super().post_login(request, user, **details)
+        # Someone who followed a link to a case has work to do, and is reminded on Today.
+        if response.get("Location") == reverse("home") and recovery_sheet.is_wanted_of(user):
+            response["Location"] = lead_to_the_sheet(request, instead_of=reverse("home"))
+        return response
 
     def send_password_reset_mail(self, user: User, email: str, context: dict[str, Any]) -> None:
         """The only mail that allauth sends here."""

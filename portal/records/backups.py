@@ -1,8 +1,9 @@
 """Backups, for an office that has nobody to run a command."""
 
 from contextlib import suppress
-from pathlib import Path
+from datetime import datetime
 
+from django import forms
 from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
@@ -14,7 +15,10 @@ from django.utils.timesince import timesince
 from accounts.refusals import Refused
 from cases.access import ADMINISTRATOR
 from cases.models import Office
-from office.backup import folder, routine
+from office.backup import choices, encrypting_kept, folder
+from office.backup.choices import BucketChoice, Choices
+from office.backup.places import Bucket, Folder, Place
+from office.backup.tables import BackupState
 from office.services import backups
 from portal.actions import Page, act, show
 from portal.area import Link, Note
@@ -27,24 +31,33 @@ from portal.rules import by, staff_view, user_of
 
 def settings_note() -> Note:
     office = Office.load()
-    return Note(
-        f"{_age(office)}{' It had a problem.' if office.backup_problem else ''}", Link("Backups", reverse("backups"))
-    )
+    return Note(_news(office.backed_up_at, office, BackupState.load()), Link("Backups", reverse("backups")))
 
 
 @staff_view(ADMINISTRATOR)
 def index(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
-        _back_up(request)
+        _act(request)
         return redirect("backups")
-    current = folder.current()
+    office, state, chosen = Office.load(), BackupState.load(), choices.load()
+    found = {place: _names_in(place, state) for place in encrypting_kept.places(chosen)}
+    place, later = folder.destination(chosen), folder.chosen_place(chosen)
+    kept, now = folder.kept_among(found[place] or ()), timezone.now()
+    # The files are the better witness: with the records' disk full, a backup can be made and not recorded.
+    made = [each.made_at for each in kept if each.made_at <= now]
     context = {
-        "age": _age(Office.load()),
-        "automatic": routine.is_automatic(),
-        "folder": current,
+        "news": _news(max(filter(None, [office.backed_up_at, *made]), default=None), office, state),
+        "state": state,
+        "place": place,
+        "later": later if later != place else None,
+        "is_there": found[place] is not None,
+        "same_disk": place.is_on_records_disk(),
         "fixed": backups.why_folder_is_fixed(),
-        "same_disk": _is_on_the_records_disk(current),
-        "kept": folder.kept_in(current),
+        "sheet": folder.sheet_of(chosen.key),
+        "sheet_seen_at": chosen.sheet_seen_at,
+        "some_not_encrypted": chosen.key and any(_needs_encrypting(*each, chosen) for each in found.items()),
+        "before_upgrades": folder.before_upgrades() if folder.before_upgrades().is_dir() else None,
+        "kept": kept,
         "keeps": {"newest": folder.NEWEST_KEPT, "weeks": folder.WEEKS_KEPT, "months": folder.MONTHS_KEPT},
     }
     return render(request, "backups/index.html", context)
@@ -53,8 +66,8 @@ def index(request: HttpRequest) -> HttpResponse:
 class FolderForm(Form):
     folder = fields.Text(
         "Folder",
-        "Its whole path on the computer that runs Stormdesk, like /media/backup-drive. Leave it empty to keep backups "
-        "with the records.",
+        "Its whole path on the computer that runs Stormdesk, like E:\\Backups or /media/backup-drive. Leave it empty "
+        "to keep backups with the records.",
         limit=500,
         required=False,
     )
@@ -65,8 +78,46 @@ class FolderForm(Form):
 def choose_folder(request: HttpRequest) -> HttpResponse:
     intro = "Choose another disk or a network folder that stays connected. Backups already made stay where they are."
     page = Page("Backup folder", "Save", reverse("backups"), intro, "Saved. The next backup goes there.")
-    form = FolderForm(request, initial={"folder": "" if folder.current() == folder.default() else folder.current()})
+    form = FolderForm(request, initial={"folder": "" if settings.BACKUP_DIR else choices.load().folder})
     return act(request, page, form, lambda data: backups.choose_folder(data["folder"], **by(request)))
+
+
+class BucketForm(Form):
+    endpoint = fields.Text("Address of the service", "Its “S3 endpoint”, like https://s3.storage.example.")
+    name = fields.Text("Name of the bucket", "Make it with the service first, and keep it private.", limit=63)
+    region = fields.Text("Region", "If the service names one, like us-east-2.", limit=63, required=False)
+    access_key = fields.Text("Access key", attrs={"autocomplete": "off"})
+    secret_password = forms.CharField(  # A field that is named so is never kept with an unsent form.
+        label="Secret key", required=False, widget=forms.PasswordInput({"autocomplete": "new-password"})
+    )
+
+    def __init__(self, request: HttpRequest, saved: BucketChoice | None) -> None:
+        super().__init__(request, initial=saved.model_dump() if saved else None)
+        self.expected.add("secret_password")
+        if saved:
+            self.fields["secret_password"].help_text = "Leave it empty to keep the saved one."
+
+
+@staff_view(ADMINISTRATOR)
+def choose_bucket(request: HttpRequest) -> HttpResponse:
+    """Not through `act`: trying the bucket must not hold a transaction open."""
+    chosen = choices.load()
+    form = BucketForm(request, chosen.bucket)
+    if form.is_sent():
+        typed = dict(form.cleaned_data)
+        try:
+            backups.choose_bucket(secret_key=typed.pop("secret_password"), **typed, **by(request))
+        except Refused as refusal:
+            form.refuse(refusal)
+        else:
+            messages.success(request, "The bucket works. The first backup goes there in a few minutes.")
+            return redirect("backups")
+    intro = (
+        "A bucket is storage that you rent from any S3-compatible service. Every record and document is sent there, "
+        "encrypted. The service sees only the office's name and each file's date, size and checksum."
+    )
+    page = Page("Backup bucket", "Try it and save", reverse("backups"), intro, too_late=backups.why_no_bucket(chosen))
+    return show(request, page, form)
 
 
 @staff_view(ADMINISTRATOR)
@@ -74,38 +125,57 @@ def download(request: HttpRequest) -> HttpResponseBase:
     form = PasswordForm(request)  # A backup holds every account's keys.
     if form.is_sent():
         try:
-            response = StreamingHttpResponse(backups.download(**by(request)), content_type="application/x-tar")
+            name, content = backups.download(**by(request))
         except Refused as refusal:
             form.refuse(refusal)
         else:
-            response["Content-Disposition"] = (
-                f'attachment; filename="stormdesk-{timezone.localtime():%Y-%m-%d-%H%M}.tar"'
-            )
-            return response
-    intro = (
-        "One file from which the whole office can be restored. It holds private records and the office's secret key, "
-        "and is not encrypted, so keep it locked away. In a large office the download takes a while to start."
+            headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+            return StreamingHttpResponse(content, content_type="application/octet-stream", headers=headers)
+    sheet = folder.sheet_of(choices.load().key)
+    care = (
+        f"It is encrypted, and another computer needs recovery sheet {sheet} to open it."
+        if sheet
+        else "It holds private records and the office's secret key, and is not encrypted, so keep it locked away."
     )
+    intro = f"One file from which the whole office can be restored. {care} In a large office it takes a while to start."
     return show(request, Page("Download a backup", "Download", reverse("backups"), intro), form)
 
 
-def _back_up(request: HttpRequest) -> None:
+def _act(request: HttpRequest) -> None:
     try:
-        if not backups.back_up_now(actor=user_of(request)).problem:
+        if "encrypt" in request.POST:
+            backups.encrypt_kept(**by(request))
+        elif (backup := backups.back_up_now(actor=user_of(request))) and not backup.problem:
             messages.success(request, "Backed up.")
+        elif backup:
+            raise Refused(backup.problem)
     except Refused as refusal:
-        if refusal.message != Office.load().backup_problem:  # That one stays on the page by itself.
+        if refusal.message != Office.objects.get().backup_problem:  # That one stays on the page by itself.
             messages.error(request, refusal.message)
 
 
-def _age(office: Office) -> str:
-    if not office.backed_up_at:
+def _news(made_at: datetime | None, office: Office, state: BackupState) -> str:
+    if state.failed_at:
+        good = f"The last good one was made {_ago(made_at)}." if made_at else "None has been made yet."
+        return f"A backup failed {_ago(state.failed_at)}. {good}"
+    if not made_at:
         return "No backup has been made yet."
-    just_now = (timezone.now() - office.backed_up_at).total_seconds() < 60
-    return f"The last backup was made {'just now' if just_now else f'{timesince(office.backed_up_at, depth=1)} ago'}."
+    return f"The last backup was made {_ago(made_at)}{', but it had a problem' if office.backup_problem else ''}."
 
 
-def _is_on_the_records_disk(place: Path) -> bool:
+def _ago(moment: datetime) -> str:
+    return "just now" if (timezone.now() - moment).total_seconds() < 60 else f"{timesince(moment, depth=1)} ago"
+
+
+def _names_in(place: Place, state: BackupState) -> list[str] | None:
+    """None if it cannot be read."""
+    try:
+        return state.in_bucket if isinstance(place, Bucket) else place.names()
+    except OSError:
+        return [] if place == Folder(folder.default()) else None
+
+
+def _needs_encrypting(place: Place, names: list[str] | None, chosen: Choices) -> bool:
     with suppress(OSError):
-        return place.stat().st_dev == settings.DATA_DIR.stat().st_dev
-    return place == folder.default()
+        return encrypting_kept.is_needed(place, names or [], chosen)
+    return False

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from portal.records import backups, exporting, findings, importing, reports, restored
+from portal.records import backups, exporting, findings, importing, recovery_sheet, reports, restored
 
 urlpatterns = [
     path("office/reports/", reports.index, name="reports"),
@@ -14,6 +14,9 @@ urlpatterns = [
     path("office/export/", exporting.everything, name="export"),
     path("settings/backups/", backups.index, name="backups"),
     path("settings/backups/folder/", backups.choose_folder, name="backup_folder"),
+    path("settings/backups/bucket/", backups.choose_bucket, name="backup_bucket"),
+    path("settings/backups/sheet/", recovery_sheet.sheet, name="recovery_sheet"),
+    path("settings/backups/sheet/check/", recovery_sheet.type_back, name="type_sheet_back"),
     path("settings/backups/download/", backups.download, name="download_backup"),
     path("office/restored/", restored.fell_due, name="restored"),
     path("office/restored/numbers/", restored.skip_numbers, name="skip_numbers"),

@@ -14,6 +14,8 @@ from django.core.files.base import ContentFile
 from django.core.management import call_command
 
 from cases import files
+from office.backup import routine
+from office.services import recovery_sheet
 
 ROOT = Path(__file__).parents[2]
 FIRST_FORMAT = Path(__file__).with_name("first_format.tar")
@@ -43,6 +45,24 @@ def stormdesk(data, *arguments, fails=False, **variables):
 
 def store(village, name, content):
     return files.store(ContentFile(content), name=name, by=village.owner, now=village.now)
+
+
+def start_encrypting(village, *, encrypt_kept=False):
+    """Prints a sheet with a new key, types it back, and returns the key."""
+    by = village.by(village.administrator)
+    key = recovery_sheet.draw(new_key=True, **by).key
+    recovery_sheet.type_back(key.label, dict(enumerate(key.boxes, 1)), encrypt_kept=encrypt_kept, **by)
+    return key
+
+
+def key_file(folder, *keys):
+    (folder / "key.txt").write_text("".join(f"{key.text}\n" for key in keys), "utf-8")
+    return folder / "key.txt"
+
+
+def back_up():
+    """The path of a new nightly backup."""
+    return Path(routine.back_up()[0])
 
 
 def members(path):

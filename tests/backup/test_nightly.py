@@ -8,12 +8,12 @@ from django.core.management import CommandError
 from django.utils import timezone
 
 from accounts.refusals import Refused
-from cases.models import Office
+from cases.models import Document, Office
 from office import tasks
-from office.backup import disk, folder, replacing, routine, writing
+from office.backup import choices, disk, folder, replacing, routine, writing
 from office.backup.folder import Kept, Kind
 from office.services import backups
-from tests.backup.steps import command, documents, store
+from tests.backup.steps import back_up, command, documents, start_encrypting, store
 from tests.village import CENTRAL
 
 
@@ -28,7 +28,7 @@ def at(monkeypatch):
 
 
 def names():
-    return [each.path.name for each in reversed(folder.kept_in(folder.current()))]
+    return [each.name for each in reversed(folder.kept_among(folder.destination(choices.load()).names()))]
 
 
 def test_one_backup_a_night_or_on_waking(village, at):
@@ -44,12 +44,16 @@ def test_a_backup_dated_ahead_by_a_wrong_clock_does_not_stop_the_others(village,
     assert routine.is_due()
 
 
-def test_an_office_with_workers_backs_itself_up_only_into_a_named_folder(village, settings, tmp_path):
+def test_an_office_with_workers_backs_itself_up_too(village, settings):
     settings.REDIS_URL = "redis://127.0.0.1:1"
-    assert not routine.is_due() and routine.is_old(Office.load())
-    settings.BACKUP_DIR = tmp_path
     tasks.back_up_if_due()
-    assert len(list(tmp_path.glob("*-nightly.tar"))) == 1
+    assert len(names()) == 1
+
+
+def test_the_folder_that_the_first_release_chose_is_still_used(village, data, tmp_path):
+    (data / "backup-folder").write_bytes(bytes(tmp_path))
+    start_encrypting(village)
+    assert back_up().parent == tmp_path
 
 
 def test_a_document_is_copied_once_and_outlives_its_loss_from_the_store(village, monkeypatch):
@@ -69,7 +73,7 @@ def test_a_document_is_copied_once_and_outlives_its_loss_from_the_store(village,
 
 def test_a_decayed_copy_fails_the_check_and_is_made_again_in_its_turn(village, monkeypatch, tmp_path):
     document = store(village, "plan.txt", b"plan")
-    path, _ = routine.back_up()
+    path = back_up()
     (folder.default() / "documents" / document.path).write_bytes(b"pl4n")
     with pytest.raises(CommandError, match="does not match its checksum"):
         command("restore", path, "--check")
@@ -82,10 +86,10 @@ def test_a_decayed_copy_fails_the_check_and_is_made_again_in_its_turn(village, m
 
 
 def test_two_years_of_nights_leave_the_last_days_weeks_and_months():
-    kept = [Kept(datetime(2025, 1, 1, tzinfo=CENTRAL), Kind.BEFORE_RESTORE, Path())]
+    kept = [Kept(datetime(2025, 1, 1, tzinfo=CENTRAL), Kind.BEFORE_RESTORE)]
     for night in range(730):
         day = date(2027, 3, 31) - timedelta(days=729 - night)
-        kept.append(Kept(datetime.combine(day, time(2), CENTRAL), Kind.NIGHTLY, Path()))
+        kept.append(Kept(datetime.combine(day, time(2), CENTRAL), Kind.NIGHTLY))
         kept = sorted(set(kept) - set(folder.expired(kept)))
     months = [date(2026, month, 1) for month in range(4, 13)] + [date(2027, month, 1) for month in (1, 2, 3)]
     mondays = [date(2027, 2, 8) + timedelta(weeks=week) for week in range(8)]
@@ -96,27 +100,53 @@ def test_two_years_of_nights_leave_the_last_days_weeks_and_months():
 def test_only_our_own_expired_and_unfinished_files_are_removed(village, at):
     folder.default().mkdir()
     ours = [f"2027-03-01-{hour:02}0000-nightly.tar" for hour in range(12)]
-    others = ["notes.txt", "2027-13-45-000000-nightly.tar"]
+    others = ["notes.txt", "2027-03-01-013000-OTHER5-nightly.tar.age", "2027-13-45-000000-nightly.tar"]
     for name in (*ours, *others, ".crashed.partial"):
         (folder.default() / name).touch()
     at(1, 15)
-    path, _ = routine.back_up()
+    path = back_up()
     assert {each.name for each in folder.default().iterdir()} - {".lock"} == {ours[0], *ours[3:], path.name, *others}
 
 
 def test_an_unplugged_disk_is_reported_and_never_stood_in_for(village, tmp_path):
     (drive := tmp_path / "drive").mkdir()
     backups.choose_folder(str(drive), **village.by(village.administrator))
-    assert folder.current() == drive / "stormdesk-village-of-sampleton"
-    folder.current().rmdir()
+    (own := drive / "stormdesk-village-of-sampleton").rename(tmp_path / "pulled")
 
     tasks.back_up_if_due()
     assert "Connect its disk" in Office.load().backup_problem and list(drive.iterdir()) == []
-    assert folder.keep_safety_copy(Kind.BEFORE_UPGRADE).parent == folder.default()
+    assert Path(folder.keep_before_restore(choices.load())).parent == folder.default()
 
-    folder.current().mkdir()
+    (tmp_path / "pulled").rename(own)
     tasks.back_up_if_due()
     assert (Office.load().backup_problem, len(names())) == ("", 1)
+
+
+def test_a_copy_goes_once_no_backup_lists_it(village, at, monkeypatch):
+    for name in ("NEWEST_KEPT", "WEEKS_KEPT", "MONTHS_KEPT"):
+        monkeypatch.setattr(folder, name, 1)
+    key = start_encrypting(village)
+    kept = store(village, "kept.txt", b"kept")
+
+    def night(day):
+        at(day, 3)
+        return back_up()
+
+    def copies():
+        return {each.stem for each in folder.default().glob(f"documents-{key.label}/*/*")}
+
+    night(1)
+    stray = store(village, "stray.txt", b"stray")
+    saved = shutil.copy(night(2), folder.default() / "for the auditor.tar.age")
+    Document.objects.filter(pk=stray.pk)._raw_delete("default")
+    night(3)
+    assert copies() == {kept.sha256, stray.sha256}
+    saved.write_bytes(saved.read_bytes()[:-1])  # What it lists can no longer be told.
+    night(4)
+    assert copies() == {kept.sha256, stray.sha256}
+    saved.unlink()
+    night(5)
+    assert copies() == {kept.sha256}
 
 
 def test_a_second_backup_at_once_is_turned_away_and_is_no_failure(village):

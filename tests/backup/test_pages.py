@@ -6,8 +6,11 @@ from django.utils import timezone
 
 from cases.models import Office, Party
 from cases.models.office import SettingsChange
-from office.backup import folder
-from tests.backup.steps import command
+from office.backup import choices, routine
+from office.backup.tables import BackupState
+from office.services import backups
+from tests.backup.steps import back_up, command, start_encrypting
+from tests.portal.visitor import Visitor
 from tests.reviews.support import bring_in
 from tests.village import PASSWORD
 
@@ -34,6 +37,7 @@ def test_administrators_alone_are_warned_of_an_old_or_failed_backup(village, adm
 
 def test_a_download_needs_the_password_and_counts_once_it_is_whole(village, administrator, tmp_path):
     village.file()
+    key = start_encrypting(village)
     url = reverse("download_backup")
     assert "That is not your password" in administrator.post(url, {"password": "a guess"}).text
     response = administrator.post(url, {"password": PASSWORD})
@@ -41,7 +45,58 @@ def test_a_download_needs_the_password_and_counts_once_it_is_whole(village, admi
     (tmp_path / "download.tar").write_bytes(b"".join(response.streaming_content))
     assert Office.load().backed_up_at is not None
     assert "1 case" in command("restore", tmp_path / "download.tar", "--check")
-    assert SettingsChange.objects.get().summary == "Downloaded a backup"
+    assert SettingsChange.objects.first().summary == "Downloaded a backup"
+    assert response["Content-Disposition"].endswith(f'-{key.label}.tar.age"')
+    assert b"secret-key" not in (tmp_path / "download.tar").read_bytes()
+
+
+def test_a_failed_backup_is_never_called_made_and_a_download_does_not_hide_it(village, tmp_path):
+    by, visitor = village.by(village.administrator), Visitor(village.administrator)
+    (drive := tmp_path / "drive").mkdir()
+    backups.choose_folder(str(drive), **by)
+    assert "Backed up." in visitor.open(reverse("backups")).send()
+    drive.rename(tmp_path / "pulled")
+    village.configure(backed_up_at=timezone.now() - timedelta(minutes=11))
+
+    page = visitor.open(reverse("backups")).send()
+    assert "A backup failed just now. The last good one was made 11 minutes ago." in page
+    assert "Backed up" not in page and "Is its disk connected?" in page
+    list(backups.download(**by)[1])
+    assert "The last backup failed." in visitor.open("/")
+
+    (tmp_path / "pulled").rename(drive)
+    assert routine.is_due()  # Though tonight's is there, or the warning would stay until tomorrow.
+
+
+def test_a_backup_that_could_not_be_recorded_still_shows_as_the_last(village):
+    back_up()
+    village.configure(backed_up_at=timezone.now() - timedelta(minutes=11))
+    assert "The last backup was made just now." in Visitor(village.administrator).open(reverse("backups"))
+
+
+def test_backups_that_stay_on_the_records_disk_are_a_task_until_one_is_taken_away(village, administrator):
+    task = "Backups stay on the same disk"
+    back_up()
+    assert task in administrator.get("/").text
+    list(backups.download(**village.by(village.administrator))[1])
+    assert task not in administrator.get("/").text
+    BackupState.note(left_disk_at=timezone.now() - timedelta(days=15))
+    assert task in administrator.get("/").text
+
+
+def test_only_encrypted_backups_go_to_a_bucket_and_only_to_a_whole_address(village):
+    page = Visitor(village.administrator).open(reverse("backup_bucket"))
+    typed = {"endpoint": "127.0.0.1:1", "name": "backups", "access_key": "a", "secret_password": "b"}
+    assert "recovery sheet first" in page.send(**typed).problems
+    start_encrypting(village)
+    for wrong, told in [
+        ({"endpoint": "https://127.0.0.1:1/backups"}, "address alone"),
+        ({"name": "my backups"}, "name alone"),
+        ({"secret_password": ""}, "Enter the secret key"),
+        ({"region": "not a region"}, "not valid"),
+    ]:
+        assert told in page.send(**typed | wrong).problems
+    assert choices.load().bucket is None
 
 
 def test_only_in_the_demo_does_an_account_with_no_password_go_unasked(village, client):
@@ -82,11 +137,11 @@ def test_a_folder_that_will_not_do_is_refused_with_the_reason(administrator, set
         ("/" + "x" * 400, "cannot write there"),
     ]:
         assert told in administrator.post(reverse("backup_folder"), {"folder": typed}).text
-    assert folder.current() == folder.default()
+    assert choices.load().folder == ""
 
 
 def test_nobody_chooses_a_folder_in_the_demo(village, administrator, settings, tmp_path):
     settings.DEMO = True
     village.configure(is_demo=True)
     assert "its own folder" in administrator.post(reverse("backup_folder"), {"folder": tmp_path}).text
-    assert folder.current() == folder.default()
+    assert choices.load().folder == ""

@@ -33,7 +33,8 @@ def test_an_office_moves_to_postgresql_and_back_and_a_failed_restore_leaves_it_w
     with psycopg.connect(database_url) as other:
         other.execute("CREATE TABLE another_programs AS SELECT 1 AS kept")
         assert "Another program" in on_postgresql("restore", FIRST_FORMAT, "--replace", fails=True)
-    too_long = rewrite(FIRST_FORMAT, tmp_path / "long.tar", with_value("cases_case", "title", "x" * 121))
+    on_postgresql("backup", todays := tmp_path / "todays.tar")  # Restores without replaying the migrations.
+    too_long = rewrite(todays, tmp_path / "long.tar", with_value("cases_case", "title", "x" * 121))
     assert "cases_case, line 1, column title" in on_postgresql("restore", too_long, "--replace", fails=True)
     on_postgresql("backup", tmp_path / "moved.tar")
     assert_same_office(FIRST_FORMAT, tmp_path / "moved.tar")

@@ -61,7 +61,7 @@ def test_other_files_are_refused_as_what_they_are(tmp_path):
 @pytest.mark.parametrize(
     ("change", "told"),
     [
-        (lambda found, manifest: manifest.update(format=2), "newer release of Stormdesk"),
+        (lambda found, manifest: manifest.update(format=3), "newer release of Stormdesk"),
         (lambda found, manifest: manifest["migrations"].append(["cases", "9999_later"]), "cases.9999_later. Upgrade"),
         (lambda found, manifest: manifest["tables"]["cases_case"]["columns"].append("color"), "altered Stormdesk"),
         (lambda found, manifest: manifest["tables"].pop("cases_case"), "lacks the table cases_case"),

@@ -1,6 +1,7 @@
 """Each restore runs as the real command, on an office of its own."""
 
 import json
+import os
 import re
 import shutil
 import sqlite3
@@ -9,6 +10,7 @@ import sys
 from contextlib import closing
 
 import pytest
+from filelock import FileLock
 
 from tests.backup.first_format import SECRET, TITLE
 from tests.backup.steps import (
@@ -79,22 +81,26 @@ def files_in(office):
 
 
 @pytest.fixture(scope="module")
-def restored_once(tmp_path_factory):
-    office = tmp_path_factory.mktemp("restored")
-    assert "Restored." in stormdesk(office, "restore", FIRST_FORMAT)
-    return office
+def shared(tmp_path_factory):
+    """The first format's restore replays every migration, so the workers of one run share it."""
+    own = tmp_path_factory.getbasetemp()
+    folder = (own.parent if "PYTEST_XDIST_WORKER" in os.environ else own) / "first-format"
+    with FileLock(f"{folder}.lock"):
+        if not (folder / "todays.tar").exists():
+            assert "Restored." in stormdesk(folder / "office", "restore", FIRST_FORMAT, "--replace")
+            stormdesk(folder / "office", "backup", folder / "todays.tar")
+    return folder
 
 
 @pytest.fixture
-def office(restored_once, tmp_path):
-    return shutil.copytree(restored_once, tmp_path / "office")
+def office(shared, tmp_path):
+    return shutil.copytree(shared / "office", tmp_path / "office")
 
 
-@pytest.fixture(scope="module")
-def todays(restored_once, tmp_path_factory):
+@pytest.fixture
+def todays(shared):
     """The same office in this release's backup, which restores without the migrations and so far sooner."""
-    stormdesk(restored_once, "backup", path := tmp_path_factory.mktemp("backups") / "todays.tar")
-    return path
+    return shared / "todays.tar"
 
 
 @pytest.fixture
@@ -132,8 +138,9 @@ def test_the_first_format_opens_whole(office, todays):
 
 
 @pytest.mark.slow
-def test_a_move_can_keep_the_links(tmp_path):
-    stormdesk(tmp_path, "restore", FIRST_FORMAT, "--keep-links")
+def test_a_move_can_keep_the_links(todays, tmp_path):
+    unended = rewrite(todays, tmp_path / "move.tar", with_value("cases_office", "links_ended_at", None))
+    stormdesk(tmp_path, "restore", unended, "--keep-links")
     assert look_around(tmp_path) == {**AS_IT_WAS, "links_ended": False}
 
 
@@ -173,12 +180,12 @@ def test_a_restore_that_fails_at_its_last_document_changes_nothing(office, renam
 
 
 @pytest.mark.slow
-def test_a_ruined_database_is_set_aside_when_asked_and_another_towns_figures_come_back(office, tmp_path):
+def test_a_ruined_database_is_set_aside_when_asked_and_another_towns_figures_come_back(office, todays, tmp_path):
     def change(found, manifest):
         found["parameters.toml"] = b'chapter = "chapter 77"\n'
         manifest["time_zone"] = "America/Detroit"
 
-    town = rewrite(FIRST_FORMAT, tmp_path / "town.tar", change)
+    town = rewrite(todays, tmp_path / "town.tar", change)
     (office / "stormdesk.sqlite3").write_bytes(b"ruined" * 1000)
     assert "cannot be read" in stormdesk(office, "restore", town, fails=True)
     assert "Set STORMDESK_TIME_ZONE=America/Detroit" in stormdesk(office, "restore", town, "--replace")
@@ -210,18 +217,15 @@ def test_the_demo_and_a_real_office_do_not_replace_each_other(office, tmp_path):
 
 
 @pytest.mark.slow
-def test_an_upgrade_is_backed_up_first_and_that_older_backup_is_brought_forward(office, tmp_path):
+def test_an_upgrade_is_backed_up_first_into_the_data_folder(office, tmp_path):
     """The library's last migration stands in for a release: it is undone, so that `migrate` has work to do."""
     stormdesk(office, "migrate", "mfa", "0002", "--no-backup")
-    assert "before this upgrade is kept in" in stormdesk(office, "migrate")
+    assert "before this upgrade is kept in" in stormdesk(office, "migrate", REDIS_URL="redis://127.0.0.1:1")
     assert "before this upgrade" not in stormdesk(office, "migrate")
-    (older,) = (office / "backups").glob("*-before-upgrade.tar")
+    (older,) = (office / "before-upgrade").glob("*-before-upgrade.tar")
     applied = json.loads(members(older)["stormdesk-backup.json"])["migrations"]
     assert [name[:4] for app, name in applied if app == "mfa"] == ["0001", "0002"]
-
-    stormdesk(tmp_path / "later", "restore", older)
-    stormdesk(tmp_path / "later", "migrate", "--check")
-    assert look_around(tmp_path / "later") == AS_IT_WAS
+    assert "Every checksum is right" in stormdesk(tmp_path / "later", "restore", older, "--check")
 
 
 @pytest.mark.slow

@@ -12,9 +12,10 @@ from django.core.management import CommandError
 from django.db import connection, connections
 
 from cases import files
-from cases.models import Office
+from cases.models import Document, Office
 from office.backup import reading, rows
-from tests.backup.steps import MANIFEST, command, documents, members, store, tables
+from office.backup.places import Folder
+from tests.backup.steps import MANIFEST, command, documents, members, start_encrypting, store, tables
 
 
 @pytest.fixture
@@ -33,7 +34,7 @@ def test_a_backup_holds_every_table_the_documents_and_the_key(village, client, s
     assert "Backed up 1 case and" in command("backup", out)
 
     found, records = members(out), tables(out)
-    never_back = {"cache", "django_migrations", "django_session", "office_jobrun"}
+    never_back = {"cache", "django_migrations", "django_session", "office_backupstate", "office_jobrun"}
     assert set(records) == set(connection.introspection.table_names()) - never_back
     assert [row["number"] for row in records["cases_case"]] == [application.case.number]
     assert set(documents(out)) == {f"documents/{row['path']}" for row in records["cases_document"]}
@@ -87,6 +88,17 @@ def test_lost_and_damaged_documents_are_named_and_the_rest_is_backed_up(village,
     assert "lists 2 more documents as lost or damaged" in command("restore", out, "--check")
 
 
+def test_an_upload_that_is_cleared_during_the_backup_is_no_fault(village, monkeypatch, out):
+    stray = store(village, "stray.txt", b"stray")
+
+    def cleared(path):
+        Document.objects.filter(pk=stray.pk)._raw_delete("default")
+        raise FileNotFoundError
+
+    monkeypatch.setattr(default_storage, "open", cleared)
+    assert "0 documents" in command("backup", out)
+
+
 def test_a_store_that_is_down_stops_the_backup(village, monkeypatch, out):
     store(village, "plan.txt", b"plan")
 
@@ -130,10 +142,11 @@ def test_the_largest_document_is_backed_up_and_checked_in_little_memory(village,
     with (tmp_path / "large").open("wb+") as large:
         large.truncate(settings.UPLOAD_LIMIT_MB * 2**20)
         files.store(File(large), name="large.bin", by=village.owner, now=village.now)
+    key = start_encrypting(village)
     tracemalloc.start()
     try:
         command("backup", out)
-        with reading.opened(out) as archive:
+        with reading.opened(Folder(out.parent), out.name, [key.text]) as archive:
             assert archive.documents == 1
         assert tracemalloc.get_traced_memory()[1] < 30 * 2**20 < out.stat().st_size
     finally:

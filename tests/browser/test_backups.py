@@ -1,22 +1,39 @@
 """An administrator looks after backups, and a restored office catches up."""
 
-import tarfile
 from datetime import date
 
 from playwright.sync_api import expect
 
 from office import tasks
+from office.services.recovery_sheet import Key
+from tests.backup.steps import command, key_file
 from tests.browser.pages import check_accessible, follow, press, see
 from tests.browser.steps import choose, fill_in, heading
 from tests.village import PASSWORD, fresh
 
 
-def test_an_administrator_moves_backups_to_another_disk_and_downloads_one(village, visit, settings, tmp_path):
+def test_an_administrator_encrypts_backups_moves_them_to_another_disk_and_downloads_one(village, visit, settings, tmp_path):
     settings.DATA_DIR, drive = tmp_path, tmp_path / "drive"
     drive.mkdir()
     village.file()
+    tasks.back_up_if_due()
     village.configure(backup_problem="The disk is full.")
-    page = visit(village.administrator, phone=True)
+    page = visit(path="/accounts/login/", phone=True)
+    page.locator("[name=login]").fill(village.administrator.email)
+    page.locator("[name=password]").fill(PASSWORD)
+    press(page, "Sign in")
+    press(page, "Show the recovery sheet")
+    check_accessible(page)
+    key = Key(page.locator("#key").inner_text())
+    boxes = page.locator("#boxes code").all_inner_texts()
+    follow(page, "I have it on paper")
+    fill_in(page, {f"Box {number}": "wrong" for number in key.asked})
+    press(page, "Start encrypting")
+    see(page, "That is not what box")
+    fill_in(page, {f"Box {number}": boxes[number - 1] for number in key.asked})
+    press(page, "Start encrypting")
+    see(page, "Backups are encrypted from now on.")
+
     follow(page, "See what to do")
     see(page, "The disk is full.")
     follow(page, "Choose another folder")
@@ -26,15 +43,14 @@ def test_an_administrator_moves_backups_to_another_disk_and_downloads_one(villag
     see(page, "The last backup was made just now.")
     expect(page.get_by_role("main")).not_to_contain_text("The disk is full.")
     check_accessible(page)
-    (nightly,) = drive.glob("*/*-nightly.tar")
+    (nightly,) = drive.glob("*/*-nightly.tar.age")
     see(page, nightly.name)
 
     follow(page, "Download a backup")
     page.get_by_label("Your password").fill(PASSWORD)
     with page.expect_download() as download:
         page.get_by_role("button", name="Download").click()
-    with tarfile.open(download.value.path()) as tar:
-        assert tar.getnames()[-1] == "SHA256SUMS"
+    assert "1 case" in command("restore", download.value.path(), "--check", "--key", key_file(tmp_path, key))
 
 
 def test_a_restored_office_enters_a_lost_decision_and_is_released(village, visit):

@@ -26,6 +26,7 @@ IN_A_STORY = {
     "account/enter_code.html",
     "account/recovery_codes.html",
     "applicant/submitted.html",
+    "backups/sheet.html",
     "public/answer.html",
 }
 # Pages for a moment that no link leads to, with what they show.

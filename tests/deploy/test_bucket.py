@@ -99,6 +99,17 @@ def test_a_large_file_goes_up_and_comes_down_without_being_held_in_memory(villag
     assert peak < 30 * MB
 
 
+@pytest.mark.parametrize(("call", "size"), [("PutObject", 10), ("UploadPart", 9 * MB)])
+def test_an_upload_that_changes_on_its_way_is_refused(bucket, call, size):
+    def garble(request, **details):  # Before it is signed, so that only the checksum can tell.
+        request.data = b"?" * len(request.data)
+
+    default_storage.connection.meta.client.meta.events.register_first(f"before-sign.s3.{call}", garble)
+    with pytest.raises(OSError, match=r"(?i)md5|digest"):
+        default_storage.save("garbled", File(BytesIO(bytes(size))))
+    assert "garbled" not in bucket.paths()
+
+
 @pytest.mark.parametrize("fault", ["wrong key", "no such server"])
 def test_a_bucket_that_fails_is_explained_and_the_form_is_kept(village, use_bucket, fault):
     owner, draft = Visitor(village.owner), village.draft()

@@ -20,7 +20,8 @@ def test_the_set_up_link_makes_one_administrator():
     typed = {"office_name": "Village of Sampleton", "name": "Ada", "email": "Ada@example.org"}
     page = Visitor().open(link).send(**typed, public_url="permits.example/setup/", password="short")
     assert "10 characters" in page.problems
-    assert page.save(password=PASSWORD).path == "/settings/"
+    page = page.save(password=PASSWORD)
+    assert "/settings/" in page.links and "AGE-SECRET-KEY-1" in page.send()
     assert set(User.objects.get().roles) == set(Role) and Office.load().public_url == "https://permits.example"
     assert Visitor().open(link).status == 404
 

@@ -5,7 +5,7 @@ from django.core.management.commands import migrate
 
 from accounts.refusals import Refused
 from office.audit import findings
-from office.backup import folder, replacing, routine, schema
+from office.backup import folder, replacing, schema
 from office.services import parameters
 
 
@@ -36,11 +36,8 @@ class Command(migrate.Command):
     def _back_up(self, *, may_go_back: bool) -> None:
         if not schema.holds_an_office() or (schema.Schema.of_database().is_current and not may_go_back):
             return
-        if not routine.is_automatic():
-            self.stdout.write("No backup is made first, since STORMDESK_BACKUPS is not set.")
-            return
         try:
-            path = folder.keep_safety_copy(folder.Kind.BEFORE_UPGRADE)
+            path = folder.keep_before_upgrade()
         except Refused as refusal:
             advice = "Nothing was upgraded. Put that right, or run `stormdesk migrate --no-backup`."
             raise Refused(f"{refusal.message} {advice}") from refusal

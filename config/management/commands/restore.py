@@ -9,7 +9,7 @@ from django.core.management.base import CommandError, CommandParser
 from cases.words import count, date_and_time
 from config.management.base import OfficeCommand
 from office.audit import findings
-from office.backup import reading, restoring
+from office.backup import choices, reading, restoring, sources
 
 
 class Command(OfficeCommand):
@@ -17,7 +17,12 @@ class Command(OfficeCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         super().add_arguments(parser)
-        parser.add_argument("file", metavar="FILE", type=Path, help="a backup, or one of the nightly ones")
+        parser.add_argument(
+            "file", metavar="FILE", help="a backup, one of the nightly ones, or its address in a bucket"
+        )
+        parser.add_argument(
+            "--key", metavar="FILE", type=Path, help="on another computer: a text file with the recovery sheet's key"
+        )
         parser.add_argument("--replace", action="store_true", help="replace the office here, keeping a safety copy")
         parser.add_argument(
             "--keep-links",
@@ -32,9 +37,14 @@ class Command(OfficeCommand):
     def learn_the_town(self) -> None:
         """The backup says which town it is."""
 
-    def handle(self, *args: Any, file: Path, replace: bool, keep_links: bool, check: bool, **options: Any) -> None:
+    def handle(
+        self, *args: Any, file: str, key: Path | None, replace: bool, keep_links: bool, check: bool, **options: Any
+    ) -> None:
         settings.DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with reading.opened(file) as archive:
+        typed_keys = sources.keys_from(key) if key else []
+        # A check with a key is a test of that key, which this computer's own must not pass for it.
+        own_keys = [] if check and key else choices.known_keys(choices.on_this_computer())
+        with reading.opened(*sources.locate(file), choices.unique(*typed_keys, *own_keys)) as archive:
             found = archive.manifest
             what = f"{count(found.cases, 'case')} and {count(archive.documents, 'document')}"
             self._say(
@@ -42,14 +52,14 @@ class Command(OfficeCommand):
             )
             if archive.faults:
                 lost = count(archive.faults, "more document")
-                self._say(f"It lists {lost} as lost or damaged already. See: tar -xOf {file} faults.txt")
+                self._say(f"It lists {lost} as lost or damaged already. Its faults.txt names them.")
             if check:
                 return
             if found.demo != settings.DEMO and not os.environ.get("STORMDESK_DATA"):
                 raise CommandError(
                     "This is the demo: add --demo." if found.demo else "This is no demo: leave out --demo."
                 )
-            restoring.restore(archive, replace=replace, keep_links=keep_links, say=self._say)
+            restoring.restore(archive, replace=replace, keep_links=keep_links, typed_keys=typed_keys, say=self._say)
             warnings = list(restoring.differences(archive))
         findings.audit_and_say(self._say)
         self._say(
@@ -58,6 +68,7 @@ class Command(OfficeCommand):
         )
         if not keep_links:
             self._say("Every invitation, printed code, calendar link and API token has been ended. Make new ones.")
+        self._say(restoring.next_backups())
         for warning in warnings:
             self.stderr.write(warning)
 
