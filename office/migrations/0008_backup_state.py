@@ -5,7 +5,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("office", "0006_audit_findings"),
+        ("office", "0007_jobs"),
     ]
 
     operations = [
