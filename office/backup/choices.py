@@ -106,6 +106,10 @@ def on_this_computer() -> Choices:
     return _copy()
 
 
+def keys_in_the_data_folder() -> list[str]:
+    return known_keys(_copy())
+
+
 def _read(stored: str) -> Choices:
     if not stored:  # A new office in an old data folder prints a sheet of its own.
         return Choices(folder=_first_releases_folder())

@@ -27,6 +27,7 @@ from office.backup.writing import Backup
 
 _ENDPOINT = re.compile(r"https?://([A-Za-z0-9.-]+|\[[0-9a-fA-F:]+\])(:\d{1,5})?")
 _BUCKET = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]*")
+_REGION = re.compile(r"[A-Za-z0-9-]*")
 _TRIAL = "trial.txt"
 
 
@@ -111,6 +112,8 @@ def choose_bucket(*, endpoint: str, name: str, actor: User, now: datetime, **key
         raise Refused("Enter the service's address alone, like https://s3.storage.example.", field="endpoint")
     if not _BUCKET.fullmatch(name):
         raise Refused("Enter the bucket's name alone: letters, digits, dots and hyphens.", field="name")
+    if not _REGION.fullmatch(keys["region"]):
+        raise Refused("Enter the region's short name, like us-east-2, or leave it empty.", field="region")
     saved = chosen.bucket
     if not keys["secret_key"]:
         if not saved or (saved.endpoint, saved.access_key) != (endpoint, keys["access_key"]):
@@ -130,8 +133,8 @@ def _try(bucket: Bucket) -> list[str]:
         bucket.open(_TRIAL).close()
         bucket.delete(_TRIAL)
         return bucket.names()
-    except (OSError, ValueError) as error:  # boto3 raises the second for an address or region that cannot be one.
-        why = disk.why(error) if isinstance(error, OSError) else "its address or region is not valid"
+    except (OSError, ValueError) as error:  # boto3 raises the second for an address that cannot be one.
+        why = disk.why(error) if isinstance(error, OSError) else "its address is not valid"
         raise Refused(f"Stormdesk cannot use that bucket: {why}.") from error
 
 

@@ -3,6 +3,7 @@ from datetime import date, timedelta
 import pytest
 from django.urls import reverse
 from django.utils import timezone
+from launch.servers import free_port
 
 from cases.models import Office, Party
 from cases.models.office import SettingsChange
@@ -86,14 +87,14 @@ def test_backups_that_stay_on_the_records_disk_are_a_task_until_one_is_taken_awa
 
 def test_only_encrypted_backups_go_to_a_bucket_and_only_to_a_whole_address(village):
     page = Visitor(village.administrator).open(reverse("backup_bucket"))
-    typed = {"endpoint": "127.0.0.1:1", "name": "backups", "access_key": "a", "secret_password": "b"}
+    typed = {"endpoint": f"127.0.0.1:{free_port()}", "name": "backups", "access_key": "a", "secret_password": "b"}
     assert "recovery sheet first" in page.send(**typed).problems
     start_encrypting(village)
     for wrong, told in [
-        ({"endpoint": "https://127.0.0.1:1/backups"}, "address alone"),
+        ({"endpoint": f"https://{typed['endpoint']}/backups"}, "address alone"),
         ({"name": "my backups"}, "name alone"),
         ({"secret_password": ""}, "Enter the secret key"),
-        ({"region": "not a region"}, "not valid"),
+        ({"region": "not a region"}, "short name"),
     ]:
         assert told in page.send(**typed | wrong).problems
     assert choices.load().bucket is None

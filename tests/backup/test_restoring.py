@@ -11,6 +11,7 @@ from contextlib import closing
 
 import pytest
 from filelock import FileLock
+from launch.servers import free_port
 
 from tests.backup.first_format import SECRET, TITLE
 from tests.backup.steps import (
@@ -220,7 +221,9 @@ def test_the_demo_and_a_real_office_do_not_replace_each_other(office, tmp_path):
 def test_an_upgrade_is_backed_up_first_into_the_data_folder(office, tmp_path):
     """The library's last migration stands in for a release: it is undone, so that `migrate` has work to do."""
     stormdesk(office, "migrate", "mfa", "0002", "--no-backup")
-    assert "before this upgrade is kept in" in stormdesk(office, "migrate", REDIS_URL="redis://127.0.0.1:1")
+    assert "before this upgrade is kept in" in stormdesk(
+        office, "migrate", REDIS_URL=f"redis://127.0.0.1:{free_port()}"
+    )
     assert "before this upgrade" not in stormdesk(office, "migrate")
     (older,) = (office / "before-upgrade").glob("*-before-upgrade.tar")
     applied = json.loads(members(older)["stormdesk-backup.json"])["migrations"]

@@ -34,7 +34,7 @@ def test_a_backup_holds_every_table_the_documents_and_the_key(village, client, s
     assert "Backed up 1 case and" in command("backup", out)
 
     found, records = members(out), tables(out)
-    never_back = {"cache", "django_migrations", "django_session", "office_backupstate", "office_jobrun"}
+    never_back = {"cache", "django_migrations", "django_session", "office_backupstate", "office_job", "office_jobrun"}
     assert set(records) == set(connection.introspection.table_names()) - never_back
     assert [row["number"] for row in records["cases_case"]] == [application.case.number]
     assert set(documents(out)) == {f"documents/{row['path']}" for row in records["cases_document"]}

@@ -12,7 +12,9 @@ from tests.browser.steps import choose, fill_in, heading
 from tests.village import PASSWORD, fresh
 
 
-def test_an_administrator_encrypts_backups_moves_them_to_another_disk_and_downloads_one(village, visit, settings, tmp_path):
+def test_an_administrator_encrypts_backups_moves_them_to_another_disk_and_downloads_one(
+    village, visit, settings, tmp_path
+):
     settings.DATA_DIR, drive = tmp_path, tmp_path / "drive"
     drive.mkdir()
     village.file()

@@ -76,6 +76,7 @@ def test_the_first_run_sets_up_an_office(serve, open_browser):
     fill_in(page, {"Name of the office": "Village of Firstrun", **person})
     press(page, "Create the office")
     see(page, "Your office is ready.")
+    heading(page, "Protect your backups")
     expect(page.get_by_role("banner")).to_contain_text("Village of Firstrun")
     check_accessible(page)
     follow(page, "Today")

@@ -43,7 +43,7 @@ class Command(OfficeCommand):
         settings.DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
         typed_keys = sources.keys_from(key) if key else []
         # A check with a key is a test of that key, which this computer's own must not pass for it.
-        own_keys = [] if check and key else choices.known_keys(choices.on_this_computer())
+        own_keys = [] if check and key else choices.keys_in_the_data_folder()
         with reading.opened(*sources.locate(file), choices.unique(*typed_keys, *own_keys)) as archive:
             found = archive.manifest
             what = f"{count(found.cases, 'case')} and {count(archive.documents, 'document')}"
