@@ -4,8 +4,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from accounts.models import User
-from cases.models import Case
-from permits.models import Permit
 from portal.rules import Can
 from reviews.models import Application
 
@@ -37,18 +35,9 @@ class Area:
     def settings_links(self, user: User) -> Iterable[Note]:
         return ()
 
-    def case_tabs(self, case: Case, can: Can) -> Iterable[Link]:
-        return ()
-
-    def case_actions(self, case: Case, can: Can) -> Iterable[Link]:
-        return ()
-
     def application_links(self, application: Application, can: Can) -> Iterable[Link]:
-        """Tabs on the review page, and links on the applicant's task list and application page."""
+        """Links beside the application, on staff's page and the applicant's."""
         return ()
 
     def application_notes(self, application: Application, can: Can) -> Iterable[Note]:
-        return ()
-
-    def permit_links(self, permit: Permit, can: Can) -> Iterable[Link]:
         return ()

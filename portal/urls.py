@@ -7,7 +7,7 @@ from portal.api.engineering import router as engineering_routes
 from portal.api.records import router as record_routes
 from portal.api.shoreland import router as shoreland_routes
 from portal.applicant import answering, drafts, home, signing, starting
-from portal.case import account, application, overview, people, permit
+from portal.case import account, application, documents, overview, people, permit
 from portal.public import demo, joining, pages, screening, two_factor
 from portal.rules import public, signed_in
 from portal.settings import fees, lists, office, staff
@@ -83,7 +83,8 @@ _accounts = [
 
 _case = [
     path("", overview.overview, name="case"),
-    path("documents/", overview.documents, name="case_documents"),
+    path("documents/", documents.documents, name="case_documents"),
+    path("documents/add/", documents.upload, name="add_documents"),
     path("message/", overview.send_message, name="message"),
     path("note/", overview.add_note, name="note"),
     path("apply/", starting.start_next, name="start_next"),

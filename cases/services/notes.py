@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import date, datetime
+from typing import Any
 
 from accounts.models import Role, User
 from accounts.refusals import Refused
@@ -67,6 +68,29 @@ def send_message(
             OpenMessage.objects.create(event=event, case=case)
             staff = staff_to_tell or staff_on(case, Role.CLERK, Role.REVIEWER)
             outbox.tell(staff, notice, case=case, now=now, for_staff=True)
+        return event
+
+
+def add_documents(
+    case: Case,
+    *,
+    documents: Sequence[Document],
+    label: str,
+    private: bool,
+    staff_to_tell: Sequence[User] = (),
+    actor: User,
+    now: datetime,
+) -> Event:
+    """They go with a note or a message, so that the other side hears of them and a wrong one can be struck."""
+    with working_on(case, actor=actor, needs=ANYONE_ON_CASE) as case:
+        if not documents:
+            raise Refused("Choose a file.", field="documents")
+        sent: dict[str, Any] = {"text": label, "documents": documents, "actor": actor, "now": now}
+        if private:
+            event = add_note(case, **sent)
+        else:  # It answers no message that waits.
+            event = send_message(case, **sent, staff_to_tell=staff_to_tell, read_through=0)
+        event.documents.filter(label="").update(label=label)
         return event
 
 

@@ -19,6 +19,7 @@ TEMPLATES = [
                 "django.templatetags.static",
                 "portal.templatetags.stormdesk",
                 "portal.templatetags.areas",
+                "portal.templatetags.case_pages",
                 "portal.templatetags.corrections",
             ],
         },

@@ -2,6 +2,9 @@
 
 from typing import Any
 
+from django.db.models import Value
+from django.db.models.functions import Concat
+
 from cases.models import Letter
 from enforcement.models import Appeal, Citation, Complaint, EmergencyWork, Order, Referral, Violation
 from enforcement.models.violation import NOTICE
@@ -32,6 +35,7 @@ def enforcement_sections(period: Period) -> list[Section]:
 
     draws = AssuranceEntry.objects.filter(kind="drawn", reversal=None)
     charges = SpecialCharge.objects.exclude(steps__outcome="canceled")
+    bmp = Concat("practice__name", Value(" ("), "practice__number", Value(")"))  # Many are called "Pond 1".
     found = {
         "notices": during(Letter.objects.filter(kind=NOTICE, canceled=False), "case", "dated", "title"),
         **{kind.replace("_", "-"): remedies(Order.objects.filter(kind=kind), "issued_on") for kind in Order.Kind},
@@ -40,7 +44,9 @@ def enforcement_sections(period: Period) -> list[Section]:
         "referrals": remedies(Referral.objects.filter(struck=False), "letter__dated"),
         "draws": during(draws, "assurance__case", "happened_on", "reason"),
         "special-charges": during(charges, "case", "prepared_on", "what_for"),
-        "upkeep": during(UpkeepNotice.objects.exclude(repairs=""), "practice__case", "issued_on", "practice__name"),
+        "upkeep": during(
+            UpkeepNotice.objects.exclude(repairs="").annotate(bmp=bmp), "practice__case", "issued_on", "bmp"
+        ),
         "complaints": during(Complaint.objects, "case", "received_on", "number"),
         "violations": during(Violation.objects.exclude(state=Violation.State.DISMISSED), "case", "opened_on", "title"),
         "corrected": during(Violation.objects.filter(state=Violation.State.CORRECTED), "case", "closed_on", "title"),

@@ -6,19 +6,19 @@ from pathlib import Path
 from cases.law import law
 from cases.letters.wording import Block, Text, Wording, item, numbered
 from cases.models import Document, Party
-from cases.words import dollars, long_date
+from cases.words import date_and_time, dollars, long_date
 from permits.models import Permit
 
 say = Wording(Path(__file__).with_suffix(".toml"))
 
 
 def plan_versions(documents: Iterable[Document]) -> list[Block]:
-    """Names each file so that no other version can be taken for it."""
+    """The time tells one version of a file from another, as it does on the case's Documents tab."""
     return [
         item(
             document.name,
             title=document.label,
-            note=f"Uploaded {long_date(document.uploaded_at)}; file checksum {document.sha256[:12]}",
+            note=f"Uploaded {date_and_time(document.uploaded_at)}",
         )
         for document in documents
     ]

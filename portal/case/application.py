@@ -10,18 +10,17 @@ from django.urls import reverse
 from cases import clock
 from cases.access import ANYONE_ON_CASE
 from office import approved_set
-from office.standing.reading import standing_for
 from portal.actions import Page, act
 from portal.applicant.drafts import task_list
 from portal.applicant.working import Working
-from portal.case.cards import Cards
 from portal.case.clock_picture import draw_clock
+from portal.case.header import cards_for
 from portal.downloads import send_handout
 from portal.forms import fields
 from portal.forms.base import Form
 from portal.forms.merging import edits
 from portal.jobs.pages import send_result
-from portal.rules import about, by, can_of, user_of
+from portal.rules import about, by, can_of
 from portal.staff.review import review_page
 from reviews import versions
 from reviews.assessment import Assessment, assess
@@ -59,8 +58,8 @@ def application(request: HttpRequest, application: Application) -> HttpResponse:
         return task_list(request, application)
     if not application.submission_id:
         return redirect("my_cases")
-    staff, now = can_of(request).staff, clock.now()
-    laid_out = Cards(standing_for(application.case, now), user_of(request), now, staff=staff)
+    staff = can_of(request).staff
+    laid_out = cards_for(request, application.case, staff)
     prefetch_related_objects([application], "periods", "requests", "decisions")
     asked = [
         each for each in application.requests.all() if application.is_open and each.told_on and not each.answered_on
@@ -69,6 +68,7 @@ def application(request: HttpRequest, application: Application) -> HttpResponse:
         **_filed_context(application, application.filed),
         "found": assess(application),
         "card": laid_out.of(application),
+        "headline": laid_out.headline,
         "alerts": laid_out.alerts_on(application),
         "answer_wanted": any(not each.agency for each in asked),
         "outcome_letter": _outcome_letter(application, list(application.decisions.all())),

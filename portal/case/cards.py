@@ -1,57 +1,60 @@
-"""Lays a standing out for one reader: a card for each application or permit, with what is open on it."""
+"""Lays a standing out for one reader: its headline, the open steps in order, and a card for one record."""
 
 import re
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import cached_property
 
 from django.db.models import Model
+from django.utils.text import capfirst
 
-from accounts.models import User
+from accounts.models import Role, User
 from cases.clock import day_of
-from cases.words import date_and_time, listed, long_date
+from cases.words import date_and_time, long_date
 from office.standing import statuses
 from office.standing.shapes import Alert, Item, Link, Standing, Stop
+from office.standing.statuses import Status
 from office.standing.tasks import Ref, Task, Turn
 
 _LIVE = {each.key for each in statuses.LIVE_PERMIT}
-_OPEN = {each.key for each in statuses.OPEN}
 
 
 @dataclass(frozen=True)
-class Line:
-    task: Task
-    is_mine: bool  # This reader can do it now.
-    when: str
-    tone: str
+class Step:
+    text: str
+    whose: str
+    task: Task | None = None
+    is_mine: bool = False  # This reader can do it now.
     is_watched: bool = False  # Another's to do, and this reader's to follow up.
+    when: str = ""
+    tone: str = "plain"
+    silence: str = ""
+
+    @property
+    def for_whom(self) -> str:
+        return re.sub(r"^(The|You|A|Someone)\b", lambda word: word[0].lower(), self.whose)
 
 
 @dataclass(frozen=True)
 class Card:
-    """With no item, it holds what belongs to the case as a whole."""
-
-    item: Item | None
-    lines: list[Line]
+    item: Item
+    steps: list[Step]
     orders: list[Link]  # What stops work under it.
     is_barred: bool
-    side: Turn  # The reader's. When it is both sides' turn, theirs is the one to tell of.
+
+
+@dataclass(frozen=True)
+class Headline:
+    """The case in one sentence."""
+
+    status: Status
+    text: str
+    item: Item | None = None
+    stops: tuple[Stop, ...] = ()
 
     @property
-    def turn(self) -> str:
-        """The applicant, the office, the names of those outside, or nobody."""
-        tasks = [each.task for each in self.lines if not each.task.stayed]
-        turns = {each.turn for each in tasks}
-        if self.side in turns:
-            return self.side
-        if Turn.APPLICANT in turns:
-            return Turn.APPLICANT
-        if Turn.OFFICE in turns or (self.item and self.item.status.key == statuses.IN_REVIEW.key):
-            return Turn.OFFICE
-        return listed(dict.fromkeys(re.sub("^The ", "the ", each.who) for each in tasks if each.who))
-
-    @property
-    def yours(self) -> bool:
-        return self.turn == Turn.APPLICANT
+    def orders(self) -> list[Link]:
+        return list(dict.fromkeys(each.link for each in self.stops if each.link))
 
 
 class Cards:
@@ -60,62 +63,95 @@ class Cards:
     def __init__(self, standing: Standing, user: User | None, now: datetime, *, staff: bool = False) -> None:
         self._user, self._now, self._staff = user, now, staff
         self.standing = standing.for_staff() if staff else standing.for_applicant() if user else standing.for_public()
-        self._tasks = [each for each in self.standing.tasks if not each.is_coming_up(now)]
+
+    @cached_property
+    def headline(self) -> Headline:
+        """What stops work, or else the most pressing application or permit."""
+        items = self.standing.shown
+        if barred := next(filter(self._stops_on, items), None):
+            return Headline(barred.status, barred.text, barred, tuple(self._stops_on(barred)))
+        if stops := self.standing.stops:
+            return Headline(stops[0].status, stops[0].why, stops=(stops[0],))
+        if items:
+            return Headline(items[0].status, items[0].text, items[0])
+        return Headline(statuses.NONE, "Nobody has applied on this case yet.")
+
+    @cached_property
+    def steps(self) -> list[Step]:
+        """This reader's first, then their side's, and in each the most urgent."""
+        tasks = [each for each in self.standing.tasks if not each.is_coming_up(self._now)]
+        side = Turn.OFFICE if self._staff else Turn.APPLICANT
+        tasks.sort(key=lambda each: (each.stayed, not self._is_mine(each), each.turn != side))
+        # A review's own task is staff's, but the applicant should still read what they are waiting for.
+        reviews = [] if self._staff else [each for each in self.standing.shown if each.state == statuses.IN_REVIEW.key]
+        waited_for = [Step(f"Review the {each.title.lower()}.", "The office") for each in reviews]
+        return [*map(self._step, tasks), *waited_for]
 
     @property
-    def all(self) -> list[Card]:
-        """What stops work comes first. What belongs to no item goes on the one that is open, if there is just one."""
-        items = self.standing.shown
-        still_open = [each for each in items if each.status.key in _OPEN]
-        main = next(filter(self._stops_on, items), still_open[0] if len(still_open) == 1 else None)
-        tasks: dict[Ref | None, list[Task]] = {None: [], **{each.about: [] for each in items}}
-        for task in self._tasks:
-            homes = (*(ref for ref in (task.about, *task.part_of) if ref in tasks), main.about if main else None)
-            tasks[homes[0]].append(task)
-        cards = sorted((self._card(item, tasks[item.about]) for item in items), key=lambda card: not card.is_barred)
-        return [*cards, self._card(None, tasks[None])] if tasks[None] else cards
+    def next_step(self) -> Step | None:
+        """Less a date, and what follows from missing it, that the headline has just given."""
+        if not self.steps:
+            return None
+        step = self.steps[0]
+        if step.task and step.task.due_on and long_date(step.task.due_on) in self.headline.text:
+            return replace(step, silence="", when="" if step.tone == "plain" else step.when)
+        return step
 
     def of(self, record: Model) -> Card:
-        """For the record's own page. A live permit's also has what is open on the site as a whole."""
+        """For the record's own page, less the header's step. A live permit's also has those of the whole site."""
         item = self.standing.item(record)
         others = [each.about for each in self.standing.items if each is not item]
         whole_site = item.is_permit and item.status.key in _LIVE
-        tasks = [
-            each
-            for each in self._tasks
-            if each.concerns(item.about) or (whole_site and not any(map(each.concerns, others)))
+        steps = [
+            step
+            for step in self.steps[1:]
+            if (task := step.task)
+            and (task.concerns(item.about) or (whole_site and not any(map(task.concerns, others))))
         ]
-        return self._card(item, tasks)
+        stops = self._stops_on(item)
+        return Card(item, steps, list(dict.fromkeys(each.link for each in stops if each.link)), bool(stops))
 
     def alerts(self, cards: list[Card]) -> list[Alert]:
-        """Less the stops that these cards already state."""
+        """Less the stops that the headline or these cards already state."""
         said = [stop for card in cards for stop in self._stops_on(card.item)]
+        said += self.headline.stops if self._user else ()  # A public page has no header.
         return replace(self.standing, stops=[each for each in self.standing.stops if each not in said]).first
 
     def alerts_on(self, record: Model) -> list[Alert]:
         return [each for each in self.standing.alerts if each.about == Ref.to(record)]
 
-    def _stops_on(self, item: Item | None) -> list[Stop]:
-        bars = (item.about, None) if item and item.status.key in _LIVE else (item.about,) if item else ()
+    def _stops_on(self, item: Item) -> list[Stop]:
+        bars = (item.about, None) if item.status.key in _LIVE else (item.about,)
         return [each for each in self.standing.stops if each.bars in bars]
 
-    def _card(self, item: Item | None, tasks: list[Task]) -> Card:
-        stops = self._stops_on(item)
-        lines = sorted(map(self._line, tasks), key=lambda line: not line.is_mine)
-        orders = list(dict.fromkeys(each.link for each in stops if each.link))
-        return Card(item, lines, orders, bool(stops), Turn.OFFICE if self._staff else Turn.APPLICANT)
+    def _in_role(self, task: Task) -> bool:
+        return self._staff and bool(self._user and self._user.holds(*task.kind.roles))
 
-    def _line(self, task: Task) -> Line:
-        in_role = self._staff and bool(self._user and self._user.holds(*task.kind.roles))
-        is_mine = in_role and task.turn == Turn.OFFICE if self._staff else task.turn == Turn.APPLICANT
-        is_mine = is_mine and not task.stayed
-        return Line(task, is_mine, *self._when(task), is_watched=in_role and not is_mine)
+    def _is_mine(self, task: Task) -> bool:
+        is_mine = self._in_role(task) and task.turn == Turn.OFFICE if self._staff else task.turn == Turn.APPLICANT
+        return is_mine and not task.stayed
+
+    def _step(self, task: Task) -> Step:
+        is_mine = self._is_mine(task)
+        is_watched, silence = self._in_role(task) and not is_mine, task.silence if is_mine else ""
+        return Step(task.text, self._whose(task), task, is_mine, is_watched, *self._when(task), silence)
+
+    def _whose(self, task: Task) -> str:
+        if task.turn == Turn.OUTSIDE:
+            return capfirst(task.who) or "Someone else"
+        if task.turn == Turn.APPLICANT:
+            return "The applicant" if self._staff else "You"
+        if not self._staff:
+            return "The office"
+        if not self._in_role(task):
+            return f"The {Role(task.kind.roles[0]).label.lower()}"
+        return "You" if self._user and task.assignee in (None, self._user.pk) else "A colleague"
 
     def _when(self, task: Task) -> tuple[str, str]:
         if task.stayed:
             return "On hold during an appeal", "plain"
         if not task.due_on:
-            return "", ""
+            return "", "plain"
         due = date_and_time(task.due_at) if task.due_at else long_date(task.due_on)
         if task.is_overdue(self._now):
             return f"Was due {due}", "bad"

@@ -1,55 +1,101 @@
 """The case page, its messages and notes."""
 
-from django.db.models import Exists, OuterRef
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple, TypeVar
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 
-from cases import clock, own_time
+from cases import clock
 from cases.access import ANYONE_ON_CASE, STAFF
-from cases.models import Case, Delivery, Office, OpenMessage
-from cases.models.letters import ON_PAPER
+from cases.models import Case, Office, OpenMessage, Parcel
 from cases.services import notes
+from cases.services.maps import MAY_PIN
 from office.services import own_tasks
-from office.standing.reading import standing_for
+from office.standing.parts import messages
+from office.standing.shapes import Alert, Link
 from ordinance.review import ON_THE_CLOCK, Kind
 from ordinance.screening import Need
 from portal.actions import Page, act, shown_number
-from portal.case.cards import Cards
+from portal.case.header import cards_for
+from portal.case.timeline import entries_of, lines_in
 from portal.forms import fields
 from portal.forms.attachments import Attachments
 from portal.forms.base import Form, folded
-from portal.rules import about, by, can_of, user_of
+from portal.rules import Can, about, by, can_of
 from reviews.assessment import assess
 from reviews.models.application import OPEN, State
 from reviews.services.staff_notices import responsible_for
 from reviews.subdivisions import allowance_of
+
+Row = TypeVar("Row")
 
 
 @about(Case, ANYONE_ON_CASE)
 def overview(request: HttpRequest, case: Case) -> HttpResponse:
     if not case.opened_on and (draft := case.applications.filter(state=State.DRAFT).first()):
         return redirect(draft)
-    can, now = can_of(request), clock.now()
-    laid_out = Cards(standing_for(case, now), user_of(request), now, staff=can.staff)
-    cards, permits = laid_out.all, list(case.permits.only("case", "impervious_allowance_sq_ft"))
-    in_tray = Delivery.objects.filter(letter=OuterRef("pk"), state__in=ON_PAPER)
-    letters = case.letters.defer("html", "content", "facts", "printed_as").annotate(in_tray=Exists(in_tray)).reverse()
-    events = case.events.filter(audience__in=can.audiences) if can.staff else own_time.events(case)
+    can = can_of(request)
+    cards = cards_for(request, case, can.staff)
+    permits = list(case.permits.only("case", "impervious_allowance_sq_ft"))
+    alerts = [*cards.alerts([]), *_holds(case, can), *_applications_to_make(case, can, has_permit=bool(permits))]
+    room = _Room()
+    # A permit stands in for its application, and for a change to it, so those come last.
+    decided = [each for each in reversed(cards.standing.items) if not each.shown and each.state != State.WITHDRAWN]
     context = {
         "case": case,
-        "cards": cards,
-        "alerts": laid_out.alerts(cards),
-        "still_needed": _still_needed(case, has_permit=bool(permits), staff=can.staff),
-        "letters": letters if can.staff else letters.shared().exclude(pk__in=own_time.others_letters(case.pk)),
-        "events": events.select_related("actor").prefetch_related("documents").reverse(),
-        "unanswered": set(case.open_messages.values_list("pk", flat=True)) if can.staff else (),
-        "holds": case.holds.filter(lifted_on=None),
+        "alerts": room.share(alerts, lambda each: lines_in(each.text), most=8),
+        "steps": room.share(cards.steps[1:], lambda each: lines_in(f"{each.text} {each.when} {each.silence}"), most=12),
+        "entries": room.share(entries_of(case, can, clock.now()), lambda each: each.lines),
+        "offers": [each.action for each in cards.standing.shown if each.action][:2] if can.party else [],
+        "items": _fold([*cards.standing.shown, *decided], 3),
+        "unanswered": {each.about.pk for each in cards.standing.tasks if each.kind == messages.ANSWER},
         "determinations": case.determinations.filter(struck_on=None),
-        "land": [each.parcel for each in case.parcels.filter(removed_on=None).select_related("parcel").order_by("pk")],
-        "owner": case.owner,
+        "land": _fold(list(Parcel.objects.filter(cases__case=case, cases__removed_on=None).order_by("cases__pk")), 4),
+        "may_pin": case.opened_on and can.do(MAY_PIN),
         "allowance": allowance_of(case.number) if any(each.impervious_allowance_sq_ft for each in permits) else None,
     }
     return render(request, "case/overview.html", context)
+
+
+class Folded(NamedTuple):
+    shown: Sequence[Any]
+    rest: Sequence[Any]
+
+
+def _fold(rows: Sequence[Any], shown: int) -> Folded:
+    return Folded(rows[:shown], rows[shown:])
+
+
+class _Room:
+    """Keeps the overview within two screens: each list shows what fits, and folds the rest."""
+
+    lines = 30
+
+    def share(self, rows: Sequence[Row], height: Callable[[Row], int], most: int = lines) -> Folded:
+        shown = used = 0
+        for row in rows:
+            needed = height(row) + 1  # With the space around it.
+            if shown and used + needed > min(most, self.lines):
+                break
+            shown, used = shown + 1, used + needed
+        self.lines -= used
+        return _fold(rows, shown)
+
+
+def _holds(case: Case, can: Can) -> Iterator[Alert]:
+    """One that lifts itself only repeats its cause, such as an open violation."""
+    for hold in case.holds.filter(lifted_on=None, lifts_itself=False):
+        lift = Link("Lift the hold", reverse("lift_hold", args=[hold.pk]))
+        text = f"On hold: {hold.get_blocks_display().lower()}. {hold.reason}"
+        yield Alert(text, lift if can.desk else None, "warning")
+
+
+def _applications_to_make(case: Case, can: Can, *, has_permit: bool) -> Iterator[Alert]:
+    for kind in _still_needed(case, has_permit=has_permit, staff=can.staff):
+        start = Link(f"Apply for the {kind.label.lower()}", f"{reverse('start_next', args=[case.number])}?kind={kind}")
+        yield Alert(f"This project also needs a {kind.label.lower()}.", start if can.party else None)
 
 
 def _still_needed(case: Case, *, has_permit: bool, staff: bool) -> list[Kind]:
@@ -68,14 +114,6 @@ def _still_needed(case: Case, *, has_permit: bool, staff: bool) -> list[Kind]:
         Kind.CERTIFICATION: screening.needs(Need.CERTIFICATION),
     }
     return [kind for kind, needed in expected.items() if needed and kind not in started]
-
-
-@about(Case, ANYONE_ON_CASE)
-def documents(request: HttpRequest, case: Case) -> HttpResponse:
-    visible = case.documents.filter(audience__in=can_of(request).audiences).select_related("uploaded_by")
-    if can_of(request).party:
-        visible = visible.exclude(pk__in=own_time.others_documents(case.pk))
-    return render(request, "case/documents.html", {"case": case, "documents": visible.reverse()})
 
 
 class NoteForm(Form):

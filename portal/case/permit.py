@@ -7,13 +7,12 @@ from django.shortcuts import render
 
 from cases import clock
 from cases.access import ANYONE_ON_CASE
-from office.standing.reading import standing_for
 from permits.models import Permit
 from permits.readiness import issue_requirements
+from permits.services.amendments import can_amend
 from permits.services.issuance import can_set_terms
-from portal.assurances.pages import ledger_for
-from portal.case.cards import Cards
-from portal.rules import about, can_of, user_of
+from portal.case.header import cards_for
+from portal.rules import about, can_of
 from reviews.models import Application
 
 _BEFORE_ISSUE = ("permits", "fees", "assurances")
@@ -23,25 +22,24 @@ _BEFORE_ISSUE = ("permits", "fees", "assurances")
 def permit(request: HttpRequest, permit: Permit) -> HttpResponse:
     today = clock.today()
     requirements = issue_requirements(permit, today) if permit.state == Permit.State.APPROVED else []
-    now = clock.now()
-    laid_out = Cards(standing_for(permit.case, now), user_of(request), now, staff=can_of(request).staff)
+    can = can_of(request)
+    laid_out = cards_for(request, permit.case, can.staff)
     card = laid_out.of(permit)
     if requirements:  # The list of them has these already.
-        card = replace(card, lines=[each for each in card.lines if each.task.kind.subject not in _BEFORE_ISSUE])
-    earlier, ledger = ledger_for(
-        request, permit.case, list(permit.assurance_entries.select_related("assurance", "demand__payment"))
-    )
+        steps = [each for each in card.steps if each.task and each.task.kind.subject not in _BEFORE_ISSUE]
+        card = replace(card, steps=steps)
     context = {
         "case": permit.case,
         "permit": permit,
         "card": card,
+        "headline": laid_out.headline,
         "alerts": laid_out.alerts([card]) if permit.is_open else laid_out.alerts_on(permit),
         "application": Application.behind(permit),
         "requirements": requirements,
         "ready": all(each.met for each in requirements),
         "terms_open": can_set_terms(permit),
-        "ledger": ledger,
-        "earlier": earlier,
+        "amendable": permit.is_open and can_amend(permit),
+        "held_cents": permit.held_cents,
         "versions": permit.versions.reverse(),
         "termination": permit.letters_of("termination").last(),
     }

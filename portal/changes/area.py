@@ -4,35 +4,13 @@ from django.urls import reverse
 
 from cases.law import law
 from ordinance.review import Kind
-from permits.models import Permit
-from permits.services.amendments import can_amend
 from portal.area import Area, Link, Note
-from portal.changes.applying import TITLES
 from portal.rules import Can
 from reviews.models import Application
 from reviews.transfers import transfer_requirements
 
 
 class Changes(Area):
-    def permit_links(self, permit: Permit, can: Can) -> Iterator[Link]:
-        if not permit.is_open:
-            return
-        offered = {
-            Kind.AMENDMENT: can.file and can_amend(permit),
-            Kind.PLAN_CHANGE: can.file and can_amend(permit),
-            Kind.PARTIAL_RELEASE: can.file and permit.held_cents > 0,
-            Kind.TRANSFER: can.manage_people,
-        }
-        for kind in (kind for kind, possible in offered.items() if possible):
-            label = TITLES[kind] if can.party else f"Record a {kind.label.lower()} application"
-            yield Link(label, reverse(f"apply_for_{kind}", args=[permit.number]))
-        if can.review and can_amend(permit):
-            yield Link("Amend the permit without an application", reverse("amend", args=[permit.number]))
-        if can.review and Application.behind(permit):
-            yield Link("Add a phase", reverse("add_phase", args=[permit.number]))
-        if can.desk:
-            yield Link("Record an involuntary transfer", reverse("involuntary_transfer", args=[permit.number]))
-
     def application_notes(self, application: Application, can: Can) -> Iterator[Note]:
         if not (permit := application.about_permit):
             return

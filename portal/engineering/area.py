@@ -28,7 +28,8 @@ class Engineering(Area):
             )
 
     def application_links(self, application: Application, can: Can) -> Iterator[Link]:
-        if application.kind in record.KINDS_WITH_A_DESIGN:
+        # While it is under review, staff have it as a tab.
+        if application.kind in record.KINDS_WITH_A_DESIGN and not (can.staff and application.is_open):
             optional = "Engineer's design summary (optional)"
             yield _link(application, "Design summary" if application.submission_id else optional)
 

@@ -3,10 +3,7 @@ from collections.abc import Iterator
 from django.urls import reverse
 
 from accounts.models import Role, User
-from cases.models import Case
-from cases.services.maps import MAY_PIN
 from portal.area import Area, Link, Note
-from portal.rules import Can
 
 
 class Finding(Area):
@@ -22,7 +19,3 @@ class Finding(Area):
             text = "The tile server behind the map and the pin picker, and its credit."
             yield Note(text, Link("Map background", reverse("settings_map")))
         yield Note("Let another program read what you can see.", Link("API tokens", reverse("api_tokens")))
-
-    def case_actions(self, case: Case, can: Can) -> Iterator[Link]:
-        if case.opened_on and can.do(MAY_PIN):
-            yield Link("Mark the site on the map", reverse("site_pin", args=[case.number]))

@@ -6,7 +6,6 @@ from accounts.models import User
 from cases.models import Case
 from cases.reading import asked_once
 from ordinance.review import Kind
-from permits.models import Permit
 from permits.models.practices import Agreement
 from portal.area import Area, Link, Note
 from portal.practices.agreement import page_of
@@ -42,15 +41,6 @@ class Practices(Area):
     def menu(self, user: User) -> Iterable[Link]:
         return [Link("Ponds", reverse("practices"))]
 
-    def case_tabs(self, case: Case, can: Can) -> Iterator[Link]:
-        sets = (case.practices, case.agreements, case.special_charges, case.practices_repaired)
-        if any(each.exists() for each in (case.permits.filter(has_stormwater_plan=True), *sets)):
-            yield Link("Ponds", reverse("case_practices", args=[case.number]))
-
-    def case_actions(self, case: Case, can: Can) -> Iterator[Link]:
-        if can.desk:
-            yield Link("Add a pond or other practice", reverse("case_practices", args=[case.number]))
-
     def application_links(self, application: Application, can: Can) -> Iterator[Link]:
         if _needs_agreement(application):
             yield _agreement_link(application.case)
@@ -62,7 +52,3 @@ class Practices(Area):
             yield Note(text, Link("Have the portal draft it", page_of(case)))
         elif application.is_open and can.staff and case.agreements.filter(state__in=_UNAPPROVED).exists():
             yield Note("The maintenance agreement is not approved yet.", Link("Review it", page_of(case)))
-
-    def permit_links(self, permit: Permit, can: Can) -> Iterator[Link]:
-        if permit.has_stormwater_plan:
-            yield _agreement_link(permit.case)

@@ -149,7 +149,7 @@ def edit(request: HttpRequest, practice: Practice) -> HttpResponse:
     if can_of(request).desk and practices.fixed_for_applicant(practice):
         return redirect("correct", "practice", practice.pk)
     form = PracticeForm.of(request, practice)
-    page = Page(f"Change {practice.name}", "Save", _back(practice), done="Saved.")
+    page = Page(f"Change {practice}", "Save", _back(practice), done="Saved.")
     return act(
         request,
         page,
@@ -161,7 +161,7 @@ def edit(request: HttpRequest, practice: Practice) -> HttpResponse:
 @about(Practice, APPLICANT_OR_DESK)
 def remove(request: HttpRequest, practice: Practice) -> HttpResponse:
     intro = "For one that will not be built, or no longer exists. Its history stays on file."
-    page = Page(f"Remove {practice.name}", "Remove it", _back(practice), intro, "Removed.", grave=True)
+    page = Page(f"Remove {practice}", "Remove it", _back(practice), intro, "Removed.", grave=True)
     form = ReasonForm(request, case=practice.case)
     return act(request, page, form, lambda data: practices.remove(practice, **data, **by(request)))
 
@@ -176,7 +176,7 @@ def change_responsible(request: HttpRequest, practice: Practice) -> HttpResponse
 
     intro = "For a sale, or a new mailing address. They get a letter that tells them of the duty."
     back = practice.get_absolute_url()
-    page = Page(f"Who maintains {practice.name}", "Record the change", back, intro, "Recorded.", preview=True)
+    page = Page(f"Who maintains {practice}", "Record the change", back, intro, "Recorded.", preview=True)
     return act(request, page, form, change)
 
 
@@ -194,7 +194,7 @@ class ScheduleForm(Form):
 def schedule(request: HttpRequest, practice: Practice) -> HttpResponse:
     initial = {"months": practice.inspect_every_months, "next_on": practice.next_inspection_on}
     form = ScheduleForm(request, case=practice.case, initial=initial)
-    page = Page(f"When to inspect {practice.name}", "Save", practice.get_absolute_url(), done="Saved.")
+    page = Page(f"When to inspect {practice}", "Save", practice.get_absolute_url(), done="Saved.")
     return act(request, page, form, lambda data: practices.set_schedule(practice, **data, **by(request)))
 
 
@@ -212,9 +212,7 @@ def apply(request: HttpRequest, number: str) -> HttpResponse:
         f"Work on an existing practice needs a stormwater permit ({law().cite('bmp_maintenance')}). "
         f"The application starts from our record of this one. Its location: {practice.location}."
     )
-    return act(
-        request, Page(f"Apply to dredge or repair {practice.name}", "Start", reverse("my_cases"), intro), form, start
-    )
+    return act(request, Page(f"Apply to dredge or repair {practice}", "Start", reverse("my_cases"), intro), form, start)
 
 
 @about(Practice, DESK)
@@ -231,6 +229,6 @@ def apply_on_paper(request: HttpRequest, practice: Practice) -> HttpResponse:
         office_practices.link_repair(practice, application.case, **by(request))
         return application.get_absolute_url()
 
-    title, intro = f"Enter a paper application for {practice.name}", "It gets a case of its own, linked to this record."
+    title, intro = f"Enter a paper application for {practice}", "It gets a case of its own, linked to this record."
     page = Page(title, "Record the filing", practice.get_absolute_url(), intro, template="staff/paper.html")
     return act(request, page, form, file_it)

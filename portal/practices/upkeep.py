@@ -64,7 +64,7 @@ def inspect(request: HttpRequest, practice: Practice) -> HttpResponse:
     form.expected.add("due_on")
     form.fields["repairs"].help_text = _goes_to(practice)
     page = Page(
-        f"Inspect {practice.name}",
+        f"Inspect {practice}",
         "Record the inspection",
         practice.get_absolute_url(),
         f"{practice.kind_entry.title}. {practice.location}",
@@ -78,7 +78,7 @@ def inspect(request: HttpRequest, practice: Practice) -> HttpResponse:
 
 @about(Practice, FIELD)
 def require(request: HttpRequest, practice: Practice) -> HttpResponse:
-    title, back = f"Require a report or repairs: {practice.name}", practice.get_absolute_url()
+    title, back = f"Require a report or repairs: {practice}", practice.get_absolute_url()
     page = Page(title, "Issue the notice", back, _goes_to(practice), "Notice issued.", preview=True)
     form = NoticeForm(request, case=practice.case)
     return act(
@@ -97,7 +97,7 @@ class AnswerForm(Form):
 def answer(request: HttpRequest, notice: UpkeepNotice) -> HttpResponse:
     form, staff = AnswerForm(request, case=notice.case), can_of(request).staff
     ask_true_date(form, "Date received", staff=staff)
-    title = f"{'Record the answer to' if staff else 'Answer'} the notice about {notice.practice.name}"
+    title = f"{'Record the answer to' if staff else 'Answer'} the notice about {notice.practice}"
     page = Page(
         title, "Record it" if staff else "Send it", notice.practice.get_absolute_url(), done="The office has it."
     )
@@ -139,7 +139,7 @@ def decide(request: HttpRequest, notice: UpkeepNotice) -> HttpResponse:
             refused = data["note"] if data["decision"] == "refuse" else ""
             upkeep.send_again(notice, due_on=data["due_on"], refused=refused, confirmed=form.confirmed, **by(request))
 
-    title, back = f"{notice.title}: {notice.practice.name}", notice.practice.get_absolute_url()
+    title, back = f"{notice.title}: {notice.practice}", notice.practice.get_absolute_url()
     page = Page(title, "Send the letter", back, notice.repairs, "Recorded.", preview=True)
     return act(request, page, form, record)
 
@@ -171,7 +171,7 @@ def record_work(request: HttpRequest, practice: Practice) -> HttpResponse:
         f"({law().cite('village_upkeep')})."
     )
     page = Page(
-        f"Work by the {law().government} on {practice.name}",
+        f"Work by the {law().government} on {practice}",
         "Record the work",
         practice.get_absolute_url(),
         intro,
@@ -191,7 +191,7 @@ def charge(request: HttpRequest, work: VillageWork) -> HttpResponse:
         return _recover_nothing(request, work)
     practice = work.entry.practice
     form = ChargeForm(request, case=work.case, initial={"tax_keys": practice.land})
-    intro = f"{dollars(work.cents)} for work on {practice.name}. The treasurer gets a statement, and the owner a copy."
+    intro = f"{dollars(work.cents)} for work on {practice}. The treasurer gets a statement, and the owner a copy."
     back = practice.get_absolute_url()
     page = Page("Prepare the special charge", "Issue the statement", back, intro, "Charge prepared.", preview=True)
     return act(
@@ -201,7 +201,7 @@ def charge(request: HttpRequest, work: VillageWork) -> HttpResponse:
 
 def _recover_nothing(request: HttpRequest, work: VillageWork) -> HttpResponse:
     practice = work.entry.practice
-    intro = f"This takes {dollars(work.cents)} for work on {practice.name} off Today. It can still be charged later."
+    intro = f"This takes {dollars(work.cents)} for work on {practice} off Today. It can still be charged later."
     page = Page("Recover nothing", "Record it", practice.get_absolute_url(), intro, "Recorded.")
     form = ReasonForm(request, "Only staff can read this.", case=work.case)
     return act(request, page, form, lambda data: unrecovered.let_upkeep_cost_go(work, **data, **by(request)))

@@ -56,11 +56,7 @@ def comment_desk(request: HttpRequest, application: Application) -> HttpResponse
     documents = [each for files in documents_by_kind(application.filed).values() for each in files]
     viewable = [each for each in documents if each.shown_as]
     shown = next((each for each in viewable if each.shown_as == PDF), viewable[0] if viewable else None)
-    form = CommentForm(
-        request,
-        application,
-        initial={name: request.GET.get(name) for name in ("section", "text")} | {"document": shown},
-    )
+    form = CommentForm(request, application, initial={"document": shown})
     context = {
         "application": application,
         "comments": application.comments.select_related("author", "document").prefetch_related("rounds__letter"),

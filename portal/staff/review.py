@@ -14,14 +14,17 @@ from cases.law import law
 from cases.services.account import balance
 from cases.words import dollars, long_date
 from ordinance.review import Kind
+from ordinance.screening import Reason
 from ordinance.submittals import WAIVABLE
 from portal.actions import Page, act, refusal_of
 from portal.case.clock_picture import time_left
+from portal.case.header import parties_on
+from portal.case.timeline import Entry
 from portal.forms import fields
 from portal.forms.base import Form
 from portal.forms.merging import edits
 from portal.rules import about, by
-from reviews.assessment import assess
+from reviews.assessment import Assessment, assess
 from reviews.models import Application
 from reviews.services import desk, fees, filing
 from reviews.services.acting import require_open, require_undecided
@@ -43,7 +46,9 @@ def review_page(request: HttpRequest, application: Application, context: dict[st
         "unsent": application.unsent_letters().only("case", "title"),
         "decision_unsent": application.unsent_decision(),
         "hours": application.review_time.filter(struck_on=None).select_related("reviewer"),
-        "notes": notes.reverse(),
+        "notes": [Entry(each.happened_on, event=each) for each in notes.reverse()],
+        "answers": _worth_reading(application),
+        "findings": _findings(found),
         "owing": balance(application.case),
         "approve_label": APPROVE_LABELS.get(application.legal_kind, "Approve"),
         "advised_by": running and filing.safer_due_date(application),
@@ -52,6 +57,29 @@ def review_page(request: HttpRequest, application: Application, context: dict[st
         "can_extend": can_extend(application),
     }
     return render(request, "staff/review.html", context)
+
+
+def _worth_reading(application: Application) -> list[tuple[str, list[list[str]]]]:
+    """The answers, less those that are "No" and those that the case's header gives. The version's page has them all."""
+    case = application.case
+    people = {each.name for each in parties_on(case)} if application.has_legal_clock else set()
+    groups = []
+    for heading, rows in application.filed.summary:
+        rows = [row for row in rows if row[1] not in ("No", case.title, case.address)]
+        rows = [row for row in rows if row[1].partition("\n")[0] not in people]
+        if rows and heading != "Documents":
+            groups.append((heading, rows))
+    return groups
+
+
+def _findings(found: Assessment) -> list[tuple[Reason, list[str]]]:
+    """One reason for each thing that is needed or excused, and the other sections that call for the same."""
+    if found.area_unknown:
+        return [(each, []) for each in found.reasons]
+    findings = [each for each in found.screening.findings.values() if each.applies or each.exempt]
+    lines = {each.reasons[0]: [other.section for other in each.reasons[1:]] for each in findings}
+    notes = [each for each in found.screening.notes if each.section != found.review_length.section]  # The clock has it.
+    return [*lines.items(), *((each, []) for each in notes)]
 
 
 def page_for(

@@ -2,12 +2,15 @@
 
 from collections.abc import Mapping
 from datetime import datetime
+from typing import Any
 
 from accounts.models import User
 from accounts.refusals import Refused
 from cases.access import APPLICANT_OR_DESK, REVIEWER
+from ordinance.checklists import Item
 from reviews.assessment import assess
 from reviews.models import Application, ChecklistMark
+from reviews.services import comments
 from reviews.services.acting import acting_on, require_open, require_open_or_own_draft, require_version
 
 LONGEST_SHEET_NOTE = 60
@@ -27,7 +30,7 @@ def mark(
     with acting_on(application, actor=actor, now=now, needs=REVIEWER) as application:
         require_open(application)
         require_version(application, version)
-        if section not in {item.section for group in assess(application).checklist for item in group.items}:
+        if section not in {item.section for item in _items(application)}:
             raise Refused(f"{section} is not on this application's checklist.")
         if mark not in ("", *ChecklistMark.Mark.values):
             raise Refused("Mark it met, not met or not applicable.")
@@ -37,6 +40,44 @@ def mark(
         row.mark, row.marked_by, row.marked_in = mark, actor, application.submission
         row.save()
         return row
+
+
+def mark_and_draft(
+    application: Application, section: str, *, actor: User, now: datetime, **marking: Any
+) -> ChecklistMark:
+    """An item that is not met gets a comment in its own words. Another mark removes that, unless it was edited."""
+    with acting_on(application, actor=actor, now=now, needs=REVIEWER) as application:
+        row = mark(application, section, actor=actor, now=now, **marking)
+        if application.unsent_decision():
+            return row
+        text = next(item.text for item in _items(application) if item.section == section)
+        on_item = application.comments.filter(section=section, closed=False)
+        if row.mark != ChecklistMark.Mark.NOT_MET:
+            on_item.filter(text=text, number=None, revision=0, carried_from=None).delete()
+        elif not on_item.exists():
+            comments.add(application, text=text, section=section, actor=actor, now=now)
+        return row
+
+
+def mark_the_rest_met(application: Application, *, version: int | None, actor: User, now: datetime) -> int:
+    """Those with no mark, and those that were met in an earlier version. Returns how many."""
+    with acting_on(application, actor=actor, now=now, needs=REVIEWER) as application:
+        require_open(application)
+        require_version(application, version)
+        met = {"mark": ChecklistMark.Mark.MET, "marked_by": actor, "marked_in": application.submission}
+        settled = {
+            row.section
+            for row in application.marks.exclude(mark="")
+            if row.mark != ChecklistMark.Mark.MET or row.marked_in_id == application.submission_id
+        }
+        rest = [item.section for item in _items(application) if item.section not in settled]
+        for section in rest:
+            application.marks.update_or_create(section=section, defaults=met)
+        return len(rest)
+
+
+def _items(application: Application) -> list[Item]:
+    return [item for group in assess(application).checklist for item in group.items]
 
 
 def note_sheets(application: Application, sheets: Mapping[str, str], *, actor: User, now: datetime) -> None:

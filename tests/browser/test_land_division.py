@@ -43,7 +43,7 @@ def test_a_subdivision_from_preliminary_letter_to_permit(village, visit):
     check_accessible(reviewer)
     press(reviewer, "Close comment 1")
     expect(reviewer.get_by_text("Closed", exact=True)).to_have_count(2)
-    mark_the_checklist_by_keyboard(reviewer)
+    mark_the_checklist(reviewer)
     follow(reviewer, "Review")
     follow(reviewer, "Certify compliance")
     see(reviewer, "No maintenance agreement has been approved.")
@@ -114,17 +114,28 @@ def reply(page, replies):
     see(page, "The answer has been received.")
 
 
-def mark_the_checklist_by_keyboard(page):
+def mark_the_checklist(page):
     follow(page, "Checklist")
     loads = watch_for_page_loads(page)
     items = page.get_by_role("radiogroup").count()
     page.get_by_role("radio").first.focus()
-    page.keyboard.type("n" + "m" * (items - 1))
-    see(page, f"{items} of {items} marked, 1 not met")
-    page.keyboard.type("k" * items + "a")
+    page.keyboard.type("nnm")
+    see(page, f"3 of {items} marked, 2 not met")
+    drafts = page.get_by_role("textbox", name="Draft comment")
+    expect(drafts).to_have_count(2)
+    drafts.last.clear()
+    drafts.last.press_sequentially("Name it.")  # These keys mark nothing here.
     expect(page.get_by_role("status")).to_have_text("Saved")
+    check_accessible(page)
+    page.get_by_role("radio").first.focus()
+    page.keyboard.type("jka")
+    expect(drafts).to_have_count(1)
     assert loads == []
-    page.reload()
+    press(page, "Mark the rest met")
+    see(page, f"{items} of {items} marked, 1 not met")
+    expect(drafts).to_have_value("Name it.")
+    page.get_by_role("radio", name="Met", exact=True).nth(1).check()
+    expect(page.get_by_role("status").last).to_have_text("Saved")
     see(page, f"{items} of {items} marked, 0 not met")
     expect(page.get_by_role("radio", name="Not applicable").first).to_be_checked()
     check_accessible(page)

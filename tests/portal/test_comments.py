@@ -77,7 +77,7 @@ def test_marks_save_singly_or_together_and_a_clash_is_told(village, reviewer, co
     first, second = support.sections(application)[:2]
     mine, theirs = (each.open(application, "marks/") for each in (reviewer, colleague))
     one = {f"mark:{first}": "not_met", f"seen:{first}": "", "version": "1"}
-    assert colleague.in_background(theirs.path, one).json() == {"saved": True}
+    assert colleague.in_background(theirs.path, one).json()["saved"]
     clash = reviewer.in_background(mine.path, {**one, f"mark:{first}": "met"})
     assert (clash.status_code, clash.json()["mark"]) == (409, "not_met")
     assert "Cora Colleague has just marked" in mine.send(**{f"mark:{first}": "met", f"mark:{second}": "met"})
@@ -85,3 +85,41 @@ def test_marks_save_singly_or_together_and_a_clash_is_told(village, reviewer, co
     clerk = Visitor(village.clerk)
     clerk.open(mine.path)
     assert "Only a reviewer" in clerk.in_background(mine.path, one).json()["error"]
+
+
+def test_an_item_that_is_not_met_gets_one_draft_comment_which_goes_with_the_mark_unless_it_was_edited(
+    village, reviewer, colleague
+):
+    application = village.file()
+    first, second = support.sections(application)[:2]
+    page = reviewer.open(application, "marks/").save(**{f"mark:{first}": "not_met", f"mark:{second}": "not_met"})
+    reviewer.in_background(page.path, {f"mark:{first}": "not_met", f"seen:{first}": "not_met", "version": "1"})
+    edited, untouched = application.comments.all()
+    assert (edited.section, untouched.section) == (first, second) and page.value(f"comment:{edited.pk}") == edited.text
+
+    theirs = colleague.open(page.path)
+    page = page.save(**{f"comment:{edited.pk}": "Show the pile."})
+    clash = theirs.send(**{f"comment:{edited.pk}": "Show the ditch."})
+    assert "It now reads: Show the pile. Not saved: Show the ditch." in clash
+    page.save(**{f"mark:{first}": "met", f"mark:{second}": "met"})
+    assert [each.text for each in application.comments.all()] == ["Show the pile."]
+
+
+def test_marking_the_rest_met_renews_stale_marks_and_overrules_none(village, reviewer, colleague):
+    application = village.file()
+    failed, skipped, met, *rest = support.sections(application)
+    marks = {f"mark:{failed}": "not_met", f"mark:{met}": "met"}
+    old = reviewer.open(application, "marks/").save(**marks)
+    assert "Check again" not in old
+    support.ask(village, application)
+    support.answer(village, application)
+
+    assert "Marked" not in old.send("rest") and application.marks.count() == 2  # That page showed version 1.
+    page = reviewer.open(old.path)
+    assert "2 marks were made before version 2" in page and page.text.count("Check again: marked on version 1") == 2
+    colleague.open(page.path).save(**{f"mark:{skipped}": "not_applicable"})
+    page = page.save("rest")
+
+    assert f"Marked {len(rest) + 1} items met." in page and "1 mark was made before version 2" in page
+    expected = {failed: "not_met", skipped: "not_applicable", **dict.fromkeys([met, *rest], "met")}
+    assert dict(application.marks.values_list("section", "mark")) == expected

@@ -159,4 +159,4 @@ def test_work_by_the_village_leaves_today_when_staff_choose_to_recover_nothing(v
     assert "postage" in clerk.open(pond.case) and "postage" not in owner.open(pond.case)
     assert "recover nothing" not in owner.open(pond)
     page = clerk.open(f"/upkeep-work/{work.pk}/charge/").send_letter()  # Nothing was promised.
-    assert "Special charge SC-2027-0001" in page and "recover nothing" not in page
+    assert "Special charge SC-2027-0001" in page and "chose to recover nothing" not in page

@@ -50,7 +50,7 @@ def test_a_stop_work_order_and_what_is_due_lead_every_page_of_the_holders(villag
         assert order.letter.get_absolute_url() in page.links and b"tag-good" not in page.body
         assert "may go ahead" not in page and "notice of start" not in page.text.lower()
     mine = owner.open(reverse("my_cases")).text
-    assert mine.index("Work is stopped (1)") < mine.index(ORDER) < mine.index("Waiting shed")
+    assert mine.index("Needs you (2)") < mine.index(ORDER) < mine.index("Waiting shed")
     assert ORDER in status_page(permit) and in_register(permit) == in_register(permit, "stopped") == ["Stop-work order"]
     [told] = api(village.owner, "permits?status=stopped")["items"]
     assert (told["status"], told["standing"], told["may_work"]) == ("active", "stopped", False)
@@ -110,6 +110,4 @@ def test_a_letter_that_waits_shows_only_on_its_own_application(village):
     assert [bool(task.concerns(waiting)) for task in standing.tasks_on(letter)] == [True]
     assert not any(task.concerns(letter) for task in standing.tasks_on(other))
     assert "has not been sent" in clerk.open(waiting) and "has not been sent" not in clerk.open(other)
-    cards = {card.item.path: card for card in clerk.open(case).response.context["cards"] if card.item}
-    said = {path: any(line.task.concerns(letter) for line in card.lines) for path, card in cards.items()}
-    assert said == {waiting.get_absolute_url(): True, other.get_absolute_url(): False}
+    assert clerk.open(case).text.count(f"Print and send “{letter.title}”") == 1

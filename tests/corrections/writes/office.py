@@ -22,6 +22,7 @@ WRITES = {
     "reset_two_factor": "page:two_factor_set_up",
     "message": "correct:note",
     "note": "correct:note",
+    "add_documents": "correct:note",
     "place_hold": "correct:hold",
     "lift_hold": "page:place_hold",
     "split_parcel": "correct:site",

@@ -79,7 +79,7 @@ ROUTES = [
     Route("account_reset_password_from_key", EVERYONE, "1", "wrong"),
     *each(SIGNED_IN, "account_change_password account_set_password claim my_cases start upload"),
     # A case
-    *each(ON_CASE, "case case_documents message people account", CASE),
+    *each(ON_CASE, "case case_documents add_documents message people account", CASE),
     Route("note", STAFF, CASE),
     Route("dismiss_message", STAFF, "{message.pk}"),
     Route("start_next", APPLICANT, CASE),

@@ -1,0 +1,60 @@
+"""A case's files."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+
+from cases import own_time
+from cases.access import ANYONE_ON_CASE
+from cases.models import Audience, Case
+from cases.services import notes
+from portal.actions import Page, act
+from portal.forms import fields
+from portal.forms.attachments import Attachments
+from portal.forms.base import Form
+from portal.rules import about, by, can_of
+from reviews.models.application import OPEN
+from reviews.services.staff_notices import responsible_for
+
+
+@about(Case, ANYONE_ON_CASE)
+def documents(request: HttpRequest, case: Case) -> HttpResponse:
+    visible = case.documents.filter(audience__in=can_of(request).audiences).select_related("uploaded_by")
+    if can_of(request).party:
+        visible = visible.exclude(pk__in=own_time.others_documents(case.pk))
+    return render(request, "case/documents.html", {"case": case, "documents": visible.reverse()})
+
+
+class UploadForm(Form):
+    documents = Attachments("Files")
+    label = fields.Text("What is it?", "Like “Photos of the ditch” or “County driveway permit”.", limit=200)
+
+
+class StaffUploadForm(UploadForm):
+    audience = fields.one_of(
+        "Who may see it?",
+        [(each.value, each.label) for each in (Audience.STAFF, Audience.EVERYONE)],
+        initial=Audience.STAFF,
+    )
+
+
+@about(Case, ANYONE_ON_CASE)
+def upload(request: HttpRequest, case: Case) -> HttpResponse:
+    staff, under_review = can_of(request).staff, list(case.applications.filter(state__in=OPEN))
+    back = reverse("case_documents", args=[case.number])
+    context = {"under_review": under_review}
+    page = Page("Upload a document", "Upload", back, done="Uploaded.", template="case/upload.html", context=context)
+
+    def add(data: dict[str, Any]) -> None:
+        notes.add_documents(
+            case,
+            documents=data["documents"],
+            label=data["label"],
+            private=data.get("audience") == Audience.STAFF,
+            staff_to_tell=[user for each in under_review for user in responsible_for(each)],
+            **by(request),
+        )
+
+    return act(request, page, (StaffUploadForm if staff else UploadForm)(request, case=case), add)
