@@ -123,7 +123,7 @@ def mark_the_checklist(page):
     see(page, f"3 of {items} marked, 2 not met")
     drafts = page.get_by_role("textbox", name="Draft comment")
     expect(drafts).to_have_count(2)
-    drafts.last.clear()
+    drafts.last.select_text()
     drafts.last.press_sequentially("Name it.")  # These keys mark nothing here.
     expect(page.get_by_role("status")).to_have_text("Saved")
     check_accessible(page)

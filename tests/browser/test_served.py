@@ -46,7 +46,11 @@ def test_the_demo_shows_a_deemed_approval(serve, open_browser):
     check_accessible(page)
     name = re.search("“(.+)” is due", page.get_by_role("main").inner_text())[1]
     day_after = page.get_by_role("button", name="Skip to").get_attribute("value")
-    press(page, "Sign in as the reviewer")
+    for role in ("clerk", "inspector", "administrator", "reviewer"):
+        page.goto(link)
+        press(page, f"Sign in as the {role}")
+        heading(page, "Today")
+        assert len(page.get_by_role("main").inner_text().split()) < 400, f"The {role}'s Today is too long."
     running = page.get_by_role("listitem").filter(has_text=name)
     expect(running).to_contain_text(re.compile("received.*approved by law", re.IGNORECASE | re.DOTALL))
 
