@@ -1,0 +1,173 @@
+"""Case files, a large approved set, an import and an export, all at once, while thirty people save."""
+
+import re
+import tempfile
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from functools import partial
+from statistics import median
+from time import monotonic, sleep
+from typing import Any
+
+import psutil
+from django.core.files import File
+from django.core.files.base import ContentFile
+from django.db import transaction
+from django.db.models import Count, Model
+from django.urls import reverse
+
+from cases import clock, files
+from cases.letters.printing import pdf_of
+from cases.models import Case, Letter
+from office.benchmark import crowd
+from office.benchmark.measuring import Failed, Measurement, say
+from office.benchmark.memory import largest_pdf
+from office.benchmark.server import Server, Visitor
+from office.demo.people import user_for
+from office.importing.reading import MOST_ROWS
+from office.models import ImportedRow
+from permits.models import Permit
+
+_MB = 1024 * 1024
+_CASE_FILES, _WRITERS, _DOWNLOADS = 8, 30, 3
+_PATIENCE_SECONDS = 30 * 60
+_CASE_FILE_CPU_MS = 1900  # A third of what it took inside the web process, on the machine that docs/speed.md names.
+
+
+def measure(server: Server) -> Iterator[Measurement]:
+    say("Preparing the heavy work")
+    ordinary, *others = Case.objects.annotate(size=Count("letters")).order_by("-size", "pk")[: _CASE_FILES + 2]
+    Letter.objects.filter(case=ordinary).update(pdf=None)  # Its own PDFs, in place of the one that all share.
+    for letter in ordinary.letters.all():
+        pdf_of(letter)
+    _grow_tenfold(others[0])
+    clerk, administrator, public = (Visitor(server, each) for each in (*map(user_for, ("clerk", "administrator")), None))
+    plans, spreadsheet = _large_plans(), _spreadsheet()
+    works: list[Callable[[], object]] = [
+        *(partial(_fetch, clerk, reverse("case_file", args=[each.number]), b"%PDF") for each in others),
+        lambda: [_fetch(clerk, plans, b"PK") for _ in range(_DOWNLOADS)],
+        partial(_finish, clerk, "POST", spreadsheet),
+        lambda: _fetch(administrator, f"{_finish(administrator, 'POST', reverse('export'))}file/", b"PK"),
+    ]
+
+    say("Timing a case file")
+    process, path = psutil.Process(server.pid), reverse("case_file", args=[ordinary.number])
+    idle = median(_time_front_page(public) for _ in range(40))
+    clerk.get(ordinary.get_absolute_url())
+    before = process.cpu_times()
+    _fetch(clerk, path, b"%PDF", pause=2)
+    while process.children():
+        sleep(0.1)
+    made = process.cpu_times()
+    _fetch(clerk, path, b"%PDF")
+    kept = process.cpu_times()
+    yield Measurement("A case file, with its process's start", "CPU ms", _ms(before, made), _CASE_FILE_CPU_MS)
+    yield Measurement("The same case file again", "CPU ms", _ms(made, kept))
+
+    say("Running all the heavy work at once")
+    people, rows = crowd.gather(server)[-_WRITERS:], ImportedRow.objects.count()
+    waits, web, job = [], 0.0, 0.0
+    with ThreadPoolExecutor(len(works) + len(people)) as threads:
+        running = [threads.submit(work) for work in works]
+
+        def is_busy() -> bool:
+            return not all(each.done() for each in running)
+
+        writing = [threads.submit(person.work, is_busy) for person in people]
+        while is_busy():
+            waits.append(_time_front_page(public))
+            web, job = max(web, _mb(process)), max([job, *map(_mb, process.children(recursive=True))])
+        for each in (*running, *writing):
+            each.result()
+    if ImportedRow.objects.count() != rows + MOST_ROWS:
+        raise Failed("The import did not bring in every row.")
+    yield Measurement("Front page during heavy work", "ms", median(waits) * 1000)
+    yield Measurement("Front page during heavy work", "x idle", median(waits) / idle, 3)
+    yield Measurement("Front page during heavy work", "ms at worst", max(waits) * 1000)
+    yield from crowd.tally(server, people, "Saving during heavy work")
+    yield Measurement("Memory of the web process during heavy work", "MB", web, 250)
+    yield Measurement("Memory of the largest job", "MB", job, 500)
+
+
+def _time_front_page(public: Visitor) -> float:
+    sleep(0.1)
+    started = monotonic()
+    if (status := public.get("/").status) != 200:
+        raise Failed(f"The front page was answered with {status}.")
+    return monotonic() - started
+
+
+def _finish(visitor: Visitor, method: str, path: str, *, pause: float = 1) -> str:
+    """Waits as the progress page does. Returns that page's address, or nothing if there was no need to wait."""
+    with visitor.streaming(method, path) as response:
+        if response.status == 200:
+            return ""
+        if not (page := response.getheader("Location", "")).startswith("/jobs/"):
+            raise Failed(f"{path} was answered with {response.status}.")
+    give_up = monotonic() + _PATIENCE_SECONDS
+    while monotonic() < give_up:
+        sleep(pause)
+        body = visitor.get(page).body.decode()
+        if 'data-state="done"' in body:
+            return page
+        if failure := re.search("This did not finish[^<]*", body):
+            raise Failed(f"{path}: {failure[0]}")
+    raise Failed(f"{path} never finished.")
+
+
+def _fetch(visitor: Visitor, path: str, start: bytes, *, pause: float = 1) -> None:
+    """Again if need be: a case that is written on meanwhile has a new file."""
+    while True:
+        with visitor.streaming("GET", path) as response:
+            if response.status == 200:
+                if response.read(len(start)) != start:
+                    raise Failed(f"{path} gave the wrong kind of file.")
+                while response.read(_MB):
+                    pass
+                return
+        _finish(visitor, "GET", path, pause=pause)
+
+
+def _ms(before: Any, after: Any) -> float:
+    """The server's own time and its finished children's."""
+    return float(sum(after[:4]) - sum(before[:4])) * 1000
+
+
+def _mb(process: psutil.Process) -> float:
+    with suppress(psutil.Error):
+        return process.memory_info().rss / _MB
+    return 0
+
+
+@transaction.atomic
+def _grow_tenfold(case: Case) -> None:
+    """Nine more of each event, upload and letter."""
+    for row in [*case.events.all(), *case.documents.filter(letter=None)] * 9:
+        _copy(row)
+    for letter in list(case.letters.all()) * 9:
+        copy = _copy(letter, pdf=_copy(pdf_of(letter)))
+        for delivery in letter.deliveries.all():
+            _copy(delivery, letter=copy, mail=None)
+
+
+def _copy(row: Model, **changed: Any) -> Any:
+    copy = type(row)._base_manager.get(pk=row.pk)
+    for name, value in {"pk": None, **changed}.items():
+        setattr(copy, name, value)
+    return type(row)._base_manager.bulk_create([copy])[0]
+
+
+def _large_plans() -> str:
+    permit = Permit.objects.filter(state=Permit.State.ACTIVE).earliest("pk")
+    with tempfile.TemporaryFile() as file:
+        file.writelines(largest_pdf())
+        permit.plans.add(files.store(File(file), name="plans.pdf", by=None, now=clock.now()))
+    return reverse("permit_plans", args=[permit.number])
+
+
+def _spreadsheet() -> str:
+    rows = (f"OLD-{n},{n} Example Ln,Owner {n},2015-05-01,2016-05-01,2016-04-01,1.5" for n in range(MOST_ROWS))
+    content = "\n".join(["Permit number,Site address,Owner,Issued,Expires,Closed,Acres disturbed", *rows]).encode()
+    document = files.store(ContentFile(content), name="old.csv", by=user_for("clerk"), now=clock.now())
+    return reverse("import_preview", args=["permits", document.pk])
