@@ -42,7 +42,9 @@ def measure(server: Server) -> Iterator[Measurement]:
     for letter in ordinary.letters.all():
         pdf_of(letter)
     _grow_tenfold(others[0])
-    clerk, administrator, public = (Visitor(server, each) for each in (*map(user_for, ("clerk", "administrator")), None))
+    clerk, administrator, public = (
+        Visitor(server, each) for each in (*map(user_for, ("clerk", "administrator")), None)
+    )
     plans, spreadsheet = _large_plans(), _spreadsheet()
     works: list[Callable[[], object]] = [
         *(partial(_fetch, clerk, reverse("case_file", args=[each.number]), b"%PDF") for each in others),
