@@ -25,16 +25,16 @@ _LONGEST_PAUSE_SECONDS = 1
 
 class Person:
     def __init__(self, server: Server, user: User, cases: list[Case], seed: int) -> None:
-        self._visitor, self._cases, self._random = Visitor(server, user), cases, Random(seed)
+        self._visitor, self.cases, self._random = Visitor(server, user), cases, Random(seed)
         self._is_staff = bool(user.roles)
         self.written: list[str] = []
         self.errors: list[str] = []
         self.waits: list[float] = []
 
-    def work(self, until: float) -> None:
+    def work(self, goes_on: Callable[[], bool]) -> None:
         """Opens a list, a case and a form, then sends the form."""
-        while monotonic() < until:
-            case, text = self._random.choice(self._cases), f"Benchmark {uuid4()}"
+        while goes_on():
+            case, text = self._random.choice(self.cases), f"Benchmark {uuid4()}"
             lists = ["/", reverse("all_cases"), f"{reverse('all_cases')}?q={case.number}", reverse("all_permits")]
             form = reverse(
                 self._random.choice(["note", "message"]) if self._is_staff else "message", args=[case.number]
@@ -59,23 +59,31 @@ class Person:
 
 
 def measure(server: Server, *, seconds: float) -> Iterator[Measurement]:
+    people, until = gather(server), monotonic() + seconds
+    with ThreadPoolExecutor(len(people)) as threads:
+        list(threads.map(lambda person: person.work(lambda: monotonic() < until), people))
+    yield from tally(server, people, f"{len(people)} users at once")
+
+
+def gather(server: Server) -> list[Person]:
+    """The staff, and then the landowners."""
     owners = Party.objects.filter(role="owner", ended_on=None, case__applications__state="in_review").exclude(user=None)
     places = list(islice(cycle(owners.select_related("user", "case")[:_OWNERS]), _OWNERS))
     cases = [place.case for place in places]
     staff = islice(cycle(map(user_for, ("clerk", "reviewer", "inspector"))), _STAFF)
     everyone = [*((user, cases) for user in staff), *((place.user, [place.case]) for place in places if place.user)]
-    people = [Person(server, user, theirs, seed) for seed, (user, theirs) in enumerate(everyone)]
-    until = monotonic() + seconds
-    with ThreadPoolExecutor(len(people)) as threads:
-        list(threads.map(lambda person: person.work(until), people))
+    return [Person(server, user, theirs, seed) for seed, (user, theirs) in enumerate(everyone)]
 
+
+def tally(server: Server, people: list[Person], subject: str) -> Iterator[Measurement]:
+    cases = {case for person in people for case in person.cases}
     errors = [error for person in people for error in person.errors]
     errors += [line for line in server.log.read_text("utf-8").splitlines() if " ERROR " in line]
     for error in errors[:10]:
         say(error)
     kept = Counter(Event.objects.filter(case__in=cases).values_list("detail", flat=True))
     written = [text for person in people for text in person.written]
-    waits, subject = [wait for person in people for wait in person.waits], f"{len(people)} users at once"
+    waits = [wait for person in people for wait in person.waits]
     yield Measurement(subject, "requests", len(waits))
     yield Measurement(subject, "writes", len(written))
     yield Measurement(subject, "ms", median(waits) * 1000)

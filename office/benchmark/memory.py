@@ -63,7 +63,7 @@ def measure(server: Server, pages: list[Page]) -> Iterator[Measurement]:
 
 def _upload(visitor: Visitor) -> tuple[int, int]:
     """Returns the document's key and size."""
-    pdf = _largest_pdf()
+    pdf = largest_pdf()
     start = f'--{_BOUNDARY}\r\nContent-Disposition: form-data; name="file"; filename="plans.pdf"\r\n\r\n'
     body = [start.encode(), *pdf, f"\r\n--{_BOUNDARY}--\r\n".encode()]
     headers = {"Content-Type": f"multipart/form-data; boundary={_BOUNDARY}", "Content-Length": str(sum(map(len, body)))}
@@ -73,7 +73,7 @@ def _upload(visitor: Visitor) -> tuple[int, int]:
     return json.loads(answer.body)["id"], sum(map(len, pdf))
 
 
-def _largest_pdf() -> list[bytes]:
+def largest_pdf() -> list[bytes]:
     """In pieces: a sound PDF just under the limit, with one scanned sheet for each megabyte."""
     sheets, scan = settings.UPLOAD_LIMIT_MB, os.urandom(_MB - 1024)
     kids = " ".join(f"{3 + 2 * sheet} 0 R" for sheet in range(sheets))
