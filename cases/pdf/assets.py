@@ -20,6 +20,7 @@ ASSETS = {
     "vendor/fonts/source-serif-400.woff2": "font/woff2",
     "vendor/fonts/source-serif-600.woff2": "font/woff2",
 }
+_FONTS = Path(__file__).with_name("fonts")
 _PICTURE = re.compile(r"data:(image/(?:png|jpeg|svg\+xml))(?:;charset=utf-8)?(;base64)?,")
 
 
@@ -32,7 +33,9 @@ class AssetFetcher(URLFetcher):
             return URLFetcherResponse(url, b64decode(content) if found[2] else content, {"Content-Type": found[1]})
         name = url.removeprefix(BASE_URL)
         if name in scripts.FONTS:
-            return URLFetcherResponse(url, (Path(__file__).with_name("fonts") / name).read_bytes())
+            return URLFetcherResponse(url, (_FONTS / name).read_bytes())
         if name not in ASSETS:
             raise ValueError("A letter may load only its own stylesheets, fonts and pictures.")
+        if name.endswith(".woff2"):  # Unpacking these would cost each new process a third of a second.
+            return URLFetcherResponse(url, (_FONTS / f"{Path(name).stem}.ttf").read_bytes())
         return URLFetcherResponse(url, (settings.STATIC_DIR / name).read_bytes(), {"Content-Type": ASSETS[name]})

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from math import ceil
 from typing import IO
 
 from django.template.loader import render_to_string
@@ -10,6 +11,8 @@ from pikepdf import Pdf
 from cases.pdf.joining import Joined
 from cases.pdf.opening import Unreadable, page_count
 from cases.pdf.render import letter_html, render_pdf
+
+_LINES_ABOVE_CONTENTS, _LINES_A_PAGE = 20, 31
 
 
 @dataclass(frozen=True)
@@ -24,7 +27,9 @@ class Section:
     parts: Sequence[Part]
 
 
-def bind(front: Callable[[Sequence[tuple[str, int]]], bytes], sections: Sequence[Section], *, footer: str) -> bytes:
+def bind(
+    front: Callable[[Sequence[tuple[str, int]]], bytes], sections: Sequence[Section], target: IO[bytes], *, footer: str
+) -> None:
     """`front` makes the first pages from the table of contents: each entry's title and page."""
     with Joined(footer) as joined:
         body: list[tuple[str, bytes | Pdf]] = []
@@ -38,8 +43,8 @@ def bind(front: Callable[[Sequence[tuple[str, int]]], bytes], sections: Sequence
                 body.append((part.title, pdf := _bindable(joined, part)))
                 body_length += page_count(pdf) if isinstance(pdf, bytes) else len(pdf.pages)
 
-        # The contents give page numbers that depend on their own length.
-        length, found = 0, 1
+        # The contents give page numbers that depend on their own length. A good guess saves laying them out twice.
+        length, found = 0, ceil((len(marks) + _LINES_ABOVE_CONTENTS) / _LINES_A_PAGE)
         while found != length:
             length = found
             opening = front([(title if heads else f"· {title}", length + index + 1) for title, index, heads in marks])
@@ -56,7 +61,7 @@ def bind(front: Callable[[Sequence[tuple[str, int]]], bytes], sections: Sequence
         joined.bookmark("Contents", 0)
         for title, index, heads in marks:
             joined.bookmark(title, length + index, under=not heads)
-        return joined.finish()
+        joined.save(target)
 
 
 def _bindable(joined: Joined, part: Part) -> bytes | Pdf:

@@ -1,8 +1,9 @@
 """The sections of the case file."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from datetime import date, datetime
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 
 from django.db.models import Q
@@ -19,6 +20,7 @@ from enforcement.letters.citations import BIRTH_DATE
 from enforcement.models import Violation
 from office.case_file.binding import Part, Section
 from office.case_file.selection import CITATION, Selection
+from office.jobs.work import Progress
 from permits.models.construction import Condition, Inspection
 from permits.models.practices import UpkeepEntry
 from permits.readiness import FINAL_INSPECTION
@@ -34,6 +36,7 @@ _KINDS_LEFT_OUT = (
     "staff_files",
     "access_code",
 )
+_PHOTOS = "Photos"
 _VISITS = (UpkeepEntry.Kind.PASSED, UpkeepEntry.Kind.FAILED, UpkeepEntry.Kind.REPORT)
 
 
@@ -42,45 +45,63 @@ class Parts:
         self.chosen, self.case, self.public, self.now = selection, selection.case, selection.public, now
         self.title = "Public records copy of the case file" if self.public else "Case file"
 
+    def content(self) -> object:
+        """All that it says but for when it was compiled, found without opening a file."""
+        frame = lay_out(Text("case_file", self.title, []), case=self.case, dated=day_of(self.now))
+        letters = [(_letter_title(each), each.html, self._shown(each)) for each in self.chosen.letters]
+        pictures = [(each.sha256, words) for each, words in self._possible_photos()]
+        exhibits = [each.pk for each in self._exhibits()]
+        return [{**frame, "date": ""}, self._summary, self._written, letters, pictures, exhibits]
+
     def front(self, contents: Sequence[tuple[str, int]]) -> bytes:
-        kinds = self.chosen.left_out()
+        facts, kinds = self._summary
         left_out = say("left_out", **{kind: kind in kinds for kind in _KINDS_LEFT_OUT}).blocks
+        text = say(
+            "front",
+            title=self.title,
+            public=self.public,
+            facts=[*facts, ["Compiled", date_and_time(self.now)]],
+            left_out=[item(block["text"]) for block in left_out],
+            complete=self.public and not kinds,
+            contents=[["Section", "Page"], *([title, str(page)] for title, page in contents)],
+        )
+        blocks = [{**each, "widths": "contents"} if each["type"] == "table" else each for each in text.blocks]
+        return self._render(replace(text, blocks=blocks), regarding=True)
+
+    def sections(self, progress: Progress) -> list[Section]:
+        own = {**self._written, _PHOTOS: list(self._photos(progress))}
+        sections = [
+            Section(title, [Part(title, self._render(Text("case_file", title, own[title])))])
+            for title in progress.through("Laying out the sections", [title for title in own if own[title]])
+        ]
+        letters = progress.through("Gathering the letters", self.chosen.letters)
+        sections += [
+            Section("Letters", [Part(_letter_title(each), self._letter(each)) for each in letters]),
+            Section("Exhibits", [Part(each.name, partial(files.open_document, each)) for each in self._exhibits()]),
+        ]
+        return [section for section in sections if section.parts]
+
+    @cached_property
+    def _summary(self) -> tuple[list[list[str]], list[str]]:
+        """The first page's facts, and the kinds of thing left out."""
         people = [
             [f"{'Former: ' if each.ended_on else ''}{each.get_role_display()}", str(each)]
             for each in self.case.parties.all()
         ]
         permits = [["Permit", f"{each.number}: {each.get_state_display().lower()}"] for each in self.case.permits.all()]
-        text = say(
-            "front",
-            title=self.title,
-            public=self.public,
-            facts=[*people, *permits, ["Compiled", date_and_time(self.now)]],
-            left_out=[item(block["text"]) for block in left_out],
-            complete=self.public and not kinds,
-            contents=[["Section", "Page"], *([title, str(page)] for title, page in contents)],
-        )
-        return self._render(text, regarding=True)
+        return [*people, *permits], self.chosen.left_out()
 
-    def sections(self) -> list[Section]:
-        own = {
+    @cached_property
+    def _written(self) -> dict[str, list[Block]]:
+        return {
             "Chronology": self._chronology(),
             "Complaints": list(self._complaints()),
             "Violations and appeals": [*map(self._violation, self.case.violations.all()), *self._appeals()],
             "Proof of service": self._service(),
             "Inspections": list(self._inspections()),
-            "Photos": list(self._photos()),
+            _PHOTOS: [],  # Only its place: photos are slow to read.
             "Documents on file": self._documents(),
         }
-        sections = [
-            Section(title, [Part(title, self._render(Text("case_file", title, blocks)))])
-            for title, blocks in own.items()
-            if blocks
-        ]
-        letters = Section("Letters", [Part(_letter_title(each), self._letter(each)) for each in self.chosen.letters])
-        exhibits = Section(
-            "Exhibits", [Part(each.name, partial(files.open_document, each)) for each in self._exhibits()]
-        )
-        return [section for section in (*sections, letters, exhibits) if section.parts]
 
     def _render(self, text: Text, *, regarding: bool = False) -> bytes:
         content = {**lay_out(text, case=self.case, dated=day_of(self.now)), "bound": True}
@@ -101,7 +122,7 @@ class Parts:
             issuer = letter.issued_by.name if letter.issued_by else ""
             dated.append((letter.dated, f"Letter: {letter.title}{' (withdrawn)' * letter.canceled}", issuer))
         rows = [[f"{day:%m/%d/%Y}", what, who] for day, what, who in sorted(dated, key=lambda row: row[0])]
-        return _table(["Date", "What happened", "By"], rows)
+        return _table(["Date", "What happened", "By"], rows, widths="chronology")
 
     def _complaints(self) -> Iterator[Block]:
         for each in self.chosen.complaints:
@@ -163,9 +184,9 @@ class Parts:
                     for check in (letter.receipt_checks.all() if delivery.is_addressee else ())
                     if not check.struck
                 ]
-                to = _lines(*delivery.address, "" if delivery.is_addressee else "(copy)")
+                to = ", ".join(delivery.address) + ("" if delivery.is_addressee else " (copy)")
                 rows.append([_letter_title(letter), to, _lines(*_how_sent(delivery), *checks)])
-        return _table(["Letter", "To", "Delivery"], rows)
+        return _table(["Letter", "To", "Delivery"], rows, widths="service")
 
     def _inspections(self) -> Iterator[Block]:
         for each in self.case.site_inspections.select_related("strike").prefetch_related("repairs"):
@@ -179,7 +200,12 @@ class Parts:
             rows = [["Inspector", visit.person], ["Finding", _lines(visit.get_kind_display(), visit.note)]]
             yield _facts(f"{visit.practice}, {long_date(visit.happened_on)}", rows)
 
-    def _photos(self) -> Iterator[Block]:
+    def _photos(self, progress: Progress) -> Iterator[Block]:
+        possible = progress.through("Reducing the photos", self._possible_photos())
+        for number, (photo, words) in enumerate((each for each in possible if photos.is_photo(each[0])), 1):
+            yield photos.block(photo, caption=f"Photo {number}, {words}")
+
+    def _possible_photos(self) -> list[tuple[Document, str]]:
         """Each has the date of the inspection, complaint or entry that it first came with."""
         occasions: dict[int, tuple[date, str]] = {}
         for entry in self.case.site_inspections.prefetch_related("photos"):
@@ -191,18 +217,20 @@ class Parts:
         for event in self.chosen.events:
             for photo in event.documents.all():
                 occasions.setdefault(photo.pk, (event.happened_on, event.summary))
-        found = [each for each in self.chosen.documents if each.pages is None and photos.is_photo(each)]
+        found = [each for each in self.chosen.documents if each.pages is None]
         dated = [(occasions.get(each.pk, (day_of(each.uploaded_at), each.label or "On file")), each) for each in found]
-        for number, ((day, occasion), photo) in enumerate(sorted(dated, key=lambda row: row[0][0]), 1):
+        captioned = []
+        for (day, occasion), photo in sorted(dated, key=lambda row: row[0][0]):
             sender = f" by {photo.uploaded_by.name}" if photo.uploaded_by else ""
             filed = f"{photo.name}, uploaded {long_date(photo.uploaded_at)}{sender}."
-            yield photos.block(photo, caption=f"Photo {number}, {long_date(day)}. {sentence(occasion)} {filed}")
+            captioned.append((photo, f"{long_date(day)}. {sentence(occasion)} {filed}"))
+        return captioned
 
     def _documents(self) -> list[Block]:
         rows = [
             [_lines(each.name, each.label), long_date(each.uploaded_at), each.sha256] for each in self.chosen.documents
         ]
-        return _table(["File", "Uploaded", "SHA-256 of the original"], rows)
+        return _table(["File", "Uploaded", "SHA-256 of the original"], rows, widths="files")
 
     def _exhibits(self) -> list[Document]:
         """The PDFs filed as evidence or proof. Plans are listed, but too large to bind in."""
@@ -211,8 +239,11 @@ class Parts:
         wanted = set(self.case.documents.filter(filed, is_pdf).values_list("pk", flat=True))
         return [each for each in self.chosen.documents if each.pk in wanted]
 
+    def _shown(self, letter: Letter) -> list[Block]:
+        return list(self.chosen.without_numbers(letter.content["blocks"]))
+
     def _letter(self, letter: Letter) -> bytes:
-        shown = self.chosen.without_numbers(letter.content["blocks"])
+        shown = self._shown(letter)
         if shown == letter.content["blocks"] and not (self.public and letter.kind == CITATION):
             return files.read(pdf_of(letter))
         blocks = [
@@ -263,5 +294,6 @@ def _facts(heading: str, rows: list[list[str]]) -> Block:
     return {"type": "facts", "heading": heading, "rows": [row for row in rows if row[1]]}
 
 
-def _table(columns: list[str], rows: list[list[str]]) -> list[Block]:
-    return [{"type": "table", "columns": columns, "rows": rows}] if rows else []
+def _table(columns: list[str], rows: list[list[str]], *, widths: str) -> list[Block]:
+    """`widths` names a set in letter-print.css. Fitting the columns to their words takes longer than all the rest."""
+    return [{"type": "table", "columns": columns, "rows": rows, "widths": widths}] if rows else []

@@ -1,11 +1,16 @@
 """The child process. Its arguments are a lane, the name of its lease, and its supervisor's process."""
 
+import gc
 import sys
 
 import django
 
 if __name__ == "__main__":
+    # Loading code and laying out pages make millions of objects, which Python would look through again and again.
+    gc.set_threshold(100_000)
     django.setup()
     from office.jobs.child import Child
 
+    gc.freeze()
     Child(sys.argv[1], sys.argv[2], int(sys.argv[3])).work()
+    gc.freeze()  # Nor need it on the way out.

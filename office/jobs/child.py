@@ -29,13 +29,12 @@ class Child:
     def work(self) -> None:
         for each in (signal.SIGINT, signal.SIGTERM):
             signal.signal(each, signal.default_int_handler)
-        # Laying out pages makes millions of objects, and Python would look through them all again and again.
-        gc.freeze()
-        gc.set_threshold(100_000)
         threading.Thread(target=self._report, daemon=True).start()
         with suppress(KeyboardInterrupt):
             while job := queue.claim(self._lane, self._runner):
                 self._run(job)
+                if not queue.waiting(self._lane).exists():
+                    break
                 gc.collect()
                 if psutil.Process().memory_info().rss > settings.JOB_MEMORY_MB * 1024 * 1024 / 3:
                     break  # The next job gets a new process, and so its full share.

@@ -96,7 +96,4 @@ def work_of(job: Job) -> Work:
 
 
 def _digest(value: object) -> str:
-    digest = hashlib.sha256()
-    for piece in json.JSONEncoder(sort_keys=True, default=str).iterencode(value):
-        digest.update(piece.encode())
-    return digest.hexdigest()
+    return hashlib.sha256(json.dumps(value, sort_keys=True, default=str).encode()).hexdigest()

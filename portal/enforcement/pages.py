@@ -2,13 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from io import BytesIO
 
 from django.db.models import Prefetch, Q
-from django.http import FileResponse, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 
-from cases import clock, files, own_time, photos
+from cases import clock, own_time, photos
 from cases.access import ANYONE_ON_CASE, FIELD, STAFF, can_open_document, can_open_letter, not_own_case, places_of
 from cases.models import Case, Delivery, Document, Letter
 from cases.models.letters import ON_PAPER
@@ -18,10 +17,10 @@ from enforcement.models.violation import OPEN
 from enforcement.services import complaints, notices
 from enforcement.services.orders import REVOCABLE
 from enforcement.suggestions import for_the_office, suggestions
-from office.case_file import case_file
+from office.case_file import CaseFile
 from ordinance.enforcement import Forfeiture
-from portal.downloads import send_file
 from portal.finding.paging import page_of
+from portal.jobs.pages import send_result
 from portal.rules import about, can_of, staff_view, user_of
 
 
@@ -128,12 +127,10 @@ def violation(request: HttpRequest, violation: Violation) -> HttpResponse:
 
 
 @about(Case, STAFF)
-def full_file(request: HttpRequest, case: Case) -> FileResponse:
-    pdf = case_file(case, public=False, now=clock.now())
-    return send_file(BytesIO(pdf), f"{case.number} case file.pdf", shown_as=files.PDF)
+def full_file(request: HttpRequest, case: Case) -> HttpResponseBase:
+    return send_result(request, CaseFile(case.pk, public=False))
 
 
 @about(Case, STAFF)
-def public_file(request: HttpRequest, case: Case) -> FileResponse:
-    pdf = case_file(case, public=True, now=clock.now())
-    return send_file(BytesIO(pdf), f"{case.number} public records copy.pdf", shown_as=files.PDF)
+def public_file(request: HttpRequest, case: Case) -> HttpResponseBase:
+    return send_result(request, CaseFile(case.pk, public=True))

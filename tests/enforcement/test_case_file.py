@@ -11,12 +11,13 @@ from cases import files
 from cases.letters.rewording import catalog
 from cases.services import account, invitations, notes
 from enforcement.services import citations, complaints, court, notices
-from office.case_file import case_file
-from office.case_file.binding import Part, Section, bind
+from office.case_file import CaseFile
+from office.case_file.binding import Part, Section
 from office.case_file.selection import Selection
 from office.services import deliveries, stationery
 from permits.services import upkeep
 from tests.enforcement import steps
+from tests.jobs.steps import bound, made
 from tests.pdf import filed, samples
 from tests.portal.visitor import Visitor
 from tests.practices import steps as pond_steps
@@ -62,7 +63,7 @@ def test_the_two_forms_of_the_case_file(village):
     deliveries.record_sent(referral.letter.deliveries.get(), how="mailed", **clerk)
 
     for public in (False, True):
-        pdf = case_file(case, public=public, now=village.now)
+        pdf = made(CaseFile(case.pk, public=public))
         pages = steps.pages_of(pdf)
         text = " ".join(pages)
         assert [each for each in PRIVATE if each in text] == ([] if public else PRIVATE)
@@ -86,7 +87,7 @@ def test_the_public_form_gives_no_check_number(village):
     account.charge(case, cents=150_00, description="Review fee", **clerk)
     account.record_payment(case, cents=150_00, method="Check", reference="A-90417", payer="Olive Owner", **clerk)
     account.reverse(case.account.last(), reason="Check #90417 bounced", **clerk)
-    whole, public = (" ".join(steps.pages_of(case_file(case, public=each, now=village.now))) for each in (False, True))
+    whole, public = (" ".join(steps.pages_of(made(CaseFile(case.pk, public=each)))) for each in (False, True))
     assert "Check A-90417" in whole and "90417" not in public
     assert "Receipt R-2027-0001" in public and "Check and payment confirmation numbers." in public
 
@@ -94,7 +95,7 @@ def test_the_public_form_gives_no_check_number(village):
 def test_inspections_are_in_the_file_with_their_dated_photos(village):
     case = steps.permitted(village).case
     steps.inspect(village, case, photos=[steps.photo(village, by=village.inspector)])
-    pdf = case_file(case, public=True, now=village.now)
+    pdf = made(CaseFile(case.pk, public=True))
     pages, marks = steps.pages_of(pdf), dict(outline(PdfReader(BytesIO(pdf))))
     assert "Flattened for 40 feet." in pages[marks["Inspections"]]
     assert "Photo 1, March 1, 2027. Village inspection." in pages[marks["Photos"]]
@@ -112,7 +113,7 @@ def test_the_public_form_has_a_ponds_inspections_and_the_notices_sent_to_a_later
     assert [each.kind for each in chosen.letters][-2:] == ["upkeep_handed_over", "upkeep_notice"]
     assert "The outlet is blocked." in map(chosen.detail, chosen.events)
     assert "unsent" in chosen.left_out()
-    pdf = case_file(pond.case, public=True, now=village.now)
+    pdf = made(CaseFile(pond.case.pk, public=True))
     assert "The outlet is blocked." in steps.pages_of(pdf)[dict(outline(PdfReader(BytesIO(pdf))))["Inspections"]]
 
 
@@ -124,7 +125,7 @@ def test_a_scripted_exhibit_is_bound_in_and_one_that_needs_a_password_has_a_page
     case = steps.bare_site(village, owner_name="Max Mover", owner_address="9 Mill Road")
     steps.violation_on(village, case, evidence=evidence)
 
-    pdf = case_file(case, public=False, now=village.now)
+    pdf = made(CaseFile(case.pk, public=False))
 
     reader = PdfReader(BytesIO(pdf))
     marks = dict(outline(reader))
@@ -143,7 +144,7 @@ def test_a_damaged_exhibit_and_long_contents_leave_the_page_numbers_right():
         return sheets(3)
 
     exhibits = [Part("torn.pdf", lambda: BytesIO(b"%PDF-1.4 torn")), Part("map.pdf", lambda: BytesIO(sheets(2)))]
-    pdf = bind(front, [Section("Exhibits", exhibits)], footer="F")
+    pdf = bound(front, [Section("Exhibits", exhibits)], footer="F")
     pages = steps.pages_of(pdf)
     assert asked[-1] == [("Exhibits", 4), ("· torn.pdf", 4), ("· map.pdf", 5)]
     assert "torn.pdf could not be bound in" in pages[3] and pages[5] == "F: page 6 of 6"
@@ -158,7 +159,7 @@ def test_a_citation_is_public_and_on_the_holders_timeline_only_once_it_is_served
     if served:
         steps.serve(village, cited.letter)
 
-    text = " ".join(steps.pages_of(case_file(violation.case, public=True, now=village.now)))
+    text = " ".join(steps.pages_of(made(CaseFile(violation.case.pk, public=True))))
 
     owner = Visitor(village.owner)
     assert [cited.number in each for each in (text, owner.open(violation), owner.open(violation.case))] == [served] * 3
@@ -183,3 +184,23 @@ def test_the_link_to_the_full_case_file_says_that_it_is_private(village, permit)
         "confidential: has private notes" in page
         and reverse("public_case_file", args=[permit.case.number]) in page.links
     )
+
+
+def test_a_case_file_is_made_again_only_when_something_in_it_changes(village, violation):
+    case, clerk = violation.case, village.by(village.clerk)
+
+    def contents():
+        return [CaseFile(case.pk, public=each).content_digest() for each in (False, True)]
+
+    def changed_by(change):
+        before = contents()
+        change()
+        return [old != new for old, new in zip(before, contents(), strict=True)]
+
+    notes.add_note(case, text="He shouts.", **clerk)
+    photo = steps.photo(village, "ruts.jpg", village.clerk, "gray")
+    assert changed_by(lambda: village.file()) == [False, False]
+    assert changed_by(lambda: notes.add_note(case, text="Again.", **clerk)) == [True, False]
+    assert changed_by(lambda: files.attach([photo], case, audience="everyone")) == [True, True]
+    assert changed_by(lambda: steps.notice(village, violation))[0]
+    assert changed_by(lambda: village.configure(phone="262-555-0199")) == [True, True]

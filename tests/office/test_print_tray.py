@@ -7,13 +7,17 @@ from django.core.files.base import ContentFile
 
 from cases import files
 from office import approved_set
+from office.jobs import running
 from office.jobs.work import Progress
 from office.services import deliveries
 from ordinance.review import Kind
 from reviews.services import decisions
 from tests.cases.steps import refused, waiting_for
+from tests.enforcement import steps as enforcing
+from tests.jobs.steps import hold_jobs
 from tests.pdf.samples import pages, words
 from tests.permits.steps import deemed, settle_conditions, terminate
+from tests.portal.visitor import Visitor
 from tests.village import fresh
 
 
@@ -143,3 +147,15 @@ def test_what_cannot_be_stamped_goes_in_as_filed(village, content):
     archive = unpack(application)
     assert archive["1 sketch"] == content
     assert b"as filed" in archive["Contents.txt"]
+
+
+def test_a_tall_stack_is_printed_as_a_job(village, monkeypatch, settings):
+    monkeypatch.setattr("portal.staff.tray.MOST_WHILE_WAITING", 0)
+    hold_jobs(settings)
+    case = enforcing.bare_site(village, owner_name="Max Mover", owner_address="9 Mill Road")
+    copy = enforcing.notice(village, enforcing.violation_on(village, case)).deliveries.first()
+    clerk = Visitor(village.clerk)
+    waiting = clerk.open("/office/to-print/").send("print")
+    assert "Letters to print" in waiting and fresh(copy).state != "printed"
+    running.run_waiting("quick")
+    assert clerk.open(waiting.path, "file/").body.startswith(b"%PDF") and fresh(copy).state == "printed"

@@ -15,8 +15,9 @@ from cases.pdf.examine import examine
 from cases.pdf.render import render_pdf
 from cases.pdf.stamp import NOT_SIGNED, stamp
 from office.approved_contents import write_zip
-from office.case_file.binding import Part, Section, bind
+from office.case_file.binding import Part, Section
 from permits.deed.exhibits import fill_sheets
+from tests.jobs.steps import bound
 from tests.pdf import filed
 from tests.pdf.filed import picture, plan, unlike
 from tests.pdf.samples import pages, words
@@ -60,7 +61,7 @@ def test_the_pictures_tell_when_something_is_lost_or_added():
 
 def case_file_with(**plans):
     exhibits = Section("Exhibits", [Part(name, partial(BytesIO, pdf)) for name, pdf in plans.items()])
-    return bind(lambda contents: empty_page(), [exhibits], footer="File")
+    return bound(lambda contents: empty_page(), [exhibits], footer="File")
 
 
 @cache

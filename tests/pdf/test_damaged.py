@@ -11,7 +11,8 @@ from cases.pdf.examine import examine
 from cases.pdf.opening import Unreadable
 from cases.pdf.render import letter_html, render_pdf
 from cases.pdf.stamp import stamp
-from office.case_file.binding import Part, Section, bind
+from office.case_file.binding import Part, Section
+from tests.jobs.steps import bound
 from tests.pdf import samples
 from tests.pdf.plans import LOCKED, PLAN
 from tests.properties import damaged, seeded
@@ -43,5 +44,5 @@ def letter():
 @partial(any_plan, examples=8)
 def test_the_case_file_is_bound_with_it_or_with_a_page_in_its_place(content):
     exhibits = Section("Exhibits", [Part("Plan", partial(BytesIO, content)), Part("Receipt", letter())])
-    pages = samples.pages(bind(lambda contents: letter(), [exhibits], footer="File"))
+    pages = samples.pages(bound(lambda contents: letter(), [exhibits], footer="File"))
     assert len(pages) >= 3 and f"page {len(pages)} of {len(pages)}" in samples.words(pages[-1])

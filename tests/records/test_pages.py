@@ -13,6 +13,7 @@ from pypdf import PdfReader
 
 from cases.models import Case, CaseParcel, Parcel
 from office.importing.columns import KINDS
+from office.jobs.tables import Job
 from office.reports.catalog import REPORTS
 from office.reports.figures import Period
 from office.reports.outputs import paper
@@ -175,3 +176,11 @@ def test_an_administrator_downloads_everything(village, client):
     assert job in text(client.get(reverse("export")))
     archive = zipfile.ZipFile(BytesIO(client.get(f"{job}file/").getvalue()))
     assert len(rows_of(archive.read("index.csv"))) == 1 + 5
+
+
+def test_a_long_list_of_records_comes_the_same_from_a_job(village, clerk, monkeypatch):
+    bring_in(village, "permits", PERMIT)
+    url = f"{reverse('office_report', args=['ms4'])}?year=2027&as=records"
+    direct = clerk.get(url).getvalue()
+    monkeypatch.setattr("portal.records.reports.MOST_WHILE_WAITING", 0)
+    assert (clerk.get(url).getvalue(), Job.objects.get().size) == (direct, len(direct))
