@@ -17,13 +17,16 @@ from django.db import transaction
 from django.db.models import Count, Model
 from django.urls import reverse
 
+from accounts.models import User
 from cases import clock, files
 from cases.letters.printing import pdf_of
 from cases.models import Case, Letter
-from office.benchmark import crowd
+from cases.pdf.render import PdfUnavailable
+from office.benchmark import crowd, scratch
+from office.benchmark.loading import Loader
 from office.benchmark.measuring import Failed, Measurement, say
 from office.benchmark.memory import largest_pdf
-from office.benchmark.server import Server, Visitor
+from office.benchmark.server import Server, Visitor, serving
 from office.demo.people import user_for
 from office.importing.reading import MOST_ROWS
 from office.models import ImportedRow
@@ -32,10 +35,23 @@ from permits.models import Permit
 _MB = 1024 * 1024
 _CASE_FILES, _WRITERS, _DOWNLOADS = 8, 30, 3
 _PATIENCE_SECONDS = 30 * 60
-_CASE_FILE_CPU_MS = 1900  # A third of what it took inside the web process, on the machine that docs/speed.md names.
+_CASE_FILE_CPU_MS = 1750  # A third of what it took inside the web process, on the machine that docs/speed.md names.
 
 
-def measure(server: Server) -> Iterator[Measurement]:
+def measure() -> Iterator[Measurement]:
+    """On the demo's cases. After another part it gets a new office on SQLite, as it exports all that there is."""
+    if Case.objects.exists() or User.objects.exists():
+        yield from scratch.measure(None, parts=["jobs"], cases=1, rounds=1, seconds=1)
+        return
+    try:
+        Loader(0)
+    except PdfUnavailable as error:
+        raise Failed(error) from None
+    with serving() as server:
+        yield from _measure(server)
+
+
+def _measure(server: Server) -> Iterator[Measurement]:
     say("Preparing the heavy work")
     ordinary, *others = Case.objects.annotate(size=Count("letters")).order_by("-size", "pk")[: _CASE_FILES + 2]
     Letter.objects.filter(case=ordinary).update(pdf=None)  # Its own PDFs, in place of the one that all share.

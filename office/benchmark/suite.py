@@ -7,7 +7,7 @@ from django.core.management import call_command
 from django.db import connection
 
 from cases.pdf.render import PdfUnavailable
-from office.benchmark import crowd, hydrology, letters, limits, memory, pages, plans, subjects, weight
+from office.benchmark import crowd, heavy, hydrology, letters, limits, memory, pages, plans, subjects, weight
 from office.benchmark.loading import Loader
 from office.benchmark.measuring import Failed, Measurement, say
 from office.benchmark.server import serving
@@ -16,6 +16,7 @@ from office.benchmark.sizes import Smaller
 # Each can be run alone, on an office with nothing in it, or after the others.
 PARTS: dict[str, Callable[[], Iterator[Measurement]]] = {
     "limits": limits.measure,
+    "jobs": heavy.measure,
 }
 
 
