@@ -1,6 +1,7 @@
 """Count an uploaded PDF's pages, and decide whether a browser may open it."""
 
 import io
+import re
 import time
 from dataclasses import dataclass
 from typing import IO, Any, BinaryIO, cast
@@ -13,13 +14,15 @@ SECONDS_ALLOWED = 5.0  # Of this thread's own work, so that a busy computer judg
 BYTES_ALLOWED = 48_000_000
 # Objects packed into one compressed stream are parsed without a read in between, so its size is what bounds that time.
 UNPACKED_BYTES_ALLOWED = 8_000_000
+# qpdf sets no bound on unpacking LZW. Only a file with a cross-reference stream can have its objects packed so.
+_UNBOUNDED = [re.compile(rb"/(L|#4[cC])(Z|#5[aA])(W|#57)"), re.compile(rb"/(X|#58)(R|#52)(e|#65)(f|#66)")]
 
 ACTIVE_ACTIONS = (Name.JavaScript, Name.Launch)
 ACTIVE_KEYS = {"/JS", "/XFA", "/RichMediaContent", "/OnInstantiate"}  # Each holds a script, or can.
 # What is drawn or described, which is nearly all of a plan set and is nowhere a viewer looks for actions.
 PASSIVE_KEYS = {
     "/Contents", "/Resources", "/AP", "/DR", "/Thumb", "/Metadata", "/PieceInfo", "/StructTreeRoot", "/EF",
-    "/Rect", "/Border", "/QuadPoints", "/InkList", "/Vertices", "/Subtype", "/Type",
+    "/Rect", "/Border", "/QuadPoints", "/InkList", "/Vertices", "/Subtype", "/Type", "/T", "/NM",
 }  # fmt: skip
 
 
@@ -53,12 +56,13 @@ def examine(file: BinaryIO) -> Examination:
 
 
 class _RationedFile(io.RawIOBase):
-    """Ends early for qpdf once it has read too much or for too long."""
+    """Ends early for qpdf once it has read too much or for too long, or might unpack without end."""
 
     def __init__(self, file: BinaryIO) -> None:
         self._file, self._position = file, 0
         self._deadline = time.thread_time() + SECONDS_ALLOWED
         self._bytes_left = BYTES_ALLOWED
+        self._last, self._not_seen = b"", _UNBOUNDED
 
     def readable(self) -> bool:
         return True
@@ -79,6 +83,8 @@ class _RationedFile(io.RawIOBase):
         found = b"" if self._is_spent() else self._file.read(len(buffer))
         buffer[: len(found)] = found
         self._position += len(found)
+        self._last = self._last[-16:] + found
+        self._not_seen = [name for name in self._not_seen if not name.search(self._last)]
         return len(found)
 
     def check(self) -> None:
@@ -86,7 +92,7 @@ class _RationedFile(io.RawIOBase):
             raise Unreadable("takes too much to examine")
 
     def _is_spent(self) -> bool:
-        return self._bytes_left < 0 or time.thread_time() > self._deadline
+        return self._bytes_left < 0 or not self._not_seen or time.thread_time() > self._deadline
 
 
 def _has_active_content(pdf: Pdf, rationed: _RationedFile) -> bool:
@@ -101,8 +107,9 @@ def _has_active_content(pdf: Pdf, rationed: _RationedFile) -> bool:
             if item.objgen in seen:
                 continue
             seen.add(item.objgen)
-            rationed.check()
-        if isinstance(item, Dictionary | Stream):
+            if len(seen) % 100 == 0:
+                rationed.check()
+        if isinstance(item, (Dictionary, Stream)):
             keys = item.keys()
             if _is_active(item, keys):
                 return True

@@ -10,7 +10,7 @@ from typing import IO, Any, BinaryIO, Self, cast
 from pikepdf import Array, Dictionary, Job, Matrix, Name, NumberTree, Object, OutlineItem, Page, Pdf, String
 
 from cases.pdf import annotations, uploads
-from cases.pdf.opening import Source, Unreadable, open_pdf
+from cases.pdf.opening import Source, Unreadable, expecting_damage, open_pdf
 from cases.pdf.sheets import Frame, as_form, draw
 
 
@@ -64,7 +64,11 @@ class Joined:
         with copy.open("wb") as file:
             uploads.copy_for_binding(source, file, flat=flat)
         # From a PDF that `Pdf.open` gave, pikepdf would copy every stream into memory at once.
-        return self._open.enter_context(Job(["qpdf", "--no-warn", str(copy), "never-written.pdf"]).create_pdf())
+        job = Job(["qpdf", "--no-warn", str(copy), "never-written.pdf"])
+        with expecting_damage(), Pdf.new() as trial:
+            taken = self._open.enter_context(job.create_pdf())
+            trial.add_pages_from(taken, outlines="ignore")  # Damaged fields or layers show only here.
+        return taken
 
     def add_foreign(self, taken: Pdf, title: str) -> None:
         """An upload's pages, whose words are read in the order they were drawn."""
@@ -103,8 +107,9 @@ class Joined:
             part.K = Array([*children[: last + 1], element, *children[last + 1 :]])
             draw(self._pdf, page, uploads.content_of(sheet), placement, mark=self._mark(index, element))
             if notes := annotations.annotations_of(sheet):
-                for each in notes:
-                    annotations.move(each, placement)
+                with expecting_damage():
+                    for each in notes:
+                        annotations.move(each, placement)
                 page.obj.Annots = Array(notes)
 
     def footers(self, strips: Source) -> None:

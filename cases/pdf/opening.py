@@ -33,24 +33,27 @@ def page_count(ours: Source) -> int:
 
 @contextmanager
 def upload(source: Source, *, most_unpacked: int = LARGEST_DRAWING) -> Iterator[Pdf]:
-    """Damage shows late, so whatever fails inside the block is `Unreadable`, unless the fault is this computer's.
-
-    A PDF that is locked only against changes, as a sealed plan often is, opens.
-    """
+    """A PDF that is locked only against changes, as a sealed plan often is, opens."""
     with _limits_in_use:
         settings.set_qpdf_limits(
             flate_max_memory=most_unpacked, png_max_memory=most_unpacked, run_length_max_memory=most_unpacked
         )
-        try:
-            with open_pdf(source) as pdf:
-                if not len(pdf.pages):
-                    raise Unreadable("has no pages")
-                yield pdf
-        except (Unreadable, MemoryError):
+        with expecting_damage(), open_pdf(source) as pdf:
+            if not len(pdf.pages):
+                raise Unreadable("has no pages")
+            yield pdf
+
+
+@contextmanager
+def expecting_damage() -> Iterator[None]:
+    """Damage shows late and as almost any error, so all become `Unreadable`, unless the fault is this computer's."""
+    try:
+        yield
+    except (Unreadable, MemoryError):
+        raise
+    except PasswordError as error:
+        raise Unreadable("needs a password") from error
+    except Exception as error:
+        if isinstance(error, OSError) and error.errno != errno.EINVAL:  # That one is a seek to a damaged offset.
             raise
-        except PasswordError as error:
-            raise Unreadable("needs a password") from error
-        except Exception as error:
-            if isinstance(error, OSError) and error.errno != errno.EINVAL:  # That one is a seek to a damaged offset.
-                raise
-            raise Unreadable("is damaged") from error
+        raise Unreadable("is damaged") from error

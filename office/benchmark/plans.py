@@ -14,9 +14,10 @@ SHEETS, NOTES = 60, 500
 
 def measure() -> Iterator[Measurement]:
     plan, started = annotated_plan(), thread_time()
-    if not examine(plan).safe_to_show:
+    opens, took = examine(plan).safe_to_show, thread_time() - started
+    if not opens and took < SECONDS_ALLOWED:  # Running out of time is a missed target, and shows as one.
         raise Failed("The plan with many annotations would download instead of opening.")
-    yield Measurement("Examining an AutoCAD plan", "ms", (thread_time() - started) * 1000, SECONDS_ALLOWED * 1000)
+    yield Measurement("Examining an AutoCAD plan", "ms", took * 1000, SECONDS_ALLOWED * 1000)
 
 
 def annotated_plan() -> BytesIO:

@@ -94,6 +94,7 @@ def test_a_small_run_measures_every_target_and_leaves_the_office_alone(tmp_path)
         "two_page_letter_x_bare_weasyprint": 1.5,
         "letter_with_200_comments_x_one_with_20": 12,
         "memory_a_250_mb_upload_mb_added": 30,
+        "examining_an_autocad_plan_ms": 5000,
         "first_view_of_the_heaviest_page_kb": 150,
         "50_users_at_once_errors": 0,
         "50_users_at_once_writes_lost_or_doubled": 0,

@@ -41,9 +41,8 @@ each_plan = pytest.mark.parametrize("name", PLANS)
 
 @cache
 def empty_page():
-    return render_pdf(
-        "<title>Sheet</title><style>@page { @bottom-right { content: none !important } }</style><p>&nbsp;"
-    )
+    no_number = "<style>@page { @bottom-right { content: none !important } }</style>"
+    return render_pdf(f"<html lang=en><title>Sheet</title>{no_number}<p>&nbsp;")
 
 
 def inked(page):

@@ -88,6 +88,17 @@ def test_objects_that_unpack_past_the_limit_are_not_taken_for_harmless():
     assert not examine(file).safe_to_show
 
 
+@pytest.mark.parametrize(("packing", "pages"), [("disable", 1), ("generate", None)])
+def test_lzw_is_let_through_only_where_it_cannot_hold_objects(packing, pages):
+    with pikepdf.open(saved(blank())) as pdf:
+        pdf.pages[0].Contents = pdf.make_stream(b"\x80\x40\x40", Filter=pikepdf.Name.LZWDecode)
+        pdf.save(
+            file := BytesIO(), compress_streams=False, object_stream_mode=getattr(pikepdf.ObjectStreamMode, packing)
+        )
+
+    assert examine(file).pages == pages
+
+
 def test_a_check_that_runs_out_of_time_is_not_safe(monkeypatch):
     monkeypatch.setattr("cases.pdf.examine.SECONDS_ALLOWED", -1)
 
