@@ -161,7 +161,7 @@ def _mb(process: psutil.Process) -> float:
 @transaction.atomic
 def _grow_tenfold(case: Case) -> None:
     """Nine more of each event, upload and letter."""
-    for row in [*case.events.all(), *case.documents.filter(letter=None)] * 9:
+    for row in [*case.events.all(), *case.documents.all()] * 9:
         _copy(row)
     for letter in list(case.letters.all()) * 9:
         copy = _copy(letter, pdf=_copy(pdf_of(letter)))
