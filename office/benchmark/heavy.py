@@ -64,7 +64,7 @@ def _measure(server: Server) -> Iterator[Measurement]:
     plans, spreadsheet = _large_plans(), _spreadsheet()
     works: list[Callable[[], object]] = [
         *(partial(_fetch, clerk, reverse("case_file", args=[each.number]), b"%PDF") for each in others),
-        lambda: [_fetch(clerk, plans, b"PK") for _ in range(_DOWNLOADS)],
+        *[partial(_fetch, clerk, plans, b"PK")] * _DOWNLOADS,
         partial(_finish, clerk, "POST", spreadsheet),
         lambda: _fetch(administrator, f"{_finish(administrator, 'POST', reverse('export'))}file/", b"PK"),
     ]
@@ -96,8 +96,10 @@ def _measure(server: Server) -> Iterator[Measurement]:
         while is_busy():
             waits.append(_time_front_page(public))
             web, job = max(web, _mb(process)), max([job, *map(_mb, process.children(recursive=True))])
-        for each in (*running, *writing):
-            each.result()
+        for future in running:
+            future.result()
+        for writer in writing:
+            writer.result()
     if ImportedRow.objects.count() != rows + MOST_ROWS:
         raise Failed("The import did not bring in every row.")
     yield Measurement("Front page during heavy work", "ms", median(waits) * 1000)

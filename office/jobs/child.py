@@ -44,7 +44,7 @@ class Child:
         try:
             running.run(job, progress)
         except KeyboardInterrupt:
-            queue.end(job, Job.State.FAILED, message=queue.INTERRUPTED)
+            queue.cut_short(job, queue.INTERRUPTED)
             raise
         finally:
             self._current = None

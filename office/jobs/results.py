@@ -22,7 +22,7 @@ MOST_KEPT_BYTES = 2 * 1024**3
 _TIME_TO_FETCH = timedelta(hours=1)
 
 
-class _Draft(File):  # type: ignore[type-arg]
+class _Draft(File):
     def temporary_file_path(self) -> str:
         """Has a store on disk move the file instead of copying it."""
         return str(self.name)
