@@ -48,7 +48,7 @@ class _Server(EmailBackend):
     """Follows the conversation, because a failure means something else once the server may have the message."""
 
     def __init__(self, patience: Patience, handing_over: Callable[[], None], **settings: Any) -> None:
-        super().__init__(timeout=patience.each_step, **settings)  # type: ignore[arg-type]
+        super().__init__(timeout=patience.each_step, **settings)
         self.patience, self.handing_over = patience, handing_over
         self.owes_an_answer = False
 

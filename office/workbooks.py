@@ -7,13 +7,13 @@ from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from django.conf import settings
 from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
 from xlsxwriter.format import Format
 from xlsxwriter.worksheet import Worksheet
 
 from office.spreadsheets import Dollars, Table
+from office.tidying.scratch import incoming
 
 MOST_ROWS = 1_048_576  # With the headings.
 _LONGEST_NAME, _ROWS_MEASURED, _CHUNK = 31, 200, 1024 * 1024
@@ -34,7 +34,8 @@ def as_workbook(tables: Sequence[Table]) -> bytes:
 
 def workbook_chunks(tables: Sequence[Table]) -> Iterator[bytes]:
     # Not in the system's own folder, which may be held in memory.
-    with TemporaryDirectory(prefix="workbook-", dir=settings.DATA_DIR) as scratch:
+    incoming().mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(prefix="workbook-", dir=incoming()) as scratch:
         path = Path(scratch, "book.xlsx")
         try:
             with Workbook(path, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}) as book:

@@ -15,7 +15,7 @@ def incoming() -> Path:
 
 
 def clear_incoming() -> None:
-    _clear(incoming().glob("*"))
+    _clear(incoming().rglob("*"))  # A workbook is made in a folder of its own.
 
 
 def clear_half_stored() -> None:
