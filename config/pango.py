@@ -23,6 +23,8 @@ def point_to() -> None:
         folders = [*private, Path(sys.base_prefix, "Library", "bin"), *map(Path, _INSTALLERS)]
         if found := next((each for each in folders if any(each.glob("*pangoft2-1.0-0.dll"))), None):
             os.environ[_VARIABLE] = str(found)
+            # It asks for conda-forge's libraries without ".dll", and only a search of PATH adds that.
+            os.environ["PATH"] = os.pathsep.join([str(found), *os.get_exec_path()])
 
 
 def ensure(say: Callable[[str], object]) -> None:

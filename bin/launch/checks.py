@@ -7,7 +7,7 @@ import time
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 
-from launch import ROOT, SetupError, say, servers, virtualenv
+from launch import ROOT, SetupError, lowest, say, servers, virtualenv
 
 SCRIPTS = ["bin/drill", "bin/start", "bin/test"]  # Without an extension, no checker finds them by itself.
 LIVE_OFFICE = ("DATABASE_URL", "REDIS_URL", "STORMDESK_", "CELERY_", "DJANGO_")
@@ -32,7 +32,7 @@ def run_all(everything: bool, pytest_args: list[str], variables: dict[str, str])
     markers = "not (services or exhaustive)" if everything else "not (services or slow or exhaustive)"
     tests = [_pytest("tests on SQLite", markers, pytest_args, env)]
     if everything:
-        tests.append(_tests_on_services(pytest_args, env))
+        tests.extend(_tests_on_services(pytest_args, env))
 
     # A selection may leave one database with nothing to run, but not both.
     if pytest_args and any(result.status == 0 for result in tests):
@@ -58,18 +58,32 @@ def _static_checks(env: dict[str, str]) -> list[Result]:
         return [_run(name, command, {**env, "STORMDESK_DATA": data}) for name, command in steps.items()]
 
 
-def _tests_on_services(pytest_args: list[str], env: dict[str, str]) -> Result:
+def _tests_on_services(pytest_args: list[str], env: dict[str, str]) -> list[Result]:
     name = "tests on PostgreSQL and Redis"
     with ExitStack() as stack:
         try:
             database = env.get("TEST_DATABASE_URL") or stack.enter_context(servers.postgresql()).url
             redis = env.get("TEST_REDIS_URL") or stack.enter_context(servers.redis()).url
         except SetupError as error:
-            say(f"\n== {name}\n{error}")
-            return Result(name, 1, 0)
+            return [_not_run(name, error)]
+        env = {**env, "DATABASE_URL": database, "TEST_REDIS_URL": redis}
         # The SQLite run leaves out these two kinds, so the slow and browser ones among them run here.
         markers = f"services or exhaustive or not (browser or slow{'' if pytest_args else ' or any_database'})"
-        return _pytest(name, markers, pytest_args, {**env, "DATABASE_URL": database, "TEST_REDIS_URL": redis})
+        return [_pytest(name, markers, pytest_args, env), *([] if pytest_args else [_tests_at_lowest(env)])]
+
+
+def _tests_at_lowest(env: dict[str, str]) -> Result:
+    name = "tests at the lowest versions"
+    try:
+        env = env | lowest.install()
+    except SetupError as error:
+        return _not_run(name, error)
+    return _pytest(name, "not browser", ["-p", "no:schemathesis", *lowest.selection()], env)
+
+
+def _not_run(name: str, error: SetupError) -> Result:
+    say(f"\n== {name}\n{error}")
+    return Result(name, 1, 0)
 
 
 def _pytest(name: str, markers: str, pytest_args: list[str], env: dict[str, str]) -> Result:

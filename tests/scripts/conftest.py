@@ -21,6 +21,7 @@ class Machine:
         shutil.copytree(REPOSITORY / "bin", self.checkout / "bin")
         (self.checkout / "requirements.txt").touch()
         (self.checkout / "requirements-dev.txt").touch()
+        (self.checkout / "requirements-lowest.txt").touch()
         self.path.mkdir()
         self.log.touch()
 

@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 import psycopg
 import pytest
 import redis
-from launch import programs, servers
+from launch import lowest, programs, servers
 
 from tests.scripts.conftest import Machine
 
@@ -31,11 +31,22 @@ def test_the_quick_run_never_sees_a_live_office(developer: Machine) -> None:
 
 def test_all_adds_a_run_on_the_given_servers(developer: Machine) -> None:
     result = developer.run("test", "--all", **GIVEN)
-    assert (result.returncode, result.stdout) == (0, "[] [] []\n[postgres:///given] [] []\n")
+    assert (result.returncode, result.stdout) == (0, "[] [] []\n[postgres:///given] [] []\n[postgres:///given] [] []\n")
     assert developer.calls("pytest") == [
         "pytest -n 2 --dist worksteal -m not (services or exhaustive)",
         "pytest -n 2 --dist worksteal -m services or exhaustive or not (browser or slow or any_database)",
+        f"pytest -n 2 --dist worksteal -m not browser -p no:schemathesis {' '.join(lowest.selection())}",
     ]
+
+
+def test_the_lowest_versions_are_installed_once_and_only_their_own_run_sees_them(developer: Machine) -> None:
+    (developer.checkout / "requirements.txt").write_text("segno==1.6.6\nsix==1.17.0\n")
+    (developer.checkout / "requirements-lowest.txt").write_text("segno==1.6.0\nsix==1.17.0\n")
+    developer.program(developer.venv / "bin" / "pytest", 'echo "[$PYTHONPATH]"')
+    for _ in range(2):
+        assert developer.run("test", "--all", **GIVEN).stdout == f"[]\n[]\n[{developer.venv}/lowest]\n"
+    [install] = developer.calls("--no-deps")
+    assert install.endswith("/lowest segno==1.6.0")
 
 
 def test_all_fetches_the_programs_that_are_missing_once_and_puts_them_on_path(developer: Machine) -> None:
