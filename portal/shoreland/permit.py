@@ -7,17 +7,21 @@ from cases.access import ANYONE_ON_CASE, APPLICANT_OR_DESK, DESK
 from permits.models import ShorelandPermit
 from permits.services import shoreland
 from portal.actions import Page, act
+from portal.case.header import cards_for
 from portal.forms import fields
 from portal.forms.attachments import Attachments
 from portal.forms.base import Confirm, Form
-from portal.rules import about, by
+from portal.rules import about, by, can_of
 from reviews.models import Application
 
 
 @about(ShorelandPermit, ANYONE_ON_CASE)
 def show_permit(request: HttpRequest, permit: ShorelandPermit) -> HttpResponse:
     requirements = [] if permit.issued_on else shoreland.requirements(permit)
+    cards = cards_for(request, permit.case, can_of(request).staff)
     context = {
+        "card": cards.of(permit),
+        "headline": cards.headline,
         "case": permit.case,
         "permit": permit,
         "requirements": requirements,

@@ -50,7 +50,7 @@ def test_a_sold_pond_fails_its_inspection_and_the_village_charges_for_the_repair
     village.go_to(date(2030, 3, 4))
     clerk = visit(village.clerk)
     follow(clerk, "Ponds")
-    follow(clerk, "Pond 1")
+    follow(clerk, str(pond))
     follow(clerk, "Change who is responsible")
     choose(clerk, "Someone else")
     fill_in(clerk, {"Name": "Bea Buyer", "Mailing address": "9 Outlot Ct\nSampleton, WI 53000", "From": "5/15/2029"})

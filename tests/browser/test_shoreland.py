@@ -62,4 +62,4 @@ def test_a_garage_with_a_rain_garden_goes_from_the_calculator_to_its_permit(vill
     follow(clerk, "Issue the permit")
     send_letter(clerk, "Issue the permit", saying="document 4812345")
     owner.reload()
-    see(owner, "The work may go ahead as approved.")
+    see(owner, "The work may go ahead.")

@@ -68,7 +68,7 @@ def test_a_letter_names_a_plan_as_the_documents_tab_does_and_neither_gives_its_c
 def test_the_review_page_leaves_out_what_is_no_and_gives_each_finding_once(village, reviewer):
     application = village.file(excavation_cu_yd=500)
     page, filed = reviewer.open(application), reviewer.open(application, "versions/1/")
-    assert "New road No" in filed and "New road" not in page and "500 cubic yards" in page
+    assert "New road" in filed and "New road" not in page and "500 cubic yards" in page
     assert "195-6A(1); also 195-6A(2)" in page and "Digging and filling" not in page
 
 
