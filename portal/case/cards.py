@@ -1,6 +1,7 @@
 """Lays a standing out for one reader: its headline, the open steps in order, and a card for one record."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
@@ -82,6 +83,8 @@ class Cards:
         tasks = [each for each in self.standing.tasks if not each.is_coming_up(self._now)]
         side = Turn.OFFICE if self._staff else Turn.APPLICANT
         tasks.sort(key=lambda each: (each.stayed, not self._is_mine(each), each.turn != side))
+        said = Counter(each.text for each in tasks)
+        tasks = [self._named(each) if said[each.text] > 1 else each for each in tasks]
         # A review's own task is staff's, but the applicant should still read what they are waiting for.
         reviews = [] if self._staff else [each for each in self.standing.shown if each.state == statuses.IN_REVIEW.key]
         waited_for = [Step(f"Review the {each.title.lower()}.", "The office") for each in reviews]
@@ -123,6 +126,11 @@ class Cards:
     def _stops_on(self, item: Item) -> list[Stop]:
         bars = (item.about, None) if item.status.key in _LIVE else (item.about,)
         return [each for each in self.standing.stops if each.bars in bars]
+
+    def _named(self, task: Task) -> Task:
+        """Two phases can each have a task in the same words."""
+        item = next((each for each in self.standing.items if task.concerns(each.about)), None)
+        return replace(task, text=f"{item.title}: {task.text}") if item else task
 
     def _in_role(self, task: Task) -> bool:
         return self._staff and bool(self._user and self._user.holds(*task.kind.roles))

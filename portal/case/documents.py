@@ -35,7 +35,7 @@ class UploadForm(Form):
 class StaffUploadForm(UploadForm):
     audience = fields.one_of(
         "Who may see it?",
-        [(each.value, each.label) for each in (Audience.STAFF, Audience.EVERYONE)],
+        [(each.value, str(each.label)) for each in (Audience.STAFF, Audience.EVERYONE)],
         initial=Audience.STAFF,
     )
 

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from django.db.models import Exists, QuerySet
+from django.db.models import Exists, Manager, QuerySet
 from django.urls import reverse
 
 from cases.models import Case
@@ -36,7 +36,13 @@ def tabs_of(case: Case, standing: Standing, can: Can, current: str, record: Any 
     built = [each for each in permits if each.about.model == "permits.Permit" and each.state != statuses.VOID.key]
     is_live = any(each.state != statuses.TERMINATED.key for each in built)
     takes_money = can.desk and not case.publicly_funded
-    has = _records_on(case, can)
+    to_do = {
+        "assurance": takes_money and (built or kind == Kind.PERMIT),
+        "enforcement": can.staff and is_live,
+        "fees": takes_money,
+    }
+    has = {tab for tab, wanted in to_do.items() if wanted}
+    has |= _with_records(case, can, but=has)
 
     on_case, on_review = [case.number], [reviewing.about.pk] if reviewing else []
     every: list[tuple[str, str, Item | list[Any] | None, object]] = [
@@ -47,10 +53,10 @@ def tabs_of(case: Case, standing: Standing, can: Can, current: str, record: Any 
         ("design", "Design summary", on_review, kind in KINDS_WITH_A_DESIGN),
         ("permit", "Permit", permit, True),
         ("construction", "Construction", on_case, built),
-        ("assurances", "Assurance", on_case, has["assurance"] or (takes_money and (built or kind == Kind.PERMIT))),
-        ("case_practices", "Ponds", on_case, has["ponds"]),
-        ("case_enforcement", "Enforcement", on_case, has["enforcement"] or (can.staff and is_live)),
-        ("account", "Fees", on_case, has["fees"] or takes_money),
+        ("assurances", "Assurance", on_case, "assurance" in has),
+        ("case_practices", "Ponds", on_case, "ponds" in has),
+        ("case_enforcement", "Enforcement", on_case, "enforcement" in has),
+        ("account", "Fees", on_case, "fees" in has),
         ("case_documents", "Documents", on_case, case.opened_on),
         ("people", "People", on_case, True),
     ]
@@ -76,20 +82,20 @@ def _kind_of(item: Item, record: Any) -> Kind:
     return Kind(Application.objects.values_list("kind", flat=True).get(pk=item.about.pk))
 
 
-def _records_on(case: Case, can: Can) -> dict[str, bool]:
-    """Whether each tab has anything to show, in one query."""
-    signs: dict[str, list[QuerySet[Any]]] = {
-        "assurance": [case.cost_estimates.all(), case.assurances.all(), case.permits.filter(assurance_cents__gt=0)],
+def _with_records(case: Case, can: Can, *, but: set[str]) -> set[str]:
+    """Which of the other tabs have anything to show, in one query."""
+    signs: dict[str, list[Manager[Any] | QuerySet[Any]]] = {
+        "assurance": [case.cost_estimates, case.assurances, case.permits.filter(assurance_cents__gt=0)],
         "ponds": [
             case.permits.filter(has_stormwater_plan=True),
-            case.practices.all(),
-            case.agreements.all(),
-            case.special_charges.all(),
-            case.practices_repaired.all(),
+            case.practices,
+            case.agreements,
+            case.special_charges,
+            case.practices_repaired,
         ],
-        "enforcement": [case.violations.all(), case.appeals.all(), *([case.complaints.all()] if can.staff else [])],
-        "fees": [case.account.all()],
+        "enforcement": [case.violations, case.appeals, *([case.complaints] if can.staff else [])],
+        "fees": [case.account],
     }
-    asked = {f"{tab}_{place}": Exists(rows) for tab, sets in signs.items() for place, rows in enumerate(sets)}
-    found = Case.objects.values(**asked).get(pk=case.pk)
-    return {tab: any(found[f"{tab}_{place}"] for place in range(len(sets))) for tab, sets in signs.items()}
+    asked = [(tab, Exists(rows.all())) for tab, sets in signs.items() if tab not in but for rows in sets]
+    found = Case.objects.values_list(*(exists for _, exists in asked)).get(pk=case.pk)
+    return {tab for (tab, _), exists in zip(asked, found, strict=True) if exists}

@@ -19,7 +19,7 @@ from ordinance.submittals import WAIVABLE
 from portal.actions import Page, act, refusal_of
 from portal.case.clock_picture import time_left
 from portal.case.header import parties_on
-from portal.case.timeline import Entry
+from portal.case.timeline import entries_for
 from portal.forms import fields
 from portal.forms.base import Form
 from portal.forms.merging import edits
@@ -38,7 +38,7 @@ APPROVE_LABELS = {
 
 
 def review_page(request: HttpRequest, application: Application, context: dict[str, Any]) -> HttpResponse:
-    notes = application.case.events.filter(kind="note").select_related("actor").prefetch_related("documents")
+    notes = application.case.events.filter(kind="note")
     found, running = context["found"], application.state == Application.State.IN_REVIEW
     period = application.clock
     context |= {
@@ -46,7 +46,7 @@ def review_page(request: HttpRequest, application: Application, context: dict[st
         "unsent": application.unsent_letters().only("case", "title"),
         "decision_unsent": application.unsent_decision(),
         "hours": application.review_time.filter(struck_on=None).select_related("reviewer"),
-        "notes": [Entry(each.happened_on, event=each) for each in notes.reverse()],
+        "notes": entries_for(notes.reverse()),
         "answers": _worth_reading(application),
         "findings": _findings(found),
         "owing": balance(application.case),

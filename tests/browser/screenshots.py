@@ -71,9 +71,9 @@ def applicant(page):
 def reviewer(page):
     save("today", shot(page, 620))
     follow(page, "Review: Northgate Self Storage")
-    save("review", shot(page, 760))
+    save("review", shot(page, 800))
     follow(page, "Checklist")
-    save("checklist", shot(page, 600))
+    save("checklist", shot(page, 820))
 
 
 def clerk(page):
