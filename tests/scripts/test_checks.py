@@ -17,7 +17,7 @@ def developer(machine: Machine) -> Machine:
     for name in ["python", "ruff", "mypy", "lint-imports"]:
         machine.program(machine.venv / "bin" / name)
     machine.program(machine.venv / "bin" / "pytest", 'echo "[$DATABASE_URL] [$REDIS_URL] [$STORMDESK_DATA]"')
-    for name in ["chromium", "pdftotext", *programs.FOR_PROOFS]:
+    for name in ["age", "chromium", "pdftotext", *programs.FOR_PROOFS]:
         machine.program(machine.path / name)
     return machine
 
