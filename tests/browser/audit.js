@@ -1,6 +1,7 @@
 // Runs in the page, after axe has been loaded. Returns what is wrong, in words.
 async (within) => {
   const BEYOND_WCAG = ["heading-order", "label-content-name-mismatch", "landmark-unique", "page-has-heading-one", "tabindex"];
+  const [WIDEST_PHONE, SMALLEST_TEXT] = [575, 14];
   const problems = [];
   const tagOf = (element) => element.outerHTML.slice(0, 160);
 
@@ -15,6 +16,15 @@ async (within) => {
 
   const tooWide = document.documentElement.scrollWidth - document.documentElement.clientWidth;
   if (tooWide > 0) problems.push(`The page is ${tooWide} px wider than the screen.`);
+
+  // The design charts are exempt: they shrink to fit, and their text alternative and table give every figure.
+  const words = document.createTreeWalker(document.querySelector(within), NodeFilter.SHOW_TEXT);
+  while (innerWidth <= WIDEST_PHONE && words.nextNode()) {
+    const holder = words.currentNode.parentElement;
+    if (!words.currentNode.data.trim() || holder.closest(".visually-hidden, .charts svg") || !holder.checkVisibility()) continue;
+    const size = parseFloat(getComputedStyle(holder).fontSize) * (holder.getScreenCTM?.().a ?? 1);
+    if (size < SMALLEST_TEXT - 0.05) problems.push(`Text of ${size.toFixed(1)} px on a phone: ${tagOf(holder)}`);
+  }
 
   const { violations } = await axe.run(within === "html" ? document : within, {
     runOnly: ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"],

@@ -72,7 +72,7 @@ def markup_of(html):
 
 
 def audit(page, within="html"):
-    """What axe finds against WCAG 2.1 AA, any sideways scrolling, and faults in the title and the error summary."""
+    """What axe finds against WCAG 2.1 AA, sideways scrolling, small text, and faults in the title and error summary."""
     if not page.evaluate("'axe' in window"):
         page.evaluate(AXE_SCRIPT)
     return page.evaluate(_AUDIT, within)

@@ -143,7 +143,7 @@ def test_every_kind_of_page(db, problems_in, monkeypatch):
 
 def test_the_audit_finds_what_it_looks_for(problems_in):
     page = b"""<html lang="en"><title>Bad</title><main><h1>Bad</h1><div class="error-summary"><a href="#gone">Gone</a>
-    </div><input style="outline: 0; width: 400px"><p style="color: #bbb">Faint</p></main>"""
+    </div><input style="outline: 0; width: 400px"><p style="color: #bbb; font-size: 13px">Faint</p></main>"""
     found = "\n".join(problems_in("/bad/", page, is_new=True))
     expected = ("label:", "color-contrast:", "wider than", "No focus ring", "take the focus", "title does", "nowhere")
-    assert [each for each in expected if each not in found] == []
+    assert [each for each in (*expected, "13.0 px") if each not in found] == []
