@@ -19,6 +19,7 @@ from portal.forms import fields
 from portal.forms.attachments import Attachments
 from portal.forms.base import Form
 from portal.rules import about, by, user_of
+from reviews.assessment import assess
 from reviews.letters import handouts
 from reviews.models import Application, Submission
 from reviews.services import drafts, filing
@@ -159,6 +160,9 @@ def submitted(request: HttpRequest, application: Application) -> HttpResponse:
         "receipt": case.letters.filter(kind="receipt").last(),
         "owing": balance(case),
         "in_person": application.filed.method == Method.IN_PERSON,
+        "needs_permit": application.kind == Kind.SHORELAND
+        and assess(application).screening.permit_required
+        and not case.applications.filter(kind=Kind.PERMIT).exists(),
         "needs_shoreland": application.filed.answers.is_shoreland_work
         and not case.applications.filter(kind=Kind.SHORELAND).exists(),
     }

@@ -61,21 +61,28 @@ def way_in(request: HttpRequest, application: Application) -> str:
     return working.next_url if working.is_short else application.get_absolute_url()
 
 
+def _begin_the_surfaces(request: HttpRequest, application: Application) -> None:
+    """As an unfinished page, since the list needs the lot's older surfaces too."""
+    if application.kind != Kind.SHORELAND:
+        return
+    working = Working(request, application)
+    if "surfaces" not in working.copy.typed and (first := first_surface(working.found.answers)):
+        row = {"name": first.name, "sq_ft": figure_text(first.sq_ft), "plan": first.plan}
+        typed = {f"surface_0_{part}": [text] for part, text in row.items()}
+        drafts.save_step(application, "surfaces", typed=typed, **by(request))
+
+
 @transaction.atomic
 def start_from_screening(request: HttpRequest, kind: Kind, role: Party.Role) -> str:
     """Someone who goes back and presses the button again returns to the same draft."""
     own = {"case__parties__user": user_of(request), "case__parties__role": role, "case__parties__ended_on": None}
-    drafted = Application.objects.filter(pk=request.session.get(screened.DRAFT), state=Application.State.DRAFT)
+    drafted = Application.objects.filter(pk=request.session.get(screened.DRAFT, 0), state=Application.State.DRAFT)
     if not (application := drafted.filter(kind=kind, **own).first()):
         throttle.spend_if_new(request, rate_limits.CASES_FROM_NEW_ACCOUNTS)
-        answers = screened.answers(request)
-        known = {"description": answers.title, **screened.given(request)}
+        known = {"description": screened.answers(request).title, **screened.given(request)}
         application = drafts.start(kind, role=role, known=known, **by(request))
         request.session[screened.DRAFT] = application.pk
-        if kind is Kind.SHORELAND and (first := first_surface(answers)):
-            row = {"name": first.name, "sq_ft": figure_text(first.sq_ft), "plan": first.plan}
-            typed = {f"surface_0_{part}": [text] for part, text in row.items()}
-            drafts.save_step(application, "surfaces", typed=typed, **by(request))
+        _begin_the_surfaces(request, application)
     return way_in(request, application)
 
 
@@ -105,12 +112,17 @@ def start(request: HttpRequest) -> HttpResponse:
 
 @about(Case, APPLICANT)
 def start_next(request: HttpRequest, case: Case) -> HttpResponse:
+    def begin(data: dict[str, Any]) -> str:
+        application = drafts.start_next(case, Kind(data["kind"]), **by(request))
+        _begin_the_surfaces(request, application)
+        return application.get_absolute_url()
+
     intro = "It starts from the answers and documents already on this case."
     return act(
         request,
         Page("Start another application", "Start", case.get_absolute_url(), intro),
         KindForm(request, case=case, initial={"kind": request.GET.get("kind", Kind.PERMIT)}),
-        lambda data: drafts.start_next(case, Kind(data["kind"]), **by(request)).get_absolute_url(),
+        begin,
     )
 
 

@@ -273,6 +273,7 @@ def _details(form: StepForm, found: Assessment, layouts: dict[str, list[Any]]) -
         form.initial["owner_type"] = "individual"
     known = [*(["title"] if answers.title else []), *(["owner_name", "owner_email"] if is_own and owner.name else [])]
     people = ["owner_name", "owner_address", "owner_phone", "owner_email"]
+    form.order_fields(["title", "owner_type", "owner_organization", *people, "site_is"])  # For the error summary.
     site = [each for each in layouts["site"] if each not in ("title", "address")]
     form.layout = [
         *([] if "title" in known else ["title"]),

@@ -62,7 +62,7 @@ def ask_surfaces(form: Form, answers: Answers) -> list[Any]:
 
 
 def first_surface(answers: Answers) -> Surface | None:
-    """The one that screening has heard of. It only starts the list, which needs the lot's older surfaces too."""
+    """The new hard surface that we have already been told of, to start an empty list."""
     if answers.surfaces or not answers.new_impervious_sq_ft:
         return None
     return Surface(name=answers.title[:60], sq_ft=answers.new_impervious_sq_ft, plan="new")

@@ -9,6 +9,7 @@ from accounts.refusals import Refused
 from cases.models import Mail, Party
 from cases.models.letters import ON_PAPER
 from cases.services import invitations
+from ordinance.review import Kind
 from reviews import erosion_plan
 from reviews.answers import Answers
 from reviews.models import Submission
@@ -89,6 +90,15 @@ def test_the_receipt_page_leads_a_lakeside_job_on_to_its_shoreland_permit(villag
     done = owner.open(village.file(lot_position="riparian", new_impervious_sq_ft=600), "submitted/")
     draft = owner.open(next(link for link in done.links if "kind=shoreland" in link)).save()
     assert owner.open(draft.path, "steps/lot/").value("lot_position") == "riparian"
+    assert owner.open(draft.path, "steps/surfaces/").value("surface_0_sq_ft") == "600"
+
+
+def test_a_shoreland_application_that_came_first_leads_on_to_the_stormwater_permit(village, owner):
+    village.configure(administers_shoreland=True)
+    lot = {"lot_position": "riparian", "lot_sq_ft": 40000, "surfaces": [{"name": "Barn", "sq_ft": 1200}]}
+    for disturbed, needed in ((2999, False), (3000, True)):
+        done = owner.open(village.file(Kind.SHORELAND, disturbed_sq_ft=disturbed, **lot), "submitted/")
+        assert ("needs a stormwater permit too" in done) is needed
 
 
 def test_signing_on_the_builders_phone_gives_no_account_or_email_and_the_record_says_how(village, reviewer):
