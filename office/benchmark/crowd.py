@@ -24,7 +24,8 @@ _LONGEST_PAUSE_SECONDS = 1
 
 
 class Person:
-    def __init__(self, server: Server, user: User, cases: list[Case], seed: int) -> None:
+    def __init__(self, server: Server, user: User, cases: list[Case], seed: int, longest_pause: float) -> None:
+        self._longest_pause = longest_pause
         self._visitor, self.cases, self._random = Visitor(server, user), cases, Random(seed)
         self._is_staff = bool(user.roles)
         self.written: list[str] = []
@@ -46,7 +47,7 @@ class Person:
                 self.written.append(text)
 
     def _expect(self, status: int, path: str, request: Callable[[], Answer]) -> bool:
-        sleep(self._random.uniform(0, _LONGEST_PAUSE_SECONDS))
+        sleep(self._random.uniform(0, self._longest_pause))
         started = monotonic()
         try:
             got: object = request().status
@@ -65,14 +66,14 @@ def measure(server: Server, *, seconds: float) -> Iterator[Measurement]:
     yield from tally(server, people, f"{len(people)} users at once")
 
 
-def gather(server: Server) -> list[Person]:
+def gather(server: Server, *, longest_pause: float = _LONGEST_PAUSE_SECONDS) -> list[Person]:
     """The staff, and then the landowners."""
     owners = Party.objects.filter(role="owner", ended_on=None, case__applications__state="in_review").exclude(user=None)
     places = list(islice(cycle(owners.select_related("user", "case")[:_OWNERS]), _OWNERS))
     cases = [place.case for place in places]
     staff = islice(cycle(map(user_for, ("clerk", "reviewer", "inspector"))), _STAFF)
     everyone = [*((user, cases) for user in staff), *((place.user, [place.case]) for place in places if place.user)]
-    return [Person(server, user, theirs, seed) for seed, (user, theirs) in enumerate(everyone)]
+    return [Person(server, user, theirs, seed, longest_pause) for seed, (user, theirs) in enumerate(everyone)]
 
 
 def tally(server: Server, people: list[Person], subject: str) -> Iterator[Measurement]:

@@ -34,6 +34,7 @@ from permits.models import Permit
 
 _MB = 1024 * 1024
 _CASE_FILES, _WRITERS, _DOWNLOADS = 8, 30, 3
+_LONGEST_PAUSE_SECONDS = 8  # About two saves a second in all.
 _PATIENCE_SECONDS = 30 * 60
 _CASE_FILE_CPU_MS = 1750  # A third of what it took inside the web process, on the machine that docs/speed.md names.
 
@@ -58,12 +59,13 @@ def _measure(server: Server) -> Iterator[Measurement]:
     for letter in ordinary.letters.all():
         pdf_of(letter)
     _grow_tenfold(others[0])
-    clerk, administrator, public = (
-        Visitor(server, each) for each in (*map(user_for, ("clerk", "administrator")), None)
+    clerk, reviewer, administrator = (
+        Visitor(server, user_for(each)) for each in ("clerk", "reviewer", "administrator")
     )
+    public = Visitor(server, None)
     plans, spreadsheet = _large_plans(), _spreadsheet()
     works: list[Callable[[], object]] = [
-        *(partial(_fetch, clerk, reverse("case_file", args=[each.number]), b"%PDF") for each in others),
+        *(partial(_fetch, reviewer, reverse("case_file", args=[each.number]), b"%PDF") for each in others),
         *[partial(_fetch, clerk, plans, b"PK")] * _DOWNLOADS,
         partial(_finish, clerk, "POST", spreadsheet),
         lambda: _fetch(administrator, f"{_finish(administrator, 'POST', reverse('export'))}file/", b"PK"),
@@ -84,7 +86,7 @@ def _measure(server: Server) -> Iterator[Measurement]:
     yield Measurement("The same case file again", "CPU ms", _ms(made, kept))
 
     say("Running all the heavy work at once")
-    people, rows = crowd.gather(server)[-_WRITERS:], ImportedRow.objects.count()
+    people, rows = crowd.gather(server, longest_pause=_LONGEST_PAUSE_SECONDS)[-_WRITERS:], ImportedRow.objects.count()
     waits, web, job = [], 0.0, 0.0
     with ThreadPoolExecutor(len(works) + len(people)) as threads:
         running = [threads.submit(work) for work in works]

@@ -1,11 +1,14 @@
 """Asking for a job, and the lease under which it runs."""
 
+import time
+from collections.abc import Callable
 from dataclasses import asdict
 from datetime import timedelta
-from typing import Any
+from functools import partial
+from typing import Any, TypeVar
 
 from django.conf import settings
-from django.db import IntegrityError, transaction
+from django.db import IntegrityError, OperationalError, connection, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
@@ -16,13 +19,28 @@ from office.jobs import results
 from office.jobs.tables import UNDER_WAY, Job
 from office.jobs.work import Work, work_of
 
+Answer = TypeVar("Answer")
 State = Job.State
-LEASE = timedelta(seconds=90)
+LEASE = timedelta(minutes=3)
 MOST_FOR_ONE_PERSON = 10
 INTERRUPTED = "It was interrupted, perhaps because Stormdesk or its computer was restarted."
 
+_TRIES = 6
 _AFRESH = {"state": State.WAITING, "runner": "", "stage": "", "done": 0, "total": 0}
 _NO_RESULT = {"message": "", "made_from": "", "path": "", "size": 0}
+
+
+def _patiently(write: Callable[[], Answer]) -> Answer:
+    """A save gives up on a busy database after a while. Finished work must not be lost to that."""
+    for _ in range(_TRIES - 1):
+        try:
+            return write()
+        except OperationalError:
+            if connection.in_atomic_block:
+                raise
+            connection.close()
+            time.sleep(0.2)
+    return write()
 
 
 def ask(work: Work, *, actor: User) -> Job:
@@ -70,14 +88,18 @@ def ahead_of(job: Job) -> int:
 def claim(lane: str, runner: str) -> Job | None:
     """The next in the lane, unless another runner has the lane."""
     while job := waiting(lane).first():
-        now = timezone.now()
         try:
-            with transaction.atomic():
-                if as_read(job).update(state=State.RUNNING, runner=runner, leased_until=now + LEASE, moved_at=now):
-                    return Job.objects.get(pk=job.pk)
+            if _patiently(partial(_take, job, runner)):
+                return Job.objects.get(pk=job.pk)
         except IntegrityError:
             break
     return None
+
+
+@transaction.atomic
+def _take(job: Job, runner: str) -> int:
+    now = timezone.now()
+    return as_read(job).update(state=State.RUNNING, runner=runner, leased_until=now + LEASE, moved_at=now)
 
 
 def renew(runner: str) -> None:
@@ -86,7 +108,7 @@ def renew(runner: str) -> None:
 
 def end(job: Job, state: str, **outcome: Any) -> bool:
     """False if the lease was lost, and the job is no longer this runner's."""
-    return bool(as_read(job).update(state=state, moved_at=timezone.now(), **outcome))
+    return bool(_patiently(lambda: as_read(job).update(state=state, moved_at=timezone.now(), **outcome)))
 
 
 def cut_short(job: Job, why: str) -> None:

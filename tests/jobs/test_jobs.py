@@ -6,6 +6,7 @@ from datetime import timedelta
 import pytest
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
+from django.db import OperationalError, connection
 from django.utils import timezone
 
 from accounts.models import User
@@ -119,3 +120,17 @@ def test_old_results_the_least_wanted_and_strays_are_cleared(village, monkeypatc
     assert list(Job.objects.all()) == [wanted]
     paths = (expired.path, least_wanted.path, stray, wanted.path)
     assert list(filter(default_storage.exists, paths)) == [wanted.path]
+
+
+def test_finished_work_is_not_lost_to_a_busy_database(live_village, jobs_wait):
+    ask(live_village)
+    job, refusals = queue.claim("quick", "one"), [OperationalError("database is locked")]
+
+    def busy_once(execute, sql, *rest):
+        if sql.startswith("UPDATE") and refusals:
+            raise refusals.pop()
+        return execute(sql, *rest)
+
+    with connection.execute_wrapper(busy_once):
+        running.run(job, Progress())
+    assert (refusals, fresh(job).state) == ([], "done")
