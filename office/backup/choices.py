@@ -57,9 +57,9 @@ def load() -> Choices:
     try:
         stored = BackupState.objects.values_list("choices", flat=True).first()
     except DatabaseError:
-        if BackupState._meta.db_table in connection.introspection.table_names():
+        if BackupState.exists_yet():
             raise
-        return _copy()  # The database has not been upgraded yet.
+        return _copy()
     return _read(stored or "")
 
 

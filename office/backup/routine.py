@@ -137,4 +137,5 @@ def _noting() -> Iterator[None]:
     try:
         yield
     except DatabaseError as error:  # A full disk, say. What became of the backup must not be hidden by this.
-        log.error("The outcome of the backup could not be recorded: %s", error)
+        if BackupState.exists_yet():
+            log.error("The outcome of the backup could not be recorded: %s", error)

@@ -1,4 +1,4 @@
-from django.db import models
+from django.db import connection, models
 
 
 class BackupState(models.Model):
@@ -18,6 +18,11 @@ class BackupState(models.Model):
     @classmethod
     def load(cls) -> "BackupState":
         return cls.objects.filter(pk=1).first() or cls(pk=1)
+
+    @classmethod
+    def exists_yet(cls) -> bool:
+        """A database is also backed up before its upgrade."""
+        return cls._meta.db_table in connection.introspection.table_names()
 
     @classmethod
     def note(cls, **changes: object) -> None:
