@@ -59,7 +59,7 @@ def checklist(request: HttpRequest, permit: Permit) -> HttpResponse:
         "has_dnr": Contact.objects.filter(kind=Contact.Kind.DNR).exists(),
         "owing": due(case),
         "termination": letter,
-        "to_print": _to_print(copies),
+        "unprinted": _to_print(copies),
         "dnr_copies": [each for each in copies if _is_dnr(each)],
     }
     return render(request, "case/close_out.html", context)
