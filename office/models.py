@@ -65,7 +65,7 @@ class ImportedRow(Permanent, Indexed):
     def card_lines(cls) -> list[Line]:
         """BMPs that had a number in the office's spreadsheet. SQLite would read a missing one as the word "null"."""
         numbered = cls.objects.filter(kind="bmps").exclude(values__old_number=None)
-        return [Line(Part.NUMBERS, numbered, KT("values__old_number"))]
+        return [Line(Part.NUMBERS, numbered, KT("values__old_number"), "Old BMP number")]
 
 
 class Handover(models.Model):

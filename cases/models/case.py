@@ -60,8 +60,9 @@ class Case(Indexed):
     @classmethod
     def card_lines(cls) -> list[Line]:
         return [
-            *(Line(Part.SITE, cls.objects.all(), field) for field in ("number", "address", "right_of_way")),
-            Line(Part.PEOPLE, cls.objects.all(), "title"),  # It is often the owner's name.
+            Line(Part.SITE, cls.objects.all(), "number"),
+            *(Line(Part.SITE, cls.objects.all(), field, is_name=True) for field in ("address", "right_of_way")),
+            Line(Part.PEOPLE, cls.objects.all(), "title", is_name=True),  # It is often the owner's name.
             Line(Part.PLACE, cls.objects.all(), Concat("address", models.Value(" "), "right_of_way")),
         ]
 
@@ -93,7 +94,7 @@ class CaseParcel(Indexed):
     @classmethod
     def card_lines(cls) -> list[Line]:
         """Former tax keys too."""
-        return [Line(Part.SITE, cls.objects.all(), "parcel__key")]
+        return [Line(Part.SITE, cls.objects.all(), "parcel__tax_key", "Tax key")]
 
 
 class Hold(models.Model):

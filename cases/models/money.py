@@ -5,6 +5,7 @@ from django.db import models
 
 from cases.law import local_label
 from cases.models.case import Case
+from cases.models.index import Indexed, Line, Part
 from cases.models.permanent import Permanent
 
 
@@ -51,7 +52,7 @@ class ContributionRate(Permanent):
         ordering = ["effective_on", "pk"]
 
 
-class AccountEntry(Permanent):
+class AccountEntry(Permanent, Indexed):
     """A line of a case's account. Positive cents raise what the applicant owes."""
 
     class Kind(models.TextChoices):
@@ -94,6 +95,15 @@ class AccountEntry(Permanent):
                 condition=models.Q(kind="payment", receipt_number__isnull=False)
                 | (models.Q(receipt_number__isnull=True, from_assurance=False) & ~models.Q(kind="payment")),
             ),
+        ]
+
+    @classmethod
+    def card_lines(cls) -> list[Line]:
+        payments = cls.objects.filter(kind=cls.Kind.PAYMENT)
+        return [
+            Line(Part.PAYMENTS, payments, "receipt_number", "Receipt"),
+            Line(Part.PAYMENTS, payments, "reference", "Check or payment number"),
+            Line(Part.DETAILS, payments, "payer", "Paid by", is_name=True),
         ]
 
 

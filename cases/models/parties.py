@@ -46,9 +46,12 @@ class Party(Indexed):
         """Former owners too."""
         owners = cls.objects.filter(role=cls.Role.OWNER)
         return [
-            *(Line(Part.PEOPLE, cls.objects.all(), field) for field in ("name", "organization")),
+            Line(Part.PEOPLE, cls.objects.all(), "name", "Person", is_name=True),
+            Line(Part.PEOPLE, cls.objects.all(), "organization", "Company", is_name=True),
+            Line(Part.PHONES, cls.objects.all(), "phone", "Phone"),
+            Line(Part.EMAILS, cls.objects.all(), "email", "Email"),
             # A homeowner who gives no site address is usually building at home.
-            Line(Part.PEOPLE, owners.filter(case__address=""), "address"),
+            Line(Part.PEOPLE, owners.filter(case__address=""), "address", "Landowner's address"),
             Line(Part.OWNER, owners.filter(ended_on=None), Coalesce(NullIf("organization", models.Value("")), "name")),
         ]
 

@@ -76,7 +76,7 @@ class Violation(FSMModelMixin, Indexed):
 
     @classmethod
     def card_lines(cls) -> list[Line]:
-        return [Line(Part.NUMBERS, cls.objects.all(), "number")]
+        return [Line(Part.NUMBERS, cls.objects.all(), "number", "Violation")]
 
     @property
     def is_open(self) -> bool:

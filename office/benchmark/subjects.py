@@ -52,6 +52,8 @@ def lists() -> list[Page]:
         "a name": f"{cases}?q=kowalski",
         "an address": f"{cases}?q=418+heron+ln",
         "a tax key": f"{cases}?q={owned.tax_keys[0].split()[-1]}",
+        "a pasted address": f"{cases}?q=418+Heron+Lane,+Merton,+WI+53056",
+        "a misspelled name": f"{cases}?q=kowalsky",
         "a common word": f"{cases}?q=road",
         "permits": f"{permits}?q=brandt",
         "the register": f"{register}?q=heron",

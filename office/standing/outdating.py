@@ -6,7 +6,7 @@ from django.conf import settings
 from django.db import connection
 
 from cases import clock
-from cases.models import Case, Office
+from cases.models import Case, IndexCard, Office
 from cases.models.office import SettingsChange
 from office.backup.schema import Schema
 from office.standing import storing
@@ -34,9 +34,15 @@ def setting_changed(instance: SettingsChange, **_: Any) -> None:
 
 
 def migrated(**_: Any) -> None:
-    """After an upgrade every row is of another edition, and the first page would have to work out the busy ones."""
+    """After an upgrade every row is of another edition, and the first page would have to work out the busy ones.
+
+    An earlier release's search cards are rewritten too.
+    """
     if StoredStanding._meta.db_table not in connection.introspection.table_names():
         return
+    if not (StoredStanding.objects.exists() and Schema.of_database().is_current):
+        return
+    IndexCard.rewrite_outdated()
     outdated = StoredStanding.objects.exclude(edition=storing.edition()).exists()
-    if outdated and Schema.of_database().is_current and Office.objects.filter(is_demo=settings.DEMO).exists():
+    if outdated and Office.objects.filter(is_demo=settings.DEMO).exists():
         storing.store_stale(clock.now(), most_quiet=2000)

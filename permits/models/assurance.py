@@ -75,7 +75,11 @@ class Assurance(FSMModelMixin, Indexed):
 
     @classmethod
     def card_lines(cls) -> list[Line]:
-        return [Line(Part.NUMBERS, cls.objects.all(), "reference")]
+        names = {"provided_by": "provided by", "issuer": "issued by", "assigned_to": "assigned to"}
+        return [
+            Line(Part.NUMBERS, cls.objects.all(), "reference", "Assurance"),
+            *(Line(Part.DETAILS, cls.objects.all(), field, f"Assurance {how}", True) for field, how in names.items()),
+        ]
 
     @property
     def held_cents(self) -> int:

@@ -84,7 +84,7 @@ class Permit(FSMModelMixin, Indexed):
 
     @classmethod
     def card_lines(cls) -> list[Line]:
-        return [Line(Part.NUMBERS, cls.objects.all(), "number")]
+        return [Line(Part.NUMBERS, cls.objects.all(), "number", "Permit")]
 
     @property
     def name(self) -> str:

@@ -45,7 +45,7 @@ class ShorelandPermit(FSMModelMixin, Indexed):
 
     @classmethod
     def card_lines(cls) -> list[Line]:
-        return [Line(Part.NUMBERS, cls.objects.all(), "number")]
+        return [Line(Part.NUMBERS, cls.objects.all(), "number", "Shoreland permit")]
 
     @transition(state, source=State.APPROVED, target=State.ISSUED)
     def issue(self, on: date) -> None:

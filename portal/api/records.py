@@ -16,7 +16,7 @@ from office.services import api_tokens
 from office.standing.reading import Lists
 from office.standing.statuses import Status
 from portal.api import describing, due, shapes
-from portal.finding import matching, statuses
+from portal.finding import matching, statuses, terms
 from portal.finding.visible import readable_cases
 
 
@@ -44,7 +44,7 @@ def _one_of(table: dict[str, Status]) -> Any:
     return AfterValidator(check)
 
 
-Words = Annotated[str, Field(max_length=matching.LONGEST, description="As in the search box.")]
+Words = Annotated[str, Field(max_length=terms.LONGEST, description="A name, address, tax key or number.")]
 CaseNumber = Annotated[str, Field(pattern=r"^[\w-]*$", description="A case's number.")]
 
 

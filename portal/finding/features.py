@@ -54,7 +54,7 @@ def _sites(user: User, filters: MapFilters, lists: Lists) -> list[QuerySet[Any]]
     chosen, status = filters.chosen, filters.chosen.get("status", "")
     if not filters.is_valid() or chosen.get("show") == _BMPS or status in statuses.BMPS:
         return []
-    cases = office_cases(user).filter(matching.cases_matching(chosen.get("q", ""))).order_by("-opened_on", "-pk")
+    cases = office_cases(user).filter(matching.office_cases_matching(chosen.get("q", ""))).order_by("-opened_on", "-pk")
     cases = cases.alias(status=lists.of_case("status"), rank=lists.of_case("rank"))
     if status:
         cases = cases.exclude(status__in=_FINISHED) if status == "current" else cases.filter(status=status)

@@ -8,8 +8,8 @@ from django import forms
 from django.db.models import F, QuerySet
 from django.http import HttpRequest
 
-from portal.finding.matching import LONGEST
 from portal.finding.paging import Paged, page_of
+from portal.finding.terms import LONGEST
 from portal.forms import fields
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
 
 from django.db.models import F, Q, Value
 from django.db.models.functions import Sign, StrIndex
@@ -9,9 +10,8 @@ from django.db.models.lookups import Exact
 
 from cases.models import IndexCard
 from cases.models.index import bare
+from portal.finding.terms import LONGEST, terms_of
 
-LONGEST = 200
-_MOST_TERMS = 12
 _FEW = 2000  # Up to this many cases are found first and then looked up. More are met sooner by walking the list.
 
 
@@ -26,17 +26,6 @@ def _spellings() -> dict[str, str]:
 _ACCENTED = _spellings()
 
 
-def _terms(words: str) -> list[str]:
-    """Groups of digits stay together, since "0336 011" is one tax key."""
-    terms: list[str] = []
-    for term in filter(None, map(bare, words[:LONGEST].split())):
-        if terms and term.isdigit() and terms[-1].isdigit():
-            terms[-1] += term
-        else:
-            terms.append(term)
-    return terms[:_MOST_TERMS]
-
-
 def _in_fields(term: str, *fields: str) -> Q:
     """By a regular expression that SQLite and PostgreSQL read alike. It is slow, so narrow the rows first."""
     pattern = r"[\W_]*".join(f"[{letter}{letter.upper()}{_ACCENTED.get(letter, '')}]" for letter in term)
@@ -46,20 +35,46 @@ def _in_fields(term: str, *fields: str) -> Q:
 def _on_card(term: str, card: str, *, before: str = "") -> Q:
     """`before` names the place on the card by which it must have appeared."""
     anywhere = Q(**{f"{card}words__contains": term})  # The quicker test, so it comes first.
-    if not before:
-        return anywhere
+    return anywhere & _by(term, card, before) if before else anywhere
+
+
+def _by(term: str, card: str, end: str) -> Q:
     # Not "<=", which PostgreSQL guesses to hold for a third of the cards, when it holds for nearly all.
-    return anywhere & ~Q(Exact(Sign(StrIndex(f"{card}words", Value(term)) - F(card + before)), 1))
+    return ~Q(Exact(Sign(StrIndex(f"{card}words", Value(term)) - F(card + end)), 1))
+
+
+def _for_the_office(term: str, card: str) -> Q:
+    """Phone numbers, emails and payments too, which match only whole."""
+    return _on_card(term, card) & (_by(term, card, "details_end") | Q(**{f"{card}words__contains": f" {term} "}))
+
+
+def _cases(on_card: Callable[[str], Q], case: str = "") -> Q:
+    if len(found := list(IndexCard.objects.filter(on_card("")).values_list("case", flat=True)[: _FEW + 1])) <= _FEW:
+        return Q(**{f"{case}pk__in": found})
+    return on_card(f"{case}card__")
+
+
+def _no_terms(words: str) -> Q:
+    """Punctuation alone matches nothing, and an empty box all."""
+    return Q(pk__in=[]) if words.strip() else Q()
 
 
 def cases_matching(words: str, case: str = "", *, before: str = "numbers_end") -> Q:
-    """Every term must match something on the case. Punctuation alone matches nothing, and an empty box all."""
-    if not (terms := _terms(words)):
-        return Q(pk__in=[]) if words.strip() else Q()
-    cards = IndexCard.objects.filter(*(_on_card(term, "", before=before) for term in terms))
-    if len(found := list(cards.values_list("case", flat=True)[: _FEW + 1])) <= _FEW:
-        return Q(**{f"{case}pk__in": found})
-    return Q(*(_on_card(term, f"{case}card__", before=before) for term in terms))
+    """Every term must match the case's site, people or numbers. It is for readers who may be parties to the case."""
+    if not (terms := terms_of(words)):
+        return _no_terms(words)
+    return _cases(lambda card: Q(*(_on_card(term, card, before=before) for term in terms)), case)
+
+
+def office_cases_matching(words: str, near: Mapping[str, Sequence[str]] | None = None) -> Q:
+    """Every term must match something on the card, or one of the spellings that are `near` it must."""
+    if not (terms := terms_of(words)):
+        return _no_terms(words)
+
+    def spelled_any_way(term: str, card: str) -> Q:
+        return Q(*(_for_the_office(each, card) for each in (term, *(near or {}).get(term, ()))), _connector=Q.OR)
+
+    return _cases(lambda card: Q(*(spelled_any_way(term, card) for term in terms)))
 
 
 def rows_matching(words: str, *fields: str, case: str = "case__", public: bool = False) -> Q:
@@ -68,7 +83,7 @@ def rows_matching(words: str, *fields: str, case: str = "case__", public: bool =
     The public cannot search by name.
     """
     match, before = cases_matching(words, case, before=""), "site_end" if public else "people_end"
-    for term in _terms(words):
+    for term in terms_of(words):
         match &= _on_card(term, f"{case}card__", before=before) | _in_fields(term, *fields)
     return match
 

@@ -14,9 +14,10 @@ from cases.models import Case, Parcel
 from office.standing.reading import Lists
 from ordinance.review import Kind
 from permits.models import Permit
-from portal.finding import matching, statuses
-from portal.finding.listing import Column, Filters, day, listing, pick
-from portal.finding.visible import for_the_office, office_cases, owner_of, with_land, with_owner
+from portal.finding import explaining, matching, spelling, statuses
+from portal.finding.listing import Column, Filters, Listing, day, listing, pick
+from portal.finding.terms import terms_of
+from portal.finding.visible import for_the_office, office_cases, owner_of, tax_keys_of, with_land, with_owner
 from portal.rules import staff_view, user_of
 from reviews.models import Application
 
@@ -48,6 +49,10 @@ class CaseFilters(Filters):
     since = day("Opened from")
     until = day("Opened through")
 
+    def __init__(self, request: HttpRequest) -> None:
+        super().__init__(request)
+        self.fields["q"].label = "Name, address, phone, email or any number"
+
 
 class PermitFilters(Filters):
     status = pick("Status", statuses.choices(statuses.PERMITS))
@@ -74,25 +79,41 @@ def case_rows(cases: Collection[Case], lists: Lists) -> list[dict[str, Any]]:
     ]
 
 
+def _in_plain_sight(row: dict[str, Any]) -> list[str]:
+    case = row["case"]
+    return [case.name, case.number, case.place, row["owner"], *tax_keys_of(case)[:1]]
+
+
 @staff_view(STAFF)
 def all_cases(request: HttpRequest) -> HttpResponse:
     filters, lists = CaseFilters(request), Lists(clock.now())
     words = filters.chosen.get("q", "")
     cases = filters.narrow(office_cases(user_of(request)), since="opened_on__gte", until="opened_on__lte")
-    cases = cases.filter(
-        matching.cases_matching(words), statuses.case_with_status(filters.chosen.get("status", ""), lists)
-    )
+    cases = cases.filter(statuses.case_with_status(filters.chosen.get("status", ""), lists))
     if kind := filters.chosen.get("kind"):
         applied = Application.objects.filter(case=OuterRef("pk"), kind=kind).exclude(submission=None)
         cases = cases.filter(Exists(applied))
-    found = listing(request, cases, _case_columns(lists), "-opened", shown=ready_to_list(Case.objects.all()))
+
+    def look(near: dict[str, list[str]]) -> Listing:
+        matched = cases.filter(matching.office_cases_matching(words, near))
+        return listing(request, matched, _case_columns(lists), "-opened", shown=ready_to_list(Case.objects.all()))
+
+    terms, found, near = terms_of(words), look({}), {}
+    if not found.paged and (near := spelling.near_spellings(terms, cases)):
+        found = look(near)
+    rows = case_rows(found.paged.object_list, lists)
+    why = explaining.reasons(
+        {row["case"].pk: _in_plain_sight(row) for row in rows}, [[term, *near.get(term, [])] for term in terms]
+    )
     theirs = Parcel.objects.filter(cases__case__in=found.paged.object_list).distinct()
     parcels = list(theirs.filter(matching.parcels_matching(words)).order_by("key")[: _PARCELS_SHOWN + 1])
     context = {
         "filters": filters,
         "listing": found,
-        "rows": case_rows(found.paged.object_list, lists),
+        "rows": [{**row, "why": why.get(row["case"].pk)} for row in rows],
         "words": words,
+        "only_near": bool(near and rows),
+        "draft": explaining.about_a_draft(words),
         "parcels": parcels[:_PARCELS_SHOWN],
         "more_parcels": len(parcels) > _PARCELS_SHOWN,
     }

@@ -76,8 +76,12 @@ class Practice(FSMModelMixin, Indexed):
 
     @classmethod
     def card_lines(cls) -> list[Line]:
-        details = (Line(Part.DETAILS, cls.objects.all(), field) for field in ("name", "location", "tax_keys"))
-        return [Line(Part.NUMBERS, cls.objects.all(), "number"), *details]
+        return [
+            Line(Part.NUMBERS, cls.objects.all(), "number", "BMP"),
+            Line(Part.DETAILS, cls.objects.all(), "name", "BMP", is_name=True),
+            Line(Part.DETAILS, cls.objects.all(), "location", "BMP at", is_name=True),
+            Line(Part.DETAILS, cls.objects.all(), "tax_keys", "BMP's tax key"),
+        ]
 
     @property
     def in_service(self) -> bool:
@@ -148,7 +152,11 @@ class Responsibility(Indexed):
 
     @classmethod
     def card_lines(cls) -> list[Line]:
-        return [Line(Part.DETAILS, cls.objects.all(), "name")]
+        return [
+            Line(Part.DETAILS, cls.objects.all(), "name", "Responsible for a BMP", is_name=True),
+            Line(Part.DETAILS, cls.objects.all(), "address", "Responsible party's address"),
+            Line(Part.PHONES, cls.objects.all(), "phone", "Responsible party's phone"),
+        ]
 
     @property
     def on_case(self) -> Party | None:
