@@ -7,6 +7,7 @@ from django.db import models
 from django.db.models import Q
 
 from accounts.models import User
+from cases.models.index import Indexed, Line, Part
 from cases.models.permanent import Permanent
 from enforcement.models.remedies import Remedy
 from enforcement.models.violation import Violation
@@ -83,7 +84,7 @@ class Citation(Remedy):
         return sum(each.cents for each in self.deposits.all())
 
 
-class Deposit(Permanent):
+class Deposit(Permanent, Indexed):
     """It is held for the court, so it stays off the case's account of fees. A negative line reverses a mistake."""
 
     citation = models.ForeignKey(Citation, models.PROTECT, related_name="deposits")
@@ -93,5 +94,11 @@ class Deposit(Permanent):
     happened_on = models.DateField()
     actor = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
 
+    case_key = "citation__violation__case_id"
+
     class Meta:
         ordering = ["pk"]
+
+    @classmethod
+    def card_lines(cls) -> list[Line]:
+        return [Line(Part.PAYMENTS, cls.objects.all(), "receipt_number", "Receipt for a citation's deposit")]
