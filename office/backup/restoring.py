@@ -16,7 +16,7 @@ from django.utils import timezone
 
 from accounts.refusals import Refused
 from cases.law import follow
-from cases.models import Mail, Office
+from cases.models import IndexCard, Mail, Office
 from office.backup import age, choices, disk, folder, replacing, rows, schema
 from office.backup.choices import Choices
 from office.backup.reading import Archive
@@ -41,6 +41,7 @@ def restore(archive: Archive, *, replace: bool, keep_links: bool, typed_keys: li
                     say("Restoring the records...")
                     _load_tables(archive)
                     schema.migrate()
+                    IndexCard.rewrite_outdated()
                     _hold(archive)
                     choices.store(chosen)
                     if archive.parameters:

@@ -8,6 +8,7 @@ from django.core.management import call_command
 from django.core.management.base import CommandError, CommandParser
 from django.db import connection
 
+from cases.models import IndexCard
 from config import pango
 from config.management.base import OfficeCommand
 from config.server import listen
@@ -60,6 +61,7 @@ class Command(OfficeCommand):
         if not Schema.of_database().is_current:
             self.stdout.write("Preparing the database...")
             call_command("migrate", interactive=False, verbosity=0, skip_checks=True, stdout=self.stdout)
+        IndexCard.rewrite_outdated()  # An upgrade may have been cut short after its migrations.
 
     def _open_demo(self, address: str) -> None:
         if not is_built():
