@@ -131,6 +131,11 @@ def assert_same_office(before, after):
     for letter in restored["cases_letter"]:  # What the first format kept in one column.
         letter["released"] = not letter["private"] and bool(letter["sent_on"] or not letter["stops_clock"])
     _find_people_of_drafts(stored, restored)
+    for card in stored["cases_indexcard"]:
+        if "edition" not in card:  # The first format's are written afresh.
+            for column in ("words", "site_end", "people_end", "numbers_end"):
+                del card[column]
+    assert all(card["edition"] for card in restored["cases_indexcard"])
     for name, rows in stored.items():
         assert len(restored[name]) == len(rows), name
         columns = [column for column in (rows[0] if rows else ()) if column not in set_by_restore]
