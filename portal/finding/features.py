@@ -58,7 +58,9 @@ def _sites(user: User, filters: MapFilters, lists: Lists) -> list[QuerySet[Any]]
     cases = cases.alias(status=lists.of_case("status"), rank=lists.of_case("rank"))
     if status:
         cases = cases.exclude(status__in=_FINISHED) if status == "current" else cases.filter(status=status)
-    return [cases.filter(rank__lt=len(OPEN)), cases.filter(rank__gte=len(OPEN))]
+    still_open = Case.objects.alias(rank=lists.of_case("rank")).filter(rank__lt=len(OPEN))
+    # Asked for by rank, the rest would all be read and sorted.
+    return [cases.filter(rank__lt=len(OPEN)), cases.exclude(pk__in=still_open)]
 
 
 def _bmps(user: User, filters: MapFilters, lists: Lists) -> list[QuerySet[Any]]:
@@ -83,7 +85,9 @@ def _site_features(keys: Sequence[int], lists: Lists) -> list[Feature]:
 
 def _bmp_features(keys: Sequence[int], lists: Lists) -> list[Feature]:
     """A BMP with no pin of its own takes its site's."""
-    found = with_keys(statuses.bmps_as_of(day_of(lists.now)).select_related("case"), keys)
+    own, site = ("number", "name", "kind", "tax_keys", "next_inspection_on"), ("number", "address", "right_of_way")
+    bmps = statuses.bmps_as_of(day_of(lists.now)).select_related("case")
+    found = with_keys(bmps.only(*own, *(f"case__{field}" for field in site)), keys)
     cases = [bmp.case_id for bmp in found]
     land, pins = _land(cases), _pins(cases)
     return [_bmp(bmp, bmp.tax_keys or land[bmp.case_id], pins) for bmp in found]

@@ -50,6 +50,7 @@ class Column:
     label: str
     key: str = ""
     order: Any = None  # What to sort by, for which there should be an index.
+    tie: str = "pk"  # The row's key as that index has it, where many rows share a value.
 
 
 @dataclass(frozen=True)
@@ -86,7 +87,7 @@ def sorted_by(column: Column, rows: QuerySet[Any], *, descending: bool = False) 
     """Blanks go last either way. They are a run of their own, because no one index would serve both orders."""
 
     def ordered(part: QuerySet[Any], order: Any) -> QuerySet[Any]:
-        keys = [F("pk")] if order is None else [order, F("pk")]
+        keys = [F("pk")] if order is None else [order, F(column.tie)]
         return part.order_by(*(key.desc() if descending else key.asc() for key in keys))
 
     if isinstance(column.order, F):

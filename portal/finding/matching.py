@@ -10,9 +10,8 @@ from django.db.models.lookups import Exact
 
 from cases.models import IndexCard
 from cases.models.index import bare
+from portal.finding.paging import FEW
 from portal.finding.terms import LONGEST, terms_of
-
-_FEW = 2000  # Up to this many cases are found first and then looked up. More are met sooner by walking the list.
 
 
 def _spellings() -> dict[str, str]:
@@ -49,7 +48,7 @@ def _for_the_office(term: str, card: str) -> Q:
 
 
 def _cases(on_card: Callable[[str], Q], case: str = "") -> Q:
-    if len(found := list(IndexCard.objects.filter(on_card("")).values_list("case", flat=True)[: _FEW + 1])) <= _FEW:
+    if len(found := list(IndexCard.objects.filter(on_card("")).values_list("case", flat=True)[: FEW + 1])) <= FEW:
         return Q(**{f"{case}pk__in": found})
     return on_card(f"{case}card__")
 

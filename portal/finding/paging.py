@@ -12,6 +12,7 @@ from cases.words import count
 
 PAGE_SIZE = 50
 COUNTED_AHEAD = 1000
+FEW = 2000  # Up to this many rows are found first and then sorted. More are met sooner by walking the list.
 
 
 @dataclass(frozen=True)

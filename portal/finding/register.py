@@ -31,7 +31,7 @@ def _permit_columns(lists: Lists) -> list[Column]:
     return [
         Column("Permit", "number", F("number")),
         _site_column("case__"),
-        Column("Status", "status", lists.of_permit("rank")),
+        Column("Status", "status", lists.of_permit("rank"), "stored_standing__pk"),
         Column("Issued", "issued", F("issued_on")),
         Column("Expires", "expires", F("expires_on")),
     ]

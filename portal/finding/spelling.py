@@ -2,9 +2,9 @@
 
 from difflib import get_close_matches
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from cases.models import Case
+from cases.models import Case, IndexCard
 
 _LIKENESS = 0.75  # One wrong letter in four, or two in eight.
 _MOST_NAMES, _MOST_SPELLINGS = 4, 5
@@ -16,8 +16,9 @@ def near_spellings(terms: list[str], cases: QuerySet[Case]) -> dict[str, list[st
     names = [term for term in terms if term.isalpha() and len(term) > 3][:_MOST_NAMES]
     if names:
         edges = {edge for name in names for edge in _edges(name)}
-        alike = Q(*(Q(card__names__contains=edge) for edge in sorted(edges)), _connector=Q.OR)
-        known = set("".join(cases.filter(alike).values_list("card__names", flat=True)).split())
+        alike = Q(*(Q(names__contains=edge) for edge in sorted(edges)), _connector=Q.OR)
+        cards = IndexCard.objects.filter(alike, Exists(cases.filter(pk=OuterRef("case"))))
+        known = set("".join(cards.values_list("names", flat=True)).split())
         for name in names:
             others = [each for each in known - {name} if any(edge in f" {each} " for edge in _edges(name))]
             near[name] = get_close_matches(name, others, _MOST_SPELLINGS, _LIKENESS)

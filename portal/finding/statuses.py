@@ -7,12 +7,14 @@ from django.db import models
 from django.db.models import Exists, OuterRef, Q, QuerySet, Value, When
 from django.db.models.lookups import Exact
 
+from cases.models import Case
 from office.standing import statuses
 from office.standing.reading import Lists
 from office.standing.shapes import Standing
 from office.standing.statuses import Status
 from permits.models import Permit
 from permits.models.practices import Practice, UpkeepNotice
+from portal.finding.paging import FEW
 from reviews.models import Application
 
 CASES = {key: each for key, each in statuses.STATUSES.items() if each is not statuses.DRAFT}
@@ -60,12 +62,18 @@ def case_with_status(key: str, lists: Lists) -> Q:
     """A case is also found by an open review, such as an amendment's, that its permit's status outranks."""
     if key in UNDER_REVIEW:
         return Q(pk__in=Application.objects.filter(Exact(lists.of_application("state"), key)).values("case"))
-    return Q(Exact(lists.of_case("status"), key)) if key else Q()
+    return _with_status(Case, lists.of_case("status"), key) if key else Q()
 
 
 def permit_with_status(key: str, lists: Lists) -> Q:
     """A permit that is stopped or stayed is also found by its own state."""
-    return Q(Exact(lists.of_permit("status" if key in _BARS else "state"), key)) if key else Q()
+    return _with_status(Permit, lists.of_permit("status" if key in _BARS else "state"), key) if key else Q()
+
+
+def _with_status(model: type[Case | Permit], column: Any, key: str) -> Q:
+    """A few rows are found by their status and then sorted. Many are met sooner by walking the list in its order."""
+    rows = model.objects.filter(Exact(column, key)).order_by()
+    return Q(Exists(rows.filter(pk=OuterRef("pk")))) if rows[FEW:].exists() else Q(Exact(column, key))
 
 
 def permit_cell(permit: Permit, standings: dict[int, Standing]) -> dict[str, Any]:

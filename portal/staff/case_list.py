@@ -28,7 +28,7 @@ def _case_columns(lists: Lists) -> list[Column]:
     return [
         Column("Case", "name", Lower("title")),
         Column("Landowner", "owner", F("card__owner")),
-        Column("Status", "status", lists.of_case("rank")),
+        Column("Status", "status", lists.of_case("rank"), "stored_standing__pk"),
         Column("Opened", "opened", F("opened_on")),
     ]
 
@@ -37,7 +37,7 @@ def _permit_columns(lists: Lists) -> list[Column]:
     return [
         Column("Permit", "number", F("number")),
         Column("Landowner", "owner", F("case__card__owner")),
-        Column("Status", "status", lists.of_permit("rank")),
+        Column("Status", "status", lists.of_permit("rank"), "stored_standing__pk"),
         Column("Issued", "issued", F("issued_on")),
         Column("Expires", "expires", F("expires_on")),
     ]

@@ -57,7 +57,11 @@ def test_cards_kept_along_the_way_equal_cards_written_afresh(village):
 def test_a_word_on_many_cases_finds_the_same_as_one_on_few(village, monkeypatch):
     for title in ("Red barn", "Pool", "Old barn"):
         imported_permit(open_case(village, title, "Ann Able", address="1 Elm St"))
-    monkeypatch.setattr("portal.finding.matching._FEW", 1)
+    monkeypatch.setattr("portal.finding.matching.FEW", 1)
+    monkeypatch.setattr("portal.finding.statuses.FEW", 1)
+    open_case(village, "Bare")
+    assert found(village, status="active") == ["Old barn", "Pool", "Red barn"]
+    assert len(context(village.clerk, "/office/permits/?status=active")["rows"]) == 3
     assert found(village, q="barn elm") == ["Old barn", "Red barn"]
     assert len(context(village.clerk, "/office/permits/?q=able")["rows"]) == 3
     assert [len(context(village.clerk, f"/register/?q={words}")["rows"]) for words in ("elm", "able")] == [3, 0]
