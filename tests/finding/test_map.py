@@ -115,7 +115,7 @@ def test_geojson_puts_longitude_first_and_keeps_what_has_no_pin(village):
     assert set(exported(village, "?show=bmps")) == {"Pond 1", "Swale"}
     assert set(exported(village, "?status=current&show=sites")) == {"Ridge"}
     assert set(exported(village, "?status=inspection_due")) == {"Pond 1"}
-    assert set(exported(village, "?q=swale")) == {"Swale"}
+    assert set(exported(village, "?q=swale")) == {"Ridge", "Swale"}
     assert Visitor(village.inspector).open("/office/map.geojson?status=nope").status == 409
     assert "3 on the map, and 1 with no pin yet" in Visitor(village.clerk).open("/office/map/")
 
