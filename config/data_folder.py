@@ -4,7 +4,10 @@ import os
 import secrets
 from pathlib import Path
 
-_OURS = "secret-key earlier-keys stormdesk.sqlite3* documents/ incoming/ backup* before-upgrade/ in-use starting.lock"
+_OURS = (
+    "secret-key earlier-keys stormdesk.sqlite3* documents/ incoming/ backup* before-upgrade/ in-use starting.lock "
+    "postman.lock"
+)
 
 
 def locate(checkout: Path | None, *, demo: bool) -> Path:

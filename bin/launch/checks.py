@@ -28,6 +28,7 @@ def without_live_office() -> dict[str, str]:
 def run_all(everything: bool, pytest_args: list[str], variables: dict[str, str]) -> bool:
     """Run every step, even after one fails, and return whether all passed."""
     env = without_live_office() | variables
+    env.pop("PYTHONDONTWRITEBYTECODE", None)  # The tests start hundreds of processes, and each would compile anew.
     checks = _static_checks(env)
     markers = "not (services or exhaustive)" if everything else "not (services or slow or exhaustive)"
     tests = [_pytest("tests on SQLite", markers, pytest_args, env)]
