@@ -1,1 +1,0 @@
-"""Putting right what was entered wrongly. The row changes or goes, and its old value stays on the timeline."""
