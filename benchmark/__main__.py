@@ -6,12 +6,12 @@ from dataclasses import asdict
 
 import django
 
-from office.benchmark.measuring import Failed
+from benchmark.measuring import Failed
 
 
 def main() -> None:
     django.setup()
-    from office.benchmark import suite
+    from benchmark import suite
 
     try:
         print(json.dumps([asdict(each) for each in suite.run(**json.loads(sys.argv[1]))]))

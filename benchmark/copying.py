@@ -8,8 +8,8 @@ from typing import Any, NamedTuple, get_type_hints
 from django.core.management.color import no_style
 from django.db import connection, models, transaction
 
+from benchmark.specimens import Table, links_of, rows_of
 from cases.models import Case, IndexCard
-from office.benchmark.specimens import Table, links_of, rows_of
 from office.standing.tables import StoredStanding
 
 

@@ -14,10 +14,10 @@ from uuid import uuid4
 from django.urls import reverse
 
 from accounts.models import User
+from benchmark.measuring import Measurement, say
+from benchmark.server import Answer, Server, Visitor
 from cases.models import Case, Event, Party
-from office.benchmark.measuring import Measurement, say
-from office.benchmark.server import Answer, Server, Visitor
-from office.demo.people import user_for
+from demo.people import user_for
 
 _STAFF, _OWNERS = 20, 30
 _LONGEST_PAUSE_SECONDS = 1

@@ -18,17 +18,17 @@ from django.db.models import Count, Model
 from django.urls import reverse
 
 from accounts.models import User
+from benchmark import crowd, scratch
+from benchmark.loading import Loader
+from benchmark.measuring import Failed, Measurement, say
+from benchmark.memory import largest_pdf
+from benchmark.server import Server, Visitor, serving
 from cases import clock, files
 from cases.letters.printing import pdf_of
 from cases.models import Case, Letter
 from cases.pdf.render import PdfUnavailable
-from office.benchmark import crowd, scratch
-from office.benchmark.loading import Loader
-from office.benchmark.measuring import Failed, Measurement, say
-from office.benchmark.memory import largest_pdf
-from office.benchmark.server import Server, Visitor, serving
-from office.demo.people import user_for
-from office.importing.reading import MOST_ROWS
+from demo.people import user_for
+from office.imports.reading import MOST_ROWS
 from office.models import ImportedRow
 from permits.models import Permit
 

@@ -6,16 +6,17 @@ from decimal import Decimal
 from typing import Any
 
 from cases.models import Case
+from demo.cast import ENGINEER, Owner
+from demo.folder import Folder
+from demo.stage import Stage, Story
 from enforcement.services import notices, violations
-from office.demo.cast import ENGINEER, Owner
-from office.demo.folder import Folder
-from office.demo.stage import Stage, Story
 from office.endings import termination
 from office.endings.violations import close
-from office.services import deliveries
+from office.letters import deliveries
 from permits.models import Assurance
 from permits.readiness import AGREEMENT, FINAL_INSPECTION, VERIFICATION, condition_entries
-from permits.services import close_out, site_log, site_start
+from permits.services.construction import log, start
+from permits.services.permit import close_out
 from reviews.disturbance import disturbed_sq_ft
 from reviews.services import decisions, filing
 
@@ -80,11 +81,11 @@ def _business(stage: Stage) -> Telling:
     job.secure(Assurance.Form.BOND, "Specimen Surety Company")
     job.issue()
     area = disturbed_sq_ft(job.permit)
-    site_start.give_start_notice(job.permit, start_on=stage.ago(100), disturbed_sq_ft=area, **job.as_filer)
+    start.give_start_notice(job.permit, start_on=stage.ago(100), disturbed_sq_ft=area, **job.as_filer)
     for ago in range(100, 60, -5):
         yield ago
         findings = {"silt_fence": ("good", ""), "tracking_pad": ("good", "")}
-        entry = site_log.Entry(
+        entry = log.Entry(
             inspected_at=stage.now,
             inspector=ENGINEER.name,
             qualification="engineer",
@@ -92,7 +93,7 @@ def _business(stage: Stage) -> Telling:
             phase="Grading",
             findings=findings,
         )
-        site_log.log_inspection(job.case, entry, by_village=False, **job.as_filer)
+        log.log_inspection(job.case, entry, by_village=False, **job.as_filer)
     yield 58
     job.record_agreement()
     _terminate(job, "as_built", VERIFICATION, AGREEMENT)

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from benchmark.measuring import Measurement, milliseconds
 from cases.law import law
-from office.benchmark.measuring import Measurement, milliseconds
 from ordinance.design.opinion import second_opinion
 from ordinance.design.summary import Summary
 

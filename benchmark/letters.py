@@ -6,13 +6,13 @@ from itertools import cycle, islice
 
 from django.db import transaction
 
+from benchmark.measuring import Failed, Measurement, milliseconds
 from cases import clock
 from cases.letters.issuing import issue
 from cases.letters.printing import pdf_of
 from cases.models import Letter
-from office.benchmark.measuring import Failed, Measurement, milliseconds
-from office.demo.people import user_for
-from office.demo.village import COMMENTS
+from demo.people import user_for
+from demo.village import COMMENTS
 from reviews.letters.common import authorities, comment_items, facts_of, say
 from reviews.models import Application
 from reviews.services import comments, requests

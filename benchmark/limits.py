@@ -16,10 +16,10 @@ from django.urls import reverse
 from PIL import Image
 
 from accounts.models import User
+from benchmark.measuring import Failed, Measurement, say
+from benchmark.server import Answer, Server, Visitor, serving
 from cases import quotas
 from cases.models import Case, Invitation, Office
-from office.benchmark.measuring import Failed, Measurement, say
-from office.benchmark.server import Answer, Server, Visitor, serving
 
 _HELD, _PICTURES_AT_ONCE = 1000, 6
 _MB = 1024 * 1024

@@ -10,14 +10,15 @@ from django.conf import settings
 from django.db import connection, transaction
 from django.test import override_settings
 
+from benchmark import histories, names
+from benchmark.copying import Copier, Copy
+from benchmark.measuring import Failed, say
 from cases import clock
 from cases.letters.printing import pdf_of
 from cases.models import Case, Counter, IndexCard, Letter, Office
-from office import postman, tasks
-from office.benchmark import histories, names
-from office.benchmark.copying import Copier, Copy
-from office.benchmark.measuring import Failed, say
-from office.demo.build import open_demo
+from demo.build import open_demo
+from office import background
+from office.mail import postman
 from office.models import ImportedRow
 from office.standing import storing
 
@@ -62,7 +63,7 @@ class Loader:
                 IndexCard.rewrite_all()
         say("Catching up on reminders")
         with _as_demo():
-            if tasks.sweep():
+            if background.sweep():
                 raise Failed("The sweep failed on the scratch office.")
             postman.send_mail(clock.now())
 

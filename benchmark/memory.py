@@ -10,12 +10,12 @@ from pathlib import Path
 from django.conf import settings
 from django.urls import reverse
 
+from benchmark.measuring import Failed, Measurement
+from benchmark.pages import check
+from benchmark.server import Server, Visitor
+from benchmark.subjects import Page
 from cases.models import Letter
-from office.benchmark.measuring import Failed, Measurement
-from office.benchmark.pages import check
-from office.benchmark.server import Server, Visitor
-from office.benchmark.subjects import Page
-from office.demo.people import user_for
+from demo.people import user_for
 
 MOST_MB = 200
 _MB = 1024 * 1024

@@ -13,14 +13,14 @@ from django.test import Client
 from django.urls import reverse
 
 from accounts.models import User
+from benchmark.measuring import MOST_GROWTH, MOST_SEARCH_GROWTH, Failed, Measurement, milliseconds
+from benchmark.sizes import Smaller
+from benchmark.subjects import Page, baseline
 from cases import clock
 from cases.models import Case
-from office import tasks
-from office.benchmark.measuring import MOST_GROWTH, MOST_SEARCH_GROWTH, Failed, Measurement, milliseconds
-from office.benchmark.sizes import Smaller
-from office.benchmark.subjects import Page, baseline
-from office.demo.people import user_for
-from office.services import own_tasks
+from demo.people import user_for
+from office import background
+from office.today import own_tasks
 
 _PAGES_BETWEEN_BASELINES = 4
 
@@ -109,7 +109,7 @@ def measure_sweep(smaller: Smaller, *, rounds: int) -> Iterator[Measurement]:
     """Both sizes have the same open cases."""
 
     def sweep() -> None:
-        if tasks.sweep():
+        if background.sweep():
             raise Failed("The sweep failed on the scratch office.")
 
     took = milliseconds({"full": sweep, "smaller": partial(smaller.run, sweep)}, rounds=rounds)

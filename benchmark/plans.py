@@ -6,8 +6,8 @@ from time import thread_time
 
 from pikepdf import Dictionary, Name, Pdf
 
+from benchmark.measuring import Failed, Measurement
 from cases.pdf.examine import SECONDS_ALLOWED, examine
-from office.benchmark.measuring import Failed, Measurement
 
 SHEETS, NOTES = 60, 500
 

@@ -13,7 +13,7 @@ from urllib.parse import quote, urlsplit
 
 import psycopg
 
-from office.benchmark.sizes import smaller_name
+from benchmark.sizes import smaller_name
 
 
 class Unavailable(Exception):

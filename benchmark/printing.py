@@ -4,7 +4,7 @@ import json
 import re
 from collections import defaultdict
 
-from office.benchmark.measuring import Measurement
+from benchmark.measuring import Measurement
 
 Results = dict[str, list[Measurement]]
 

@@ -7,9 +7,9 @@ import sys
 import tempfile
 from pathlib import Path
 
-from office.benchmark.measuring import Failed, Measurement
+from benchmark.measuring import Failed, Measurement
 
-_CODE = Path(__file__).resolve().parents[2]
+_CODE = Path(__file__).resolve().parents[1]
 
 
 def measure(database_url: str | None, **options: object) -> list[Measurement]:
@@ -23,7 +23,7 @@ def measure(database_url: str | None, **options: object) -> list[Measurement]:
             "PYTHONPATH": str(_CODE),
             **({"DATABASE_URL": database_url} if database_url else {}),
         }
-        command = [sys.executable, "-m", "office.benchmark", json.dumps(options)]
+        command = [sys.executable, "-m", "benchmark", json.dumps(options)]
         done = subprocess.run(command, env=environment, cwd=folder, stdout=subprocess.PIPE, encoding="utf-8")
     if done.returncode:
         raise Failed("The benchmark stopped, for the reason above.")

@@ -18,8 +18,8 @@ from django.test import Client
 from django.utils import timezone
 
 from accounts.models import User
+from benchmark.measuring import Failed
 from office.backup import folder as backups
-from office.benchmark.measuring import Failed
 
 _PATIENCE_SECONDS = 120
 

@@ -7,7 +7,7 @@ from django.urls import reverse
 
 from accounts.models import User
 from cases.models import Case
-from office.demo.people import user_for
+from demo.people import user_for
 from reviews.models import Application
 
 

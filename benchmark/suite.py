@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterator
 from django.core.management import call_command
 from django.db import connection
 
+from benchmark import crowd, heavy, hydrology, letters, limits, memory, pages, plans, subjects, weight
+from benchmark.loading import Loader
+from benchmark.measuring import Failed, Measurement, say
+from benchmark.server import serving
+from benchmark.sizes import Smaller
 from cases.pdf.render import PdfUnavailable
-from office.benchmark import crowd, heavy, hydrology, letters, limits, memory, pages, plans, subjects, weight
-from office.benchmark.loading import Loader
-from office.benchmark.measuring import Failed, Measurement, say
-from office.benchmark.server import serving
-from office.benchmark.sizes import Smaller
 
 # Each can be run alone, on an office with nothing in it, or after the others.
 PARTS: dict[str, Callable[[], Iterator[Measurement]]] = {

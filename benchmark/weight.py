@@ -6,9 +6,9 @@ from urllib.parse import urljoin
 
 from django.urls import reverse
 
-from office.benchmark.measuring import Failed, Measurement
-from office.benchmark.server import Server, Visitor
-from office.benchmark.subjects import Page
+from benchmark.measuring import Failed, Measurement
+from benchmark.server import Server, Visitor
+from benchmark.subjects import Page
 
 _FETCHES = re.compile(
     rb"""(?:<link[^>]+href=|<(?:script|img)[^>]+src=|url\(|@import\s|\bfrom\s|\bimport\s)["']((?:/|\.\.?/)[^"']+)"""

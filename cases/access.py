@@ -11,7 +11,7 @@ from accounts.refusals import NotAllowed
 from cases import own_time
 from cases.changes import one_change
 from cases.models import Audience, Case, Document, Letter, Party
-from cases.reading import asked_once
+from cases.request_cache import asked_once
 
 
 def places_of(user: User) -> QuerySet[Party]:

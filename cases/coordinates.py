@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from cases.typed import Unreadable
+from cases.parsing import Unreadable
 
 EXAMPLE = "43.1467, -88.3068"
 

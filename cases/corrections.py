@@ -9,13 +9,13 @@ from django.db.models import Model
 
 from accounts.models import User
 from accounts.refusals import Refused, require_text
+from cases.formatting import date_and_time, dollars, long_date
 from cases.letters import checking, issuing
 from cases.letters.layout import Recipient
 from cases.letters.wording import say
 from cases.models import Case, Delivery, Event, Letter
-from cases.services.account import with_balance
+from cases.services.fees.account import with_balance
 from cases.timeline import record
-from cases.words import date_and_time, dollars, long_date
 from ordinance.law import figure_text
 
 BLANK = "(blank)"

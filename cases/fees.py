@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from datetime import date
 from decimal import ROUND_HALF_UP, Decimal
 
+from cases.formatting import count, dollars
 from cases.models import ContributionRate, FeeRate
-from cases.words import count, dollars
 from ordinance.law import SQ_FT_PER_ACRE
 from ordinance.review import Kind
 from ordinance.submittals import Scope

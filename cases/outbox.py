@@ -1,4 +1,4 @@
-"""Queues mail as rows, in the transaction of its cause. `office.postman` sends it."""
+"""Queues mail as rows, in the transaction of its cause. `office.mail.postman` sends it."""
 
 import uuid
 from collections.abc import Iterable
@@ -11,9 +11,9 @@ from django.db.models import QuerySet
 from django.utils.module_loading import import_string
 
 from accounts.models import User
+from cases.formatting import lines
 from cases.letters.wording import Text, plain_text, say
 from cases.models import Case, Delivery, Mail, Office
-from cases.words import lines
 
 LINK_NOT_KEPT = "(A one-time link, not kept.)"
 

@@ -8,7 +8,7 @@ from datetime import datetime
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from cases.models import AccountEntry, Audience, Case, Delivery, Document, Event, Handover, Letter, Party
-from cases.reading import asked_once
+from cases.request_cache import asked_once
 
 RECORD_LETTERS = frozenset(
     [

@@ -5,8 +5,8 @@ import unicodedata
 from datetime import date, datetime
 from decimal import Decimal
 
+from cases.formatting import lines
 from cases.models import Parcel
-from cases.words import lines
 from ordinance.law import SQ_FT_PER_ACRE
 
 LARGEST = Decimal(1_000_000_000)

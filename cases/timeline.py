@@ -9,8 +9,8 @@ from cases import files
 from cases.access import can_open_document, is_party
 from cases.changes import note_change
 from cases.clock import day_of
+from cases.formatting import long_date
 from cases.models import Audience, Case, Document, Event, Letter
-from cases.words import long_date
 
 
 def record(

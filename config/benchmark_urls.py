@@ -8,7 +8,7 @@ from django.urls import URLResolver, path
 from django.urls.resolvers import RoutePattern
 
 from config import urls
-from portal.rules import signed_in
+from portal.shared.rules import signed_in
 from reviews.models import Application
 
 

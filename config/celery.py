@@ -41,24 +41,24 @@ app.conf.update(
 
 @app.task(name="sweep")
 def sweep() -> None:
-    from office import tasks  # Celery imports this module before Django has loaded the models.
+    from office import background  # Celery imports this module before Django has loaded the models.
 
-    tasks.sweep()
-    tasks.drain_outbox()
+    background.sweep()
+    background.drain_outbox()
 
 
 @app.task(name="drain_outbox")
 def drain_outbox() -> None:
-    from office import tasks
+    from office import background
 
-    tasks.drain_outbox()
+    background.drain_outbox()
 
 
 @app.task(name="back_up_if_due")
 def back_up_if_due() -> None:
-    from office import tasks
+    from office import background
 
-    tasks.back_up_if_due()
+    background.back_up_if_due()
 
 
 @app.task(name="run_jobs")

@@ -16,8 +16,8 @@ from waitress.parser import HTTPRequestParser
 from waitress.utilities import Error
 
 from cases import disk_space
-from portal import errors
-from portal.uploads import FILES_DROPPED
+from portal.shared import errors
+from portal.shared.uploads import FILES_DROPPED
 
 _END_OF_HEADERS = b"\r\n\r\n"
 _NAMES_A_FILE = re.compile(rb";\s*filename\*?=", re.IGNORECASE)

@@ -1,8 +1,9 @@
-from portal.urls import urlpatterns
+import demo.urls
+import portal.urls
 
-__all__ = ["urlpatterns"]
+urlpatterns = [*portal.urls.urlpatterns, *demo.urls.urlpatterns]
 
-handler400 = "portal.errors.bad_request"
-handler403 = "portal.errors.forbidden"
-handler404 = "portal.errors.not_found"
-handler500 = "portal.errors.server_error"
+handler400 = "portal.shared.errors.bad_request"
+handler403 = "portal.shared.errors.forbidden"
+handler404 = "portal.shared.errors.not_found"
+handler500 = "portal.shared.errors.server_error"

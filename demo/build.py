@@ -4,8 +4,8 @@ from django.db import transaction
 
 from cases import clock
 from cases.models import Case, Office
-from office.demo.calendar import require_demo
-from office.services import recovery_sheet
+from demo.calendar import require_demo
+from office.backup import recovery_sheet
 from office.standing import storing
 
 
@@ -22,7 +22,7 @@ def open_demo(address: str) -> None:
         Office.objects.update(public_url=address)
         recovery_sheet.give_the_demo_one()
         if not is_built():
-            from office.demo import stories  # Slow to import, and only the first start needs it.
+            from demo import stories  # Slow to import, and only the first start needs it.
 
             with storing.put_off():
                 stories.play(clock.now())

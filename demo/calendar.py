@@ -7,9 +7,10 @@ from django.db import transaction
 
 from accounts.refusals import NotAllowed, Refused
 from cases import clock
+from cases.formatting import long_date
 from cases.models import Office
-from cases.words import long_date
-from office import postman, tasks
+from office import background
+from office.mail import postman
 
 
 def require_demo() -> None:
@@ -28,7 +29,7 @@ def move_today(to: date) -> None:
             raise Refused(f"Move up to two years at a time: to {long_date(latest)} at the latest.", field="date")
         Office.objects.update(demo_days_ahead=office.demo_days_ahead + (to - today).days)
     now = clock.now()
-    tasks.sweep(now)
+    background.sweep(now)
     postman.send_mail(now)
 
 

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from accounts.models import User
-from office.demo.drawings.job import FIRM
-from office.demo.people import PERSONAS
-from office.demo.village import TOWN, add_user
+from demo.drawings.job import FIRM
+from demo.people import PERSONAS
+from demo.village import TOWN, add_user
 from reviews.answers import Person
 
 

@@ -11,26 +11,29 @@ from accounts.models import User
 from cases import files
 from cases.law import law
 from cases.models import Case, Document, Letter, Party
-from cases.services import account, invitations, notes
-from office.demo.cast import ENGINEER, EXCAVATOR, LANDSCAPER, Owner
-from office.demo.drawings import KINDS, drawing
-from office.demo.drawings.job import Job
-from office.demo.drawings.papers import estimated_dollars
-from office.demo.people import user_for
-from office.demo.stage import Acting, Stage
-from office.demo.village import COMMENTS, CONDITIONS, TOWN
+from cases.services import notes
+from cases.services.accounts import invitations
+from cases.services.fees import account
+from demo.cast import ENGINEER, EXCAVATOR, LANDSCAPER, Owner
+from demo.drawings import KINDS, drawing
+from demo.drawings.job import Job
+from demo.drawings.papers import estimated_dollars
+from demo.people import user_for
+from demo.stage import Acting, Stage
+from demo.village import COMMENTS, CONDITIONS, TOWN
 from ordinance.law import SQ_FT_PER_ACRE
 from ordinance.review import Kind
 from permits.models import Assurance, Permit
-from permits.models.practices import Agreement
-from permits.services import agreements, issuance, practices, recordings
+from permits.models.bmps import Agreement
 from permits.services.assurances import receiving
+from permits.services.bmps import agreements, inventory, recordings
+from permits.services.permit import issuance
 from permits.terms import Terms
 from reviews.answers import Answers
 from reviews.approval import Approval
 from reviews.assessment import assess
 from reviews.models import Application, ChecklistMark, Comment, Submission
-from reviews.services import checklist, comments, decisions, desk, drafts, fees, filing, requests
+from reviews.services import checklist, comments, decisions, drafts, fees, filing, housekeeping, requests
 from reviews.services.versions import Signature
 from reviews.versions import kind_label
 
@@ -194,7 +197,7 @@ class Folder:
         """The clerk records the fee and hands the application to a reviewer."""
         self.reviewer = reviewer or self.reviewer
         self.pay()
-        desk.assign(self.application, to=self.reviewer, **self.as_clerk)
+        housekeeping.assign(self.application, to=self.reviewer, **self.as_clerk)
 
     def pay(self) -> None:
         case = self.case
@@ -261,7 +264,7 @@ class Folder:
     def approve_agreement(self) -> None:
         if agreement := self.case.agreements.filter(state=Agreement.State.SUBMITTED).first():
             if not self.case.practices.exists():
-                practices.add(self.case, POND, **self.as_filer)
+                inventory.add(self.case, POND, **self.as_filer)
             agreements.review(agreement, unmet={}, **self.as_reviewer)
 
     def record_agreement(self) -> None:

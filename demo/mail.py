@@ -10,7 +10,7 @@ from cases import changes
 from cases.letters import routing
 from cases.letters.checking import check_waiting
 from cases.models import Mail
-from office.services import emailed_letters
+from office.letters import emailed_letters
 
 
 def accept_letters(mail: QuerySet[Mail], now: datetime) -> None:

@@ -11,12 +11,12 @@ from django.shortcuts import redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
 
 from accounts.refusals import Refused
-from cases import clock, typed
+from cases import clock, parsing
+from cases.formatting import long_date
 from cases.models import Mail, Office
-from cases.words import long_date
-from office.demo import calendar, people
+from demo import calendar, people
 from ordinance.working_days import ONE_DAY
-from portal.rules import View, public
+from portal.shared.rules import View, public
 from reviews.models import Application
 
 
@@ -59,9 +59,9 @@ def sign_in_as(request: HttpRequest, role: str) -> HttpResponse:
 def move_today(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
         try:
-            calendar.move_today(day := typed.read_date(request.POST.get("date", "")))
+            calendar.move_today(day := parsing.read_date(request.POST.get("date", "")))
             messages.success(request, f"Today is now {day:%A}, {long_date(day)}.")
-        except (typed.Unreadable, Refused) as refusal:
+        except (parsing.Unreadable, Refused) as refusal:
             messages.error(request, str(refusal))
     return redirect(_next(request, "demo"))
 

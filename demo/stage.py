@@ -12,11 +12,12 @@ from accounts.models import User
 from cases.calendar import office_calendar
 from cases.clock import day_of
 from cases.models import Delivery, Letter
-from office import postman, tasks
-from office.demo.mail import emailed_at_once
-from office.demo.people import user_for
-from office.demo.village import SECOND_REVIEWER
-from office.services import deliveries
+from demo.mail import emailed_at_once
+from demo.people import user_for
+from demo.village import SECOND_REVIEWER
+from office import background
+from office.letters import deliveries
+from office.mail import postman
 from ordinance.working_days import ONE_DAY
 
 # A story yields how many working days ago its next step happened, and is resumed on that day.
@@ -71,7 +72,7 @@ class Stage:
         while waiting:
             ago = -waiting[0][0]
             self.now = self._at(self.ago(ago), _OPENS) if ago else self._present
-            if ago <= _SWEPT_DAYS and tasks.sweep(self.now):
+            if ago <= _SWEPT_DAYS and background.sweep(self.now):
                 raise RuntimeError("The sweep failed while the demo was being made.")
             while waiting and waiting[0][0] == -ago:
                 _, place = heapq.heappop(waiting)

@@ -4,8 +4,8 @@ from datetime import date
 
 from accounts.models import Role, User
 from cases.models import Contact, FeeRate
-from office.demo.people import PERSONAS
-from office.services import configuration, fee_schedule, lists
+from demo.people import PERSONAS
+from office.settings import configuration, fee_schedule, lists
 from reviews.models import StandardText
 
 TOWN = "Example Lake, WI 53000"

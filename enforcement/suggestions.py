@@ -9,17 +9,17 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from accounts.models import User
 from cases.access import not_own_case
 from cases.clock import day_of
+from cases.formatting import long_date
 from cases.law import law
 from cases.models import Case, Delivery, Document
-from cases.restored import is_held
-from cases.words import long_date
+from cases.restore_pause import is_held
 from enforcement.models import Action, PassedOver, Violation
 from ordinance.working_days import ONE_DAY
+from permits.construction.record import UNDER_PERMIT, Site, sites, span_of
+from permits.construction.shortfalls import shortfalls
 from permits.models import Permit, ReleaseFinding
 from permits.models.construction import Duty, Repair, Work
 from permits.readiness import FINAL_INSPECTION
-from permits.site.record import UNDER_PERMIT, Site, sites, span_of
-from permits.site.shortfalls import shortfalls
 
 # By the first word of a shortfall's key. Any other is a breach of the permit's conditions.
 _PRACTICES = {"start": "no_start_notice", "repair": "upkeep", "inspection": "upkeep"}

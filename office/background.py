@@ -12,15 +12,17 @@ from django.utils import timezone
 from accounts import rate_limits
 from cases import clock
 from cases.models import Case, Office
-from cases.restored import is_held
+from cases.restore_pause import is_held
 from enforcement.services import watch as enforcement_watch
-from office import digest, postman
 from office.backup import routine
+from office.mail import digest, postman
 from office.models import JobRun
 from office.standing import storing
 from office.tidying import routine as tidying
 from permits.models import Permit
-from permits.services import assurance_watch, practice_watch, site_watch
+from permits.services.assurances import watch as assurance_watch
+from permits.services.bmps import watch as practice_watch
+from permits.services.construction import watch as site_watch
 from reviews.models import Application
 from reviews.services import expiry_watch
 from reviews.services.lapses import settle

@@ -3,8 +3,8 @@ from django.db import models
 from django.db.models.fields.json import KT
 
 from cases.models import Case, Document
-from cases.models.index import Indexed, Line, Part
-from cases.models.permanent import Permanent
+from cases.models.append_only import Permanent
+from cases.models.search_card import Indexed, Line, Part
 from office.audit.tables import AuditFinding  # noqa: F401  Django finds an app's models here.
 from office.backup.tables import BackupState  # noqa: F401
 from office.jobs.tables import Job  # noqa: F401

@@ -6,7 +6,7 @@ import time
 
 from django.db import connections
 
-from office import tasks
+from office import background
 from office.backup import routine
 from office.jobs import embedded
 
@@ -34,8 +34,8 @@ def _run() -> None:
     while True:
         try:
             # By the wall clock, not by counting sleeps: the office's computer may have been asleep.
-            if just_started or tasks.sweep_is_older_than(tasks.SWEEP_EVERY):
-                tasks.sweep()
+            if just_started or background.sweep_is_older_than(background.SWEEP_EVERY):
+                background.sweep()
         except Exception:
             log.exception("Background work failed and will be tried again")
         finally:
@@ -48,7 +48,7 @@ def _send_mail() -> None:
     while True:
         _woken.clear()
         try:
-            tasks.drain_outbox()
+            background.drain_outbox()
         except Exception:
             log.exception("Sending mail failed and will be tried again")
         finally:
@@ -59,7 +59,7 @@ def _send_mail() -> None:
 def _back_up() -> None:
     while True:
         try:
-            tasks.back_up_if_due()
+            background.back_up_if_due()
         except Exception:
             log.exception("The nightly backup failed and will be tried again")
         finally:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from cases.models import Case, Hold, Party
-from cases.services.account import balance
+from cases.services.fees.account import balance
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from datetime import date
 from django.db.models import Sum
 
 from permits.models import Assurance, AssuranceEntry
-from permits.models.assurance import FormerDetail
+from permits.models.assurances import FormerDetail
 
 Kind = AssuranceEntry.Kind
 _UNPAID = "unpaid"

@@ -6,16 +6,16 @@ from datetime import date
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
+from cases.formatting import dollars, listed, sentence
 from cases.law import law
 from cases.models import Case, Hold, Party
-from cases.reading import asked_once
-from cases.words import dollars, listed, sentence
+from cases.request_cache import asked_once
 from ordinance.law import Entry
 from permits.dues import Dues, dues_of
 from permits.models import Permit, ReleaseFinding
+from permits.models.bmps import Agreement, Practice
 from permits.models.construction import Repair, SiteNotice
 from permits.models.permit import assurance_owed
-from permits.models.practices import Agreement, Practice
 
 VERIFICATION, PLANTINGS, FINAL_INSPECTION, AGREEMENT = "verification", "plantings", "final_inspection", "agreement"
 

@@ -4,9 +4,9 @@ from decimal import Decimal
 from pydantic import BaseModel
 
 from accounts.refusals import Refused
+from cases.formatting import dollars
 from cases.law import law
 from cases.models import Case
-from cases.words import dollars
 
 
 class Terms(BaseModel):

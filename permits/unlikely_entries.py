@@ -3,7 +3,7 @@
 from datetime import date
 
 from accounts.refusals import NeedsConfirmation
-from cases.words import dollars, long_date
+from cases.formatting import dollars, long_date
 
 MONTH, HALF_YEAR, YEAR = 31, 183, 366
 _LARGE_CENTS = 50_000_00

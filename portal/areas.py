@@ -3,13 +3,13 @@
 from typing import Any
 
 from portal.assurances.area import Assurances
-from portal.changes.area import Changes
+from portal.bmps.area import Practices
 from portal.construction.area import Construction
+from portal.design.area import Engineering
 from portal.enforcement.area import Enforcement
-from portal.engineering.area import Engineering
-from portal.finding.area import Finding
-from portal.practices.area import Practices
-from portal.records.area import Records
+from portal.permits.area import Changes
+from portal.reports.area import Records
+from portal.search.area import Finding
 from portal.shoreland.area import Shoreland
 from portal.today.area import Today
 

@@ -1,31 +1,23 @@
 from allauth.account import views as sign_in
 from django.urls import URLPattern, include, path, re_path
 
-from portal import downloads, uploads
+from portal.accounts import joining, two_factor
 from portal.api.calculators import api
-from portal.api.engineering import router as engineering_routes
+from portal.api.design import router as engineering_routes
 from portal.api.records import router as record_routes
 from portal.api.shoreland import router as shoreland_routes
-from portal.applicant import answering, drafts, home, signing, starting
-from portal.case import account, application, documents, overview, people, permit
-from portal.public import demo, joining, pages, screening, two_factor
-from portal.rules import public, signed_in
+from portal.applications import answering, application, drafts, paper, signing, starting
+from portal.cases import documents, my_cases, overview, people, staff_actions
+from portal.fees import account
+from portal.letters import copies, failed_mail, tray
+from portal.permits import issuing, permit
+from portal.public import pages, screening
+from portal.reviews import checklist, comments, deadlines, decisions, review
+from portal.search import case_list
 from portal.settings import fees, lists, office, staff
 from portal.settings import two_factor as two_factor_settings
-from portal.staff import (
-    case_actions,
-    case_list,
-    checklist,
-    comments,
-    copies,
-    deadlines,
-    decisions,
-    failed_mail,
-    paper,
-    permits,
-    review,
-    tray,
-)
+from portal.shared import downloads, uploads
+from portal.shared.rules import public, signed_in
 
 api.add_router("", engineering_routes)
 api.add_router("", shoreland_routes)
@@ -48,10 +40,6 @@ _public = [
     path("invitations/<slug:token>/", joining.join_case, name="invitation"),
     path("claim/", joining.claim, name="claim"),
     path("api/v1/", _api_urls),
-    path("demo/", demo.start, name="demo"),
-    path("demo/as/<slug:role>/", demo.sign_in_as, name="demo_as"),
-    path("demo/today/", demo.move_today, name="demo_today"),
-    path("demo/mail/", demo.mail, name="demo_mail"),
 ]
 
 _accounts = [
@@ -97,9 +85,9 @@ _case = [
     path("account/payment/", account.payment, name="payment"),
     path("account/refund/", account.refund, name="refund"),
     path("account/invoice/", account.invoice, name="invoice"),
-    path("hold/", case_actions.place_hold, name="place_hold"),
-    path("determination/", case_actions.determine, name="determine"),
-    path("split/", case_actions.split_parcel, name="split_parcel"),
+    path("hold/", staff_actions.place_hold, name="place_hold"),
+    path("determination/", staff_actions.determine, name="determine"),
+    path("split/", staff_actions.split_parcel, name="split_parcel"),
 ]
 
 _application = [
@@ -135,9 +123,9 @@ _application = [
 
 _permit = [
     path("", permit.permit, name="permit"),
-    path("terms/", permits.set_terms, name="set_terms"),
-    path("assurance/", permits.receive_assurance, name="receive_assurance"),
-    path("issue/", permits.issue, name="issue_permit"),
+    path("terms/", issuing.set_terms, name="set_terms"),
+    path("assurance/", issuing.receive_assurance, name="receive_assurance"),
+    path("issue/", issuing.issue, name="issue_permit"),
 ]
 
 _records = [
@@ -155,7 +143,7 @@ _records = [
     path("people/<int:pk>/remove/", people.remove, name="remove_party"),
     path("account/<int:pk>/reverse/", account.reverse_entry, name="reverse_entry"),
     path("messages/<int:pk>/dismiss/", overview.dismiss_message, name="dismiss_message"),
-    path("holds/<int:pk>/lift/", case_actions.lift_hold, name="lift_hold"),
+    path("holds/<int:pk>/lift/", staff_actions.lift_hold, name="lift_hold"),
     path("requests/<int:pk>/answer/", decisions.agency_answer, name="agency_answer"),
     path("comments/<int:pk>/", comments.edit, name="edit_comment"),
     path("comments/<int:pk>/delete/", comments.delete, name="delete_comment"),
@@ -204,7 +192,7 @@ _settings = [
 urlpatterns = [
     *_public,
     path("accounts/", include(_accounts)),
-    path("my-cases/", home.my_cases, name="my_cases"),
+    path("my-cases/", my_cases.my_cases, name="my_cases"),
     path("apply/", starting.start, name="start"),
     path("cases/<slug:number>/", include(_case)),
     path("applications/<int:pk>/", include(_application)),
@@ -212,15 +200,15 @@ urlpatterns = [
     *_records,
     path("", include("portal.construction.urls")),
     path("", include("portal.assurances.urls")),
-    path("", include("portal.practices.urls")),
+    path("", include("portal.bmps.urls")),
     path("", include("portal.enforcement.urls")),
-    path("", include("portal.engineering.urls")),
-    path("", include("portal.changes.urls")),
+    path("", include("portal.design.urls")),
+    path("", include("portal.permits.urls")),
     path("", include("portal.shoreland.urls")),
-    path("", include("portal.records.urls")),
+    path("", include("portal.reports.urls")),
     path("", include("portal.jobs.urls")),
     path("", include("portal.accounts.urls")),
-    path("", include("portal.finding.urls")),
+    path("", include("portal.search.urls")),
     path("", include("portal.today.urls")),
     path("", include("portal.corrections.urls")),
     path("office/", include(_office)),

@@ -8,7 +8,7 @@ from django.db.models import Q
 
 from cases.law import law
 from cases.models import Case, Document, Office
-from cases.reading import asked_once
+from cases.request_cache import asked_once
 from ordinance import screening
 from ordinance.checklists import Group, checklist_for
 from ordinance.law import Figure

@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
+from cases.formatting import listed
 from cases.law import local
-from cases.words import listed
 from reviews.answers import Answers
 
 

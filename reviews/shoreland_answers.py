@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from cases.formatting import area
 from cases.law import law
-from cases.words import area
 from ordinance.shoreland import Outcome
 from reviews import slips
 from reviews.assessment import Assessment

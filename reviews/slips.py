@@ -7,8 +7,8 @@ from datetime import date, timedelta
 from decimal import Decimal
 
 from accounts.refusals import NeedsConfirmation, Refused
+from cases.formatting import area, long_date
 from cases.law import law
-from cases.words import area, long_date
 from reviews.answers import Answers
 
 LONG_STARTED = timedelta(days=30)

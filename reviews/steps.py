@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 
+from cases.formatting import area, dollars, long_date
 from cases.law import law
 from cases.models import Document
-from cases.words import area, dollars, long_date
 from ordinance.law import figure_text
 from ordinance.project import Activity, LandDivision
 from ordinance.review import Kind

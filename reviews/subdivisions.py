@@ -6,7 +6,7 @@ from decimal import Decimal
 from django.db.models import QuerySet
 
 from cases.models import Case
-from cases.reading import asked_once
+from cases.request_cache import asked_once
 from ordinance.review import Kind
 from permits.models import Permit
 from reviews.models import Application

@@ -4,13 +4,13 @@ from typing import Any
 
 from django.db.models import QuerySet, Sum
 
+from cases.formatting import dollars
 from cases.models import Case, Party
-from cases.services.account import due
-from cases.words import dollars
+from cases.services.fees.account import due
 from permits.models import Assurance
 from permits.models.permit import assurance_owed
 from permits.readiness import Requirement
-from permits.services.transfers import People
+from permits.services.permit.transfers import People
 from reviews.answers import Answers
 
 

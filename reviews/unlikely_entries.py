@@ -6,11 +6,11 @@ from datetime import date
 
 from django.db.models import Q
 
+from cases.formatting import listed
 from cases.models import Case, CaseParcel, Parcel, Party
-from cases.words import listed
 from ordinance.review import Kind
 from ordinance.screening import Need
-from permits.models.practices.agreement import Agreement
+from permits.models.bmps.agreement import Agreement
 from reviews import slips
 from reviews.answers import Answers
 from reviews.assessment import Assessment, assess

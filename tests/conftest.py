@@ -5,6 +5,8 @@ import pytest
 
 from cases.law import follow
 from office.standing import storing
+from tests.mail_server import MailServer
+from tests.shared.visitor import Visitor
 from tests.village import Village
 
 follow("")
@@ -16,9 +18,12 @@ ON_BOTH_DATABASES = {
     "benchmark",
     "cases",
     "deploy",
-    "finding",
+    "commands",
+    "jobs",
     "letters",
-    "office",
+    "mail",
+    "maps",
+    "search",
     "standing",
     "today",
 }
@@ -49,6 +54,37 @@ def live_village(transactional_db, monkeypatch):
     return Village(monkeypatch)
 
 
+@pytest.fixture
+def mail_server():
+    with MailServer() as server:
+        yield server
+
+
+@pytest.fixture
+def visitor(village):
+    return Visitor()
+
+
+@pytest.fixture
+def owner(village):
+    return Visitor(village.owner)
+
+
+@pytest.fixture
+def clerk(village):
+    return Visitor(village.clerk)
+
+
+@pytest.fixture
+def reviewer(village):
+    return Visitor(village.reviewer)
+
+
+@pytest.fixture
+def administrator(village):
+    return Visitor(village.administrator)
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
@@ -56,7 +92,7 @@ def pytest_collection_modifyitems(items):
         if not (
             races
             or item.path.parent.name in ON_BOTH_DATABASES
-            or item.path.stem in ("test_constraints", "test_upgrading", "test_reports")
+            or item.path.stem in ("test_constraints", "test_upgrading", "test_reports", "test_records", "test_register")
         ):
             item.add_marker(pytest.mark.any_database)
 

@@ -8,8 +8,8 @@ from cryptography.hazmat.primitives.hashes import SHA1
 from cryptography.hazmat.primitives.twofactor.totp import TOTP
 
 from cases.models import Mail
-from office.services import two_factor
-from tests.portal.visitor import Visitor
+from office.accounts import two_factor
+from tests.shared.visitor import Visitor
 
 
 class App:

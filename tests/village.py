@@ -10,9 +10,9 @@ from django.core.files.base import ContentFile
 from accounts.models import Role, User
 from cases import changes, clock, files
 from cases.models import ClosedDay, Contact, Mail, Office, Party
-from office.demo.drawings import drawing
-from office.demo.mail import accept_letters
-from office.services import deliveries
+from demo.drawings import drawing
+from demo.mail import accept_letters
+from office.letters import deliveries
 from ordinance.review import Kind
 from permits.terms import Terms
 from reviews.answers import Answers

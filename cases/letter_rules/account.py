@@ -5,7 +5,7 @@ from datetime import datetime
 from cases.letters.rules import checked, restate
 from cases.letters.wording import Text
 from cases.models import AccountEntry, Letter
-from cases.services import account
+from cases.services.fees import account
 
 
 @checked("invoice")

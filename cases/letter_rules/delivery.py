@@ -5,7 +5,7 @@ from datetime import datetime
 from cases.letters.rules import checked, receipts, restate, stays_true
 from cases.letters.wording import Text
 from cases.models import Letter
-from cases.services.account import with_balance
+from cases.services.fees.account import with_balance
 
 receipts("receipt", "answer_receipt", "payment_receipt")
 stays_true("sent_in_error")

@@ -18,7 +18,7 @@ from cases.models import Case, Contact, Delivery, Letter
 from cases.models.appeal_limit import AppealLimit
 from cases.models.letters import LetterSubject
 from cases.pdf.render import letter_html
-from cases.reading import only_reading
+from cases.request_cache import only_reading
 
 
 @only_reading()  # It changes no setting, and asks for them many times.

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
+from cases.formatting import lines, long_date
 from cases.letters.wording import Block, Text, say
 from cases.models import Case, Contact, Office, Party
 from cases.models.appeal_limit import AppealLimit
 from cases.models.office import Signatory
-from cases.words import lines, long_date
 
 _WINDOW_LINES = 5
 _ADDED = "how_to_appeal"

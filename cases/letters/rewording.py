@@ -12,9 +12,9 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
+from cases.formatting import listed
 from cases.law import law, local
 from cases.models.office import EditedWording
-from cases.words import listed
 from ordinance.law import Law
 
 Edits = Mapping[str, Mapping[str, str]]  # By kind, then by part.
@@ -65,7 +65,7 @@ class Entry:
         if self.given_name:
             return self.given_name
         folder = self.path.parent.name
-        return local(_spoken(self.kind if folder in ("letters", self.room) else f"{folder}: {self.kind}"))
+        return local(_spoken(self.kind if folder in ("letters", "mail", self.room) else f"{folder}: {self.kind}"))
 
     @property
     def room(self) -> str:
@@ -74,7 +74,7 @@ class Entry:
     @property
     def is_email(self) -> bool:
         """A letter has its case above the text, so only an email's subject needs to name one."""
-        return "{case}" in self.title or "link" in self.blocks or self.path.parent.name == "office"
+        return "{case}" in self.title or "link" in self.blocks or self.path.parent.name == "mail"
 
     @property
     def is_piece(self) -> bool:

@@ -14,11 +14,11 @@ from typing import Any, Protocol, TypeVar
 from pydantic_core import to_jsonable_python
 
 from accounts.models import User
+from cases.formatting import long_date
 from cases.letters.layout import own_blocks
 from cases.letters.rewording import catalog
 from cases.letters.wording import Text, Wording
 from cases.models import Letter
-from cases.words import long_date
 
 Check = Callable[[Letter, datetime], Text | None]
 Undo = Callable[[Letter, datetime], None]

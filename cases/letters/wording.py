@@ -19,10 +19,10 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
+from cases.formatting import long_date
 from cases.law import law
 from cases.letters import rewording
 from cases.letters.rewording import PLACEHOLDER, SHARED, SHARED_FILE, entries
-from cases.words import long_date
 
 Block = dict[str, Any]
 _PROSE = ("text", "callout")

@@ -3,13 +3,13 @@ from cases.models.case import Case, CaseParcel, Counter, Hold, Parcel
 from cases.models.documents import Document
 from cases.models.events import Audience, Event, OpenMessage
 from cases.models.handovers import Handover
-from cases.models.index import IndexCard
 from cases.models.letters import Delivery, Letter
 from cases.models.mail import Mail
 from cases.models.maps import BaseMap, Pin
 from cases.models.money import AccountEntry, ContributionRate, Demand, FeeRate
 from cases.models.office import ClosedDay, Contact, Office
 from cases.models.parties import Invitation, Party
+from cases.models.search_card import IndexCard
 
 __all__ = [
     "AccountEntry",

@@ -5,7 +5,7 @@ from django.conf import settings
 from django.db import models
 from django.db.models.functions import Concat, Lower
 
-from cases.models.index import Indexed, IndexedQuerySet, Line, Part
+from cases.models.search_card import Indexed, IndexedQuerySet, Line, Part
 
 if TYPE_CHECKING:
     from cases.models.parties import Party

@@ -3,8 +3,8 @@ from datetime import date
 from django.conf import settings
 from django.db import models
 
+from cases.models.append_only import Permanent
 from cases.models.case import Case
-from cases.models.permanent import Permanent
 
 
 class Audience(models.TextChoices):

@@ -4,9 +4,9 @@ from django.conf import settings
 from django.db import models
 
 from cases.law import local_label
+from cases.models.append_only import Permanent
 from cases.models.case import Case
-from cases.models.index import Indexed, Line, Part
-from cases.models.permanent import Permanent
+from cases.models.search_card import Indexed, Line, Part
 
 
 def fee_items() -> Sequence[tuple[str, object]]:

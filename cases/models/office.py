@@ -5,8 +5,8 @@ from django.conf import settings
 from django.db import models
 
 from cases.law import follow
-from cases.models.permanent import Permanent
-from cases.reading import asked_once
+from cases.models.append_only import Permanent
+from cases.request_cache import asked_once
 
 
 class WrongMode(Exception):

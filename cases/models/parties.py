@@ -3,7 +3,7 @@ from django.db import models
 from django.db.models.functions import Coalesce, NullIf
 
 from cases.models.case import Case
-from cases.models.index import Indexed, IndexedQuerySet, Line, Part
+from cases.models.search_card import Indexed, IndexedQuerySet, Line, Part
 
 
 class Party(Indexed):

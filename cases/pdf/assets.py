@@ -13,8 +13,8 @@ from cases.pdf import scripts
 
 BASE_URL = "https://static.invalid/"  # Only a name for resolving relative URLs: nothing is ever requested from it.
 ASSETS = {
-    "css/letter.css": "text/css",
-    "css/letter-print.css": "text/css",
+    "letters/letter.css": "text/css",
+    "letters/letter-print.css": "text/css",
     "vendor/fonts/public-sans-400.woff2": "font/woff2",
     "vendor/fonts/public-sans-700.woff2": "font/woff2",
     "vendor/fonts/source-serif-400.woff2": "font/woff2",

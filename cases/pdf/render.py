@@ -75,7 +75,7 @@ def _styles(other_fonts: tuple[str, ...], *, hour: int) -> tuple[Any, list[Any]]
     for name in other_fonts:
         face = f'@font-face {{ font-family: "{name}"; src: url("{BASE_URL}{name}"); }}'
         CSS(string=face, font_config=fonts, url_fetcher=AssetFetcher())
-    names = ("css/letter.css", "css/letter-print.css")
+    names = ("letters/letter.css", "letters/letter-print.css")
     return fonts, [CSS(url=BASE_URL + name, font_config=fonts, url_fetcher=AssetFetcher()) for name in names]
 
 

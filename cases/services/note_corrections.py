@@ -8,11 +8,11 @@ from cases import outbox
 from cases.access import DESK, STAFF, working_on
 from cases.clock import day_of
 from cases.corrections import Change, change_fields, mistaken, record_correction
+from cases.formatting import long_date
 from cases.letters.wording import say
 from cases.models import Audience, Document, Event, Hold
 from cases.services.notes import message_key
 from cases.timeline import record
-from cases.words import long_date
 
 KINDS = ("note", "message")
 

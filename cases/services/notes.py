@@ -8,10 +8,10 @@ from accounts.models import Role, User
 from accounts.refusals import Refused
 from cases import outbox
 from cases.access import ANYONE_ON_CASE, STAFF, is_party, staff_on, working_on
+from cases.formatting import listed, long_date
 from cases.letters.wording import say
 from cases.models import Case, Document, Event, OpenMessage
 from cases.timeline import record, true_date
-from cases.words import listed, long_date
 
 
 def add_note(case: Case, *, text: str, documents: Sequence[Document] = (), actor: User, now: datetime) -> Event:

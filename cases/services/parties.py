@@ -9,11 +9,11 @@ from accounts.models import User
 from accounts.refusals import Refused
 from cases import outbox
 from cases.access import APPLICANT_OR_DESK, DESK, OWNER_OR_DESK, is_party, working_on
+from cases.formatting import listed
 from cases.letters import routing
 from cases.models import Case, Delivery, Invitation, Party
-from cases.services.invitations import current, end_invitations, role_of
+from cases.services.accounts.invitations import current, end_invitations, role_of
 from cases.timeline import record, true_date
-from cases.words import listed
 
 
 def add(

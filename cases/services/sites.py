@@ -7,9 +7,9 @@ from accounts.models import User
 from accounts.refusals import Refused
 from cases.access import DESK, working_on
 from cases.clock import day_of
+from cases.formatting import listed
 from cases.models import Case, Counter, Parcel
 from cases.timeline import record
-from cases.words import listed
 
 
 def new_case(now: datetime) -> Case:

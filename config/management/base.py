@@ -8,7 +8,7 @@ from django.db import DatabaseError, connection
 from accounts.refusals import Refused
 from cases.models.office import Office, WrongMode
 from office.backup import replacing, schema
-from office.services import parameters
+from office.settings import parameters
 
 
 class OfficeCommand(BaseCommand):

@@ -27,11 +27,11 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
-    "portal.middleware.security_headers",  # First, so that static files and redirects get them too.
+    "portal.shared.middleware.security_headers",  # First, so that static files and redirects get them too.
     "django.middleware.security.SecurityMiddleware",
-    "portal.compression.CompressedStaticFiles",
-    "portal.compression.CompressedPages",
-    "portal.context.one_office_a_page",
+    "portal.shared.compression.CompressedStaticFiles",
+    "portal.shared.compression.CompressedPages",
+    "portal.shared.context.one_office_a_page",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -39,9 +39,9 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
-    "portal.middleware.without_nuls",
-    "portal.throttle.SayWhenToRetry",
-    "portal.middleware.ClosedByDefault",
+    "portal.shared.middleware.without_nuls",
+    "portal.shared.throttle.SayWhenToRetry",
+    "portal.shared.middleware.ClosedByDefault",
 ]
 
 ROOT_URLCONF = "config.urls"

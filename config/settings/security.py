@@ -32,8 +32,8 @@ MFA_SUPPORTED_TYPES = ["totp", "recovery_codes"]
 MFA_TOTP_TOLERANCE = 1  # The code before and the code after, for slow typing and a clock that drifts.
 
 X_FRAME_OPTIONS = "DENY"
-CSRF_FAILURE_VIEW = "portal.errors.stale_form"
+CSRF_FAILURE_VIEW = "portal.shared.errors.stale_form"
 
 UPLOAD_LIMIT_MB = 250
 DISK_WARNING_MB, DISK_RESERVE_MB = 5 * 1024, 500  # On a small disk, a quarter and a tenth of it.
-FILE_UPLOAD_HANDLERS = ["portal.uploads.LimitedUploadHandler"]
+FILE_UPLOAD_HANDLERS = ["portal.shared.uploads.LimitedUploadHandler"]

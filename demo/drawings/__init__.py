@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from office.demo.drawings import papers, plans, sketch
-from office.demo.drawings.canvas import Canvas, to_pdf
-from office.demo.drawings.job import Job
+from demo.drawings import papers, plans, sketch
+from demo.drawings.canvas import Canvas, to_pdf
+from demo.drawings.job import Job
 
 KINDS: dict[str, Callable[[Job], list[Canvas]]] = {
     "sketch": sketch.sketch,

@@ -1,7 +1,7 @@
 """Construction details, drawn in section."""
 
-from office.demo.drawings.canvas import BLACK, BLUE, BROWN, GRAY, RED, WATER, WHITE, Canvas, Pen, Point
-from office.demo.drawings.job import Job
+from demo.drawings.canvas import BLACK, BLUE, BROWN, GRAY, RED, WATER, WHITE, Canvas, Pen, Point
+from demo.drawings.job import Job
 
 GROUND = Pen(BROWN, 1.6)
 

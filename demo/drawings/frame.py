@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from office.demo.drawings.canvas import BLACK, GRAY, RED, WHITE, Canvas, Pen
-from office.demo.drawings.job import ENGINEER, FIRM, NOTICE, Job
+from demo.drawings.canvas import BLACK, GRAY, RED, WHITE, Canvas, Pen
+from demo.drawings.job import ENGINEER, FIRM, NOTICE, Job
 
 LEFT, RIGHT = 964, 1200  # Of the title block.
 ROOM = RIGHT - LEFT - 24

@@ -4,8 +4,8 @@ import math
 from collections.abc import Sequence
 from random import Random
 
-from office.demo.drawings.canvas import BLUE, GRAY, RED, Canvas, Pen
-from office.demo.drawings.job import NOTICE, Job
+from demo.drawings.canvas import BLUE, GRAY, RED, Canvas, Pen
+from demo.drawings.job import NOTICE, Job
 
 LEFT, ROOM = 72, 468
 

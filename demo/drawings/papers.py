@@ -1,8 +1,8 @@
 """The typed documents that come with a permit. They are undated, so that they suit any day in the demo."""
 
-from office.demo.drawings.canvas import BLUE, Canvas, Pen
-from office.demo.drawings.job import ENGINEER, FIRM, Job
-from office.demo.drawings.paper import Paper
+from demo.drawings.canvas import BLUE, Canvas, Pen
+from demo.drawings.job import ENGINEER, FIRM, Job
+from demo.drawings.paper import Paper
 
 TERMS = [
     "1. The Owner will build the stormwater practices shown on the approved plan, and keep them working as designed.",

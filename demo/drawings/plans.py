@@ -1,21 +1,10 @@
 """An engineer's plan sets, on 11 by 17 sheets."""
 
-from office.demo.drawings import details
-from office.demo.drawings.canvas import BLUE, RED, Canvas, Pen
-from office.demo.drawings.frame import north_and_scale, plan_sheet
-from office.demo.drawings.job import Job
-from office.demo.drawings.site import (
-    BOUNDARY,
-    CONTOUR,
-    EASEMENT,
-    GRADING,
-    LIMITS,
-    LOT_LINE,
-    SEWER,
-    SILT_FENCE,
-    Site,
-    label,
-)
+from demo.drawings import details
+from demo.drawings.canvas import BLUE, RED, Canvas, Pen
+from demo.drawings.frame import north_and_scale, plan_sheet
+from demo.drawings.job import Job
+from demo.drawings.site import BOUNDARY, CONTOUR, EASEMENT, GRADING, LIMITS, LOT_LINE, SEWER, SILT_FENCE, Site, label
 
 EXISTING = [("Property line", BOUNDARY), ("Existing contour", CONTOUR)]
 PROPOSED = [*EXISTING, ("Lot line", LOT_LINE), ("Proposed contour", GRADING), ("Storm sewer", SEWER)]

@@ -3,22 +3,8 @@
 import math
 import re
 
-from office.demo.drawings.canvas import (
-    BLACK,
-    BLUE,
-    BROWN,
-    GRAY,
-    GREEN,
-    PALE,
-    RED,
-    WATER,
-    WHITE,
-    Canvas,
-    Pen,
-    Point,
-    blob,
-)
-from office.demo.drawings.job import Job
+from demo.drawings.canvas import BLACK, BLUE, BROWN, GRAY, GREEN, PALE, RED, WATER, WHITE, Canvas, Pen, Point, blob
+from demo.drawings.job import Job
 
 BOUNDARY = Pen(BLACK, 1.6, "22 3 3 3 3 3")
 CONTOUR = Pen(BROWN, 0.5, "5 3")

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from office.demo.drawings.canvas import BLUE, GREEN, RED, Canvas, Pen, Point, blob
-from office.demo.drawings.job import NOTICE, Job
+from demo.drawings.canvas import BLUE, GREEN, RED, Canvas, Pen, Point, blob
+from demo.drawings.job import NOTICE, Job
 
 INK = "0.12 0.14 0.3"
 BALLPOINT = Pen(INK, 1.2)

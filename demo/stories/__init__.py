@@ -3,22 +3,22 @@
 from datetime import date, datetime
 
 from cases.clock import day_of
-from office.demo import village
-from office.demo.stage import Stage
-from office.demo.stories import (
+from demo import village
+from demo.stage import Stage
+from demo.stories import (
     assurances,
+    bmps,
     businesses,
     changes,
     close_outs,
     construction,
+    design,
     enforcement,
-    engineering,
-    finding,
     homes,
+    imports,
     land_divisions,
     letters,
-    practices,
-    records,
+    maps,
     signing_in,
     today,
 )
@@ -27,5 +27,5 @@ from office.demo.stories import (
 def play(present: datetime) -> None:
     village.set_up(since=date(day_of(present).year - 2, 1, 1))
     books = [homes, businesses, land_divisions, close_outs, changes, letters]
-    books += [construction, assurances, practices, enforcement, engineering, records, finding, today, signing_in]
+    books += [construction, assurances, bmps, enforcement, design, imports, maps, today, signing_in]
     Stage(present).play([story for book in books for story in book.STORIES])

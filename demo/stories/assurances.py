@@ -4,13 +4,12 @@ from datetime import timedelta
 from typing import Any
 
 from cases.access import locked
-from cases.services import account
-from office.demo.cast import ENGINEER, TOWN, Owner
-from office.demo.folder import PERMIT_OUTLASTS_WORK, Folder
-from office.demo.stage import Stage, Story
+from cases.services.fees import account
+from demo.cast import ENGINEER, TOWN, Owner
+from demo.folder import PERMIT_OUTLASTS_WORK, Folder
+from demo.stage import Stage, Story
 from ordinance.review import Kind
 from permits.models import Assurance, Permit
-from permits.services import issuance
 from permits.services.assurances import (
     attorney,
     corrections,
@@ -22,6 +21,7 @@ from permits.services.assurances import (
     releases,
     replacing,
 )
+from permits.services.permit import issuance
 from permits.terms import Terms
 
 

@@ -4,17 +4,18 @@ from datetime import date, timedelta
 from decimal import Decimal
 from typing import Any
 
-from office.demo.cast import ENGINEER, Owner
-from office.demo.folder import POND, Folder
-from office.demo.stage import Stage, Story
-from office.demo.village import TOWN
+from demo.cast import ENGINEER, Owner
+from demo.folder import POND, Folder
+from demo.stage import Stage, Story
+from demo.village import TOWN
+from office.bmps.own_case import add_older
 from office.endings import termination
-from office.services.practices import add_older
 from ordinance.law import SQ_FT_PER_ACRE
 from permits.readiness import AGREEMENT, FINAL_INSPECTION, VERIFICATION
-from permits.services import agreements, close_out, modifications, practices, upkeep
-from permits.services.close_out import Certifier
-from permits.services.practices import Maintainer
+from permits.services.bmps import agreements, inventory, modifications, upkeep
+from permits.services.bmps.inventory import Maintainer
+from permits.services.permit import close_out
+from permits.services.permit.close_out import Certifier
 from reviews.services.agreements import add_comments
 
 
@@ -25,7 +26,7 @@ def _filed(stage: Stage, title: str, owner: Owner, work: str, *listed: dict[str,
     job.start()
     job.invite_owner()
     for details in listed:
-        practices.add(job.case, details, **job.as_filer)
+        inventory.add(job.case, details, **job.as_filer)
     terms = {
         "owners": [owner.organization],
         "tax_keys": tax_keys,
@@ -55,7 +56,7 @@ def agreement_in_review(stage: Stage) -> Story:
     add_comments(agreement, unmet, **job.as_reviewer)
     job.ask()
     yield 1
-    practices.update(job.case.practices.earliest("pk"), {"access_ft": Decimal(15)}, **job.as_filer)
+    inventory.update(job.case.practices.earliest("pk"), {"access_ft": Decimal(15)}, **job.as_filer)
     corrected = job.upload("maintenance_agreement", revision=1)
     agreements.submit(job.case, [corrected], note="The easement is now 15 ft wide.", **job.as_filer)
 
@@ -88,7 +89,7 @@ def sold_after_termination(stage: Stage) -> Story:
     termination.terminate(job.permit, in_full_compliance=True, **job.as_clerk)
     yield 40
     pond, buyer = job.case.practices.get(), Maintainer("Specimen Property Trust", f"500 Market Street\n{TOWN}")
-    practices.change_responsible(pond, buyer, note="Sold by warranty deed.", **job.as_clerk)
+    inventory.change_responsible(pond, buyer, note="Sold by warranty deed.", **job.as_clerk)
     yield 8
     upkeep.inspect(
         pond,
@@ -123,7 +124,7 @@ def older_ponds(stage: Stage) -> Story:
     pond = add_older(details, maintainer=association, since=date(2004, 6, 1), **clerk())
     basin = {**details, "name": "Mill Creek basin", "kind": "dry_pond", "location": "Outlot 2, Millrace Court"}
     due = stage.today - timedelta(days=3)
-    practices.add_existing(pond.case, basin, maintainer=association, next_inspection_on=due, **clerk())
+    inventory.add_existing(pond.case, basin, maintainer=association, next_inspection_on=due, **clerk())
     found: dict[str, Any] = {
         "found": "Brush has blocked the outlet.",
         "repairs": "Clear the outlet and the trash rack.",

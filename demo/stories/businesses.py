@@ -4,11 +4,11 @@ from decimal import Decimal
 
 from cases.letters.layout import Recipient
 from cases.models import ContributionRate
-from cases.services import account
-from office.demo.cast import Owner
-from office.demo.folder import Folder
-from office.demo.stage import Stage, Story
-from office.demo.village import SETTINGS, TOWN
+from cases.services.fees import account
+from demo.cast import Owner
+from demo.folder import Folder
+from demo.stage import Stage, Story
+from demo.village import SETTINGS, TOWN
 from ordinance.review import Kind
 from reviews.models import ChecklistMark
 from reviews.services import checklist, contributions, decisions, requests

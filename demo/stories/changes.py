@@ -4,13 +4,13 @@ from datetime import timedelta
 from decimal import Decimal
 from typing import Any
 
-from office.demo.cast import ENGINEER, EXCAVATOR, Owner
-from office.demo.folder import Folder
-from office.demo.stage import Stage, Story
+from demo.cast import ENGINEER, EXCAVATOR, Owner
+from demo.folder import Folder
+from demo.stage import Stage, Story
 from ordinance.review import Kind
 from permits.models import Assurance, Permit
-from permits.services import issuance
 from permits.services.assurances import replacing
+from permits.services.permit import issuance
 from permits.terms import Terms
 from reviews.approval import Approval
 from reviews.models import Application

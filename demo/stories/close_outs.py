@@ -3,13 +3,13 @@
 from collections.abc import Generator
 from decimal import Decimal
 
-from office.demo.cast import Owner
-from office.demo.folder import Folder
-from office.demo.stage import Stage, Story
+from demo.cast import Owner
+from demo.folder import Folder
+from demo.stage import Stage, Story
 from office.endings import termination
 from permits.models import Assurance, ReleaseFinding
 from permits.readiness import FINAL_INSPECTION
-from permits.services import close_out
+from permits.services.permit import close_out
 
 Status = ReleaseFinding.Status
 

@@ -9,16 +9,15 @@ from django.core.files.base import ContentFile
 
 from cases import files
 from cases.models import Document
-from office.demo.cast import ENGINEER, Owner
-from office.demo.drawings.snapshot import fence_photo
-from office.demo.folder import Folder
-from office.demo.stage import TODAY, Acting, Stage, Story
+from demo.cast import ENGINEER, Owner
+from demo.drawings.snapshot import fence_photo
+from demo.folder import Folder
+from demo.stage import TODAY, Acting, Stage, Story
+from permits.construction.record import site_of
+from permits.construction.schedule import miss_of
 from permits.models.construction import Inspection
-from permits.services import rainfall, site_log, site_notices, site_repairs, site_start, stabilization
-from permits.services.corrections import work as corrections
-from permits.services.corrections.fixing import Fixing
-from permits.site.record import site_of
-from permits.site.schedule import miss_of
+from permits.services.construction import log, notices, rainfall, repairs, stabilization, start, work_corrections
+from permits.services.correcting import Fixing
 from reviews.disturbance import disturbed_sq_ft
 
 _IN_USE = ("silt_fence", "tracking_pad", "off_site", "inlets", "basins", "stockpiles", "plan")
@@ -36,7 +35,7 @@ def _permitted(stage: Stage, ago: int, title: str, owner: Owner, **answers: Any)
 
 def give_start_notice(job: Folder, ago: int) -> None:
     area = disturbed_sq_ft(job.permit)
-    site_start.give_start_notice(job.permit, start_on=job.stage.ago(ago), disturbed_sq_ft=area, **job.as_filer)
+    start.give_start_notice(job.permit, start_on=job.stage.ago(ago), disturbed_sq_ft=area, **job.as_filer)
 
 
 def _photo(acting: Acting, *, fallen: bool) -> Document:
@@ -48,7 +47,7 @@ def _inspect(
     job: Folder, phase: str, reason: str = "weekly", *, village: bool = False, days_late: int = 0, **faults: str
 ) -> Inspection:
     acting = job.stage.by(job.stage.inspector) if village else job.as_filer
-    entry = site_log.Entry(
+    entry = log.Entry(
         inspected_at=acting["now"] - timedelta(days=days_late),
         inspector=acting["actor"].name if village else ENGINEER.name,
         qualification="" if village else "engineer",
@@ -57,7 +56,7 @@ def _inspect(
         findings={key: ("repair", faults[key]) if key in faults else ("good", "") for key in _IN_USE},
         photos=[_photo(acting, fallen=True)] if "silt_fence" in faults else [],
     )
-    return site_log.log_inspection(job.case, entry, by_village=village, **acting)
+    return log.log_inspection(job.case, entry, by_village=village, **acting)
 
 
 def _rain(stage: Stage, inches: str) -> None:
@@ -78,14 +77,12 @@ def log_kept_here(stage: Stage) -> Story:
     )
     inspector = stage.by(stage.inspector)
     agreed = "The pond is dug first, and serves as the sediment basin."
-    site_notices.record_meeting(
-        job.permit, attendees="Iris Novak, Pat Sample, Gus Halvorsen", notes=agreed, **inspector
-    )
+    notices.record_meeting(job.permit, attendees="Iris Novak, Pat Sample, Gus Halvorsen", notes=agreed, **inspector)
     steps = ["Placing the pond's clay liner", "Backfilling the outlet pipe"]
-    site_notices.add_notice_points(job.permit, steps=steps, working_days=2, **inspector)
+    notices.add_notice_points(job.permit, steps=steps, working_days=2, **inspector)
     yield 20
     give_start_notice(job, 16)
-    site_log.say_where_log_is(job.case, place="portal", **job.as_filer)
+    log.say_where_log_is(job.case, place="portal", **job.as_filer)
     yield 14
     _inspect(job, "Stripping topsoil")
     stabilization.start_duty(job.permit, "stockpile", where="Topsoil by the north line", **job.as_filer)
@@ -94,7 +91,7 @@ def log_kept_here(stage: Stage) -> Story:
     _rain(stage, "1.2")
     found = _inspect(job, "Digging the pond", "rain", silt_fence="Twenty feet is down at the southeast corner.")
     mended = [_photo(job.as_filer, fallen=False)]
-    site_repairs.complete(found.repairs.get(), note="Trenched in and staked again.", photos=mended, **job.as_filer)
+    repairs.complete(found.repairs.get(), note="Trenched in and staked again.", photos=mended, **job.as_filer)
     yield 9
     _inspect(job, "Digging the pond", days_late=2)
     _rain(stage, "0.3")
@@ -107,9 +104,9 @@ def log_kept_here(stage: Stage) -> Story:
     found = _inspect(job, "Utilities", village=True, tracking_pad="The stone is packed with mud. Top it up.")
     yield 1
     weather = "The lane is too soft for the stone truck. We need three dry days."
-    site_repairs.ask_for_time(found.repairs.get(), weather=weather, **job.as_filer)
+    repairs.ask_for_time(found.repairs.get(), weather=weather, **job.as_filer)
     tile = "A six-inch clay tile, running, in the sewer trench 40 feet from the road."
-    site_notices.give_notice(job.permit, "drain_tile", what=tile, **job.as_filer)
+    notices.give_notice(job.permit, "drain_tile", what=tile, **job.as_filer)
     yield TODAY
     ended_at = stage.now - timedelta(hours=2)
     rainfall.record_for_site(job.case, ended_at=ended_at, inches=Decimal("0.65"), **job.as_filer)
@@ -120,19 +117,15 @@ def log_kept_on_site(stage: Stage) -> Story:
     work = "Grade and seed two soccer fields, with a rain garden."
     job = yield from _permitted(stage, 80, "Chapel Hill soccer fields", owner, description=work, disturbed_sq_ft=150000)
     reason = "The site is flat and far from water, and nothing is built on it."
-    site_notices.waive_engineer(job.permit, reason=reason, **job.as_reviewer)
+    notices.waive_engineer(job.permit, reason=reason, **job.as_reviewer)
     give_start_notice(job, 70)
     yield 62
-    site_log.say_where_log_is(job.case, place="site", directions="In the mailbox at the gate.", **job.as_filer)
+    log.say_where_log_is(job.case, place="site", directions="In the mailbox at the gate.", **job.as_filer)
     missed = [miss_of(each) for each in site_of(job.case, stage.now).missed]
-    site_log.excuse(
-        job.case, missed, reason="We have seen the paper log, and it is complete.", **stage.by(stage.inspector)
-    )
+    log.excuse(job.case, missed, reason="We have seen the paper log, and it is complete.", **stage.by(stage.inspector))
     yield 34
-    late = site_notices.give_notice(
-        job.permit, "finished", what="Rain garden", happens_on=stage.ago(38), **job.as_filer
-    )
-    site_notices.answer_notice(late, **stage.by(stage.inspector))
+    late = notices.give_notice(job.permit, "finished", what="Rain garden", happens_on=stage.ago(38), **job.as_filer)
+    notices.answer_notice(late, **stage.by(stage.inspector))
     yield 5
     _inspect(job, "Seeded and growing", village=True)
     stabilization.find_stabilized(job.permit, cover_percent=Decimal(85), **stage.by(stage.inspector))
@@ -145,7 +138,7 @@ def begun_without_notice(stage: Stage) -> Story:
         stage, 20, "Albright workshop", owner, building="workshop", description=built, disturbed_sq_ft=4200
     )
     yield 2
-    work = site_start.record_start_without_notice(
+    work = start.record_start_without_notice(
         job.permit,
         start_on=stage.day,
         disturbed_sq_ft=disturbed_sq_ft(job.permit),
@@ -154,7 +147,7 @@ def begun_without_notice(stage: Stage) -> Story:
     )
     yield 1
     why = Fixing("The excavator's ticket shows an earlier day.", **stage.by(stage.inspector))
-    corrections.start(work, {"start_on": stage.ago(4), "notified_on": None}, why)
+    work_corrections.start(work, {"start_on": stage.ago(4), "notified_on": None}, why)
 
 
 STORIES: list[Callable[[Stage], Story]] = [log_kept_here, log_kept_on_site, begun_without_notice]

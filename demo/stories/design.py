@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from decimal import Decimal
 
-from office.demo.cast import Owner
-from office.demo.folder import Folder
-from office.demo.stage import Stage, Story
+from demo.cast import Owner
+from demo.folder import Folder
+from demo.stage import Stage, Story
 from reviews.design.columns import tables
 from reviews.design.reading import ABSENT, Typed, with_pasted
 from reviews.models import Submission

@@ -9,6 +9,13 @@ from django.core.files.base import ContentFile
 from accounts.models import User
 from cases import files
 from cases.models import Document
+from demo.cast import Owner
+from demo.drawings.snapshot import fence_photo
+from demo.folder import Folder
+from demo.people import user_for
+from demo.stage import TODAY, Stage, Story
+from demo.stories.construction import give_start_notice
+from demo.village import TOWN
 from enforcement.letters.citations import Charge
 from enforcement.models import Appeal, Violation
 from enforcement.services import (
@@ -25,13 +32,6 @@ from enforcement.services import (
     violations,
 )
 from enforcement.services.hearings import Ruling
-from office.demo.cast import Owner
-from office.demo.drawings.snapshot import fence_photo
-from office.demo.folder import Folder
-from office.demo.people import user_for
-from office.demo.stage import TODAY, Stage, Story
-from office.demo.stories.construction import give_start_notice
-from office.demo.village import TOWN
 from office.endings.violations import close
 from permits.models import Assurance
 

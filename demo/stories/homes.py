@@ -3,13 +3,15 @@
 from datetime import timedelta
 
 from cases.models import Hold
-from cases.services import account, holds, invitations, notes
+from cases.services import holds, notes
+from cases.services.accounts import invitations
+from cases.services.fees import account
+from demo.cast import APPLICANT, Owner
+from demo.folder import PERMIT_OUTLASTS_WORK, Folder
+from demo.stage import TODAY, Stage, Story
+from demo.stories.enforcement import go_before_the_board
 from enforcement.services import appeals
 from enforcement.services.hearings import Ruling
-from office.demo.cast import APPLICANT, Owner
-from office.demo.folder import PERMIT_OUTLASTS_WORK, Folder
-from office.demo.stage import TODAY, Stage, Story
-from office.demo.stories.enforcement import go_before_the_board
 from office.endings import withdrawal
 from ordinance.screening import Need
 from reviews.answers import Answers

@@ -8,10 +8,11 @@ from typing import Any
 from django.core.files.base import ContentFile
 
 from cases import files
-from cases.services import invitations, parties, wrong_person
-from office.demo.stage import Stage, Story
-from office.demo.village import add_user
-from office.importing import correcting, running, undoing
+from cases.services import parties
+from cases.services.accounts import invitations, wrong_person
+from demo.stage import Stage, Story
+from demo.village import add_user
+from office.imports import correcting, running, undoing
 from office.models import ImportRun
 from ordinance.law import SQ_FT_PER_ACRE
 from permits.models import Permit

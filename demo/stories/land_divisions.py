@@ -4,13 +4,13 @@ from datetime import timedelta
 
 from cases.models import Hold
 from cases.services import holds, sites
-from office.demo.cast import APPLICANT, Owner
-from office.demo.folder import Folder
-from office.demo.stage import Stage, Story
+from demo.cast import APPLICANT, Owner
+from demo.folder import Folder
+from demo.stage import Stage, Story
 from ordinance.review import Kind
 from permits.models import Assurance
 from reviews.models import ChecklistMark, Comment
-from reviews.services import desk, recounts
+from reviews.services import housekeeping, recounts
 
 _FARM = "EXLK 0460.001"
 
@@ -37,7 +37,7 @@ def subdivision(stage: Stage) -> Story:
     job.file(Kind.PRELIMINARY_LETTER)
     yield 189
     job.take_in()
-    desk.schedule_meeting(job.application, on=stage.ago(178), **job.as_clerk)
+    housekeeping.schedule_meeting(job.application, on=stage.ago(178), **job.as_clerk)
     yield 182
     job.comment("Wetland boundary", on="site_map")
     job.comment("Put the pond on an outlot, not on a house lot.", "195-10F", weight=Comment.Weight.OBJECTION)
@@ -122,7 +122,7 @@ def extended(stage: Stage) -> Story:
     yield 20
     job.take_in(stage.second_reviewer)
     reason = "The road is short and the ground is nearly flat. The permit application must still have the plan."
-    desk.waive(job.application, plans=["preliminary_erosion_plan"], reason=reason, **job.as_reviewer)
+    housekeeping.waive(job.application, plans=["preliminary_erosion_plan"], reason=reason, **job.as_reviewer)
     yield 16
     job.comment("Contours", on="site_map")
     job.ask()

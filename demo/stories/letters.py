@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 
-from office.demo.folder import Owner
-from office.demo.stage import Stage, Story
-from office.demo.stories.homes import small_job
-from office.services import deliveries, site_corrections
+from demo.folder import Owner
+from demo.stage import Stage, Story
+from demo.stories.homes import small_job
+from office.corrections import site
+from office.letters import deliveries
 
 
 def returned_post(stage: Stage) -> Story:
@@ -16,7 +17,7 @@ def returned_post(stage: Stage) -> Story:
     job.take_in()
     yield 5
     case = job.case
-    site_corrections.correct_site(
+    site.correct_site(
         case,
         title=case.title,
         address="18 Tamarack Lane",

@@ -6,7 +6,7 @@ from cases.access import locked
 from cases.coordinates import Point
 from cases.models import Case
 from cases.services.maps import set_pin
-from office.demo.stage import Stage, Story
+from demo.stage import Stage, Story
 
 _MIDDLE = Point(43.15, -88.31)
 _VILLAGE, _SITE = 0.02, 0.002  # How far each reaches, in degrees.

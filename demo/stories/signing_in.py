@@ -5,9 +5,9 @@ from collections.abc import Callable
 from allauth.mfa.totp.internal.auth import format_hotp_value, hotp_value, yield_hotp_counters_from_time
 
 from accounts.models import User
-from office.demo.people import user_for
-from office.demo.stage import Stage, Story
-from office.services import applicants, two_factor
+from demo.people import user_for
+from demo.stage import Stage, Story
+from office.accounts import applicants, two_factor
 
 
 def inspectors_phone(stage: Stage) -> Story:

@@ -8,12 +8,13 @@ from PIL import Image, ImageDraw
 
 from cases.letters.rewording import catalog
 from cases.models.office import Signatory
-from office.demo.people import user_for
-from office.demo.stage import Stage, Story
-from office.services import own_tasks, stationery
+from demo.people import user_for
+from demo.stage import Stage, Story
+from office.settings import stationery
 from office.standing.tasks import Ref
 from office.standing.working_out import standing_of
-from permits.models.practices import Practice
+from office.today import own_tasks
+from permits.models.bmps import Practice
 from reviews.models import Application
 
 _NAVY = "#1a3a5c"

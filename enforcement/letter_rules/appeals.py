@@ -2,11 +2,11 @@
 
 from datetime import datetime
 
+from cases.formatting import date_and_time
 from cases.letters.rules import checked, receipts, restate
 from cases.letters.wording import Text
 from cases.models import Letter
-from cases.services.account import with_balance
-from cases.words import date_and_time
+from cases.services.fees.account import with_balance
 from enforcement.letters import appeals as letters
 from enforcement.models import Appeal
 from enforcement.services import appeals, stays

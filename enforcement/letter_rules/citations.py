@@ -5,10 +5,10 @@ from datetime import date, datetime
 from accounts.models import User
 from accounts.refusals import Refused
 from cases.clock import day_of
+from cases.formatting import date_and_time, dollars
 from cases.letters.rules import checked, receipts, restate, when_redated, when_sent, when_taken_out
 from cases.letters.wording import Text
 from cases.models import Letter
-from cases.words import date_and_time, dollars
 from enforcement.letters.citations import TIME_TO_APPEAR
 from enforcement.models import Citation, Deposit, Violation
 from enforcement.services import citations

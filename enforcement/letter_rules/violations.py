@@ -6,16 +6,16 @@ from typing import Any
 from accounts.models import User
 from accounts.refusals import Refused
 from cases.clock import day_of
+from cases.formatting import long_date
 from cases.letters.rules import checked, restate, when_redated, when_sent, when_taken_out
 from cases.letters.wording import Text
 from cases.models import Letter
-from cases.services.account import with_balance
-from cases.words import long_date
+from cases.services.fees.account import with_balance
 from enforcement.letters import violations as letters
 from enforcement.models import Action, Cost, EmergencyWork, Order, Referral, Violation
 from enforcement.models.violation import NOTICE
 from enforcement.services import orders
-from enforcement.services.acting import log
+from enforcement.services.guards import log
 
 State = Violation.State
 

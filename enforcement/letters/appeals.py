@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import Any
 
 from cases.clock import day_of
+from cases.formatting import date_and_time
 from cases.law import law
 from cases.letters.wording import Text, Wording, item, numbered
 from cases.models import Office
 from cases.models.appeal_limit import AppealLimit
-from cases.words import date_and_time
 from enforcement.models import Appeal
 from ordinance.enforcement import last_day_to_publish
 

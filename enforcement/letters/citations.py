@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 from datetime import date, datetime
 from pathlib import Path
 
+from cases.formatting import date_and_time, dollars, lines, long_date
 from cases.letters.wording import Text, Wording, numbered
 from cases.models import Office, Party
-from cases.words import date_and_time, dollars, lines, long_date
 from enforcement.models import CitationAuthority, LegalOffices, Violation
 
 say = Wording(Path(__file__).with_suffix(".toml"))

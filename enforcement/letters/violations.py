@@ -5,11 +5,11 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
+from cases.formatting import count, dollars, listed, long_date
 from cases.law import law
 from cases.letters.wording import Block, Text, Wording, item
 from cases.models import Office
-from cases.services.account import balance, with_balance
-from cases.words import count, dollars, listed, long_date
+from cases.services.fees.account import balance, with_balance
 from enforcement.models import Action, Order, Referral, Violation
 from ordinance.enforcement import Forfeiture
 

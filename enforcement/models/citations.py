@@ -7,8 +7,8 @@ from django.db import models
 from django.db.models import Q
 
 from accounts.models import User
-from cases.models.index import Indexed, Line, Part
-from cases.models.permanent import Permanent
+from cases.models.append_only import Permanent
+from cases.models.search_card import Indexed, Line, Part
 from enforcement.models.remedies import Remedy
 from enforcement.models.violation import Violation
 

@@ -3,14 +3,14 @@
 from django.db import models
 from django.db.models import Exists, F, OuterRef, Q, Sum
 
+from cases.formatting import dollars
 from cases.law import law
 from cases.models import AccountEntry, Case, Letter
-from cases.words import dollars
 from enforcement.models.appeal import Appeal
 from enforcement.models.violation import PassedOver, Violation
 from permits.models import Permit
-from permits.models.assurance import DrawNotice
-from permits.models.practices import SpecialCharge
+from permits.models.assurances import DrawNotice
+from permits.models.bmps import SpecialCharge
 
 COST_KEY = "cost:"  # With the id of emergency work, the key under which its cost is passed over.
 UPKEEP_COST_KEY = "upkeep-cost:"  # The same, for the Village's work on a practice.

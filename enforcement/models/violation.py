@@ -10,7 +10,7 @@ from django_fsm import RETURN_VALUE, FSMField, FSMModelMixin, transition
 
 from cases.law import law
 from cases.models import Case, Document, Hold, Letter, Party
-from cases.models.index import Indexed, IndexedQuerySet, Line, Part
+from cases.models.search_card import Indexed, IndexedQuerySet, Line, Part
 from enforcement.models.appeal import Appeal
 from enforcement.models.complaint import Complaint
 from ordinance.enforcement import Forfeiture, forfeiture

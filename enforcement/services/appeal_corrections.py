@@ -15,14 +15,14 @@ from cases import outbox
 from cases.access import DESK, FIELD, Who
 from cases.clock import day_of
 from cases.corrections import BLANK, Change, change_fields, mistaken, record_correction
+from cases.formatting import long_date
 from cases.models import Letter
 from cases.services import holds
 from cases.settings_log import Subject, record_change
 from cases.timeline import true_date
-from cases.words import long_date
 from enforcement.letters.appeals import say
 from enforcement.models import Appeal, Consequence, Order, Violation
-from enforcement.services import appeal_effects, appeals, hearings, stays, undoing
+from enforcement.services import appeal_effects, appeal_undoing, appeals, hearings, stays
 from enforcement.services.hearings import Ruling
 from enforcement.services.reversed_grants import Grant
 from permits.models import Permit
@@ -132,7 +132,7 @@ def correct_ruling(appeal: Appeal, ruling: Ruling, *, on: date, reason: str, act
             raise Refused("No decision of the Board of Appeals stands on this appeal.")
         # What fell and still falls is left where it is, so that a new date or word makes no second permit.
         same = was.sets_aside and ruling.decision_falls and was.ground_disturbed == ruling.ground_disturbed
-        undone = [] if same else undoing.undo(appeal, reason, on=was.ended_on, actor=actor, now=now)
+        undone = [] if same else appeal_undoing.undo(appeal, reason, on=was.ended_on, actor=actor, now=now)
         appeal.reopen()
         hearings.enter_ruling(appeal, ruling, on, now)
         if same:
@@ -159,7 +159,7 @@ def reopen(appeal: Appeal, *, reason: str, actor: User, now: datetime) -> None:
             raise Refused("This appeal has not ended.")
         made.changes = [mistaken("Status", appeal.get_state_display())]
         acted = appeal.is_decided or appeal.sets_aside
-        undone = undoing.undo(appeal, reason, on=appeal.ended_on, actor=actor, now=now) if acted else []
+        undone = appeal_undoing.undo(appeal, reason, on=appeal.ended_on, actor=actor, now=now) if acted else []
         if appeal.state == State.OVERTURNED:
             appeal.court_on, appeal.court_order = None, ""
         appeal.reopen()

@@ -7,8 +7,8 @@ from django.db import transaction
 
 from accounts.models import User
 from accounts.refusals import Refused
+from cases.formatting import long_date
 from cases.models import Letter
-from cases.words import long_date
 from enforcement.models import Appeal, Consequence, Cost, EmergencyWork, Order, Violation
 from enforcement.models.violation import NOTICE
 from enforcement.services import emergencies, orders, reversed_grants, stays, violations

@@ -3,13 +3,13 @@
 from datetime import date, datetime
 
 from accounts.models import User
+from cases.formatting import long_date
 from cases.timeline import record
-from cases.words import long_date
 from enforcement.models import Action, Appeal, Consequence, EmergencyWork, Order, Violation
 from enforcement.services import orders, reversed_grants, violations
-from enforcement.services.acting import log
+from enforcement.services.guards import log
 from permits.models import Permit
-from permits.services.acting import settle_expiries
+from permits.services.guards import settle_expiries
 from reviews.models import Application
 from reviews.services.appeal_effects import is_granted, restore_disapproval
 

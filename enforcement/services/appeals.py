@@ -13,17 +13,17 @@ from accounts.refusals import NotAllowed, Refused, require_text
 from cases import outbox
 from cases.access import APPLICANT_OR_DESK, DESK, FIELD, STAFF, Who, is_party, locked, places_of, staff_on, working_on
 from cases.clock import day_of
+from cases.formatting import long_date
 from cases.letters.issuing import issue
 from cases.letters.layout import Recipient, Signer
 from cases.letters.wording import Text
 from cases.models import Case, Counter, Document, Letter, Office, Party
 from cases.timeline import record, true_date
-from cases.words import long_date
 from enforcement.letters.appeals import about, say
 from enforcement.models import Appeal, LegalOffices
 from enforcement.models.appeal import PENDING
 from enforcement.services import reversed_grants, stays
-from enforcement.services.acting import recipient
+from enforcement.services.guards import recipient
 from enforcement.services.reversed_grants import Grant
 from reviews.models.application import GRANTED
 from reviews.services.lapses import settle

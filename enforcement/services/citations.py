@@ -7,16 +7,16 @@ from accounts.models import User
 from accounts.refusals import NotAllowed, Refused, require_text
 from cases.access import CLERK, FIELD
 from cases.clock import day_of
+from cases.formatting import date_and_time, dollars, long_date
 from cases.law import law
 from cases.letters.issuing import issue
 from cases.letters.layout import Signer
 from cases.models import Counter, Document, Letter
-from cases.payment_slips import refuse_card_numbers
+from cases.services.fees.payment_slips import refuse_card_numbers
 from cases.timeline import record, true_date
-from cases.words import date_and_time, dollars, long_date
 from enforcement.letters.citations import Charge, citation, say
 from enforcement.models import Citation, CitationAuthority, DepositRate, LegalOffices, Violation
-from enforcement.services.acting import acting_on, log, recipient, require_standing
+from enforcement.services.guards import acting_on, log, recipient, require_standing
 
 Outcome = Citation.Outcome
 

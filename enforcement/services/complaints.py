@@ -15,9 +15,9 @@ from cases.access import FIELD, STAFF, not_own_case, places_of, working_on
 from cases.changes import one_change
 from cases.clock import day_of
 from cases.corrections import BLANK, Change, change_fields, mistaken, record_correction
+from cases.formatting import long_date, sentence
 from cases.models import Audience, Case, Counter, Document, Office, Party
 from cases.timeline import record, true_date
-from cases.words import long_date, sentence
 from enforcement.letters.violations import say
 from enforcement.models import Complaint, Violation
 from enforcement.models.violation import OPEN

@@ -8,11 +8,11 @@ from django.db import transaction
 from accounts.models import User
 from accounts.refusals import Refused, require_text
 from cases.access import ADMINISTRATOR, FIELD
+from cases.formatting import dollars, long_date
 from cases.law import law, local
 from cases.models.appeal_limit import AppealLimit
 from cases.settings_log import Subject, differences, record_change
 from cases.timeline import true_date
-from cases.words import dollars, long_date
 from enforcement.models import CitationAuthority, DepositRate, LegalOffices
 
 LONGEST_APPEAL_LIMIT = 365

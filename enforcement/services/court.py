@@ -13,7 +13,7 @@ from cases.models import Letter
 from cases.timeline import record, true_date
 from enforcement.letters import violations as letters
 from enforcement.models import LegalOffices, Referral, Violation
-from enforcement.services.acting import acting_on, log, require_standing, write
+from enforcement.services.guards import acting_on, log, require_standing, write
 
 
 def state_forfeitures(violation: Violation, *, actor: User, now: datetime) -> Letter:

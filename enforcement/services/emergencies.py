@@ -9,18 +9,18 @@ from django.db.models import QuerySet
 from accounts.models import User
 from accounts.refusals import Refused, require_text
 from cases.access import CLERK, DESK, FIELD
+from cases.formatting import dollars, long_date
 from cases.law import local
 from cases.models import AccountEntry, Document
-from cases.services import account
+from cases.services.fees import account
 from cases.timeline import true_date
-from cases.words import dollars, long_date
 from enforcement.letters.violations import about, say
 from enforcement.models import Cost, EmergencyWork, Order, Violation
 from enforcement.models.violation import NOTICE
-from enforcement.services.acting import acting_on, log, require_no_stay, require_standing, write
-from permits.models.practices import SpecialChargeStep
-from permits.services import special_charges
+from enforcement.services.guards import acting_on, log, require_no_stay, require_standing, write
+from permits.models.bmps import SpecialChargeStep
 from permits.services.assurances import draws
+from permits.services.bmps import special_charges
 
 Ground, Way = EmergencyWork.Ground, Cost.Way
 

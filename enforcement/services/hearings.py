@@ -9,15 +9,15 @@ from accounts.models import User
 from accounts.refusals import NeedsConfirmation, Refused, require_text
 from cases.access import DESK
 from cases.clock import day_of
+from cases.formatting import date_and_time, dollars, long_date
 from cases.law import law
 from cases.letters.issuing import issue
 from cases.models import Case, Document, Letter
-from cases.services.account import balance, with_balance
+from cases.services.fees.account import balance, with_balance
 from cases.timeline import true_date
-from cases.words import date_and_time, dollars, long_date
 from enforcement.letters import appeals as letters
 from enforcement.models import Appeal
-from enforcement.services import appeal_effects, reversed_grants, stays, undoing
+from enforcement.services import appeal_effects, appeal_undoing, reversed_grants, stays
 from enforcement.services.appeals import acting_on, log, write
 from ordinance.enforcement import is_class_2_notice, last_day_to_publish
 
@@ -165,7 +165,7 @@ def record_court_order(
         log(appeal, news, detail=text, documents=documents, on=on, actor=actor, now=now)
         with telling_the_holder(appeal, actor=actor, now=now):
             reason = f"A court undid the decision in appeal {appeal.number}."
-            effects = undoing.undo(appeal, reason, on=on, actor=actor, now=now)
+            effects = appeal_undoing.undo(appeal, reason, on=on, actor=actor, now=now)
             if remanded:
                 appeal.remand(text, on)
             else:

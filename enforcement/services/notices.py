@@ -9,14 +9,14 @@ from accounts.refusals import Refused, require_text
 from cases import outbox
 from cases.access import FIELD, working_on
 from cases.clock import day_of
+from cases.formatting import long_date
 from cases.law import law
 from cases.models import Delivery, Document, Letter
 from cases.timeline import record, true_date
-from cases.words import long_date
 from enforcement.letters.violations import about, say, schedule
 from enforcement.models import Order, ReceiptCheck, Violation
 from enforcement.models.violation import NOTICE
-from enforcement.services.acting import acting_on, log, require_no_stay, write
+from enforcement.services.guards import acting_on, log, require_no_stay, write
 from ordinance.review import Kind
 
 SERVED = [NOTICE, *Order.Kind.values, "emergency_work", "citation"]

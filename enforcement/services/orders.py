@@ -6,15 +6,15 @@ from accounts.models import User
 from accounts.refusals import Refused, require_text
 from cases.access import FIELD, REVIEWER, Who
 from cases.clock import day_of
+from cases.formatting import long_date
 from cases.letters.wording import Text
 from cases.models import Letter
 from cases.timeline import record
-from cases.words import long_date
 from enforcement.letters.violations import WHERE, about, order_items, say
 from enforcement.models import Consequence, Order, Violation
-from enforcement.services.acting import acting_on, log, require_no_stay, write
+from enforcement.services.guards import acting_on, log, require_no_stay, write
 from permits.models import Permit
-from permits.services.acting import settle_expiries
+from permits.services.guards import settle_expiries
 
 Kind = Order.Kind
 MAY_REVOKE = REVIEWER

@@ -10,15 +10,15 @@ from django.db.models import Q
 from accounts.models import User
 from accounts.refusals import Refused
 from cases.clock import day_of
+from cases.formatting import long_date
 from cases.models import Case, Hold, Letter
 from cases.timeline import record
-from cases.words import long_date
 from enforcement.models import Appeal, Consequence, Violation
 from enforcement.models.appeal import OUTCOMES
 from enforcement.services import orders
 from permits.models import Permit, ShorelandPermit
 from permits.models.construction import Work
-from permits.services import issuance
+from permits.services.permit import issuance
 from reviews.models import Application
 from reviews.models.application import GRANTED, OPEN
 from reviews.services.appeal_effects import close_as_moot

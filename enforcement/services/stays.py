@@ -5,9 +5,9 @@ from datetime import date, datetime
 from django.db.models import Q
 
 from accounts.models import User
+from cases.formatting import long_date
 from cases.models import Case, Hold
 from cases.services import holds
-from cases.words import long_date
 from enforcement.models import Appeal, Cost, Order
 from enforcement.models.violation import NOTICE
 from enforcement.services import orders, reversed_grants

@@ -5,14 +5,14 @@ from datetime import datetime
 from accounts.models import User
 from accounts.refusals import Refused, require_text
 from cases.access import DESK, working_on
+from cases.formatting import long_date
 from cases.models import Case
 from cases.timeline import record
-from cases.words import long_date
 from enforcement.models import EmergencyWork, PassedOver
 from enforcement.models.remedies import COST_KEY, UPKEEP_COST_KEY
-from enforcement.services.acting import acting_on
 from enforcement.services.emergencies import settle_undrawn
-from permits.models.practices import VillageWork
+from enforcement.services.guards import acting_on
+from permits.models.bmps import VillageWork
 
 
 def let_emergency_cost_go(work: EmergencyWork, *, reason: str, actor: User, now: datetime) -> None:

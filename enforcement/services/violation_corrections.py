@@ -11,10 +11,10 @@ from accounts.refusals import Refused, require_text
 from cases.access import DESK, FIELD, Who
 from cases.clock import day_of
 from cases.corrections import Change, change_fields, mistaken, record_correction
+from cases.formatting import dollars, long_date
 from cases.models import Letter
-from cases.services.account import balance
+from cases.services.fees.account import balance
 from cases.timeline import true_date
-from cases.words import dollars, long_date
 from enforcement.models import (
     Action,
     Citation,
@@ -28,7 +28,7 @@ from enforcement.models import (
     Violation,
 )
 from enforcement.services import emergencies, orders, violations
-from enforcement.services.acting import acting_on
+from enforcement.services.guards import acting_on
 
 
 @dataclass

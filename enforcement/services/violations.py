@@ -10,16 +10,16 @@ from cases import outbox
 from cases.access import APPLICANT_OR_DESK, FIELD, is_party, staff_on, working_on
 from cases.clock import day_of
 from cases.corrections import BLANK, Change, record_correction
+from cases.formatting import listed, long_date
 from cases.law import law
 from cases.models import Case, Counter, Document, Hold, Letter, Party
 from cases.services import holds
 from cases.timeline import record, true_date
-from cases.words import listed, long_date
 from enforcement.letters.violations import about, say, schedule
 from enforcement.models import Citation, Complaint, Order, PassedOver, Violation
 from enforcement.models.violation import NOTICE, OPEN
 from enforcement.services import orders
-from enforcement.services.acting import acting_on, log, write
+from enforcement.services.guards import acting_on, log, write
 from permits.models import Permit
 
 

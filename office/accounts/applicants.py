@@ -10,8 +10,8 @@ from accounts.refusals import Refused, require_text
 from cases import outbox
 from cases.access import ADMINISTRATOR, locked, places_of
 from cases.models import Case, Invitation, Mail
-from cases.services import addresses
-from cases.services.invitations import end_invitations
+from cases.services.accounts import addresses
+from cases.services.accounts.invitations import end_invitations
 from cases.settings_log import Subject, record_change
 from cases.timeline import record
 

@@ -12,13 +12,14 @@ from accounts.models import Role, StaffInvitation, User
 from accounts.refusals import Refused
 from cases import outbox
 from cases.access import ADMINISTRATOR, locked
+from cases.formatting import listed
 from cases.models import Office
-from cases.services import addresses
-from cases.services.invitations import LINK_LIFE, end_invitations
+from cases.services.accounts import addresses
+from cases.services.accounts.invitations import LINK_LIFE, end_invitations
 from cases.settings_log import Subject, differences, record_change
 from cases.timeline import record
-from cases.words import listed
-from office.services import say, subscriptions
+from office.mail.wording import say
+from office.today import subscriptions
 from reviews.models import Application
 from reviews.models.application import OPEN
 

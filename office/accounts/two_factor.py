@@ -19,7 +19,7 @@ from accounts.refusals import Refused
 from cases.access import ADMINISTRATOR
 from cases.models import Office
 from cases.settings_log import Subject, record_change
-from office.services import subscriptions
+from office.today import subscriptions
 
 new_key = generate_totp_secret
 

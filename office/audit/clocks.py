@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from django.db.models import Exists, F, OuterRef, Q, Subquery
 from django.db.models.functions import TruncDate
 
+from cases.formatting import count, long_date
 from cases.models import Delivery, Event, Letter
-from cases.words import count, long_date
 from office.audit.faults import Fault, Scope
 from reviews.models import Application, InformationRequest, ReviewPeriod, Submission
 from reviews.services import periods

@@ -13,9 +13,9 @@ from accounts.refusals import Refused, require_text
 from cases import clock
 from cases.access import DESK, working_on
 from cases.clock import day_of
+from cases.formatting import count
 from cases.models import Case, Office
 from cases.timeline import record
-from cases.words import count
 from office.audit import standings
 from office.audit.checks import CHECKS
 from office.audit.faults import Fault, Scope

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from django.db.models import Exists, F, OuterRef, Q, Sum
 from django.db.models.functions import Coalesce
 
+from cases.formatting import dollars, long_date
 from cases.models import AccountEntry, Demand, Letter
-from cases.services import account
-from cases.words import dollars, long_date
+from cases.services.fees import account
 from office.audit.faults import Fault, Scope
 from ordinance import review
 from permits.models import Assurance, AssuranceEntry, Permit

@@ -7,13 +7,13 @@ from typing import Any
 from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 from django.db.models.lookups import Exact
 
-from cases.words import listed, long_date
+from cases.formatting import listed, long_date
 from enforcement.models import Appeal
 from enforcement.models.appeal import OUTCOMES
 from office.audit.faults import Fault, Scope
 from ordinance.review import Kind
 from permits.models import Permit, ReleaseFinding
-from permits.models.practices import Agreement, Practice
+from permits.models.bmps import Agreement, Practice
 from permits.readiness import AGREEMENT
 from reviews.models import Application, Submission
 from reviews.models.application import OPEN

@@ -5,14 +5,14 @@ from dataclasses import replace
 
 from django.db.models import Exists, F, OuterRef, Subquery
 
+from cases.formatting import count, long_date
 from cases.models import Event, Party
-from cases.words import count, long_date
 from office.audit.faults import Fault, Scope
 from ordinance.inspections import Owed
+from permits.construction.record import Site, site_of
+from permits.construction.schedule import UNDER_PERMIT, Schedule, inspect_by, miss_of
 from permits.models.construction import LogPlace, Work
 from permits.models.construction.log import Rainfall
-from permits.site.record import Site, site_of
-from permits.site.schedule import UNDER_PERMIT, Schedule, inspect_by, miss_of
 
 
 def _logged() -> Exists:

@@ -5,9 +5,9 @@ from datetime import datetime
 
 from django.db.models import Sum
 
+from cases.formatting import dollars, long_date
 from cases.models import Case
-from cases.services import account
-from cases.words import dollars, long_date
+from cases.services.fees import account
 from office.audit.permits import ENDED
 from office.standing.reading import standing_for
 from office.standing.shapes import Standing

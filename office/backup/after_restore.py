@@ -11,12 +11,12 @@ from accounts.refusals import Refused
 from cases import outbox
 from cases.access import ADMINISTRATOR, not_own_case
 from cases.clock import day_of
+from cases.formatting import count, date_and_time
 from cases.models import Counter, Mail, Office
-from cases.restored import held_office
+from cases.restore_pause import held_office
 from cases.settings_log import Subject, record_change
-from cases.words import count, date_and_time
-from office import postman
-from office.services import emailed_letters
+from office.letters import emailed_letters
+from office.mail import postman
 from reviews.models import Application
 
 

@@ -10,8 +10,8 @@ from django.db import DatabaseError, transaction
 from django.utils import timezone
 
 from accounts.refusals import Refused
+from cases.formatting import listed
 from cases.models import Office
-from cases.words import listed
 from office.backup import choices, encrypting_kept, folder, schema
 from office.backup.choices import Choices
 from office.backup.places import Bucket, Busy, Place

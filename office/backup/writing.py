@@ -16,14 +16,14 @@ from django.core.files.storage import default_storage
 from django.utils import timezone
 
 from accounts.refusals import Refused
+from cases.formatting import count
 from cases.models import Document, Office
-from cases.words import count
 from office.backup import disk, manifest, rows, sealing
 from office.backup.choices import Choices
 from office.backup.copies import Copies
 from office.backup.manifest import Manifest, Table
 from office.backup.schema import Schema
-from office.consistent import one_moment
+from office.one_moment import one_moment
 
 _FAULTS_NAMED = 5
 _CHECKED_EVERY = 32  # Nights between two readings of a document's copy beside the nightly backups.

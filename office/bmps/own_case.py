@@ -12,9 +12,9 @@ from cases.access import DESK
 from cases.models import Case, Party
 from cases.timeline import record
 from ordinance.review import Kind
-from permits.models.practices import Practice
-from permits.services import practices
-from permits.services.practices import Maintainer
+from permits.models.bmps import Practice
+from permits.services.bmps import inventory
+from permits.services.bmps.inventory import Maintainer
 from reviews.answers import Answers, Person
 from reviews.models import Application
 from reviews.services import drafts, filing
@@ -40,7 +40,7 @@ def add_older(
     site = {"title": details["name"], "address": details["location"][:200], "tax_keys": details.get("tax_keys", [])}
     case = filing.open_case(Answers(**site, owner=owner), actor=actor, now=now)
     assert case.owner
-    return practices.add_existing(
+    return inventory.add_existing(
         case,
         details,
         maintainer=Maintainer.of(case.owner),

@@ -10,19 +10,19 @@ from django.db.models import Q
 
 from cases import files, photos
 from cases.clock import day_of
+from cases.formatting import count, date_and_time, dollars, listed, long_date, sentence
 from cases.letters.layout import lay_out
 from cases.letters.printing import pdf_of
 from cases.letters.wording import Block, Text, Wording, item
 from cases.models import Delivery, Document, Letter
 from cases.pdf.render import letter_html, render_pdf
-from cases.words import count, date_and_time, dollars, listed, long_date, sentence
 from enforcement.letters.citations import BIRTH_DATE
 from enforcement.models import Violation
 from office.case_file.binding import Part, Section
 from office.case_file.selection import CITATION, Selection
 from office.jobs.work import Progress
+from permits.models.bmps import UpkeepEntry
 from permits.models.construction import Condition, Inspection
-from permits.models.practices import UpkeepEntry
 from permits.readiness import FINAL_INSPECTION
 
 say = Wording(Path(__file__).with_name("wording.toml"))

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from cases.models import Audience, Case, Document, Event, Letter
-from cases.services import account
+from cases.services.fees import account
 from enforcement.models import Complaint
 
 # Staff-only lines that hold nothing private. One of any other kind stays out of the public form.

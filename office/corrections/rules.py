@@ -7,9 +7,9 @@ from datetime import datetime
 from accounts.refusals import Refused
 from cases.access import locked
 from cases.changes import one_change
+from cases.formatting import dollars, long_date
 from cases.models import Audience, Case
-from cases.services.account import balance
-from cases.words import dollars, long_date
+from cases.services.fees.account import balance
 from office.standing.working_out import standing_of
 from reviews.models import Application
 from reviews.models.application import OPEN

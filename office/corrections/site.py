@@ -11,7 +11,7 @@ from cases.corrections import BLANK, Change, change_fields, record_correction
 from cases.models import Case
 from cases.services.sites import set_tax_keys
 from permits.models import Permit
-from permits.services import versions
+from permits.services.permit import versions
 
 _PLACE = {"address": "Site address", "right_of_way": "Road or right-of-way"}
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from accounts.refusals import Refused
+from cases.formatting import sentence
 from cases.models import Case
-from cases.words import sentence
 from office.standing.tasks import KINDS, Task, TaskKind
 from office.standing.working_out import standing_of
 

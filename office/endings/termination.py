@@ -16,11 +16,10 @@ from office.standing.parts import close_out as checklist
 from office.standing.parts import construction
 from office.standing.tasks import KINDS, Task
 from permits.models import Permit
-from permits.services import close_out
-from permits.services.acting import acting_on, settle_expiries
-from permits.services.corrections import permit as corrections
-from permits.services.corrections.fixing import Fixing
-from permits.services.stabilization import reminder_key
+from permits.services.construction.stabilization import reminder_key
+from permits.services.correcting import Fixing
+from permits.services.guards import acting_on, settle_expiries
+from permits.services.permit import close_out, corrections
 
 
 def obstacles(permit: Permit, now: datetime, *, for_staff: bool = True) -> list[str]:

@@ -11,12 +11,12 @@ from office.endings.settling import Close, Keep, Refuse, Rule, Rules, Settlement
 from office.standing.parts import assurances, fees
 from office.standing.tasks import KINDS, Task
 from ordinance.review import Kind
-from permits.services import transfers
+from permits.services.permit import transfers
 from reviews.approval import Approval
 from reviews.models import Application
 from reviews.models.application import OPEN
 from reviews.services import change_effects, decisions, permit_changes
-from reviews.services.acting import acting_on
+from reviews.services.guards import acting_on
 from reviews.services.lapses import settle as settle_lapses
 
 

@@ -7,13 +7,13 @@ from accounts.models import User
 from accounts.refusals import NeedsConfirmation, require_text
 from cases.access import FIELD
 from cases.clock import day_of
+from cases.formatting import long_date
 from cases.models import Document, Letter
 from cases.timeline import true_date
-from cases.words import long_date
 from enforcement.letters import violations as letters
 from enforcement.models import Order, Violation
 from enforcement.services import orders, violations
-from enforcement.services.acting import acting_on, log, write
+from enforcement.services.guards import acting_on, log, write
 from office.endings import settling
 from office.endings.settling import Close, Keep, Rule, Rules
 from office.standing.parts import violations as part

@@ -13,7 +13,7 @@ from office.standing.tasks import KINDS, Task
 from reviews import slips
 from reviews.models import Application
 from reviews.services import filing
-from reviews.services.acting import acting_on
+from reviews.services.guards import acting_on
 
 
 def foresee(application: Application, now: datetime) -> Settlement:

@@ -10,9 +10,9 @@ from django.urls import reverse
 from accounts.models import User
 from cases import clock
 from cases.access import ADMINISTRATOR, a_filed_case_of
+from cases.formatting import count, date_and_time
 from cases.models import Document
-from cases.words import count, date_and_time
-from office.exporting.package import Export
+from office.exports.package import Export
 from office.jobs.tables import Lane
 from office.jobs.work import Progress, Work, require_room
 

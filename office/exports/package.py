@@ -13,16 +13,16 @@ from django.db.models import Model
 
 from accounts.refusals import Refused
 from cases import files
+from cases.formatting import long_date
 from cases.letters.printing import pdf_of
 from cases.models import Document, Letter, Office
 from cases.pdf.render import PdfUnavailable
-from cases.words import long_date
-from office.consistent import one_moment
-from office.exporting import catalog, snapshot, tables
-from office.exporting.spool import Item, batches
-from office.spreadsheets import Countable, Value, csv_chunks
-from office.workbooks import MOST_ROWS, workbook_chunks
-from office.zipping import File, zip_chunks
+from office.exports import catalog, snapshot, tables
+from office.exports.spool import Item, batches
+from office.exports.spreadsheets import Countable, Value, csv_chunks
+from office.exports.workbooks import MOST_ROWS, workbook_chunks
+from office.exports.zipping import File, zip_chunks
+from office.one_moment import one_moment
 
 _CHUNK = 1024 * 1024
 _UNFINISHED = "UNFINISHED.txt"

@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 from django.db.models import Model
 
 from cases.models import Case, Document, Letter
-from office.exporting.snapshot import SECRET_LETTERS, Row, Snapshot
+from office.exports.snapshot import SECRET_LETTERS, Row, Snapshot
 
 WITH_FILES: list[type[Model]] = [Document, Letter]
 _NOT_ON_WINDOWS = re.compile(r'[<>:"/\\|?*\x00-\x1f]')

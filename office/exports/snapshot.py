@@ -7,8 +7,8 @@ from typing import Any
 from django.db.models import Model
 
 from cases.models import Audience, Case, Document, Letter, Mail
-from office.exporting.catalog import exported_models, fields_of
-from office.exporting.spool import batches
+from office.exports.catalog import exported_models, fields_of
+from office.exports.spool import batches
 
 Row = dict[str, Any]
 WITHHELD = "[Left out: it held a secret link or code.]"

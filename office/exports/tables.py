@@ -11,11 +11,11 @@ from django.db.models import Field, Model, QuerySet
 from django.utils import timezone
 
 from cases.models import Case, CaseParcel, Event, Party
-from office.exporting.catalog import exported_models, fields_of
-from office.exporting.paths import WITH_FILES, paths_of
-from office.exporting.snapshot import Row, Snapshot
-from office.exporting.spool import Spool, batches
-from office.spreadsheets import Table, Value
+from office.exports.catalog import exported_models, fields_of
+from office.exports.paths import WITH_FILES, paths_of
+from office.exports.snapshot import Row, Snapshot
+from office.exports.spool import Spool, batches
+from office.exports.spreadsheets import Table, Value
 from permits.models import Permit
 
 _ZIP = re.compile(r"\b\d{5}(-\d{4})?$")

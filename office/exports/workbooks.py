@@ -12,7 +12,7 @@ from xlsxwriter.exceptions import FileCreateError
 from xlsxwriter.format import Format
 from xlsxwriter.worksheet import Worksheet
 
-from office.spreadsheets import Dollars, Table
+from office.exports.spreadsheets import Dollars, Table
 from office.tidying.scratch import incoming
 
 MOST_ROWS = 1_048_576  # With the headings.

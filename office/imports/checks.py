@@ -7,11 +7,11 @@ from typing import Any
 
 from pydantic_core import to_jsonable_python
 
+from cases.formatting import listed, long_date
 from cases.models import Parcel
-from cases.words import listed, long_date
-from office.importing.permit_numbers import Permits
-from office.importing.reading import Reading, Record, Remark
-from office.importing.values import plain
+from office.imports.permit_numbers import Permits
+from office.imports.reading import Reading, Record, Remark
+from office.imports.values import plain
 from office.models import ImportedRow
 from permits.models import AssuranceEntry
 

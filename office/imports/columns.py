@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from cases.law import law
-from office.importing import values
+from office.imports import values
 
 KINDS = {"permits": "Permits", "assurances": "Financial assurances", "bmps": "Stormwater BMPs"}
 NOUNS = {"permits": "permit", "assurances": "assurance", "bmps": "BMP"}

@@ -8,8 +8,8 @@ from accounts.refusals import Refused
 from cases.access import DESK, working_on
 from cases.clock import day_of
 from cases.corrections import Change, change_fields, record_correction
+from cases.formatting import area, dollars, long_date
 from cases.timeline import true_date
-from cases.words import area, dollars, long_date
 from office.endings.settling import Close, Keep, Rules, settle
 from permits.models import Permit
 from permits.models.old_permit import OldPermit

@@ -12,12 +12,12 @@ from accounts.models import User
 from accounts.refusals import Refused
 from cases import clock, files
 from cases.models import Document
-from office.importing import running, undoing
+from office.imports import running, undoing
 from office.jobs.running import OUR_FAULT
 from office.jobs.tables import Lane
 from office.jobs.work import Progress, Work
 from office.models import ImportRun
-from permits.services.old_records import RECORD_KEEPER
+from permits.services.permit.old_records import RECORD_KEEPER
 
 log = logging.getLogger(__name__)
 

@@ -8,13 +8,13 @@ from itertools import islice, zip_longest
 from typing import Any
 
 from accounts.refusals import Refused
-from cases.typed import Unreadable
-from cases.words import listed
-from office.importing import values
-from office.importing.columns import KINDS, Column, columns_of, heading_key
-from office.importing.numbers import Number
-from office.importing.sheets import NO_VALUE, Sheet, read_sheets
-from office.spreadsheets import letters
+from cases.formatting import listed
+from cases.parsing import Unreadable
+from office.exports.spreadsheets import letters
+from office.imports import values
+from office.imports.columns import KINDS, Column, columns_of, heading_key
+from office.imports.numbers import Number
+from office.imports.sheets import NO_VALUE, Sheet, read_sheets
 
 MOST_ROWS = 1000  # The preview reads them all while its page waits.
 MOST_COLUMNS = 500

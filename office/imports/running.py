@@ -10,19 +10,19 @@ from accounts.models import User
 from accounts.refusals import Refused
 from cases.changes import one_change
 from cases.clock import day_of
+from cases.formatting import count
 from cases.models import Case, Document, Office
 from cases.timeline import record as record_event
-from cases.words import count
-from office.importing import undoing
-from office.importing.checks import as_stored, check_against_office, check_rows, site_key
-from office.importing.columns import NOUNS
-from office.importing.reading import Reading, Record, read
+from office.imports import undoing
+from office.imports.checks import as_stored, check_against_office, check_rows, site_key
+from office.imports.columns import NOUNS
+from office.imports.reading import Reading, Record, read
 from office.jobs.turns import in_turns
 from office.models import ImportedRow, ImportRun
 from permits.models import Permit
-from permits.services.old_practices import add_old_practice
-from permits.services.old_records import RECORD_KEEPER, add_old_assurance, add_old_permit, open_old_case
-from permits.services.practices import Maintainer
+from permits.services.bmps.inventory import Maintainer
+from permits.services.bmps.old_records import add_old_practice
+from permits.services.permit.old_records import RECORD_KEEPER, add_old_assurance, add_old_permit, open_old_case
 from reviews.services.expiry_watch import reminder_stage
 
 log = logging.getLogger(__name__)

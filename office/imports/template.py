@@ -2,10 +2,10 @@
 
 from io import BytesIO
 
-from office.importing import values
-from office.importing.columns import KINDS, columns_of
-from office.spreadsheets import Table, as_csv, letters
-from office.workbooks import as_workbook
+from office.exports.spreadsheets import Table, as_csv, letters
+from office.exports.workbooks import as_workbook
+from office.imports import values
+from office.imports.columns import KINDS, columns_of
 
 
 def csv_template(kind: str) -> bytes:

@@ -15,19 +15,19 @@ from accounts.models import User
 from accounts.refusals import Refused, require_text
 from cases.access import is_party
 from cases.changes import note_change, one_change
+from cases.formatting import count, listed
 from cases.models import Case, CaseParcel, Event, Letter, Office, Parcel, Party
-from cases.models.index import IndexCard
+from cases.models.search_card import IndexCard
 from cases.timeline import record
-from cases.words import count, listed
-from office.importing.columns import NOUNS
+from office.imports.columns import NOUNS
 from office.jobs.turns import in_turns
 from office.jobs.work import Progress
 from office.models import ImportedRow, ImportRun, UndoneImport
 from permits.models import Assurance, AssuranceEntry, Permit
+from permits.models.bmps import Practice, Responsibility
 from permits.models.old_permit import OldPermit
-from permits.models.practices import Practice, Responsibility
-from permits.services.old_practices import OLD_INSPECTION
-from permits.services.old_records import RECORD_KEEPER
+from permits.services.bmps.old_records import OLD_INSPECTION
+from permits.services.permit.old_records import RECORD_KEEPER
 
 UNDONE = "import_undone"
 # What an import writes on a timeline, in nobody's name, beside each row's own line.

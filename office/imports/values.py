@@ -1,4 +1,4 @@
-"""Reads one cell. `cases.typed` does the work; this adds what only spreadsheets do to a value."""
+"""Reads one cell. `cases.parsing` does the work; this adds what only spreadsheets do to a value."""
 
 import re
 import unicodedata
@@ -10,9 +10,9 @@ from decimal import Decimal
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
 
-from cases import typed
-from cases.typed import Unreadable
-from cases.words import listed
+from cases import parsing
+from cases.formatting import listed
+from cases.parsing import Unreadable
 
 _NOTHING = re.compile(r"[-\u2013\u2014?.]*|n/?a|#n/a|none|null|nan|unknown|tbd|\\n", re.IGNORECASE)
 _TIME = re.compile(r"(T|,? (at )?)\d{1,2}:\d\d(:\d\d(\.\d+)?)? ?([ap]\.?m\.?)?(Z|[+-]\d\d:?\d\d)?$", re.IGNORECASE)
@@ -53,8 +53,8 @@ def day(typed_in: str) -> date:
     if parts and re.fullmatch(r"\d\d\.\d\d\.\d+", bare) and parts[1] != parts[2] and int(parts[2]) <= 12:
         raise Unreadable(f"“{typed_in}” could have the day or the month first. Write it like 3/4/2024, month first.")
     with suppress(Unreadable):
-        return typed.read_date(re.sub(r"^([A-Za-z]+\.? \d\d?,?) (\d\d)$", r"\1 20\2", bare))
-    return typed.read_date(typed_in)  # For its message, which quotes the cell as it stands.
+        return parsing.read_date(re.sub(r"^([A-Za-z]+\.? \d\d?,?) (\d\d)$", r"\1 20\2", bare))
+    return parsing.read_date(typed_in)  # For its message, which quotes the cell as it stands.
 
 
 def from_1904(typed_in: str) -> str:
@@ -68,7 +68,7 @@ def cents(typed_in: str) -> int:
         raise Unreadable(f"“{typed_in}” in parentheses is a negative amount. Enter the amount held.")
     if re.fullmatch(r"\d\.\d\dE\+\d\d", bare):  # Excel's own short form, which has lost the other digits.
         raise Unreadable(f"The spreadsheet rounded this to {typed_in}. Format the column as currency and save again.")
-    if not (amount := typed.read_cents(_with_point(bare))):
+    if not (amount := parsing.read_cents(_with_point(bare))):
         raise Unreadable("Enter an amount above zero.")
     return amount
 
@@ -78,17 +78,17 @@ def acres(typed_in: str) -> Decimal:
     if re.fullmatch(r"\d{1,3},\d{3}", typed_in):
         whole, fraction = typed_in.split(",")
         raise Unreadable(f"“{typed_in}” could be read two ways. Write {whole}.{fraction} or {whole}{fraction}.")
-    return typed.read_area(_with_point(typed_in), in_acres=True)
+    return parsing.read_area(_with_point(typed_in), in_acres=True)
 
 
 def square_feet(typed_in: str) -> Decimal:
     if re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", typed_in):
         raise Unreadable(f"“{typed_in}” could be read two ways. Write {typed_in.replace('.', ',')}, or round it.")
-    return typed.read_area(_with_point(typed_in))
+    return parsing.read_area(_with_point(typed_in))
 
 
 def months(typed_in: str) -> int:
-    number = typed.read_number(_with_point(typed_in), re.compile(r" ?(months?|mos?\.?)$"))
+    number = parsing.read_number(_with_point(typed_in), re.compile(r" ?(months?|mos?\.?)$"))
     if number % 1 or not 1 <= number <= 120:
         raise Unreadable("Enter a whole number of months from 1 to 120.")
     return int(number)
@@ -97,7 +97,7 @@ def months(typed_in: str) -> int:
 def tax_keys(typed_in: str) -> list[str]:
     if re.fullmatch(r"\d+,\d{1,3}|\d{1,3}(,\d{3})+(\.\d+)?", typed_in):
         raise Unreadable(f"“{typed_in}” could be one tax key or several. Write one key without any comma.")
-    return typed.read_tax_keys(_whole(typed_in).upper())
+    return parsing.read_tax_keys(_whole(typed_in).upper())
 
 
 def number(typed_in: str) -> str:

@@ -16,11 +16,11 @@ from cases.letters.layout import lay_out
 from cases.models import Case, Delivery
 from cases.pdf.render import letter_html, render_pdf
 from office.jobs.work import Progress, Work
-from office.services import deliveries
+from office.letters import deliveries
+from permits.construction.record import site_of
 from permits.deed import drafting
-from permits.letters.site import inspection_log, photos_in_log
-from permits.models.practices import Agreement
-from permits.site.record import site_of
+from permits.letters.construction import inspection_log, photos_in_log
+from permits.models.bmps import Agreement
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from accounts.refusals import Refused, require_text
 from cases import clock, files
 from cases.access import DESK, FIELD, STAFF, not_own_case, working_on
 from cases.clock import day_of
+from cases.formatting import long_date
 from cases.letters import checking, issuing, routing, sending
 from cases.letters.printing import pdf_of
 from cases.letters.wording import say
@@ -19,9 +20,8 @@ from cases.models import Delivery, Party
 from cases.models.letters import READY, DeliveryQuerySet
 from cases.pdf.batch import cover_sheet, merge
 from cases.timeline import record, true_date
-from cases.words import long_date
 from enforcement.services import notices
-from reviews.services import effects, out_of_order
+from reviews.services import notice_effects, out_of_order
 from reviews.services.lapses import settle
 
 State = Delivery.State
@@ -100,7 +100,7 @@ def record_outdated_sent(
     with handling(delivery, actor, now) as delivery:
         _require_outdated(delivery)
         letter = delivery.letter
-        if letter.canceled and (application := effects.application_of(letter)) and application.lapse_letter_id:
+        if letter.canceled and (application := notice_effects.application_of(letter)) and application.lapse_letter_id:
             raise Refused(_why_not(delivery))
         if delivery.is_addressee and letter.sent_on is None:
             checking.put_back_as_printed(letter)
@@ -235,7 +235,7 @@ def _why_not(delivery: Delivery) -> str:
     letter = delivery.letter
     if delivery.state == State.WAITING:
         return f"This copy of “{letter.title}” waits until the applicant's letter is recorded as sent."
-    application = effects.application_of(letter)
+    application = notice_effects.application_of(letter)
     if application and application.lapse_letter_id:
         return (
             f"The review period on {letter.case.number} ended on {long_date(application.clock.due_on)} before "

@@ -7,11 +7,11 @@ from typing import Any
 from accounts.models import User
 from accounts.refusals import Refused
 from cases.corrections import Change, change_fields, mistaken, record_correction
+from cases.formatting import long_date
 from cases.letters.rules import rules_for, takes_effect
 from cases.models import Delivery
 from cases.timeline import true_date
-from cases.words import long_date
-from office.services.deliveries import WAYS_ON_PAPER, handling
+from office.letters.deliveries import WAYS_ON_PAPER, handling
 
 _LABELS = {"how": "How", "sent_on": "Sent on", "served_by": "By", "tracking_number": "Tracking number"}
 

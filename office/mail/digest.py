@@ -14,15 +14,15 @@ from accounts.models import Role, User
 from cases import clock, outbox
 from cases.access import DESK
 from cases.calendar import office_calendar
+from cases.formatting import count, date_and_time, long_date, sentence
 from cases.letters.wording import Wording, item, plain_text
 from cases.models.office import Office, Subscription
-from cases.words import count, date_and_time, long_date, sentence
-from office import postman
 from office.alarms.raised import alarms_for
-from office.services.calendar import count_moves
-from office.services.subscriptions import digest_key
+from office.mail import postman
+from office.settings.calendar import count_moves
 from office.standing.agenda import Agenda, Which
 from office.standing.tasks import Task
+from office.today.subscriptions import digest_key
 
 say = Wording(Path(__file__).with_suffix(".toml"))
 NOT_BEFORE = time(6)

@@ -22,8 +22,8 @@ from cases.letters import routing
 from cases.letters.printing import pdf_of
 from cases.models import Letter, Mail, Office
 from cases.pdf.render import PdfUnavailable
-from office import smtp
-from office.services import emailed_letters
+from office.letters import emailed_letters
+from office.mail import smtp
 
 log = logging.getLogger(__name__)
 

@@ -1,7 +1,7 @@
-"""Changes that span the packages below, or concern the office itself."""
+"""The words of the emails that concern the office itself."""
 
 from pathlib import Path
 
 from cases.letters.wording import Wording
 
-say = Wording(Path(__file__).parent.with_name("wording.toml"))
+say = Wording(Path(__file__).with_suffix(".toml"))

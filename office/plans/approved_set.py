@@ -8,10 +8,10 @@ from typing import IO
 from accounts.models import User
 from accounts.refusals import Refused
 from cases.access import ANYONE_ON_CASE
+from cases.formatting import long_date
 from cases.models import Document, Office
-from cases.words import long_date
-from office.approved_contents import write_zip
 from office.jobs.work import Progress, Work, require_room
+from office.plans.approved_contents import write_zip
 from ordinance.review import Kind
 from permits.models import Permit
 from reviews.models import Application, Submission

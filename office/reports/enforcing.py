@@ -10,7 +10,7 @@ from enforcement.models import Appeal, Citation, Complaint, EmergencyWork, Order
 from enforcement.models.violation import NOTICE
 from office.reports.figures import Figure, Period, Section, columns, entries
 from permits.models import AssuranceEntry
-from permits.models.practices import SpecialCharge, UpkeepNotice
+from permits.models.bmps import SpecialCharge, UpkeepNotice
 
 _ACTIONS = {
     "notices": "Notices of violation",

@@ -8,7 +8,7 @@ from decimal import Decimal
 from statistics import median
 from typing import Any, Literal
 
-from cases.words import dollars, long_date
+from cases.formatting import dollars, long_date
 from ordinance.law import figure_text
 
 

@@ -9,12 +9,12 @@ from django.urls import reverse
 from accounts.models import User
 from cases import clock
 from cases.access import STAFF, places_of
+from office.exports.spreadsheets import as_csv
+from office.exports.workbooks import as_workbook
 from office.jobs.work import Progress, Work
 from office.reports import outputs
 from office.reports.catalog import REPORTS
 from office.reports.figures import Period, Section
-from office.spreadsheets import as_csv
-from office.workbooks import as_workbook
 
 
 @dataclass(frozen=True)

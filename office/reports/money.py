@@ -7,8 +7,8 @@ from typing import Any
 from django.db.models import BigIntegerField, Max, Sum
 from django.db.models.functions import Coalesce
 
+from cases.formatting import long_date
 from cases.models import AccountEntry
-from cases.words import long_date
 from office.reports.figures import Entry, Figure, Period, Section
 from ordinance.review import Kind
 from permits.holdings import Holding, statement

@@ -6,12 +6,12 @@ from datetime import date
 from decimal import Decimal
 from xml.sax.saxutils import escape
 
+from cases.formatting import long_date
 from cases.letters.wording import Block, Text, picture
 from cases.models import Case, CaseParcel
-from cases.words import long_date
+from office.exports.spreadsheets import Dollars, Table, Value
 from office.reports.catalog import Report
 from office.reports.figures import Entry, Figure, Period, Section
-from office.spreadsheets import Dollars, Table, Value
 
 _WIDTH, _LABELS, _BARS, _ROW = 640, 310, 280, 21
 

@@ -13,18 +13,18 @@ from django.db.models.functions import Coalesce
 from django.utils.timezone import get_current_timezone
 
 from cases.clock import day_of
+from cases.formatting import area
 from cases.models import CaseParcel, Event
-from cases.models.index import address_key
-from cases.words import area
+from cases.models.search_card import address_key
 from office.reports.figures import Entry, Figure, Period, Section, columns, entries
 from ordinance.law import SQ_FT_PER_ACRE
 from ordinance.working_days import ONE_DAY
 from permits.models import Permit, ReleaseFinding
+from permits.models.bmps import Practice, UpkeepEntry
 from permits.models.construction import Inspection, Work
 from permits.models.old_permit import OldPermit
-from permits.models.practices import Practice, UpkeepEntry
 from permits.readiness import FINAL_INSPECTION
-from permits.services.old_practices import OLD_INSPECTION
+from permits.services.bmps.old_records import OLD_INSPECTION
 from reviews.models import Application
 
 

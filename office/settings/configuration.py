@@ -16,12 +16,13 @@ from accounts.refusals import Refused
 from cases import fees
 from cases.access import ADMINISTRATOR, Who
 from cases.clock import day_of
+from cases.formatting import listed, long_date
 from cases.letters.wording import plain_text
 from cases.models import ClosedDay, Contact, Office
 from cases.settings_log import Subject, differences, record_change
-from cases.words import listed, long_date
-from office import postman, smtp
-from office.services import say, subscriptions
+from office.mail import postman, smtp
+from office.mail.wording import say
+from office.today import subscriptions
 
 LIST_KEEPERS = Who("an administrator, clerk or reviewer", (Role.ADMINISTRATOR, Role.CLERK, Role.REVIEWER))
 _NOT_SETTINGS = {"id", "is_demo", "setup_digest", "logo", "logo_id"}
@@ -37,7 +38,7 @@ _SUMMARIES = {
 
 @transaction.atomic
 def change(changes: Mapping[str, Any], *, actor: User) -> None:
-    """Running deadlines stay where they are: see `office.services.calendar`."""
+    """Running deadlines stay where they are: see `office.settings.calendar`."""
     ADMINISTRATOR.require(actor)
     if not _NOT_SETTINGS.isdisjoint(changes):
         raise Refused("That is not a setting.")

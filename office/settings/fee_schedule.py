@@ -9,9 +9,9 @@ from accounts.models import User
 from accounts.refusals import Refused
 from cases import clock, fees
 from cases.access import ADMINISTRATOR
+from cases.formatting import dollars, long_date
 from cases.models import ContributionRate, FeeRate
 from cases.settings_log import Subject, differences, record_change
-from cases.words import dollars, long_date
 
 _FEE_PARTS = {"flat_cents": "Flat fee", "per_acre_cents": "Per acre", "per_hour_cents": "Per hour"}
 

@@ -10,7 +10,7 @@ from accounts.models import Role, User
 from accounts.refusals import Refused
 from cases import clock
 from cases.models import Office
-from office.services import api_tokens, two_factor
+from office.accounts import api_tokens, two_factor
 
 LINK_LIFE = timedelta(hours=24)
 _EXPIRY_DIGITS = 12

@@ -8,7 +8,7 @@ from django.forms.models import model_to_dict
 from accounts.models import User
 from cases.models import Contact
 from cases.settings_log import Subject, differences, record_change
-from office.services.configuration import LIST_KEEPERS
+from office.settings.configuration import LIST_KEEPERS
 from reviews.models import StandardText
 
 

@@ -10,7 +10,7 @@ from django.utils import timezone
 from cases.calendar import office_calendar
 from cases.clock import day_of
 from cases.models import Case, Letter
-from cases.restored import is_held
+from cases.restore_pause import is_held
 from ordinance.working_days import WorkingCalendar
 from permits.models import Permit
 from reviews.models import Application

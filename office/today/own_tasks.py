@@ -16,7 +16,7 @@ from office.models import Handover, Reminder
 from office.standing.tasks import DeadlineKind, Task
 from office.standing.working_out import standing_of
 from reviews.models import Application
-from reviews.services import desk
+from reviews.services import housekeeping
 
 
 def open_task(case: Case, identity: str, now: datetime) -> Task:
@@ -37,7 +37,7 @@ def give(case: Case, identity: str, *, to: User | None, actor: User, now: dateti
         if to and to not in takers(case, task):
             raise Refused(f"{to.name} has no role that can do this, or is a party to this case.", field="to")
         if task.kind.deadline == DeadlineKind.REVIEW:  # A review has one reviewer, whom its own page names.
-            desk.assign(Application.objects.get(pk=task.about.pk), to=to, actor=actor, now=now)
+            housekeeping.assign(Application.objects.get(pk=task.about.pk), to=to, actor=actor, now=now)
             return
         Handover.objects.filter(case=case, task=identity).delete()
         if to:

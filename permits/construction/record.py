@@ -10,10 +10,19 @@ from cases.clock import day_of
 from cases.models import Case
 from ordinance import inspections
 from ordinance.inspections import Owed, Span
+from permits.construction.schedule import (
+    UNDER_PERMIT,
+    Miss,
+    Schedule,
+    Stretch,
+    miss_of,
+    passes_among,
+    standing_rain,
+    work_span,
+)
 from permits.models import Permit
 from permits.models.construction import Duty, Inspection, LogPlace, Rainfall, Repair, Work
 from permits.models.construction.log import Excuse
-from permits.site.schedule import UNDER_PERMIT, Miss, Schedule, Stretch, miss_of, passes_among, standing_rain, work_span
 
 
 @dataclass(frozen=True)

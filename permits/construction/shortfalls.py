@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from datetime import date
 
 from cases.clock import day_of
+from cases.formatting import count, date_and_time, listed, long_date
 from cases.law import law
 from cases.models import Document
-from cases.words import count, date_and_time, listed, long_date
 from ordinance.inspections import Owed
+from permits.construction.record import Site
+from permits.construction.schedule import miss_of
 from permits.models.construction import Inspection
-from permits.site.record import Site
-from permits.site.schedule import miss_of
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ from datetime import date, timedelta
 
 from cases.clock import day_of
 from cases.law import law
+from permits.construction.record import Site
 from permits.models.construction import Inspection, Rainfall
-from permits.site.record import Site
 
 _WEEKDAYS = list(calendar.day_name)
 

@@ -8,14 +8,14 @@ from typing import IO, Any
 
 from django.template.loader import render_to_string
 
+from cases.formatting import lines
 from cases.law import law
 from cases.letters.wording import Text, Wording
 from cases.models import Document, Office
 from cases.pdf.render import render_pdf
-from cases.words import lines
 from permits.deed.exhibits import fill_sheets, sheet_count
 from permits.letters.agreements import register_of_deeds
-from permits.models.practices import Agreement, Modification, Practice
+from permits.models.bmps import Agreement, Modification, Practice
 
 _KEYS_ON_FIRST_PAGE = 2
 _BLANK = "_" * 28
@@ -127,4 +127,4 @@ def _html(template: str, agreement: Agreement, **context: Any) -> str:
             *([("Responsible Party", agreement.responsible_name)] if separate else []),
         ],
     }
-    return render_to_string(f"practices/deed/{template}.html", {**shared, **context})
+    return render_to_string(f"bmps/deed/{template}.html", {**shared, **context})

@@ -3,16 +3,16 @@
 from datetime import datetime
 
 from cases.clock import day_of
+from cases.formatting import dollars, long_date
 from cases.letters.rules import checked, restate, stays_true, when_taken_out
 from cases.letters.wording import Text
 from cases.models import Demand, Letter
-from cases.services import account
-from cases.words import dollars, long_date
-from permits.letters import assurance as words
+from cases.services.fees import account
+from permits.letters import assurances
 from permits.models import Assurance, AssuranceEntry, Permit
-from permits.models.assurance import DrawNotice
+from permits.models.assurances import DrawNotice
 from permits.services.assurances import attorney, demands, ledger
-from permits.services.transfers import open_permits
+from permits.services.permit.transfers import open_permits
 
 stays_true("draw_notice_withdrawn")
 
@@ -24,7 +24,7 @@ def _statement(letter: Letter, now: datetime) -> Text | None:
         return None
     if not any(each.permit_id for each in entries) and not entries[0].assurance.offered_for_id:
         return restate(letter, offered=False)  # A buyer's, which the transfer has since put in force.
-    return words.assurance_statement(entries)
+    return assurances.assurance_statement(entries)
 
 
 @checked("assurance_increase")
@@ -35,7 +35,7 @@ def _increase(letter: Letter, now: datetime) -> Text | None:
     if not permit.is_open or (permit.assurance_cents or 0) <= before:
         return None
     increase = min(increase, (permit.assurance_cents or 0) - before)
-    return restate(letter, **words.increase_facts(permit, before, increase))
+    return restate(letter, **assurances.increase_facts(permit, before, increase))
 
 
 @checked("assurance_returned", "assurance_drawn", "demand_answered")
@@ -44,8 +44,8 @@ def _about_entries(letter: Letter, now: datetime) -> Text | None:
     if not entries or (letter.kind == "demand_answered" and not _answer_stands(letter, entries[0].demand)):
         return None
     if letter.kind == "assurance_drawn" and len(entries) < letter.assurance_entries.count() and entries[0].notice:
-        return words.drawn(entries[0].notice, entries)
-    facts = {"table": words.release_table(entries)} if letter.kind == "assurance_returned" else {}
+        return assurances.drawn(entries[0].notice, entries)
+    facts = {"table": assurances.release_table(entries)} if letter.kind == "assurance_returned" else {}
     return account.with_any_balance(restate(letter, **facts), letter.case)
 
 
@@ -72,7 +72,7 @@ def _issuer_release(letter: Letter, now: datetime) -> Text | None:
     demand = next((each.demand for each in entries if each.demand), None)
     if demand and not demand.closed_on and account.balance(letter.case) <= 0:
         return None
-    return restate(letter, **words.claims_on(entries))
+    return restate(letter, **assurances.claims_on(entries))
 
 
 @when_taken_out(*ledger.TO_THE_ISSUER)
@@ -89,7 +89,9 @@ def _never_demanded(letter: Letter, now: datetime) -> None:
 def _draw_notice(letter: Letter, now: datetime) -> Text | None:
     notice = DrawNotice.objects.get(letter=letter)
     usable = [each for each, _ in ledger.securing(notice.permit) if not each.has_expired(notice.first_day(day_of(now)))]
-    return None if notice.closed_on or notice.is_to_former_holder or not usable else words.draw_notice(notice, usable)
+    return (
+        None if notice.closed_on or notice.is_to_former_holder or not usable else assurances.draw_notice(notice, usable)
+    )
 
 
 @when_taken_out("draw_notice")
@@ -120,7 +122,7 @@ def _expiring(letter: Letter, now: datetime) -> Text | None:
     ).first()
     if not assurance or assurance.warnings.filter(pk__gt=letter.pk).exists():
         return None
-    return words.say("assurance_expiring", **words.expiry_facts(assurance, day_of(now)))
+    return assurances.say("assurance_expiring", **assurances.expiry_facts(assurance, day_of(now)))
 
 
 @checked("involuntary_transfer")

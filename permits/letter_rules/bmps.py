@@ -3,15 +3,15 @@
 from datetime import date, datetime
 
 from accounts.models import User
+from cases.formatting import count, long_date
 from cases.letters.rules import checked, restate, stays_true, when_redated, when_sent
 from cases.letters.wording import Text
 from cases.models import Letter
 from cases.timeline import record
-from cases.words import count, long_date
 from permits.letters.special_charges import statement_of
 from permits.letters.upkeep import practice_facts, recipient
 from permits.letters.waiting import if_from_before, time_waited
-from permits.models.practices import (
+from permits.models.bmps import (
     Modification,
     Responsibility,
     SpecialCharge,
@@ -19,8 +19,8 @@ from permits.models.practices import (
     UpkeepEntry,
     UpkeepNotice,
 )
-from permits.models.practices.agreement import AgreementStep
-from permits.services.upkeep import require_default
+from permits.models.bmps.agreement import AgreementStep
+from permits.services.bmps.upkeep import require_default
 
 stays_true("modification_adopted", "modification_dropped", "special_charge_canceled")
 

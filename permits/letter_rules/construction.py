@@ -6,18 +6,18 @@ from django.db.models import QuerySet
 
 from accounts.models import User
 from cases.clock import day_of
+from cases.formatting import date_and_time
 from cases.letters.rules import checked, restate, stays_true, when_redated, when_sent, when_taken_out
 from cases.letters.wording import Text
 from cases.models import Letter
-from cases.words import date_and_time
 from ordinance.site_duties import REMOVAL
-from permits.letters.site import report_facts
+from permits.construction.record import site_of, span_of
+from permits.construction.schedule import repair_due
+from permits.letters.construction import report_facts
 from permits.letters.waiting import if_from_before, time_waited
 from permits.models import Permit
 from permits.models.construction import Duty, Inspection, Repair, SiteNotice, Work
-from permits.services.site_notices import points_table
-from permits.site.record import site_of, span_of
-from permits.site.schedule import repair_due
+from permits.services.construction.notices import points_table
 
 stays_true("report_withdrawn")
 

@@ -6,8 +6,8 @@ from typing import Any
 from cases.letters.rules import checked, restate
 from cases.letters.wording import Text
 from cases.models import Letter
-from cases.services.account import with_balance
-from permits.letters.assurance import release_table, withheld_cents
+from cases.services.fees.account import with_balance
+from permits.letters.assurances import release_table, withheld_cents
 from permits.letters.close_out import checklist_letter, finding_letter, still_owing
 from permits.letters.permit import permit_letter
 from permits.letters.shoreland import shoreland_permit_letter

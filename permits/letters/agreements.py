@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from pathlib import Path
 
+from cases.formatting import listed
 from cases.law import law
 from cases.letters.wording import Text, Wording, item
-from cases.words import listed
-from permits.models.practices import Agreement
+from permits.models.bmps import Agreement
 
 say = Wording(Path(__file__).with_suffix(".toml"))
 

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
+from cases.formatting import dollars, long_date
 from cases.letters.wording import Text, Wording
 from cases.models import Case
-from cases.services.account import balance
-from cases.words import dollars, long_date
+from cases.services.fees.account import balance
 from permits.holdings import Holding, Statement
 from permits.models import AssuranceEntry
 

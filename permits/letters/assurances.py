@@ -6,13 +6,13 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
+from cases.formatting import count, dollars, listed, long_date
 from cases.law import law
 from cases.letters.wording import Text, Wording, item
 from cases.models import Demand, Office
-from cases.services.account import with_balance
-from cases.words import count, dollars, listed, long_date
+from cases.services.fees.account import with_balance
 from permits.models import Assurance, AssuranceEntry, Permit
-from permits.models.assurance import DrawNotice
+from permits.models.assurances import DrawNotice
 
 say = Wording(Path(__file__).with_suffix(".toml"))
 Kind = AssuranceEntry.Kind

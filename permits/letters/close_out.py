@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from datetime import date
 from pathlib import Path
 
+from cases.formatting import dollars, listed, long_date
 from cases.law import law
 from cases.letters.wording import Text, Wording, item
 from cases.models import Case
-from cases.services.account import due, with_balance
-from cases.words import dollars, listed, long_date
+from cases.services.fees.account import due, with_balance
 from ordinance.law import figure_text
-from permits.letters.assurance import release_table, withheld_cents
+from permits.letters.assurances import release_table, withheld_cents
 from permits.models import Assurance, AssuranceEntry, Permit, ReleaseFinding
-from permits.models.practices import Practice
+from permits.models.bmps import Practice
 from permits.readiness import AGREEMENT, FINAL_INSPECTION, ReleaseCondition, condition_entries, release_conditions
 
 say = Wording(Path(__file__).with_suffix(".toml"))

@@ -10,14 +10,14 @@ import segno
 from accounts.refusals import Refused
 from cases import photos
 from cases.clock import day_of
+from cases.formatting import date_and_time, long_date
 from cases.law import law
 from cases.letters.wording import Block, Text, Wording, item
 from cases.models import Case, Document, Office
-from cases.words import date_and_time, long_date
+from permits.construction.record import Site
+from permits.construction.shortfalls import miss_text
 from permits.models import Permit
 from permits.models.construction import Condition, Inspection, Repair
-from permits.site.record import Site
-from permits.site.shortfalls import miss_text
 
 say = Wording(Path(__file__).with_suffix(".toml"))
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+from cases.formatting import date_and_time, dollars, long_date
 from cases.law import law
 from cases.letters.wording import Block, Text, Wording, item, numbered
 from cases.models import Document, Party
-from cases.words import date_and_time, dollars, long_date
 from permits.models import Permit
 
 say = Wording(Path(__file__).with_suffix(".toml"))

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from datetime import date
 from pathlib import Path
 
+from cases.formatting import dollars
 from cases.letters.wording import Text, Wording
-from cases.services.account import how_to_pay
-from cases.words import dollars
-from permits.models.practices import SpecialCharge
+from cases.services.fees.account import how_to_pay
+from permits.models.bmps import SpecialCharge
 
 say = Wording(Path(__file__).with_suffix(".toml"))
 

@@ -11,7 +11,7 @@ from cases.letters.issuing import issue
 from cases.letters.layout import Recipient
 from cases.letters.wording import Text, Wording
 from cases.models import Case, Delivery, Letter, Office
-from permits.models.practices import Practice, Responsibility
+from permits.models.bmps import Practice, Responsibility
 
 say = Wording(Path(__file__).with_suffix(".toml"))
 

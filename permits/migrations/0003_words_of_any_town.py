@@ -3,8 +3,8 @@
 import django_fsm
 from django.db import migrations, models
 
-import permits.models.practices.recording
-import permits.models.practices.upkeep
+import permits.models.bmps.recording
+import permits.models.bmps.upkeep
 
 
 class Migration(migrations.Migration):
@@ -16,18 +16,18 @@ class Migration(migrations.Migration):
         migrations.AlterField(
             model_name="recording",
             name="what",
-            field=models.CharField(choices=permits.models.practices.recording.things_recorded, max_length=20),
+            field=models.CharField(choices=permits.models.bmps.recording.things_recorded, max_length=20),
         ),
         migrations.AlterField(
             model_name="upkeepentry",
             name="kind",
-            field=models.CharField(choices=permits.models.practices.upkeep.entry_kinds, max_length=20),
+            field=models.CharField(choices=permits.models.bmps.upkeep.entry_kinds, max_length=20),
         ),
         migrations.AlterField(
             model_name="upkeepnotice",
             name="state",
             field=django_fsm.FSMField(
-                choices=permits.models.practices.upkeep.notice_states,
+                choices=permits.models.bmps.upkeep.notice_states,
                 db_index=True,
                 default="waiting",
                 max_length=50,

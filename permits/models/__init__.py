@@ -1,5 +1,5 @@
-from permits.models import construction, practices
-from permits.models.assurance import Assurance, AssuranceEntry
+from permits.models import bmps, construction
+from permits.models.assurances import Assurance, AssuranceEntry
 from permits.models.close_out import ReleaseFinding
 from permits.models.old_permit import OldPermit
 from permits.models.permit import Permit
@@ -14,6 +14,6 @@ __all__ = [
     "PermitVersion",
     "ReleaseFinding",
     "ShorelandPermit",
+    "bmps",
     "construction",
-    "practices",
 ]

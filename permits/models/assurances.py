@@ -7,8 +7,8 @@ from django.db import models
 from django_fsm import RETURN_VALUE, FSMField, FSMModelMixin, transition
 
 from cases.models import AccountEntry, Case, Demand, Letter
-from cases.models.index import Indexed, IndexedQuerySet, Line, Part
-from cases.models.permanent import Permanent
+from cases.models.append_only import Permanent
+from cases.models.search_card import Indexed, IndexedQuerySet, Line, Part
 from permits.models.permit import Permit
 
 

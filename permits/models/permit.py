@@ -7,7 +7,7 @@ from django.db.models import Q
 from django_fsm import FSMField, FSMModelMixin, transition
 
 from cases.models import Case, Document, Letter
-from cases.models.index import Indexed, IndexedQuerySet, Line, Part
+from cases.models.search_card import Indexed, IndexedQuerySet, Line, Part
 
 
 def assurance_owed(required_cents: int | None, held_cents: int) -> int:

@@ -7,7 +7,7 @@ from django.db.models import Q
 from django_fsm import RETURN_VALUE, FSMField, FSMModelMixin, transition
 
 from cases.models import Case, Document, Letter
-from cases.models.index import Indexed, IndexedQuerySet, Line, Part
+from cases.models.search_card import Indexed, IndexedQuerySet, Line, Part
 
 
 class ShorelandPermit(FSMModelMixin, Indexed):

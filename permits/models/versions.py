@@ -1,7 +1,7 @@
 from django.db import models
 
 from cases.models import Document, Letter
-from cases.models.permanent import Permanent
+from cases.models.append_only import Permanent
 from permits.models.permit import Permit
 
 

@@ -13,9 +13,9 @@ from accounts.refusals import Refused
 from cases.access import Who, working_on
 from cases.clock import day_of
 from cases.corrections import Change, mistaken, record_correction
+from cases.formatting import listed
 from cases.models import Case, Document, Letter
 from cases.timeline import record
-from cases.words import listed
 
 Row = TypeVar("Row", bound=Model)
 

@@ -10,7 +10,7 @@ from cases.access import Who, locked, working_on
 from cases.clock import day_of
 from cases.letters.issuing import issue
 from cases.models import Case
-from cases.restored import is_held
+from cases.restore_pause import is_held
 from cases.timeline import record
 from ordinance.working_days import ONE_DAY
 from permits.letters.permit import say

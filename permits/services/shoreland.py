@@ -7,17 +7,17 @@ from accounts.models import User
 from accounts.refusals import Refused, require_text
 from cases.access import APPLICANT_OR_DESK, DESK, working_on
 from cases.clock import day_of
+from cases.formatting import dollars, long_date
 from cases.law import law
 from cases.letters import issuing
 from cases.models import Document, Letter
 from cases.timeline import record, true_date
-from cases.words import dollars, long_date
-from permits import doubts
-from permits.doubts import ask_once
+from permits import unlikely_entries
 from permits.dues import Dues, dues_of
 from permits.letters.shoreland import shoreland_permit_letter
 from permits.models import ShorelandPermit
 from permits.readiness import Requirement
+from permits.unlikely_entries import ask_once
 
 
 def requirements(permit: ShorelandPermit, dues: Dues | None = None) -> list[Requirement]:
@@ -64,7 +64,7 @@ def check_instrument(
     if not documents:
         raise Refused("Attach the recorded copy.", field="documents")
     true_date(on, now, field="recorded_on")
-    early = (permit.approved_on - on).days > doubts.HALF_YEAR
+    early = (permit.approved_on - on).days > unlikely_entries.HALF_YEAR
     ask_once(f"{long_date(on)} is long before the approval. Check the date." if early else "", confirmed=confirmed)
 
 

@@ -12,15 +12,15 @@ from accounts.models import User
 from cases import outbox
 from cases.access import ADMINISTRATOR
 from cases.models import Office
-from cases.services import addresses
-from cases.services.invitations import after_a_restore
-from portal import throttle
-from portal.actions import Page, act
-from portal.errors import problem
-from portal.forms import fields
-from portal.forms.base import Confirm, Form
+from cases.services.accounts import addresses
+from cases.services.accounts.invitations import after_a_restore
 from portal.public.sign_in import PasswordForm
-from portal.rules import by, signed_in, staff_view, user_of
+from portal.shared import throttle
+from portal.shared.actions import Page, act
+from portal.shared.errors import problem
+from portal.shared.forms import fields
+from portal.shared.forms.base import Confirm, Form
+from portal.shared.rules import by, signed_in, staff_view, user_of
 
 
 class NewAddressForm(PasswordForm):
@@ -47,7 +47,7 @@ def address(request: HttpRequest) -> HttpResponse:
     button = "Send me a new link" if Office.load().mail_tested and not user.email_confirmed else ""
     done = outbox.how_it_goes("A link", user.email)
     page = Page(
-        "Your email address", button, reverse("home"), "", done, template="account/address.html", context=context
+        "Your email address", button, reverse("home"), "", done, template="accounts/address.html", context=context
     )
 
     def send(data: dict[str, Any]) -> str:

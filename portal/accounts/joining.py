@@ -8,17 +8,18 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 
 from accounts import rate_limits
+from cases.formatting import listed
 from cases.models import Party
-from cases.services import invitations
-from cases.words import listed
-from office.services import first_run, staff
-from portal import throttle
-from portal.actions import Page, Service, act, show
-from portal.errors import problem
-from portal.forms import fields
-from portal.forms.base import Confirm, Form
+from cases.services.accounts import invitations
+from office.accounts import staff
+from office.settings import first_run
 from portal.public.sign_in import PASSWORD_HINT, lead_to_the_sheet
-from portal.rules import by, public, signed_in, user_of
+from portal.shared import throttle
+from portal.shared.actions import Page, Service, act, show
+from portal.shared.errors import problem
+from portal.shared.forms import fields
+from portal.shared.forms.base import Confirm, Form
+from portal.shared.rules import by, public, signed_in, user_of
 from reviews.models import Application
 
 
@@ -74,7 +75,7 @@ def set_up(request: HttpRequest, token: str) -> HttpResponse:
 
 
 def _invitation_page(title: str, intro: str) -> Page:
-    return Page(title, "Accept", reverse("home"), intro, template="public/invitation.html")
+    return Page(title, "Accept", reverse("home"), intro, template="accounts/invitation.html")
 
 
 @public

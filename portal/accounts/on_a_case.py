@@ -7,11 +7,12 @@ from django.urls import reverse
 from cases import clock
 from cases.access import APPLICANT_OR_DESK, DESK, OWNER_OR_DESK
 from cases.models import Party
-from cases.services import parties, wrong_person
-from portal.actions import Page, act
-from portal.forms import fields
-from portal.forms.base import Confirm, Form, ReasonForm
-from portal.rules import about, by, user_of
+from cases.services import parties
+from cases.services.accounts import wrong_person
+from portal.shared.actions import Page, act
+from portal.shared.forms import fields
+from portal.shared.forms.base import Confirm, Form, ReasonForm
+from portal.shared.rules import about, by, user_of
 
 
 class ConsentForm(Form):

@@ -17,14 +17,14 @@ from django.views.decorators.cache import never_cache
 
 from accounts import encryption, rate_limits
 from accounts.refusals import Refused
-from cases.words import count
-from office.services import two_factor
-from portal import throttle
-from portal.actions import Page, act
-from portal.forms import fields
-from portal.forms.base import Confirm, Form
+from cases.formatting import count
+from office.accounts import two_factor
 from portal.public.sign_in import PasswordForm
-from portal.rules import by, public, signed_in, user_of
+from portal.shared import throttle
+from portal.shared.actions import Page, act
+from portal.shared.forms import fields
+from portal.shared.forms.base import Confirm, Form
+from portal.shared.rules import by, public, signed_in, user_of
 
 _NEW_KEY = "new_two_factor_key"
 _AFTER_CODES = "after_recovery_codes"  # Where to go next. The codes can be seen only while this is in the session.
@@ -65,12 +65,14 @@ def enter_code(request: HttpRequest) -> HttpResponse:
                 advice = "If your phone is lost, open “Two-factor sign-in” at the foot of this page."
                 messages.warning(request, f"You have {left} left. {advice}")
             return stage.exit()
-    return render(request, "account/enter_code.html", {"form": form, "email": user.email})
+    return render(request, "accounts/enter_code.html", {"form": form, "email": user.email})
 
 
 @signed_in
 def overview(request: HttpRequest) -> HttpResponse:
-    return render(request, "account/two_factor.html", {"left": len(two_factor.unused_recovery_codes(user_of(request)))})
+    return render(
+        request, "accounts/two_factor.html", {"left": len(two_factor.unused_recovery_codes(user_of(request)))}
+    )
 
 
 @signed_in
@@ -92,7 +94,7 @@ def set_up(request: HttpRequest) -> HttpResponse:
         "Use this phone" if user.has_two_factor else "Turn it on",
         "" if user.owes_two_factor else reverse("two_factor"),
         done="Two-factor sign-in is on.",
-        template="account/two_factor_set_up.html",
+        template="accounts/two_factor_set_up.html",
         context={"key": " ".join(wrap(key, 4)), "link": link, "picture": picture},
     )
     return act(request, page, SetUpForm(request), turn_on)
@@ -104,7 +106,7 @@ def recovery_codes(request: HttpRequest) -> HttpResponse:
     if _AFTER_CODES not in request.session:
         return redirect("two_factor")
     codes = [f"{code[:4]} {code[4:]}" for code in two_factor.unused_recovery_codes(user_of(request))]
-    template = "account/recovery_codes.html"
+    template = "accounts/recovery_codes.html"
     page = Page("Keep these recovery codes", "I have kept them", "", template=template, context={"codes": codes})
     return act(request, page, Confirm(request), lambda data: request.session.pop(_AFTER_CODES))
 

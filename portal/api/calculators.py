@@ -14,15 +14,15 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 from accounts import rate_limits
 from cases.calendar import office_calendar
 from cases.clock import day_of
+from cases.formatting import count, long_date
 from cases.law import law
-from cases.typed import LARGEST
-from cases.words import count, long_date
+from cases.parsing import LARGEST
 from ordinance.design.rows import not_a_flag
 from ordinance.project import Activity, LandDivision, Project
 from ordinance.screening import Need, screen
 from ordinance.working_days import WorkingCalendar
-from portal import throttle
 from portal.api.refusals import DescribedApi
+from portal.shared import throttle
 
 # Its own page of documentation would load from another site, so `portal.finding.api_docs` writes one.
 api = DescribedApi(title="Stormdesk", version="1", urls_namespace="api", docs_url=None)

@@ -13,8 +13,8 @@ from office.standing.shapes import Item, Standing
 from ordinance.working_days import ONE_DAY
 from permits.models import Permit
 from portal.api.shapes import ApplicationRecord, BmpRecord, CaseRecord, Location, PermitRecord
-from portal.finding import statuses
-from portal.finding.visible import owner_of, readable, readable_cases, tax_keys_of, with_land, with_owner
+from portal.shared.lists import statuses
+from portal.shared.lists.visible import owner_of, readable, readable_cases, tax_keys_of, with_land, with_owner
 from reviews.models import Application
 
 

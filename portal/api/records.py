@@ -12,12 +12,12 @@ from pydantic import AfterValidator, BaseModel, Field
 
 from accounts.models import User
 from cases import clock
-from office.services import api_tokens
+from office.accounts import api_tokens
 from office.standing.reading import Lists
 from office.standing.statuses import Status
 from portal.api import describing, due, shapes
-from portal.finding import matching, statuses, terms
-from portal.finding.visible import readable_cases
+from portal.shared.lists import matching, statuses, terms
+from portal.shared.lists.visible import readable_cases
 
 
 class Token(HttpBearer):

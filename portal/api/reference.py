@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from portal.api.calculators import api
-from portal.rules import public
+from portal.shared.rules import public
 
 Schema = dict[str, Any]
 _BOUNDS = {"minimum": "at least", "exclusiveMinimum": "more than", "maximum": "at most", "maxLength": "length at most"}
@@ -68,4 +68,4 @@ def reference(request: HttpRequest) -> HttpResponse:
         "operations": sorted(operations, key=lambda each: not each["security"]),
         "shapes": [_shape(*each) for each in sorted(described["components"]["schemas"].items())],
     }
-    return render(request, "finding/api_docs.html", context)
+    return render(request, "api/reference.html", context)

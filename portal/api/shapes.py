@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 
 from office.standing.statuses import Status
 from office.standing.tasks import DeadlineKind
-from portal.finding import statuses
+from portal.shared.lists import statuses
 
 Item = TypeVar("Item")
 PagePath = Annotated[str, Field(description="The record's page in the portal.")]

@@ -8,11 +8,11 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 
 from accounts.refusals import Refused
-from office.services import api_tokens
-from portal.actions import Page, act
-from portal.forms import fields
-from portal.forms.base import Confirm, Form
-from portal.rules import by, signed_in, user_of
+from office.accounts import api_tokens
+from portal.shared.actions import Page, act
+from portal.shared.forms import fields
+from portal.shared.forms.base import Confirm, Form
+from portal.shared.rules import by, signed_in, user_of
 
 
 class TokenForm(Form):
@@ -32,7 +32,7 @@ def tokens(request: HttpRequest) -> HttpResponse:
             form.refuse(refusal)
     listed = api_tokens.managed_by(user_of(request)).select_related("user", "revoked_by")
     context["tokens"] = sorted(listed.reverse(), key=lambda token: bool(token.revoked_on))
-    return render(request, "finding/tokens.html", context)
+    return render(request, "api/tokens.html", context)
 
 
 @signed_in

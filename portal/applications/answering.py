@@ -10,23 +10,23 @@ from django.urls import reverse
 
 from cases import clock
 from cases.access import APPLICANT_OR_DESK
-from cases.words import long_date, sentence
+from cases.formatting import long_date, sentence
 from office.endings import withdrawal
-from portal.actions import Page, act, autosaved, refusal_of
-from portal.applicant.working import Working
-from portal.forms import fields
-from portal.forms.answers import AnswersForm
-from portal.forms.attachments import Attachments
-from portal.forms.base import Confirm, Form
-from portal.forms.merging import edits
-from portal.rescue import is_background
-from portal.rules import about, by, can_of
+from portal.applications.working import Working
+from portal.shared.actions import Page, act, autosaved, refusal_of
+from portal.shared.forms import fields
+from portal.shared.forms.answers import AnswersForm
+from portal.shared.forms.attachments import Attachments
+from portal.shared.forms.base import Confirm, Form
+from portal.shared.forms.merging import edits
+from portal.shared.rules import about, by, can_of
+from portal.shared.unsent_forms import is_background
 from reviews.assessment import assess
 from reviews.design.record import design_changed
 from reviews.models import Application, Comment, CommentRound
 from reviews.models.application import LAPSES
-from reviews.services import drafts, pending, requests
-from reviews.services.acting import require_open
+from reviews.services import drafts, pending_changes, requests
+from reviews.services.guards import require_open
 from reviews.steps import STEPS
 
 _STEP = "answer"
@@ -116,7 +116,7 @@ def answer(request: HttpRequest, application: Application) -> HttpResponse:
             **by(request),
         )
 
-    what, changes_so_far = "answer" if asked else "changes", pending.changes_in(working.copy)
+    what, changes_so_far = "answer" if asked else "changes", pending_changes.changes_in(working.copy)
     context = {
         "application": application,
         "asked": asked,
@@ -124,7 +124,7 @@ def answer(request: HttpRequest, application: Application) -> HttpResponse:
         "pending": changes_so_far,
         "new_length": working.found.review_length != assess(application).review_length and working.found.review_length,
         "new_design": not on_paper and design_changed(application),
-        "hidden": {"seen": pending.fingerprint(changes_so_far)},
+        "hidden": {"seen": pending_changes.fingerprint(changes_so_far)},
     }
     page = Page(
         f"Record the applicant's {what}" if on_paper else "Answer our request" if asked else "Send changes",
@@ -134,7 +134,7 @@ def answer(request: HttpRequest, application: Application) -> HttpResponse:
         if asked
         else "Nobody has asked for these, so they do not move the due date.",
         done=f"The {what} {'has' if asked else 'have'} been received.",
-        template="applicant/answer.html",
+        template="applications/answer.html",
         context=context,
     )
     return act(request, page, form, send)
@@ -147,7 +147,7 @@ def drop_change(request: HttpRequest, application: Application, key: str) -> Htt
     intro = f"“{step.title}” goes back to what was last filed."
     page = Page("Drop this change?", "Drop the change", reverse("answer", args=[application.pk]), intro, "Dropped.")
     form = Confirm(request, case=application.case)
-    return act(request, page, form, lambda data: pending.drop(application, key, **by(request)))
+    return act(request, page, form, lambda data: pending_changes.drop(application, key, **by(request)))
 
 
 class WithdrawForm(Form):

@@ -9,19 +9,19 @@ from django.urls import reverse
 
 from cases import clock
 from cases.access import ANYONE_ON_CASE
-from office import approved_set
-from portal.actions import Page, act
-from portal.applicant.drafts import task_list
-from portal.applicant.working import Working
-from portal.case.clock_picture import draw_clock
-from portal.case.header import cards_for
-from portal.downloads import send_handout
-from portal.forms import fields
-from portal.forms.base import Form
-from portal.forms.merging import edits
+from office.plans import approved_set
+from portal.applications.drafts import task_list
+from portal.applications.working import Working
+from portal.cases.header import cards_for
 from portal.jobs.pages import send_result
-from portal.rules import about, by, can_of
-from portal.staff.review import review_page
+from portal.reviews.review import review_page
+from portal.shared.actions import Page, act
+from portal.shared.clock_picture import draw_clock
+from portal.shared.downloads import send_handout
+from portal.shared.forms import fields
+from portal.shared.forms.base import Form
+from portal.shared.forms.merging import edits
+from portal.shared.rules import about, by, can_of
 from reviews import versions
 from reviews.assessment import Assessment, assess
 from reviews.letters import handouts
@@ -82,7 +82,7 @@ def application(request: HttpRequest, application: Application) -> HttpResponse:
     rounds = CommentRound.objects.filter(comment__application=application, letter__sent_on__isnull=False)
     rounds = rounds.select_related("comment__document", "letter").defer("letter__html", "letter__content")
     context["rounds"] = rounds.order_by("comment__number", "pk")
-    return render(request, "applicant/application.html", context)
+    return render(request, "applications/application.html", context)
 
 
 @about(Application, ANYONE_ON_CASE)
@@ -92,7 +92,7 @@ def version(request: HttpRequest, application: Application, version: int) -> Htt
     if earlier := application.submissions.filter(version=version - 1).first():
         context["changed_answers"] = versions.changed_answers(earlier, submission)
         context["changed_documents"] = versions.changed_documents(earlier, submission)
-    return render(request, "case/version.html", context)
+    return render(request, "applications/version.html", context)
 
 
 @about(Application, ANYONE_ON_CASE)
@@ -130,7 +130,7 @@ def checklist(request: HttpRequest, application: Application) -> HttpResponse:
         "Save sheet numbers",
         application.get_absolute_url(),
         done="Sheet numbers saved.",
-        template="case/checklist.html",
+        template="applications/checklist.html",
         context={
             "application": application,
             "groups": groups,

@@ -5,9 +5,9 @@ from typing import Any
 from crispy_forms.layout import Fieldset
 
 from ordinance.review import Kind
-from portal.forms import fields
-from portal.forms.answers import AnswersForm, person
-from portal.forms.base import folded
+from portal.shared.forms import fields
+from portal.shared.forms.answers import AnswersForm, person
+from portal.shared.forms.base import folded
 from reviews.answers import Answers
 
 _WHAT = {

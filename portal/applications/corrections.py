@@ -7,10 +7,10 @@ from django.http import HttpRequest
 from accounts.models import User
 from cases.access import APPLICANT
 from cases.models import Party
-from portal.applicant.starting import StartForm
-from portal.corrections.kinds import Correction
-from portal.forms.base import Form
-from portal.rules import By
+from portal.applications.starting import StartForm
+from portal.shared.corrections.kinds import Correction
+from portal.shared.forms.base import Form
+from portal.shared.rules import By
 from reviews.services.corrections import roles
 
 

@@ -9,15 +9,15 @@ from accounts.refusals import Refused
 from cases import clock, fees
 from cases.access import APPLICANT_OR_DESK
 from ordinance.review import Kind
-from portal.actions import autosaved, tell_of_merge
-from portal.applicant.screens import SCREENS, Screen
-from portal.applicant.step_forms import StepForm, shape
-from portal.applicant.working import Working
-from portal.forms.boxes import Boxes
-from portal.forms.merging import edits
-from portal.forms.tax_keys import warn_of_odd_keys
-from portal.rescue import is_background
-from portal.rules import about, by, user_of
+from portal.applications.screens import SCREENS, Screen
+from portal.applications.step_forms import StepForm, shape
+from portal.applications.working import Working
+from portal.shared.actions import autosaved, tell_of_merge
+from portal.shared.forms.boxes import Boxes
+from portal.shared.forms.merging import edits
+from portal.shared.forms.tax_keys import warn_of_odd_keys
+from portal.shared.rules import about, by, user_of
+from portal.shared.unsent_forms import is_background
 from reviews.models import Application
 from reviews.services import drafts
 from reviews.services.comments import preliminary_requirements
@@ -39,7 +39,7 @@ def task_list(request: HttpRequest, application: Application) -> HttpResponse:
         if owner and owner.user != request.user and not case.opened_on and owner.invitations.exists()
         else None,
     }
-    return render(request, "applicant/task_list.html", context)
+    return render(request, "applications/task_list.html", context)
 
 
 @edits
@@ -80,7 +80,7 @@ def step(request: HttpRequest, application: Application, key: str) -> HttpRespon
         context["progress"] = f"Step {place + 1} of {len(screens) + 1}"  # Signing is the last.
         if working.is_short and place:
             context["back"] = working.screens[place - 1].url
-    return render(request, "applicant/step.html", {**context, "at_once": at_once})
+    return render(request, "applications/step.html", {**context, "at_once": at_once})
 
 
 def _step_form(request: HttpRequest, working: Working, screen: Screen) -> StepForm:

@@ -12,26 +12,26 @@ from django.urls import reverse
 from accounts.refusals import Refused
 from cases import clock
 from cases.access import DESK
+from cases.formatting import long_date
 from cases.law import law
 from cases.models import Case
-from cases.words import long_date
 from ordinance.review import Kind
 from ordinance.submittals import Submittal
-from portal.actions import Page, act
-from portal.forms import fields
-from portal.forms.answers import AnswersForm, person
-from portal.forms.attachments import Attachments
-from portal.forms.base import folded, only_when, side_by_side
-from portal.forms.pins import with_picker
-from portal.forms.tax_keys import warn_of_odd_keys
-from portal.rules import about, by, staff_view
+from portal.shared.actions import Page, act
+from portal.shared.forms import fields
+from portal.shared.forms.answers import AnswersForm, person
+from portal.shared.forms.attachments import Attachments
+from portal.shared.forms.base import folded, only_when, side_by_side
+from portal.shared.forms.pins import with_picker
+from portal.shared.forms.tax_keys import warn_of_odd_keys
+from portal.shared.rules import about, by, staff_view
 from portal.shoreland.questions import ask_existing_work, ask_lot, ask_surfaces
 from reviews.answers import Answers
-from reviews.doubts import about_paper
 from reviews.models import Application, Submission
 from reviews.services import drafts, filing
 from reviews.services.versions import Signature
 from reviews.slips import asking_once
+from reviews.unlikely_entries import about_paper
 
 _DOCUMENTS: dict[str, Sequence[Kind]] = {
     "sketch": [Kind.PERMIT],
@@ -212,7 +212,7 @@ def _file(request: HttpRequest, case: Case | None) -> HttpResponse:
 
     intro = "The clock runs from the date received, even if the filing is incomplete or unpaid."
     back = case.get_absolute_url() if case else reverse("home")
-    page = Page("Enter a paper filing", "Record the filing", back, intro, template="staff/paper.html")
+    page = Page("Enter a paper filing", "Record the filing", back, intro, template="applications/paper.html")
     return act(request, page, form, lambda data: form.file().get_absolute_url())
 
 
@@ -237,6 +237,10 @@ def open_case(request: HttpRequest) -> HttpResponse:
 
     intro = "For a project that nobody has applied for yet, such as one that needs a determination. No clock starts."
     page = Page(
-        "Open a case without an application", "Open the case", reverse("all_cases"), intro, template="staff/paper.html"
+        "Open a case without an application",
+        "Open the case",
+        reverse("all_cases"),
+        intro,
+        template="applications/paper.html",
     )
     return act(request, page, form, open_it)

@@ -8,16 +8,16 @@ from django.shortcuts import redirect
 
 from cases import clock, fees
 from cases.access import APPLICANT_OR_DESK, OWNER_OR_DESK
+from cases.formatting import dollars, long_date
 from cases.law import law
-from cases.words import dollars, long_date
 from ordinance.review import Kind, last_day_to_amend
 from permits.models import Permit
-from portal.actions import Page, act
-from portal.changes.questions import ask_change
-from portal.forms import fields
-from portal.forms.answers import AnswersForm
-from portal.forms.attachments import Attachments
-from portal.rules import about, by, can_of
+from portal.applications.change_questions import ask_change
+from portal.shared.actions import Page, act
+from portal.shared.forms import fields
+from portal.shared.forms.answers import AnswersForm
+from portal.shared.forms.attachments import Attachments
+from portal.shared.rules import about, by, can_of
 from reviews.assessment import assess
 from reviews.models import Application
 from reviews.services import drafts, filing, permit_changes

@@ -9,16 +9,16 @@ from django.urls import reverse
 from cases import clock, fees
 from cases.access import APPLICANT
 from cases.law import law
-from cases.services.account import balance
+from cases.services.fees.account import balance
 from ordinance.review import Kind
-from portal.actions import Page, act
-from portal.applicant.working import Working
-from portal.case.people import hand_over_link
-from portal.downloads import send_handout
-from portal.forms import fields
-from portal.forms.attachments import Attachments
-from portal.forms.base import Form
-from portal.rules import about, by, user_of
+from portal.applications.working import Working
+from portal.cases.people import hand_over_link
+from portal.shared.actions import Page, act
+from portal.shared.downloads import send_handout
+from portal.shared.forms import fields
+from portal.shared.forms.attachments import Attachments
+from portal.shared.forms.base import Form
+from portal.shared.rules import about, by, user_of
 from reviews.assessment import assess
 from reviews.letters import handouts
 from reviews.models import Application, Submission
@@ -103,7 +103,7 @@ def check_answers(request: HttpRequest, application: Application) -> HttpRespons
         "fee": fees.quote(working.found.scope, clock.today()),
     }
     button, back = f"Submit {application.name}", application.get_absolute_url()
-    page = Page("Check your answers", button, back, template="applicant/check_answers.html", context=context)
+    page = Page("Check your answers", button, back, template="applications/check_answers.html", context=context)
     return act(request, page, form, sign)
 
 
@@ -166,4 +166,4 @@ def submitted(request: HttpRequest, application: Application) -> HttpResponse:
         "needs_shoreland": application.filed.answers.is_shoreland_work
         and not case.applications.filter(kind=Kind.SHORELAND).exists(),
     }
-    return render(request, "applicant/submitted.html", context)
+    return render(request, "applications/submitted.html", context)

@@ -12,13 +12,12 @@ from cases.access import APPLICANT
 from cases.models import Case, Party
 from ordinance.law import figure_text
 from ordinance.review import Kind
-from portal import throttle
-from portal.actions import Page, act
-from portal.applicant import screened
-from portal.applicant.working import Working
-from portal.forms import fields
-from portal.forms.base import Confirm, Form
-from portal.rules import about, by, signed_in, user_of
+from portal.applications.working import Working
+from portal.shared import screened, throttle
+from portal.shared.actions import Page, act
+from portal.shared.forms import fields
+from portal.shared.forms.base import Confirm, Form
+from portal.shared.rules import about, by, signed_in, user_of
 from portal.shoreland.questions import first_surface
 from reviews.models import Application
 from reviews.services import drafts

@@ -8,18 +8,18 @@ from crispy_forms.layout import HTML, Field, Fieldset, Layout
 from django import forms
 
 from cases import clock
+from cases.formatting import lines, listed
 from cases.law import law
 from cases.models import Party
-from cases.words import lines, listed
 from ordinance.review import Kind
 from ordinance.submittals import WAIVABLE
-from portal.applicant.screens import Screen
-from portal.changes.questions import ask_change
-from portal.forms import boxes, fields
-from portal.forms.answers import AnswersForm, person
-from portal.forms.base import folded, only_when
-from portal.forms.pins import with_picker
-from portal.rescue import as_form_data
+from portal.applications.change_questions import ask_change
+from portal.applications.screens import Screen
+from portal.shared.forms import boxes, fields
+from portal.shared.forms.answers import AnswersForm, person
+from portal.shared.forms.base import folded, only_when
+from portal.shared.forms.pins import with_picker
+from portal.shared.unsent_forms import as_form_data
 from portal.shoreland.questions import ask_existing_work, ask_lot, ask_surfaces
 from reviews import erosion_plan, slips
 from reviews.answers import Answers, Person
@@ -148,7 +148,7 @@ def _narrative(form: StepForm, found: Assessment) -> None:
     for name, label in own.items():
         form.fields[name].label, form.fields[name].help_text = label, ""
     form.layout = [
-        Field("measures", "covers", template="applicant/pictures.html"),
+        Field("measures", "covers", template="applications/pictures.html"),
         folded("Add to the plan in your own words", *own),
     ]
 
@@ -203,7 +203,7 @@ def _documents(form: StepForm, found: Assessment) -> None:
     form.layout = [*slots, *form.ask_additions(found.answers, form.filed.documents if form.filed else ())]
     if found.scope.small_job and not form.by_staff:
         form.fields["documents_sketch"].help_text = "A clear photo of a drawing on paper is fine."
-        form.layout = [HTML('{% include "applicant/example_sketch.html" %}'), *form.layout]
+        form.layout = [HTML('{% include "applications/example_sketch.html" %}'), *form.layout]
     waivable = [(each.kind, each.entry.title) for each in found.submittals if each.kind in WAIVABLE]
     if waivable:
         hint = "We may waive it if the site map shows that it is not needed yet."

@@ -6,10 +6,10 @@ from functools import cached_property
 from django.http import HttpRequest
 from django.urls import reverse
 
+from cases.formatting import listed
 from cases.models import Document
-from cases.words import listed
-from portal.applicant.screens import SCREENS, SHORT_FORM, Screen
-from portal.rules import user_of
+from portal.applications.screens import SCREENS, SHORT_FORM, Screen
+from portal.shared.rules import user_of
 from reviews.answers import Answers
 from reviews.assessment import Assessment, assess
 from reviews.models import Application, WorkingCopy

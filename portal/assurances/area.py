@@ -5,9 +5,9 @@ from django.urls import reverse
 from accounts.models import User
 from cases.access import DESK
 from permits.services.assurances import estimates
-from portal.area import Area, Link
 from portal.assurances.pages import is_applying
-from portal.rules import Can
+from portal.shared.area import Area, Link
+from portal.shared.rules import Can
 from reviews.models import Application
 
 

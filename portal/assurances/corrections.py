@@ -8,21 +8,21 @@ from django.urls import reverse
 
 from accounts.models import User
 from cases.access import CLERK
+from cases.formatting import dollars, long_date
 from cases.models import AccountEntry, Case, Demand, Party
-from cases.services import account_corrections
-from cases.words import dollars, long_date
+from cases.services.fees import account_corrections
 from permits.models import Assurance, AssuranceEntry, Permit
-from permits.models.assurance import AttorneyFlag
-from permits.services import transfers
+from permits.models.assurances import AttorneyFlag
 from permits.services.assurances import attorney, corrections, demands, instruments
+from permits.services.permit import transfers
 from portal.assurances.pages import tab_of
 from portal.assurances.paying import FlagForm
 from portal.assurances.receiving import InstrumentForm
-from portal.case.account import ChargeForm, PaymentForm
-from portal.corrections.kinds import Correction, Row
-from portal.forms import fields
-from portal.forms.base import Form
-from portal.rules import By
+from portal.fees.account import ChargeForm, PaymentForm
+from portal.shared.corrections.kinds import Correction, Row
+from portal.shared.forms import fields
+from portal.shared.forms.base import Form
+from portal.shared.rules import By
 
 
 class AccountLine(Correction[AccountEntry]):

@@ -10,15 +10,15 @@ from cases.access import ANYONE_ON_CASE, APPLICANT_OR_DESK
 from cases.law import law
 from cases.models import Case
 from permits.models import Permit
-from permits.models.assurance import CostEstimate
+from permits.models.assurances import CostEstimate
 from permits.services.assurances import estimates
-from portal.actions import Page, act, show
 from portal.assurances.pages import tab_of
-from portal.forms import fields
-from portal.forms.attachments import Attachments
-from portal.forms.base import Form
-from portal.forms.merging import edits
-from portal.rules import about, by, can_of, user_of
+from portal.shared.actions import Page, act, show
+from portal.shared.forms import fields
+from portal.shared.forms.attachments import Attachments
+from portal.shared.forms.base import Form
+from portal.shared.forms.merging import edits
+from portal.shared.rules import about, by, can_of, user_of
 
 _SPARE_ROWS, _MOST_ROWS = 4, 200
 _PARTS = ("description", "quantity", "unit", "unit_cents")

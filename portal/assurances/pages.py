@@ -9,15 +9,15 @@ from django.shortcuts import render
 
 from cases import clock, own_time
 from cases.access import ANYONE_ON_CASE
+from cases.formatting import count
 from cases.models import Case, Letter
-from cases.services.account import standing_lines
-from cases.words import count
+from cases.services.fees.account import standing_lines
 from office.standing.reading import standing_for
 from permits.models import Assurance, AssuranceEntry
-from permits.models.assurance import DrawNotice
-from permits.services.assurance_watch import warning_days
+from permits.models.assurances import DrawNotice
 from permits.services.assurances import draws, ledger, releases
-from portal.rules import about, can_of
+from permits.services.assurances.watch import warning_days
+from portal.shared.rules import about, can_of
 
 
 @dataclass(frozen=True)

@@ -6,21 +6,21 @@ from django.http import FileResponse, HttpRequest, HttpResponse
 
 from cases import clock
 from cases.access import CLERK, DESK
+from cases.formatting import dollars, long_date, sentence
 from cases.law import law
 from cases.models import Case, Demand
-from cases.services import account
-from cases.words import dollars, long_date, sentence
+from cases.services.fees import account
 from permits.letters.assurance_papers import attorney_referral
 from permits.models import Assurance, Permit
-from permits.models.assurance import AttorneyFlag, DrawNotice
+from permits.models.assurances import AttorneyFlag, DrawNotice
 from permits.services.assurances import attorney, demands, draws, instruments, ledger, releases
-from portal.actions import Page, act
 from portal.assurances.pages import tab_of
-from portal.downloads import send_handout
-from portal.forms import fields
-from portal.forms.attachments import Attachments
-from portal.forms.base import HOLDER_READS, Form, ReasonForm, only_when
-from portal.rules import about, by
+from portal.shared.actions import Page, act
+from portal.shared.downloads import send_handout
+from portal.shared.forms import fields
+from portal.shared.forms.attachments import Attachments
+from portal.shared.forms.base import HOLDER_READS, Form, ReasonForm, only_when
+from portal.shared.rules import about, by
 
 
 class NoticeForm(Form):

@@ -6,17 +6,17 @@ from django.http import HttpRequest, HttpResponse
 
 from cases import clock
 from cases.access import DESK
+from cases.formatting import dollars, long_date
 from cases.law import law
 from cases.models import Case
-from cases.words import dollars, long_date
 from permits.models import Assurance, Permit
 from permits.services.assurances import estimates, instruments, ledger, receiving, replacing
-from portal.actions import Page, act
 from portal.assurances.pages import tab_of
-from portal.forms import fields
-from portal.forms.attachments import Attachments
-from portal.forms.base import Confirm, Form, only_when, side_by_side
-from portal.rules import about, by
+from portal.shared.actions import Page, act
+from portal.shared.forms import fields
+from portal.shared.forms.attachments import Attachments
+from portal.shared.forms.base import Confirm, Form, only_when, side_by_side
+from portal.shared.rules import about, by
 
 _RECORD = "Record it and send the statement"
 

@@ -7,14 +7,14 @@ from io import BytesIO
 from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import render
 
-from cases import clock, typed
+from cases import clock, parsing
 from cases.access import STAFF
-from cases.words import long_date
-from office.spreadsheets import Dollars, Table, Value, as_csv
+from cases.formatting import long_date
+from office.exports.spreadsheets import Dollars, Table, Value, as_csv
 from permits.holdings import Statement, statement
 from permits.letters.assurance_papers import treasurers_statement
-from portal.downloads import send_file, send_handout
-from portal.rules import staff_view
+from portal.shared.downloads import send_file, send_handout
+from portal.shared.rules import staff_view
 
 _COLUMNS = "as_of,case,project,permit,type,issuer,number,provided_by,received,expires,expired,held"
 
@@ -25,7 +25,7 @@ def held(request: HttpRequest) -> HttpResponseBase:
     asked = {name: request.GET.get(name, "").strip() for name in ("on", "since")}
     try:
         found = statement(*_dates(asked["on"], asked["since"], today))
-    except typed.Unreadable as error:
+    except parsing.Unreadable as error:
         return render(request, "assurances/statement.html", {**asked, "problem": str(error)})
     if request.GET.get("as") == "pdf":
         return send_handout(treasurers_statement(found), case=None, dated=today)
@@ -37,11 +37,11 @@ def held(request: HttpRequest) -> HttpResponseBase:
 
 
 def _dates(on: str, since: str, today: date) -> tuple[date, date | None]:
-    day, start = typed.read_date(on) if on else today, typed.read_date(since) if since else None
+    day, start = parsing.read_date(on) if on else today, parsing.read_date(since) if since else None
     if day > today:
-        raise typed.Unreadable(f"{long_date(day)} is in the future. Today is {long_date(today)}.")
+        raise parsing.Unreadable(f"{long_date(day)} is in the future. Today is {long_date(today)}.")
     if start and start > day:
-        raise typed.Unreadable(f"Changes must be counted from {long_date(day)} or earlier.")
+        raise parsing.Unreadable(f"Changes must be counted from {long_date(day)} or earlier.")
     return day, start
 
 

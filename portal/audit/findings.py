@@ -3,13 +3,13 @@
 from django.http import HttpRequest, HttpResponse
 
 from cases.access import DESK
-from cases.words import long_date
+from cases.formatting import long_date
 from office.audit import findings
 from office.audit.tables import AuditFinding
-from portal.actions import Page, act
-from portal.forms import fields
-from portal.forms.base import Form
-from portal.rules import about, by
+from portal.shared.actions import Page, act
+from portal.shared.forms import fields
+from portal.shared.forms.base import Form
+from portal.shared.rules import about, by
 
 
 class NoteForm(Form):

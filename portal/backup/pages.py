@@ -15,18 +15,17 @@ from django.utils.timesince import timesince
 from accounts.refusals import Refused
 from cases.access import ADMINISTRATOR
 from cases.models import Office
-from office.backup import choices, encrypting_kept, folder
+from office.backup import administering, choices, encrypting_kept, folder
 from office.backup.choices import BucketChoice, Choices
 from office.backup.places import Bucket, Folder, Place
 from office.backup.tables import BackupState
-from office.services import backups
-from portal.actions import Page, act, show
-from portal.area import Link, Note
-from portal.forms import fields
-from portal.forms.base import Form
-from portal.forms.merging import edits
 from portal.public.sign_in import PasswordForm
-from portal.rules import by, staff_view, user_of
+from portal.shared.actions import Page, act, show
+from portal.shared.area import Link, Note
+from portal.shared.forms import fields
+from portal.shared.forms.base import Form
+from portal.shared.forms.merging import edits
+from portal.shared.rules import by, staff_view, user_of
 
 
 def settings_note() -> Note:
@@ -52,7 +51,7 @@ def index(request: HttpRequest) -> HttpResponse:
         "later": later if later != place else None,
         "is_there": found[place] is not None,
         "same_disk": place.is_on_records_disk(),
-        "fixed": backups.why_folder_is_fixed(),
+        "fixed": administering.why_folder_is_fixed(),
         "sheet": folder.sheet_of(chosen.key),
         "sheet_seen_at": chosen.sheet_seen_at,
         "some_not_encrypted": chosen.key and any(_needs_encrypting(*each, chosen) for each in found.items()),
@@ -60,7 +59,7 @@ def index(request: HttpRequest) -> HttpResponse:
         "kept": kept,
         "keeps": {"newest": folder.NEWEST_KEPT, "weeks": folder.WEEKS_KEPT, "months": folder.MONTHS_KEPT},
     }
-    return render(request, "backups/index.html", context)
+    return render(request, "backup/index.html", context)
 
 
 class FolderForm(Form):
@@ -79,7 +78,7 @@ def choose_folder(request: HttpRequest) -> HttpResponse:
     intro = "Choose another disk or a network folder that stays connected. Backups already made stay where they are."
     page = Page("Backup folder", "Save", reverse("backups"), intro, "Saved. The next backup goes there.")
     form = FolderForm(request, initial={"folder": "" if settings.BACKUP_DIR else choices.load().folder})
-    return act(request, page, form, lambda data: backups.choose_folder(data["folder"], **by(request)))
+    return act(request, page, form, lambda data: administering.choose_folder(data["folder"], **by(request)))
 
 
 class BucketForm(Form):
@@ -106,7 +105,7 @@ def choose_bucket(request: HttpRequest) -> HttpResponse:
     if form.is_sent():
         typed = dict(form.cleaned_data)
         try:
-            backups.choose_bucket(secret_key=typed.pop("secret_password"), **typed, **by(request))
+            administering.choose_bucket(secret_key=typed.pop("secret_password"), **typed, **by(request))
         except Refused as refusal:
             form.refuse(refusal)
         else:
@@ -116,7 +115,9 @@ def choose_bucket(request: HttpRequest) -> HttpResponse:
         "A bucket is storage that you rent from any S3-compatible service. Every record and document is sent there, "
         "encrypted. The service sees only the office's name and each file's date, size and checksum."
     )
-    page = Page("Backup bucket", "Try it and save", reverse("backups"), intro, too_late=backups.why_no_bucket(chosen))
+    page = Page(
+        "Backup bucket", "Try it and save", reverse("backups"), intro, too_late=administering.why_no_bucket(chosen)
+    )
     return show(request, page, form)
 
 
@@ -125,7 +126,7 @@ def download(request: HttpRequest) -> HttpResponseBase:
     form = PasswordForm(request)  # A backup holds every account's keys.
     if form.is_sent():
         try:
-            name, content = backups.download(**by(request))
+            name, content = administering.download(**by(request))
         except Refused as refusal:
             form.refuse(refusal)
         else:
@@ -144,8 +145,8 @@ def download(request: HttpRequest) -> HttpResponseBase:
 def _act(request: HttpRequest) -> None:
     try:
         if "encrypt" in request.POST:
-            backups.encrypt_kept(**by(request))
-        elif (backup := backups.back_up_now(actor=user_of(request))) and not backup.problem:
+            administering.encrypt_kept(**by(request))
+        elif (backup := administering.back_up_now(actor=user_of(request))) and not backup.problem:
             messages.success(request, "Backed up.")
         elif backup:
             raise Refused(backup.problem)

@@ -9,14 +9,13 @@ from django.views.decorators.cache import never_cache
 
 from cases.access import ADMINISTRATOR
 from cases.models import Office
-from office.backup import age, choices
-from office.services import recovery_sheet
-from office.services.recovery_sheet import Key
-from portal.actions import Page, act, show
-from portal.forms import fields
-from portal.forms.base import Form
+from office.backup import age, choices, recovery_sheet
+from office.backup.recovery_sheet import Key
 from portal.public.sign_in import PasswordForm, was_led_to_the_sheet_from
-from portal.rules import by, staff_view
+from portal.shared.actions import Page, act, show
+from portal.shared.forms import fields
+from portal.shared.forms.base import Form
+from portal.shared.rules import by, staff_view
 
 _FIRST = (
     "A backup holds every private record, so Stormdesk encrypts it. The recovery sheet has the key, which you need "
@@ -46,9 +45,9 @@ def sheet(request: HttpRequest) -> HttpResponse:
     form = SheetForm(request, has_key=has_key)
     if form.is_sent():
         drawn = recovery_sheet.draw(new_key=form.cleaned_data.get("new_key", False), **by(request))
-        return render(request, "backups/sheet.html", {"sheet": drawn, "key_start": age.KEY_START})
+        return render(request, "backup/sheet.html", {"sheet": drawn, "key_start": age.KEY_START})
     title = "Print the recovery sheet" if has_key else "Protect your backups"
-    page = Page(title, "Show the recovery sheet", "", _AGAIN if has_key else _FIRST, template="backups/to_sheet.html")
+    page = Page(title, "Show the recovery sheet", "", _AGAIN if has_key else _FIRST, template="backup/to_sheet.html")
     page.context.update(later=_onward(request), has_key=has_key)
     return show(request, page, form)
 
@@ -84,7 +83,7 @@ def type_back(request: HttpRequest) -> HttpResponse:
         "",
         f"Type these two boxes from your printed sheet {key.label}.",
         f"{done} Lock the sheet away, apart from this computer and the backups.",
-        template="backups/type_back.html",
+        template="backup/type_back.html",
     )
     form = BoxesForm(request, key, offer_kept=is_new and Office.load().backed_up_at is not None)
     return act(request, page, form, check)

@@ -10,19 +10,19 @@ from django.urls import reverse
 from accounts.models import User
 from cases import clock
 from cases.access import ADMINISTRATOR, DESK, STAFF, not_own_case
-from cases.words import count, long_date
-from office import postman
-from office.services import after_restore, links
+from cases.formatting import count, long_date
+from office.backup import after_restore, ending_links
+from office.mail import postman
 from office.standing.deadlines import SITE_INSPECTIONS, Dated, deadlines
 from office.standing.tasks import DeadlineKind
 from ordinance.review import ON_THE_CLOCK
-from portal.actions import Page, act
-from portal.finding.visible import office_cases
-from portal.forms import fields
-from portal.forms.attachments import Attachments
-from portal.forms.base import Form
-from portal.rules import about, by, staff_view, user_of
-from portal.staff.deadlines import ask_if_answered
+from portal.reviews.deadlines import ask_if_answered
+from portal.shared.actions import Page, act
+from portal.shared.forms import fields
+from portal.shared.forms.attachments import Attachments
+from portal.shared.forms.base import Form
+from portal.shared.lists.visible import office_cases
+from portal.shared.rules import about, by, staff_view, user_of
 from reviews.models import Application
 from reviews.services import late_records
 from reviews.services.late_records import Notice
@@ -41,11 +41,11 @@ def fell_due(request: HttpRequest) -> HttpResponse:
         "own_lapsing": Application.objects.past_due(today).count() - len(lapsing),
         "running": running.select_related("case", "period").order_by("period__due_on", "pk"),
         "passed": _passed(user, since, today),
-        "to_invite": links.to_invite_again(user_of(request)),
+        "to_invite": ending_links.to_invite_again(user_of(request)),
         "mail_waiting": postman.queued().count(),
     }
     done = "The office is released. Its deadlines and mail run again."
-    page = Page("After the restore", "", reverse("home"), done=done, template="backups/restored.html", context=context)
+    page = Page("After the restore", "", reverse("home"), done=done, template="backup/restored.html", context=context)
 
     def release(data: dict[str, Any]) -> None:
         seen = [each.pk for each in lapsing if str(each.pk) in request.POST.getlist("seen")]

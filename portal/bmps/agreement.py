@@ -15,23 +15,23 @@ from accounts.models import User
 from accounts.refusals import Refused
 from cases import clock, files
 from cases.access import ANYONE_ON_CASE, APPLICANT_OR_DESK
+from cases.formatting import listed
 from cases.models import Case, Document, Office
 from cases.pdf.render import render_pdf
-from cases.words import listed
-from office.long_pdfs import AgreementDraft
+from office.jobs.long_pdfs import AgreementDraft
 from permits.deed import drafting
-from permits.models.practices import Agreement
-from permits.services import agreements
-from permits.services.practices import fixed_for_applicant
-from portal.actions import Page, act
-from portal.downloads import send_file
-from portal.forms import fields
-from portal.forms.attachments import Attachments
-from portal.forms.base import Confirm, Form, ReasonForm
-from portal.forms.merging import edits
+from permits.models.bmps import Agreement
+from permits.services.bmps import agreements
+from permits.services.bmps.inventory import fixed_for_applicant
+from portal.bmps.forms import ask_true_date
 from portal.jobs.pages import send_result
-from portal.practices.forms import ask_true_date
-from portal.rules import about, by, can_of, public, user_of
+from portal.shared.actions import Page, act
+from portal.shared.downloads import send_file
+from portal.shared.forms import fields
+from portal.shared.forms.attachments import Attachments
+from portal.shared.forms.base import Confirm, Form, ReasonForm
+from portal.shared.forms.merging import edits
+from portal.shared.rules import about, by, can_of, public, user_of
 from reviews.answers import Answers
 from reviews.models import Application
 from reviews.services import agreements as filings
@@ -70,7 +70,7 @@ def overview(request: HttpRequest, case: Case) -> HttpResponse:
         "expanded": bool(current.pk or practices or not current.adds_to_id or "addendum" in request.GET),
         "back": case.get_absolute_url() if case.opened_on or not carrier else carrier.get_absolute_url(),
     }
-    return render(request, "practices/agreement.html", context)
+    return render(request, "bmps/agreement.html", context)
 
 
 class TermsForm(Form):

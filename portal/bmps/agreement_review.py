@@ -10,18 +10,18 @@ from django.shortcuts import redirect
 from accounts.refusals import Refused
 from cases import files
 from cases.access import ANYONE_ON_CASE, APPLICANT_OR_DESK, REVIEWER
+from cases.formatting import listed, sentence
 from cases.law import law
 from cases.letters.layout import Recipient
-from cases.words import listed, sentence
 from permits.deed.drafting import modification_pdf
-from permits.models.practices import Agreement, Modification, Recording
-from permits.services import agreements, modifications, recordings
-from portal.actions import Page, act, shown_number
-from portal.downloads import send_file
-from portal.forms import fields
-from portal.forms.attachments import Attachments
-from portal.forms.base import Confirm, Form, only_when, side_by_side
-from portal.rules import about, by, can_of
+from permits.models.bmps import Agreement, Modification, Recording
+from permits.services.bmps import agreements, modifications, recordings
+from portal.shared.actions import Page, act, shown_number
+from portal.shared.downloads import send_file
+from portal.shared.forms import fields
+from portal.shared.forms.attachments import Attachments
+from portal.shared.forms.base import Confirm, Form, only_when, side_by_side
+from portal.shared.rules import about, by, can_of
 from reviews.services import agreements as filings
 
 MET, UNMET = "met", "unmet"
@@ -92,7 +92,7 @@ def review(request: HttpRequest, agreement: Agreement) -> HttpResponse:
         intro,
         "Review recorded.",
         preview=True,
-        template="practices/review.html",
+        template="bmps/review.html",
         context=context,
     )
     return act(request, page, form, decide)

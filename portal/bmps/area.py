@@ -4,12 +4,12 @@ from django.urls import reverse
 
 from accounts.models import User
 from cases.models import Case
-from cases.reading import asked_once
+from cases.request_cache import asked_once
 from ordinance.review import Kind
-from permits.models.practices import Agreement
-from portal.area import Area, Link, Note
-from portal.practices.agreement import page_of
-from portal.rules import Can
+from permits.models.bmps import Agreement
+from portal.bmps.agreement import page_of
+from portal.shared.area import Area, Link, Note
+from portal.shared.rules import Can
 from reviews.assessment import assess
 from reviews.models import Application, WorkingCopy
 from reviews.services import drafts

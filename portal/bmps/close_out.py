@@ -6,27 +6,27 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 
-from cases import clock, typed
+from cases import clock, parsing
 from cases.access import ANYONE_ON_CASE, APPLICANT_OR_DESK, CLERK, FIELD
+from cases.formatting import dollars
 from cases.law import law
 from cases.models import Contact, Delivery
 from cases.models.letters import ON_PAPER
-from cases.services.account import due
-from cases.words import dollars
+from cases.services.fees.account import due
 from office.endings import termination
 from ordinance.law import Entry
 from permits import readiness
 from permits.models import Permit, ReleaseFinding
 from permits.models.close_out import CloseOutRequest
 from permits.readiness import AGREEMENT, FINAL_INSPECTION, PLANTINGS, VERIFICATION
-from permits.services import close_out
-from permits.services.close_out import Certifier
-from portal.actions import Page, act
-from portal.forms import fields
-from portal.forms.attachments import Attachments
-from portal.forms.base import Form, side_by_side
-from portal.practices.forms import ask_true_date
-from portal.rules import about, by, can_of
+from permits.services.permit import close_out
+from permits.services.permit.close_out import Certifier
+from portal.bmps.forms import ask_true_date
+from portal.shared.actions import Page, act
+from portal.shared.forms import fields
+from portal.shared.forms.attachments import Attachments
+from portal.shared.forms.base import Form, side_by_side
+from portal.shared.rules import about, by, can_of
 
 Status = ReleaseFinding.Status
 
@@ -62,7 +62,7 @@ def checklist(request: HttpRequest, permit: Permit) -> HttpResponse:
         "unprinted": _to_print(copies),
         "dnr_copies": [each for each in copies if _is_dnr(each)],
     }
-    return render(request, "case/close_out.html", context)
+    return render(request, "bmps/close_out.html", context)
 
 
 def _is_dnr(copy: Delivery) -> bool:
@@ -166,7 +166,7 @@ class InspectionForm(Form):
         "Plant cover",
         "Of the soil that is not paved or otherwise surfaced.",
         suffix="percent",
-        unit=typed.PERCENT,
+        unit=parsing.PERCENT,
         required=False,
     )
     all_surfaced = fields.check("There is none to measure: all the soil is paved or otherwise surfaced")
@@ -200,7 +200,7 @@ def decide_condition(request: HttpRequest, permit: Permit, key: str) -> HttpResp
         f"{entry.text} ({entry.section})",
         "Recorded.",
         preview=request.POST.get("status") == Status.NOT_MET,
-        template="practices/finding.html",
+        template="bmps/finding.html",
         context={"may_skip_preview": True, "finding": sent_in},
     )
     return act(
@@ -231,7 +231,7 @@ def terminate(request: HttpRequest, permit: Permit) -> HttpResponse:
         "The permit is terminated.",
         preview=True,
         too_late=" ".join(termination.obstacles(permit, clock.now())) if permit.can_close_out else "",
-        template="practices/terminate.html",
+        template="bmps/terminate.html",
         context={"settlement": termination.foresee(permit, clock.now())},
     )
     form = TerminationForm(request, case=permit.case)

@@ -7,15 +7,14 @@ from django.http import HttpRequest
 from django.urls import reverse
 
 from accounts.models import User
-from cases import typed
+from cases import parsing
 from cases.access import CLERK, FIELD, REVIEWER
+from cases.formatting import dollars, long_date
 from cases.law import law
 from cases.models import Case
-from cases.words import dollars, long_date
 from office.endings import termination
 from permits.models import Permit, ReleaseFinding
-from permits.models.close_out import CloseOutRequest
-from permits.models.practices import (
+from permits.models.bmps import (
     Modification,
     Practice,
     Recording,
@@ -25,15 +24,17 @@ from permits.models.practices import (
     UpkeepEntry,
     UpkeepNotice,
 )
+from permits.models.close_out import CloseOutRequest
 from permits.readiness import FINAL_INSPECTION, condition_entries
-from permits.services.corrections import agreements, bmps, permit
-from permits.services.corrections.fixing import Fixing
-from portal.corrections.by_service import ByService
-from portal.forms import fields
-from portal.forms.attachments import Attachments
-from portal.forms.base import Form
-from portal.practices.forms import PracticeForm
-from portal.rules import By
+from permits.services.bmps import agreement_corrections, corrections
+from permits.services.correcting import Fixing
+from permits.services.permit import corrections as permit
+from portal.bmps.forms import PracticeForm
+from portal.shared.corrections.by_service import ByService
+from portal.shared.forms import fields
+from portal.shared.forms.attachments import Attachments
+from portal.shared.forms.base import Form
+from portal.shared.rules import By
 
 _SUBMITTED = ReleaseFinding.Status.SUBMITTED
 Kind = UpkeepEntry.Kind
@@ -64,7 +65,7 @@ class Request(ByService[CloseOutRequest]):
 
 class FindingForm(Form):
     happened_on = fields.Day("Date")
-    cover_percent = fields.Number("Plant cover", suffix="percent", unit=typed.PERCENT, required=False)
+    cover_percent = fields.Number("Plant cover", suffix="percent", unit=parsing.PERCENT, required=False)
     all_surfaced = fields.check("There is none to measure: all the soil is paved or otherwise surfaced")
     certified_by = fields.Text("Signed by", limit=300, required=False)
     note = fields.LongText("Reason or note", required=False, rows=3)
@@ -123,8 +124,8 @@ class RecordingForm(Form):
 class Recorded(ByService[Recording]):
     model, slug = Recording, "recording"
     via = "agreement__case"
-    asks, corrects = RecordingForm, staticmethod(agreements.recording)
-    strikes = staticmethod(agreements.strike_recording)
+    asks, corrects = RecordingForm, staticmethod(agreement_corrections.recording)
+    strikes = staticmethod(agreement_corrections.strike_recording)
     mistake = "It counts as not recorded. Its copy stays on the timeline."
 
     def title(self, row: Recording) -> str:
@@ -147,7 +148,7 @@ class Recorded(ByService[Recording]):
 
 class Details(ByService[Practice]):
     model, slug = Practice, "practice"
-    strikes = staticmethod(bmps.strike_practice)
+    strikes = staticmethod(corrections.strike_practice)
     mistake = "It is removed from the inventory. Its history stays on file."
 
     def title(self, row: Practice) -> str:
@@ -162,7 +163,7 @@ class Details(ByService[Practice]):
     def apply(self, row: Practice, data: dict[str, Any], *, reason: str, confirmed: bool, by: By) -> None:
         if "permit" in data:
             data["permit"] = row.case.permits.filter(number=data["permit"]).first()
-        bmps.practice(row, data, Fixing(reason, confirmed=confirmed, **by))
+        corrections.practice(row, data, Fixing(reason, confirmed=confirmed, **by))
 
     def back(self, row: Practice) -> str:
         return row.get_absolute_url()
@@ -170,7 +171,7 @@ class Details(ByService[Practice]):
 
 class Removal(ByService[Practice]):
     model, slug = Practice, "practice-removal"
-    strikes = staticmethod(bmps.strike_removal)
+    strikes = staticmethod(corrections.strike_removal)
     mistake = "It goes back into the inventory."
 
     def title(self, row: Practice) -> str:
@@ -194,8 +195,8 @@ class Responsible(ByService[Responsibility]):
     model, slug = Responsibility, "responsible"
     via = "practice__case"
     related = ("practice",)
-    asks, corrects = ResponsibleForm, staticmethod(bmps.responsible)
-    strikes = staticmethod(bmps.strike_responsible)
+    asks, corrects = ResponsibleForm, staticmethod(corrections.responsible)
+    strikes = staticmethod(corrections.strike_responsible)
     mistake = "Whoever was responsible before stays so."
 
     def title(self, row: Responsibility) -> str:
@@ -221,8 +222,8 @@ class Entry(ByService[UpkeepEntry]):
     needs = FIELD
     via = "practice__case"
     related = ("practice",)
-    asks, corrects = EntryForm, staticmethod(bmps.entry)
-    strikes = staticmethod(bmps.strike_entry)
+    asks, corrects = EntryForm, staticmethod(corrections.entry)
+    strikes = staticmethod(corrections.strike_entry)
     mistake = "A notice that it led to is withdrawn. One that it answered or closed is open again."
 
     def title(self, row: UpkeepEntry) -> str:
@@ -252,7 +253,7 @@ class Notice(ByService[UpkeepNotice]):
     needs = FIELD
     via = "practice__case"
     related = ("practice",)
-    asks, corrects = NoticeForm, staticmethod(bmps.notice)
+    asks, corrects = NoticeForm, staticmethod(corrections.notice)
 
     def title(self, row: UpkeepNotice) -> str:
         return f"Notice of {long_date(row.issued_on)} to maintain {row.practice}"
@@ -273,8 +274,8 @@ class ChargeForm(Form):
 
 class Charge(ByService[SpecialCharge]):
     model, slug = SpecialCharge, "special-charge"
-    asks, corrects = ChargeForm, staticmethod(bmps.charge)
-    strikes = staticmethod(bmps.strike_charge)
+    asks, corrects = ChargeForm, staticmethod(corrections.charge)
+    strikes = staticmethod(corrections.strike_charge)
     mistake = "It is canceled, and the treasurer and the owner are told."
 
     def title(self, row: SpecialCharge) -> str:
@@ -300,8 +301,8 @@ class Outcome(ByService[SpecialChargeStep]):
     needs = CLERK
     via = "charge__case"
     related = ("charge",)
-    asks, corrects = OutcomeForm, staticmethod(bmps.outcome)
-    strikes = staticmethod(bmps.strike_outcome)
+    asks, corrects = OutcomeForm, staticmethod(corrections.outcome)
+    strikes = staticmethod(corrections.strike_outcome)
     mistake = "The charge goes back to where it stood before."
 
     def title(self, row: SpecialChargeStep) -> str:
@@ -312,7 +313,7 @@ class ModificationOutcome(ByService[Modification]):
     model, slug = Modification, "modification"
     via = "agreement__case"
     needs = REVIEWER
-    strikes = staticmethod(agreements.strike_outcome)
+    strikes = staticmethod(agreement_corrections.strike_outcome)
     mistake = "The change goes back to being proposed. To reword it, drop it and give notice again."
 
     def title(self, row: Modification) -> str:

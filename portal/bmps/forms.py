@@ -6,13 +6,13 @@ from crispy_forms.layout import Fieldset
 from django import forms
 from django.http import HttpRequest
 
-from cases import clock, typed
+from cases import clock, parsing
 from cases.law import law
 from permits.models import Permit
-from permits.models.practices import Practice
-from permits.services.practices import DETAILS, Maintainer
-from portal.forms import fields
-from portal.forms.base import Form, folded, only_when, side_by_side
+from permits.models.bmps import Practice
+from permits.services.bmps.inventory import DETAILS, Maintainer
+from portal.shared.forms import fields
+from portal.shared.forms.base import Form, folded, only_when, side_by_side
 
 SOMEONE_ELSE = "other"
 
@@ -21,7 +21,7 @@ class PracticeForm(Form):
     name = fields.Text("Name", "As on the plans, such as “Pond 1”.", limit=100)
     location = fields.Text("Location", "Such as “Outlot 1, east of Heron Lane”.", limit=300)
     drainage_sq_ft = fields.Area("Drainage area", "All the land that drains to it.", required=False)
-    access_ft = fields.Number("Width of its access easement", suffix="ft", unit=typed.FEET, required=False)
+    access_ft = fields.Number("Width of its access easement", suffix="ft", unit=parsing.FEET, required=False)
     shared = fields.check("It takes runoff from more than one lot")
     on_outlot = fields.check("It is on an outlot")
     plantings = fields.check("It has prairie or wetland plantings")

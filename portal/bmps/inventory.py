@@ -14,21 +14,21 @@ from cases.law import law
 from cases.models import Case, Party
 from enforcement.models import PassedOver
 from enforcement.models.remedies import UPKEEP_COST_KEY
-from office.services import practices as office_practices
-from permits.models.practices import Practice, UpkeepNotice
-from permits.services import practices
-from portal.actions import Page, act
-from portal.applicant.starting import StartForm, way_in
-from portal.finding import paging
-from portal.finding.listing import Column, sorted_by
-from portal.finding.matching import rows_matching
-from portal.forms import fields
-from portal.forms.base import Form, ReasonForm
-from portal.forms.merging import edits
-from portal.practices.agreement import page_of
-from portal.practices.forms import ExistingForm, NewOwnerForm, PracticeForm
-from portal.rules import about, by, can_of, signed_in, staff_view, user_of
-from portal.staff.paper import PaperForm
+from office.bmps import own_case
+from permits.models.bmps import Practice, UpkeepNotice
+from permits.services.bmps import inventory as practices
+from portal.applications.paper import PaperForm
+from portal.applications.starting import StartForm, way_in
+from portal.bmps.agreement import page_of
+from portal.bmps.forms import ExistingForm, NewOwnerForm, PracticeForm
+from portal.shared.actions import Page, act
+from portal.shared.forms import fields
+from portal.shared.forms.base import Form, ReasonForm
+from portal.shared.forms.merging import edits
+from portal.shared.lists import paging
+from portal.shared.lists.listing import Column, sorted_by
+from portal.shared.lists.matching import rows_matching
+from portal.shared.rules import about, by, can_of, signed_in, staff_view, user_of
 from reviews.answers import Answers, Person
 
 SHOWN = {
@@ -67,7 +67,7 @@ def inventory(request: HttpRequest) -> HttpResponse:
         "today": today,
         "at_desk": user.holds(*DESK.staff),
     }
-    return render(request, "practices/inventory.html", context)
+    return render(request, "bmps/inventory.html", context)
 
 
 @about(Case, ANYONE_ON_CASE)
@@ -80,7 +80,7 @@ def on_case(request: HttpRequest, case: Case) -> HttpResponse:
         "charges": charges.exclude(statement__in=own_time.others_letters(case.pk) if can_of(request).party else ()),
         "today": clock.today(),
     }
-    return render(request, "practices/on_case.html", context)
+    return render(request, "bmps/on_case.html", context)
 
 
 @about(Practice, ANYONE_ON_CASE)
@@ -101,7 +101,7 @@ def record(request: HttpRequest, practice: Practice) -> HttpResponse:
         "repairs": practice.repair_cases.exclude(opened_on=None) if staff else [],
         "today": clock.today(),
     }
-    return render(request, "practices/practice.html", context)
+    return render(request, "bmps/practice.html", context)
 
 
 @about(Case, APPLICANT_OR_DESK)
@@ -135,7 +135,7 @@ def add_older(request: HttpRequest) -> HttpResponse:
         request,
         page,
         form,
-        lambda data: office_practices.add_older(**form.arguments(), **by(request)).get_absolute_url(),
+        lambda data: own_case.add_older(**form.arguments(), **by(request)).get_absolute_url(),
     )
 
 
@@ -206,7 +206,7 @@ def apply(request: HttpRequest, number: str) -> HttpResponse:
     del form.fields["kind"]
 
     def start(data: dict[str, Any]) -> str:
-        return way_in(request, office_practices.start_repair(practice, role=Party.Role(data["role"]), **by(request)))
+        return way_in(request, own_case.start_repair(practice, role=Party.Role(data["role"]), **by(request)))
 
     intro = (
         f"Work on an existing practice needs a stormwater permit ({law().cite('bmp_maintenance')}). "
@@ -221,14 +221,14 @@ def apply_on_paper(request: HttpRequest, practice: Practice) -> HttpResponse:
     who = practice.responsible
     assert who
     owner = Person(name=who.name, address=who.address, phone=who.phone)
-    known = Answers().changed({**office_practices.repair_answers(practice), "owner": owner})
+    known = Answers().changed({**own_case.repair_answers(practice), "owner": owner})
     form = PaperForm(request, known)
 
     def file_it(data: dict[str, Any]) -> str:
         application = form.file()
-        office_practices.link_repair(practice, application.case, **by(request))
+        own_case.link_repair(practice, application.case, **by(request))
         return application.get_absolute_url()
 
     title, intro = f"Enter a paper application for {practice}", "It gets a case of its own, linked to this record."
-    page = Page(title, "Record the filing", practice.get_absolute_url(), intro, template="staff/paper.html")
+    page = Page(title, "Record the filing", practice.get_absolute_url(), intro, template="applications/paper.html")
     return act(request, page, form, file_it)

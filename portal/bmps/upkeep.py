@@ -10,17 +10,17 @@ from django.urls import reverse
 
 from cases import clock
 from cases.access import APPLICANT_OR_DESK, CLERK, DESK, FIELD, STAFF, not_own_case
+from cases.formatting import dollars, long_date, sentence
 from cases.law import law, local_label
-from cases.words import dollars, long_date, sentence
 from enforcement.services import unrecovered
-from permits.models.practices import Practice, SpecialCharge, SpecialChargeStep, UpkeepNotice, VillageWork
-from permits.services import special_charges, upkeep
-from portal.actions import Page, act
-from portal.forms import fields
-from portal.forms.attachments import Attachments
-from portal.forms.base import Form, ReasonForm, only_when
-from portal.practices.forms import ask_true_date
-from portal.rules import about, by, can_of, staff_view, user_of
+from permits.models.bmps import Practice, SpecialCharge, SpecialChargeStep, UpkeepNotice, VillageWork
+from permits.services.bmps import special_charges, upkeep
+from portal.bmps.forms import ask_true_date
+from portal.shared.actions import Page, act
+from portal.shared.forms import fields
+from portal.shared.forms.attachments import Attachments
+from portal.shared.forms.base import Form, ReasonForm, only_when
+from portal.shared.rules import about, by, can_of, staff_view, user_of
 
 State = UpkeepNotice.State
 _SUGGESTED_TIME = timedelta(days=30)  # The ordinance says only "reasonable".
@@ -70,7 +70,7 @@ def inspect(request: HttpRequest, practice: Practice) -> HttpResponse:
         f"{practice.kind_entry.title}. {practice.location}",
         "Inspection recorded.",
         preview=True,
-        template="practices/inspect.html",
+        template="bmps/inspect.html",
         context={"may_skip_preview": True, "practice": practice},
     )
     return act(request, page, form, record)
@@ -214,7 +214,7 @@ def charges(request: HttpRequest) -> HttpResponse:
     paged = Paginator(found.select_related("case").prefetch_related("steps").reverse(), 50).get_page(
         request.GET.get("page")
     )
-    return render(request, "practices/charges.html", {"paged": paged, "is_clerk": user.holds(*CLERK.staff)})
+    return render(request, "bmps/charges.html", {"paged": paged, "is_clerk": user.holds(*CLERK.staff)})
 
 
 class OutcomeForm(Form):

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from portal.practices import agreement, agreement_review, close_out, inventory, upkeep
+from portal.bmps import agreement, agreement_review, close_out, inventory, upkeep
 
 _case = [
     path("agreement/", agreement.overview, name="agreement"),

@@ -8,15 +8,16 @@ from django.utils.text import Truncator
 
 from accounts.models import User
 from cases.access import FIELD, STAFF
+from cases.formatting import long_date
 from cases.models import Case, Delivery, Event, Hold
 from cases.services import note_corrections
-from cases.words import long_date
 from enforcement.services.notices import must_be_served
-from office.services import deliveries, delivery_corrections, site_corrections
-from portal.corrections.kinds import Correction
-from portal.forms import fields
-from portal.forms.base import Form
-from portal.rules import By
+from office.corrections import site
+from office.letters import deliveries, delivery_corrections
+from portal.shared.corrections.kinds import Correction
+from portal.shared.forms import fields
+from portal.shared.forms.base import Form
+from portal.shared.rules import By
 
 
 class SiteForm(Form):
@@ -42,7 +43,7 @@ class Site(Correction[Case]):
         return SiteForm(request, case=row, initial={name: getattr(row, name) for name in SiteForm.declared_fields})
 
     def apply(self, row: Case, data: dict[str, Any], *, reason: str, confirmed: bool, by: By) -> None:
-        site_corrections.correct_site(row, **data, reason=reason, **by)
+        site.correct_site(row, **data, reason=reason, **by)
 
 
 class NoteForm(Form):

@@ -10,11 +10,11 @@ from cases import own_time
 from cases.access import ANYONE_ON_CASE
 from cases.models import Audience, Case
 from cases.services import notes
-from portal.actions import Page, act
-from portal.forms import fields
-from portal.forms.attachments import Attachments
-from portal.forms.base import Form
-from portal.rules import about, by, can_of
+from portal.shared.actions import Page, act
+from portal.shared.forms import fields
+from portal.shared.forms.attachments import Attachments
+from portal.shared.forms.base import Form
+from portal.shared.rules import about, by, can_of
 from reviews.models.application import OPEN
 from reviews.services.staff_notices import responsible_for
 
@@ -24,7 +24,7 @@ def documents(request: HttpRequest, case: Case) -> HttpResponse:
     visible = case.documents.filter(audience__in=can_of(request).audiences).select_related("uploaded_by")
     if can_of(request).party:
         visible = visible.exclude(pk__in=own_time.others_documents(case.pk))
-    return render(request, "case/documents.html", {"case": case, "documents": visible.reverse()})
+    return render(request, "cases/documents.html", {"case": case, "documents": visible.reverse()})
 
 
 class UploadForm(Form):
@@ -45,7 +45,7 @@ def upload(request: HttpRequest, case: Case) -> HttpResponse:
     staff, under_review = can_of(request).staff, list(case.applications.filter(state__in=OPEN))
     back = reverse("case_documents", args=[case.number])
     context = {"under_review": under_review}
-    page = Page("Upload a document", "Upload", back, done="Uploaded.", template="case/upload.html", context=context)
+    page = Page("Upload a document", "Upload", back, done="Uploaded.", template="cases/upload.html", context=context)
 
     def add(data: dict[str, Any]) -> None:
         notes.add_documents(

@@ -6,10 +6,10 @@ from django.http import HttpRequest
 
 from cases import clock
 from cases.models import Case, Party
-from cases.reading import asked_once
+from cases.request_cache import asked_once
 from office.standing.reading import standing_for
-from portal.case.cards import Cards
-from portal.rules import user_of
+from portal.shared.cards import Cards
+from portal.shared.rules import user_of
 
 
 @dataclass

@@ -13,8 +13,8 @@ from enforcement.services import appeals
 from office.standing import statuses
 from office.standing.reading import standings_for
 from office.standing.shapes import Alert
-from portal.case.cards import Cards, Step
-from portal.rules import signed_in, user_of
+from portal.shared.cards import Cards, Step
+from portal.shared.rules import signed_in, user_of
 from reviews.models import Application
 
 _OPEN = {each.key for each in (*statuses.OPEN, statuses.DRAFT)}
@@ -77,4 +77,4 @@ def my_cases(request: HttpRequest) -> HttpResponse:
         "is_brief": len(cases) > _A_FEW,
         "appeals": appeals.brought_by(user).reverse(),
     }
-    return render(request, "applicant/my_cases.html", context)
+    return render(request, "cases/my_cases.html", context)

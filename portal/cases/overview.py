@@ -12,18 +12,18 @@ from cases.access import ANYONE_ON_CASE, STAFF
 from cases.models import Case, Office, OpenMessage, Parcel
 from cases.services import notes
 from cases.services.maps import MAY_PIN
-from office.services import own_tasks
 from office.standing.parts import messages
 from office.standing.shapes import Alert, Link
+from office.today import own_tasks
 from ordinance.review import ON_THE_CLOCK, Kind
 from ordinance.screening import Need
-from portal.actions import Page, act, shown_number
-from portal.case.header import cards_for
-from portal.case.timeline import entries_of, lines_in
-from portal.forms import fields
-from portal.forms.attachments import Attachments
-from portal.forms.base import Form, folded
-from portal.rules import Can, about, by, can_of
+from portal.cases.header import cards_for
+from portal.cases.timeline import entries_of, lines_in
+from portal.shared.actions import Page, act, shown_number
+from portal.shared.forms import fields
+from portal.shared.forms.attachments import Attachments
+from portal.shared.forms.base import Form, folded
+from portal.shared.rules import Can, about, by, can_of
 from reviews.assessment import assess
 from reviews.models.application import OPEN, State
 from reviews.services.staff_notices import responsible_for
@@ -56,7 +56,7 @@ def overview(request: HttpRequest, case: Case) -> HttpResponse:
         "may_pin": case.opened_on and can.do(MAY_PIN),
         "allowance": allowance_of(case.number) if any(each.impervious_allowance_sq_ft for each in permits) else None,
     }
-    return render(request, "case/overview.html", context)
+    return render(request, "cases/overview.html", context)
 
 
 class Folded(NamedTuple):
@@ -167,7 +167,7 @@ def send_message(request: HttpRequest, case: Case) -> HttpResponse:
     read_through = shown_number(request, "read_through")
     return act(
         request,
-        Page(title, "Send the message", back, intro, done, template="case/message.html", context=context),
+        Page(title, "Send the message", back, intro, done, template="cases/message.html", context=context),
         form(request, case=case),
         lambda data: notes.send_message(
             case, **data, staff_to_tell=reviewers, read_through=read_through, **by(request)
@@ -184,7 +184,7 @@ def dismiss_message(request: HttpRequest, message: OpenMessage) -> HttpResponse:
     back, context = message.case.get_absolute_url(), {"waiting": [message]}
     intro = "It stays on the case and leaves Today. The sender is not told."
     page = Page(
-        "Dismiss this message?", "Dismiss it", back, intro, "Dismissed.", template="case/message.html", context=context
+        "Dismiss this message?", "Dismiss it", back, intro, "Dismissed.", template="cases/message.html", context=context
     )
     form = DismissalForm(request, case=message.case)
     return act(request, page, form, lambda data: notes.dismiss_message(message, **data, **by(request)))

@@ -11,13 +11,14 @@ from django.utils import timezone
 from cases import clock, outbox
 from cases.access import ANYONE_ON_CASE, APPLICANT_OR_DESK, DESK, OWNER_OR_DESK
 from cases.models import Case, Invitation, Office, Party
-from cases.services import invitations, parties, wrong_person
-from portal.actions import Page, act
-from portal.forms import fields
-from portal.forms.answers import person_fields
-from portal.forms.base import Confirm, Form
-from portal.forms.merging import edits
-from portal.rules import about, by, can_of, user_of
+from cases.services import parties
+from cases.services.accounts import invitations, wrong_person
+from portal.shared.actions import Page, act
+from portal.shared.forms import fields
+from portal.shared.forms.answers import person_fields
+from portal.shared.forms.base import Confirm, Form
+from portal.shared.forms.merging import edits
+from portal.shared.rules import about, by, can_of, user_of
 from reviews.answers import Person
 
 
@@ -82,7 +83,7 @@ def people(request: HttpRequest, case: Case) -> HttpResponse:
         "may_take_back": wrong_person.places_to_take_back(case, user_of(request)),
         "invited": set(invited.values_list("party", flat=True)),
     }
-    return render(request, "case/people.html", context)
+    return render(request, "cases/people.html", context)
 
 
 def _add(request: HttpRequest, case: Case, replaces: Party | None) -> HttpResponse:

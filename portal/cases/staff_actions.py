@@ -6,10 +6,10 @@ from cases.access import DESK, REVIEWER
 from cases.models import Case, Hold
 from cases.services import holds, sites
 from ordinance.screening import Need
-from portal.actions import Page, act
-from portal.forms import fields
-from portal.forms.base import Confirm, Form
-from portal.rules import about, by
+from portal.shared.actions import Page, act
+from portal.shared.forms import fields
+from portal.shared.forms.base import Confirm, Form
+from portal.shared.rules import about, by
 from reviews.services import determinations
 
 

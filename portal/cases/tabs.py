@@ -9,7 +9,7 @@ from cases.models import Case
 from office.standing import statuses
 from office.standing.shapes import Item, Standing
 from ordinance.review import Kind
-from portal.rules import Can
+from portal.shared.rules import Can
 from reviews.design.record import KINDS_WITH_A_DESIGN
 from reviews.models import Application
 from reviews.models.application import OPEN

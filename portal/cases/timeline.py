@@ -12,7 +12,7 @@ from cases import own_time
 from cases.clock import day_of
 from cases.models import Case, Delivery, Document, Event, Letter
 from cases.models.letters import ON_PAPER
-from portal.rules import Can
+from portal.shared.rules import Can
 
 # The letter's own line says as much, and its page lists these.
 _SAID_BY_THE_LETTER = ("letter_waiting", "letter_sent")

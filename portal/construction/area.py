@@ -3,7 +3,7 @@ from collections.abc import Iterable
 from django.urls import reverse
 
 from accounts.models import User
-from portal.area import Area, Link
+from portal.shared.area import Area, Link
 
 
 class Construction(Area):

@@ -8,21 +8,21 @@ from django.urls import reverse
 
 from accounts.models import User
 from cases.access import FIELD
+from cases.formatting import date_and_time, long_date
 from cases.models import Case, Event
-from cases.words import date_and_time, long_date
 from permits.models.construction import Duty, Inspection, LogPlace, Rainfall, Repair, SiteNotice, Work
 from permits.models.construction.log import Excuse
 from permits.models.construction.work import NoticePoint
-from permits.services.corrections import log, work
-from permits.services.site_notices import MEETING, WAIVER
+from permits.services.construction import log_corrections, work_corrections
+from permits.services.construction.notices import MEETING, WAIVER
 from portal.construction.rain import RainForm
 from portal.construction.site import site_url
-from portal.corrections.by_service import ByService
-from portal.corrections.kinds import Row
-from portal.forms import fields
-from portal.forms.base import Form, side_by_side
-from portal.forms.moments import MomentForm
-from portal.rules import By
+from portal.shared.corrections.by_service import ByService
+from portal.shared.corrections.kinds import Row
+from portal.shared.forms import fields
+from portal.shared.forms.base import Form, side_by_side
+from portal.shared.forms.moments import MomentForm
+from portal.shared.rules import By
 
 
 class OnSite(ByService[Row]):
@@ -41,8 +41,8 @@ class Start(OnSite[Work]):
     model, slug = Work, "start"
     via = "permit__case"
     related = ("permit",)
-    asks, corrects = StartForm, staticmethod(work.start)
-    strikes = staticmethod(work.strike_start)
+    asks, corrects = StartForm, staticmethod(work_corrections.start)
+    strikes = staticmethod(work_corrections.strike_start)
     mistake = "The site goes back to having no start on record, and owes no inspections."
 
     def title(self, row: Work) -> str:
@@ -60,8 +60,8 @@ class Stabilized(OnSite[Work]):
     model, slug = Work, "stabilized"
     via = "permit__case"
     related = ("permit",)
-    asks, corrects = StabilizedForm, staticmethod(work.stabilized)
-    strikes = staticmethod(work.strike_stabilized)
+    asks, corrects = StabilizedForm, staticmethod(work_corrections.stabilized)
+    strikes = staticmethod(work_corrections.strike_stabilized)
     mistake = (
         "Inspections are owed as if there had been no finding. If the cover has failed since, record that instead."
     )
@@ -76,7 +76,7 @@ class Stabilized(OnSite[Work]):
 class Resumed(OnSite[Work]):
     model, slug = Work, "resumed"
     via = "permit__case"
-    strikes = staticmethod(work.strike_resumed)
+    strikes = staticmethod(work_corrections.strike_resumed)
     mistake = "The site counts as stabilized all along."
 
     def title(self, row: Work) -> str:
@@ -89,7 +89,7 @@ class Resumed(OnSite[Work]):
 class RequiredLog(OnSite[Work]):
     model, slug = Work, "required-log"
     via = "permit__case"
-    strikes = staticmethod(work.strike_required_log)
+    strikes = staticmethod(work_corrections.strike_required_log)
     mistake = "The site owes no log, and has missed nothing."
 
     def title(self, row: Work) -> str:
@@ -108,8 +108,8 @@ class NoticeForm(Form):
 class Notice(OnSite[SiteNotice]):
     model, slug = SiteNotice, "site-notice"
     via = "permit__case"
-    asks, corrects = NoticeForm, staticmethod(work.notice)
-    strikes = staticmethod(work.strike_notice)
+    asks, corrects = NoticeForm, staticmethod(work_corrections.notice)
+    strikes = staticmethod(work_corrections.strike_notice)
     mistake = "It comes off the Construction page and Today."
 
     def title(self, row: SiteNotice) -> str:
@@ -126,8 +126,8 @@ class PointForm(Form):
 class Point(OnSite[NoticePoint]):
     model, slug = NoticePoint, "notice-point"
     via = "permit__case"
-    asks, corrects = PointForm, staticmethod(work.point)
-    strikes = staticmethod(work.strike_point)
+    asks, corrects = PointForm, staticmethod(work_corrections.point)
+    strikes = staticmethod(work_corrections.strike_point)
     mistake = "The holder need not give notice of it."
 
     def title(self, row: NoticePoint) -> str:
@@ -144,8 +144,8 @@ class DutyForm(Form):
 class DatedDuty(OnSite[Duty]):
     model, slug = Duty, "duty"
     via = "permit__case"
-    asks, corrects = DutyForm, staticmethod(work.duty)
-    strikes = staticmethod(work.strike_duty)
+    asks, corrects = DutyForm, staticmethod(work_corrections.duty)
+    strikes = staticmethod(work_corrections.strike_duty)
     mistake = "It is no longer owed."
 
     def title(self, row: Duty) -> str:
@@ -164,9 +164,9 @@ class EntryForm(MomentForm):
 class LogEntry(OnSite[Inspection]):
     model, slug = Inspection, "inspection"
     related = ("strike",)
-    asks, corrects = EntryForm, staticmethod(log.inspection)
+    asks, corrects = EntryForm, staticmethod(log_corrections.inspection)
     at = "inspected_at"
-    strikes = staticmethod(log.strike_inspection)
+    strikes = staticmethod(log_corrections.strike_inspection)
     mistake = "The entry stays in the log, marked as struck. It no longer counts, and its repairs are no longer owed."
 
     def title(self, row: Inspection) -> str:
@@ -189,9 +189,9 @@ class RepairNeeded(OnSite[Repair]):
     model, slug = Repair, "repair"
     via = "inspection__case"
     related = ("inspection__strike",)
-    asks, corrects = RepairForm, staticmethod(log.repair)
+    asks, corrects = RepairForm, staticmethod(log_corrections.repair)
     at = "due_at"
-    strikes = staticmethod(log.strike_repair)
+    strikes = staticmethod(log_corrections.strike_repair)
     mistake = "The inspection will show that practice as good, and no repair is owed."
 
     def title(self, row: Repair) -> str:
@@ -209,9 +209,9 @@ class RepairDoneForm(MomentForm):
 class RepairDone(OnSite[Repair]):
     model, slug = Repair, "repair-done"
     via = "inspection__case"
-    asks, corrects = RepairDoneForm, staticmethod(log.repair_done)
+    asks, corrects = RepairDoneForm, staticmethod(log_corrections.repair_done)
     at = "done_at"
-    strikes = staticmethod(log.strike_repair_done)
+    strikes = staticmethod(log_corrections.strike_repair_done)
     mistake = "The repair is owed again, by the time that it had."
 
     def title(self, row: Repair) -> str:
@@ -223,7 +223,7 @@ class RepairDone(OnSite[Repair]):
 
 class Excused(OnSite[Excuse]):
     model, slug = Excuse, "excuse"
-    strikes = staticmethod(log.strike_excuse)
+    strikes = staticmethod(log_corrections.strike_excuse)
     mistake = "The inspection counts as missed again."
 
     def title(self, row: Excuse) -> str:
@@ -232,7 +232,7 @@ class Excused(OnSite[Excuse]):
 
 class Place(OnSite[LogPlace]):
     model, slug = LogPlace, "log-place"
-    strikes = staticmethod(log.strike_log_place)
+    strikes = staticmethod(log_corrections.strike_log_place)
     mistake = "The log counts as kept where it was before."
 
     def title(self, row: LogPlace) -> str:
@@ -241,9 +241,9 @@ class Place(OnSite[LogPlace]):
 
 class Rain(OnSite[Rainfall]):
     model, slug = Rainfall, "rain"
-    asks, corrects = RainForm, staticmethod(log.rain)
+    asks, corrects = RainForm, staticmethod(log_corrections.rain)
     at = "ended_at"
-    strikes = staticmethod(log.strike_rain)
+    strikes = staticmethod(log_corrections.strike_rain)
     mistake = "No inspection is owed because of this reading."
 
     def title(self, row: Rainfall) -> str:
@@ -262,7 +262,7 @@ class Rain(OnSite[Rainfall]):
 
 class Oversight(OnSite[Event]):
     model, slug = Event, "oversight"
-    strikes = staticmethod(work.strike_oversight)
+    strikes = staticmethod(work_corrections.strike_oversight)
     mistake = "It comes off the Construction page. If only its details were wrong, record it again there."
 
     def title(self, row: Event) -> str:

@@ -8,9 +8,9 @@ from django.urls import reverse
 from cases import clock
 from cases.access import FIELD, not_own_case, places_of
 from cases.law import local
-from permits.site.record import cases_being_worked, cases_under_permit
-from portal import rescue
-from portal.rules import public, signed_in, user_of
+from permits.construction.record import cases_being_worked, cases_under_permit
+from portal.shared import unsent_forms
+from portal.shared.rules import public, signed_in, user_of
 
 
 @signed_in
@@ -26,11 +26,11 @@ def field_log(request: HttpRequest) -> HttpResponse:
 
 def for_a_copy(request: HttpRequest) -> dict[str, tuple[()]]:
     """A page that a script fetches to keep must neither show nor use up the messages meant for the next one."""
-    return {"messages": ()} if rescue.is_background(request) else {}
+    return {"messages": ()} if unsent_forms.is_background(request) else {}
 
 
 @public
 def offline_worker(request: HttpRequest) -> HttpResponse:
     """Not from /static/, since it needs leave to look after the pages that lead to the forms."""
-    script = (settings.STATIC_DIR / "js/construction-worker.js").read_bytes()
+    script = (settings.STATIC_DIR / "construction/worker.js").read_bytes()
     return HttpResponse(script, "text/javascript", headers={"Service-Worker-Allowed": "/"})

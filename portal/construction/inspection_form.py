@@ -8,13 +8,13 @@ from django.http import HttpRequest
 
 from cases.law import law
 from cases.models import Party
+from permits.construction.record import Site
 from permits.models.construction import Condition, Inspection
-from permits.services.site_log import Entry
-from permits.site.record import Site
-from portal.forms import fields
-from portal.forms.attachments import Attachments
-from portal.forms.moments import MomentForm, Time
-from portal.rules import can_of, user_of
+from permits.services.construction.log import Entry
+from portal.shared.forms import fields
+from portal.shared.forms.attachments import Attachments
+from portal.shared.forms.moments import MomentForm, Time
+from portal.shared.rules import can_of, user_of
 
 _NOT_QUALIFIED = "none"
 

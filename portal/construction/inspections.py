@@ -15,24 +15,24 @@ from cases.access import ANYONE_ON_CASE, FIELD
 from cases.law import law, local
 from cases.models import Case, Document
 from cases.models.letters import ON_PAPER
-from office.long_pdfs import InspectionLog
-from permits.letters.site import findings_table, inspection_facts
+from office.jobs.long_pdfs import InspectionLog
+from permits.construction.record import site_of
+from permits.construction.schedule import miss_of
+from permits.construction.shortfalls import miss_text, owed_key, owed_text
+from permits.letters.construction import findings_table, inspection_facts
 from permits.models.construction import Inspection, LogPlace
-from permits.services import site_log
-from permits.services.site_acting import HOLDER_OR_FIELD
-from permits.site.record import site_of
-from permits.site.schedule import miss_of
-from permits.site.shortfalls import miss_text, owed_key, owed_text
-from portal import rescue
-from portal.actions import Page, act, show
+from permits.services.construction import log as site_log
+from permits.services.construction.guards import HOLDER_OR_FIELD
 from portal.construction.field_log import for_a_copy
 from portal.construction.inspection_form import InspectionForm
 from portal.construction.site import site_url
-from portal.forms import fields
-from portal.forms.base import HOLDER_READS, Form, ReasonForm, only_when, side_by_side
-from portal.forms.merging import edits
 from portal.jobs.pages import send_result
-from portal.rules import about, by, user_of
+from portal.shared import unsent_forms
+from portal.shared.actions import Page, act, show
+from portal.shared.forms import fields
+from portal.shared.forms.base import HOLDER_READS, Form, ReasonForm, only_when, side_by_side
+from portal.shared.forms.merging import edits
+from portal.shared.rules import about, by, user_of
 
 
 @about(Case, HOLDER_OR_FIELD)
@@ -47,7 +47,7 @@ def village_inspection(request: HttpRequest, case: Case) -> HttpResponse:
 
 def _inspect(request: HttpRequest, case: Case, *, by_village: bool) -> HttpResponse:
     """Not through `act`: the service itself knows an entry that it has seen, and a script sends most of them."""
-    if request.method == "POST" and rescue.is_background(request) and (answer := _not_yet(request)):
+    if request.method == "POST" and unsent_forms.is_background(request) and (answer := _not_yet(request)):
         return JsonResponse(answer)
     site = site_of(case, clock.now())
     form = InspectionForm(request, site, by_village=by_village)
@@ -59,8 +59,8 @@ def _inspect(request: HttpRequest, case: Case, *, by_village: bool) -> HttpRespo
         else:
             _report(request, inspection)
             address = inspection.get_absolute_url()
-            return JsonResponse({"saved": address}) if rescue.is_background(request) else redirect(address)
-    if request.method == "POST" and rescue.is_background(request):
+            return JsonResponse({"saved": address}) if unsent_forms.is_background(request) else redirect(address)
+    if request.method == "POST" and unsent_forms.is_background(request):
         problems = [{"text": text} for text in form.non_field_errors()]
         problems += [{"id": each.auto_id, "label": each.label, "text": text} for each in form for text in each.errors]
         return JsonResponse({"problems": problems})

@@ -10,20 +10,20 @@ from accounts.refusals import Refused
 from cases import clock
 from cases.access import FIELD, REVIEWER
 from cases.calendar import office_calendar
+from cases.formatting import long_date
 from cases.law import law
-from cases.words import long_date
 from office.standing.working_out import standing_of
 from ordinance.site_duties import earliest_start
 from permits.models import Permit
 from permits.models.construction import SiteNotice
-from permits.services import site_notices, site_start
-from permits.services.site_acting import HOLDER_OR_FIELD
-from portal.actions import Page, act
+from permits.services.construction import notices, start
+from permits.services.construction.guards import HOLDER_OR_FIELD
 from portal.construction.site import site_url
-from portal.forms import fields
-from portal.forms.attachments import Attachments
-from portal.forms.base import Form
-from portal.rules import about, by, can_of
+from portal.shared.actions import Page, act
+from portal.shared.forms import fields
+from portal.shared.forms.attachments import Attachments
+from portal.shared.forms.base import Form
+from portal.shared.rules import about, by, can_of
 from reviews.disturbance import disturbed_sq_ft
 
 Kind = SiteNotice.Kind
@@ -71,7 +71,7 @@ class StartForm(Form):
 @about(Permit, HOLDER_OR_FIELD)
 def start_notice(request: HttpRequest, permit: Permit) -> HttpResponse:
     work, today = permit.stretches.last(), clock.today()
-    if work and not site_start.can_move(work, today) and can_of(request).inspect and not work.resumed:
+    if work and not start.can_move(work, today) and can_of(request).inspect and not work.resumed:
         return redirect("correct", "start", work.pk)
     earliest = earliest_start(today, office_calendar(today), law())
     form = StartForm(request, case=permit.case, initial={"start_on": work.start_on if work else earliest})
@@ -89,7 +89,7 @@ def start_notice(request: HttpRequest, permit: Permit) -> HttpResponse:
         if data["start_on"] >= today and not item.may_work:
             raise Refused(f"No start can be announced now. {item.text}")
         area = disturbed_sq_ft(permit)
-        site_start.give_start_notice(permit, **data, disturbed_sq_ft=area, confirmed=form.confirmed, **by(request))
+        start.give_start_notice(permit, **data, disturbed_sq_ft=area, confirmed=form.confirmed, **by(request))
 
     return act(request, page, form, give)
 
@@ -106,7 +106,7 @@ def start_without_notice(request: HttpRequest, permit: Permit) -> HttpResponse:
     form = FoundStartForm(request, case=permit.case)
 
     def record(data: dict[str, Any]) -> None:
-        site_start.record_start_without_notice(
+        start.record_start_without_notice(
             permit, **data, disturbed_sq_ft=disturbed_sq_ft(permit), confirmed=form.confirmed, **by(request)
         )
 
@@ -121,7 +121,7 @@ def give_notice(request: HttpRequest, permit: Permit, kind: str) -> HttpResponse
     form, planned = Form(request, case=permit.case, initial={"point": request.GET.get("point")}), kind == Kind.POINT
     if planned:
         points = {str(point.pk): point for point in permit.notice_points.all()}
-        choices = [(pk, f"{point.step} ({site_notices.lead_time(point).lower()})") for pk, point in points.items()]
+        choices = [(pk, f"{point.step} ({notices.lead_time(point).lower()})") for pk, point in points.items()]
         form.fields["point"] = forms.TypedChoiceField(
             label="Which step?", choices=choices, coerce=points.__getitem__, widget=forms.RadioSelect
         )
@@ -137,7 +137,7 @@ def give_notice(request: HttpRequest, permit: Permit, kind: str) -> HttpResponse
         request,
         page,
         form,
-        lambda data: site_notices.give_notice(permit, kind, **data, confirmed=form.confirmed, **by(request)),
+        lambda data: notices.give_notice(permit, kind, **data, confirmed=form.confirmed, **by(request)),
     )
 
 
@@ -160,7 +160,7 @@ def answer_notice(request: HttpRequest, notice: SiteNotice) -> HttpResponse:
         context={"may_skip_preview": True},
     )
     form = AnswerForm(request, case=notice.case)
-    return act(request, page, form, lambda data: site_notices.answer_notice(notice, **data, **by(request)))
+    return act(request, page, form, lambda data: notices.answer_notice(notice, **data, **by(request)))
 
 
 class PointsForm(Form):
@@ -179,7 +179,7 @@ def notice_points(request: HttpRequest, permit: Permit) -> HttpResponse:
     intro = f"So that the office can inspect practices as they go in ({law().cite('site_notices')})."
     page = Page("Require more notices", "Send the letter", site_url(permit.case), intro, "Added.", preview=True)
     form = PointsForm(request, case=permit.case)
-    return act(request, page, form, lambda data: site_notices.add_notice_points(permit, **data, **by(request)))
+    return act(request, page, form, lambda data: notices.add_notice_points(permit, **data, **by(request)))
 
 
 class MeetingForm(Form):
@@ -195,7 +195,7 @@ def meeting(request: HttpRequest, permit: Permit) -> HttpResponse:
     done = "Recorded. If the permit was held for this meeting, lift the hold on the overview." if held else "Recorded."
     page = Page("Record the preconstruction meeting", "Record it", site_url(permit.case), done=done)
     form = MeetingForm(request, case=permit.case)
-    return act(request, page, form, lambda data: site_notices.record_meeting(permit, **data, **by(request)))
+    return act(request, page, form, lambda data: notices.record_meeting(permit, **data, **by(request)))
 
 
 class WaiverForm(Form):
@@ -210,4 +210,4 @@ def waive_engineer(request: HttpRequest, permit: Permit) -> HttpResponse:
     intro = f"The office may waive engineering oversight in whole or in part ({law().cite('project_engineer')})."
     page = Page("Waive the project engineer", "Send the waiver", site_url(permit.case), intro, "Waived.", preview=True)
     form = WaiverForm(request, case=permit.case)
-    return act(request, page, form, lambda data: site_notices.waive_engineer(permit, **data, **by(request)))
+    return act(request, page, form, lambda data: notices.waive_engineer(permit, **data, **by(request)))

@@ -6,17 +6,17 @@ from django.shortcuts import get_object_or_404, render
 from cases import clock
 from cases.access import ANYONE_ON_CASE
 from office.standing.reading import standing_for
-from permits.letters import site
+from permits.letters import construction
 from permits.models import Permit
-from portal.case.cards import Cards
 from portal.construction.site import stage_of
-from portal.downloads import send_handout
-from portal.rules import about, public
+from portal.shared.cards import Cards
+from portal.shared.downloads import send_handout
+from portal.shared.rules import about, public
 
 
 @about(Permit, ANYONE_ON_CASE)
 def placard(request: HttpRequest, permit: Permit) -> FileResponse:
-    return send_handout(site.placard(permit), case=permit.case, dated=clock.today())
+    return send_handout(construction.placard(permit), case=permit.case, dated=clock.today())
 
 
 @public

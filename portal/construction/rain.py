@@ -10,19 +10,19 @@ from django.utils import timezone
 
 from cases import clock, outbox
 from cases.access import FIELD
+from cases.formatting import count, listed
 from cases.law import law, local
 from cases.models import Case, Office
-from cases.words import count, listed
-from permits.services import rainfall
-from permits.services.site_acting import RAIN_READER, inspectors_of
-from permits.site.record import site_of
-from portal.actions import Page, act
+from permits.construction.record import site_of
+from permits.services.construction import rainfall
+from permits.services.construction.guards import RAIN_READER, inspectors_of
 from portal.construction.site import site_url
-from portal.forms import fields
-from portal.forms.base import side_by_side
-from portal.forms.merging import edits
-from portal.forms.moments import MomentForm
-from portal.rules import about, by, staff_view
+from portal.shared.actions import Page, act
+from portal.shared.forms import fields
+from portal.shared.forms.base import side_by_side
+from portal.shared.forms.merging import edits
+from portal.shared.forms.moments import MomentForm
+from portal.shared.rules import about, by, staff_view
 
 _INCHES = re.compile(r"\s*(inch(es)?|in\.?|[\"\u201d]|\u2032\u2032)$")
 

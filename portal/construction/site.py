@@ -11,21 +11,21 @@ from django.shortcuts import render
 from cases import clock
 from cases.access import ANYONE_ON_CASE
 from cases.clock import day_of
+from cases.formatting import count, long_date
 from cases.law import law
 from cases.models import Case
-from cases.words import count, long_date
 from office.standing.reading import standing_for
 from ordinance.site_duties import duty_text
+from permits.construction.record import final_passes, site_of, span_of
+from permits.construction.schedule import Schedule
+from permits.construction.shortfalls import due_text, owed_text
+from permits.construction.strip import strip
 from permits.models import Permit
 from permits.models.construction import Work
-from permits.services.site_acting import HOLDER_OR_FIELD, RAIN_READER
-from permits.services.site_notices import MEETING, WAIVER, lead_time
-from permits.site.record import final_passes, site_of, span_of
-from permits.site.schedule import Schedule
-from permits.site.shortfalls import due_text, owed_text
-from permits.site.strip import strip
-from portal.area import Note
-from portal.rules import about, can_of
+from permits.services.construction.guards import HOLDER_OR_FIELD, RAIN_READER
+from permits.services.construction.notices import MEETING, WAIVER, lead_time
+from portal.shared.area import Note
+from portal.shared.rules import about, can_of
 
 _WEEKS, _ENTRIES = 5, 8
 

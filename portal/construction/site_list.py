@@ -11,15 +11,15 @@ from django.shortcuts import render
 from cases import clock
 from cases.access import STAFF, not_own_case
 from cases.models import Case
+from permits.construction.record import Site, cases_being_worked, cases_under_permit, sites
+from permits.construction.schedule import UNDER_PERMIT
+from permits.construction.strip import strip
 from permits.models import Permit
 from permits.models.construction import Rainfall
-from permits.services.site_acting import RAIN_READER
-from permits.site.record import Site, cases_being_worked, cases_under_permit, sites
-from permits.site.schedule import UNDER_PERMIT
-from permits.site.strip import strip
+from permits.services.construction.guards import RAIN_READER
 from portal.construction.site import stage_of
-from portal.finding.paging import Paged, page_of
-from portal.rules import staff_view, user_of
+from portal.shared.lists.paging import Paged, page_of
+from portal.shared.rules import staff_view, user_of
 
 _WEEKS_IN_A_STRIP, _WEEKS_OF_RAIN = 2, 5
 

@@ -4,23 +4,23 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 
-from cases import clock, typed
+from cases import clock, parsing
 from cases.access import FIELD
+from cases.formatting import date_and_time
 from cases.law import law
-from cases.words import date_and_time
 from ordinance.site_duties import CHANNELS, CROPLAND, duty_text
 from permits.models import Permit
 from permits.models.construction import Duty, Repair
-from permits.services import site_repairs, stabilization
-from permits.services.site_acting import HOLDER_OR_FIELD
-from portal.actions import Page, act
+from permits.services.construction import repairs, stabilization
+from permits.services.construction.guards import HOLDER_OR_FIELD
 from portal.construction.site import site_url
-from portal.forms import fields
-from portal.forms.attachments import Attachments
-from portal.forms.base import HOLDER_READS, Form, ReasonForm, only_when, side_by_side
-from portal.forms.merging import edits
-from portal.forms.moments import MomentForm
-from portal.rules import about, by
+from portal.shared.actions import Page, act
+from portal.shared.forms import fields
+from portal.shared.forms.attachments import Attachments
+from portal.shared.forms.base import HOLDER_READS, Form, ReasonForm, only_when, side_by_side
+from portal.shared.forms.merging import edits
+from portal.shared.forms.moments import MomentForm
+from portal.shared.rules import about, by
 
 
 def _repair_intro(repair: Repair) -> str:
@@ -39,7 +39,7 @@ def complete_repair(request: HttpRequest, repair: Repair) -> HttpResponse:
     page = Page("Record a repair as done", "Record it", site_url(repair.case), _repair_intro(repair), "Recorded.")
 
     def complete(data: dict[str, Any]) -> None:
-        site_repairs.complete(repair, note=data["note"], photos=data["photos"], at=form.moment(), **by(request))
+        repairs.complete(repair, note=data["note"], photos=data["photos"], at=form.moment(), **by(request))
 
     return act(request, page, form, complete)
 
@@ -53,7 +53,7 @@ def ask_for_time(request: HttpRequest, repair: Repair) -> HttpResponse:
     done = "The office has your request. The due time stands unless it allows longer."
     page = Page("Ask for more time", "Ask the office", site_url(repair.case), _repair_intro(repair), done)
     form = WeatherForm(request, case=repair.case)
-    return act(request, page, form, lambda data: site_repairs.ask_for_time(repair, **data, **by(request)))
+    return act(request, page, form, lambda data: repairs.ask_for_time(repair, **data, **by(request)))
 
 
 class ExtensionForm(Form):
@@ -76,11 +76,11 @@ def extend_repair(request: HttpRequest, repair: Repair) -> HttpResponse:
 
     def decide(data: dict[str, Any]) -> None:
         if data["allow"] == "yes":
-            site_repairs.extend(
+            repairs.extend(
                 repair, through=data["through"], reason=data["reason"], confirmed=form.confirmed, **by(request)
             )
         else:
-            site_repairs.refuse_time(repair, reason=data["reason"], **by(request))
+            repairs.refuse_time(repair, reason=data["reason"], **by(request))
 
     return act(request, page, form, decide)
 
@@ -144,7 +144,7 @@ def date_duty(request: HttpRequest, duty: Duty) -> HttpResponse:
 
 class StabilizedForm(Form):
     on = fields.Day("Date you saw it", initial=clock.today)
-    cover_percent = fields.Number("Perennial cover", suffix="percent", unit=typed.PERCENT, required=False)
+    cover_percent = fields.Number("Perennial cover", suffix="percent", unit=parsing.PERCENT, required=False)
     other_surfacing = fields.check("Other surfacing, such as stone or pavement, protects the soil")
     note = fields.LongText("What you found", rows=2, required=False)
     approve_removal = fields.check("Approve removal of the silt fence and other temporary practices", initial=True)

@@ -9,13 +9,13 @@ from django.shortcuts import get_object_or_404, render
 from cases import clock
 from cases.access import ANYONE_ON_CASE, STAFF, is_party
 from cases.models import Case
-from office.corrections import correcting, how_it_stands
-from portal.actions import Page, act
-from portal.corrections.kinds import Correction, corrections
-from portal.forms import fields
-from portal.forms.base import Confirm, Form
-from portal.forms.merging import edits
-from portal.rules import about, by, signed_in, user_of
+from office.corrections.rules import correcting, how_it_stands
+from portal.shared.actions import Page, act
+from portal.shared.corrections.kinds import Correction, corrections
+from portal.shared.forms import fields
+from portal.shared.forms.base import Confirm, Form
+from portal.shared.forms.merging import edits
+from portal.shared.rules import about, by, signed_in, user_of
 
 
 @about(Case, STAFF)

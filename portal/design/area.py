@@ -3,10 +3,10 @@ from collections.abc import Iterator
 from django.urls import reverse
 
 from accounts.models import User
+from cases.formatting import count
 from cases.law import local
-from cases.words import count
-from portal.area import Area, Link, Note
-from portal.rules import Can
+from portal.shared.area import Area, Link, Note
+from portal.shared.rules import Can
 from reviews.design import reading, record
 from reviews.models import Application
 from reviews.services.release_rates import RATE_KEEPERS

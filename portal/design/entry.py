@@ -10,16 +10,16 @@ from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
 
 from accounts.refusals import Refused
+from cases.formatting import listed
 from cases.law import law
 from cases.models import Case
-from cases.typed import Unreadable
-from cases.words import listed
+from cases.parsing import Unreadable
 from ordinance.design.opinion import second_opinion
 from ordinance.design.summary import Summary
-from portal import rescue
-from portal.engineering.results import shown_opinion
-from portal.engineering.topics import HINTS, TOPICS, Topic
-from portal.forms.merging import SHOWN, Clash, Keep, Mark, Shown, carried, mark_of
+from portal.design.results import shown_opinion
+from portal.design.topics import HINTS, TOPICS, Topic
+from portal.shared import unsent_forms
+from portal.shared.forms.merging import SHOWN, Clash, Keep, Mark, Shown, carried, mark_of
 from reviews.design import reading, record
 from reviews.design.columns import Cells, Column, Table, tables, tidy
 from reviews.design.pasting import pasted_in
@@ -55,8 +55,8 @@ class Cell:
 def topic_page(request: HttpRequest, book: Workbook, key: str) -> HttpResponse:
     if not (topic := TOPICS.get(key)):
         raise Http404
-    posted, background = request.method == "POST", rescue.is_background(request)
-    data = request.POST if posted else rescue.hand_back(request)
+    posted, background = request.method == "POST", unsent_forms.is_background(request)
+    data = request.POST if posted else unsent_forms.hand_back(request)
     entered = _entered(topic, data, book.typed) if data is not None else {}
     refusals: dict[str, str] = {}
     if posted and not background:
@@ -104,7 +104,7 @@ def topic_page(request: HttpRequest, book: Workbook, key: str) -> HttpResponse:
             for name in topic.tables
         ],
     }
-    return render(request, "engineering/topic.html", context)
+    return render(request, "design/topic.html", context)
 
 
 def _entered(topic: Topic, data: QueryDict, so_far: Typed) -> Typed:
@@ -191,12 +191,10 @@ def _next(request: HttpRequest, book: Workbook, topic: Topic, *, stay: bool) -> 
 def _answers(topic: Topic, summary: Summary, case: Case | None) -> dict[str, str]:
     if topic.computes:
         shown = shown_opinion(second_opinion(summary, law()))
-        return {"opinion": render_to_string("engineering/opinion.html", shown)}
+        return {"opinion": render_to_string("design/opinion.html", shown)}
     lines = [record.Line(check) for check in record.checked(summary, case)]
     return {
-        name: render_to_string(
-            "engineering/checks.html", {"lines": [each for each in lines if each.check.table == name]}
-        )
+        name: render_to_string("design/checks.html", {"lines": [each for each in lines if each.check.table == name]})
         for name in topic.tables
     }
 

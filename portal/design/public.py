@@ -5,12 +5,12 @@ from django.shortcuts import render
 from django.urls import reverse
 
 from accounts import rate_limits
-from portal.actions import Page, act
-from portal.engineering.entry import Workbook, topic_page
-from portal.engineering.results import shown_summary
-from portal.forms.base import Confirm
-from portal.rules import public
-from portal.throttle import limited
+from portal.design.entry import Workbook, topic_page
+from portal.design.results import shown_summary
+from portal.shared.actions import Page, act
+from portal.shared.forms.base import Confirm
+from portal.shared.rules import public
+from portal.shared.throttle import limited
 from reviews.design import reading, record
 from reviews.design.reading import Typed
 
@@ -27,7 +27,7 @@ def overview(request: HttpRequest) -> HttpResponse:
     found = reading.read(tried_in(request))
     lines = [record.Line(check) for check in record.checked(found.summary)]
     context = {**shown_summary(found, lines), "topics_url": request.path, "rates": record.release_rates()}
-    return render(request, "engineering/public.html", context)
+    return render(request, "design/public.html", context)
 
 
 @public

@@ -8,7 +8,7 @@ from cases.law import law
 from ordinance.design import opinion
 from ordinance.design.findings import Status
 from ordinance.design.summary import Summary
-from portal.engineering.topics import TOPICS, Topic
+from portal.design.topics import TOPICS, Topic
 from reviews.design import charts, opinion_text
 from reviews.design.columns import tables
 from reviews.design.reading import Reading, as_typed

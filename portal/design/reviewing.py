@@ -12,12 +12,12 @@ from cases.access import REVIEWER
 from cases.law import law, local_label
 from ordinance.design.findings import amount
 from ordinance.design.stricter import STANDARDS
-from portal.actions import Page, act, shown_number
-from portal.engineering.summaries import summary_url
-from portal.forms import fields
-from portal.forms.base import Confirm, Form, side_by_side
-from portal.forms.merging import edits
-from portal.rules import about, by, staff_view, user_of
+from portal.design.summaries import summary_url
+from portal.shared.actions import Page, act, shown_number
+from portal.shared.forms import fields
+from portal.shared.forms.base import Confirm, Form, side_by_side
+from portal.shared.forms.merging import edits
+from portal.shared.rules import about, by, staff_view, user_of
 from reviews.design import record
 from reviews.models import Application
 from reviews.models.design import ReleaseRate
@@ -102,7 +102,7 @@ class RateForm(Form):
 
 @staff_view(release_rates.RATE_KEEPERS)
 def rates(request: HttpRequest) -> HttpResponse:
-    return render(request, "engineering/release_rates.html", {"rates": ReleaseRate.objects.all()})
+    return render(request, "design/release_rates.html", {"rates": ReleaseRate.objects.all()})
 
 
 @edits

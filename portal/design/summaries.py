@@ -10,14 +10,14 @@ from cases import clock
 from cases.access import ANYONE_ON_CASE, APPLICANT, APPLICANT_OR_DESK, DESK
 from cases.law import law
 from ordinance.review import Kind
-from portal.actions import Page, act
-from portal.engineering.entry import Workbook, topic_page
-from portal.engineering.public import tried_in
-from portal.engineering.results import shown_summary
-from portal.forms import fields
-from portal.forms.base import Confirm, Form
-from portal.forms.merging import edits
-from portal.rules import about, by, can_of, user_of
+from portal.design.entry import Workbook, topic_page
+from portal.design.public import tried_in
+from portal.design.results import shown_summary
+from portal.shared.actions import Page, act
+from portal.shared.forms import fields
+from portal.shared.forms.base import Confirm, Form
+from portal.shared.forms.merging import edits
+from portal.shared.rules import about, by, can_of, user_of
 from reviews.design import reading, record
 from reviews.letters.design import source_of, was_sent
 from reviews.models import Application
@@ -57,7 +57,7 @@ def overview(request: HttpRequest, application: Application) -> HttpResponse:
         **shown_summary(found, lines),
         "case": case,
         "application": application,
-        "frame": "staff/review_base.html" if can.staff else "engineering/applicant_base.html",
+        "frame": "reviews/review_base.html" if can.staff else "design/applicant_base.html",
         "topics_url": url if editable else "",
         "draft": draft,
         "filed": filed,
@@ -71,7 +71,7 @@ def overview(request: HttpRequest, application: Application) -> HttpResponse:
         "earlier": fresh and record.earlier_on_case(application),
         "tried": fresh and not reading.read(tried_in(request)).summary.is_empty,
     }
-    return render(request, "engineering/summary.html", context)
+    return render(request, "design/summary.html", context)
 
 
 @edits

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from portal.engineering import public, reviewing, summaries
+from portal.design import public, reviewing, summaries
 
 _summary = [
     path("", summaries.overview, name="design"),

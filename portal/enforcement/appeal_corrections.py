@@ -9,12 +9,12 @@ from cases.access import FIELD
 from cases.law import law
 from enforcement.models import Appeal
 from enforcement.services import appeal_corrections
-from portal.corrections.kinds import Correction
 from portal.enforcement.appealing import Decisions
 from portal.enforcement.hearings import PerilForm, RulingForm, ruling_from
-from portal.forms import fields
-from portal.forms.base import Form
-from portal.rules import By
+from portal.shared.corrections.kinds import Correction
+from portal.shared.forms import fields
+from portal.shared.forms.base import Form
+from portal.shared.rules import By
 
 
 class OfAppeal(Correction[Appeal]):

@@ -11,25 +11,25 @@ from accounts import rate_limits
 from accounts.models import User
 from cases import clock, files
 from cases.access import APPLICANT_OR_DESK, DESK, can_open_letter, places_of
+from cases.formatting import long_date
 from cases.law import law, local_label
 from cases.letters.printing import pdf_of
 from cases.models import Case, Letter
 from cases.models.appeal_limit import AppealLimit
-from cases.words import long_date
 from enforcement.letters.appeals import blank_form
 from enforcement.models import Appeal
 from enforcement.services import appeals, reversed_grants, stays
 from enforcement.services.appeals import Appellant, Filing
 from enforcement.services.reversed_grants import Grant
-from portal.actions import Page, act
-from portal.downloads import send_file, send_handout
 from portal.enforcement.inputs import chosen, party_choices
 from portal.enforcement.pages import exhibits
-from portal.forms import fields
-from portal.forms.attachments import Attachments
-from portal.forms.base import Form, only_when, side_by_side
-from portal.rules import Can, about, by, can_of, public, signed_in, user_of
-from portal.throttle import limited
+from portal.shared.actions import Page, act
+from portal.shared.downloads import send_file, send_handout
+from portal.shared.forms import fields
+from portal.shared.forms.attachments import Attachments
+from portal.shared.forms.base import Form, only_when, side_by_side
+from portal.shared.rules import Can, about, by, can_of, public, signed_in, user_of
+from portal.shared.throttle import limited
 
 Standing = Appeal.Standing
 OUTSIDERS = [Standing.AGGRIEVED, Standing.VILLAGE]

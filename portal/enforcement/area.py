@@ -3,8 +3,8 @@ from collections.abc import Iterable, Iterator
 from django.urls import reverse
 
 from accounts.models import Role, User
-from portal.area import Area, Link, Note
-from portal.rules import Can
+from portal.shared.area import Area, Link, Note
+from portal.shared.rules import Can
 from reviews.models import Application
 
 

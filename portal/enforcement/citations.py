@@ -7,18 +7,18 @@ from django.http import HttpRequest, HttpResponse
 
 from cases import clock
 from cases.access import CLERK, FIELD
+from cases.formatting import dollars
 from cases.law import local
-from cases.words import dollars
 from enforcement.letters.citations import Charge
 from enforcement.models import Citation, CitationAuthority, Violation
 from enforcement.services import citations
-from portal.actions import Page, act
 from portal.enforcement.inputs import party_choices
-from portal.forms import fields
-from portal.forms.attachments import Attachments
-from portal.forms.base import Form, ReasonForm, only_when, side_by_side
-from portal.forms.moments import Time, moment
-from portal.rules import about, by, user_of
+from portal.shared.actions import Page, act
+from portal.shared.forms import fields
+from portal.shared.forms.attachments import Attachments
+from portal.shared.forms.base import Form, ReasonForm, only_when, side_by_side
+from portal.shared.forms.moments import Time, moment
+from portal.shared.rules import about, by, user_of
 
 Outcome = Citation.Outcome
 

@@ -14,14 +14,14 @@ from cases.models import Case, Document
 from enforcement.models import Complaint, Violation
 from enforcement.models.violation import OPEN
 from enforcement.services import complaints, sites
-from portal.actions import Page, act
-from portal.downloads import send_file
 from portal.enforcement.inputs import WhichCaseForm
 from portal.enforcement.reporting import ComplaintForm
-from portal.forms import fields
-from portal.forms.attachments import Attachments
-from portal.forms.base import Form, ReasonForm
-from portal.rules import about, by, signed_in, staff_view, user_of
+from portal.shared.actions import Page, act
+from portal.shared.downloads import send_file
+from portal.shared.forms import fields
+from portal.shared.forms.attachments import Attachments
+from portal.shared.forms.base import Form, ReasonForm
+from portal.shared.rules import about, by, signed_in, staff_view, user_of
 
 
 def _find(request: HttpRequest, pk: int) -> Complaint:

@@ -9,8 +9,8 @@ from django.http import HttpRequest
 from accounts.models import User
 from accounts.refusals import Refused
 from cases.access import DESK, FIELD, STAFF
+from cases.formatting import dollars, long_date
 from cases.models import Case
-from cases.words import dollars, long_date
 from enforcement.models import (
     Action,
     Citation,
@@ -24,15 +24,15 @@ from enforcement.models import (
     Violation,
 )
 from enforcement.services import complaints, orders, violation_corrections, violations
-from portal.corrections.kinds import Correction
 from portal.enforcement import appeal_corrections  # noqa: F401  Declares the rest of this area's.
 from portal.enforcement.complaints import TakenForm
 from portal.enforcement.remedies import EmergencyForm
 from portal.enforcement.serving import ReceiptForm
 from portal.enforcement.violations import FactsForm, facts_from
-from portal.forms import fields
-from portal.forms.base import Form
-from portal.rules import By
+from portal.shared.corrections.kinds import Correction
+from portal.shared.forms import fields
+from portal.shared.forms.base import Form
+from portal.shared.rules import By
 
 Row = TypeVar("Row", bound=Model)
 

@@ -18,15 +18,15 @@ from enforcement.models import Appeal
 from enforcement.models.appeal import OUTCOMES
 from enforcement.services import appeals, hearings, reversed_grants
 from enforcement.services.hearings import Ruling
-from portal.actions import Page, act
-from portal.downloads import send_handout
 from portal.enforcement.appealing import Decisions
 from portal.enforcement.inputs import WhichCaseForm
-from portal.forms import fields
-from portal.forms.attachments import Attachments
-from portal.forms.base import Form, ReasonForm, only_when, side_by_side
-from portal.forms.moments import Time, moment
-from portal.rules import View, about, by, staff_view
+from portal.shared.actions import Page, act
+from portal.shared.downloads import send_handout
+from portal.shared.forms import fields
+from portal.shared.forms.attachments import Attachments
+from portal.shared.forms.base import Form, ReasonForm, only_when, side_by_side
+from portal.shared.forms.moments import Time, moment
+from portal.shared.rules import View, about, by, staff_view
 
 State = Appeal.State
 

@@ -8,10 +8,10 @@ from django.db.models import Model
 from django.http import HttpRequest
 
 from cases.models import Party
-from portal.finding.visible import office_cases
-from portal.forms import fields
-from portal.forms.base import Form, folded
-from portal.rules import user_of
+from portal.shared.forms import fields
+from portal.shared.forms.base import Form, folded
+from portal.shared.lists.visible import office_cases
+from portal.shared.rules import user_of
 
 Row = TypeVar("Row", bound=Model)
 MOST_LISTED = 200

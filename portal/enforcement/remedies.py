@@ -9,17 +9,17 @@ from django.http import FileResponse, HttpRequest, HttpResponse
 from accounts.refusals import Refused
 from cases import clock, files
 from cases.access import DESK, FIELD, STAFF
+from cases.formatting import dollars
 from cases.law import law, local_label
-from cases.words import dollars
 from enforcement.letters.placard import placard as make_placard
 from enforcement.models import Cost, EmergencyWork, Order, Referral, Violation
 from enforcement.services import court, emergencies, orders, unrecovered
-from portal.actions import Page, act
-from portal.downloads import send_file
-from portal.forms import fields
-from portal.forms.attachments import Attachments
-from portal.forms.base import Confirm, Form, ReasonForm, only_when
-from portal.rules import about, by
+from portal.shared.actions import Page, act
+from portal.shared.downloads import send_file
+from portal.shared.forms import fields
+from portal.shared.forms.attachments import Attachments
+from portal.shared.forms.base import Confirm, Form, ReasonForm, only_when
+from portal.shared.rules import about, by
 
 _NOTHING = "nothing"
 

@@ -11,11 +11,11 @@ from cases import clock, files, photos, quotas
 from cases.models import Document
 from enforcement.models import Complaint
 from enforcement.services import complaints
-from portal import throttle
-from portal.actions import Page, act
-from portal.forms import fields
-from portal.forms.base import Form, side_by_side
-from portal.rules import public
+from portal.shared import throttle
+from portal.shared.actions import Page, act
+from portal.shared.forms import fields
+from portal.shared.forms.base import Form, side_by_side
+from portal.shared.rules import public
 
 MOST_PHOTOS = 6
 _SALT = "complaint photo"

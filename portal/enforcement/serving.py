@@ -13,12 +13,12 @@ from cases.law import law
 from cases.models import Delivery, Letter
 from enforcement.models import ReceiptCheck, Violation
 from enforcement.services import notices
-from office.services import deliveries
-from portal.actions import Page, act
-from portal.forms import fields
-from portal.forms.attachments import Attachments
-from portal.forms.base import Form, folded, only_when, side_by_side
-from portal.rules import about, by, user_of
+from office.letters import deliveries
+from portal.shared.actions import Page, act
+from portal.shared.forms import fields
+from portal.shared.forms.attachments import Attachments
+from portal.shared.forms.base import Form, folded, only_when, side_by_side
+from portal.shared.rules import about, by, user_of
 
 SPARE_ACTIONS = 6
 

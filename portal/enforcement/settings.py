@@ -14,11 +14,11 @@ from cases.law import law, local, local_label
 from cases.models.appeal_limit import AppealLimit
 from enforcement.models import CitationAuthority, DepositRate, LegalOffices
 from enforcement.services import configuration
-from portal.actions import Page, act
-from portal.forms import fields
-from portal.forms.base import Form
-from portal.forms.merging import edits
-from portal.rules import by, staff_view
+from portal.shared.actions import Page, act
+from portal.shared.forms import fields
+from portal.shared.forms.base import Form
+from portal.shared.forms.merging import edits
+from portal.shared.rules import by, staff_view
 
 
 def _page(title: str, intro: str = "", button: str = "Save") -> Page:

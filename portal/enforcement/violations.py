@@ -16,12 +16,12 @@ from enforcement.services import violations
 from enforcement.suggestions import Suggestion, suggestions
 from office.endings import violations as endings
 from office.endings.settling import Rules
-from portal.actions import Page, act
 from portal.enforcement.inputs import chosen, party_choices
-from portal.forms import fields
-from portal.forms.attachments import Attachments
-from portal.forms.base import Form, ReasonForm
-from portal.rules import about, by, can_of
+from portal.shared.actions import Page, act
+from portal.shared.forms import fields
+from portal.shared.forms.attachments import Attachments
+from portal.shared.forms.base import Form, ReasonForm
+from portal.shared.rules import about, by, can_of
 
 
 class FactsForm(Form):

@@ -4,10 +4,10 @@ from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import redirect, render
 
 from cases.access import ADMINISTRATOR, a_filed_case_of
-from office.exporting.job import WholeExport
+from office.exports.job import WholeExport
 from office.jobs import queue
 from office.jobs.tables import Job
-from portal.rules import staff_view, user_of
+from portal.shared.rules import staff_view, user_of
 
 
 @staff_view(ADMINISTRATOR)
@@ -16,4 +16,4 @@ def everything(request: HttpRequest) -> HttpResponseBase:
     if request.method == "POST" and not own:
         return redirect(queue.ask(WholeExport(), actor=user_of(request)))
     latest = Job.objects.filter(key=WholeExport().key).exclude(state=Job.State.FAILED).first()
-    return render(request, "records/export.html", {"own": own, "latest": latest})
+    return render(request, "exports/export.html", {"own": own, "latest": latest})

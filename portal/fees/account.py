@@ -6,13 +6,13 @@ from django.urls import reverse
 
 from cases import clock, own_time
 from cases.access import ANYONE_ON_CASE, CLERK, DESK
+from cases.formatting import dollars
 from cases.models import AccountEntry, Case
-from cases.services import account
-from cases.words import dollars
-from portal.actions import Page, act
-from portal.forms import fields
-from portal.forms.base import Confirm, Form
-from portal.rules import about, by, can_of
+from cases.services.fees import account
+from portal.shared.actions import Page, act
+from portal.shared.forms import fields
+from portal.shared.forms.base import Confirm, Form
+from portal.shared.rules import about, by, can_of
 
 
 class ChargeForm(Form):
@@ -62,7 +62,7 @@ def statement(request: HttpRequest, case: Case) -> HttpResponse:
         "total": total,
         "demands": demands,
     }
-    return render(request, "case/account.html", context)
+    return render(request, "fees/account.html", context)
 
 
 @about(Case, DESK)

@@ -6,12 +6,12 @@ from typing import Any
 from django.http import HttpRequest
 
 from cases.models import Case
-from office.importing import correcting
+from office.imports import correcting
 from permits.models.old_permit import OldPermit
-from portal.corrections.kinds import Correction
-from portal.forms import fields
-from portal.forms.base import Form
-from portal.rules import By
+from portal.shared.corrections.kinds import Correction
+from portal.shared.forms import fields
+from portal.shared.forms.base import Form
+from portal.shared.rules import By
 
 
 class OldPermitForm(Form):

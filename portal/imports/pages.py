@@ -10,24 +10,24 @@ from django.urls import reverse
 
 from accounts.refusals import Refused
 from cases import clock, files
+from cases.formatting import area, count, dollars, long_date
 from cases.models import Document
-from cases.words import area, count, dollars, long_date
-from office.importing import running, template, undoing
-from office.importing.columns import KINDS, NOUNS, Column, columns_of
-from office.importing.jobs import Import, UndoImport
-from office.importing.sheets import LIMIT_MB, read_sheets, require_size
+from office.exports.spreadsheets import letters
+from office.imports import running, template, undoing
+from office.imports.columns import KINDS, NOUNS, Column, columns_of
+from office.imports.jobs import Import, UndoImport
+from office.imports.sheets import LIMIT_MB, read_sheets, require_size
 from office.jobs import queue
 from office.jobs.tables import UNDER_WAY, Job
 from office.jobs.work import work_of
 from office.models import ImportRun
-from office.spreadsheets import letters
-from permits.services.old_records import RECORD_KEEPER
-from portal.actions import Page, act, refusal_of
-from portal.downloads import send_file
-from portal.forms import fields
-from portal.forms.attachments import Attachments
-from portal.forms.base import Form, ReasonForm
-from portal.rules import staff_view, user_of
+from permits.services.permit.old_records import RECORD_KEEPER
+from portal.shared.actions import Page, act, refusal_of
+from portal.shared.downloads import send_file
+from portal.shared.forms import fields
+from portal.shared.forms.attachments import Attachments
+from portal.shared.forms.base import Form, ReasonForm
+from portal.shared.rules import staff_view, user_of
 
 _MOST_REMARKS, _MOST_RECORDS = 200, 25
 
@@ -59,7 +59,7 @@ def start(request: HttpRequest) -> HttpResponse:
         "Check the file",
         reverse("reports"),
         intro="Bring in a spreadsheet as you keep it. You see how it is read before anything is saved.",
-        template="records/import.html",
+        template="imports/import.html",
         context={
             "kinds": KINDS,
             "runs": [(run, _what(run, run.added)) for run in runs],
@@ -119,7 +119,7 @@ def preview(request: HttpRequest, kind: str, pk: int) -> HttpResponseBase:
         sheet = asked.get("sheet", "")
         reading = running.preview(kind, _content(document), sheet=sheet, chosen=chosen, today=clock.today())
     except Refused as refusal:
-        return render(request, "records/preview.html", {**context, "refusal": refusal.message})
+        return render(request, "imports/preview.html", {**context, "refusal": refusal.message})
     if request.method == "POST" and not reading.problems:
         work = Import(user_of(request).pk, kind, document.pk, sheet, chosen)
         return redirect(queue.ask(work, actor=user_of(request)))
@@ -136,7 +136,7 @@ def preview(request: HttpRequest, kind: str, pk: int) -> HttpResponseBase:
         "records": [(row, [_shown(each, row[each.key]) for each in shown]) for row in records[:_MOST_RECORDS]],
         "more": max(len(records) - _MOST_RECORDS, 0),
     }
-    return render(request, "records/preview.html", context)
+    return render(request, "imports/preview.html", context)
 
 
 def _content(document: Document) -> bytes:

@@ -9,8 +9,8 @@ from django.shortcuts import redirect, render
 from office.jobs import queue, results
 from office.jobs.tables import Job
 from office.jobs.work import Work, work_of
-from portal.downloads import send_file
-from portal.rules import signed_in, user_of
+from portal.shared.downloads import send_file
+from portal.shared.rules import signed_in, user_of
 
 
 def send_result(request: HttpRequest, work: Work) -> HttpResponseBase:

@@ -9,12 +9,12 @@ from django.urls import reverse
 from cases import clock
 from cases.access import DESK
 from cases.models import Delivery, Letter
-from office.services import deliveries
-from portal.actions import Page, act
-from portal.forms import fields
-from portal.forms.base import Form, ReasonForm, only_when, side_by_side
-from portal.rules import about, by
-from portal.staff.tray import SentForm
+from office.letters import deliveries
+from portal.letters.tray import SentForm
+from portal.shared.actions import Page, act
+from portal.shared.forms import fields
+from portal.shared.forms.base import Form, ReasonForm, only_when, side_by_side
+from portal.shared.rules import about, by
 from reviews.services import out_of_order
 
 

@@ -9,12 +9,12 @@ from django.urls import reverse
 from cases import outbox
 from cases.access import DESK, STAFF, not_own_case
 from cases.models import Mail
-from cases.restored import is_held
-from office import postman
-from office.services import emailed_letters
-from portal.actions import Page, act, shown_number
-from portal.forms.base import Confirm
-from portal.rules import by, staff_view, user_of
+from cases.restore_pause import is_held
+from office.letters import emailed_letters
+from office.mail import postman
+from portal.shared.actions import Page, act, shown_number
+from portal.shared.forms.base import Confirm
+from portal.shared.rules import by, staff_view, user_of
 
 
 def _failed(request: HttpRequest) -> QuerySet[Mail]:
@@ -33,7 +33,7 @@ def listing(request: HttpRequest) -> HttpResponse:
         held = "Nothing goes until an administrator releases the office."
         messages.info(request, held if is_held() else "Trying again now. Reload this page in a minute.")
         return redirect("failed_mail")
-    return render(request, "staff/failed_mail.html", {"rows": _failed(request).select_related("case")})
+    return render(request, "letters/failed_mail.html", {"rows": _failed(request).select_related("case")})
 
 
 @staff_view(DESK)

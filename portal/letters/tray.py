@@ -11,16 +11,16 @@ from django.shortcuts import redirect, render
 from accounts.refusals import Refused
 from cases import clock, files
 from cases.access import DESK, not_own_case
+from cases.formatting import count
 from cases.models import Delivery
 from cases.models.letters import READY
-from cases.words import count
-from office.long_pdfs import StackOfLetters
-from office.services import deliveries
-from portal.downloads import send_file
-from portal.forms import fields
-from portal.forms.base import Form, side_by_side
+from office.jobs.long_pdfs import StackOfLetters
+from office.letters import deliveries
 from portal.jobs.pages import send_result
-from portal.rules import by, staff_view, user_of
+from portal.shared.downloads import send_file
+from portal.shared.forms import fields
+from portal.shared.forms.base import Form, side_by_side
+from portal.shared.rules import by, staff_view, user_of
 from reviews.models import Application, Decision, InformationRequest, Submission
 from reviews.services import out_of_order
 from reviews.services.lapses import settle
@@ -74,7 +74,7 @@ def tray(request: HttpRequest) -> HttpResponseBase:
         "printed": _rows(request, waiting.filter(state=Delivery.State.PRINTED), form),
         "outdated": deliveries.outdated_printouts(user).defer(*deliveries.BULKY),
     }
-    return render(request, "staff/tray.html", context)
+    return render(request, "letters/tray.html", context)
 
 
 def _print(request: HttpRequest, picked: list[int]) -> HttpResponseBase:

@@ -11,10 +11,10 @@ from cases.clock import day_of
 from cases.models import Case, CaseParcel, Pin
 from office.standing.reading import Lists
 from office.standing.statuses import OPEN, Status
-from portal.finding import matching, statuses
-from portal.finding.listing import Filters, pick
-from portal.finding.paging import keys_of, with_keys
-from portal.finding.visible import for_the_office, office_cases
+from portal.shared.lists import matching, statuses
+from portal.shared.lists.listing import Filters, pick
+from portal.shared.lists.paging import keys_of, with_keys
+from portal.shared.lists.visible import for_the_office, office_cases
 
 Feature = dict[str, Any]
 _SITES, _BMPS = "sites", "bmps"

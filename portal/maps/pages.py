@@ -20,17 +20,17 @@ from cases.models import BaseMap, Case
 from cases.services import maps
 from office.standing.reading import Lists
 from office.standing.statuses import Status
-from permits.models.practices import Practice
-from portal.actions import Page, act
-from portal.finding import statuses
-from portal.finding.features import Feature, MapFilters, every_feature, features
-from portal.finding.paging import page_among
-from portal.forms import fields
-from portal.forms.base import Form
-from portal.forms.merging import edits
-from portal.forms.pins import Coordinates, with_picker
-from portal.middleware import POLICY
-from portal.rules import about, by, signed_in, staff_view, user_of
+from permits.models.bmps import Practice
+from portal.maps.features import Feature, MapFilters, every_feature, features
+from portal.shared.actions import Page, act
+from portal.shared.forms import fields
+from portal.shared.forms.base import Form
+from portal.shared.forms.merging import edits
+from portal.shared.forms.pins import Coordinates, with_picker
+from portal.shared.lists import statuses
+from portal.shared.lists.paging import page_among
+from portal.shared.middleware import POLICY
+from portal.shared.rules import about, by, signed_in, staff_view, user_of
 
 MOST_ON_MAP = 500
 
@@ -81,7 +81,7 @@ def site_map(request: HttpRequest) -> HttpResponse:
         "paged": page_among(request, sorted(rows, key=lambda row: bool(row["geometry"]))),
         "may_pin": user_of(request).holds(*FIELD.staff),
     }
-    return _with_map(request, "finding/map.html", context)
+    return _with_map(request, "maps/map.html", context)
 
 
 @staff_view(STAFF)
@@ -106,7 +106,7 @@ def _collection(found: Iterator[Feature]) -> Iterator[str]:
 def picker(request: HttpRequest) -> HttpResponse:
     """Framed by forms, so that they keep the strict policy and load no tile until someone opens the map."""
     policy = POLICY.replace("frame-ancestors 'none'", "frame-ancestors 'self'")
-    return _with_map(request, "finding/picker.html", {}, policy)
+    return _with_map(request, "maps/picker.html", {}, policy)
 
 
 class PinForm(Form):

@@ -4,8 +4,8 @@ from django.urls import reverse
 
 from cases.law import law
 from ordinance.review import Kind
-from portal.area import Area, Link, Note
-from portal.rules import Can
+from portal.shared.area import Area, Link, Note
+from portal.shared.rules import Can
 from reviews.models import Application
 from reviews.transfers import transfer_requirements
 

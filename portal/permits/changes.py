@@ -8,19 +8,19 @@ from django.http import HttpRequest, HttpResponse
 from accounts.refusals import Refused
 from cases import clock
 from cases.access import DESK, REVIEWER
+from cases.formatting import dollars, long_date
 from cases.law import law
-from cases.words import dollars, long_date
 from office.endings import transfers
 from office.endings.settling import Settlement
 from ordinance.review import Kind
 from permits.models import Permit
-from permits.services import amendments, issuance
-from portal.actions import Page, act
-from portal.case.people import PersonForm
-from portal.forms import fields
-from portal.forms.merging import edits
-from portal.rules import about, by
-from portal.staff.decision_forms import DecisionForm
+from permits.services.permit import amendments, issuance
+from portal.cases.people import PersonForm
+from portal.reviews.decision_forms import DecisionForm
+from portal.shared.actions import Page, act
+from portal.shared.forms import fields
+from portal.shared.forms.merging import edits
+from portal.shared.rules import about, by
 from reviews.assessment import assess
 from reviews.models import Application
 
@@ -109,7 +109,7 @@ def add_phase(request: HttpRequest, permit: Permit) -> HttpResponse:
 def with_what_passes(page: Page, found: Settlement) -> Page:
     kept = [each.text for each in found.kept if each.kind.subject != "letters" and not each.is_coming_up(clock.now())]
     context = {**page.context, "kept": kept, "closed": [each.text for each in found.closed]}
-    return replace(page, too_late=page.too_late or found.refusal, template="changes/transfer.html", context=context)
+    return replace(page, too_late=page.too_late or found.refusal, template="permits/transfer.html", context=context)
 
 
 class InvoluntaryForm(PersonForm):

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from accounts.models import User
 from cases.access import REVIEWER
 from permits.models import Permit
-from permits.services.corrections import permit
-from portal.corrections.by_service import ByService
-from portal.forms import fields
-from portal.forms.base import Form
+from permits.services.permit import corrections
+from portal.shared.corrections.by_service import ByService
+from portal.shared.forms import fields
+from portal.shared.forms.base import Form
 
 
 class TermsForm(Form):
@@ -24,7 +24,7 @@ class TermsForm(Form):
 class Terms(ByService[Permit]):
     model, slug = Permit, "permit-terms"
     needs = REVIEWER
-    asks, corrects = TermsForm, staticmethod(permit.terms)
+    asks, corrects = TermsForm, staticmethod(corrections.terms)
 
     def title(self, row: Permit) -> str:
         return f"The terms of permit {row.number}"
@@ -42,7 +42,7 @@ class Terms(ByService[Permit]):
 class Phase(ByService[Permit]):
     model, slug = Permit, "phase"
     needs = REVIEWER
-    strikes = staticmethod(permit.strike_phase)
+    strikes = staticmethod(corrections.strike_phase)
     mistake = "The phase is voided, and any assurance for it is returned."
 
     def title(self, row: Permit) -> str:
@@ -54,7 +54,7 @@ class Phase(ByService[Permit]):
 
 class Issue(ByService[Permit]):
     model, slug = Permit, "permit-issue"
-    strikes = staticmethod(permit.strike_issue)
+    strikes = staticmethod(corrections.strike_issue)
     mistake = "The permit is approved but not issued, and work may not start."
 
     def title(self, row: Permit) -> str:

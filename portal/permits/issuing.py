@@ -5,18 +5,18 @@ from typing import Any
 from django.http import Http404, HttpRequest, HttpResponse
 
 from cases.access import DESK, REVIEWER
+from cases.formatting import dollars
 from cases.law import law
-from cases.words import dollars
 from permits.models import Permit
-from permits.services import issuance
 from permits.services.assurances import receiving
-from portal.actions import Page, act
+from permits.services.permit import issuance
 from portal.assurances.receiving import InstrumentForm
-from portal.forms import fields
-from portal.forms.base import Confirm
-from portal.forms.merging import edits
-from portal.rules import about, by
-from portal.staff.decision_forms import DecisionForm
+from portal.reviews.decision_forms import DecisionForm
+from portal.shared.actions import Page, act
+from portal.shared.forms import fields
+from portal.shared.forms.base import Confirm
+from portal.shared.forms.merging import edits
+from portal.shared.rules import about, by
 from reviews.assessment import assess
 from reviews.models import Application
 

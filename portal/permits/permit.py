@@ -9,10 +9,10 @@ from cases import clock
 from cases.access import ANYONE_ON_CASE
 from permits.models import Permit
 from permits.readiness import issue_requirements
-from permits.services.amendments import can_amend
-from permits.services.issuance import can_set_terms
-from portal.case.header import cards_for
-from portal.rules import about, can_of
+from permits.services.permit.amendments import can_amend
+from permits.services.permit.issuance import can_set_terms
+from portal.cases.header import cards_for
+from portal.shared.rules import about, can_of
 from reviews.models import Application
 
 _BEFORE_ISSUE = ("permits", "fees", "assurances")
@@ -43,4 +43,4 @@ def permit(request: HttpRequest, permit: Permit) -> HttpResponse:
         "versions": permit.versions.reverse(),
         "termination": permit.letters_of("termination").last(),
     }
-    return render(request, "case/permit.html", context)
+    return render(request, "permits/permit.html", context)

@@ -1,10 +1,10 @@
 from django.http import Http404, HttpRequest, HttpResponseBase
 
 from cases.access import ANYONE_ON_CASE
-from office import approved_set
+from office.plans import approved_set
 from permits.models import Permit
 from portal.jobs.pages import send_result
-from portal.rules import about
+from portal.shared.rules import about
 
 
 @about(Permit, ANYONE_ON_CASE)

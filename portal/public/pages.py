@@ -7,9 +7,9 @@ from django.shortcuts import redirect, render
 from accounts import rate_limits
 from cases import clock, disk_space, fees
 from cases.models import FeeRate, Office
-from portal.downloads import send_handout
-from portal.rules import public, user_of
-from portal.throttle import limited
+from portal.shared.downloads import send_handout
+from portal.shared.rules import public, user_of
+from portal.shared.throttle import limited
 from portal.today.page import today
 from reviews.letters import handouts
 

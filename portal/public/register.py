@@ -12,11 +12,11 @@ from enforcement.models import Order
 from office.standing.reading import Lists
 from office.standing.statuses import Status
 from permits.models import Permit
-from portal.finding import statuses
-from portal.finding.listing import Column, Filters, day, listing, pick
-from portal.finding.matching import rows_matching
-from portal.finding.visible import tax_keys_of, with_land
-from portal.rules import public
+from portal.shared.lists import statuses
+from portal.shared.lists.listing import Column, Filters, day, listing, pick
+from portal.shared.lists.matching import rows_matching
+from portal.shared.lists.visible import tax_keys_of, with_land
+from portal.shared.rules import public
 
 _IN_FORCE = Status("in_force", "In force", "bad")
 _STAYED = Status("stayed", "On hold during an appeal", "wait")
@@ -88,7 +88,7 @@ def permits(request: HttpRequest) -> HttpResponse:
         }
         for permit in found.paged
     ]
-    return render(request, "finding/register_permits.html", {"filters": filters, "listing": found, "rows": rows})
+    return render(request, "public/register_permits.html", {"filters": filters, "listing": found, "rows": rows})
 
 
 @public
@@ -115,4 +115,4 @@ def orders(request: HttpRequest) -> HttpResponse:
         }
         for order in found.paged
     ]
-    return render(request, "finding/register_orders.html", {"filters": filters, "listing": found, "rows": rows})
+    return render(request, "public/register_orders.html", {"filters": filters, "listing": found, "rows": rows})

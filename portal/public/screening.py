@@ -18,13 +18,13 @@ from cases.models import Office, Party
 from ordinance.review import Kind, review_length
 from ordinance.screening import Need, Screening, screen
 from ordinance.submittals import scope_of, submittals_for
-from portal.applicant import screened
-from portal.applicant.starting import StartForm, start_from_screening
-from portal.forms import fields
-from portal.forms.answers import AnswersForm
-from portal.forms.base import folded
-from portal.rules import public
-from portal.throttle import limited
+from portal.applications.starting import StartForm, start_from_screening
+from portal.shared import screened
+from portal.shared.forms import fields
+from portal.shared.forms.answers import AnswersForm
+from portal.shared.forms.base import folded
+from portal.shared.rules import public
+from portal.shared.throttle import limited
 from reviews.answers import Answers
 from reviews.slips import more_paved_than_disturbed
 

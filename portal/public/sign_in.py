@@ -23,12 +23,13 @@ from accounts.refusals import Refused
 from cases import clock, outbox
 from cases.letters.wording import say
 from cases.models import Office
-from cases.services import addresses
-from office.services import api_tokens, recovery_sheet
-from portal import throttle
-from portal.forms import fields
-from portal.forms.base import Form
-from portal.rules import user_of
+from cases.services.accounts import addresses
+from office.accounts import api_tokens
+from office.backup import recovery_sheet
+from portal.shared import throttle
+from portal.shared.forms import fields
+from portal.shared.forms.base import Form
+from portal.shared.rules import user_of
 
 PASSWORD_HINT = "At least 10 characters. A few unrelated words work well."
 _LED_TO_SHEET, _FRESH_SECONDS = "led_to_sheet", 15 * 60

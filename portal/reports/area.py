@@ -3,9 +3,9 @@ from collections.abc import Iterator
 from django.urls import reverse
 
 from accounts.models import User
-from permits.services.old_records import RECORD_KEEPER
-from portal.area import Area, Link, Note
-from portal.records import backups
+from permits.services.permit.old_records import RECORD_KEEPER
+from portal.backup import pages
+from portal.shared.area import Area, Link, Note
 
 
 class Records(Area):
@@ -17,6 +17,6 @@ class Records(Area):
             link = Link("Import old records", reverse("import"))
             yield Note("Permits, assurances and BMPs from a spreadsheet.", link)
         if user.is_administrator:
-            yield backups.settings_note()
+            yield pages.settings_note()
             link = Link("Export everything", reverse("export"))
             yield Note("Every record, document and letter, as plain files.", link)

@@ -10,19 +10,19 @@ from django.db.models import Min
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 
-from cases import clock, typed
+from cases import clock, parsing
 from cases.access import STAFF, places_of
+from cases.formatting import long_date
 from cases.models import Case
-from cases.words import long_date
+from office.exports.spreadsheets import as_csv
 from office.reports import outputs
 from office.reports.catalog import REPORTS, Report
 from office.reports.figures import Period
 from office.reports.job import ReportRecords
-from office.spreadsheets import as_csv
-from permits.services.old_records import RECORD_KEEPER
-from portal.downloads import send_file, send_handout
+from permits.services.permit.old_records import RECORD_KEEPER
 from portal.jobs.pages import send_result
-from portal.rules import staff_view, user_of
+from portal.shared.downloads import send_file, send_handout
+from portal.shared.rules import staff_view, user_of
 
 _PER_PAGE = 100
 MOST_WHILE_WAITING = 2000  # More records are written as a job. These take less time than starting one.
@@ -31,7 +31,7 @@ MOST_WHILE_WAITING = 2000  # More records are written as a job. These take less 
 @staff_view(STAFF)
 def index(request: HttpRequest) -> HttpResponse:
     context = {"reports": REPORTS.values(), "may_import": user_of(request).holds(*RECORD_KEEPER.staff)}
-    return render(request, "records/reports.html", context)
+    return render(request, "reports/reports.html", context)
 
 
 @staff_view(STAFF)
@@ -39,10 +39,10 @@ def report(request: HttpRequest, key: str) -> HttpResponseBase:
     report, today = _named(key), clock.today()
     try:
         period = _period(request, report, today)
-    except typed.Unreadable as error:
+    except parsing.Unreadable as error:
         asked = {name: request.GET.get(name, "") for name in ("from", "to")}
         context = {"report": report, "problem": str(error), "asked": asked, "choices": _choices(report, today)}
-        return render(request, "records/report.html", context)
+        return render(request, "reports/report.html", context)
     sections, name = report.run(period, clock.now()), f"{report.title}, {period}"
     wanted = request.GET.get("as")
     if wanted == "pdf" and report.prints:
@@ -56,7 +56,7 @@ def report(request: HttpRequest, key: str) -> HttpResponseBase:
         return send_file(BytesIO(work.written(sections)), work.file_name())
     asked = _asking_for(report, period)
     shown = {"period": period, "sections": sections, "asked": asked, "query": urlencode(asked)}
-    return render(request, "records/report.html", {"report": report, "choices": _choices(report, today), **shown})
+    return render(request, "reports/report.html", {"report": report, "choices": _choices(report, today), **shown})
 
 
 @staff_view(STAFF)
@@ -64,7 +64,7 @@ def figure(request: HttpRequest, key: str, part: str) -> HttpResponse:
     report = _named(key)
     try:
         period = _period(request, report, clock.today())
-    except typed.Unreadable:
+    except parsing.Unreadable:
         raise Http404 from None
     sections = report.run(period, clock.now())
     if not (found := [(section, each) for section in sections for each in section.figures if each.key == part]):
@@ -83,7 +83,7 @@ def figure(request: HttpRequest, key: str, part: str) -> HttpResponse:
         "rows": [(each, cases.get(each.case_id or 0), figure.show(each.amount)) for each in paged],
         "hidden": len(figure.entries) - len(visible),
     }
-    return render(request, "records/figure.html", context)
+    return render(request, "reports/figure.html", context)
 
 
 def _named(key: str) -> Report:
@@ -100,17 +100,17 @@ def _period(request: HttpRequest, report: Report, today: date) -> Period:
     period = report.usual_period(today)
     if report.covers == "dates":
         first, last = (request.GET.get(name, "").strip() for name in ("from", "to"))
-        end = typed.read_date(last) if last else period.last
-        period = Period(typed.read_date(first) if first else date(end.year, 1, 1), end)
+        end = parsing.read_date(last) if last else period.last
+        period = Period(parsing.read_date(first) if first else date(end.year, 1, 1), end)
     elif asked := request.GET.get(report.covers):
         pattern = r"((?:19|20)[0-9]{2})" + (r"-(0[1-9]|1[0-2])" if report.covers == "month" else "")
         if not (found := re.fullmatch(pattern, asked)):
-            raise typed.Unreadable(f"Choose a {report.covers} from the list.")
+            raise parsing.Unreadable(f"Choose a {report.covers} from the list.")
         period = Period.month(int(found[1]), int(found[2])) if report.covers == "month" else Period.year(int(asked))
     if period.first > today:
-        raise typed.Unreadable(f"{long_date(period.first)} is in the future. Today is {long_date(today)}.")
+        raise parsing.Unreadable(f"{long_date(period.first)} is in the future. Today is {long_date(today)}.")
     if period.first > period.last:
-        raise typed.Unreadable(f"The period ends on {long_date(period.last)}, which is before it starts.")
+        raise parsing.Unreadable(f"The period ends on {long_date(period.last)}, which is before it starts.")
     return period
 
 

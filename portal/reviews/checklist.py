@@ -10,10 +10,10 @@ from django.template.loader import render_to_string
 
 from accounts.refusals import Refused
 from cases.access import STAFF
-from cases.words import count
-from portal.actions import shown_number
-from portal.rescue import is_background
-from portal.rules import about, by, can_of
+from cases.formatting import count
+from portal.shared.actions import shown_number
+from portal.shared.rules import about, by, can_of
+from portal.shared.unsent_forms import is_background
 from reviews.assessment import assess
 from reviews.models import Application, ChecklistMark, Comment
 from reviews.services import checklist, comments
@@ -37,7 +37,7 @@ def marks(request: HttpRequest, application: Application) -> HttpResponse:
         "stale": stale,
         "choices": ChecklistMark.Mark.choices,
     }
-    return render(request, "staff/checklist.html", context)
+    return render(request, "reviews/checklist.html", context)
 
 
 def _allowed(request: HttpRequest, application: Application) -> dict[str, Any]:
@@ -91,7 +91,7 @@ def _save_one(request: HttpRequest, application: Application, sections: list[str
             current = application.marks.filter(section=section).values_list("mark", flat=True).first() or ""
             return JsonResponse({"error": refusal.message, "mark": current}, status=409)
         context = {**_allowed(request, application), "comments": _open_comments(application)[section]}
-        return JsonResponse({"saved": True, "comments": render_to_string("staff/_item_comments.html", context)})
+        return JsonResponse({"saved": True, "comments": render_to_string("reviews/_item_comments.html", context)})
     comment = next((each for each in application.comments.all() if f"comment:{each.pk}" in request.POST), None)
     if comment is None:
         return JsonResponse({"error": "That is no longer on the checklist. Reload the page."}, status=409)

@@ -10,12 +10,12 @@ from cases.access import REVIEWER, STAFF
 from cases.files import PDF
 from cases.models import Document
 from ordinance.review import Kind
-from portal.actions import Page, act, shown_number
-from portal.forms import fields
-from portal.forms.base import Confirm, Form, side_by_side
-from portal.forms.merging import edits
-from portal.rules import about, by
-from portal.staff.review import APPROVE_LABELS
+from portal.reviews.review import APPROVE_LABELS
+from portal.shared.actions import Page, act, shown_number
+from portal.shared.forms import fields
+from portal.shared.forms.base import Confirm, Form, side_by_side
+from portal.shared.forms.merging import edits
+from portal.shared.rules import about, by
 from reviews.assessment import assess
 from reviews.models import Application, Comment, StandardText
 from reviews.services import comments
@@ -67,7 +67,7 @@ def comment_desk(request: HttpRequest, application: Application) -> HttpResponse
         "sections": [item for group in assess(application).checklist for item in group.items],
         "editable": application.is_open and not application.unsent_decision(),
     }
-    page = Page("Comments", "Add the comment", _desk(application), template="staff/comments.html", context=context)
+    page = Page("Comments", "Add the comment", _desk(application), template="reviews/comments.html", context=context)
     return act(request, page, form, lambda data: comments.add(application, **data, **by(request)))
 
 

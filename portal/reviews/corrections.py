@@ -8,14 +8,14 @@ from django.http import HttpRequest
 
 from accounts.models import User
 from cases.access import REVIEWER
+from cases.formatting import count, long_date
 from cases.models import Case
-from cases.words import count, long_date
 from ordinance.review import ON_THE_CLOCK, Kind
-from portal.corrections.kinds import Correction
-from portal.forms import fields
-from portal.forms.base import Form
-from portal.rules import By
-from portal.staff.review import TimeForm
+from portal.reviews.review import TimeForm
+from portal.shared.corrections.kinds import Correction
+from portal.shared.forms import fields
+from portal.shared.forms.base import Form
+from portal.shared.rules import By
 from reviews.models import Application, Determination, InformationRequest, ReviewTime, Submission
 from reviews.models.application import GRANTED
 from reviews.services import recounts

@@ -8,14 +8,14 @@ from django.urls import reverse
 
 from cases import clock
 from cases.access import DESK, STAFF
-from cases.words import long_date
-from office.services.calendar import Move, pending_moves
-from portal.actions import Page, act
-from portal.forms import fields
-from portal.forms.attachments import Attachments
-from portal.forms.base import Form, only_when
-from portal.rules import about, by, staff_view, user_of
-from portal.staff.review import page_for
+from cases.formatting import long_date
+from office.settings.calendar import Move, pending_moves
+from portal.reviews.review import page_for
+from portal.shared.actions import Page, act
+from portal.shared.forms import fields
+from portal.shared.forms.attachments import Attachments
+from portal.shared.forms.base import Form, only_when
+from portal.shared.rules import about, by, staff_view, user_of
 from reviews.models import Application
 from reviews.services import late_records, recounts
 from reviews.services.late_records import Notice

@@ -7,14 +7,14 @@ from crispy_forms.layout import Fieldset
 
 from cases import clock
 from cases import fees as schedule
+from cases.formatting import dollars, long_date
 from cases.law import law
-from cases.words import dollars, long_date
 from ordinance.project import LandDivision
 from ordinance.review import Kind
 from permits.services.assurances.estimates import estimate_total
 from permits.terms import Terms
-from portal.forms import fields
-from portal.forms.base import Form, folded, only_when, side_by_side
+from portal.shared.forms import fields
+from portal.shared.forms.base import Form, folded, only_when, side_by_side
 from reviews.approval import Approval
 from reviews.assessment import Assessment
 from reviews.models import StandardText

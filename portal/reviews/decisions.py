@@ -11,24 +11,24 @@ from cases.letters.layout import Recipient
 from cases.models import Contact, Letter
 from office.endings import transfers
 from ordinance.review import Kind
-from portal.actions import Page, act, shown_number
-from portal.changes.deciding import ask_change_approval, with_what_passes
-from portal.forms import fields
-from portal.forms.attachments import Attachments
-from portal.forms.base import Confirm, Form, folded
-from portal.forms.merging import edits
-from portal.rules import about, by
-from portal.staff.decision_forms import DecisionForm
-from portal.staff.review import APPROVE_LABELS, page_for
+from portal.permits.changes import ask_change_approval, with_what_passes
+from portal.reviews.decision_forms import DecisionForm
+from portal.reviews.review import APPROVE_LABELS, page_for
+from portal.shared.actions import Page, act, shown_number
+from portal.shared.forms import fields
+from portal.shared.forms.attachments import Attachments
+from portal.shared.forms.base import Confirm, Form, folded
+from portal.shared.forms.merging import edits
+from portal.shared.rules import about, by
 from reviews.assessment import assess
-from reviews.doubts import about_approving
 from reviews.models import Application, ChecklistMark, InformationRequest
 from reviews.services import contributions, decisions, requests
-from reviews.services.acting import require_open, require_undecided
 from reviews.services.comments import LetterKind, going_in
 from reviews.services.determinations import find_no_contribution
-from reviews.services.effects import application_of
+from reviews.services.guards import require_open, require_undecided
+from reviews.services.notice_effects import application_of
 from reviews.slips import asking_once
+from reviews.unlikely_entries import about_approving
 
 
 def _letter_page(application: Application, letter: LetterKind, title: str, button: str, intro: str, done: str) -> Page:
@@ -38,7 +38,7 @@ def _letter_page(application: Application, letter: LetterKind, title: str, butto
         "comments": going_in(letter, application),
         "not_met": application.marks.filter(mark=ChecklistMark.Mark.NOT_MET),
     }
-    options = {"preview": True, "template": "staff/letter_action.html", "context": context}
+    options = {"preview": True, "template": "reviews/letter_action.html", "context": context}
     return page_for(application, title, button, intro, done, guard=require_undecided, **options)
 
 

@@ -8,26 +8,26 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from accounts.models import Role
-from cases import clock, typed
+from cases import clock, parsing
 from cases.access import DESK, REVIEWER, STAFF, staff_on
+from cases.formatting import dollars, long_date
 from cases.law import law
-from cases.services.account import balance
-from cases.words import dollars, long_date
+from cases.services.fees.account import balance
 from ordinance.review import Kind
 from ordinance.screening import Reason
 from ordinance.submittals import WAIVABLE
-from portal.actions import Page, act, refusal_of
-from portal.case.clock_picture import time_left
-from portal.case.header import parties_on
-from portal.case.timeline import entries_for
-from portal.forms import fields
-from portal.forms.base import Form
-from portal.forms.merging import edits
-from portal.rules import about, by
+from portal.cases.header import parties_on
+from portal.cases.timeline import entries_for
+from portal.shared.actions import Page, act, refusal_of
+from portal.shared.clock_picture import time_left
+from portal.shared.forms import fields
+from portal.shared.forms.base import Form
+from portal.shared.forms.merging import edits
+from portal.shared.rules import about, by
 from reviews.assessment import Assessment, assess
 from reviews.models import Application
-from reviews.services import desk, fees, filing
-from reviews.services.acting import require_open, require_undecided
+from reviews.services import fees, filing, housekeeping
+from reviews.services.guards import require_open, require_undecided
 from reviews.services.recounts import can_extend
 
 APPROVE_LABELS = {
@@ -53,10 +53,10 @@ def review_page(request: HttpRequest, application: Application, context: dict[st
         "approve_label": APPROVE_LABELS.get(application.legal_kind, "Approve"),
         "advised_by": running and filing.safer_due_date(application),
         "miscounted": running and application.has_legal_clock and int(found.review_length) != period.length,
-        "earliest_meeting": desk.earliest_meeting(application),
+        "earliest_meeting": housekeeping.earliest_meeting(application),
         "can_extend": can_extend(application),
     }
-    return render(request, "staff/review.html", context)
+    return render(request, "reviews/review.html", context)
 
 
 def _worth_reading(application: Application) -> list[tuple[str, list[list[str]]]]:
@@ -107,7 +107,7 @@ def assign(request: HttpRequest, application: Application) -> HttpResponse:
     form.expected.add("to")
     intro = "Reminders go to this person."
     page = page_for(application, "Assign the review", "Assign", intro, "Assigned.", guard=require_open)
-    return act(request, page, form, lambda data: desk.assign(application, **data, **by(request)))
+    return act(request, page, form, lambda data: housekeeping.assign(application, **data, **by(request)))
 
 
 class WaiverForm(Form):
@@ -122,7 +122,7 @@ def waive(request: HttpRequest, application: Application) -> HttpResponse:
     form = WaiverForm(request, case=application.case, initial={"plans": asked})
     form.fields = {"plans": fields.any_of("Plans to waive", plans, required=False), **form.fields}
     page = page_for(application, "Waive a preliminary plan", "Save", done="Waivers saved.", guard=require_undecided)
-    return act(request, page, form, lambda data: desk.waive(application, **data, **by(request)))
+    return act(request, page, form, lambda data: housekeeping.waive(application, **data, **by(request)))
 
 
 class MeetingForm(Form):
@@ -132,15 +132,15 @@ class MeetingForm(Form):
 @edits
 @about(Application, DESK)
 def schedule_meeting(request: HttpRequest, application: Application) -> HttpResponse:
-    earliest = desk.earliest_meeting(application)
+    earliest = housekeeping.earliest_meeting(application)
     intro = f"The earliest lawful date is {long_date(earliest)} ({law().cite('plat_meeting')})." if earliest else ""
     page = page_for(application, "Interdepartmental review meeting", "Set the date", intro, "Meeting date set.")
     form = MeetingForm(request, case=application.case, initial={"on": application.meeting_on or earliest})
-    return act(request, page, form, lambda data: desk.schedule_meeting(application, **data, **by(request)))
+    return act(request, page, form, lambda data: housekeeping.schedule_meeting(application, **data, **by(request)))
 
 
 class TimeForm(Form):
-    hours = fields.Number("Time spent", "Like 1.5.", suffix="hours", unit=typed.HOURS)
+    hours = fields.Number("Time spent", "Like 1.5.", suffix="hours", unit=parsing.HOURS)
     work = fields.Text("On what?", "The applicant sees this on the invoice.", limit=300)
     on = fields.Day("Date", initial=clock.today)
 

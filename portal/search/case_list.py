@@ -14,11 +14,12 @@ from cases.models import Case, Parcel
 from office.standing.reading import Lists
 from ordinance.review import Kind
 from permits.models import Permit
-from portal.finding import explaining, matching, spelling, statuses
-from portal.finding.listing import Column, Filters, Listing, day, listing, pick
-from portal.finding.terms import terms_of
-from portal.finding.visible import for_the_office, office_cases, owner_of, tax_keys_of, with_land, with_owner
-from portal.rules import staff_view, user_of
+from portal.search import explaining
+from portal.shared.lists import matching, spelling, statuses
+from portal.shared.lists.listing import Column, Filters, Listing, day, listing, pick
+from portal.shared.lists.terms import terms_of
+from portal.shared.lists.visible import for_the_office, office_cases, owner_of, tax_keys_of, with_land, with_owner
+from portal.shared.rules import staff_view, user_of
 from reviews.models import Application
 
 _PARCELS_SHOWN = 8
@@ -117,7 +118,7 @@ def all_cases(request: HttpRequest) -> HttpResponse:
         "parcels": parcels[:_PARCELS_SHOWN],
         "more_parcels": len(parcels) > _PARCELS_SHOWN,
     }
-    return render(request, "staff/cases.html", context)
+    return render(request, "search/cases.html", context)
 
 
 @staff_view(STAFF)
@@ -137,4 +138,4 @@ def all_permits(request: HttpRequest) -> HttpResponse:
         {"permit": permit, "owner": owner_of(permit.case), **statuses.permit_cell(permit, standings)}
         for permit in found.paged
     ]
-    return render(request, "finding/permits.html", {"filters": filters, "listing": found, "rows": rows})
+    return render(request, "search/permits.html", {"filters": filters, "listing": found, "rows": rows})

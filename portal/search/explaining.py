@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from cases.models import Case, Invitation, Party
-from cases.models.index import WHOLE, Part, labeled_lines, words_of
+from cases.models.search_card import WHOLE, Part, labeled_lines, words_of
 from reviews.models import Application
 
 _CASE_NUMBER = re.compile(r"(?<![\w-])(?:sw\W*)?(20\d\d)\W*(\d{1,6})\b", re.IGNORECASE)

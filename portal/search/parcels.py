@@ -11,10 +11,10 @@ from cases import clock
 from cases.access import STAFF
 from cases.models import Audience, CaseParcel, Event, Parcel
 from office.standing.reading import Lists
-from portal.finding.paging import page_of
-from portal.finding.visible import office_cases
-from portal.rules import staff_view, user_of
-from portal.staff.case_list import case_rows, ready_to_list
+from portal.search.case_list import case_rows, ready_to_list
+from portal.shared.lists.paging import page_of
+from portal.shared.lists.visible import office_cases
+from portal.shared.rules import staff_view, user_of
 
 
 def _reached(start: int, steps: Mapping[int, list[int]]) -> list[int]:
@@ -52,4 +52,4 @@ def parcel(request: HttpRequest, pk: int) -> HttpResponse:
     shown = Event.objects.select_related("case", "actor").prefetch_related("documents")
     history = page_of(request, [events.reverse()], shown=shown)
     context = {"parcel": found, "before": before, "after": after, "rows": rows, "history": history}
-    return render(request, "finding/parcel.html", context)
+    return render(request, "search/parcel.html", context)

@@ -12,10 +12,10 @@ from accounts.models import Role, User
 from cases import clock, quotas
 from cases.access import ADMINISTRATOR
 from cases.models import Invitation, Party
-from office.services import applicants
-from portal.actions import Page, act
-from portal.forms.base import ReasonForm
-from portal.rules import by, staff_view
+from office.accounts import applicants
+from portal.shared.actions import Page, act
+from portal.shared.forms.base import ReasonForm
+from portal.shared.rules import by, staff_view
 
 _SHOWN = 30
 _WHO_READS = "Staff can read this, on their cases and in the settings history."

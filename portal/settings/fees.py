@@ -11,12 +11,12 @@ from django.urls import reverse
 from cases import clock, fees
 from cases.access import ADMINISTRATOR, STAFF, not_own_case
 from cases.models import AccountEntry, FeeRate, Office
-from office.services import fee_schedule
-from portal.actions import Page, act
-from portal.forms import fields
-from portal.forms.base import Form, side_by_side
-from portal.forms.merging import edits
-from portal.rules import staff_view, user_of
+from office.settings import fee_schedule
+from portal.shared.actions import Page, act
+from portal.shared.forms import fields
+from portal.shared.forms.base import Form, side_by_side
+from portal.shared.forms.merging import edits
+from portal.shared.rules import staff_view, user_of
 from reviews.services.contributions import contributions_by_watershed, standing_contributions
 
 _PARTS = {"flat_cents": "Flat fee", "per_acre_cents": "Per acre disturbed", "per_hour_cents": "Per hour of review"}

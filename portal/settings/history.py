@@ -6,7 +6,7 @@ from django.shortcuts import render
 
 from cases.access import ADMINISTRATOR
 from cases.models.office import SettingsChange
-from portal.rules import staff_view
+from portal.shared.rules import staff_view
 
 _PER_PAGE = 50
 

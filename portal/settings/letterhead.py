@@ -13,13 +13,13 @@ from cases.access import ADMINISTRATOR
 from cases.letters.layout import lay_out
 from cases.letters.wording import Text
 from cases.models.office import Signatory
-from office.services import stationery
-from portal.actions import Page, act
-from portal.forms import fields
-from portal.forms.base import Confirm, Form, folded, side_by_side
-from portal.forms.merging import edits
-from portal.rules import staff_view, user_of
+from office.settings import stationery
 from portal.settings.wording import by_room
+from portal.shared.actions import Page, act
+from portal.shared.forms import fields
+from portal.shared.forms.base import Confirm, Form, folded, side_by_side
+from portal.shared.forms.merging import edits
+from portal.shared.rules import staff_view, user_of
 
 LOGO_LIMIT_MB = 10
 

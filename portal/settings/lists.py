@@ -9,12 +9,12 @@ from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 
 from cases.models import Contact
-from office.services import configuration, lists
-from portal.actions import Page, act
-from portal.forms import fields
-from portal.forms.base import Confirm, Form
-from portal.forms.merging import edits
-from portal.rules import staff_view, user_of
+from office.settings import configuration, lists
+from portal.shared.actions import Page, act
+from portal.shared.forms import fields
+from portal.shared.forms.base import Confirm, Form
+from portal.shared.forms.merging import edits
+from portal.shared.rules import staff_view, user_of
 from reviews.models import StandardText
 
 

@@ -15,16 +15,16 @@ from accounts.refusals import Refused
 from cases import clock
 from cases.access import ADMINISTRATOR
 from cases.calendar import office_calendar
+from cases.formatting import long_date
 from cases.models import ClosedDay, Office
-from cases.words import long_date
-from office.services import configuration
-from office.services.calendar import pending_moves
+from office.settings import configuration
+from office.settings.calendar import pending_moves
 from ordinance.named_holidays import NAMES
-from portal.actions import Page, act, show
-from portal.forms import fields
-from portal.forms.base import Confirm, Form, side_by_side
-from portal.forms.merging import edits
-from portal.rules import staff_view, user_of
+from portal.shared.actions import Page, act, show
+from portal.shared.forms import fields
+from portal.shared.forms.base import Confirm, Form, side_by_side
+from portal.shared.forms.merging import edits
+from portal.shared.rules import staff_view, user_of
 
 
 class SettingsForm(Form):

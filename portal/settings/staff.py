@@ -10,13 +10,13 @@ from django.urls import reverse
 from accounts.models import Role, User
 from cases.access import ADMINISTRATOR
 from cases.models import Office
-from office.services import staff
-from portal.actions import Page, act
-from portal.case.people import hand_over_link
-from portal.forms import fields
-from portal.forms.base import Confirm, Form
-from portal.forms.merging import edits
-from portal.rules import by, staff_view, user_of
+from office.accounts import staff
+from portal.cases.people import hand_over_link
+from portal.shared.actions import Page, act
+from portal.shared.forms import fields
+from portal.shared.forms.base import Confirm, Form
+from portal.shared.forms.merging import edits
+from portal.shared.rules import by, staff_view, user_of
 
 _DUTIES = {
     Role.CLERK: "Enters paper filings, takes payments, prints letters and closes permits.",

@@ -8,12 +8,12 @@ from django.urls import reverse
 
 from accounts.models import Role, User
 from cases.access import ADMINISTRATOR
-from office.services import two_factor
-from portal.actions import Page, act
-from portal.forms import fields
-from portal.forms.base import Form
-from portal.forms.merging import edits
-from portal.rules import by, staff_view, user_of
+from office.accounts import two_factor
+from portal.shared.actions import Page, act
+from portal.shared.forms import fields
+from portal.shared.forms.base import Form
+from portal.shared.forms.merging import edits
+from portal.shared.rules import by, staff_view, user_of
 
 
 class PolicyForm(Form):

@@ -10,19 +10,19 @@ from django.urls import reverse
 
 from cases import clock
 from cases.access import ADMINISTRATOR
+from cases.formatting import listed
 from cases.law import law
 from cases.letters.layout import Recipient, lay_out
 from cases.letters.rewording import PLACEHOLDER, Entry, Part, catalog, in_force, stored
 from cases.letters.wording import plain_text, sample
 from cases.models.office import EditedWording
-from cases.words import listed
-from office.services import stationery
-from portal import rescue
-from portal.actions import Page, act, show
-from portal.forms import fields
-from portal.forms.base import Confirm, Form
-from portal.forms.merging import edits
-from portal.rules import staff_view, user_of
+from office.settings import stationery
+from portal.shared import unsent_forms
+from portal.shared.actions import Page, act, show
+from portal.shared.forms import fields
+from portal.shared.forms.base import Confirm, Form
+from portal.shared.forms.merging import edits
+from portal.shared.rules import staff_view, user_of
 
 _ROOMS = {
     "reviews": "Applications and decisions",
@@ -97,7 +97,7 @@ def edit(request: HttpRequest, kind: str) -> HttpResponse:
     if request.method == "POST":
         form.is_valid()
     preview = _preview(entry, form.cleaned_data if request.method == "POST" else edits)
-    if rescue.is_background(request):
+    if unsent_forms.is_background(request):
         problems = [f"{form.fields[key].label}. {errors[0]}" for key, errors in form.errors.items()]
         html = render_to_string("settings/wording_preview.html", {**preview, "problems": problems})
         return JsonResponse({"html": html})

@@ -18,14 +18,14 @@ from django.utils.text import Truncator
 from accounts.refusals import Refused
 from cases import outbox
 from cases.access import STAFF
+from cases.formatting import listed
 from cases.models import Delivery, Letter
 from cases.models.letters import ON_PAPER
-from cases.words import listed
-from office.exporting.snapshot import SECRET_LETTERS
-from portal.forms.base import Form
+from office.exports.snapshot import SECRET_LETTERS
 from portal.models import SentForm
-from portal.rescue import typed_in
-from portal.rules import user_of
+from portal.shared.forms.base import Form
+from portal.shared.rules import user_of
+from portal.shared.unsent_forms import typed_in
 
 # Takes the form's cleaned data. If it returns a string, that is the page to go to next.
 Service = Callable[[dict[str, Any]], object]
@@ -43,7 +43,7 @@ class Page:
     preview: bool = False
     grave: bool = False
     too_late: str = ""  # Why it would be refused, said before anyone fills in the form.
-    template: str = "action.html"
+    template: str = "shared/action.html"
     context: dict[str, Any] = field(default_factory=dict)
     watch: Callable[[], list[str]] | None = None  # Sentences about the record. The preview shows how they change.
 
@@ -125,7 +125,7 @@ def _attempt(request: HttpRequest, page: Page, form: Form, service: Service) -> 
             (name, value) for name, values in typed_in(form.data).items() if name not in _CONTROLS for value in values
         ]
         context = {"page": page, "case": form.case, "previews": shown, "digest": digest, "carried": carried}
-        return render(request, "preview.html", {**context, **effects, "changed": "previewed" in request.POST})
+        return render(request, "shared/preview.html", {**context, **effects, "changed": "previewed" in request.POST})
     _report(request, page, made)
     tell_of_merge(request, form)
     return redirect(sent.led_to)

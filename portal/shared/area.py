@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from accounts.models import User
-from portal.rules import Can
+from portal.shared.rules import Can
 from reviews.models import Application
 
 

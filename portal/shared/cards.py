@@ -11,7 +11,7 @@ from django.utils.text import capfirst
 
 from accounts.models import Role, User
 from cases.clock import day_of
-from cases.words import date_and_time, long_date
+from cases.formatting import date_and_time, long_date
 from office.standing import statuses
 from office.standing.shapes import Alert, Item, Link, Standing, Stop
 from office.standing.statuses import Status

@@ -9,10 +9,10 @@ from cases import clock
 from cases.access import DESK
 from cases.law import law
 from cases.models import Office
-from cases.reading import only_reading
-from office.services.configuration import LIST_KEEPERS
-from office.services.deliveries import tray
-from portal.rules import user_of
+from cases.request_cache import only_reading
+from office.letters.deliveries import tray
+from office.settings.configuration import LIST_KEEPERS
+from portal.shared.rules import user_of
 
 
 def one_office_a_page(handle: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:

@@ -14,8 +14,8 @@ from cases.letters.printing import pdf_of
 from cases.letters.wording import Text
 from cases.models import Case, Document, Letter
 from cases.pdf.render import letter_html, render_pdf
-from office.services import emailed_letters
-from portal.rules import about, signed_in, user_of
+from office.letters import emailed_letters
+from portal.shared.rules import about, signed_in, user_of
 
 
 def send_file(content: IO[bytes], name: str, *, shown_as: str = "", download: bool = False) -> FileResponse:
@@ -55,7 +55,7 @@ def letter(request: HttpRequest, letter: Letter) -> HttpResponse:
         raise Http404
     letter = emailed_letters.opened(letter, reader=user_of(request), now=clock.now())
     deliveries = letter.deliveries.select_related("mail", "sent_by")
-    return render(request, "case/letter.html", {"case": letter.case, "letter": letter, "deliveries": deliveries})
+    return render(request, "letters/page.html", {"case": letter.case, "letter": letter, "deliveries": deliveries})
 
 
 @about(Letter, ANYONE_ON_CASE)

@@ -14,8 +14,8 @@ from django.template.loader import render_to_string
 from django.utils.http import escape_leading_slashes
 
 from cases import disk_space
-from portal import rescue
-from portal.middleware import POLICY
+from portal.shared import unsent_forms
+from portal.shared.middleware import POLICY
 
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EROFS)
 _DISK_FULL = "53100"  # PostgreSQL's code.
@@ -23,16 +23,16 @@ _UNAVAILABLE = "The portal is unavailable for now"
 
 
 def problem(request: HttpRequest, status: int, title: str, text: object) -> HttpResponse:
-    return render(request, "problem.html", {"title": title, "text": text}, status=status)
+    return render(request, "shared/problem.html", {"title": title, "text": text}, status=status)
 
 
 def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
     """Signing in again in another tab makes this tab's form stale. Its text is handed back, never acted on."""
-    if rescue.is_background(request):
+    if unsent_forms.is_background(request):
         return JsonResponse({"error": "This page is out of date."}, status=403)
     own_origin = f"{request.scheme}://{request.get_host()}"
     if request.headers.get("Origin") == own_origin and settings.CSRF_COOKIE_NAME in request.COOKIES:
-        rescue.keep(request)
+        unsent_forms.keep(request)
         messages.info(request, "That page was out of date. Please send it again.")
         return redirect(request.get_full_path())
     return problem(request, 403, "That form could not be accepted", "Allow cookies for this site, go back and reload.")
@@ -63,11 +63,13 @@ def server_error(request: HttpRequest) -> HttpResponse:
     else:
         status, title, text = 500, "Something went wrong on our side", "The portal could not finish that."
     headers = {"Retry-After": "60"} if status == 503 else {}
-    if rescue.is_background(request) or request.path.startswith("/api/v1/"):
-        key = "error" if rescue.is_background(request) else "detail"
+    if unsent_forms.is_background(request) or request.path.startswith("/api/v1/"):
+        key = "error" if unsent_forms.is_background(request) else "detail"
         return JsonResponse({key: f"{text} Try again in a minute."}, status=status, headers=headers)
     context = {"title": title, "text": text, "address": escape_leading_slashes(request.get_full_path())}
-    return HttpResponse(render_to_string("outage.html", context | _unsent(request)), status=status, headers=headers)
+    return HttpResponse(
+        render_to_string("shared/outage.html", context | _unsent(request)), status=status, headers=headers
+    )
 
 
 def _outage(error: BaseException | None) -> str:
@@ -106,4 +108,4 @@ def _unsent(request: HttpRequest) -> dict[str, object]:
 
 def _bare(status: int, title: str, text: str) -> HttpResponse:
     """Needs neither the database nor a session."""
-    return HttpResponse(render_to_string("problem.html", {"title": title, "text": text}), status=status)
+    return HttpResponse(render_to_string("shared/problem.html", {"title": title, "text": text}), status=status)

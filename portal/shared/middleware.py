@@ -11,9 +11,9 @@ from django.utils.deprecation import MiddlewareMixin
 from accounts.rate_limits import TooMany
 from accounts.refusals import NotAllowed, Refused, TryLater
 from cases.pdf.render import PdfUnavailable
-from portal import rescue
-from portal.actions import already_led_to
-from portal.rules import PUBLIC, View, user_of
+from portal.shared import unsent_forms
+from portal.shared.actions import already_led_to
+from portal.shared.rules import PUBLIC, View, user_of
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
@@ -59,12 +59,12 @@ class ClosedByDefault(MiddlewareMixin):
             return _lead_to_two_factor(request)
         if rule == PUBLIC or request.user.is_authenticated:
             # Before the view, which may no longer find what the first click used up or removed.
-            led_to = not rescue.is_background(request) and already_led_to(request)
+            led_to = not unsent_forms.is_background(request) and already_led_to(request)
             return redirect(led_to) if led_to else None
-        if rescue.is_background(request):
+        if unsent_forms.is_background(request):
             return JsonResponse({"error": "You have been signed out. Sign in again in a new tab."}, status=401)
         if request.method == "POST":
-            rescue.keep(request)
+            unsent_forms.keep(request)
         return redirect_to_login(request.get_full_path())
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
@@ -75,9 +75,11 @@ class ClosedByDefault(MiddlewareMixin):
             return _come_back_later(request, error)
         out_of_order = isinstance(error, TryLater | PdfUnavailable)
         status = 503 if out_of_order else 403 if isinstance(error, NotAllowed) else 409
-        if rescue.is_background(request):
+        if unsent_forms.is_background(request):
             return JsonResponse({"error": str(error)}, status=status)
-        return render(request, "problem.html", {"title": "That cannot be done now", "text": error}, status=status)
+        return render(
+            request, "shared/problem.html", {"title": "That cannot be done now", "text": error}, status=status
+        )
 
 
 def _lead_to_two_factor(request: HttpRequest) -> HttpResponse | None:
@@ -87,16 +89,16 @@ def _lead_to_two_factor(request: HttpRequest) -> HttpResponse | None:
     text = "The office now requires two-factor sign-in of staff. Open the portal in a new tab to set it up."
     if request.resolver_match.namespace == "api":
         return JsonResponse({"detail": text}, status=403)
-    if rescue.is_background(request):
+    if unsent_forms.is_background(request):
         return JsonResponse({"error": text}, status=403)
     if request.method == "POST":
-        rescue.keep(request)
+        unsent_forms.keep(request)
     return redirect_to_login(request.get_full_path(), reverse("two_factor_set_up"))
 
 
 def _come_back_later(request: HttpRequest, refusal: TooMany) -> HttpResponse:
-    if rescue.is_background(request):
+    if unsent_forms.is_background(request):
         return JsonResponse({"error": refusal.message}, status=429)
     if request.method == "POST":
-        rescue.keep(request)
+        unsent_forms.keep(request)
     return render(request, "429.html", {"text": refusal.message}, status=429)

@@ -12,7 +12,7 @@ from django.utils.deprecation import MiddlewareMixin
 from accounts import rate_limits
 from accounts.rate_limits import Charge, Limit, TooMany
 from cases import quotas
-from portal.rules import View, user_of
+from portal.shared.rules import View, user_of
 
 
 def address_of(request: HttpRequest) -> str:

@@ -14,8 +14,8 @@ from accounts import rate_limits
 from accounts.refusals import Refused, TryLater
 from cases import clock, disk_space, files, quotas
 from cases.models import Document
-from portal import throttle
-from portal.rules import signed_in, user_of
+from portal.shared import throttle
+from portal.shared.rules import signed_in, user_of
 
 FILES_DROPPED = "STORMDESK_FILES_DROPPED"  # A header that the server adds when it had no room for a request's files.
 
@@ -77,5 +77,7 @@ def upload(request: HttpRequest) -> JsonResponse:
     if not (picked := request.FILES.getlist("file")):
         raise Refused("No file arrived. Attach it again.")
     document = receive(request, picked[0])
-    line = render_to_string("parts/attachment.html", {"document": document, "name": request.POST.get("field", "")})
+    line = render_to_string(
+        "shared/parts/attachment.html", {"document": document, "name": request.POST.get("field", "")}
+    )
     return JsonResponse({"id": document.pk, "html": line})

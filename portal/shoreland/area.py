@@ -3,7 +3,7 @@ from collections.abc import Iterator
 from django.urls import reverse
 
 from cases.models import Office
-from portal.area import Area, Link
+from portal.shared.area import Area, Link
 
 
 class Shoreland(Area):

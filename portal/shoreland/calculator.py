@@ -11,11 +11,11 @@ from accounts import rate_limits
 from cases.law import law
 from cases.models import Office
 from ordinance.shoreland import ShorelandFinding, check_lot
-from portal.applicant import screened
-from portal.forms.answers import AnswersForm
-from portal.rules import public
+from portal.shared import screened
+from portal.shared.forms.answers import AnswersForm
+from portal.shared.rules import public
+from portal.shared.throttle import limited
 from portal.shoreland.questions import ask_lot, ask_surfaces, first_surface
-from portal.throttle import limited
 
 _WIDTH = 320  # Of the picture's bar.
 

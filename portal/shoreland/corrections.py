@@ -5,11 +5,11 @@ from typing import Any
 from accounts.models import User
 from cases.access import APPLICANT_OR_DESK, DESK, REVIEWER
 from permits.models import ShorelandPermit
-from permits.services.corrections import permit
-from portal.corrections.by_service import ByService
-from portal.forms import fields
-from portal.forms.attachments import Attachments
-from portal.forms.base import Form
+from permits.services.permit import corrections
+from portal.shared.corrections.by_service import ByService
+from portal.shared.forms import fields
+from portal.shared.forms.attachments import Attachments
+from portal.shared.forms.base import Form
 
 
 class ConditionsForm(Form):
@@ -19,7 +19,7 @@ class ConditionsForm(Form):
 class Conditions(ByService[ShorelandPermit]):
     model, slug = ShorelandPermit, "shoreland-permit"
     needs = REVIEWER
-    asks, corrects = ConditionsForm, staticmethod(permit.shoreland_conditions)
+    asks, corrects = ConditionsForm, staticmethod(corrections.shoreland_conditions)
 
     def title(self, row: ShorelandPermit) -> str:
         return f"The conditions of shoreland permit {row.number}"
@@ -40,7 +40,7 @@ class InstrumentForm(Form):
 class Instrument(ByService[ShorelandPermit]):
     model, slug = ShorelandPermit, "shoreland-instrument"
     needs = APPLICANT_OR_DESK
-    asks, corrects = InstrumentForm, staticmethod(permit.shoreland_instrument)
+    asks, corrects = InstrumentForm, staticmethod(corrections.shoreland_instrument)
 
     def title(self, row: ShorelandPermit) -> str:
         return f"The recorded upkeep agreement for shoreland permit {row.number}"

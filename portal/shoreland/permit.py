@@ -6,12 +6,12 @@ from django.shortcuts import redirect, render
 from cases.access import ANYONE_ON_CASE, APPLICANT_OR_DESK, DESK
 from permits.models import ShorelandPermit
 from permits.services import shoreland
-from portal.actions import Page, act
-from portal.case.header import cards_for
-from portal.forms import fields
-from portal.forms.attachments import Attachments
-from portal.forms.base import Confirm, Form
-from portal.rules import about, by, can_of
+from portal.cases.header import cards_for
+from portal.shared.actions import Page, act
+from portal.shared.forms import fields
+from portal.shared.forms.attachments import Attachments
+from portal.shared.forms.base import Confirm, Form
+from portal.shared.rules import about, by, can_of
 from reviews.models import Application
 
 

@@ -6,10 +6,10 @@ from typing import Any
 from crispy_forms.layout import HTML, Div, Fieldset
 from django import forms
 
-from cases import typed
+from cases import parsing
 from cases.law import law
-from portal.forms import fields
-from portal.forms.base import Form, folded
+from portal.shared.forms import fields
+from portal.shared.forms.base import Form, folded
 from reviews.answers import Answers, Surface
 from reviews.shoreland_answers import PLANS, countings, positions
 
@@ -20,7 +20,7 @@ class _SquareFeet(fields.Number):
     keypad = "text"  # A number pad could not type “20 x 30”.
 
     def read(self, text: str) -> Decimal:
-        return typed.read_area(text)
+        return parsing.read_area(text)
 
 
 def ask_lot(form: Form, answers: Answers, *, required: bool = True) -> list[Any]:

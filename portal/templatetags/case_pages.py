@@ -2,15 +2,15 @@ from typing import Any
 
 from django import template
 
-from portal.case.header import cards_for, people_on
-from portal.case.tabs import tabs_of
+from portal.cases.header import cards_for, people_on
+from portal.cases.tabs import tabs_of
 
 register = template.Library()
 
 _MOST_PEOPLE = 4
 
 
-@register.inclusion_tag("case/header.html", takes_context=True)
+@register.inclusion_tag("cases/header.html", takes_context=True)
 def case_header(
     context: template.RequestContext, tab: str, record: Any = None, *, back: str = "", is_title: bool = False
 ) -> dict[str, Any]:

@@ -2,8 +2,8 @@ from django import template
 from django.db.models import Model
 from django.utils.html import format_html
 
-from portal.corrections.kinds import corrections
-from portal.rules import user_of
+from portal.shared.corrections.kinds import corrections
+from portal.shared.rules import user_of
 
 register = template.Library()
 

@@ -2,7 +2,7 @@ from django import template
 
 from cases.models import Case
 from cases.services.maps import pin_of
-from portal.finding.paging import Paged
+from portal.shared.lists.paging import Paged
 
 register = template.Library()
 

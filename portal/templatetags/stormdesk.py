@@ -11,17 +11,17 @@ from django.urls import reverse
 from django.utils.html import escape, format_html
 from django.utils.safestring import mark_safe
 
-from cases import words
+from cases import formatting
 from cases.law import law
 from ordinance.law import figure_text
 
 register = template.Library()
 
-register.filter("dollars", words.dollars)
-register.filter("count", words.count)
+register.filter("dollars", formatting.dollars)
+register.filter("count", formatting.count)
 register.filter("figure", figure_text)
-register.filter("sentence", words.sentence)
-register.filter("moment", words.date_and_time)
+register.filter("sentence", formatting.sentence)
+register.filter("moment", formatting.date_and_time)
 register.simple_tag(secrets.token_hex, name="one_time_value")
 
 # The color only repeats the word, which must stand alone on a photocopy.
@@ -36,12 +36,12 @@ _TONE_OF = {status: tone for tone, statuses in _TONES.items() for status in (ton
 
 @register.filter
 def day(value: date | None) -> str:
-    return words.long_date(value) if value else ""
+    return formatting.long_date(value) if value else ""
 
 
 @register.filter
 def area(sq_ft: Decimal) -> str:
-    return words.area(sq_ft)
+    return formatting.area(sq_ft)
 
 
 @register.simple_tag
@@ -59,7 +59,7 @@ def tag(status: str, label: str) -> str:
     return format_html('<span class="tag tag-{}">{}</span>', _TONE_OF.get(status, "plain"), label)
 
 
-@register.inclusion_tag("parts/error_summary.html")
+@register.inclusion_tag("shared/parts/error_summary.html")
 def error_summary(form: BaseForm) -> dict[str, Any]:
     problems = [(None, error) for error in form.non_field_errors()]
     return {
@@ -68,7 +68,7 @@ def error_summary(form: BaseForm) -> dict[str, Any]:
     }
 
 
-@register.inclusion_tag("parts/nav_link.html", takes_context=True)
+@register.inclusion_tag("shared/parts/nav_link.html", takes_context=True)
 def nav_link(context: template.RequestContext, label: str, name: str, *args: object, number: int = 0) -> dict[str, Any]:
     url = reverse(name, args=args)
     return {"url": url, "label": label, "number": number, "current": context.request.path == url}

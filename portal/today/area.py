@@ -3,7 +3,7 @@ from collections.abc import Iterator
 from django.urls import reverse
 
 from accounts.models import User
-from portal.area import Area, Link, Note
+from portal.shared.area import Area, Link, Note
 
 
 class Today(Area):

@@ -11,12 +11,12 @@ from accounts.models import User
 from cases import clock
 from cases.access import DESK
 from cases.models import Office
-from office.services import subscriptions
 from office.standing.agenda import Agenda, Row, Which
 from office.standing.deadlines import SITE_INSPECTIONS, deadlines
 from office.standing.tasks import DeadlineKind, Task, Turn
-from portal.finding.visible import office_cases
-from portal.rules import public
+from office.today import subscriptions
+from portal.shared.lists.visible import office_cases
+from portal.shared.rules import public
 
 _LONGEST_SUMMARY, _MOST_ROWS = 250, 1000
 # A calendar program may look only once a day, which is too seldom for what comes and goes within one.

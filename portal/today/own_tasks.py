@@ -8,11 +8,11 @@ from cases import clock
 from cases.access import STAFF
 from cases.models import Case
 from office.models import Reminder
-from office.services import own_tasks
-from portal.actions import Page, act, show
-from portal.forms import fields
-from portal.forms.base import Form
-from portal.rules import about, by
+from office.today import own_tasks
+from portal.shared.actions import Page, act, show
+from portal.shared.forms import fields
+from portal.shared.forms.base import Form
+from portal.shared.rules import about, by
 
 _ANYONE, _GIVE = "anyone", "Give a task to a colleague"
 

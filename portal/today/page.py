@@ -10,15 +10,16 @@ from django.utils import dateformat, timezone
 from accounts.models import Role
 from cases import clock
 from cases.access import DESK
-from cases.words import listed
-from office import postman, tasks
+from cases.formatting import listed
+from office import background
 from office.alarms.raised import alarms_for
-from office.services.calendar import count_moves
-from office.services.configuration import setup_tasks
+from office.mail import postman
+from office.settings.calendar import count_moves
+from office.settings.configuration import setup_tasks
 from office.standing.agenda import Agenda, Row, Which
 from office.standing.placing import Place, Placed
 from office.standing.tasks import Task, Turn
-from portal.rules import user_of
+from portal.shared.rules import user_of
 
 ROWS_SHOWN, MORE = 7, 50
 _TITLES = {
@@ -62,7 +63,7 @@ def today(request: HttpRequest) -> HttpResponse:
         "alarms": alarms_for(user),
         "failed_mail": postman.failed_for(user).count(),
         "moves": count_moves(clock.day_of(now), user),
-        "stalled": tasks.sweep_is_older_than(tasks.STALLED_AFTER),
+        "stalled": background.sweep_is_older_than(background.STALLED_AFTER),
         "setup_left": [task for task in setup_tasks(now) if not task.done] if user.holds(Role.ADMINISTRATOR) else [],
     }
     return render(request, "today/today.html", context)

@@ -7,11 +7,11 @@ from django.urls import reverse
 
 from cases.access import STAFF
 from cases.models import Office
-from office.services import subscriptions
-from portal.actions import Page, act
-from portal.forms import fields
-from portal.forms.base import Confirm, Form
-from portal.rules import by, staff_view, user_of
+from office.today import subscriptions
+from portal.shared.actions import Page, act
+from portal.shared.forms import fields
+from portal.shared.forms.base import Confirm, Form
+from portal.shared.rules import by, staff_view, user_of
 
 _SHOWN_ONCE = "new_feed_link"
 

@@ -10,7 +10,7 @@ from typing import Any, get_args
 from pydantic import StrictBool
 from pydantic.fields import FieldInfo
 
-from cases import typed
+from cases import parsing
 from ordinance.design.inputs import FromTable
 from ordinance.design.rows import Choice, Row, key_of
 from ordinance.design.summary import Absent, Summary
@@ -23,8 +23,8 @@ _ALSO = {"y": "yes", "true": "yes", "x": "yes", "n": "no", "false": "no", "pre":
 _NOTHING = ("", "-", "\N{EN DASH}", "\N{EM DASH}", "n/a", "na")
 _SCIENTIFIC = re.compile(r"\d(\.\d+)?e[+-]?\d\d?", re.ASCII | re.IGNORECASE)
 _SPELLINGS = {
-    "ft": typed.FEET,
-    "sq ft": typed.SQ_FT,
+    "ft": parsing.FEET,
+    "sq ft": parsing.SQ_FT,
     "in": re.compile(r'\s*(inch(es)?|in\.?|["\u201d])$'),
     "acres": re.compile(r"\s*(acres?|ac\.?)$"),
     "cu ft": re.compile(r"\s*(cu\.? ?ft\.?|cubic feet|cf)$"),
@@ -62,9 +62,9 @@ class Column:
         if self.kind == "number":
             if _SCIENTIFIC.fullmatch(text):  # As modeling programs print large volumes.
                 text = f"{Decimal(text):f}"
-            return typed.read_number(text, _SPELLINGS.get(self.unit) or re.compile(rf"\s*{re.escape(self.unit)}$"))
+            return parsing.read_number(text, _SPELLINGS.get(self.unit) or re.compile(rf"\s*{re.escape(self.unit)}$"))
         if (key := self.chosen(text)) is None:
-            raise typed.Unreadable(f"“{text}” is not one of the choices.")
+            raise parsing.Unreadable(f"“{text}” is not one of the choices.")
         return key == "yes" if self.kind == "flag" else key
 
 

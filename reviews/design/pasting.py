@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from io import StringIO
 
-from cases.typed import Unreadable
+from cases.parsing import Unreadable
 from ordinance.design.rows import key_of
 from reviews.design.columns import Cells, Column, Table, tidy
 

@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from cases.typed import Unreadable
+from cases.parsing import Unreadable
 from ordinance.design.rows import Row, key_of
 from ordinance.design.summary import UNIQUE, Summary
 from ordinance.law import figure_text

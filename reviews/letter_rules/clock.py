@@ -9,12 +9,12 @@ from cases.letters.rules import checked, restate, when_sent, when_taken_out
 from cases.letters.wording import Text, numbered
 from cases.models import Letter
 from ordinance.review import Kind
-from permits.services.amendments import require_amendable
+from permits.services.permit.amendments import require_amendable
 from reviews.approval import Approval
 from reviews.letters.common import facts_of
 from reviews.letters.outcomes import facts_of_kind, with_what_is_owed
 from reviews.models import Application, Decision
-from reviews.services import change_effects, comments, effects
+from reviews.services import change_effects, comments, notice_effects
 
 _REQUESTS = ("request", "agency_request")
 _REFUSALS = ("disapproval", "extension_refused")
@@ -26,14 +26,14 @@ _FOLLOW_THE_CASE = (Kind.PERMIT, Kind.TECHNICAL_EXEMPTION, *(kind for kind in Ki
 
 @when_sent(*NOTICES)
 def _takes_effect(letter: Letter, *, on: date, actor: User, now: datetime) -> None:
-    if application := effects.application_of(letter):
-        effects.take_effect(application, letter, on=on, actor=actor, now=now)
+    if application := notice_effects.application_of(letter):
+        notice_effects.take_effect(application, letter, on=on, actor=actor, now=now)
 
 
 @when_taken_out(*NOTICES)
 def _never_written(letter: Letter, now: datetime) -> None:
     """One that a lapse overtook stays on record, since it may prove to have gone in time."""
-    if (application := effects.application_of(letter)) and application.is_open:
+    if (application := notice_effects.application_of(letter)) and application.is_open:
         comments.take_out(letter)
         application.requests.filter(letter=letter).delete()
         application.decisions.filter(letter=letter).delete()
@@ -41,13 +41,13 @@ def _never_written(letter: Letter, now: datetime) -> None:
 
 @checked(*_REQUESTS)
 def _request(letter: Letter, now: datetime) -> Text | None:
-    application = effects.application_of(letter)
+    application = notice_effects.application_of(letter)
     return restate(letter, **facts_of(application)) if application and application.is_open else None
 
 
 @checked(*_REFUSALS)
 def _refusal(letter: Letter, now: datetime) -> Text | None:
-    if not (application := effects.application_of(letter)):
+    if not (application := notice_effects.application_of(letter)):
         return restate(letter)  # It tells of a review authority's answer, after our own letter was issued.
     if not application.is_open:
         return None

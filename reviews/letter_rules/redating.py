@@ -5,18 +5,18 @@ from datetime import date, datetime
 from accounts.models import User
 from accounts.refusals import Refused
 from cases.clock import day_of
+from cases.formatting import long_date
 from cases.letters import issuing
 from cases.letters.rules import when_redated
 from cases.models import Letter
-from cases.words import long_date
 from ordinance.review import Kind
 from permits.models import Permit
 from permits.services.assurances.corrections import redate_part
 from reviews.letter_rules.clock import NOTICES
 from reviews.models import Application, Decision, InformationRequest, ReviewPeriod
 from reviews.services import periods
-from reviews.services.effects import application_of
 from reviews.services.lapses import record_lapses
+from reviews.services.notice_effects import application_of
 
 _GONE_ON = "The case has gone on since, and that would change how it came out. Record the facts in a note instead."
 

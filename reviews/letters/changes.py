@@ -5,14 +5,14 @@ from pathlib import Path
 from typing import Any
 
 from cases import clock
+from cases.formatting import dollars, listed
 from cases.letters.wording import Wording
-from cases.services.account import balance, how_to_pay
-from cases.words import dollars, listed
+from cases.services.fees.account import balance, how_to_pay
 from ordinance.review import Kind
 from permits.letters.permit import plan_versions
 from permits.models import Permit
 from permits.services.assurances import releases
-from permits.services.transfers import open_permits
+from permits.services.permit.transfers import open_permits
 from reviews.approval import Approval
 from reviews.assessment import assess
 from reviews.models import Application, Comment

@@ -5,13 +5,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from cases.formatting import listed
 from cases.law import law
 from cases.letters.issuing import contacts
 from cases.letters.layout import Recipient
 from cases.letters.wording import Block, Text, Wording, item
 from cases.models import Case, Contact
-from cases.services.account import balance, with_balance
-from cases.words import listed
+from cases.services.fees.account import balance, with_balance
 from ordinance.review import Kind
 from reviews.models import Application, Comment
 

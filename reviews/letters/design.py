@@ -3,9 +3,9 @@
 from dataclasses import replace
 from pathlib import Path
 
+from cases.formatting import long_date
 from cases.law import law
 from cases.letters.wording import Block, Text, Wording, item, picture
-from cases.words import long_date
 from ordinance.design import opinion
 from ordinance.design.findings import Status
 from ordinance.design.rows import STORMS

@@ -1,10 +1,10 @@
 from collections.abc import Sequence
 from typing import Any
 
+from cases.formatting import dollars, listed, long_date
 from cases.law import law
 from cases.letters.wording import Text, item, numbered
-from cases.services.account import balance, how_to_pay
-from cases.words import dollars, listed, long_date
+from cases.services.fees.account import balance, how_to_pay
 from ordinance.review import Kind
 from ordinance.screening import Need
 from permits.letters.permit import general_conditions, plan_versions

@@ -1,9 +1,9 @@
 from datetime import date
 
 from cases.fees import Quote
+from cases.formatting import area, date_and_time, dollars, listed, long_date
 from cases.letters.wording import Text, item
-from cases.services.account import balance, how_to_pay
-from cases.words import area, date_and_time, dollars, listed, long_date
+from cases.services.fees.account import balance, how_to_pay
 from ordinance.review import Kind
 from reviews.assessment import assess
 from reviews.letters.common import facts_of, say

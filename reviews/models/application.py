@@ -10,7 +10,7 @@ from django_fsm import FSMField, FSMModelMixin, transition
 
 from cases.models import AccountEntry, Case, Letter
 from cases.models.letters import LetterQuerySet
-from cases.restored import held_office
+from cases.restore_pause import held_office
 from ordinance.review import ON_THE_CLOCK, Kind
 from permits.models import Permit, ShorelandPermit
 

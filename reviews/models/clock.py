@@ -3,8 +3,8 @@ from datetime import date
 from django.db import models
 from django.db.models import F, Q
 
+from cases.formatting import count
 from cases.models import Letter
-from cases.words import count
 from ordinance.working_days import WorkingCalendar
 from reviews.models.application import Application
 

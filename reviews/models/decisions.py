@@ -2,7 +2,7 @@ from django.conf import settings
 from django.db import models
 
 from cases.models import AccountEntry, Case, Letter
-from cases.models.permanent import Permanent
+from cases.models.append_only import Permanent
 from ordinance.screening import Need
 from reviews.models.application import Application
 from reviews.models.submissions import Submission

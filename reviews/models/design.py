@@ -8,7 +8,7 @@ from django.db import models
 from pydantic import TypeAdapter
 
 from cases.models import Case
-from cases.models.permanent import Permanent
+from cases.models.append_only import Permanent
 from ordinance.design.findings import Check
 from ordinance.design.rows import STORMS
 from ordinance.design.summary import Summary

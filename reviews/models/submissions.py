@@ -4,7 +4,7 @@ from django.conf import settings
 from django.db import models
 
 from cases.models import Document
-from cases.models.permanent import Permanent
+from cases.models.append_only import Permanent
 from reviews.answers import Answers
 from reviews.models.application import Application
 

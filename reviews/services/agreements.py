@@ -11,8 +11,8 @@ from cases.law import law
 from cases.models import Case, Document
 from ordinance.project import LandDivision
 from ordinance.review import Kind
-from permits.models.practices import Agreement
-from permits.services import agreements
+from permits.models.bmps import Agreement
+from permits.services.bmps import agreements
 from reviews.answers import Answers
 from reviews.assessment import assess
 from reviews.models import Application

@@ -11,7 +11,7 @@ from reviews.approval import Approval
 from reviews.models import Application, ReviewPeriod
 from reviews.models.application import GRANTED
 from reviews.services import change_effects, periods
-from reviews.services.effects import carry_out
+from reviews.services.notice_effects import carry_out
 
 State = Application.State
 

@@ -4,14 +4,14 @@ from datetime import date, datetime
 
 from accounts.models import User
 from accounts.refusals import Refused
+from cases.formatting import dollars
 from cases.law import law
 from cases.models import Case
-from cases.services.account import balance
-from cases.words import dollars
+from cases.services.fees.account import balance
 from ordinance.review import Kind
 from permits.models import Permit
-from permits.services import amendments, transfers
 from permits.services.assurances import releases, replacing
+from permits.services.permit import amendments, transfers
 from permits.terms import Terms
 from reviews.approval import Approval
 from reviews.models import Application, Decision, Submission, WorkingCopy

@@ -11,7 +11,7 @@ from ordinance.checklists import Item
 from reviews.assessment import assess
 from reviews.models import Application, ChecklistMark
 from reviews.services import comments
-from reviews.services.acting import acting_on, require_open, require_open_or_own_draft, require_version
+from reviews.services.guards import acting_on, require_open, require_open_or_own_draft, require_version
 
 LONGEST_SHEET_NOTE = 60
 

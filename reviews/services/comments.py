@@ -14,7 +14,7 @@ from cases.models import Audience, Case, Letter
 from ordinance.review import Kind
 from reviews.models import Application, Comment, CommentRound
 from reviews.models.application import OPEN
-from reviews.services.acting import acting_on, require_undecided
+from reviews.services.guards import acting_on, require_undecided
 
 LetterKind = Literal["request", "approval", "disapproval"]
 

@@ -10,14 +10,14 @@ from accounts.models import User
 from accounts.refusals import Refused
 from cases import fees
 from cases.access import REVIEWER
+from cases.formatting import dollars
 from cases.models import AccountEntry, Letter
-from cases.payment_slips import ask_once
-from cases.services import account
-from cases.words import dollars
+from cases.services.fees import account
+from cases.services.fees.payment_slips import ask_once
 from ordinance.law import figure_text
 from ordinance.review import Kind
 from reviews.models import Application, Contribution
-from reviews.services.acting import acting_on
+from reviews.services.guards import acting_on
 
 
 def price_contribution(quantities: Mapping[int, Decimal], today: date) -> list[tuple[str, int]]:

@@ -7,14 +7,14 @@ from accounts.models import User
 from accounts.refusals import Refused, require_text
 from cases.access import REVIEWER
 from cases.clock import day_of
+from cases.formatting import listed
 from cases.law import law
 from cases.letters import issuing
 from cases.letters.sending import rehearse
 from cases.letters.wording import Text
 from cases.models import Letter
-from cases.restored import is_held
+from cases.restore_pause import is_held
 from cases.timeline import record
-from cases.words import listed
 from ordinance.review import Kind
 from reviews import slips
 from reviews.approval import Approval
@@ -24,9 +24,9 @@ from reviews.letters.design import with_design
 from reviews.letters.outcomes import approval_letter, disapproval_letter, with_what_is_owed
 from reviews.models import Application, ChecklistMark, Comment
 from reviews.services import change_effects, comments, shoreland
-from reviews.services.acting import acting_on, require_open, require_undecided, require_version
 from reviews.services.contributions import check_contribution
-from reviews.services.effects import note_waiting
+from reviews.services.guards import acting_on, require_open, require_undecided, require_version
+from reviews.services.notice_effects import note_waiting
 
 SITE_CONDITIONS = "site_conditions"
 _EXEMPTIONS = (Kind.APPLICABILITY_EXEMPTION, Kind.TECHNICAL_EXEMPTION)

@@ -7,17 +7,17 @@ from datetime import date, datetime
 from accounts.models import User
 from accounts.refusals import NeedsConfirmation, Refused
 from cases.access import APPLICANT, APPLICANT_OR_DESK, DESK, is_party
+from cases.formatting import count
 from cases.law import law
 from cases.timeline import record as add_event
 from cases.timeline import true_date
-from cases.words import count
 from ordinance.review import Kind
 from reviews.design import reading, record
 from reviews.design.reading import Typed
 from reviews.models import Application
 from reviews.models.design import DesignDraft
 from reviews.services import drafts
-from reviews.services.acting import acting_on, require_open_or_own_draft, require_undecided
+from reviews.services.guards import acting_on, require_open_or_own_draft, require_undecided
 
 
 def draft_of(application: Application, user: User) -> DesignDraft | None:

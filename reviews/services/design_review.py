@@ -19,7 +19,7 @@ from ordinance.design.stricter import STANDARDS
 from reviews.design import record
 from reviews.models import Application, Comment
 from reviews.services import comments
-from reviews.services.acting import acting_on, require_undecided
+from reviews.services.guards import acting_on, require_undecided
 
 
 @contextmanager

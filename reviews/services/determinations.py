@@ -15,8 +15,8 @@ from ordinance.screening import Determination, Need
 from reviews.letters.common import say, with_any_balance
 from reviews.models import Application
 from reviews.models.application import GRANTED, OPEN
-from reviews.services.acting import acting_on
 from reviews.services.fees import assess_fee
+from reviews.services.guards import acting_on
 from reviews.services.lapses import settle
 
 

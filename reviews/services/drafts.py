@@ -15,14 +15,15 @@ from cases import files, quotas
 from cases.access import APPLICANT, APPLICANT_OR_DESK, can_open_document, is_party, working_on
 from cases.clock import day_of
 from cases.models import Audience, Case, Document, Office, Party
-from cases.reading import asked_once
-from cases.services import invitations, sites
+from cases.request_cache import asked_once
+from cases.services import sites
+from cases.services.accounts import invitations
 from cases.timeline import record
 from ordinance.review import ON_THE_CLOCK, PERMIT_CHANGES, Kind
 from reviews.answers import CONTACT_ROLES, PEOPLE_ROLES, Answers, Person
 from reviews.assessment import assess
 from reviews.models import Application, WorkingCopy
-from reviews.services.acting import acting_on, require_open_or_own_draft
+from reviews.services.guards import acting_on, require_open_or_own_draft
 from reviews.services.people import name_person
 from reviews.steps import summary_of
 

@@ -9,13 +9,13 @@ from accounts.models import User
 from accounts.refusals import Refused
 from cases import fees
 from cases.access import REVIEWER
+from cases.formatting import count, dollars
 from cases.models import AccountEntry
-from cases.services import account
+from cases.services.fees import account
 from cases.timeline import record, true_date
-from cases.words import count, dollars
 from reviews.assessment import assess
 from reviews.models import Application
-from reviews.services.acting import acting_on
+from reviews.services.guards import acting_on
 
 CHARGE = AccountEntry.Kind.CHARGE
 MOST_HOURS = 200  # In one entry.

@@ -11,12 +11,13 @@ from accounts.models import Role, User
 from accounts.refusals import NeedsConfirmation, Refused, require_text
 from cases.access import APPLICANT, APPLICANT_OR_DESK, DESK, is_party, working_on
 from cases.clock import day_of
+from cases.formatting import listed, long_date
 from cases.law import law
 from cases.letters import issuing
 from cases.models import Case, Document, Invitation
-from cases.services import invitations, sites
+from cases.services import sites
+from cases.services.accounts import invitations
 from cases.timeline import record, true_date
-from cases.words import listed, long_date
 from ordinance.review import Kind, is_between_clauses
 from reviews import slips
 from reviews.answers import Answers
@@ -26,8 +27,8 @@ from reviews.letters.receipts import receipt
 from reviews.models import Application, ReviewPeriod, Submission, WorkingCopy
 from reviews.models.application import LAPSES
 from reviews.services import agreements, comments, drafts, periods
-from reviews.services.acting import acting_on, require_open_or_own_draft
 from reviews.services.fees import assess_fee, fee_of, quote_for
+from reviews.services.guards import acting_on, require_open_or_own_draft
 from reviews.services.lapses import record_lapses, settle
 from reviews.services.late_records import undo_lapse
 from reviews.services.staff_notices import tell_staff

@@ -7,7 +7,7 @@ from datetime import datetime
 from accounts.models import User
 from accounts.refusals import Refused
 from cases.access import Who, is_party, working_on
-from cases.words import long_date
+from cases.formatting import long_date
 from reviews.models import Application
 from reviews.services.lapses import settle
 

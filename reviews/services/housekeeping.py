@@ -8,15 +8,15 @@ from accounts.refusals import Refused
 from cases import outbox
 from cases.access import DESK, REVIEWER, STAFF, staff_on
 from cases.calendar import office_calendar
+from cases.formatting import listed, long_date
 from cases.law import law
 from cases.timeline import record
-from cases.words import listed, long_date
 from ordinance.project import LandDivision
 from ordinance.review import Kind, earliest_plat_meeting
 from ordinance.submittals import WAIVABLE
 from reviews.letters.common import facts_of, say
 from reviews.models import Application
-from reviews.services.acting import acting_on, require_open, require_undecided
+from reviews.services.guards import acting_on, require_open, require_undecided
 from reviews.versions import kind_label
 
 

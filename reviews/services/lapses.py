@@ -7,13 +7,13 @@ from cases.access import locked
 from cases.clock import day_of
 from cases.letters import issuing
 from cases.models import Case
-from cases.restored import is_held
+from cases.restore_pause import is_held
 from cases.timeline import record
 from ordinance.review import Kind
 from ordinance.working_days import ONE_DAY
 from permits.models import Permit
-from permits.services import issuance
-from permits.services.acting import settle_expiries
+from permits.services.guards import settle_expiries
+from permits.services.permit import issuance
 from permits.terms import Terms
 from reviews.assessment import assess
 from reviews.letters.common import authorities, with_any_balance

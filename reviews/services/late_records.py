@@ -8,20 +8,20 @@ from django.db import models
 from accounts.models import User
 from accounts.refusals import Refused, require_text
 from cases.access import DESK, REVIEWER
+from cases.formatting import long_date
 from cases.letters import issuing
 from cases.letters.sending import count_as_sent
 from cases.models import Delivery, Document, Letter
-from cases.restored import is_held
-from cases.services.account import balance, with_balance
+from cases.restore_pause import is_held
+from cases.services.fees.account import balance, with_balance
 from cases.timeline import record, true_date
-from cases.words import long_date
-from permits.services import issuance
+from permits.services.permit import issuance
 from reviews.letters.common import authorities, facts_of, say
 from reviews.models import Application, InformationRequest
 from reviews.models.application import LAPSES
-from reviews.services import effects
-from reviews.services.acting import acting_on, require_open
+from reviews.services import notice_effects
 from reviews.services.contributions import undo_contributions
+from reviews.services.guards import acting_on, require_open
 from reviews.services.out_of_order import note_answer
 
 
@@ -155,9 +155,9 @@ def _count(
             copy.save()
         count_as_sent(notice.addressed, how=Delivery.How.MAILED, on=on, actor=actor, now=now)
     elif request:
-        effects.request_counts(application, request, on=on, actor=actor, now=now)
+        notice_effects.request_counts(application, request, on=on, actor=actor, now=now)
     else:
         decision = application.decisions.create(
             submission=application.filed, approves=notice == Notice.APPROVAL, decided_by=actor
         )
-        effects.decision_counts(application, decision, on=on, actor=actor, now=now)
+        notice_effects.decision_counts(application, decision, on=on, actor=actor, now=now)

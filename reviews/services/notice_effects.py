@@ -7,7 +7,7 @@ from cases.letters import issuing
 from cases.models import Letter
 from cases.timeline import record
 from ordinance.review import Kind
-from permits.services.issuance import issue_if_ready
+from permits.services.permit.issuance import issue_if_ready
 from reviews.approval import Approval
 from reviews.letters.receipts import answer_receipt, with_restart
 from reviews.models import Application, CommentRound, Decision, InformationRequest, ReviewPeriod

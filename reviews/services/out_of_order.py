@@ -3,8 +3,8 @@
 from datetime import date
 
 from accounts.refusals import Refused
+from cases.formatting import long_date
 from cases.models import Letter
-from cases.words import long_date
 from reviews.models import InformationRequest, Submission
 
 

@@ -10,7 +10,7 @@ from ordinance.submittals import Submittal
 from reviews.assessment import Assessment, assess
 from reviews.models import Application, WorkingCopy
 from reviews.services import drafts
-from reviews.services.acting import acting_on, require_open
+from reviews.services.guards import acting_on, require_open
 from reviews.steps import ANSWERS_OF, STEPS
 from reviews.versions import ChangedAnswer
 

@@ -3,7 +3,7 @@
 from datetime import date
 
 from cases.models import Case, Party
-from cases.services.invitations import end_invitations
+from cases.services.accounts.invitations import end_invitations
 from reviews.answers import Person
 
 

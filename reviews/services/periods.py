@@ -7,8 +7,8 @@ from django.db.models import F
 from accounts.refusals import NeedsConfirmation, Refused
 from cases import outbox
 from cases.calendar import office_calendar
-from cases.restored import is_held
-from cases.words import long_date
+from cases.formatting import long_date
+from cases.restore_pause import is_held
 from ordinance.law import Figure
 from ordinance.working_days import WorkingCalendar
 from reviews.assessment import assess

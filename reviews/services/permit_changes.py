@@ -8,14 +8,14 @@ from accounts.models import User
 from accounts.refusals import Refused, require_text
 from cases.access import APPLICANT_OR_DESK, OWNER_OR_DESK, is_party
 from cases.clock import day_of
+from cases.formatting import long_date
 from cases.law import law
 from cases.models import Document
 from cases.timeline import record, true_date
-from cases.words import long_date
 from ordinance.review import Kind, last_day_to_amend
 from permits.models import Permit
-from permits.services.acting import acting_on
-from permits.services.amendments import require_amendable
+from permits.services.guards import acting_on
+from permits.services.permit.amendments import require_amendable
 from reviews.answers import Answers
 from reviews.models import Application, ReviewPeriod, Submission
 from reviews.models.application import OPEN

@@ -8,20 +8,20 @@ from accounts.models import User
 from accounts.refusals import Refused, require_text
 from cases.access import DESK, REVIEWER, STAFF
 from cases.clock import day_of
+from cases.formatting import area, long_date
 from cases.law import law
 from cases.letters.issuing import issue
 from cases.letters.wording import Text
 from cases.models import Document, Letter
-from cases.services.account import with_balance
+from cases.services.fees.account import with_balance
 from cases.timeline import record, true_date
-from cases.words import area, long_date
 from ordinance.review import Kind
 from reviews.assessment import assess
 from reviews.letters.common import authorities, facts_of, say
 from reviews.models import Application
 from reviews.services import comments, decisions, periods
-from reviews.services.acting import acting_on, require_undecided
 from reviews.services.fees import assess_fee, fee_of
+from reviews.services.guards import acting_on, require_undecided
 from reviews.services.lapses import record_lapses
 
 State = Application.State

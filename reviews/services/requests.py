@@ -9,22 +9,22 @@ from accounts.models import User
 from accounts.refusals import Refused, require_text
 from cases.access import APPLICANT_OR_DESK, DESK, REVIEWER
 from cases.clock import day_of
+from cases.formatting import listed, long_date
 from cases.letters.issuing import issue
 from cases.letters.layout import Recipient
 from cases.models import Document, Letter
-from cases.services.account import with_balance
+from cases.services.fees.account import with_balance
 from cases.timeline import record, true_date
-from cases.words import listed, long_date
 from reviews.assessment import assess
 from reviews.design.record import design_changed
 from reviews.letters.common import authorities, comment_items, facts_of, say
 from reviews.letters.receipts import answer_receipt, with_restart
 from reviews.models import Application, Comment, CommentRound, InformationRequest, Submission
-from reviews.services import agreements, comments, drafts, pending, periods
-from reviews.services.acting import acting_on, require_open, require_undecided
-from reviews.services.effects import note_waiting
+from reviews.services import agreements, comments, drafts, pending_changes, periods
 from reviews.services.fees import assess_fee
+from reviews.services.guards import acting_on, require_open, require_undecided
 from reviews.services.lapses import record_lapses
+from reviews.services.notice_effects import note_waiting
 from reviews.services.staff_notices import tell_staff
 from reviews.services.versions import Signature, freeze
 from reviews.slips import asking_once
@@ -94,7 +94,7 @@ def answer(
         found = assess(application, drafts.working_answers(copy))
         answers = found.answers
         rounds = [each for each in rounds_to_answer(application) if (each.letter.request.told_on or on) <= on]
-        if seen and seen != pending.fingerprint(pending.changes_in(copy)):
+        if seen and seen != pending_changes.fingerprint(pending_changes.changes_in(copy)):
             raise Refused("Someone changed the application after you opened this page. Check the changes first.")
         filed = application.filed.answers.documents
         if removed := [each.entry.title.lower() for each in found.missing_documents if filed.get(each.kind)]:

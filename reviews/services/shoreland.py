@@ -4,8 +4,8 @@ from datetime import date, datetime
 
 from accounts.models import User
 from accounts.refusals import Refused
+from cases.formatting import listed
 from cases.law import law
-from cases.words import listed
 from ordinance.shoreland import Outcome
 from permits.services import shoreland as permits
 from reviews import slips

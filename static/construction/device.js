@@ -1,6 +1,6 @@
 // On every page of a browser that has used the field log: says what is unsent, and leaves nothing after signing out.
-import { eraseCopies } from "./construction-copies.js";
-import { changes, entriesOf, forget } from "./construction-store.js";
+import { eraseCopies } from "./copies.js";
+import { changes, entriesOf, forget } from "./store.js";
 
 const signOut = document.querySelector("form.who");
 const { user, fieldLog } = signOut?.dataset ?? {};

@@ -1,5 +1,5 @@
 // The Field log page: its offer to be installed, and its notice when it stands in for a page that would not open.
-import "./construction-waiting.js";
+import "./waiting.js";
 
 const standIn = document.querySelector("[data-stand-in]");
 const install = document.querySelector("[data-install]");

@@ -1,8 +1,8 @@
 // The inspection form: kept on the phone as it is filled in, and sent when there is a signal.
-import { element, pickPhotos } from "./construction-photos.js";
-import { RETRY_MS, deliver, isDue, underWay } from "./construction-sending.js";
-import { changes, entriesOf, forget, keep, keepPhotos, newKey, photosOf } from "./construction-store.js";
-import { leaveToForm, noteAnswer } from "./construction-waiting.js";
+import { element, pickPhotos } from "./photos.js";
+import { RETRY_MS, deliver, isDue, underWay } from "./sending.js";
+import { changes, entriesOf, forget, keep, keepPhotos, newKey, photosOf } from "./store.js";
+import { leaveToForm, noteAnswer } from "./waiting.js";
 
 const STALE_MS = 10 * 60 * 1000;
 const form = document.querySelector("form[data-inspection]");

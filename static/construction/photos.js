@@ -1,5 +1,5 @@
 // The photos picked for an inspection, each with a thumbnail that needs no signal.
-import { newKey } from "./construction-store.js";
+import { newKey } from "./store.js";
 
 const THUMBNAIL = 264;
 

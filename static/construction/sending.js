@@ -1,6 +1,6 @@
 // Sends an entry to the office. The server logs the same entry once, however often it arrives.
-import { changes, forget, keep } from "./construction-store.js";
-import { withToken } from "./send.js";
+import { changes, forget, keep } from "./store.js";
+import { withToken } from "../shared/send.js";
 
 export const RETRY_MS = 15_000;
 // An upload may take any time, so long as it moves. At its end the phone's own buffers may still hold much of it.

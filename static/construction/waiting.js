@@ -1,9 +1,9 @@
 // Lists the inspections that are still on this phone, from whichever site they are, and sends those that are ready.
-import { keepCopies } from "./construction-copies.js";
-import "./construction-device.js";
-import { element } from "./construction-photos.js";
-import { RETRY_MS, deliver, isDue, underWay } from "./construction-sending.js";
-import { changes, entriesOf, forget, photosOf } from "./construction-store.js";
+import { keepCopies } from "./copies.js";
+import "./device.js";
+import { element } from "./photos.js";
+import { RETRY_MS, deliver, isDue, underWay } from "./sending.js";
+import { changes, entriesOf, forget, photosOf } from "./store.js";
 
 const box = document.querySelector("[data-waiting-entries]");
 const { user } = box.dataset;

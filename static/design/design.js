@@ -1,5 +1,5 @@
 // Checks a design summary as it is typed, keeps a spare row in each table, and takes cells pasted from a spreadsheet.
-import { send, withToken } from "./send.js";
+import { send, withToken } from "../shared/send.js";
 
 const PAUSE_MS = 400;
 const RETRY_MS = 10000;

@@ -1,5 +1,5 @@
 // Sites and BMPs by status.
-import { element, openMap, pinIcon } from "./finding-base.js";
+import { element, openMap, pinIcon } from "./base.js";
 
 const MOST_PRESSING_LAST = ["plain", "good", "busy", "wait", "bad"];
 const pins = JSON.parse(document.getElementById("pins").textContent);

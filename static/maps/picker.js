@@ -1,5 +1,5 @@
 // Runs in a frame inside a form, and fills in that form's box of coordinates.
-import { center, openMap, pinIcon } from "./finding-base.js";
+import { center, openMap, pinIcon } from "./base.js";
 
 const frame = window.frameElement;
 const box = frame?.closest("form").elements[frame.dataset.field] ?? document.createElement("input");

@@ -1,6 +1,6 @@
 // The reviewer's checklist and comments, without page loads.
-import { enhance } from "./forms.js";
-import { send, withToken } from "./send.js";
+import { enhance } from "../shared/forms.js";
+import { send, withToken } from "../shared/send.js";
 
 const MARK_KEYS = { m: "met", n: "not_met", a: "not_applicable", u: "" };
 const MOVE_KEYS = { j: 1, k: -1 };

@@ -1,5 +1,5 @@
 // Redraws the preview as the wording is typed, and offers each changed part its default.
-import { send, withToken } from "./send.js";
+import { send, withToken } from "../shared/send.js";
 
 const PAUSE_MS = 400;
 const form = document.querySelector("[data-wording]");

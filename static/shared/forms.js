@@ -55,5 +55,5 @@ enhance(document);
 
 // Only a browser that has used the field log has anything of it to show or to erase.
 (window.indexedDB?.databases?.() ?? Promise.resolve([{ name: "inspections" }]))
-  .then((found) => found.some(({ name }) => name === "inspections") && import("./construction-device.js"))
+  .then((found) => found.some(({ name }) => name === "inspections") && import("../construction/device.js"))
   .catch(() => {});

@@ -17,11 +17,11 @@ from cases.letters.wording import sample
 from cases.models import Letter
 from cases.pdf.render import letter_html, render_pdf
 from enforcement.models import Violation
+from office.letters.deliveries import print_run, tray
 from office.reports.catalog import REPORTS
-from office.services.deliveries import print_run, tray
 from permits.deed import drafting
+from permits.models.bmps import Agreement, Modification
 from permits.models.construction import Inspection
-from permits.models.practices import Agreement, Modification
 from reviews.letters.design import attachment
 from reviews.models.design import DesignSummary
 from tests.accessibility.touring import client_of, fetch, listed_urls, the_demo

@@ -12,10 +12,10 @@ from django.test import Client, override_settings
 from django.urls import resolve
 
 from accounts.models import Role
-from office.demo.build import open_demo
-from office.demo.people import user_for
-from tests.portal.routes import APPLICANT, Scene
-from tests.portal.walking import AREAS, undone, url_of
+from demo.build import open_demo
+from demo.people import user_for
+from tests.shared.routes import APPLICANT, Scene
+from tests.shared.walking import AREAS, undone, url_of
 from tests.village import Village
 
 _LINK = re.compile(r'<a\s[^>]*href="([/?][^"#]*)')
@@ -104,7 +104,7 @@ def linked_pages(user, *starts, skipping=()):
         if name in skipping or left[name] >= _OF_EACH_KIND:
             continue
         page = fetch(client, url)
-        left[name] += 1 if page.is_page and "action.html" not in page.templates else _OF_EACH_KIND
+        left[name] += 1 if page.is_page and "shared/action.html" not in page.templates else _OF_EACH_KIND
         yield from _with_errors(client, page)
         found = _LINK.findall(page.content.decode()) if page.is_page else []
         links = [link for each in found if (link := urljoin(url, html.unescape(each))) not in seen]

@@ -5,7 +5,7 @@ import pytest
 from cases.models import Case, Delivery, Party
 from reviews.letters import handouts
 from reviews.services import drafts
-from tests.portal.visitor import Visitor, pdf
+from tests.shared.visitor import Visitor, pdf
 from tests.village import OWNER, fresh
 
 EMAIL = "olive@home.example"

@@ -5,9 +5,9 @@ import re
 from django.contrib.sessions.models import Session
 
 from accounts.models import User
-from office import postman
+from office.mail import postman
 from portal.public.sign_in import SignUpForm
-from tests.portal.visitor import Visitor, pdf
+from tests.shared.visitor import Visitor, pdf
 from tests.village import PASSWORD
 
 LONG = "Strip the topsoil & pile it <uphill>.\n" * 200 + "Then seed."

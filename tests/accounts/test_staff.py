@@ -3,8 +3,9 @@ from django.utils import timezone
 
 from accounts.models import Role, StaffInvitation, User
 from cases.models import Office
-from office.services import first_run, staff
-from reviews.services import desk
+from office.accounts import staff
+from office.settings import first_run
+from reviews.services import housekeeping
 from tests.cases.steps import at_once, refusals, refused, waiting_for
 from tests.village import PASSWORD, fresh
 
@@ -106,7 +107,7 @@ def test_changing_roles_keeps_a_password_changed_meanwhile(village):
 
 def test_a_reviewer_who_leaves_hands_back_their_applications(village):
     application = village.file()
-    desk.assign(application, to=village.reviewer, **village.by(village.clerk))
+    housekeeping.assign(application, to=village.reviewer, **village.by(village.clerk))
     change(village, village.reviewer, ["reviewer"], active=False)
     assert fresh(application).assignee is None
 

@@ -11,10 +11,11 @@ from django.test.utils import CaptureQueriesContext
 
 from accounts.models import User
 from cases.models.office import SettingsChange
-from office.services import api_tokens, subscriptions, two_factor
+from office.accounts import api_tokens, two_factor
+from office.today import subscriptions
 from tests.cases.steps import at_once, refusals
-from tests.portal.visitor import Visitor
 from tests.reviews.support import refused
+from tests.shared.visitor import Visitor
 from tests.signing_in import App, enroll, reset_link
 from tests.village import PASSWORD, fresh
 

@@ -13,10 +13,10 @@ from schemathesis import GenerationMode
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi import checks
 
-from office.services import api_tokens
+from office.accounts import api_tokens
 from portal.urls import api
-from tests.finding.steps import bmp_on, imported_permit
 from tests.properties import seeded
+from tests.search.steps import bmp_on, imported_permit
 
 DESCRIBED = json.loads(json.dumps(api.get_openapi_schema(path_prefix="/api/v1/")))
 ROUTES = [(path, method) for path, methods in DESCRIBED["paths"].items() for method in methods]

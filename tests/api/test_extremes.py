@@ -6,7 +6,7 @@ from itertools import product
 
 import pytest
 
-from office.demo.stories.engineering import _OFFICE_PARK, _typed
+from demo.stories.design import _OFFICE_PARK, _typed
 from reviews.design import reading
 from reviews.design.columns import tables
 

@@ -8,15 +8,15 @@ from accounts.models import ApiToken, User
 from accounts.refusals import NotAllowed
 from cases.services import parties
 from enforcement.services import hearings, notices
-from office.services import api_tokens
-from permits.services import stabilization
-from portal.middleware import POLICY
+from office.accounts import api_tokens
+from permits.services.construction import stabilization
+from portal.shared.middleware import POLICY
+from tests.bmps import steps as upkeep_steps
 from tests.construction import steps as site_steps
-from tests.finding.steps import HERE, appeal, bmp_on, imported_permit, open_case, violation_on
 from tests.permits.steps import approved, receive
-from tests.portal import routes
-from tests.portal.visitor import Visitor
-from tests.practices import steps as upkeep_steps
+from tests.search.steps import HERE, appeal, bmp_on, imported_permit, open_case, violation_on
+from tests.shared import routes
+from tests.shared.visitor import Visitor
 from tests.village import CENTRAL
 
 LISTS = [f"/api/v1/{name}" for name in ("cases", "permits", "deadlines", "bmps")]

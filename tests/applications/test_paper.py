@@ -8,9 +8,9 @@ from cases.models import Case, Delivery, Document
 from ordinance.review import ON_THE_CLOCK, Kind
 from reviews.models import Application
 from tests.pdf.samples import pages
-from tests.portal.visitor import Visitor, pdf
 from tests.reviews import support
 from tests.reviews.support import april, due, letter_of, march, state, words
+from tests.shared.visitor import Visitor, pdf
 
 SITE = {
     "title": "Pole barn",

@@ -8,12 +8,13 @@ from pypdf import PdfReader
 
 from accounts.refusals import Refused
 from cases.models import Party
-from cases.services import invitations, parties
+from cases.services import parties
+from cases.services.accounts import invitations
 from ordinance.review import Kind
 from reviews.models import Application
-from tests.portal.test_applying import start, work_through
-from tests.portal.visitor import Visitor, pdf
+from tests.applications.test_applying import start, work_through
 from tests.reviews.support import TWO_ACRES, ask, bring_in, change, comment, due, letter_of, march, words
+from tests.shared.visitor import Visitor, pdf
 from tests.village import ENGINEER, SUBDIVISION, fresh
 
 PAPER = {

@@ -8,15 +8,15 @@ from django.conf import settings
 from accounts.refusals import Refused
 from cases.models import Mail, Party
 from cases.models.letters import ON_PAPER
-from cases.services import invitations
+from cases.services.accounts import invitations
 from ordinance.review import Kind
 from reviews import erosion_plan
 from reviews.answers import Answers
 from reviews.models import Submission
 from reviews.services import drafts, filing
 from reviews.services.versions import Signature
-from tests.portal.visitor import Visitor
 from tests.reviews.support import change, letter_of
+from tests.shared.visitor import Visitor
 from tests.village import OWNER, fresh
 
 NO_WORDS = dict.fromkeys(("sequence", "controls", "stabilization"), "")

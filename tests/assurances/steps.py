@@ -1,8 +1,8 @@
 from datetime import date
 
 from cases.access import locked
-from permits.services import issuance
 from permits.services.assurances import corrections, draws, estimates, releases, replacing
+from permits.services.permit import issuance
 from permits.terms import Terms
 from tests.permits.steps import issue, receive
 from tests.village import fresh

@@ -11,8 +11,9 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
 from accounts.refusals import Refused
-from cases.services import account, holds
-from office.services import deliveries
+from cases.services import holds
+from cases.services.fees import account
+from office.letters import deliveries
 from permits.holdings import statement
 from permits.models import Assurance, AssuranceEntry
 from permits.services.assurances import attorney, demands, instruments, receiving, releases, replacing

@@ -7,8 +7,8 @@ from django.db import IntegrityError, transaction
 from django_fsm import TransitionNotAllowed
 
 from accounts.refusals import NotAllowed
-from cases.services import account
-from office.services import deliveries
+from cases.services.fees import account
+from office.letters import deliveries
 from office.standing.parts.assurances import DRAW, RETURN
 from permits.services.assurances import attorney, draws, releases
 from tests.assurances.steps import CREDIT, clerk, draw, in_force, notice, phase, release_part, reverse, standing

@@ -3,9 +3,9 @@
 from datetime import date, timedelta
 
 from cases.models import Mail
-from office import tasks
-from permits.services import assurance_watch
+from office import background
 from permits.services.assurances import instruments
+from permits.services.assurances import watch as assurance_watch
 from tests.assurances.steps import CREDIT, clerk, in_force, reverse, standing
 from tests.cases.steps import refused, text_of, waiting_for
 from tests.permits.steps import receive, settle_conditions, terminate
@@ -34,7 +34,7 @@ def test_warnings_go_60_30_and_7_days_ahead_and_the_day_after(village):
 def test_a_sweep_after_a_long_gap_sends_only_the_latest_warning(village):
     case = in_force(village, **CREDIT).case
     village.go_to(date(2027, 9, 25))
-    assert tasks.sweep(village.now) == 0
+    assert background.sweep(village.now) == 0
     watch(village, date(2027, 9, 26))
     assert warned_on(case) == [date(2027, 9, 25)]
 

@@ -14,7 +14,7 @@ from permits.services.assurances import instruments
 from reviews.services import filing
 from tests.assurances.steps import CREDIT, clerk, in_force, offer
 from tests.cases.steps import pay
-from tests.changes.support import SALE, apply_for
+from tests.permits.changes import SALE, apply_for
 
 
 @pytest.fixture

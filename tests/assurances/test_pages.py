@@ -15,8 +15,8 @@ from tests.assurances import steps
 from tests.assurances.steps import CREDIT, in_force, phase, standing
 from tests.cases.steps import charge, waiting_for
 from tests.corrections.support import correct
-from tests.finding.steps import queries
 from tests.permits.steps import deemed, receive
+from tests.search.steps import queries
 
 
 @pytest.fixture

@@ -5,8 +5,9 @@ from datetime import date
 import pytest
 
 from cases.access import locked
-from cases.services import account, holds
-from permits.letters.assurance import release_table
+from cases.services import holds
+from cases.services.fees import account
+from permits.letters.assurances import release_table
 from permits.services.assurances import attorney, instruments, releases, replacing
 from tests.assurances.steps import CREDIT, clerk, in_force, notice, offer, release_part, standing, transfer
 from tests.cases.steps import charge, pay, refused, text_of

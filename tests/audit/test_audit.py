@@ -10,7 +10,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from cases.models import Mail
-from cases.services import account
+from cases.services.fees import account
 from office.audit import findings
 from office.audit.tables import AuditFinding
 from office.backup import schema
@@ -20,10 +20,10 @@ from permits.models import Assurance, Permit
 from reviews.models import Application, ReviewPeriod
 from tests.assurances import steps as assurances
 from tests.backup.steps import command
-from tests.changes.support import SALE, apply_for
+from tests.permits.changes import SALE, apply_for
 from tests.permits.steps import secured
-from tests.portal.visitor import Visitor
 from tests.reviews.support import ask, disapprove, march, refused
+from tests.shared.visitor import Visitor
 from tests.standing.support import on_today, tasks
 from tests.village import fresh
 

@@ -14,8 +14,7 @@ from django.core.files.base import ContentFile
 from django.core.management import call_command
 
 from cases import files
-from office.backup import routine
-from office.services import recovery_sheet
+from office.backup import recovery_sheet, routine
 
 ROOT = Path(__file__).parents[2]
 FIRST_FORMAT = Path(__file__).with_name("first_format.tar")

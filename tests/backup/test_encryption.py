@@ -19,15 +19,14 @@ from django.urls import reverse
 from django.utils import timezone
 
 from accounts.refusals import Refused
-from office import tasks
-from office.backup import age, choices, folder, restoring, routine, sealing
+from office import background
+from office.backup import administering, age, choices, folder, recovery_sheet, restoring, routine, sealing
 from office.backup.choices import Choices
 from office.backup.copies import Copies
 from office.backup.places import Folder
 from office.backup.tables import BackupState
-from office.services import backups, recovery_sheet
 from tests.backup.steps import MANIFEST, back_up, command, key_file, members, start_encrypting, store, stormdesk
-from tests.portal.visitor import Visitor
+from tests.shared.visitor import Visitor
 from tests.village import PASSWORD
 
 PRIVATE = b"The neighbor who complained is Nora Nextdoor."
@@ -206,8 +205,8 @@ def test_the_page_offers_to_encrypt_what_is_kept_and_leaves_the_offices_own_docu
     start_encrypting(village)
     visitor = Visitor(village.administrator)
     assert "Encrypt the backups already kept" in visitor.open(reverse("backups"))
-    backups.encrypt_kept(**village.by(village.administrator))
-    tasks.back_up_if_due()
+    administering.encrypt_kept(**village.by(village.administrator))
+    background.back_up_if_due()
     assert "already kept" not in visitor.open(reverse("backups")) and PRIVATE not in everything_in(folder.default())
     assert (settings.MEDIA_ROOT / document.path).read_bytes() == PRIVATE
 
@@ -254,7 +253,7 @@ def test_after_a_restore_backups_use_a_key_that_the_office_holds(here, opened_wi
 def test_another_computer_needs_the_sheet_once_and_backups_then_go_on_as_before(village, tmp_path):
     document, key = store(village, "note.txt", PRIVATE), start_encrypting(village)
     (drive := tmp_path / "drive").mkdir()
-    backups.choose_folder(str(drive), **village.by(village.administrator))
+    administering.choose_folder(str(drive), **village.by(village.administrator))
     path, other = back_up(), tmp_path / "other"
 
     assert "add --key FILE" in stormdesk(other, "restore", path, fails=True)
@@ -279,7 +278,7 @@ def test_a_bucket_is_a_destination_from_which_another_computer_restores(village,
     typed = {"endpoint": options["endpoint_url"], "name": "backups", "access_key": options["access_key"]}
     assert "cannot use that bucket" in page.send(**typed, secret_password="wrong").problems
     assert "on its way" in page.save(**typed, secret_password=options["secret_key"]).send()
-    tasks.back_up_if_due()
+    background.back_up_if_due()
     assert not routine.is_due() and "same disk" not in visitor.open("/")
     place = folder.destination(choices.load())
     assert Copies(place, key.text, []).holds(document.path, document.sha256, document.size, reread=True)

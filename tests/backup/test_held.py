@@ -7,8 +7,9 @@ from django.core.management import CommandError
 
 from accounts.refusals import NeedsConfirmation, NotAllowed, Refused
 from cases.models import Delivery, Mail, Office
-from office import tasks
-from office.services import after_restore, deliveries
+from office import background
+from office.backup import after_restore
+from office.letters import deliveries
 from permits.terms import Terms
 from reviews.approval import Approval
 from reviews.models import Application
@@ -43,7 +44,7 @@ def test_nothing_lapses_expires_or_is_sent_until_the_release_and_then_all_does(v
     restore(village)
     waiting = Mail.objects.filter(state="queued").count()
 
-    assert (tasks.sweep(), tasks.drain_outbox()) == (0, 0)
+    assert (background.sweep(), background.drain_outbox()) == (0, 0)
     with pytest.raises(CommandError, match="until an administrator releases it"):
         command("sweep")
     client.force_login(village.owner)
@@ -52,7 +53,7 @@ def test_nothing_lapses_expires_or_is_sent_until_the_release_and_then_all_does(v
     assert (fresh(application).state, fresh(permit).state) == ("in_review", "active")
     assert Application.objects.as_of(village.now.date()).get(pk=application.pk).standing == "in_review"
     assert (Mail.objects.filter(state="queued").count(), mail_server.received) == (waiting, [])
-    assert not tasks.sweep_is_older_than(tasks.STALLED_AFTER)
+    assert not background.sweep_is_older_than(background.STALLED_AFTER)
 
     release(village, application)
     command("sweep")
@@ -70,7 +71,7 @@ def test_a_notice_that_was_lost_counts_from_its_own_day_and_is_not_sent_again(vi
     letters = application.case.letters.count()
     reenter(village, application, notice, date(2027, 3, 15))
     release(village)
-    tasks.sweep()
+    background.sweep()
     application = fresh(application)
     assert (application.state, application.clock.ended_on) == (state, date(2027, 3, 15))
     assert application.case.letters.count() == letters

@@ -9,10 +9,9 @@ from django.utils import timezone
 
 from accounts.refusals import Refused
 from cases.models import Document, Office
-from office import tasks
-from office.backup import choices, disk, folder, replacing, routine, writing
+from office import background
+from office.backup import administering, choices, disk, folder, replacing, routine, writing
 from office.backup.folder import Kept, Kind
-from office.services import backups
 from tests.backup.steps import back_up, command, documents, start_encrypting, store
 from tests.village import CENTRAL
 
@@ -34,7 +33,7 @@ def names():
 def test_one_backup_a_night_or_on_waking(village, at):
     for day, hour in [(1, 9), (1, 23), (2, 1), (2, 2), (2, 16), (8, 8)]:
         at(day, hour)
-        tasks.back_up_if_due()
+        background.back_up_if_due()
     assert names() == [f"2027-03-{moment}0000-nightly.tar" for moment in ("01-09", "02-02", "08-08")]
 
 
@@ -46,7 +45,7 @@ def test_a_backup_dated_ahead_by_a_wrong_clock_does_not_stop_the_others(village,
 
 def test_an_office_with_workers_backs_itself_up_too(village, settings):
     settings.REDIS_URL = "redis://127.0.0.1:1"
-    tasks.back_up_if_due()
+    background.back_up_if_due()
     assert len(names()) == 1
 
 
@@ -110,15 +109,15 @@ def test_only_our_own_expired_and_unfinished_files_are_removed(village, at):
 
 def test_an_unplugged_disk_is_reported_and_never_stood_in_for(village, tmp_path):
     (drive := tmp_path / "drive").mkdir()
-    backups.choose_folder(str(drive), **village.by(village.administrator))
+    administering.choose_folder(str(drive), **village.by(village.administrator))
     (own := drive / "stormdesk-village-of-sampleton").rename(tmp_path / "pulled")
 
-    tasks.back_up_if_due()
+    background.back_up_if_due()
     assert "Connect its disk" in Office.load().backup_problem and list(drive.iterdir()) == []
     assert Path(folder.keep_before_restore(choices.load())).parent == folder.default()
 
     (tmp_path / "pulled").rename(own)
-    tasks.back_up_if_due()
+    background.back_up_if_due()
     assert (Office.load().backup_problem, len(names())) == ("", 1)
 
 

@@ -7,12 +7,11 @@ from launch.servers import free_port
 
 from cases.models import Office, Party
 from cases.models.office import SettingsChange
-from office.backup import choices, routine
+from office.backup import administering, choices, routine
 from office.backup.tables import BackupState
-from office.services import backups
 from tests.backup.steps import back_up, command, start_encrypting
-from tests.portal.visitor import Visitor
 from tests.reviews.support import bring_in
+from tests.shared.visitor import Visitor
 from tests.village import PASSWORD
 
 
@@ -54,7 +53,7 @@ def test_a_download_needs_the_password_and_counts_once_it_is_whole(village, admi
 def test_a_failed_backup_is_never_called_made_and_a_download_does_not_hide_it(village, tmp_path):
     by, visitor = village.by(village.administrator), Visitor(village.administrator)
     (drive := tmp_path / "drive").mkdir()
-    backups.choose_folder(str(drive), **by)
+    administering.choose_folder(str(drive), **by)
     assert "Backed up." in visitor.open(reverse("backups")).send()
     drive.rename(tmp_path / "pulled")
     village.configure(backed_up_at=timezone.now() - timedelta(minutes=11))
@@ -62,7 +61,7 @@ def test_a_failed_backup_is_never_called_made_and_a_download_does_not_hide_it(vi
     page = visitor.open(reverse("backups")).send()
     assert "A backup failed just now. The last good one was made 11 minutes ago." in page
     assert "Backed up" not in page and "Is its disk connected?" in page
-    list(backups.download(**by)[1])
+    list(administering.download(**by)[1])
     assert "The last backup failed." in visitor.open("/")
 
     (tmp_path / "pulled").rename(drive)
@@ -79,7 +78,7 @@ def test_backups_that_stay_on_the_records_disk_are_a_task_until_one_is_taken_awa
     task = "Backups stay on the same disk"
     back_up()
     assert task in administrator.get("/").text
-    list(backups.download(**village.by(village.administrator))[1])
+    list(administering.download(**village.by(village.administrator))[1])
     assert task not in administrator.get("/").text
     BackupState.note(left_disk_at=timezone.now() - timedelta(days=15))
     assert task in administrator.get("/").text
@@ -133,7 +132,7 @@ def test_a_folder_that_will_not_do_is_refused_with_the_reason(administrator, set
     for typed, told in [
         ("E:\\Backups", "drive E: is /mnt/e"),
         (tmp_path / "unplugged", "has no such folder"),
-        (settings.STATIC_DIR / "css", "Anyone on the web can read"),
+        (settings.STATIC_DIR / "shared", "Anyone on the web can read"),
         (tmp_path, "cannot write there"),
         ("/" + "x" * 400, "cannot write there"),
     ]:

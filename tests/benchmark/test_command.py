@@ -8,10 +8,10 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.db import connection
 
-from office.benchmark import postgresql, printing, scratch
-from office.benchmark.measuring import Failed, Measurement
-from office.benchmark.pages import check
-from office.benchmark.subjects import Page
+from benchmark import postgresql, printing, scratch
+from benchmark.measuring import Failed, Measurement
+from benchmark.pages import check
+from benchmark.subjects import Page
 
 MANAGE = Path(__file__).parents[2] / "manage.py"
 MEASURED = [

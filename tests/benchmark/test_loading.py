@@ -6,16 +6,16 @@ import pytest
 from django.db import connection
 from django.urls import reverse
 
+from benchmark.copying import Copier
+from benchmark.loading import plan
+from benchmark.specimens import rows_of
 from cases import clock
 from cases.models import Case, IndexCard
-from office.benchmark.copying import Copier
-from office.benchmark.loading import plan
-from office.benchmark.specimens import rows_of
 from office.standing import storing
 from office.standing.reading import standing_for
 from office.standing.working_out import standing_of
-from tests.finding.steps import bmp_on, queries, stop_work
-from tests.finding.test_search import found
+from tests.search.steps import bmp_on, queries, stop_work
+from tests.search.test_search import found
 
 
 @pytest.fixture

@@ -4,9 +4,10 @@ from datetime import timedelta
 from decimal import Decimal
 
 from cases.models import Mail
-from office.services import deliveries
-from permits.services import agreements, close_out, practices, recordings, upkeep
-from permits.services.practices import Maintainer
+from office.letters import deliveries
+from permits.services.bmps import agreements, inventory, recordings, upkeep
+from permits.services.bmps.inventory import Maintainer
+from permits.services.permit import close_out
 from tests.permits.steps import decide, terminate
 from tests.village import SUBDIVISION, fresh
 
@@ -35,7 +36,7 @@ def permitted(village):
 
 
 def add_pond(village, case, **details):
-    return practices.add(case, {**POND, **details}, **village.by(village.owner))
+    return inventory.add(case, {**POND, **details}, **village.by(village.owner))
 
 
 def drafted(village, case, *, maps=(), **terms):
@@ -90,7 +91,7 @@ def pond_in_service(village, **terms):
 
 
 def sell(village, pond, to=BUYER, **details):
-    practices.change_responsible(pond, to, **details, **village.by(village.clerk))
+    inventory.change_responsible(pond, to, **details, **village.by(village.clerk))
 
 
 def require(village, pond, **details):

@@ -7,12 +7,12 @@ from accounts.refusals import NeedsConfirmation
 from cases.law import law
 from cases.letters.layout import Recipient
 from ordinance.agreements import Siting, flags, schedule
-from permits.services import agreements, modifications, practices, recordings
+from permits.services.bmps import agreements, inventory, modifications, recordings
 from reviews.services import requests
+from tests.bmps import steps
+from tests.bmps.steps import add_pond, addressees, approved, record, recorded, review, submitted
 from tests.cases.steps import refused, text_of
 from tests.corrections.support import correct, correction_page
-from tests.practices import steps
-from tests.practices.steps import add_pond, addressees, approved, record, recorded, review, submitted
 from tests.village import SUBDIVISION, fresh
 
 
@@ -93,12 +93,12 @@ def test_a_narrow_easement_bars_approval_and_other_flags_must_be_seen(village, c
     agreement = submitted(village, case)
     with refused("12 ft wide", field="access"):
         review(village, agreement, confirmed=True)
-    practices.update(basin, {"access_ft": Decimal(15)}, **village.by(village.reviewer))
+    inventory.update(basin, {"access_ft": Decimal(15)}, **village.by(village.reviewer))
     with pytest.raises(NeedsConfirmation, match="not on an outlot"):
         review(village, agreement)
     review(village, agreement, confirmed=True)
     with refused("office already has this"):
-        practices.update(basin, {"access_ft": Decimal(5)}, **village.by(village.owner))
+        inventory.update(basin, {"access_ft": Decimal(5)}, **village.by(village.owner))
 
 
 def test_an_agreement_that_covers_nothing_is_not_approved(village):

@@ -5,12 +5,12 @@ import pytest
 
 from permits.models import Permit
 from permits.readiness import termination_obstacles
-from permits.services import close_out
-from permits.services.close_out import Certifier
+from permits.services.permit import close_out
+from permits.services.permit.close_out import Certifier
+from tests.bmps import steps
+from tests.bmps.steps import BUYER, accept_all, add_pond, recorded
 from tests.cases.steps import refused, text_of
 from tests.permits.steps import decide, settle_conditions, terminate
-from tests.practices import steps
-from tests.practices.steps import BUYER, accept_all, add_pond, recorded
 from tests.village import fresh
 
 

@@ -10,8 +10,8 @@ from pypdf import PdfReader
 from cases import files
 from cases.law import law
 from permits.deed import drafting
+from tests.bmps.steps import add_pond, drafted, recorded
 from tests.cases.steps import refused
-from tests.practices.steps import add_pond, drafted, recorded
 from tests.village import SUBDIVISION
 
 

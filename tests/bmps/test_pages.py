@@ -1,12 +1,12 @@
 from datetime import date
 
 from ordinance.towns import load
-from permits.models.practices import Practice
-from permits.services import upkeep
+from permits.models.bmps import Practice
+from permits.services.bmps import upkeep
 from reviews.services import drafts
+from tests.bmps import steps
 from tests.pdf.samples import pages, words
-from tests.portal.visitor import Visitor, pdf
-from tests.practices import steps
+from tests.shared.visitor import Visitor, pdf
 from tests.village import SUBDIVISION, fresh
 
 ALL_MET = dict.fromkeys(load().lists["agreement_provisions"], "met")

@@ -2,11 +2,12 @@ from datetime import date
 
 import pytest
 
-from cases.services.account import balance
-from office.services.deliveries import tray
-from permits.services import special_charges, transfers
+from cases.services.fees.account import balance
+from office.letters.deliveries import tray
+from permits.services.bmps import special_charges
+from permits.services.permit import transfers
 from tests.cases.steps import refused, text_of
-from tests.changes.support import BUYER
+from tests.permits.changes import BUYER
 
 
 @pytest.fixture

@@ -5,17 +5,17 @@ import pytest
 from accounts.refusals import NeedsConfirmation
 from cases.access import can_open_letter
 from cases.models import Mail, Party
-from office import tasks
-from office.services import deliveries
-from office.services import practices as office_practices
-from permits.models.practices import UpkeepNotice
-from permits.services import practices, special_charges, upkeep
-from permits.services.practices import Maintainer, months_after
+from office import background
+from office.bmps import own_case
+from office.letters import deliveries
+from permits.models.bmps import UpkeepNotice
+from permits.services.bmps import inventory, special_charges, upkeep
+from permits.services.bmps.inventory import Maintainer, months_after
 from reviews.assessment import assess
 from reviews.services import drafts
+from tests.bmps import steps
+from tests.bmps.steps import BUYER, POND, addressees, mail_the_tray, require, sell
 from tests.cases.steps import refused, text_of
-from tests.practices import steps
-from tests.practices.steps import BUYER, POND, addressees, mail_the_tray, require, sell
 from tests.village import fresh
 
 
@@ -27,7 +27,7 @@ def pond(village):
 @pytest.fixture
 def old_pond(village):
     details = {**POND, "tax_keys": ["MRTT 0001.001", "MRTT 0001.002"]}
-    return office_practices.add_older(details, maintainer=BUYER, since=date(1999, 6, 1), **village.by(village.clerk))
+    return own_case.add_older(details, maintainer=BUYER, since=date(1999, 6, 1), **village.by(village.clerk))
 
 
 def inspect(village, pond, **details):
@@ -73,7 +73,7 @@ def test_inspections_recur_from_the_latest_one_and_staff_are_told_once(village, 
 
     for day in (date(2028, 2, 29), date(2028, 3, 1), date(2028, 3, 2)):
         village.go_to(day)
-        assert tasks.sweep(village.now) == 0
+        assert background.sweep(village.now) == 0
 
     told = Mail.objects.get(subject__startswith="Inspection due")
     assert (told.to, told.queued_at.date()) == (village.inspector.email, date(2028, 3, 1))
@@ -120,7 +120,7 @@ def test_the_village_acts_only_after_a_notice_is_sent_and_has_run_out(village, o
         work(village, old_pond, notice)
     village.go_to(date(2027, 4, 1))
     for _ in range(2):
-        tasks.sweep(village.now)
+        background.sweep(village.now)
     assert Mail.objects.filter(subject__startswith="Notice not answered", to=village.clerk.email).count() == 1
 
     work(village, old_pond, notice)
@@ -159,14 +159,14 @@ def test_the_cost_is_charged_once_to_the_land_that_answers_for_the_pond(village,
 def test_a_notice_withdrawn_before_it_is_mailed_never_goes(village, old_pond):
     notice = require(village, old_pond)
     with refused("still open"):
-        practices.remove(old_pond, reason="Filled.", **village.by(village.clerk))
+        inventory.remove(old_pond, reason="Filled.", **village.by(village.clerk))
     upkeep.close(notice, accepted=False, note="Wrong pond.", **village.by(village.inspector))
     assert [letter.canceled for letter in old_pond.case.letters.all()] == [True]
 
 
 def test_dredging_an_older_pond_needs_a_permit_that_starts_from_its_record(village, old_pond):
     assert not old_pond.case.permits.exists()
-    draft = office_practices.start_repair(old_pond, role=Party.Role.OWNER, **village.by(village.owner))
+    draft = own_case.start_repair(old_pond, role=Party.Role.OWNER, **village.by(village.owner))
     found = assess(draft, drafts.working_answers(drafts.working_copy(draft, village.owner)))
 
     assert (found.answers.tax_keys, found.answers.bmp_maintenance) == (old_pond.tax_keys, True)

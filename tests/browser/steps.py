@@ -6,7 +6,7 @@ from io import BytesIO
 from playwright.sync_api import expect
 from pypdf import PdfReader
 
-from office.demo.drawings import drawing
+from demo.drawings import drawing
 from tests.browser.pages import activate, check_accessible, follow, press, see, set_checked, type_in
 from tests.village import PASSWORD
 

@@ -5,7 +5,8 @@ import re
 from playwright.sync_api import expect
 
 from cases.models import Mail
-from cases.services import invitations, parties
+from cases.services import parties
+from cases.services.accounts import invitations
 from tests.browser.pages import check_accessible, follow, press, see
 from tests.browser.steps import fill_in, sign_up
 from tests.village import PASSWORD

@@ -4,8 +4,8 @@ from datetime import date
 
 from playwright.sync_api import expect
 
-from office import tasks
-from office.services.recovery_sheet import Key
+from office import background
+from office.backup.recovery_sheet import Key
 from tests.backup.steps import command, key_file
 from tests.browser.pages import check_accessible, follow, press, see
 from tests.browser.steps import choose, fill_in, heading
@@ -18,7 +18,7 @@ def test_an_administrator_encrypts_backups_moves_them_to_another_disk_and_downlo
     settings.DATA_DIR, drive = tmp_path, tmp_path / "drive"
     drive.mkdir()
     village.file()
-    tasks.back_up_if_due()
+    background.back_up_if_due()
     village.configure(backup_problem="The disk is full.")
     page = visit(path="/accounts/login/", phone=True)
     page.locator("[name=login]").fill(village.administrator.email)
@@ -78,5 +78,5 @@ def test_a_restored_office_enters_a_lost_decision_and_is_released(village, visit
     choose(page, "No notice went out in time")
     press(page, "Release the office")
     see(page, "The office is released.")
-    tasks.sweep()
+    background.sweep()
     assert (fresh(decided).state, fresh(forgotten).state) == ("disapproved", "deemed_approved")

@@ -3,9 +3,9 @@
 import re
 from datetime import date
 
+from tests.bmps import steps
 from tests.browser.pages import check_accessible, follow, press, see, send_letter
 from tests.browser.steps import attach, choose, fill_in, pdf_file
-from tests.practices import steps
 from tests.village import SUBDIVISION, fresh
 
 

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from cases.models import Case
 from permits.models.construction import Repair
-from permits.services import site_repairs
+from permits.services.construction import repairs
 from tests.browser.pages import check_accessible, follow, press, see, send_letter
 from tests.browser.steps import approve, attach, choose, fill_in, heading, print_the_tray
 from tests.enforcement import steps
@@ -193,7 +193,7 @@ def test_from_a_failed_inspection_through_emergency_work_and_an_appeal_to_termin
     fill_in(inspector, {"What you found": "The sod has taken."})
     send_letter(inspector, "Send the letter", saying="was corrected on April 8, 2027")
 
-    site_repairs.complete(Repair.objects.get(), note="The fence is rebuilt.", **village.by(village.inspector))
+    repairs.complete(Repair.objects.get(), note="The fence is rebuilt.", **village.by(village.inspector))
     clerk.reload()
     follow(clerk, "Release and terminate")
     choose(clerk, "The office finds")

@@ -12,7 +12,7 @@ from axe_playwright_python.base import AXE_FILE_PATH
 from django.conf import settings
 from django.template.loader import render_to_string
 
-from office.demo.people import user_for
+from demo.people import user_for
 from tests.accessibility.touring import Fetched, client_of, fetch, linked_pages, listed_urls, the_demo
 from tests.browser.conftest import PATIENCE_MS
 from tests.browser.pages import DESKTOP, PHONE, audit, markup_of
@@ -23,16 +23,21 @@ pytestmark = pytest.mark.slow
 TEMPLATES = settings.STATIC_DIR.parent / "templates"
 # Pages that only a story brings about. Each is audited there.
 IN_A_STORY = {
-    "account/enter_code.html",
-    "account/recovery_codes.html",
-    "applicant/submitted.html",
-    "backups/sheet.html",
+    "accounts/enter_code.html",
+    "accounts/recovery_codes.html",
+    "applications/submitted.html",
+    "backup/sheet.html",
     "public/answer.html",
 }
 # Pages for a moment that no link leads to, with what they show.
 AT_ODD_MOMENTS = {
     "429.html": {"text": "Too many tries."},
-    "outage.html": {"title": "Not now", "text": "It is down.", "carried": [("a", "b")], "files": [("c", ["d.pdf"])]},
+    "shared/outage.html": {
+        "title": "Not now",
+        "text": "It is down.",
+        "carried": [("a", "b")],
+        "files": [("c", ["d.pdf"])],
+    },
     "account/logout.html": {},
     "account/password_set.html": {},
     "enforcement/report_sent.html": {"number": "C-2027-0001"},

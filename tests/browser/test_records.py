@@ -11,7 +11,7 @@ from pypdf import PdfReader
 from tests.browser.pages import PHONE, check_accessible, follow, press, see
 from tests.browser.steps import attach, choose, fill_in, heading
 from tests.browser.test_served import serve  # noqa: F401 - a fixture
-from tests.records.steps import as_xlsx
+from tests.imports.steps import as_xlsx
 from tests.village import PASSWORD
 
 YEAR = timezone.localdate().year - 1

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from cases.coordinates import read_point
 from tests.browser.pages import check_accessible, follow, press, see
-from tests.finding.steps import HERE, THERE, bmp_on, choose_tiles, imported_permit, open_case, pin
+from tests.search.steps import HERE, THERE, bmp_on, choose_tiles, imported_permit, open_case, pin
 
 
 def serve_tiles(page):

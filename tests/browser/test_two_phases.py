@@ -4,12 +4,12 @@ import re
 from datetime import date
 
 from cases.models import Mail
-from permits.services import close_out, issuance
 from permits.services.assurances import receiving
+from permits.services.permit import close_out, issuance
 from reviews.models import Application
+from tests.bmps import steps
 from tests.browser.pages import check_accessible, follow, press, see, send_letter
 from tests.browser.steps import choose, fill_in
-from tests.practices import steps
 from tests.village import CONTRACTOR, SUBDIVISION, fresh
 
 

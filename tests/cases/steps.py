@@ -10,7 +10,9 @@ from django.db import connection
 from accounts.refusals import Refused
 from cases.letters.wording import plain_text
 from cases.models import Mail, Party
-from cases.services import account, invitations, parties
+from cases.services import parties
+from cases.services.accounts import invitations
+from cases.services.fees import account
 from tests.village import ENGINEER
 
 

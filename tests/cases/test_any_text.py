@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cases import typed
+from cases import parsing
 from cases.coordinates import Point, read_point
-from cases.typed import Unreadable
+from cases.parsing import Unreadable
 from ordinance.law import figure_text
 from reviews.design import reading
 from reviews.design.columns import tables
@@ -19,7 +19,8 @@ TABLES = st.sampled_from([table for table in tables().values() if table.most])
 
 
 @pytest.mark.parametrize(
-    "read", [typed.read_number, typed.read_area, typed.read_cents, typed.read_date, typed.read_tax_keys, read_point]
+    "read",
+    [parsing.read_number, parsing.read_area, parsing.read_cents, parsing.read_date, parsing.read_tax_keys, read_point],
 )
 @seeded(150)
 @given(TYPED)
@@ -34,20 +35,20 @@ def test_a_reader_answers_or_says_briefly_what_is_wrong(read, text):
 @given(FIGURES)
 def test_a_number_reads_back_with_or_without_its_commas_and_unit(number):
     for text in (figure_text(number), f"{number:f}", f"{number:,f}", f" {number:,f} ft ".replace(",", " ")):
-        assert typed.read_number(text, typed.FEET) == number
+        assert parsing.read_number(text, parsing.FEET) == number
 
 
 @quick
 @given(st.decimals(0, 20_000, places=2), st.integers(0, 30_000), st.integers(0, 30_000))
 def test_an_area_reads_back_from_acres_and_from_its_sides(acres, wide, long):
-    assert typed.read_area(f"{acres} acres") == typed.read_area(str(acres), in_acres=True) == acres * 43_560
-    assert typed.read_area(f"{wide:,}' x {long} ft") == wide * long
+    assert parsing.read_area(f"{acres} acres") == parsing.read_area(str(acres), in_acres=True) == acres * 43_560
+    assert parsing.read_area(f"{wide:,}' x {long} ft") == wide * long
 
 
 @quick
 @given(DAYS, st.sampled_from(["%m/%d/%Y", "%m-%d-%Y", "%Y-%m-%d", "%b. %d, %Y", "%A, %B %d, %Y", "%d %B %Y"]))
 def test_a_date_reads_back_in_each_common_style(day, style):
-    assert typed.read_date(day.strftime(style)) == day
+    assert parsing.read_date(day.strftime(style)) == day
 
 
 @quick

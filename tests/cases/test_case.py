@@ -9,11 +9,11 @@ from django.urls import reverse
 from cases.models import Mail
 from cases.models.office import EditedWording
 from cases.services import notes
-from cases.services.account import balance
+from cases.services.fees.account import balance
 from ordinance.review import Kind
-from tests.portal.visitor import Visitor, pdf
 from tests.reviews import support
 from tests.reviews.support import bring_in, mail_to, march, seen_by_applicant
+from tests.shared.visitor import Visitor, pdf
 from tests.village import SUBDIVISION, fresh
 
 

@@ -3,9 +3,9 @@
 import re
 
 from cases.services import notes
-from tests.portal.visitor import pdf
 from tests.reviews import support
 from tests.reviews.support import march
+from tests.shared.visitor import pdf
 
 
 def tabs(page):

@@ -1,6 +1,6 @@
 import pytest
 
-from cases.words import sentence
+from cases.formatting import sentence
 
 
 @pytest.mark.parametrize(("text", "ended"), [("Pay Olive", "Pay Olive."), ("Pay Sample Co.", "Pay Sample Co.")])

@@ -4,7 +4,7 @@ import pytest
 
 from cases import access
 from cases.models import Event, Mail
-from cases.models.permanent import RecordIsPermanent
+from cases.models.append_only import RecordIsPermanent
 from cases.services import notes
 from tests.cases.steps import join, refused
 from tests.village import fresh

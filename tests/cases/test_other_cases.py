@@ -6,8 +6,8 @@ from cases.models import Delivery
 from enforcement.models import Appeal, Violation
 from enforcement.services import complaints
 from tests.enforcement import steps
-from tests.portal.visitor import ORIGIN, Page, Visitor
 from tests.reviews.support import disapprove
+from tests.shared.visitor import ORIGIN, Page, Visitor
 from tests.village import fresh
 
 

@@ -6,8 +6,10 @@ from django.utils import timezone
 
 from cases import access
 from cases.models import Invitation, Mail, Party
-from cases.services import account, invitations, parties, sites
-from office.services.deliveries import tray
+from cases.services import parties, sites
+from cases.services.accounts import invitations
+from cases.services.fees import account
+from office.letters.deliveries import tray
 from tests.cases.steps import at_once, charge, join, name_engineer, refusals, refused, text_of, waiting_for
 from tests.village import CONTRACTOR, fresh
 

@@ -8,7 +8,9 @@ import pytest
 
 from cases.letters.wording import Wording, numbered, plain_text, say
 from cases.models import Office
-from cases.services import account, invitations, parties
+from cases.services import parties
+from cases.services.accounts import invitations
+from cases.services.fees import account
 from tests.cases.steps import charge
 from tests.village import fresh
 

@@ -9,9 +9,10 @@ from cases import clock, outbox
 from cases.models import Office
 from cases.models.office import WrongMode
 from config import data_folder
-from office import postman, tasks
+from office import background
+from office.mail import postman
 from office.models import JobRun
-from office.services import configuration
+from office.settings import configuration
 from tests.cases.steps import at_once
 from tests.village import fresh
 
@@ -29,14 +30,14 @@ def test_the_sweep_records_a_lapse_and_sends_its_mail_once(village, mail_server)
     sweep()
     JobRun.objects.all().delete()
     village.go_to(date(2027, 3, 23))
-    assert tasks.sweep_is_older_than(tasks.STALLED_AFTER)
+    assert background.sweep_is_older_than(background.STALLED_AFTER)
 
     sweep()
 
     assert (fresh(application).state, fresh(application).decided_on) == ("deemed_approved", date(2027, 3, 16))
     assert sweep() == "Sent 0 emails; 0 could not be sent."
     assert len(mail_server.to(village.owner.email)) == 2  # The receipt, and the lapse.
-    assert not tasks.sweep_is_older_than(tasks.STALLED_AFTER)
+    assert not background.sweep_is_older_than(background.STALLED_AFTER)
 
 
 def test_the_sweep_counts_failed_mail_and_tries_it_again_without_waiting(village, mail_server):
@@ -48,13 +49,13 @@ def test_the_sweep_counts_failed_mail_and_tries_it_again_without_waiting(village
 
 def test_one_broken_case_fails_the_command_but_not_the_others(village, monkeypatch):
     broken, sound = village.file(), village.file()
-    settle = tasks.settle
-    monkeypatch.setattr(tasks, "settle", lambda case, now: 1 / 0 if case == broken.case else settle(case, now))
+    settle = background.settle
+    monkeypatch.setattr(background, "settle", lambda case, now: 1 / 0 if case == broken.case else settle(case, now))
     village.go_to(date(2027, 3, 16))
     with pytest.raises(CommandError, match="failed on 1 case"):
         sweep()
     assert fresh(sound).state == "deemed_approved"
-    assert tasks.sweep_is_older_than(tasks.STALLED_AFTER)
+    assert background.sweep_is_older_than(background.STALLED_AFTER)
 
 
 @pytest.mark.django_db

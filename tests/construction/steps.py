@@ -7,8 +7,9 @@ from django.core.files.base import ContentFile
 
 from cases import files
 from cases.models import Mail, Party
-from permits.services import rainfall, site_log, site_start
-from permits.site.record import site_of
+from permits.construction.record import site_of
+from permits.services.construction import log, rainfall
+from permits.services.construction import start as site_start
 from reviews.disturbance import disturbed_sq_ft
 from tests.pdf.test_pictures import sideways
 from tests.reviews.support import bring_in
@@ -52,8 +53,8 @@ def photo(village, by=None, kind="JPEG", name="fence.jpg"):
 def inspect(village, permit, findings=ALL_GOOD, *, by=None, by_village=False, **details):
     by = by or (village.inspector if by_village else village.site_inspector)
     details = {"inspected_at": village.now, "inspector": by.name, "qualification": "certified", **details}
-    entry = site_log.Entry(**{"phase": "Grading", "findings": findings, **details})
-    return site_log.log_inspection(permit.case, entry, by_village=by_village, **village.by(by))
+    entry = log.Entry(**{"phase": "Grading", "findings": findings, **details})
+    return log.log_inspection(permit.case, entry, by_village=by_village, **village.by(by))
 
 
 def rain(village, inches, *, on=None, ended_at=None, **details):

@@ -4,11 +4,12 @@ import pytest
 
 from accounts.refusals import NotAllowed, Refused
 from cases.letters.wording import plain_text
-from office.tasks import sweep
-from permits.letters.site import inspection_log
+from office.background import sweep
+from permits.construction import shortfalls
+from permits.letters.construction import inspection_log
 from permits.models.construction import Inspection
-from permits.services import site_log, site_repairs
-from permits.site import shortfalls
+from permits.services.construction import log as site_log
+from permits.services.construction import repairs
 from tests.construction.steps import FENCE_DOWN, at, days, go, inspect, photo, rain, site, told, working
 from tests.permits.steps import decide
 
@@ -72,24 +73,24 @@ def test_a_repair_is_due_in_24_hours_and_chased_once(village, permit):
     assert len(shortfalls.overdue_repairs(site(village, permit))) == 1
     assert told("repair is overdue") == ["ivan", "olive", "sue"]
 
-    site_repairs.complete(repair, note="Staked.", photos=[photo(village, village.owner)], **village.by(village.owner))
+    repairs.complete(repair, note="Staked.", photos=[photo(village, village.owner)], **village.by(village.owner))
     repair.refresh_from_db()
     assert repair.was_late and repair.photos.count() == 1
     assert told("repair is overdue") == shortfalls.overdue_repairs(site(village, permit)) == []
     with pytest.raises(Refused, match="recorded as done"):
-        site_repairs.complete(repair, note="Again.", **village.by(village.owner))
+        repairs.complete(repair, note="Again.", **village.by(village.owner))
 
 
 def test_only_the_office_gives_more_time_for_weather(village, permit):
     repair = inspect(village, permit, FENCE_DOWN).repairs.get()
     longer = {"through": date(2027, 3, 6), "reason": "Flooded."}
-    site_repairs.ask_for_time(repair, weather="Under water.", **village.by(village.owner))
+    repairs.ask_for_time(repair, weather="Under water.", **village.by(village.owner))
     go(village, 6, 23, 59)
     assert shortfalls.overdue_repairs(site(village, permit))
 
     with pytest.raises(NotAllowed):
-        site_repairs.extend(repair, **longer, **village.by(village.owner))
-    assert "end of March 6, 2027" in site_repairs.extend(repair, **longer, **village.by(village.inspector)).html
+        repairs.extend(repair, **longer, **village.by(village.owner))
+    assert "end of March 6, 2027" in repairs.extend(repair, **longer, **village.by(village.inspector)).html
     assert not shortfalls.overdue_repairs(site(village, permit))
     go(village, 7, 0)
     assert shortfalls.overdue_repairs(site(village, permit))

@@ -5,8 +5,9 @@ import pytest
 
 from accounts.refusals import NeedsConfirmation, NotAllowed, Refused
 from office.standing.parts import construction
-from permits.services import site_notices, site_start
-from permits.site.shortfalls import begun_without_notice
+from permits.construction.shortfalls import begun_without_notice
+from permits.services.construction import notices
+from permits.services.construction import start as site_start
 from tests.construction.steps import go, permitted, site, start, told
 from tests.corrections.support import correct
 from tests.permits.steps import approved
@@ -15,7 +16,7 @@ from tests.village import fresh
 
 
 def notice(village, permit, kind, by=None, **details):
-    return site_notices.give_notice(permit, kind, **{"what": "Pond", **details}, **village.by(by or village.owner))
+    return notices.give_notice(permit, kind, **{"what": "Pond", **details}, **village.by(by or village.owner))
 
 
 def test_a_late_start_notice_is_accepted_after_a_warning_and_marked(village):
@@ -79,7 +80,7 @@ def test_a_bmp_finished_on_friday_is_reported_by_monday(village, permit):
 
 
 def test_an_extra_notice_point_has_its_own_lead_time(village, permit):
-    letter = site_notices.add_notice_points(permit, steps=["Liner"], working_days=3, **village.by(village.reviewer))
+    letter = notices.add_notice_points(permit, steps=["Liner"], working_days=3, **village.by(village.reviewer))
     point = permit.notice_points.get()
 
     assert "3 working days ahead" in letter.html and letter.appealable
@@ -91,7 +92,7 @@ def test_a_drain_tile_notice_waits_for_the_office_and_its_answer_is_a_letter(vil
     tile = notice(village, permit, "drain_tile", what="Clay tile")
     assert [each.about.pk for each in tasks(village, permit, construction.NOTICE)] == [tile.pk]
 
-    letter = site_notices.answer_notice(tile, answer="Reconnect it.", **village.by(village.reviewer))
+    letter = notices.answer_notice(tile, answer="Reconnect it.", **village.by(village.reviewer))
 
     assert "Reconnect it." in letter.html and "195-10D(6)(e)[3]" in letter.html
     assert not tasks(village, permit, construction.NOTICE)
@@ -101,7 +102,7 @@ def test_the_engineer_is_waived_in_part_or_in_whole(village):
     permit = village.approve_permit(village.file(), engineer_waived=False)
     reviewer = village.by(village.reviewer)
 
-    assert "the ditch" in site_notices.waive_engineer(permit, reason="Flat.", part="the ditch", **reviewer).html
+    assert "the ditch" in notices.waive_engineer(permit, reason="Flat.", part="the ditch", **reviewer).html
     assert not fresh(permit).engineer_waived
-    site_notices.waive_engineer(permit, reason="Flat.", **reviewer)
+    notices.waive_engineer(permit, reason="Flat.", **reviewer)
     assert fresh(permit).engineer_waived

@@ -10,13 +10,13 @@ from django.urls import reverse
 from PIL import Image
 
 from cases.law import law
-from permits.letters.site import placard
+from permits.letters.construction import placard
 from permits.models.construction import Inspection, Rainfall
 from tests.construction.steps import FENCE_DOWN, at, go, inspect, permitted, photo, rain, start
 from tests.pdf.samples import pages
 from tests.pdf.test_pictures import sideways
 from tests.permits.steps import approved
-from tests.portal.visitor import Visitor
+from tests.shared.visitor import Visitor
 from tests.village import CONTRACTOR, ENGINEER, OWNER, fresh
 
 ENTRY = {

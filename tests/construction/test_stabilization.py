@@ -4,9 +4,9 @@ from decimal import Decimal
 import pytest
 
 from accounts.refusals import Refused
-from office.tasks import sweep
-from permits.services import stabilization
-from permits.site.shortfalls import overdue_duties
+from office.background import sweep
+from permits.construction.shortfalls import overdue_duties
+from permits.services.construction import stabilization
 from tests.construction.steps import days, go, permitted, site, start, told
 from tests.permits.steps import decide
 from tests.standing.support import on_today

@@ -1,9 +1,9 @@
 from datetime import date
 from decimal import Decimal
 
-from office.services import deliveries
-from office.services.deliveries import tray
-from permits.services import site_log, site_repairs, stabilization
+from office.letters import deliveries
+from office.letters.deliveries import tray
+from permits.services.construction import log, repairs, stabilization
 from tests.cases.steps import text_of
 from tests.construction.steps import FENCE_DOWN, at, days, go, inspect, site, working
 from tests.village import fresh
@@ -37,7 +37,7 @@ def test_the_time_for_a_repair_is_not_eaten_by_the_days_that_the_report_waited(v
 def test_a_report_that_was_struck_before_it_went_is_taken_out_and_not_withdrawn(village, permit):
     village.configure(mail_tested=False)
     visit = inspect(village, permit, FENCE_DOWN, by_village=True)
-    site_log.strike(visit, reason="Wrong site.", **village.by(village.inspector))
+    log.strike(visit, reason="Wrong site.", **village.by(village.inspector))
     assert not tray(village.clerk)
 
 
@@ -46,11 +46,11 @@ def test_letters_about_a_repair_or_a_duty_do_not_go_once_it_is_done(village, per
     inspector, owner = village.by(village.inspector), village.by(village.owner)
     repair = inspect(village, permit, FENCE_DOWN).repairs.get()
     duty = stabilization.start_duty(permit, "channels", **owner)
-    site_repairs.extend(repair, through=date(2027, 3, 9), reason="Flooded.", **inspector)
+    repairs.extend(repair, through=date(2027, 3, 9), reason="Flooded.", **inspector)
     for day in (20, 25):
         stabilization.date_duty(duty, due_on=date(2027, 3, day), reason="Frost.", **inspector)
     assert {each.letter.title[-14:] for each in tray(village.clerk)} == {"e for a repair", "March 25, 2027"}
-    site_repairs.complete(repair, note="Staked.", **owner)
+    repairs.complete(repair, note="Staked.", **owner)
     stabilization.finish_duty(duty, note="Sodded.", **owner)
     assert not tray(village.clerk)
 
@@ -58,7 +58,7 @@ def test_letters_about_a_repair_or_a_duty_do_not_go_once_it_is_done(village, per
 def test_a_required_log_is_owed_from_the_day_that_its_letter_leaves(village):
     permit = working(village, sq_ft=5000)
     village.configure(mail_tested=False)
-    letter = site_log.require_log(permit.case, reason="It has a rain garden.", **village.by(village.reviewer))
+    letter = log.require_log(permit.case, reason="It has a rain garden.", **village.by(village.reviewer))
     go(village, 8)
     village.post(letter)
     assert days(site(village, permit).due) == [15]

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from cases.clock import day_of
 from ordinance.inspections import Span
+from permits.construction.schedule import Schedule, Stretch, schedule_of
 from permits.models.construction import LogPlace, Rainfall
-from permits.site.schedule import Schedule, Stretch, schedule_of
 from tests.construction.steps import at, days, go, inspect, rain, working
 
 moments = st.integers(0, 60 * 24).map(lambda hours: at(1, 0) + timedelta(hours=hours))

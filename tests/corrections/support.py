@@ -1,5 +1,5 @@
-from portal.corrections.kinds import corrections
-from tests.portal.visitor import Visitor
+from portal.shared.corrections.kinds import corrections
+from tests.shared.visitor import Visitor
 
 
 def correction_page(user, slug, row, *, mistake=False):

@@ -6,13 +6,12 @@ from decimal import Decimal
 import pytest
 
 from cases.models import Party
-from cases.services.account import balance
+from cases.services.fees.account import balance
 from ordinance.review import Kind
 from ordinance.screening import Need
 from reviews.assessment import assess
 from reviews.services import determinations, fees, filing, recounts, requests
 from tests.corrections.support import correct, correction_page
-from tests.portal.visitor import Visitor
 from tests.reviews.support import (
     answer,
     april,
@@ -29,6 +28,7 @@ from tests.reviews.support import (
     sweep_on,
     words,
 )
+from tests.shared.visitor import Visitor
 from tests.standing.support import item
 from tests.village import fresh
 

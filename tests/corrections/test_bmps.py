@@ -8,13 +8,13 @@ import pytest
 
 from accounts.refusals import NeedsConfirmation
 from office.standing.parts import bmps
-from permits.services import practices, recordings, special_charges, upkeep
+from permits.services.bmps import inventory, recordings, special_charges, upkeep
+from tests.bmps import steps
+from tests.bmps.steps import BUYER, mail_the_tray, require, sell
 from tests.cases.steps import refused, text_of
 from tests.corrections.reading import last_correction, on_timeline
 from tests.corrections.support import correct, correction_page
-from tests.portal.visitor import Visitor
-from tests.practices import steps
-from tests.practices.steps import BUYER, mail_the_tray, require, sell
+from tests.shared.visitor import Visitor
 from tests.standing.support import tasks
 from tests.village import fresh
 
@@ -143,7 +143,7 @@ def test_unlikely_entries_about_a_practice_are_asked_about_once(village, pond):
     twin = {**steps.POND, "drainage_sq_ft": Decimal(10), "access_ft": Decimal(400)}
     easement = {"description": "Access", "document_number": "4700001", "recorded_on": date(2027, 3, 1)}
     slips = {
-        "already listed.*acres.*width": partial(practices.add, pond.case, twin, **clerk),
+        "already listed.*acres.*width": partial(inventory.add, pond.case, twin, **clerk),
         "same inspection": partial(upkeep.inspect, pond, passed=True, found="Fine.", **inspector),
         "only 1 day": partial(upkeep.require, pond, needs_report=True, due_on=date(2027, 3, 2), **inspector),
         "large sum": partial(upkeep.record_work, pond, work="Mowed.", cents=95_000_00, **inspector),
@@ -156,7 +156,7 @@ def test_unlikely_entries_about_a_practice_are_asked_about_once(village, pond):
             slip()
         slip(confirmed=True)
     with refused("120 months away", field="next_on"):
-        practices.set_schedule(pond, months=12, next_on=date(2072, 3, 1), **inspector)
+        inventory.set_schedule(pond, months=12, next_on=date(2072, 3, 1), **inspector)
 
 
 def test_a_case_lists_all_of_these_for_correcting(village, pond):

@@ -5,9 +5,9 @@ import pkgutil
 import re
 from importlib import import_module
 
-from portal.corrections.kinds import corrections
+from portal.shared.corrections.kinds import corrections
 from tests.corrections import writes
-from tests.portal.test_every_url import VIEWS
+from tests.shared.test_every_url import VIEWS
 
 AREAS = [import_module(f"{writes.__name__}.{each.name}") for each in pkgutil.iter_modules(writes.__path__)]
 WRITES = {name: way for area in AREAS for name, way in area.WRITES.items()}

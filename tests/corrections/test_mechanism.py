@@ -1,7 +1,7 @@
-from office.corrections import correcting
+from office.corrections.rules import correcting
 from tests.corrections.support import correct, correction_page
-from tests.portal.visitor import Visitor
 from tests.reviews.support import march, refused, state, words
+from tests.shared.visitor import Visitor
 from tests.village import fresh
 
 

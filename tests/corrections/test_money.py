@@ -5,15 +5,15 @@ from datetime import date
 import pytest
 
 from cases.access import is_party
-from cases.services import account
+from cases.services.fees import account
 from office.endings import transfers
 from office.standing.parts.assurances import ASK_ATTORNEY, DEMANDED, RETURN
 from permits.holdings import statement
 from permits.services.assurances import attorney, demands, receiving
 from tests.assurances.steps import CREDIT, clerk, draw, in_force, notice, release_part, standing
 from tests.cases.steps import charge, pay, text_of
-from tests.changes.support import BUYER, set_fee
 from tests.corrections.support import correct, correction_page
+from tests.permits.changes import BUYER, set_fee
 from tests.permits.steps import settle_conditions, terminate
 from tests.standing.support import tasks
 from tests.village import fresh

@@ -1,7 +1,7 @@
 from cases.services import holds, notes
 from tests.corrections.support import correct
-from tests.portal.visitor import Visitor
 from tests.reviews.support import mail_to
+from tests.shared.visitor import Visitor
 from tests.village import fresh
 
 

@@ -7,17 +7,19 @@ import pytest
 
 from accounts.refusals import NeedsConfirmation
 from office.standing.parts import close_out as checklist
-from permits.services import amendments, close_out, issuance, modifications, site_notices, stabilization
-from permits.services.acting import settle_expiries
+from permits.services.bmps import modifications
+from permits.services.construction import notices, stabilization
+from permits.services.guards import settle_expiries
+from permits.services.permit import amendments, close_out, issuance
 from permits.terms import Terms
+from tests.bmps import steps
 from tests.cases.steps import refused, text_of
 from tests.construction.steps import permitted, start
 from tests.corrections.reading import last_correction
 from tests.corrections.support import correct, correction_page
 from tests.enforcement import steps as enforcing
 from tests.permits.steps import decide, secured, settle_conditions, terminate
-from tests.portal.visitor import Visitor
-from tests.practices import steps
+from tests.shared.visitor import Visitor
 from tests.standing.support import item, tasks
 from tests.village import ENGINEER, fresh
 
@@ -156,7 +158,7 @@ def test_a_permit_that_work_has_started_under_is_not_taken_back(village):
 @pytest.mark.parametrize("part", ["", "The driveway"])
 def test_a_waiver_of_the_engineer_can_be_struck(village, part):
     permit = village.approve_permit(village.file(engineer=ENGINEER), engineer_waived=False)
-    letter = site_notices.waive_engineer(permit, reason="Small job.", part=part, **village.by(village.reviewer))
+    letter = notices.waive_engineer(permit, reason="Small job.", part=part, **village.by(village.reviewer))
     page = correct(village.reviewer, "oversight", letter.events.get(kind="engineer_waived"))
     assert (fresh(permit).engineer_waived, fresh(letter).canceled) == (False, True) and "Small job." not in page
     assert permit.case.letters.last().kind == "record_corrected"
@@ -164,7 +166,7 @@ def test_a_waiver_of_the_engineer_can_be_struck(village, part):
 
 def test_a_meeting_can_be_struck(village):
     permit = village.approve_permit(village.file())
-    site_notices.record_meeting(permit, attendees="Gus and Ivan", **village.by(village.inspector))
+    notices.record_meeting(permit, attendees="Gus and Ivan", **village.by(village.inspector))
     meeting = permit.case.events.get(kind="preconstruction_meeting")
     assert "Gus and Ivan" not in correct(village.inspector, "oversight", meeting)
     assert fresh(meeting).struck_on == date(2027, 3, 1)

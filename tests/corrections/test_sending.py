@@ -2,7 +2,7 @@
 
 import pytest
 
-from office.services import deliveries
+from office.letters import deliveries
 from tests.corrections.support import correct, correction_page
 from tests.reviews.support import approve, ask, disapprove, due, march, state
 from tests.village import fresh

@@ -8,12 +8,12 @@ import pytest
 
 from accounts.refusals import NeedsConfirmation, Refused
 from permits.models.construction import Rainfall, Work
-from permits.services import site_log, site_notices, site_repairs, stabilization
+from permits.services.construction import log, notices, repairs, stabilization
 from tests.cases.steps import text_of
 from tests.construction.steps import FENCE_DOWN, at, days, go, inspect, permitted, rain, site, start, told, working
 from tests.corrections.reading import last_correction, on_timeline
 from tests.corrections.support import correct, correction_page
-from tests.portal.visitor import Visitor
+from tests.shared.visitor import Visitor
 from tests.village import fresh
 
 
@@ -61,7 +61,7 @@ def test_a_site_reopened_by_mistake_was_stabilized_all_along(village, permit):
 
 def test_a_log_required_by_mistake_is_not_owed(village):
     permit = working(village, sq_ft=5000)
-    site_log.require_log(permit.case, reason="A slip.", **village.by(village.inspector))
+    log.require_log(permit.case, reason="A slip.", **village.by(village.inspector))
     go(village, 20)
     correct(village.inspector, "required-log", permit.stretches.get())
     assert site(village, permit).missed == [] and "Entered by mistake" in last_correction(permit.case)
@@ -99,7 +99,7 @@ def test_the_time_for_a_repair_follows_the_corrected_day_that_its_report_left(vi
 def test_a_repair_recorded_as_done_by_mistake_is_owed_again(village, permit):
     repair = inspect(village, permit, FENCE_DOWN).repairs.get()
     go(village, 5)
-    site_repairs.complete(repair, note="Staked.", **village.by(village.owner))
+    repairs.complete(repair, note="Staked.", **village.by(village.owner))
     correct(village.inspector, "repair-done", repair, day="3/4/2027", time="9:00")
     assert not fresh(repair).was_late
     correct(village.inspector, "repair-done", repair, mistake=True)
@@ -129,9 +129,9 @@ def test_a_sites_reading_entered_by_mistake_leaves_the_villages_standing(village
 def test_notices_and_duties_are_worked_out_again_from_their_corrected_dates(village, permit):
     go(village, 10)
     owner = village.by(village.owner)
-    notice = site_notices.give_notice(permit, "finished", what="Pond", happens_on=date(2027, 3, 4), **owner)
+    notice = notices.give_notice(permit, "finished", what="Pond", happens_on=date(2027, 3, 4), **owner)
     duty = stabilization.start_duty(permit, "stockpile", **owner)
-    site_notices.add_notice_points(permit, steps=["Liner"], working_days=2, **village.by(village.inspector))
+    notices.add_notice_points(permit, steps=["Liner"], working_days=2, **village.by(village.inspector))
     correct(village.inspector, "site-notice", notice, notified_on="3/5/2027")
     correct(village.inspector, "duty", duty, began_on="3/5/2027")
     correct(village.inspector, "notice-point", point := permit.notice_points.get(), working_days="3")
@@ -144,8 +144,8 @@ def test_notices_and_duties_are_worked_out_again_from_their_corrected_dates(vill
 
 def test_an_excuse_or_a_move_of_the_log_made_by_mistake_hides_no_miss(village, permit):
     go(village, 11)
-    site_log.excuse(permit.case, [(date(2027, 3, 10), False)], reason="Snow.", **village.by(village.inspector))
-    place = site_log.say_where_log_is(permit.case, place="site", **village.by(village.owner))
+    log.excuse(permit.case, [(date(2027, 3, 10), False)], reason="Snow.", **village.by(village.inspector))
+    place = log.say_where_log_is(permit.case, place="site", **village.by(village.owner))
     go(village, 18)
     correct(village.inspector, "excuse", permit.case.excuses.get())
     correct(village.inspector, "log-place", place)
@@ -164,7 +164,7 @@ def test_unlikely_dates_on_a_site_are_asked_about_once(village):
     slips = {
         "already on the list": partial(stabilization.start_duty, permit, "channels", **inspector),
         "days away": partial(stabilization.date_duty, duty, due_on=date(2072, 11, 1), reason="Frost.", **inspector),
-        "repair's last day": partial(site_repairs.extend, repair, through=date(2028, 7, 3), reason="Wet.", **inspector),
+        "repair's last day": partial(repairs.extend, repair, through=date(2028, 7, 3), reason="Wet.", **inspector),
         "day of this rain": partial(rain, village, "1", ended_at=at(7, month=1)),
         "day that you saw it": partial(
             stabilization.find_stabilized, permit, cover_percent=Decimal(80), on=date(2027, 3, 7), **inspector

@@ -9,13 +9,13 @@ from accounts.refusals import NotAllowed, Refused
 from cases import clock
 from cases.access import places_of
 from cases.models import Case, Event, Letter, Mail, Office
+from demo import build
+from demo.calendar import move_today
+from demo.folder import Folder
+from demo.people import PERSONAS, user_for
 from enforcement.models import Appeal, Citation
-from office import postman
-from office.demo import build
-from office.demo.calendar import move_today
-from office.demo.folder import Folder
-from office.demo.people import PERSONAS, user_for
-from office.services.deliveries import tray
+from office.letters.deliveries import tray
+from office.mail import postman
 from office.standing.working_out import standing_of
 from ordinance.review import ON_THE_CLOCK, Kind
 from permits.models import Assurance, Permit

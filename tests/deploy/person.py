@@ -11,7 +11,7 @@ from urllib.parse import urljoin
 
 from launch.servers import PATIENCE_SECONDS
 
-from tests.portal.visitor import Html
+from tests.shared.visitor import Html
 
 
 @dataclass(frozen=True)

@@ -16,11 +16,11 @@ from launch.servers import free_port
 
 from cases import files, photos
 from cases.models import Document
-from office import tasks
+from office import background
 from permits.models import Permit
 from tests.enforcement import steps
-from tests.portal.visitor import Visitor, pdf
-from tests.records.steps import PERMIT, as_csv, table
+from tests.imports.steps import PERMIT, as_csv, table
+from tests.shared.visitor import Visitor, pdf
 
 pytestmark = pytest.mark.slow
 MB = 1024 * 1024
@@ -62,7 +62,7 @@ def test_a_letter_is_kept_there_and_mailed_from_there(village, bucket, mail_serv
     village.configure(**mail_server.settings)
     village.mail_waits = True
     case = village.file().case
-    tasks.drain_outbox()
+    background.drain_outbox()
     letter, [mail] = case.letters.get(), mail_server.to(village.owner.email)
     kept = bucket.client.get_object(Bucket="documents", Key=letter.pdf.path)["Body"].read()
     assert kept == next(mail.iter_attachments()).get_content() == Visitor(village.owner).open(letter, "pdf/").body

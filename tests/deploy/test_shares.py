@@ -7,7 +7,7 @@ import psutil
 import pytest
 
 from config import shares
-from tests.portal.visitor import Visitor
+from tests.shared.visitor import Visitor
 
 
 @pytest.fixture

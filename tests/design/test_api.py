@@ -1,8 +1,8 @@
 import pytest
 from pytest import approx
 
-from tests.engineering.designs import two_points, with_pond
-from tests.engineering.test_hydrology import PUBLISHED
+from tests.design.designs import two_points, with_pond
+from tests.design.test_hydrology import PUBLISHED
 
 SITE = {"area_acres": 90, "curve_number": 78, "tc_minutes": 90, "rain_in": 5}
 

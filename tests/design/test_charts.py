@@ -2,7 +2,7 @@ from xml.etree import ElementTree
 
 from ordinance.design.summary import Summary
 from reviews.design.charts import peak_charts
-from tests.engineering.designs import checks, peaks
+from tests.design.designs import checks, peaks
 
 DIGIT_EMS = 0.65  # No digit of Public Sans is wider.
 

@@ -4,9 +4,9 @@ import pytest
 from django.test import Client
 from django.urls import reverse
 
-from portal.engineering.topics import TOPICS
+from portal.design.topics import TOPICS
 from reviews.design import record
-from tests.engineering.designs import filed_with, peaks, two_points, with_pond
+from tests.design.designs import filed_with, peaks, two_points, with_pond
 from tests.reviews.support import approve, printed
 
 pytestmark = pytest.mark.usefixtures("village")

@@ -3,13 +3,13 @@ from decimal import Decimal
 import pytest
 from django.conf import settings
 
-from cases.typed import Unreadable
+from cases.parsing import Unreadable
 from ordinance.design.summary import Summary
-from portal.engineering.topics import TOPICS
+from portal.design.topics import TOPICS
 from reviews.design.columns import tables
 from reviews.design.pasting import pasted_in
 from reviews.design.reading import as_typed, read, with_pasted
-from tests.engineering.designs import two_points, with_pond
+from tests.design.designs import two_points, with_pond
 
 
 def pasted(table, text, rows=()):

@@ -4,10 +4,10 @@ import sys
 import pytest
 from pytest import approx
 
-from office.benchmark.hydrology import subdivision
+from benchmark.hydrology import subdivision
 from ordinance.design.opinion import Comparison, second_opinion
 from ordinance.design.summary import Summary
-from tests.engineering.designs import LAW, peaks, with_pond
+from tests.design.designs import LAW, peaks, with_pond
 
 BASIN = {"name": "Lots", "period": "after", "drains_to": "Creek"}
 

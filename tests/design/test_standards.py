@@ -6,7 +6,7 @@ import pytest
 
 from ordinance.design.findings import Status
 from ordinance.design.stricter import STANDARDS, tightened
-from tests.engineering.designs import LAW, checks, peaks, the, two_points
+from tests.design.designs import LAW, checks, peaks, the, two_points
 
 MEETS, MISSES, SKIPPED, NEEDS = Status.MEETS, Status.MISSES, Status.NOT_APPLICABLE, Status.NEEDS_FIGURE
 HAIR = Decimal("0.001")

@@ -1,6 +1,6 @@
-from office.demo import build
-from office.demo.stage import Stage
-from office.demo.stories import engineering
+from demo import build
+from demo.stage import Stage
+from demo.stories import design
 from ordinance.design.findings import Status
 from reviews.design import reading, record
 from reviews.models import Application
@@ -9,7 +9,7 @@ from reviews.models import Application
 def test_the_demo_has_a_complete_summary_with_a_miss_in_each_state(db, settings, monkeypatch):
     settings.DEMO = True
     play = Stage.play
-    monkeypatch.setattr(Stage, "play", lambda stage, every: play(stage, engineering.STORIES))
+    monkeypatch.setattr(Stage, "play", lambda stage, every: play(stage, design.STORIES))
     build.open_demo("http://127.0.0.1:8000")
 
     draft, filed = (Application.objects.get(state=state) for state in ("draft", "waiting"))

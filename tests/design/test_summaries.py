@@ -14,7 +14,7 @@ from reviews.design.record import design_changed
 from reviews.letters.design import with_design
 from reviews.models.design import ReleaseRate
 from reviews.services import comments, design, design_review, drafts, recounts, requests
-from tests.engineering.designs import SOUTH_10_YEAR, enter, filed_with, peaks, the, two_points, with_pond
+from tests.design.designs import SOUTH_10_YEAR, enter, filed_with, peaks, the, two_points, with_pond
 from tests.reviews.support import answer, approve, ask, disapprove, due, printed, refused, seen_by_applicant, words
 from tests.village import fresh
 

@@ -24,9 +24,9 @@ from enforcement.services import (
 from enforcement.services import sites as site_services
 from enforcement.services.hearings import Ruling
 from office.endings import violations as endings
-from office.services import deliveries
+from office.letters import deliveries
 from permits.models.construction import Work
-from permits.services import site_log
+from permits.services.construction import log
 from tests.reviews.support import march
 from tests.standing.support import tasks
 from tests.village import CENTRAL, fresh
@@ -120,8 +120,8 @@ def recover(village, work, way, cents=120000):
 
 def inspect(village, case, **details):
     findings = {"silt_fence": ("repair", "Flattened for 40 feet.")}
-    entry = site_log.Entry(village.now, "Ivan Inspector", "Grading", findings, reason="other", **details)
-    return site_log.log_inspection(case, entry, by_village=True, **village.by(village.inspector))
+    entry = log.Entry(village.now, "Ivan Inspector", "Grading", findings, reason="other", **details)
+    return log.log_inspection(case, entry, by_village=True, **village.by(village.inspector))
 
 
 def set_up_citations(village, officer=None):

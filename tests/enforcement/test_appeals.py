@@ -3,7 +3,7 @@ from django.urls import reverse
 
 from accounts.refusals import NeedsConfirmation, NotAllowed
 from cases.services import holds
-from cases.services.account import balance
+from cases.services.fees.account import balance
 from enforcement.models import Action, Order
 from enforcement.services import appeals, configuration, emergencies, hearings
 from enforcement.services.hearings import Ruling
@@ -11,8 +11,8 @@ from office.standing.parts import violations as part
 from permits.services.assurances import draws
 from tests.enforcement import steps
 from tests.permits import steps as permit_steps
-from tests.portal.visitor import Visitor
 from tests.reviews.support import april, bring_in, disapprove, letter_of, march, refused, words
+from tests.shared.visitor import Visitor
 from tests.standing.support import standing, the_task
 from tests.village import fresh
 

@@ -9,18 +9,21 @@ from pypdf import PdfReader
 
 from cases import files
 from cases.letters.rewording import catalog
-from cases.services import account, invitations, notes
+from cases.services import notes
+from cases.services.accounts import invitations
+from cases.services.fees import account
 from enforcement.services import citations, complaints, court, notices
 from office.case_file import CaseFile
 from office.case_file.binding import Part, Section
 from office.case_file.selection import Selection
-from office.services import deliveries, stationery
-from permits.services import upkeep
+from office.letters import deliveries
+from office.settings import stationery
+from permits.services.bmps import upkeep
+from tests.bmps import steps as pond_steps
 from tests.enforcement import steps
 from tests.jobs.steps import bound, made
 from tests.pdf import filed, samples
-from tests.portal.visitor import Visitor
-from tests.practices import steps as pond_steps
+from tests.shared.visitor import Visitor
 
 PRIVATE = [
     "Nora Neighbor",

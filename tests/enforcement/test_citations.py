@@ -4,7 +4,7 @@ import pytest
 
 from accounts.refusals import NotAllowed
 from cases.access import can_open_letter
-from cases.services.account import balance
+from cases.services.fees.account import balance
 from enforcement.models import Deposit
 from enforcement.services import citations, configuration
 from tests.enforcement import steps

@@ -9,8 +9,8 @@ from cases.models import Mail
 from enforcement.models import Complaint
 from enforcement.services import complaints, sites, violations
 from tests.enforcement import steps
-from tests.portal.visitor import ORIGIN, Page, Visitor
 from tests.reviews.support import bring_in, refused
+from tests.shared.visitor import ORIGIN, Page, Visitor
 
 REPORT = {"subject": "mud", "place": "Mill Road", "reporter": "Nora Neighbor", "description": "Seen from my porch."}
 

@@ -2,15 +2,15 @@
 
 import pytest
 
-from cases.services.account import balance
+from cases.services.fees.account import balance
 from enforcement.models import Order
 from enforcement.services import appeals, citations, complaints, court, hearings, notices, orders, violations
 from office.case_file.selection import Selection
 from office.endings.violations import dismiss
 from tests.corrections.support import correct, correction_page
 from tests.enforcement import steps
-from tests.portal.visitor import Visitor
 from tests.reviews.support import april, disapprove, march, words
+from tests.shared.visitor import Visitor
 from tests.standing.support import standing
 from tests.village import fresh
 

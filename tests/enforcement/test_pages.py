@@ -3,8 +3,8 @@
 from enforcement.models import Appeal, CitationAuthority, Complaint, DepositRate, LegalOffices
 from tests.corrections.support import correct
 from tests.enforcement import steps
-from tests.portal.visitor import Visitor
 from tests.reviews.support import march
+from tests.shared.visitor import Visitor
 from tests.village import fresh
 
 

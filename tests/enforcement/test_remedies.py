@@ -5,14 +5,14 @@ from django.urls import reverse
 
 from accounts.refusals import NeedsConfirmation, NotAllowed
 from cases.access import can_open_letter
-from cases.services.account import balance
+from cases.services.fees.account import balance
 from enforcement.letters.placard import placard
 from enforcement.services import court, emergencies, orders
 from office.standing.parts import violations as part
 from reviews.services.lapses import settle
 from tests.enforcement import steps
-from tests.portal.visitor import Visitor
 from tests.reviews.support import march, refused, words
+from tests.shared.visitor import Visitor
 from tests.standing.support import standing, tasks, the_task
 from tests.village import fresh
 

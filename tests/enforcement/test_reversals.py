@@ -11,15 +11,15 @@ from enforcement.services import hearings
 from office.endings import termination
 from ordinance.review import Kind
 from permits.models import Permit
-from permits.services.corrections.fixing import Fixing
+from permits.services.correcting import Fixing
 from reviews.services import drafts
 from reviews.services.lapses import settle
-from tests.changes.support import apply_for
 from tests.enforcement import steps
-from tests.finding.steps import imported_permit
 from tests.permits import steps as permit_steps
-from tests.portal.visitor import Visitor
+from tests.permits.changes import apply_for
 from tests.reviews.support import april, disapprove, march, refused, words
+from tests.search.steps import imported_permit
+from tests.shared.visitor import Visitor
 from tests.standing.support import item, standing
 from tests.village import fresh
 

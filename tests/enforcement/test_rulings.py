@@ -7,12 +7,12 @@ import pytest
 from cases.letters.rewording import catalog
 from enforcement.models import Order
 from enforcement.services import appeals, orders
-from office.services import stationery
+from office.settings import stationery
 from ordinance.review import Kind
-from permits.services import amendments, issuance
+from permits.services.permit import amendments, issuance
 from permits.terms import Terms
-from tests.changes.support import apply_for
 from tests.enforcement import steps
+from tests.permits.changes import apply_for
 from tests.reviews.support import april, disapprove, words
 from tests.village import fresh
 

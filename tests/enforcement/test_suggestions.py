@@ -5,12 +5,12 @@ from cases.models import Case
 from enforcement.models import Violation
 from enforcement.services import violations
 from enforcement.suggestions import suggestions
-from office import tasks
-from permits.services import site_start
+from office import background
+from permits.services.construction import start
 from tests.enforcement import steps
 from tests.permits.steps import decide
-from tests.portal.visitor import Visitor
 from tests.reviews.support import march
+from tests.shared.visitor import Visitor
 
 
 def seen(village):
@@ -19,7 +19,7 @@ def seen(village):
 
 def test_the_portal_suggests_what_it_sees_and_opens_nothing(village, permit):
     acre = {"start_on": march(1), "disturbed_sq_ft": Decimal(50000)}
-    site_start.record_start_without_notice(permit, **acre, **village.by(village.inspector))
+    start.record_start_without_notice(permit, **acre, **village.by(village.inspector))
     steps.inspect(village, permit.case)
     assert set(seen(village)) == {"start", "inspection"}
 
@@ -33,7 +33,7 @@ def test_the_portal_suggests_what_it_sees_and_opens_nothing(village, permit):
     village.go_to(date(2027, 12, 31))
     assert "expired" not in seen(village)
     village.go_to(date(2028, 1, 1))
-    tasks.sweep(village.now)
+    background.sweep(village.now)
     assert seen(village)["expired"].on == date(2028, 1, 1)
     assert not Violation.objects.exists()
 

@@ -10,15 +10,15 @@ from cases.services import holds
 from enforcement.models import Action, Violation
 from enforcement.services import notices, sites, violations
 from enforcement.suggestions import suggestions
+from office.background import sweep
 from office.endings import violations as endings
-from office.services import deliveries
+from office.letters import deliveries
 from office.standing.parts import violations as part
-from office.tasks import sweep
 from permits.services.assurances import releases
 from tests.enforcement import steps
 from tests.permits.steps import settle_conditions, terminate
-from tests.portal.visitor import Visitor
 from tests.reviews.support import bring_in, march, refused, words
+from tests.shared.visitor import Visitor
 from tests.standing.support import tasks, the_task
 from tests.village import fresh
 

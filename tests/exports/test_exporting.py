@@ -16,10 +16,11 @@ from cases import files
 from cases.letters.printing import pdf_of
 from cases.models import Invitation
 from cases.pdf.render import PdfUnavailable
-from cases.services import invitations, notes, parties
-from office.exporting import catalog
-from office.exporting.package import Export
-from tests.records.steps import PERMIT, bring_in, rows_of
+from cases.services import notes, parties
+from cases.services.accounts import invitations
+from office.exports import catalog
+from office.exports.package import Export
+from tests.imports.steps import PERMIT, bring_in, rows_of
 
 
 @pytest.fixture(autouse=True)

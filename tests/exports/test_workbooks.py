@@ -8,8 +8,8 @@ from io import BytesIO
 import pytest
 from openpyxl import load_workbook
 
-from office.spreadsheets import Dollars, Table
-from office.workbooks import as_workbook
+from office.exports.spreadsheets import Dollars, Table
+from office.exports.workbooks import as_workbook
 
 
 def written(*tables):

@@ -7,11 +7,11 @@ from django.db import IntegrityError, transaction
 from cases import fees
 from cases.letters.wording import Text, plain_text
 from cases.models import AccountEntry
+from cases.models.append_only import RecordIsPermanent
 from cases.models.office import EditedWording
-from cases.models.permanent import RecordIsPermanent
-from cases.services import account
-from office.services import fee_schedule
-from office.services.deliveries import tray
+from cases.services.fees import account
+from office.letters.deliveries import tray
+from office.settings import fee_schedule
 from tests.cases.steps import at_once, charge, pay, refusals, refused, text_of
 from tests.village import ENGINEER
 

@@ -7,15 +7,15 @@ from django.contrib.sessions.models import Session
 from django.db import IntegrityError, transaction
 
 from accounts.refusals import NeedsConfirmation
-from cases.payment_slips import without_card_numbers
-from cases.services import account
+from cases.services.fees import account
+from cases.services.fees.payment_slips import without_card_numbers
 from ordinance.review import Kind
 from reviews.services import contributions
 from tests.assurances.steps import CREDIT, phase
 from tests.cases.steps import charge, pay, refused
 from tests.permits.steps import receive
-from tests.portal.visitor import Visitor
 from tests.reviews.support import approve
+from tests.shared.visitor import Visitor
 
 CARD = "4111 1111 1111 1111"
 

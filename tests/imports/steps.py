@@ -9,9 +9,9 @@ from django.core.files.base import ContentFile
 from openpyxl import Workbook
 
 from cases import files
-from office.importing import running
-from office.importing.checks import check_rows
-from office.importing.reading import read
+from office.imports import running
+from office.imports.checks import check_rows
+from office.imports.reading import read
 
 SAMPLES = Path(__file__).parents[2] / "docs" / "samples"
 PERMIT = {

@@ -10,9 +10,9 @@ from permits.models import Permit
 from permits.models.construction import Work
 from permits.services.assurances.replacing import receive_replacement
 from permits.terms import Terms
-from tests.changes.support import SALE, apply_for, approve, mail_it
 from tests.construction.steps import start
-from tests.records.steps import CASH, PERMIT, bring_in
+from tests.imports.steps import CASH, PERMIT, bring_in
+from tests.permits.changes import SALE, apply_for, approve, mail_it
 from tests.village import ENGINEER, fresh
 
 

@@ -10,13 +10,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from accounts.refusals import Refused
-from cases.typed import Unreadable
-from cases.words import dollars
-from office.importing import sheets, values
-from office.importing.columns import columns_of
-from office.importing.reading import read
+from cases.formatting import dollars
+from cases.parsing import Unreadable
+from office.imports import sheets, values
+from office.imports.columns import columns_of
+from office.imports.reading import read
+from tests.imports.steps import CASH, PERMIT, as_csv, as_xlsx, checked, sample, table
 from tests.properties import DAYS, TYPED, damaged, quick
-from tests.records.steps import CASH, PERMIT, as_csv, as_xlsx, checked, sample, table
 from tests.reviews.support import refused
 
 KINDS = ("permits", "assurances", "bmps")

@@ -6,9 +6,9 @@ from cases.models import Letter
 from office.reports.figures import Period
 from permits.models import Permit
 from tests.corrections.support import correct, correction_page
+from tests.imports.steps import CASH, PERMIT, bring_in
 from tests.permits.steps import settle_conditions, terminate
-from tests.records.steps import CASH, PERMIT, bring_in
-from tests.records.test_reports import values
+from tests.reports.test_reports import values
 from tests.village import fresh
 
 SLUG, SITES = "imported-permit", "large-sites small-sites"

@@ -8,19 +8,19 @@ from django.core.management import CommandError, call_command
 from accounts.refusals import NotAllowed, Refused
 from cases.models import Case, Event, Letter, Mail
 from cases.services import notes
-from office import tasks
-from office.importing.columns import KINDS
-from office.importing.running import PartlyImported
+from office import background
+from office.imports.columns import KINDS
+from office.imports.running import PartlyImported
 from office.models import ImportedRow, ImportRun
 from permits.holdings import statement
 from permits.models import Assurance, Permit
-from permits.models.practices import Practice
+from permits.models.bmps import Practice
 from permits.services.assurances.releases import release_unused
 from reviews.models import ReviewPeriod
 from tests.cases.steps import at_once
+from tests.imports.steps import CASH, PERMIT, POND, SAMPLES, as_csv, bring_in, preview, said, start, table
 from tests.permits.steps import secured, settle_conditions, terminate
-from tests.portal.visitor import Visitor
-from tests.records.steps import CASH, PERMIT, POND, SAMPLES, as_csv, bring_in, preview, said, start, table
+from tests.shared.visitor import Visitor
 from tests.village import fresh
 
 SECOND = {**PERMIT, "Permit number": "EC-2"}
@@ -57,14 +57,14 @@ def test_an_import_sends_nothing_and_starts_no_clock_even_after_the_sweep(villag
     bring_in(village, "permits", {**PERMIT, "Expires": "3/20/2027"}, {**SECOND, "Expires": "2/28/2027"})
     bond = {**CASH, "Type": "Bond", "Bank": "Sample Surety"}
     bring_in(village, "assurances", {**bond, "Expires": "3/10/27"}, {**bond, "Reference": "2", "Expires": "1/1/27"})
-    assert tasks.sweep() == 0
+    assert background.sweep() == 0
     assert (Mail.objects.count(), Letter.objects.count(), ReviewPeriod.objects.count()) == (0, 0, 0)
 
 
 def test_dates_that_come_later_are_watched_as_usual(village):
     bring_in(village, "permits", PERMIT)
     village.go_to(date(2028, 1, 1))
-    tasks.sweep()
+    background.sweep()
     assert Permit.objects.get().state == "expired"
     assert Letter.objects.filter(kind="expiry").count() == 1
 

@@ -11,7 +11,7 @@ from openpyxl.utils.datetime import CALENDAR_MAC_1904
 
 from cases.models import Case
 from permits.models import Assurance, Permit
-from tests.records.steps import CASH, PERMIT, POND, as_csv, as_xlsx, bring_in, checked, preview, said, table
+from tests.imports.steps import CASH, PERMIT, POND, as_csv, as_xlsx, bring_in, checked, preview, said, table
 
 DATES = {"Issued": "3/4/24", "Expires": "12/31/27"}
 TOWN = {"City": "Merton", "State": "WI", "Zip": "53056"}

@@ -12,15 +12,15 @@ from openpyxl import load_workbook
 from pypdf import PdfReader
 
 from cases.models import Case, CaseParcel, Parcel
-from office.importing.columns import KINDS
+from office.imports.columns import KINDS
 from office.jobs.tables import Job
 from office.reports.catalog import REPORTS
 from office.reports.figures import Period
 from office.reports.outputs import paper
 from permits.models import Permit
-from permits.models.practices import Practice
+from permits.models.bmps import Practice
 from tests.enforcement.steps import violation_on
-from tests.records.steps import PERMIT, as_csv, bring_in, rows_of, table
+from tests.imports.steps import PERMIT, as_csv, bring_in, rows_of, table
 from tests.reviews import support
 
 
@@ -53,7 +53,7 @@ def test_a_clerk_remaps_a_column_previews_and_watches_the_import(clerk):
 
 
 def test_a_failure_part_way_says_so_and_keeps_nothing(clerk, monkeypatch):
-    monkeypatch.setattr("office.importing.running.record_event", lambda *_, **__: 1 / 0)
+    monkeypatch.setattr("office.imports.running.record_event", lambda *_, **__: 1 / 0)
     assert "Nothing was imported." in text(clerk.post(upload(clerk, as_csv(table(PERMIT))).url, follow=True))
     assert not Case.objects.exists()
 
@@ -182,5 +182,5 @@ def test_a_long_list_of_records_comes_the_same_from_a_job(village, clerk, monkey
     bring_in(village, "permits", PERMIT)
     url = f"{reverse('office_report', args=['ms4'])}?year=2027&as=records"
     direct = clerk.get(url).getvalue()
-    monkeypatch.setattr("portal.records.reports.MOST_WHILE_WAITING", 0)
+    monkeypatch.setattr("portal.reports.pages.MOST_WHILE_WAITING", 0)
     assert (clerk.get(url).getvalue(), Job.objects.get().size) == (direct, len(direct))

@@ -8,9 +8,9 @@ from itertools import permutations
 import pytest
 
 from accounts.refusals import Refused
-from office.importing.columns import KINDS, columns_of
-from office.importing.template import csv_template, workbook_template
-from tests.records.steps import CASH, PERMIT, as_csv, as_xlsx, checked, rows_of, said, sample, table
+from office.imports.columns import KINDS, columns_of
+from office.imports.template import csv_template, workbook_template
+from tests.imports.steps import CASH, PERMIT, as_csv, as_xlsx, checked, rows_of, said, sample, table
 
 
 def values(kind, content, **options):

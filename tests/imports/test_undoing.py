@@ -4,13 +4,13 @@ from django.apps import apps
 
 from cases.models import Case, Event
 from cases.services import notes
-from office.importing import undoing
-from office.importing.columns import KINDS
+from office.imports import undoing
+from office.imports.columns import KINDS
 from office.models import ImportRun
 from permits.models import Assurance, Permit
-from tests.portal.visitor import Visitor
-from tests.records.steps import CASH, PERMIT, POND, bring_in
+from tests.imports.steps import CASH, PERMIT, POND, bring_in
 from tests.reviews.support import refused
+from tests.shared.visitor import Visitor
 from tests.village import fresh
 
 

@@ -17,8 +17,8 @@ from office.jobs.tables import Job
 from office.jobs.work import Progress, require_room
 from tests.cases.steps import at_once
 from tests.jobs.works import Note
-from tests.portal.visitor import Visitor
 from tests.reviews.support import refused
+from tests.shared.visitor import Visitor
 from tests.village import fresh
 
 

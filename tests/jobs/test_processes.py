@@ -9,8 +9,8 @@ from django.db import connection
 
 from office.jobs import queue, results, supervising
 from office.jobs.tables import Job
+from tests.commands.test_celery import celery, wait_until
 from tests.jobs.works import Greedy, Killed, Note
-from tests.office.test_celery import celery, wait_until
 from tests.village import fresh
 
 

@@ -1,4 +1,4 @@
-from cases.services import account
+from cases.services.fees import account
 from tests.assurances import steps as assurances
 from tests.enforcement import steps as enforcing
 from tests.village import fresh

@@ -8,11 +8,12 @@ from django.utils import timezone
 
 from accounts.models import User
 from cases.models import Letter, Mail, Party
-from office import postman, tasks
-from office.services import deliveries
+from office import background
+from office.letters import deliveries
+from office.mail import postman
 from reviews.services import decisions
-from tests.portal.visitor import Visitor
 from tests.reviews.support import answer, ask, bring_in, disapprove, due, march, refused, state
+from tests.shared.visitor import Visitor
 from tests.village import OWNER, fresh
 
 OLIVE = "olive@sampleton.example"
@@ -81,7 +82,7 @@ def test_a_held_office_emails_nothing_so_its_letters_go_to_the_tray(village, ser
     application = village.file()
     village.configure(held_since=timezone.now())
     letter = disapprove(village, application)
-    tasks.drain_outbox(village.now)
+    background.drain_outbox(village.now)
     assert (state(application), in_tray(village, letter), server.received) == ("in_review", True, [])
 
 
@@ -163,7 +164,7 @@ def test_the_database_refuses_a_change_to_a_sent_letter(village, change):
 
 def test_a_fault_in_checking_one_letter_holds_up_no_other_mail(village, server, monkeypatch):
     village.file()
-    monkeypatch.setattr("office.services.emailed_letters.check_before_sending", lambda *given: 1 / 0)
+    monkeypatch.setattr("office.letters.emailed_letters.check_before_sending", lambda *given: 1 / 0)
     postman.send_mail(village.now)
     assert not Mail.objects.filter(letter=None, state="queued").exists()
     assert "could not be prepared" in Mail.objects.exclude(letter=None).get().error

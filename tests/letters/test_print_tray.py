@@ -6,10 +6,10 @@ import pytest
 from django.core.files.base import ContentFile
 
 from cases import files
-from office import approved_set
 from office.jobs import running
 from office.jobs.work import Progress
-from office.services import deliveries
+from office.letters import deliveries
+from office.plans import approved_set
 from ordinance.review import Kind
 from reviews.services import decisions
 from tests.cases.steps import refused, waiting_for
@@ -17,7 +17,7 @@ from tests.enforcement import steps as enforcing
 from tests.jobs.steps import hold_jobs
 from tests.pdf.samples import pages, words
 from tests.permits.steps import deemed, settle_conditions, terminate
-from tests.portal.visitor import Visitor
+from tests.shared.visitor import Visitor
 from tests.village import fresh
 
 
@@ -150,7 +150,7 @@ def test_what_cannot_be_stamped_goes_in_as_filed(village, content):
 
 
 def test_a_tall_stack_is_printed_as_a_job(village, monkeypatch, settings):
-    monkeypatch.setattr("portal.staff.tray.MOST_WHILE_WAITING", 0)
+    monkeypatch.setattr("portal.letters.tray.MOST_WHILE_WAITING", 0)
     hold_jobs(settings)
     case = enforcing.bare_site(village, owner_name="Max Mover", owner_address="9 Mill Road")
     copy = enforcing.notice(village, enforcing.violation_on(village, case)).deliveries.first()

@@ -8,10 +8,10 @@ from cases.letters.rules import Rules, restate
 from cases.letters.wording import say
 from cases.models import AppealLimit, Delivery
 from cases.services import notes, parties
-from office.services import deliveries
+from office.letters import deliveries
 from reviews.services import decisions
-from tests.portal.visitor import Visitor
 from tests.reviews.support import ask, disapprove, march, refused, state, words
+from tests.shared.visitor import Visitor
 from tests.village import fresh
 
 TRAY = "/office/to-print/"

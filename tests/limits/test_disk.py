@@ -10,7 +10,7 @@ from cases import disk_space
 from cases.models import Document
 from office.alarms.raised import alarms_for
 from tests.enforcement.steps import jpeg
-from tests.portal.visitor import Visitor, pdf
+from tests.shared.visitor import Visitor, pdf
 from tests.village import fresh
 
 

@@ -11,12 +11,12 @@ from cases import files, quotas
 from cases.letters.layout import Recipient
 from cases.models import Case, Document, Invitation, Mail, Party
 from cases.models.letters import ON_PAPER
-from cases.services import invitations
-from office.services import applicants
+from cases.services.accounts import invitations
+from office.accounts import applicants
 from ordinance.review import Kind
 from reviews.services import drafts
-from tests.portal.visitor import Visitor, pdf
 from tests.reviews.support import refused
+from tests.shared.visitor import Visitor, pdf
 from tests.village import fresh
 
 

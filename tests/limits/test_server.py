@@ -12,7 +12,7 @@ import pytest
 from cases.models import Document
 from config import connections
 from config.spooling import Parts
-from tests.portal.test_real_server import MB, Browser, running
+from tests.shared.test_real_server import MB, Browser, running
 
 
 def test_a_new_visitor_takes_the_place_of_the_longest_idle_and_not_of_an_upload(live_village, monkeypatch):

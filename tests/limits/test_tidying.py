@@ -9,12 +9,12 @@ from django.utils import timezone
 from cases import files, photos
 from cases.models import Document
 from enforcement.services import complaints
-from office import tasks
+from office import background
 from office.models import JobRun
 from portal.models import SentForm
 from reviews.services import drafts
 from tests.enforcement.steps import jpeg
-from tests.portal.visitor import Visitor
+from tests.shared.visitor import Visitor
 
 
 def upload(village, name, by=None, content=None):
@@ -26,7 +26,7 @@ def upload(village, name, by=None, content=None):
 
 def sweep_after(village, days):
     JobRun.objects.all().delete()
-    tasks.sweep(village.now + timedelta(days=days))
+    background.sweep(village.now + timedelta(days=days))
     return set(Document.objects.filter(case=None).values_list("name", flat=True))
 
 
@@ -82,7 +82,7 @@ def test_old_sent_forms_and_scratch_files_go(db, settings, tmp_path):
     for days in (89, 91):
         SentForm.objects.create(fingerprint=str(days), sent_at=timezone.now() - timedelta(days=days))
 
-    tasks.sweep()
+    background.sweep()
 
     assert {path.name for path in tmp_path.rglob("*") if path.is_file()} == {"new", "kept"}
     assert SentForm.objects.get().pk == "89"

@@ -9,11 +9,13 @@ from django.utils import timezone
 
 from cases import outbox
 from cases.models import Mail, Office
-from office import postman, smtp, tasks
-from office.services import configuration, deliveries
+from office import background
+from office.letters import deliveries
+from office.mail import postman, smtp
+from office.settings import configuration
 from reviews.services import decisions
 from tests.mail_server import login
-from tests.portal.visitor import Visitor
+from tests.shared.visitor import Visitor
 from tests.village import fresh
 
 OLIVE = "olive@sampleton.example"
@@ -106,7 +108,7 @@ def test_a_slow_server_takes_up_one_worker_and_no_mail_is_left_behind(live_villa
 
     def drain():
         try:
-            return tasks.drain_outbox(live_village.now)
+            return background.drain_outbox(live_village.now)
         finally:
             connections.close_all()
 
@@ -115,7 +117,7 @@ def test_a_slow_server_takes_up_one_worker_and_no_mail_is_left_behind(live_villa
             first = pool.submit(drain)
             assert stalled.wait(60)
             queue(live_village)
-            assert (tasks.sweep(), pool.submit(drain).result(60), postman.failed().count()) == (0, 0, 0)
+            assert (background.sweep(), pool.submit(drain).result(60), postman.failed().count()) == (0, 0, 0)
         assert first.result(60) == 2
 
 

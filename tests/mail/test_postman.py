@@ -8,9 +8,10 @@ from cases import outbox
 from cases.letters import printing
 from cases.models import Mail
 from cases.pdf.render import PdfUnavailable
-from cases.services import invitations
-from office import postman, tasks
-from office.services import deliveries, emailed_letters
+from cases.services.accounts import invitations
+from office import background
+from office.letters import deliveries, emailed_letters
+from office.mail import postman
 from reviews.services import decisions
 from tests.cases.steps import at_once, name_engineer, refused, waiting_for
 from tests.village import fresh
@@ -47,7 +48,7 @@ def test_a_disapproval_on_day_nine_shows_as_failed_and_goes_once_when_the_server
     server.start()
     village.go_to(date(2027, 3, 15))
     for _ in range(2):
-        tasks.sweep()
+        background.sweep()
         postman.retry_now()
         postman.send_mail(village.now)
 
@@ -127,7 +128,7 @@ def test_a_letter_goes_without_its_pdf_when_none_can_be_made(village, server, mo
 
     monkeypatch.setattr(printing, "render", unavailable)
     village.file()
-    tasks.drain_outbox()
+    background.drain_outbox()
     [message] = server.to(OLIVE)
     assert "March 15, 2027" in message.get_content()
 
@@ -171,8 +172,8 @@ def test_staff_can_send_a_failing_letter_on_paper_instead(village):
 def test_a_reminder_that_staff_gave_up_on_is_not_queued_again(village):
     village.file()
     village.go_to(date(2027, 3, 8))
-    tasks.sweep()
+    background.sweep()
     reminders = waiting_for(village.reviewer.email).exclude(true_through=None)
     emailed_letters.send_on_paper_instead(reminders.get(), **village.by(village.clerk))
-    tasks.sweep()
+    background.sweep()
     assert not reminders.exists()

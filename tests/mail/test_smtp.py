@@ -7,9 +7,9 @@ from django.db.models import QuerySet
 from cases import outbox
 from cases.models import Mail, Office
 from cases.models.office import SettingsChange
-from office import postman
+from office.mail import postman
 from tests.mail_server import certified, login
-from tests.portal.visitor import Visitor
+from tests.shared.visitor import Visitor
 
 pytestmark = pytest.mark.filterwarnings("ignore:Requiring AUTH while not", "ignore:Session.login_data")
 SECRET = "hush hush, 42!"

@@ -6,12 +6,12 @@ import pytest
 from accounts.refusals import NotAllowed, Refused
 from cases.coordinates import Point, read_point
 from cases.models import BaseMap, Case
+from cases.parsing import Unreadable
 from cases.services import maps
-from cases.typed import Unreadable
 from ordinance.review import Kind
-from portal.middleware import POLICY
-from tests.finding.steps import HERE, THERE, TILES, bmp_on, choose_tiles, imported_permit, open_case, pin
-from tests.portal.visitor import Visitor
+from portal.shared.middleware import POLICY
+from tests.search.steps import HERE, THERE, TILES, bmp_on, choose_tiles, imported_permit, open_case, pin
+from tests.shared.visitor import Visitor
 
 
 # 8 minutes 42 seconds is 522/3600 = 0.145 of a degree, and 18 minutes 27 seconds is 1107/3600 = 0.3075.

@@ -105,4 +105,4 @@ def leave_pdfs_blank(monkeypatch: Any) -> None:
     for module in ("cases.pdf.render", "cases.letters.printing"):
         monkeypatch.setattr(f"{module}.render", lambda html, **options: page)
     # Or a blank sample would stay cached for the tests that follow.
-    monkeypatch.setattr("portal.practices.agreement._sample_pdf", lambda html: page.content)
+    monkeypatch.setattr("portal.bmps.agreement._sample_pdf", lambda html: page.content)

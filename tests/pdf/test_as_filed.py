@@ -14,8 +14,8 @@ from cases.models import Document
 from cases.pdf.examine import examine
 from cases.pdf.render import render_pdf
 from cases.pdf.stamp import NOT_SIGNED, stamp
-from office.approved_contents import write_zip
 from office.case_file.binding import Part, Section
+from office.plans.approved_contents import write_zip
 from permits.deed.exhibits import fill_sheets
 from tests.jobs.steps import bound
 from tests.pdf import filed

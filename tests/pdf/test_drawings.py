@@ -3,7 +3,7 @@ from io import BytesIO
 import pytest
 
 from cases.pdf.examine import examine
-from office.demo.drawings import KINDS, drawing
+from demo.drawings import KINDS, drawing
 from tests.pdf.samples import pages, words
 
 

@@ -5,8 +5,8 @@ import pikepdf
 import pytest
 from pypdf.generic import ArrayObject, DecodedStreamObject, DictionaryObject, NameObject, TextStringObject
 
+from benchmark.plans import annotated_plan
 from cases.pdf.examine import Examination, examine
-from office.benchmark.plans import annotated_plan
 from tests.pdf.samples import blank, saved
 
 UNREADABLE = Examination(pages=None, safe_to_show=False)

@@ -35,7 +35,7 @@ def test_every_name_prints_in_a_letter_and_a_letter_that_no_font_has_is_noticed(
 
 
 def test_a_name_prints_in_the_agreement_which_has_its_own_styles(boxes):
-    render_pdf(f"<style>{render_to_string('practices/deed/deed.css')}</style><p>王秀英, प्रिया शर्मा")
+    render_pdf(f"<style>{render_to_string('bmps/deed/deed.css')}</style><p>王秀英, प्रिया शर्मा")
 
     assert not boxes()
 

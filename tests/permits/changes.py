@@ -1,6 +1,7 @@
 from datetime import date
 
-from office.services import deliveries, fee_schedule
+from office.letters import deliveries
+from office.settings import fee_schedule
 from reviews.approval import Approval
 from reviews.services import decisions, permit_changes
 from tests.permits.steps import secured

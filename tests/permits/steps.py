@@ -2,8 +2,8 @@ from datetime import date
 from decimal import Decimal
 
 from office.endings import termination
-from permits.services import close_out, issuance
 from permits.services.assurances import receiving
+from permits.services.permit import close_out, issuance
 from permits.terms import Terms
 from reviews.services.lapses import settle
 from tests.village import fresh

@@ -3,17 +3,17 @@ from datetime import date
 import pytest
 
 from accounts.refusals import NotAllowed, Refused
-from cases.services import account
-from office import tasks
-from office.services.deliveries import tray
+from cases.services.fees import account
+from office import background
+from office.letters.deliveries import tray
 from ordinance.review import Kind
-from permits.services import amendments, issuance
+from permits.services.permit import amendments, issuance
 from permits.terms import Terms
 from reviews.models import Application
 from reviews.services import decisions, requests
 from reviews.services.appeal_effects import reverse_disapproval
 from tests.cases.steps import text_of
-from tests.changes.support import apply_for, approve, mail_it, secured_permit, set_fee
+from tests.permits.changes import apply_for, approve, mail_it, secured_permit, set_fee
 from tests.permits.steps import settle_conditions, terminate
 from tests.village import fresh
 
@@ -81,7 +81,7 @@ def test_a_change_gets_the_offices_target_and_is_never_deemed_approved(village, 
     assert "approved by law" not in text_of(permit.case.letters.last())
 
     village.go_to(date(2027, 6, 1))
-    assert tasks.sweep() == 0
+    assert background.sweep() == 0
     assert Application.objects.as_of(date(2027, 6, 1)).get(pk=application.pk).standing == "in_review"
 
 
@@ -165,15 +165,15 @@ def test_reminders_go_at_45_and_21_days_once_each_and_name_the_last_day_to_ask(v
         (date(2027, 12, 10), 2),
     ):
         village.go_to(day)
-        tasks.sweep()
-        tasks.sweep()
+        background.sweep()
+        background.sweep()
         assert len(reminders(permit)) == expected
     assert all("by December 17, 2027" in text for text in reminders(permit))
 
 
 def test_after_an_outage_one_true_reminder_goes(village, permit):
     village.go_to(date(2027, 12, 20))
-    tasks.sweep()
+    background.sweep()
     (only,) = reminders(permit)
     assert "was December 17, 2027" in only
 
@@ -181,7 +181,7 @@ def test_after_an_outage_one_true_reminder_goes(village, permit):
 def test_a_holder_who_has_asked_for_more_time_is_not_reminded(village, permit):
     village.go_to(date(2027, 11, 16))
     apply_for(village, permit, Kind.AMENDMENT, requested_expiry=NEXT_JUNE)
-    assert tasks.sweep() == 0
+    assert background.sweep() == 0
     assert reminders(permit) == []
 
 
@@ -203,7 +203,7 @@ def test_a_later_phase_is_its_own_permit_on_the_same_plans(village, permit):
 def test_an_unsent_letter_about_expiry_leaves_the_tray_once_it_is_untrue(village, permit, day, kind, outcome):
     village.configure(mail_tested=False)
     village.go_to(day)
-    tasks.sweep()
+    background.sweep()
     assert tray(village.clerk).filter(letter__kind=kind)
 
     if outcome == "extended":

@@ -2,12 +2,12 @@ from datetime import date
 
 import pytest
 
-from cases.models.permanent import RecordIsPermanent
-from cases.services import account
+from cases.models.append_only import RecordIsPermanent
+from cases.services.fees import account
 from permits.services.assurances import receiving
 from tests.cases.steps import at_once, charge, refusals, refused, text_of
 from tests.permits.steps import approved, issue, receive, secured, settle_conditions, terminate
-from tests.portal.visitor import Visitor
+from tests.shared.visitor import Visitor
 from tests.village import fresh
 
 CREDIT = {"form": "letter_of_credit", "issuer": "Sample Bank", "reference": "LC-7"}

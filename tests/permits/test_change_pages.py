@@ -4,13 +4,13 @@ import pytest
 
 from ordinance.review import Kind
 from permits.models import Permit
-from permits.services import issuance
+from permits.services.permit import issuance
 from permits.terms import Terms
 from reviews.models import Application
 from tests.cases.steps import pay, text_of
-from tests.changes.support import SALE, apply_for, secured_permit, set_fee
+from tests.permits.changes import SALE, apply_for, secured_permit, set_fee
 from tests.permits.steps import receive
-from tests.portal.visitor import Visitor
+from tests.shared.visitor import Visitor
 from tests.village import fresh
 
 

@@ -5,8 +5,8 @@ import pytest
 from cases.models import Contact, Mail
 from cases.services import holds
 from office.endings import termination
-from office.services import deliveries
-from permits.services import close_out
+from office.letters import deliveries
+from permits.services.permit import close_out
 from tests.cases.steps import at_once, refusals, refused, text_of
 from tests.permits.steps import PAPERS, approved, decide, secured, settle_conditions, terminate
 from tests.village import fresh

@@ -8,11 +8,11 @@ from django_fsm import TransitionNotAllowed
 
 from accounts.refusals import Refused
 from permits.models import Permit
+from permits.models.bmps import Practice
 from permits.models.construction import Work
-from permits.models.practices import Practice
-from permits.services import practices
+from permits.services.bmps import inventory
+from tests.bmps.steps import add_pond
 from tests.construction.steps import working
-from tests.practices.steps import add_pond
 from tests.village import fresh
 
 
@@ -38,8 +38,8 @@ def test_a_practice_changes_state_only_by_its_transitions(village):
     pond = add_pond(village, working(village).case)
     with pytest.raises(AttributeError):
         pond.state = "in_service"
-    practices.remove(pond, reason="Never built.", **village.by(village.clerk))
+    inventory.remove(pond, reason="Never built.", **village.by(village.clerk))
     with pytest.raises(TransitionNotAllowed):
         fresh(pond).put_in_service(date(2028, 3, 1))
     with pytest.raises(Refused, match="already been removed"):
-        practices.remove(pond, reason="Again.", **village.by(village.clerk))
+        inventory.remove(pond, reason="Again.", **village.by(village.clerk))

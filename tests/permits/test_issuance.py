@@ -3,11 +3,11 @@ from datetime import date, time
 import pytest
 
 from cases.services import holds, parties
-from office import tasks
-from office.services.deliveries import tray
+from office import background
+from office.letters.deliveries import tray
 from permits.models import Permit
-from permits.services import issuance
-from permits.services.acting import settle_expiries
+from permits.services.guards import settle_expiries
+from permits.services.permit import issuance
 from permits.terms import Terms
 from reviews.services import late_records
 from tests.cases.steps import at_once, charge, name_engineer, pay, refusals, refused, text_of
@@ -179,12 +179,12 @@ def test_voiding_a_permit_returns_its_assurance(village):
 def test_a_permit_lasts_through_its_last_day_and_expires_with_exactly_one_notice(village):
     permit = secured(village)
     village.go_to(date(2027, 12, 31), time(23, 59))
-    assert tasks.sweep() == 0
+    assert background.sweep() == 0
     assert fresh(permit).state == "active"
 
     for day in (3, 4, 5):
         village.go_to(date(2028, 1, day))
-        assert tasks.sweep() == 0
+        assert background.sweep() == 0
 
     assert (fresh(permit).state, permit.held_cents) == ("expired", 500000)
     assert permit.case.events.get(kind="permit_expired").happened_on == date(2028, 1, 1)

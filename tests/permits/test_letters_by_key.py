@@ -11,9 +11,9 @@ from django.db.migrations.loader import MigrationLoader
 from cases.models.letters import LetterSubject
 from permits import migrations
 from permits.models import Permit
-from permits.services import upkeep
+from permits.services.bmps import upkeep
+from tests.bmps import steps
 from tests.permits.steps import settle_conditions, terminate
-from tests.practices import steps
 from tests.village import fresh
 
 migration = next(

@@ -13,16 +13,19 @@ from cases import own_time
 from cases.letters.layout import Recipient
 from cases.letters.rewording import catalog
 from cases.models import Handover, Mail
-from cases.services import account, invitations, notes, parties
+from cases.services import notes, parties
+from cases.services.accounts import invitations
+from cases.services.fees import account
 from ordinance.review import Kind
-from permits.services import special_charges, transfers
 from permits.services.assurances.replacing import receive_replacement
+from permits.services.bmps import special_charges
+from permits.services.permit import transfers
 from reviews.services import drafts
+from tests.bmps import steps as ponds
 from tests.cases.steps import text_of
-from tests.changes.support import SALE, apply_for, approve, secured_permit
 from tests.corrections.support import correct
-from tests.portal.visitor import Visitor
-from tests.practices import steps as ponds
+from tests.permits.changes import SALE, apply_for, approve, secured_permit
+from tests.shared.visitor import Visitor
 
 SELLERS = ("My divorce is why", "divorce.pdf", "Seller's copies", "7731", "262-555-0101", "unsent.pdf", "4,321")
 

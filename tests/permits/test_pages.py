@@ -3,10 +3,10 @@
 from datetime import date
 
 from permits.models import ReleaseFinding
-from permits.services import issuance
+from permits.services.permit import issuance
 from tests.permits import steps
-from tests.portal.visitor import Visitor, pdf
 from tests.reviews.support import march
+from tests.shared.visitor import Visitor, pdf
 from tests.village import fresh
 
 

@@ -6,8 +6,8 @@ from ordinance.review import Kind
 from permits.holdings import statement
 from tests.assurances.steps import CREDIT, in_force, notice
 from tests.cases.steps import charge, pay, text_of
-from tests.changes.support import apply_for, approve
 from tests.corrections.support import correct
+from tests.permits.changes import apply_for, approve
 from tests.village import fresh
 
 

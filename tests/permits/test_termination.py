@@ -5,17 +5,18 @@ from datetime import date
 import pytest
 
 from cases.models import Contact
-from cases.services import account, holds
+from cases.services import holds
+from cases.services.fees import account
 from office.standing.parts import close_out
 from ordinance.review import Kind
-from permits.services import site_notices, stabilization
 from permits.services.assurances import instruments
+from permits.services.construction import notices, stabilization
 from tests.assurances.steps import CREDIT, in_force
 from tests.cases.steps import refused, text_of
-from tests.changes.support import apply_for
 from tests.construction.steps import FENCE_DOWN, go, inspect, working
+from tests.permits.changes import apply_for
 from tests.permits.steps import settle_conditions, terminate
-from tests.portal.visitor import Visitor
+from tests.shared.visitor import Visitor
 from tests.standing.support import tasks, the_task
 from tests.village import fresh
 
@@ -23,7 +24,7 @@ OPEN = {
     "amendment application is still under review": lambda village, permit: apply_for(village, permit, Kind.AMENDMENT),
     "repair is not recorded as done": lambda village, permit: inspect(village, permit, FENCE_DOWN),
     "overdue duty": lambda village, permit: stabilization.start_duty(permit, "inactive", **village.by(village.owner)),
-    "drain tile": lambda village, permit: site_notices.give_notice(
+    "drain tile": lambda village, permit: notices.give_notice(
         permit, "drain_tile", what="Clay", **village.by(village.owner)
     ),
     "Hold: Lawsuit": lambda village, permit: holds.place(
@@ -47,7 +48,7 @@ def test_today_and_termination_give_the_same_reason_to_wait(village, reason):
 def test_a_duty_that_is_not_yet_due_and_an_unread_notice_end_with_the_permit(village):
     permit, owner = working(village), village.by(village.owner)
     duty = stabilization.start_duty(permit, "stockpile", **owner)
-    notice = site_notices.give_notice(permit, "finished", what="Swale", **owner)
+    notice = notices.give_notice(permit, "finished", what="Swale", **owner)
     settle_conditions(village, permit)
     assert tasks(village, permit, close_out.TERMINATE)
     page = Visitor(village.clerk).open(permit, "terminate/")

@@ -8,23 +8,24 @@ from django.test import RequestFactory
 from accounts.refusals import NotAllowed, Refused
 from cases.access import is_party
 from cases.models import Mail
-from cases.services import account, invitations
-from office import postman, smtp
+from cases.services.accounts import invitations
+from cases.services.fees import account
 from office.endings import transfers as endings
+from office.mail import postman, smtp
 from office.standing.parts.assurances import BUYER_PROVIDES, RETURN
 from ordinance.review import Kind
-from permits.services import transfers
 from permits.services.assurances import instruments
 from permits.services.assurances.releases import release_unused
 from permits.services.assurances.replacing import receive_replacement
-from portal.actions import Page, act
-from portal.forms.base import Confirm
+from permits.services.permit import transfers
+from portal.shared.actions import Page, act
+from portal.shared.forms.base import Confirm
 from reviews.services import decisions, filing
 from tests.assurances.steps import CREDIT, in_force, notice
 from tests.cases.steps import charge, pay, text_of
-from tests.changes.support import BUYER, SALE, apply_for, approve, mail_it, secured_permit, set_fee
-from tests.portal.visitor import Visitor
+from tests.permits.changes import BUYER, SALE, apply_for, approve, mail_it, secured_permit, set_fee
 from tests.reviews.support import bring_in
+from tests.shared.visitor import Visitor
 from tests.standing.support import tasks, the_task
 from tests.village import fresh
 

@@ -1,8 +1,8 @@
 from datetime import date
 
 from enforcement.services import orders
-from tests.finding.steps import appeal, context, imported_permit, open_case, stop_work, violation_on
-from tests.portal.visitor import Visitor
+from tests.search.steps import appeal, context, imported_permit, open_case, stop_work, violation_on
+from tests.shared.visitor import Visitor
 
 ORDERS = "/register/stop-work-orders/"
 

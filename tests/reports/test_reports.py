@@ -3,18 +3,19 @@
 from datetime import date, time
 from decimal import Decimal
 
-from cases.services import account
+from cases.services.fees import account
 from enforcement.services import citations, orders
 from office.endings.violations import dismiss
 from office.reports.catalog import REPORTS
 from office.reports.figures import Period
-from permits.services import site_log, upkeep
 from permits.services.assurances.corrections import reverse
+from permits.services.bmps import upkeep
+from permits.services.construction import log
+from tests.bmps.steps import pond_in_service
 from tests.construction import steps as site
 from tests.enforcement import steps as enforcing
+from tests.imports.steps import CASH, PERMIT, POND, bring_in
 from tests.permits.steps import secured, settle_conditions, terminate
-from tests.practices.steps import pond_in_service
-from tests.records.steps import CASH, PERMIT, POND, bring_in
 from tests.reviews import support
 from tests.reviews.support import march
 
@@ -87,7 +88,7 @@ def test_inspections_count_by_who_made_them_on_the_offices_date(village):
     permit = site.working(village)
     site.inspect(village, permit, reason="weekly")
     mistake = site.inspect(village, permit, by_village=True, reason="other")
-    site_log.strike(mistake, reason="Wrong site.", **village.by(village.inspector))
+    log.strike(mistake, reason="Wrong site.", **village.by(village.inspector))
     village.go_to(date(2027, 12, 31), time(23, 30))
     site.inspect(village, permit, by_village=True, reason="other")
     village.go_to(date(2028, 2, 1))

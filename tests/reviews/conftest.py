@@ -1,6 +1,6 @@
 import pytest
 
-from office.demo.drawings import drawing
+from demo.drawings import drawing
 
 
 @pytest.fixture(scope="package", autouse=True)

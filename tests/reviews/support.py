@@ -20,9 +20,10 @@ from cases.letters.layout import Recipient
 from cases.letters.printing import pdf_of
 from cases.letters.wording import plain_text
 from cases.models import Audience, Delivery, FeeRate, Mail, Party
-from cases.services import invitations, parties
-from office import tasks
-from office.services import deliveries
+from cases.services import parties
+from cases.services.accounts import invitations
+from office import background
+from office.letters import deliveries
 from ordinance.review import Kind
 from permits.terms import Terms
 from reviews.approval import Approval
@@ -81,7 +82,7 @@ def seen_by_applicant(case):
 
 def sweep_on(village, day):
     village.go_to(day)
-    assert tasks.sweep() == 0
+    assert background.sweep() == 0
 
 
 def ask(village, application, *items):

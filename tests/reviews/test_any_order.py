@@ -4,7 +4,7 @@ from itertools import permutations
 
 import pytest
 
-from office.services import deliveries
+from office.letters import deliveries
 from reviews.services import filing, out_of_order, requests
 from tests.reviews.support import (
     TWO_ACRES,

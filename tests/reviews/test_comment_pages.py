@@ -2,9 +2,9 @@
 
 import pytest
 
-from tests.portal.visitor import Visitor
 from tests.reviews import support
 from tests.reviews.support import printed
+from tests.shared.visitor import Visitor
 from tests.village import fresh
 
 

@@ -6,12 +6,12 @@ import pytest
 
 from accounts.refusals import NeedsConfirmation
 from cases.models import Case, Delivery
-from cases.services.account import balance
-from office import tasks
+from cases.services.fees.account import balance
+from office import background
 from ordinance.review import Kind
 from reviews.assessment import assess
 from reviews.models import Application
-from reviews.services import desk
+from reviews.services import housekeeping
 from tests.reviews.support import (
     TWO_ACRES,
     answer,
@@ -58,11 +58,11 @@ def test_nothing_lapses_until_the_last_day_has_ended(village, answers, last_day,
     application = village.file(**answers)
 
     village.go_to(last_day, time(23, 59, 59))
-    tasks.sweep(village.now.astimezone(UTC))
+    background.sweep(village.now.astimezone(UTC))
     assert (state(application), due(application)) == ("in_review", last_day)
 
     village.go_to(next_day, time(0))
-    tasks.sweep()
+    background.sweep()
     assert (state(application), fresh(application).decided_on) == ("deemed_approved", next_day)
 
 
@@ -114,7 +114,7 @@ def test_no_clock_runs_on_a_draft_and_every_paper_gives_the_day_of_first_receipt
 
     application = village.submit(draft)
     village.go_to(march(3))
-    desk.assign(application, to=village.reviewer, **village.by(village.clerk))
+    housekeeping.assign(application, to=village.reviewer, **village.by(village.clerk))
     request = ask(village, application)
     village.go_to(march(8))
     receipt = answer(village, application)

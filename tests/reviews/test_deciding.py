@@ -3,13 +3,13 @@
 import pytest
 
 from cases.models import ContributionRate, Mail
-from cases.services.account import balance
-from office import postman
+from cases.services.fees.account import balance
+from office.mail import postman
 from ordinance.review import ON_THE_CLOCK, Kind
 from reviews.models import StandardText
-from tests.portal.visitor import Visitor, pdf
 from tests.reviews import support
 from tests.reviews.support import TWO_ACRES, april, due, letter_of, mail_to, march, state, words
+from tests.shared.visitor import Visitor, pdf
 from tests.village import SUBDIVISION, fresh
 
 

@@ -5,7 +5,7 @@ from decimal import Decimal
 import pytest
 
 from cases.models import ContributionRate
-from cases.services import account
+from cases.services.fees import account
 from ordinance.review import Kind
 from ordinance.screening import Need
 from reviews.answers import Answers

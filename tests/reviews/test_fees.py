@@ -5,7 +5,7 @@ from decimal import Decimal
 
 import pytest
 
-from cases.services.account import balance
+from cases.services.fees.account import balance
 from ordinance.review import Kind
 from reviews.services import fees, recounts
 from tests.reviews.support import (

@@ -6,7 +6,7 @@ from cases.services import sites
 from ordinance.review import Kind
 from ordinance.screening import Need
 from reviews.assessment import assess
-from reviews.services import checklist, comments, desk, determinations, drafts, filing
+from reviews.services import checklist, comments, determinations, drafts, filing, housekeeping
 from reviews.subdivisions import allowance_of
 from tests.reviews.support import (
     answer,
@@ -52,9 +52,9 @@ def has_own_plan(application):
 def test_the_plat_meeting_is_no_sooner_than_ten_working_days_after_filing(village, plat):
     # Mar 2-5 (4), Mar 8-12 (9), Mar 15 (10).
     with refused("before March 15, 2027"):
-        desk.schedule_meeting(plat, on=march(12), **village.by(village.clerk))
+        housekeeping.schedule_meeting(plat, on=march(12), **village.by(village.clerk))
 
-    desk.schedule_meeting(plat, on=march(15), **village.by(village.clerk))
+    housekeeping.schedule_meeting(plat, on=march(15), **village.by(village.clerk))
 
     assert "meeting is set for March 15, 2027" in words(approve(village, plat))
 
@@ -64,7 +64,7 @@ def test_only_a_preliminary_plat_that_is_still_wanted_has_a_meeting(village, pla
 
     for application in (plat, village.file(Kind.PRELIMINARY_LETTER, land_division="csm")):
         with refused("withdrawn|Only a preliminary plat"):
-            desk.schedule_meeting(application, on=april(1), **village.by(village.clerk))
+            housekeeping.schedule_meeting(application, on=april(1), **village.by(village.clerk))
 
 
 def test_a_waived_plan_is_no_longer_missing_but_the_permit_still_needs_its_own(village):
@@ -74,7 +74,7 @@ def test_a_waived_plan_is_no_longer_missing_but_the_permit_still_needs_its_own(v
     application = village.submit(draft)
     assert [each.kind for each in assess(application).missing_documents] == PLANS
 
-    desk.waive(application, plans=PLANS, reason="The map is enough.", **village.by(village.reviewer))
+    housekeeping.waive(application, plans=PLANS, reason="The map is enough.", **village.by(village.reviewer))
 
     assert assess(fresh(application)).missing_documents == []
     assert not [each for each in sections(application) if each.startswith(("195-9D", "195-10F"))]
@@ -91,7 +91,7 @@ def test_a_waived_plan_is_no_longer_missing_but_the_permit_still_needs_its_own(v
 
 def test_only_the_two_preliminary_plans_can_be_waived_or_left_out_on_request(village, plat):
     with refused("Only the preliminary"):
-        desk.waive(plat, plans=["site_map"], reason="Why not?", **village.by(village.reviewer))
+        housekeeping.waive(plat, plans=["site_map"], reason="Why not?", **village.by(village.reviewer))
 
     draft = village.draft()
     change(village, draft, documents={}, waiver_requests=["sketch"])

@@ -5,10 +5,11 @@ from datetime import date
 import pytest
 
 from cases.models import Hold
-from cases.services import account, holds
+from cases.services import holds
+from cases.services.fees import account
 from ordinance.review import ON_THE_CLOCK, Kind
 from permits.models import Permit
-from permits.services import issuance
+from permits.services.permit import issuance
 from permits.terms import Terms
 from reviews.approval import Approval
 from reviews.services import checklist, decisions, filing

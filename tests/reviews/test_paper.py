@@ -5,7 +5,7 @@ from datetime import date
 import pytest
 
 from cases.models import Delivery, Mail
-from cases.services.account import balance
+from cases.services.fees.account import balance
 from ordinance.review import Kind
 from reviews.services import comments, contributions, decisions, late_records
 from reviews.services.late_records import Notice

@@ -9,7 +9,8 @@ from accounts.models import Role
 from accounts.refusals import NotAllowed, Refused
 from cases.access import can_open_document
 from cases.models import Party
-from cases.services import invitations, parties
+from cases.services import parties
+from cases.services.accounts import invitations
 from ordinance.review import Kind
 from ordinance.screening import Need
 from reviews.approval import Approval
@@ -21,11 +22,11 @@ from reviews.services import (
     comments,
     contributions,
     decisions,
-    desk,
     determinations,
     drafts,
     fees,
     filing,
+    housekeeping,
     late_records,
     recounts,
     requests,
@@ -199,7 +200,7 @@ def test_an_application_is_assigned_only_to_a_reviewer_who_is_not_a_party(villag
 
     for user in (hired, village.clerk):
         with refused("not a reviewer, or is a party"):
-            desk.assign(application, to=user, **village.by(village.clerk))
+            housekeeping.assign(application, to=user, **village.by(village.clerk))
 
 
 # Each service, its arguments, and who gets past the door. "Hired" is a reviewer and clerk who is also a party.
@@ -213,15 +214,15 @@ DOORS = [
     (requests.ask_agency, {"agency": COUNTY, "question": ""}, REVIEWER),
     (comments.add, {"text": "Alpha"}, REVIEWER),
     (checklist.mark, {"section": "", "mark": "met", "seen": ""}, REVIEWER),
-    (desk.waive, {"plans": [], "reason": ""}, REVIEWER),
+    (housekeeping.waive, {"plans": [], "reason": ""}, REVIEWER),
     (fees.log_time, {"hours": Decimal(0), "work": ""}, REVIEWER),
     (contributions.add_contribution, {"watershed": "", "lines": []}, REVIEWER),
     (recounts.record_extension, {"authority": "", "requested_on": march(1), "until": None}, REVIEWER),
     (recounts.record_extension, {"authority": "", "requested_on": march(1), "until": april(1)}, DESK),
     (recounts.correct, {"kind": Kind.PERMIT, "disturbed_sq_ft": Decimal(1), "reason": ""}, DESK),
-    (desk.schedule_meeting, {"on": april(1)}, DESK),
+    (housekeeping.schedule_meeting, {"on": april(1)}, DESK),
     (late_records.record_timely_notice, {"notice": None, "sent_on": march(1), "reason": "", "documents": []}, DESK),
-    (desk.assign, {"to": None}, STAFF),
+    (housekeeping.assign, {"to": None}, STAFF),
     (recounts.apply_calendar, {}, STAFF),
     (filing.submit, {"signature": None}, PARTIES),
     (drafts.ask_owner_to_sign, {"email": ""}, PARTIES),

@@ -1,7 +1,7 @@
-from tests.changes.support import approve
-from tests.changes.test_shoreland_permits import lot
-from tests.portal.visitor import Visitor
+from tests.permits.changes import approve
 from tests.reviews.support import publish_fee
+from tests.shared.visitor import Visitor
+from tests.shoreland.test_permits import lot
 from tests.village import fresh
 
 

@@ -5,10 +5,10 @@ from datetime import datetime, time
 from accounts.models import Role
 from accounts.refusals import Refused
 from cases.models import Mail
-from office import tasks
+from office import background
 from ordinance.review import Kind
 from reviews.models import Application
-from reviews.services import decisions, desk, recounts
+from reviews.services import decisions, housekeeping, recounts
 from tests.cases.steps import at_once
 from tests.reviews.support import answer, ask, bring_in, due, mail_to, march, state, sweep_on
 from tests.village import CENTRAL, SUBDIVISION, fresh
@@ -21,11 +21,11 @@ def reminders(user):
 
 def test_the_assignee_is_reminded_at_five_two_one_and_zero_and_administrators_from_two(village):
     application, other = village.file(), village.user("Roy Reviewer", Role.REVIEWER)
-    desk.assign(application, to=village.reviewer, **village.by(village.clerk))
+    housekeeping.assign(application, to=village.reviewer, **village.by(village.clerk))
 
     for day in range(1, 18):
         sweep_on(village, march(day))
-        tasks.sweep()
+        background.sweep()
 
     # Due Monday the 15th. Left on the 8th: 9, 10, 11, 12, 15. On the 11th: 12, 15. On the 12th: 15.
     from_two = [(11, "2 working days left"), (12, "1 working day left"), (15, "Due today")]
@@ -42,7 +42,7 @@ def test_the_assignee_is_reminded_at_five_two_one_and_zero_and_administrators_fr
 def test_with_no_assignee_every_reviewer_is_reminded_except_one_who_is_a_party(village):
     application = village.file()
     other, hired = village.user("Roy Reviewer", Role.REVIEWER), village.user("Hal Hired", Role.REVIEWER)
-    desk.assign(application, to=hired, **village.by(village.clerk))
+    housekeeping.assign(application, to=hired, **village.by(village.clerk))
     bring_in(village, application.case, hired)
 
     sweep_on(village, march(8))
@@ -113,8 +113,8 @@ def test_two_sweeps_at_once_and_another_later_make_one_change_one_letter_and_one
     application = live_village.file()
     live_village.go_to(march(16))
 
-    assert at_once(tasks.sweep, tasks.sweep) == [0, 0]
-    tasks.sweep()
+    assert at_once(background.sweep, background.sweep) == [0, 0]
+    background.sweep()
 
     case = application.case
     assert case.events.filter(kind="deemed_approved").count() == 1
@@ -132,7 +132,7 @@ def test_a_decision_and_a_lapse_that_race_have_one_winner(live_village):
             lambda of=application: decisions.disapprove(
                 of, reasons=["No."], actor=live_village.reviewer, now=last_second
             ),
-            lambda: tasks.sweep(midnight),
+            lambda: background.sweep(midnight),
         )
 
         letters = [each.kind for each in application.case.letters.exclude(kind="receipt")]

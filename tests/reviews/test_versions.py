@@ -5,7 +5,7 @@ from decimal import Decimal
 import pytest
 
 from cases.models import Audience
-from cases.models.permanent import RecordIsPermanent
+from cases.models.append_only import RecordIsPermanent
 from ordinance.review import Kind
 from reviews import versions
 from reviews.answers import Answers

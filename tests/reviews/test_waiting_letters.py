@@ -5,12 +5,12 @@ from decimal import Decimal
 
 import pytest
 
-from cases.services import account
+from cases.services.fees import account
 from office.endings import withdrawal
-from office.services import deliveries
+from office.letters import deliveries
 from ordinance.review import Kind
 from ordinance.screening import Need
-from permits.services import amendments
+from permits.services.permit import amendments
 from permits.terms import Terms
 from reviews.services import determinations, late_records, permit_changes, recounts
 from tests.reviews.support import (

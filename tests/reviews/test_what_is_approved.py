@@ -5,10 +5,10 @@ from datetime import date
 import pytest
 
 from ordinance.review import Kind
-from permits.services import amendments
+from permits.services.permit import amendments
 from permits.terms import Terms
-from reviews.doubts import about_approving
 from reviews.services import comments, decisions, permit_changes, requests
+from reviews.unlikely_entries import about_approving
 from tests.reviews.support import (
     answer,
     approve,

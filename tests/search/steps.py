@@ -9,7 +9,7 @@ from cases.services import maps
 from enforcement.services import appeals, orders, violations
 from reviews.answers import Answers
 from reviews.services import filing
-from tests.portal.visitor import Visitor
+from tests.shared.visitor import Visitor
 from tests.village import OWNER
 
 HERE, THERE = Point(43.1467, -88.3068), Point(43.16, -88.29)

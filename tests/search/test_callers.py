@@ -6,11 +6,11 @@ import pytest
 
 from cases.models import IndexCard
 from office.standing import outdating
-from portal.finding.terms import terms_of
+from portal.shared.lists.terms import terms_of
 from reviews.services import drafts
-from tests.finding.steps import bmp_on, context, imported_permit, open_case
-from tests.finding.test_search import found
-from tests.portal.visitor import Visitor
+from tests.search.steps import bmp_on, context, imported_permit, open_case
+from tests.search.test_search import found
+from tests.shared.visitor import Visitor
 
 PRIVATE = {
     "+1 (414) 555-0199": "Phone: 414.555.0199 x12",

@@ -6,12 +6,12 @@ import pytest
 from django.apps import apps
 
 from cases.models import IndexCard, Party
-from cases.models.index import Indexed, IndexedQuerySet
-from cases.models.permanent import Permanent
+from cases.models.append_only import Permanent
+from cases.models.search_card import Indexed, IndexedQuerySet
 from permits.models import Permit
-from tests.finding.steps import bmp_on, context, imported_permit, open_case, stop_work
-from tests.finding.test_search import found
-from tests.portal.visitor import Visitor
+from tests.search.steps import bmp_on, context, imported_permit, open_case, stop_work
+from tests.search.test_search import found
+from tests.shared.visitor import Visitor
 
 
 def test_every_model_on_the_cards_reports_changes_made_in_bulk():
@@ -57,8 +57,8 @@ def test_cards_kept_along_the_way_equal_cards_written_afresh(village):
 def test_a_word_on_many_cases_finds_the_same_as_one_on_few(village, monkeypatch):
     for title in ("Red barn", "Pool", "Old barn"):
         imported_permit(open_case(village, title, "Ann Able", address="1 Elm St"))
-    monkeypatch.setattr("portal.finding.matching.FEW", 1)
-    monkeypatch.setattr("portal.finding.statuses.FEW", 1)
+    monkeypatch.setattr("portal.shared.lists.matching.FEW", 1)
+    monkeypatch.setattr("portal.shared.lists.statuses.FEW", 1)
     open_case(village, "Bare")
     assert found(village, status="active") == ["Old barn", "Pool", "Red barn"]
     assert len(context(village.clerk, "/office/permits/?status=active")["rows"]) == 3
@@ -77,8 +77,8 @@ def test_a_word_on_many_cases_finds_the_same_as_one_on_few(village, monkeypatch)
     ],
 )
 def test_a_long_list_is_counted_only_a_little_way_ahead(village, monkeypatch, page, titles, says):
-    monkeypatch.setattr("portal.finding.paging.PAGE_SIZE", 2)
-    monkeypatch.setattr("portal.finding.paging.COUNTED_AHEAD", 4)
+    monkeypatch.setattr("portal.shared.lists.paging.PAGE_SIZE", 2)
+    monkeypatch.setattr("portal.shared.lists.paging.COUNTED_AHEAD", 4)
     for title in "ABCDEFG":
         open_case(village, title)
     assert found(village, page=page) == list(titles)
@@ -100,7 +100,7 @@ def test_each_order_and_status_lists_every_case_once(village):
 
 
 def test_a_crowded_map_keeps_open_work_and_the_download_keeps_all(village, monkeypatch):
-    monkeypatch.setattr("portal.finding.maps.MOST_ON_MAP", 1)
+    monkeypatch.setattr("portal.maps.pages.MOST_ON_MAP", 1)
     imported_permit(open_case(village, "Working"))
     imported_permit(open_case(village, "Finished"), "terminated")
     shown = Visitor(village.clerk).open("/office/map/")

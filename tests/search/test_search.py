@@ -4,10 +4,10 @@ from urllib.parse import urlencode
 
 from cases.models import Parcel
 from cases.services import notes, sites
-from tests.finding.steps import bmp_on, context, imported_permit, open_case, pin, queries, stop_work
-from tests.portal.visitor import Visitor
-from tests.records.steps import CASH, PERMIT, POND, bring_in
+from tests.imports.steps import CASH, PERMIT, POND, bring_in
 from tests.reviews import support
+from tests.search.steps import bmp_on, context, imported_permit, open_case, pin, queries, stop_work
+from tests.shared.visitor import Visitor
 
 
 def found(village, **asked):
@@ -99,7 +99,7 @@ def test_a_review_is_found_under_a_permit_that_is_in_force(village):
 
 
 def test_filters_order_and_page_all_stay_in_the_url(village, monkeypatch):
-    monkeypatch.setattr("portal.finding.paging.PAGE_SIZE", 2)
+    monkeypatch.setattr("portal.shared.lists.paging.PAGE_SIZE", 2)
     for day, (title, owner) in enumerate([("b shed", "Cy"), ("C shed", "al"), ("A shed", "Bo"), ("Pool", "Di")], 1):
         open_case(village, title, owner, on=date(2027, 2, day))
     assert found(village, q="shed", sort="-name") == ["C shed", "b shed"]

@@ -15,13 +15,13 @@ from cases.law import follow, law
 from cases.letters.rewording import catalog
 from cases.letters.wording import plain_text, sample
 from cases.models import FeeRate, Office
-from office import tasks
-from office.services import parameters
+from office import background
+from office.settings import parameters
 from ordinance.screening import Need, screen
 from ordinance.towns import MERTON, BadParameters, for_town, load, parsed
 from permits.deed import drafting
 from tests.ordinance.projects import project
-from tests.portal.visitor import Visitor
+from tests.shared.visitor import Visitor
 
 ROOT = Path(__file__).parents[2]
 EXAMPLETON = ROOT / "docs/exampleton.toml"
@@ -147,7 +147,7 @@ def test_a_command_that_names_no_file_counts_with_the_town_that_the_office_keeps
     settings.TOWN_PARAMETERS = None
     follow("")  # A worker that has been running since before that.
 
-    tasks.sweep()
+    background.sweep()
 
     assert law().chapter == "chapter 42"
     assert village.file(disturbed_sq_ft=6000).clock.due_on == date(2027, 3, 22)  # 15 working days, not Merton's 10.
@@ -188,8 +188,9 @@ def test_the_board_report_goes_to_the_towns_own_governing_body(village):
 
 def test_nothing_asks_for_the_law_before_the_town_is_known():
     script = (
-        "import django, cases.law; cases.law._first_read = None; django.setup(); import config.urls, office.tasks; "
-        "from portal.corrections.kinds import corrections; corrections()"
+        "import django, cases.law; cases.law._first_read = None; django.setup(); "
+        "import config.urls, office.background; "
+        "from portal.shared.corrections.kinds import corrections; corrections()"
     )
     environment = {**os.environ, "DJANGO_SETTINGS_MODULE": "config.settings"}
     run = subprocess.run(

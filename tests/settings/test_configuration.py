@@ -3,9 +3,10 @@ from datetime import date
 import pytest
 
 from cases.models import ClosedDay, Mail, Office
-from office import smtp
-from office.services import configuration, deliveries
-from office.services.calendar import pending_moves
+from office.letters import deliveries
+from office.mail import smtp
+from office.settings import configuration
+from office.settings.calendar import pending_moves
 from reviews.services import decisions, recounts
 from tests.cases.steps import refused
 from tests.village import fresh

@@ -4,8 +4,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from cases import fees
-from cases.services import account
-from office.services import fee_schedule
+from cases.services.fees import account
+from office.settings import fee_schedule
 from ordinance.review import Kind
 from tests.reviews.support import approve
 

@@ -5,11 +5,11 @@ from django.urls import reverse
 
 from cases.models import Contact, FeeRate
 from enforcement.letters.placard import placard as stop_work_placard
-from permits.letters.site import placard
-from permits.services import transfers
+from permits.letters.construction import placard
+from permits.services.permit import transfers
 from tests.enforcement import steps
-from tests.portal.visitor import Visitor
-from tests.today.test_another_town import EXAMPLETON
+from tests.settings.test_another_town import EXAMPLETON
+from tests.shared.visitor import Visitor
 
 ONLY_HERE = "opens only on the computer that runs Stormdesk"
 PAPER = {

@@ -9,7 +9,8 @@ from pypdf import PdfReader
 from cases.models import Contact, Office
 from cases.models.office import SettingsChange, Signatory
 from cases.pdf.render import render_pdf
-from office.services import configuration, fee_schedule, lists, staff
+from office.accounts import staff
+from office.settings import configuration, fee_schedule, lists
 from tests.village import fresh
 
 

@@ -7,10 +7,10 @@ import pytest
 
 from accounts.models import Role, User
 from cases.models import ClosedDay, Contact, Mail, Office
-from office.services import first_run
+from office.settings import first_run
 from reviews.models import StandardText
-from tests.portal.visitor import Visitor
 from tests.reviews.support import due, march
+from tests.shared.visitor import Visitor
 from tests.village import PASSWORD
 
 

@@ -13,7 +13,7 @@ from cases.letters.rewording import catalog, entries
 from cases.letters.wording import plain_text, sample, say
 from cases.models import Mail
 from cases.models.office import EditedWording, SettingsChange
-from office.services import stationery
+from office.settings import stationery
 from permits.deed import drafting
 from tests.village import fresh
 

@@ -2,7 +2,7 @@ import gzip
 
 from django.conf import settings
 
-from tests.portal.visitor import Visitor
+from tests.shared.visitor import Visitor
 
 GZIP = {"Accept-Encoding": "gzip, br"}
 STYLES = "vendor/bootstrap/bootstrap.min.css"

@@ -12,11 +12,16 @@ from django.test.client import ClientHandler
 from django.urls import URLResolver, get_resolver, path, reverse
 
 from accounts.models import SignInPolicy
-from office.services import api_tokens
+from office.accounts import api_tokens
 from office.standing import storing
 from portal.public.sign_in import Backend
-from tests.portal import routes
-from tests.portal.walking import AREAS, breaches_of_policy, scene, undone, url_of  # noqa: F401
+from tests.shared import routes
+from tests.shared.walking import (
+    AREAS,
+    breaches_of_policy,
+    undone,
+    url_of,
+)
 from tests.village import OWNER
 
 AS_A_SCRIPT = {"X-Requested-With": "fetch"}
@@ -143,7 +148,7 @@ def _each_user_read_once():
 
 @pytest.mark.parametrize("thorough", [False, pytest.param(True, marks=pytest.mark.exhaustive)])
 @pytest.mark.parametrize("area", AREAS)
-def test_each_role_opens_only_what_it_should(area, thorough, scene):  # noqa: F811
+def test_each_role_opens_only_what_it_should(area, thorough, scene):
     walk = [(route, url_of(route, scene)) for route in AREAS[area].ROUTES]
     scene.village.mail_waits = True
     storing.store_stale(scene.village.now)

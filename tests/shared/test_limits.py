@@ -1,4 +1,4 @@
-"""Limits in docs/limits.md that no one area's tests cover. Those for spreadsheets are in tests/records."""
+"""Limits in docs/limits.md that no one area's tests cover. Those for spreadsheets are in tests/imports."""
 
 from io import BytesIO
 
@@ -10,13 +10,13 @@ from PIL import Image
 
 from cases import files
 from enforcement.models import Complaint
-from office.services import api_tokens
+from office.accounts import api_tokens
 from permits.deed import exhibits
-from portal.engineering.topics import TOPICS
+from portal.design.topics import TOPICS
 from reviews.design.columns import tables
 from tests.enforcement.steps import jpeg
-from tests.portal.visitor import ORIGIN, Page, pdf
 from tests.reviews.support import refused
+from tests.shared.visitor import ORIGIN, Page, pdf
 
 
 def post(page, **more):

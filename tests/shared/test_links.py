@@ -10,11 +10,12 @@ from django.utils import timezone
 
 from accounts.models import User
 from cases.models.office import SettingsChange
-from office.services import api_tokens, first_run, staff
+from office.accounts import api_tokens, staff
+from office.settings import first_run
 from portal.public.sign_in import Adapter
 from tests.cases.steps import at_once, refusals
-from tests.portal.visitor import Visitor
 from tests.reviews.support import refused
+from tests.shared.visitor import Visitor
 from tests.signing_in import enroll, reset_link
 from tests.village import PASSWORD, fresh
 

@@ -11,12 +11,17 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from django.urls import reverse
 
-from portal.forms import fields
-from portal.forms.attachments import Attachments
-from portal.forms.pins import Coordinates
+from portal.shared.forms import fields
+from portal.shared.forms.attachments import Attachments
+from portal.shared.forms.pins import Coordinates
 from tests.pdf.plans import LOCKED, PLAN
-from tests.portal.visitor import Html
-from tests.portal.walking import AREAS, arguments_of, scene, undone, url_of  # noqa: F401
+from tests.shared.visitor import Html
+from tests.shared.walking import (
+    AREAS,
+    arguments_of,
+    undone,
+    url_of,
+)
 
 pytestmark = pytest.mark.slow
 
@@ -68,7 +73,7 @@ def _fillings(response, today):
             yield None, data
 
 
-def _tries(client, route, scene):  # noqa: F811
+def _tries(client, route, scene):
     url = url_of(route, scene)
     for garble in GARBLES:
         yield "garbled query", client.get(url, dict.fromkeys(ASKED.split(), garble))
@@ -85,7 +90,7 @@ def _tries(client, route, scene):  # noqa: F811
 
 
 @pytest.mark.parametrize("area", AREAS)
-def test_nothing_typed_or_attached_breaks_a_page(area, scene, monkeypatch, tmp_path):  # noqa: F811
+def test_nothing_typed_or_attached_breaks_a_page(area, scene, monkeypatch, tmp_path):
     monkeypatch.setattr("socket.create_connection", _no_network)  # The mail settings test their server.
     monkeypatch.chdir(tmp_path)  # And a setting may name a folder.
     broken = []

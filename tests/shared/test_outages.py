@@ -10,7 +10,7 @@ from django.db import OperationalError, connection
 
 from cases import files
 from cases.models import Document
-from tests.portal.visitor import Visitor, pdf
+from tests.shared.visitor import Visitor, pdf
 from tests.village import PASSWORD, fresh
 
 

@@ -13,12 +13,12 @@ from accounts.models import Role
 from cases.services import notes
 from office.standing import storing
 from ordinance.review import Kind
-from permits.services import issuance
 from permits.services.assurances.replacing import receive_replacement
+from permits.services.permit import issuance
 from permits.terms import Terms
-from tests.changes.support import SALE, apply_for
 from tests.construction import steps as site_steps
 from tests.enforcement import steps as enforcement_steps
+from tests.permits.changes import SALE, apply_for
 from tests.permits.steps import approved, receive, secured
 from tests.reviews.support import ask, comment
 from tests.village import ENGINEER

@@ -10,8 +10,8 @@ from accounts import rate_limits
 from accounts.models import Tally, User
 from accounts.rate_limits import Limit, TooMany
 from cases.models import Mail
-from portal.throttle import address_of
-from tests.portal.visitor import Visitor
+from portal.shared.throttle import address_of
+from tests.shared.visitor import Visitor
 from tests.village import PASSWORD
 
 HERE = "127.0.0.1"

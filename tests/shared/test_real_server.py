@@ -22,7 +22,7 @@ from waitress import wasyncore
 
 from cases.models import Document
 from config.server import listen
-from tests.portal.visitor import Html
+from tests.shared.visitor import Html
 from tests.village import PASSWORD
 
 MB = 1024 * 1024
@@ -119,7 +119,7 @@ def test_a_new_office_is_set_up_from_the_printed_link_and_each_mode_refuses_the_
         assert "Your office is ready" in browser.send(link[0], **typed, password=PASSWORD).text
         assert "Nothing needs you now." in browser.fetch(link[1]).text
         assert browser.fetch(f"{link[1]}/healthz").text.startswith(("ok", "warning"))  # This machine's disk.
-        assert browser.fetch(f"{link[1]}/static/css/site.css").text
+        assert browser.fetch(f"{link[1]}/static/shared/site.css").text
         for gone in (link[0], f"{link[1]}/demo/"):
             with pytest.raises(HTTPError, match="404"):
                 browser.fetch(gone)

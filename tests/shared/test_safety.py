@@ -8,10 +8,10 @@ from django.http import HttpResponse
 from pypdf.generic import DictionaryObject, NameObject, TextStringObject
 
 from cases.models import Document, Office
-from portal.middleware import POLICY
+from portal.shared.middleware import POLICY
 from tests.pdf import samples
-from tests.portal.visitor import Visitor, pdf
-from tests.portal.walking import breaches_of_policy
+from tests.shared.visitor import Visitor, pdf
+from tests.shared.walking import breaches_of_policy
 
 
 def test_every_kind_of_answer_carries_the_security_headers(village, owner):
@@ -26,7 +26,7 @@ def test_every_kind_of_answer_carries_the_security_headers(village, owner):
 def test_errors_redirects_and_static_files_carry_the_policy_too(village, owner, client, monkeypatch):
     owner.client.raise_request_exception = False
     answers = [
-        owner.client.get("/static/js/forms.js"),
+        owner.client.get("/static/shared/forms.js"),
         owner.client.get("/static/icon.svg"),
         owner.client.get("/fees"),
         client.get("/my-cases/"),

@@ -7,8 +7,8 @@ from django.urls import reverse
 
 from cases.models import Office
 from reviews.services import drafts
-from tests.portal.visitor import Visitor
 from tests.reviews.support import ask, bring_in
+from tests.shared.visitor import Visitor
 from tests.village import fresh
 
 

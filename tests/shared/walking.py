@@ -10,7 +10,7 @@ from django.db import transaction
 from django.urls import reverse
 
 from tests.pdf import samples
-from tests.portal import routes
+from tests.shared import routes
 
 AREAS = {each.name: import_module(f"{routes.__name__}.{each.name}") for each in pkgutil.iter_modules(routes.__path__)}
 

@@ -3,15 +3,15 @@ from datetime import date
 import pytest
 
 from accounts.refusals import NeedsConfirmation, Refused
-from office import tasks
+from office import background
 from office.standing.parts.permits import ISSUE
 from ordinance.review import Kind
 from permits.services import shoreland
 from reviews.assessment import assess
 from tests.cases.steps import text_of
-from tests.changes.support import approve
 from tests.corrections.reading import last_correction
 from tests.corrections.support import correct, correction_page
+from tests.permits.changes import approve
 from tests.standing.support import standing
 from tests.village import fresh
 
@@ -92,7 +92,7 @@ def test_such_a_lot_must_say_what_it_will_do_and_cannot_grow(village):
 def test_silence_never_grants_a_shoreland_permit(village):
     application = lot(village, ("House", 1200))
     village.go_to(date(2027, 9, 1))
-    assert tasks.sweep() == 0
+    assert background.sweep() == 0
     assert fresh(application).state == "in_review"
 
 

@@ -4,7 +4,7 @@ from cases.models import Delivery
 from enforcement.models import Appeal, Violation
 from ordinance.review import ON_THE_CLOCK, Kind
 from permits.models import Assurance, Permit
-from permits.models.practices import Practice
+from permits.models.bmps import Practice
 from reviews.models import Application
 from tests.simulation.world import ROUTES, SIZES, Project
 

@@ -11,10 +11,10 @@ from office.standing.reading import standing_for
 from office.standing.tables import StoredStanding
 from office.standing.tasks import Ref
 from office.standing.working_out import standing_of
+from permits.construction.record import site_of
+from permits.construction.schedule import miss_of
 from permits.models import Permit
 from permits.models.construction import Work
-from permits.site.record import site_of
-from permits.site.schedule import miss_of
 from reviews.models import Application, Decision, InformationRequest, ReviewPeriod, Submission
 from tests.simulation.world import HOLIDAYS
 

@@ -6,7 +6,7 @@ from office.standing.tasks import Turn
 from office.standing.working_out import standing_of
 from permits.models import Permit
 from reviews.services.lapses import settle
-from tests.portal.visitor import Visitor
+from tests.shared.visitor import Visitor
 
 MAY_WORK = "Work may go ahead"
 

@@ -10,9 +10,9 @@ from cases.letters import checking, routing
 from cases.models import Delivery, Letter
 from enforcement.services import reversed_grants
 from office.standing import working_out
+from permits.construction.record import Site
 from permits.models import Assurance
-from permits.services import rainfall
-from permits.site.record import Site
+from permits.services.construction import rainfall
 from reviews.services import out_of_order
 from tests.simulation.machine import simulate
 from tests.simulation.world import Project

@@ -13,7 +13,7 @@ from accounts.models import User
 from cases import changes, files
 from cases.letters import checking
 from cases.models import AccountEntry, AppealLimit, Case, Delivery, Demand, Letter, Party
-from office import smtp
+from office.mail import smtp
 from ordinance.review import Kind
 from permits.models import AssuranceEntry, Permit
 from reviews.models import Application
@@ -56,8 +56,8 @@ class SimulatedVillage(Village):
         self._blank = blank = samples.saved(samples.blank(1)).read()
         monkeypatch.setattr("cases.letters.issuing.letter_html", lambda content: json.dumps(content, sort_keys=True))
         monkeypatch.setattr("cases.letters.printing.render", lambda html: (blank, 1))
-        monkeypatch.setattr("office.services.deliveries.cover_sheet", lambda **about: blank)
-        monkeypatch.setattr("office.services.deliveries.merge", lambda envelopes, both_sides: blank)
+        monkeypatch.setattr("office.letters.deliveries.cover_sheet", lambda **about: blank)
+        monkeypatch.setattr("office.letters.deliveries.merge", lambda envelopes, both_sides: blank)
         mend = [each for each in changes.mend if each != self._email_at_once]
         mend[mend.index(checking.check_waiting)] = self._check_waiting
         monkeypatch.setattr(changes, "mend", mend)

@@ -3,8 +3,8 @@
 from office.standing.parts.applications import AGENCY, ANSWER, BILL, DECIDE, FINISH
 from ordinance.review import Kind
 from reviews.services import contributions, filing
-from tests.portal.visitor import Visitor
 from tests.reviews.support import answer, approve, ask, ask_county, disapprove, march, sweep_on
+from tests.shared.visitor import Visitor
 from tests.standing.support import item, standing, tasks, the_task
 
 

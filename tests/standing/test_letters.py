@@ -2,7 +2,7 @@
 
 from datetime import date, time
 
-from office.services import deliveries
+from office.letters import deliveries
 from office.standing.parts import letters
 from tests.reviews import support
 from tests.standing.support import tasks

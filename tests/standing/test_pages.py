@@ -13,8 +13,8 @@ from reviews.models import Submission
 from reviews.services import drafts, filing
 from reviews.services.versions import Signature
 from tests.enforcement import steps as enforcing
-from tests.portal.visitor import Visitor
 from tests.reviews.support import ask
+from tests.shared.visitor import Visitor
 from tests.village import BY_KIND
 
 ORDER = "A stop-work order was issued on March 1, 2027."

@@ -7,14 +7,14 @@ import pytest
 from cases.services import holds
 from office.standing.parts import bmps, close_out, construction, permits
 from ordinance.review import Kind
-from permits.services import close_out as closing
-from permits.services.acting import settle_expiries
-from tests.changes.support import apply_for
+from permits.services.guards import settle_expiries
+from permits.services.permit import close_out as closing
+from tests.bmps import steps as ponds
 from tests.construction.steps import FENCE_DOWN, at, go, inspect, permitted, rain, start, working
 from tests.enforcement import steps as enforcing
+from tests.permits.changes import apply_for
 from tests.permits.steps import approved, deemed, receive
-from tests.portal.visitor import Visitor
-from tests.practices import steps as ponds
+from tests.shared.visitor import Visitor
 from tests.standing.support import item, standing, tasks, the_task
 from tests.village import fresh
 

@@ -4,8 +4,8 @@ import pytest
 
 from accounts.refusals import Refused
 from office.endings.settling import Close, Keep, Refuse, foresee, settle, without_a_rule
-from office.services import own_tasks
 from office.standing.parts import letters
+from office.today import own_tasks
 
 
 def is_a_letter(task):

@@ -9,15 +9,15 @@ from django.test.utils import CaptureQueriesContext
 
 from cases.access import locked
 from cases.services import notes
-from office import tasks as sweeps
-from office.services import configuration
+from office import background
+from office.settings import configuration
 from office.standing import outdating, storing
 from office.standing.parts import letters
 from office.standing.reading import Lists, standing_for, standings_for
 from office.standing.tables import StoredStanding, StoredTask
 from office.standing.working_out import standing_of
 from permits.models import Permit
-from permits.services import rainfall
+from permits.services.construction import rainfall
 from reviews.models import Application
 from reviews.services import filing
 
@@ -96,7 +96,7 @@ def test_after_an_upgrade_finished_cases_are_worked_out_a_few_at_a_time(village)
     assert stale(village) == {busy.pk}
     storing.store_stale(village.now, most_quiet=1)
     assert StoredStanding.objects.filter(edition="").count() == 1
-    sweeps.sweep(village.now)
+    background.sweep(village.now)
     assert not StoredStanding.objects.filter(edition="").exists()
 
 
@@ -123,7 +123,7 @@ def test_lists_go_by_the_date_before_any_sweep_and_the_sweep_then_stores_it(vill
     assert listed() == ("active", "active", "in_review")
     village.go_to(date(2027, 7, 1), time(0))
     assert stale(village) and listed() == ("expired", "expired", "deemed_approved")
-    assert sweeps.sweep(village.now) == 0
+    assert background.sweep(village.now) == 0
     assert not stale(village) and listed() == ("expired", "expired", "deemed_approved")
 
 

@@ -6,16 +6,17 @@ import pytest
 
 from accounts.refusals import Refused
 from cases.services import notes
-from office.services import own_tasks, staff
+from office.accounts import staff
 from office.standing import storing
 from office.standing.agenda import Agenda, Which
 from office.standing.parts import letters
 from office.standing.tasks import DeadlineKind
+from office.today import own_tasks
 from portal.today import page
 from tests.construction import steps as site_steps
 from tests.enforcement.steps import complain
-from tests.portal.visitor import Visitor
 from tests.reviews.support import bring_in
+from tests.shared.visitor import Visitor
 from tests.standing.support import on_today, tasks
 
 

@@ -6,11 +6,12 @@ from icalendar import Calendar
 
 from cases.models import Mail, Party
 from enforcement.services import hearings
-from office import tasks
-from office.services import own_tasks, staff, subscriptions
+from office import background
+from office.accounts import staff
+from office.today import own_tasks, subscriptions
 from tests.enforcement import steps
-from tests.portal.visitor import Visitor
 from tests.reviews.support import bring_in
+from tests.shared.visitor import Visitor
 
 
 @pytest.fixture
@@ -23,7 +24,7 @@ def digests(village, day, at=time(7)):
     """Who is sent one by a sweep at this time."""
     before = list(Mail.objects.values_list("pk", flat=True))
     village.go_to(date(2027, 3, day), at)
-    assert tasks.sweep(village.now) == 0
+    assert background.sweep(village.now) == 0
     new = Mail.objects.filter(key__startswith="digest:").exclude(pk__in=before)
     return {mail.to.partition("@")[0]: mail for mail in new}
 

@@ -10,12 +10,12 @@ from accounts.models import StaffInvitation, User
 from accounts.refusals import Refused
 from cases import outbox, quotas
 from cases.access import APPLICANT_OR_DESK, DESK, OWNER_OR_DESK, locked, working_on
+from cases.formatting import long_date
 from cases.letters.issuing import issue
 from cases.letters.wording import numbered, say
 from cases.models import Case, Invitation, Letter, Office, Party
-from cases.services import addresses
+from cases.services.accounts import addresses
 from cases.timeline import record
-from cases.words import long_date
 
 LINK_LIFE = timedelta(days=14)
 

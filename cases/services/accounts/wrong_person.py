@@ -6,12 +6,12 @@ from accounts.models import User
 from accounts.refusals import NotAllowed, Refused, require_text
 from cases import outbox
 from cases.access import ANYONE_ON_CASE, DESK, is_party, working_on
+from cases.formatting import listed
 from cases.letters.accounts import say
 from cases.models import Case, Delivery, Invitation, Party
 from cases.services import notes
-from cases.services.invitations import current, end_invitations, role_of
+from cases.services.accounts.invitations import current, end_invitations, role_of
 from cases.timeline import record
-from cases.words import listed
 
 
 def accepted(party: Party) -> Invitation | None:

@@ -12,13 +12,13 @@ from accounts.refusals import Refused, require_text
 from cases import own_time
 from cases.access import CLERK, DESK, working_on
 from cases.clock import day_of
+from cases.formatting import dollars, listed, long_date
 from cases.law import law
 from cases.letters.issuing import issue
 from cases.letters.wording import Text, say
 from cases.models import AccountEntry, Case, Counter, Letter, Office
-from cases.payment_slips import ask_once, date_doubts, refuse_card_numbers, same_number
+from cases.services.fees.payment_slips import ask_once, date_doubts, refuse_card_numbers, same_number
 from cases.timeline import record, true_date
-from cases.words import dollars, listed, long_date
 
 Kind = AccountEntry.Kind
 CHECK = "Check"

@@ -8,10 +8,10 @@ from accounts.models import User
 from accounts.refusals import Refused
 from cases.access import CLERK, DESK, working_on
 from cases.corrections import Change, mistaken, record_correction
+from cases.formatting import dollars, long_date
 from cases.models import AccountEntry
-from cases.services import account
-from cases.services.account import Kind
-from cases.words import dollars, long_date
+from cases.services.fees import account
+from cases.services.fees.account import Kind
 
 
 def title(entry: AccountEntry) -> str:

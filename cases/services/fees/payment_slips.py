@@ -6,9 +6,9 @@ from datetime import date, datetime, timedelta
 
 from accounts.refusals import NeedsConfirmation, Refused
 from cases.clock import day_of
+from cases.formatting import long_date
 from cases.models import Case
 from cases.timeline import true_date
-from cases.words import long_date
 
 _CARD = re.compile(
     r"(?<!\d)(?=[2-6])(?:\d{13,19}|\d{4}(?:[ .-]+\d{4}){3}|\d{4}[ .-]+\d{6}[ .-]+\d{4,5})(?!\d)", re.ASCII

@@ -5,7 +5,7 @@ from django.conf import settings
 from django.core.management import CommandError
 
 from cases import clock
-from cases.words import count
+from cases.formatting import count
 from config.management.base import OfficeCommand
 from office.audit import findings
 

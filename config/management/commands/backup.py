@@ -4,7 +4,7 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import CommandError, CommandParser
 
-from cases.words import count
+from cases.formatting import count
 from config.management.base import OfficeCommand
 from office.backup import age, choices, routine, schema
 from office.backup.places import Folder

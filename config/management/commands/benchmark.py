@@ -5,9 +5,9 @@ from typing import Any
 
 from django.core.management.base import CommandError, CommandParser
 
+from benchmark import postgresql, printing, scratch, suite
+from benchmark.measuring import Failed, say
 from config.management.base import OfficeCommand
-from office.benchmark import postgresql, printing, scratch, suite
-from office.benchmark.measuring import Failed, say
 
 _PARTS = ["pages", *suite.PARTS]
 

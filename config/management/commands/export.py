@@ -6,10 +6,10 @@ from django.core.management.base import CommandError, CommandParser
 
 from accounts.refusals import Refused
 from cases import clock
+from cases.formatting import count
 from cases.models import Case, Letter
-from cases.words import count
 from config.management.base import OfficeCommand
-from office.exporting.package import Export, require_empty
+from office.exports.package import Export, require_empty
 
 
 class Command(OfficeCommand):

@@ -11,12 +11,12 @@ from django.utils import timezone
 from accounts.models import Role, User
 from accounts.refusals import Refused
 from cases import clock, files
-from cases.words import count, listed
+from cases.formatting import count, listed
 from config.management.base import OfficeCommand
-from office.importing import checks, running
-from office.importing.columns import KINDS, NOUNS, columns_of, heading_key
-from office.importing.reading import Reading, read
-from office.importing.sheets import require_size
+from office.imports import checks, running
+from office.imports.columns import KINDS, NOUNS, columns_of, heading_key
+from office.imports.reading import Reading, read
+from office.imports.sheets import require_size
 
 _REPORT_EVERY = 100
 _JSON_NAMES = {"acres": "acres_as_sq_ft", "drainage": "drainage_sq_ft"}

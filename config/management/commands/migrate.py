@@ -6,7 +6,7 @@ from django.core.management.commands import migrate
 from accounts.refusals import Refused
 from office.audit import findings
 from office.backup import folder, replacing, schema
-from office.services import parameters
+from office.settings import parameters
 
 
 class Command(migrate.Command):

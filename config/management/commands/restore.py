@@ -6,7 +6,7 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import CommandError, CommandParser
 
-from cases.words import count, date_and_time
+from cases.formatting import count, date_and_time
 from config.management.base import OfficeCommand
 from office.audit import findings
 from office.backup import choices, reading, restoring, sources

@@ -13,10 +13,10 @@ from config import pango
 from config.management.base import OfficeCommand
 from config.server import listen
 from config.starting import one_at_a_time
+from demo.build import is_built, open_demo
 from office import scheduler
 from office.backup.schema import Schema
-from office.demo.build import is_built, open_demo
-from office.services import first_run, parameters
+from office.settings import first_run, parameters
 
 
 class Command(OfficeCommand):

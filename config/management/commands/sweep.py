@@ -4,10 +4,11 @@ from django.conf import settings
 from django.core.management.base import CommandError
 
 from cases import clock
-from cases.restored import is_held
-from cases.words import count
+from cases.formatting import count
+from cases.restore_pause import is_held
 from config.management.base import OfficeCommand
-from office import postman, tasks
+from office import background
+from office.mail import postman
 
 
 class Command(OfficeCommand):
@@ -18,10 +19,10 @@ class Command(OfficeCommand):
             raise CommandError(f"There is no office in {settings.DATA_DIR}. Check --data, or run `serve` first.")
         if is_held():
             raise CommandError("This office was restored. Nothing is swept or sent until an administrator releases it.")
-        failures = tasks.sweep()
-        tasks.tidy(clock.now())
+        failures = background.sweep()
+        background.tidy(clock.now())
         postman.retry_now()
-        sent = tasks.drain_outbox()
+        sent = background.drain_outbox()
         self.stdout.write(f"Sent {count(sent, 'email')}; {postman.failed().count()} could not be sent.")
         if failures:
             raise CommandError(f"The sweep failed on {count(failures, 'case')}. The log above says why.")

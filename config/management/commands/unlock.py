@@ -6,7 +6,7 @@ from django.core.management.base import CommandError, CommandParser
 from accounts.models import Role, User
 from cases import clock
 from config.management.base import OfficeCommand
-from office.services import two_factor
+from office.accounts import two_factor
 
 
 class Command(OfficeCommand):

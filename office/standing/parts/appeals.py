@@ -8,8 +8,8 @@ from django.urls import reverse
 
 from accounts.models import Role
 from cases.clock import day_of
+from cases.formatting import date_and_time, long_date, sentence
 from cases.law import law
-from cases.words import date_and_time, long_date, sentence
 from enforcement.models import Appeal, Consequence
 from enforcement.services import stays
 from office.standing import statuses

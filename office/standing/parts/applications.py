@@ -6,7 +6,7 @@ from datetime import date
 from django.urls import reverse
 
 from accounts.models import Role
-from cases.words import long_date
+from cases.formatting import long_date
 from office.standing import statuses
 from office.standing.facts import Facts
 from office.standing.shapes import Item, Link, Standing

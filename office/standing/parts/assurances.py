@@ -9,16 +9,16 @@ from django.urls import reverse
 
 from accounts.models import Role
 from cases.access import DESK
-from cases.services import account
-from cases.words import dollars, long_date
+from cases.formatting import dollars, long_date
+from cases.services.fees import account
 from office.standing.facts import Facts
 from office.standing.shapes import Alert, Link, SeenBy, Standing
 from office.standing.tasks import DeadlineKind, Ref, Task, TaskKind, Turn, task
 from ordinance.review import Kind
 from permits.models import Assurance, AssuranceEntry, Permit
-from permits.models.assurance import DrawNotice
+from permits.models.assurances import DrawNotice
 from permits.models.permit import assurance_owed
-from permits.services.assurance_watch import warning_days
+from permits.services.assurances.watch import warning_days
 
 PROVIDE = TaskKind("assurances.provide", Turn.APPLICANT, DESK.staff, "See the assurance")
 BUYER_PROVIDES = TaskKind("assurances.buyer_provides", Turn.APPLICANT, DESK.staff, "See the assurance")

@@ -7,15 +7,15 @@ from django.urls import reverse
 
 from accounts.models import Role
 from cases.access import DESK, FIELD
+from cases.formatting import dollars, long_date, sentence
 from cases.law import law
-from cases.words import dollars, long_date, sentence
 from enforcement.models import PassedOver
 from enforcement.models.remedies import UPKEEP_COST_KEY
 from office.standing.facts import Facts
 from office.standing.shapes import Standing
 from office.standing.tasks import DeadlineKind, Task, TaskKind, Turn, task
 from ordinance.working_days import ONE_DAY
-from permits.models.practices import Agreement, Modification, Practice, UpkeepNotice, VillageWork
+from permits.models.bmps import Agreement, Modification, Practice, UpkeepNotice, VillageWork
 
 REVIEW_AGREEMENT = TaskKind("bmps.review_agreement", Turn.OFFICE, (Role.REVIEWER,), "Review", shared=True)
 CHANGE_AGREEMENT = TaskKind("bmps.change_agreement", Turn.APPLICANT, button="See the agreement")

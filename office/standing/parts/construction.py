@@ -7,7 +7,7 @@ from django.urls import reverse
 
 from cases.access import FIELD
 from cases.clock import day_of
-from cases.words import count, long_date
+from cases.formatting import count, long_date
 from office.standing.facts import Facts
 from office.standing.parts.permits import findings
 from office.standing.shapes import Standing
@@ -15,11 +15,11 @@ from office.standing.tasks import DeadlineKind, Ref, Task, TaskKind, Turn, task
 from ordinance.inspections import Owed
 from ordinance.site_duties import CHANNELS, freeze_season
 from ordinance.working_days import ONE_DAY
+from permits.construction.schedule import UNDER_PERMIT, Stretch, passes_among, schedule_of, work_span
+from permits.construction.shortfalls import due_text, owed_text
 from permits.models import Permit
 from permits.models.construction import Duty, Repair, SiteNotice, Work
 from permits.readiness import close_out_begun
-from permits.site.schedule import UNDER_PERMIT, Stretch, passes_among, schedule_of, work_span
-from permits.site.shortfalls import due_text, owed_text
 
 _STAFF = FIELD.staff
 START = TaskKind("construction.start", Turn.APPLICANT, button="Give notice of start")

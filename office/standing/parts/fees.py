@@ -3,8 +3,8 @@
 from django.urls import reverse
 
 from accounts.models import Role
-from cases.services import account
-from cases.words import dollars
+from cases.formatting import dollars
+from cases.services.fees import account
 from office.standing.facts import Facts
 from office.standing.shapes import Standing
 from office.standing.tasks import TaskKind, Turn, task

@@ -12,7 +12,7 @@ from office.standing.facts import Facts
 from office.standing.shapes import Standing
 from office.standing.tasks import TaskKind, Turn, task
 from reviews.models import Application
-from reviews.services.effects import application_of
+from reviews.services.notice_effects import application_of
 
 TO_PRINT = TaskKind("letters.to_print", Turn.OFFICE, DESK.staff, "Print")
 PRINTED = TaskKind("letters.printed", Turn.OFFICE, DESK.staff, "Record it")

@@ -4,7 +4,7 @@ from django.urls import reverse
 from django.utils.text import Truncator
 
 from accounts.models import Role
-from cases.words import long_date
+from cases.formatting import long_date
 from office.standing.facts import Facts
 from office.standing.shapes import Standing
 from office.standing.tasks import TaskKind, Turn, task

@@ -7,8 +7,8 @@ from django.urls import reverse
 
 from accounts.models import Role
 from cases.access import DESK
+from cases.formatting import long_date
 from cases.law import law
-from cases.words import long_date
 from office.standing import statuses
 from office.standing.facts import Facts
 from office.standing.shapes import Item, Link, Standing

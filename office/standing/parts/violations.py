@@ -8,8 +8,8 @@ from django.urls import reverse
 
 from accounts.models import Role
 from cases.clock import day_of
+from cases.formatting import date_and_time, long_date, sentence
 from cases.models import Delivery, Letter
-from cases.words import date_and_time, long_date, sentence
 from enforcement.models import Citation, Complaint, EmergencyWork, Order, Referral, Violation
 from enforcement.models.violation import NOTICE
 from enforcement.services.notices import BY_MAIL, SERVED

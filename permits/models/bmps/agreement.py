@@ -9,11 +9,11 @@ from django.db.models import Q
 from django_fsm import FSMField, FSMModelMixin, transition
 
 from cases.models import Case, Document, Letter
-from cases.models.permanent import Permanent
+from cases.models.append_only import Permanent
 
 if TYPE_CHECKING:
-    from permits.models.practices.inventory import Practice
-    from permits.models.practices.recording import Recording
+    from permits.models.bmps.inventory import Practice
+    from permits.models.bmps.recording import Recording
 
 
 class State(models.TextChoices):

@@ -7,11 +7,11 @@ from django_fsm import FSMField, FSMModelMixin, transition
 
 from cases.law import law
 from cases.models import Case, Party
-from cases.models.index import Indexed, IndexedQuerySet, Line, Part
+from cases.models.search_card import Indexed, IndexedQuerySet, Line, Part
 from ordinance.agreements import Siting, schedule
 from ordinance.law import Entry
+from permits.models.bmps.agreement import Agreement
 from permits.models.permit import Permit
-from permits.models.practices.agreement import Agreement
 
 
 class PracticeQuerySet(IndexedQuerySet["Practice"]):

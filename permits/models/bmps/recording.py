@@ -8,7 +8,7 @@ from django.db.models import Q
 from cases.law import law, local_label
 from cases.models import Case, Document, Letter
 from ordinance.agreements import first_day_modified
-from permits.models.practices.agreement import Agreement
+from permits.models.bmps.agreement import Agreement
 
 
 def things_recorded() -> Sequence[tuple[str, object]]:

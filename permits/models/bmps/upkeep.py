@@ -10,8 +10,8 @@ from django_fsm import FSMField, FSMModelMixin, transition
 
 from cases.law import local_label
 from cases.models import Case, Document, Letter
-from permits.models.practices.charges import SpecialCharge
-from permits.models.practices.inventory import Practice, Responsibility
+from permits.models.bmps.charges import SpecialCharge
+from permits.models.bmps.inventory import Practice, Responsibility
 
 
 class State(models.TextChoices):

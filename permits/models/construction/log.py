@@ -9,7 +9,7 @@ from django.db.models import Q
 from cases.clock import day_of
 from cases.law import local
 from cases.models import Case, Document, Letter
-from cases.models.permanent import Permanent
+from cases.models.append_only import Permanent
 from ordinance.inspections import Rain
 
 

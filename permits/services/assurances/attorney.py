@@ -10,9 +10,9 @@ from cases.access import DESK, working_on
 from cases.clock import day_of
 from cases.corrections import change_fields, mistaken, record_correction
 from cases.models import Case, Document
-from cases.reading import asked_once
+from cases.request_cache import asked_once
 from cases.timeline import record, true_date
-from permits.models.assurance import AttorneyFlag
+from permits.models.assurances import AttorneyFlag
 
 
 def flag(

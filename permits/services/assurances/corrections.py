@@ -8,17 +8,17 @@ from accounts.refusals import Refused, require_text
 from cases.access import DESK, working_on
 from cases.clock import day_of
 from cases.corrections import Change, change_fields, record_correction
+from cases.formatting import dollars, long_date
 from cases.letters.issuing import issue
-from cases.payment_slips import ask_once, date_doubts
-from cases.services import account
+from cases.services.fees import account
+from cases.services.fees.payment_slips import ask_once, date_doubts
 from cases.timeline import record, true_date
-from cases.words import dollars, long_date
-from permits.letters.assurance import correction
+from permits.letters.assurances import correction
 from permits.models import AssuranceEntry, Permit
-from permits.services.acting import acting_on
 from permits.services.assurances import ledger
 from permits.services.assurances.ledger import Kind
 from permits.services.assurances.releases import tell_issuer
+from permits.services.guards import acting_on
 from permits.terms import check_assurance
 
 RECEIPTS, RELEASES = (Kind.RECEIVED, Kind.INCREASED), (Kind.PARTLY_RELEASED, Kind.RELEASED)

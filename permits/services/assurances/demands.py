@@ -7,13 +7,13 @@ from accounts.refusals import Refused, require_text
 from cases.access import CLERK, DESK, working_on
 from cases.clock import day_of
 from cases.corrections import mistaken, record_correction
+from cases.formatting import dollars
 from cases.letters.issuing import issue
 from cases.models import Demand, Letter
-from cases.payment_slips import ask_once, refuse_card_numbers
-from cases.services import account
+from cases.services.fees import account
+from cases.services.fees.payment_slips import ask_once, refuse_card_numbers
 from cases.timeline import record, true_date
-from cases.words import dollars
-from permits.letters.assurance import say
+from permits.letters.assurances import say
 from permits.models import AssuranceEntry
 from permits.services.assurances import ledger
 from permits.services.assurances.ledger import Kind

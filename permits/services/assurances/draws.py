@@ -6,16 +6,16 @@ from accounts.models import User
 from accounts.refusals import Refused, require_text
 from cases.access import DESK, FIELD
 from cases.clock import day_of
+from cases.formatting import dollars, long_date
 from cases.letters.issuing import issue
 from cases.models import AccountEntry
-from cases.services import account
+from cases.services.fees import account
 from cases.timeline import record
-from cases.words import dollars, long_date
-from permits.letters.assurance import demand, draw_notice, drawn, say
+from permits.letters.assurances import demand, draw_notice, drawn, say
 from permits.models import Assurance, AssuranceEntry, Permit
-from permits.models.assurance import AttorneyFlag, DrawNotice
-from permits.services.acting import acting_on
+from permits.models.assurances import AttorneyFlag, DrawNotice
 from permits.services.assurances import attorney, ledger
+from permits.services.guards import acting_on
 
 Ground = DrawNotice.Ground
 

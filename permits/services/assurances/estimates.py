@@ -11,13 +11,13 @@ from accounts.refusals import Refused, require_text
 from cases import outbox
 from cases.access import APPLICANT_OR_DESK, is_party, staff_on, working_on
 from cases.fees import times
+from cases.formatting import dollars
 from cases.models import Case, Document
+from cases.parsing import LARGEST
 from cases.timeline import record, true_date
-from cases.typed import LARGEST
-from cases.words import dollars
-from permits.letters.assurance import say
+from permits.letters.assurances import say
 from permits.models import Permit
-from permits.models.assurance import CostEstimate
+from permits.models.assurances import CostEstimate
 
 
 class Item(BaseModel):

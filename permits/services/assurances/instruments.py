@@ -9,11 +9,11 @@ from accounts.refusals import Refused, require_text
 from cases.access import DESK, working_on
 from cases.clock import day_of
 from cases.corrections import change_fields, record_correction
+from cases.formatting import dollars, long_date
 from cases.letters.issuing import issue
 from cases.models import Document, Letter
 from cases.timeline import record, true_date
-from cases.words import dollars, long_date
-from permits.letters.assurance import say
+from permits.letters.assurances import say
 from permits.models import Assurance
 from permits.services.assurances import ledger
 from permits.services.assurances.receiving import checked_details

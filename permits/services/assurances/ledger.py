@@ -16,12 +16,12 @@ from accounts.refusals import Refused
 from cases import outbox
 from cases.access import DESK, working_on
 from cases.clock import day_of
+from cases.formatting import dollars, long_date
 from cases.letters.issuing import issue
 from cases.letters.layout import Recipient
 from cases.letters.wording import Text
 from cases.models import Demand, Letter
-from cases.services import account
-from cases.words import dollars, long_date
+from cases.services.fees import account
 from permits.models import Assurance, AssuranceEntry, Permit
 
 Kind = AssuranceEntry.Kind

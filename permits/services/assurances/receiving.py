@@ -8,17 +8,17 @@ from accounts.models import User
 from accounts.refusals import Refused, require_text
 from cases.access import DESK, working_on
 from cases.clock import day_of
+from cases.formatting import dollars
 from cases.letters.issuing import issue
 from cases.models import Case, Document, Letter
-from cases.payment_slips import ask_once, date_doubts, refuse_card_numbers, same_number
-from cases.services.account import require_above_zero
+from cases.services.fees.account import require_above_zero
+from cases.services.fees.payment_slips import ask_once, date_doubts, refuse_card_numbers, same_number
 from cases.timeline import record, true_date
-from cases.words import dollars
-from permits.letters.assurance import assurance_statement, increase_facts, say
+from permits.letters.assurances import assurance_statement, increase_facts, say
 from permits.models import Assurance, AssuranceEntry, Permit
-from permits.services.acting import acting_on
 from permits.services.assurances import ledger
 from permits.services.assurances.ledger import Kind
+from permits.services.guards import acting_on
 from permits.terms import check_assurance
 
 _MOST_LATER_PHASES = 20  # Times the present ones. More than that is likelier a slip of the decimal point.

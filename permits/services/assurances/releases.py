@@ -8,12 +8,12 @@ from django.db import transaction
 from accounts.models import User
 from accounts.refusals import Refused, require_text
 from cases.clock import day_of
+from cases.formatting import dollars
 from cases.models import AccountEntry, Case, Demand, Hold, Letter
-from cases.services import account
-from cases.services.account import require_above_zero
+from cases.services.fees import account
+from cases.services.fees.account import require_above_zero
 from cases.timeline import record
-from cases.words import dollars
-from permits.letters.assurance import issuer_release, release_table, say, withheld_cents
+from permits.letters.assurances import issuer_release, release_table, say, withheld_cents
 from permits.models import Assurance, AssuranceEntry, Permit
 from permits.services.assurances import attorney, draws, ledger
 from permits.services.assurances.ledger import Kind

@@ -10,18 +10,18 @@ from django.db.models import Sum
 from accounts.models import User
 from accounts.refusals import Refused
 from cases.access import DESK
+from cases.formatting import dollars
 from cases.law import law
 from cases.models import Document, Letter
-from cases.payment_slips import ask_once
+from cases.services.fees.payment_slips import ask_once
 from cases.timeline import record
-from cases.words import dollars
 from permits.models import Assurance, AssuranceEntry, Permit
 from permits.models.permit import assurance_owed
-from permits.services.acting import acting_on
 from permits.services.assurances import attorney, draws, ledger
 from permits.services.assurances.ledger import Kind
 from permits.services.assurances.receiving import doubts_about, new_instrument, take_in
 from permits.services.assurances.releases import give_back, tell_issuer
+from permits.services.guards import acting_on
 
 
 def replacement_cents(permit: Permit) -> int:

@@ -9,12 +9,12 @@ from accounts.models import Role
 from cases import outbox
 from cases.access import locked, staff_on
 from cases.clock import day_of
+from cases.formatting import long_date
 from cases.law import law
 from cases.letters.issuing import issue
 from cases.models import Case
 from cases.timeline import record
-from cases.words import long_date
-from permits.letters.assurance import expiry_facts, say
+from permits.letters.assurances import expiry_facts, say
 from permits.models import Assurance
 from permits.services.assurances import ledger
 

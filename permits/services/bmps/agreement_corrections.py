@@ -6,14 +6,14 @@ from typing import Any
 from accounts.refusals import Refused
 from cases.access import DESK, REVIEWER
 from cases.corrections import change_fields
+from cases.formatting import long_date
 from cases.letters import issuing
 from cases.models import Letter
-from cases.words import long_date
 from permits.models import ReleaseFinding
-from permits.models.practices import Modification, Recording
+from permits.models.bmps import Modification, Recording
 from permits.readiness import AGREEMENT
-from permits.services import recordings
-from permits.services.corrections.fixing import Fixing
+from permits.services.bmps import recordings
+from permits.services.correcting import Fixing
 
 _LABELS = {
     "description": "What it covers",

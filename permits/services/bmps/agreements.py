@@ -17,7 +17,7 @@ from cases.timeline import record, true_date
 from ordinance.agreements import Flag, flags
 from permits.deed.exhibits import require_printable
 from permits.letters.agreements import review_letter, say
-from permits.models.practices import Agreement
+from permits.models.bmps import Agreement
 
 State = Agreement.State
 # What an addendum starts from.

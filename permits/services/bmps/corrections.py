@@ -7,12 +7,11 @@ from typing import Any
 from accounts.refusals import Refused, require_text
 from cases.access import CLERK, DESK, FIELD
 from cases.corrections import Change, change_fields
+from cases.formatting import dollars, long_date
 from cases.models import Letter
 from cases.timeline import true_date
-from cases.words import dollars, long_date
-from permits import doubts
-from permits.doubts import ask_once
-from permits.models.practices import (
+from permits import unlikely_entries
+from permits.models.bmps import (
     Practice,
     Responsibility,
     SpecialCharge,
@@ -21,8 +20,9 @@ from permits.models.practices import (
     UpkeepNotice,
     VillageWork,
 )
-from permits.services import practices, special_charges, upkeep
-from permits.services.corrections.fixing import Fixing
+from permits.services.bmps import inventory, special_charges, upkeep
+from permits.services.correcting import Fixing
+from permits.unlikely_entries import ask_once
 
 Kind = UpkeepEntry.Kind
 _INSPECTED = (Kind.PASSED, Kind.FAILED)
@@ -31,9 +31,9 @@ _INSPECTED = (Kind.PASSED, Kind.FAILED)
 def practice(row: Practice, values: Mapping[str, Any], by: Fixing) -> None:
     with by.locking(row, row.case, DESK) as row:
         known_as = (row.name, row.kind, row.location)
-        doubt = practices.doubts_about(row, values)
-        changes = change_fields(row, values, practices.DETAILS)
-        practices.check_details(row)
+        doubt = inventory.doubts_about(row, values)
+        changes = change_fields(row, values, inventory.DETAILS)
+        inventory.check_details(row)
         ask_once(*doubt, confirmed=by.confirmed)
         told = [each.letter for each in row.notices.open()] if known_as != (row.name, row.kind, row.location) else []
         by.record(row.case, f"the details of {row}", changes, told=told)
@@ -43,7 +43,7 @@ def strike_practice(row: Practice, by: Fixing) -> None:
     with by.locking(row, row.case, DESK) as row:
         told = Letter.objects.about(row.responsible) if row.responsible else []
         by.strike(row.case, "a practice", str(row), told=told)
-        practices.remove(row, reason="It was entered by mistake.", actor=by.actor, now=by.now)
+        inventory.remove(row, reason="It was entered by mistake.", actor=by.actor, now=by.now)
 
 
 def strike_removal(row: Practice, by: Fixing) -> None:
@@ -70,7 +70,7 @@ def responsible(row: Responsibility, values: Mapping[str, Any], by: Fixing) -> N
         what, misdated = f"who maintains {row.practice}", since != row.started_on and not moved
         by.record(row.practice.case, what, changes, told=told if misdated else [], shared=bool(row.party_id))
         if moved and told and row.practice.in_service and row == row.practice.responsible:
-            practices.tell(row.practice, row, by.actor, by.now)
+            inventory.tell(row.practice, row, by.actor, by.now)
 
 
 def strike_responsible(row: Responsibility, by: Fixing) -> None:
@@ -94,14 +94,14 @@ def entry(row: UpkeepEntry, values: Mapping[str, Any], by: Fixing) -> None:
         on, was_on, changes = true_date(values["happened_on"], by.now, field="happened_on"), row.happened_on, []
         if row.kind in (*_INSPECTED, Kind.VILLAGE_WORK):
             require_text(values["note"], "Say what was found or done.", field="note")
-        doubt = [doubts.long_ago("Its date", on, by.today, doubts.YEAR) if on != was_on else ""]
+        doubt = [unlikely_entries.long_ago("Its date", on, by.today, unlikely_entries.YEAR) if on != was_on else ""]
         if row.kind == Kind.VILLAGE_WORK:
             if row.notice and on != was_on:
                 upkeep.require_default(row.notice, on)
             if values["cents"] != row.work.cents:
                 _require_uncharged(row.work)
                 upkeep.check_cost(values["cents"])
-                doubt.append(doubts.large_sum(values["cents"]))
+                doubt.append(unlikely_entries.large_sum(values["cents"]))
             changes = change_fields(row.work, values, {"cents": "Cost"})
         elif row.notice and row.kind != Kind.FAILED:
             true_date(on, by.now, field="happened_on", not_before=row.notice.issued_on)
@@ -162,7 +162,7 @@ def charge(row: SpecialCharge, values: Mapping[str, Any], by: Fixing) -> None:
         if pay_by != row.pay_by:
             special_charges.check_pay_by(pay_by, by.today)
         added = [key for key, _ in shares if key not in dict(row.shares)]
-        large = doubts.large_sum(cents) if cents != row.cents else ""
+        large = unlikely_entries.large_sum(cents) if cents != row.cents else ""
         ask_once(large, *special_charges.doubts_about(row.case, added, pay_by, by.today), confirmed=by.confirmed)
         were, row.shares = _shares_text(row.shares), shares
         changes = change_fields(row, values, {"cents": "Amount", "what_for": "What it is for", "pay_by": "Pay by"})
@@ -213,12 +213,12 @@ def _require_uncharged(work: VillageWork) -> None:
 
 def _next_inspection(pond: Practice, today: date) -> date:
     last = pond.history.filter(kind__in=_INSPECTED).last()
-    return practices.months_after(last.happened_on, pond.inspect_every_months) if last else today
+    return inventory.months_after(last.happened_on, pond.inspect_every_months) if last else today
 
 
 def _reschedule(pond: Practice, was_on: date, today: date) -> None:
     """Unless the next inspection was counted from something else."""
-    if pond.next_inspection_on == practices.months_after(was_on, pond.inspect_every_months):
+    if pond.next_inspection_on == inventory.months_after(was_on, pond.inspect_every_months):
         pond.next_inspection_on = _next_inspection(pond, today)
         pond.save()
 

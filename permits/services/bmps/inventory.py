@@ -12,16 +12,16 @@ from accounts.models import User
 from accounts.refusals import NotAllowed, Refused, require_text
 from cases.access import APPLICANT_OR_DESK, DESK, FIELD, Who, is_party, working_on
 from cases.clock import day_of
+from cases.formatting import area, long_date
 from cases.law import law
 from cases.models import Case, Counter, Party
 from cases.timeline import record, true_date
-from cases.words import area, long_date
 from ordinance.law import figure_text
-from permits.doubts import ask_once
 from permits.letters import upkeep as letters
 from permits.models import Permit
-from permits.models.practices import Agreement, Practice, Responsibility
+from permits.models.bmps import Agreement, Practice, Responsibility
 from permits.readiness import practices_of
+from permits.unlikely_entries import ask_once
 
 State = Practice.State
 DETAILS = {

@@ -8,17 +8,17 @@ from accounts.models import User
 from accounts.refusals import Refused, require_text
 from cases.access import REVIEWER
 from cases.clock import day_of
+from cases.formatting import listed, long_date
 from cases.law import law, local
 from cases.letters.layout import Recipient
 from cases.letters.wording import Text
 from cases.models import Delivery
 from cases.timeline import record
-from cases.words import listed, long_date
 from permits.letters.agreements import modification_letter
 from permits.letters.upkeep import recipient, same_reader, write_to
-from permits.models.practices import Agreement, Modification
-from permits.services.agreements import acting_on
-from permits.services.practices import named_in
+from permits.models.bmps import Agreement, Modification
+from permits.services.bmps.agreements import acting_on
+from permits.services.bmps.inventory import named_in
 
 
 def to_be_told(agreement: Agreement) -> list[Recipient]:

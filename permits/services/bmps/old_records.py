@@ -9,9 +9,9 @@ from cases.access import working_on
 from cases.clock import day_of
 from cases.models import Case, Counter
 from cases.timeline import record
-from permits.models.practices import Practice
-from permits.services.old_records import RECORD_KEEPER
-from permits.services.practices import Maintainer, months_after
+from permits.models.bmps import Practice
+from permits.services.bmps.inventory import Maintainer, months_after
+from permits.services.permit.old_records import RECORD_KEEPER
 
 OLD_INSPECTION = "old_inspection"
 

@@ -7,15 +7,15 @@ from typing import Any
 from accounts.models import User
 from accounts.refusals import Refused, require_text
 from cases.access import APPLICANT_OR_DESK, DESK
+from cases.formatting import long_date
 from cases.law import law
 from cases.models import Document
 from cases.timeline import record, true_date
-from cases.words import long_date
-from permits.doubts import ask_once
-from permits.models.practices import Agreement, Recording
+from permits.models.bmps import Agreement, Recording
 from permits.readiness import AGREEMENT, agreement_obstacle, release_conditions
-from permits.services import close_out
-from permits.services.agreements import acting_on
+from permits.services.bmps.agreements import acting_on
+from permits.services.permit import close_out
+from permits.unlikely_entries import ask_once
 
 State, What = Agreement.State, Recording.What
 

@@ -7,18 +7,18 @@ from accounts.models import User
 from accounts.refusals import Refused, require_text
 from cases.access import CLERK, DESK, working_on
 from cases.clock import day_of
+from cases.formatting import dollars, lines, listed
 from cases.law import law
 from cases.letters.issuing import issue
 from cases.letters.layout import Recipient
 from cases.models import Case, Counter, Office, Parcel
-from cases.payment_slips import refuse_card_numbers
-from cases.services.account import require_above_zero
+from cases.services.fees.account import require_above_zero
+from cases.services.fees.payment_slips import refuse_card_numbers
 from cases.timeline import record, true_date
-from cases.words import dollars, lines, listed
-from permits import doubts
+from permits import unlikely_entries
 from permits.letters.special_charges import say, statement, statement_of
 from permits.letters.upkeep import same_reader
-from permits.models.practices import SpecialCharge, SpecialChargeStep
+from permits.models.bmps import SpecialCharge, SpecialChargeStep
 
 Outcome = SpecialChargeStep.Outcome
 
@@ -120,7 +120,7 @@ def doubts_about(case: Case, tax_keys: Sequence[str], pay_by: date | None, today
     strange = listed(key for key in tax_keys if Parcel.normalize(key) not in known)
     return [
         strange and f"This charges land that is not on this case: {strange}. Check the tax keys.",
-        doubts.far_off("The last day to pay", pay_by, today, doubts.YEAR),
+        unlikely_entries.far_off("The last day to pay", pay_by, today, unlikely_entries.YEAR),
     ]
 
 

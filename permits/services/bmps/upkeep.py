@@ -10,16 +10,16 @@ from accounts.refusals import NotAllowed, Refused, require_text
 from cases import outbox
 from cases.access import APPLICANT_OR_DESK, DESK, FIELD, Who, is_party, staff_on, working_on
 from cases.clock import day_of
+from cases.formatting import count, dollars, long_date
 from cases.law import law
 from cases.models import Document, Letter, Parcel
 from cases.timeline import record, true_date
-from cases.words import count, dollars, long_date
-from permits import doubts
-from permits.doubts import ask_once
+from permits import unlikely_entries
 from permits.letters import upkeep as letters
-from permits.models.practices import Practice, Responsibility, SpecialCharge, UpkeepEntry, UpkeepNotice, VillageWork
-from permits.services import special_charges
-from permits.services.practices import months_after, tending
+from permits.models.bmps import Practice, Responsibility, SpecialCharge, UpkeepEntry, UpkeepNotice, VillageWork
+from permits.services.bmps import special_charges
+from permits.services.bmps.inventory import months_after, tending
+from permits.unlikely_entries import ask_once
 
 Kind = UpkeepEntry.Kind
 _SHORT_NOTICE_DAYS = 7  # Not from the ordinance.
@@ -48,7 +48,7 @@ def inspect(
         ).exists()
         ask_once(
             f"The same inspection is already on record for {long_date(on)}." if twice else "",
-            doubts.long_ago("The day of the inspection", on, day_of(now), doubts.YEAR),
+            unlikely_entries.long_ago("The day of the inspection", on, day_of(now), unlikely_entries.YEAR),
             doubt_about_time(due_on, day_of(now)) if due_on and not passed else "",
             confirmed=confirmed,
         )
@@ -183,8 +183,8 @@ def record_work(
         )
         ask_once(
             f"Work costing {dollars(cents)} is already on record for {long_date(on)}." if twice else "",
-            doubts.large_sum(cents),
-            doubts.long_ago("The day of the work", on, day_of(now), doubts.YEAR),
+            unlikely_entries.large_sum(cents),
+            unlikely_entries.long_ago("The day of the work", on, day_of(now), unlikely_entries.YEAR),
             confirmed=confirmed,
         )
         entry = _log(
@@ -241,7 +241,7 @@ def doubt_about_time(due_on: date, today: date) -> str:
         raise Refused("Give the owner a reasonable time: the date must be after today.", field="due_on")
     if (days := (due_on - today).days) < _SHORT_NOTICE_DAYS:
         return f"This gives the owner only {count(days, 'day')}, and the time must be reasonable."
-    return doubts.far_off("The due date", due_on, today, doubts.YEAR)
+    return unlikely_entries.far_off("The due date", due_on, today, unlikely_entries.YEAR)
 
 
 @contextmanager

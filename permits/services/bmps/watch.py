@@ -11,7 +11,7 @@ from cases.access import locked, staff_on
 from cases.clock import day_of
 from cases.models import Case
 from permits.letters.upkeep import about
-from permits.models.practices import Practice, UpkeepNotice
+from permits.models.bmps import Practice, UpkeepNotice
 
 
 def cases_due(today: date) -> Iterable[Case]:

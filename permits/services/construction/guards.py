@@ -8,13 +8,13 @@ from accounts.models import Role, User
 from accounts.refusals import Refused
 from cases import outbox
 from cases.access import FIELD, Who, is_party, staff_on, working_on
+from cases.formatting import date_and_time
 from cases.letters.wording import Text
 from cases.models import Case, Party
 from cases.timeline import true_date
-from cases.words import date_and_time
+from permits.construction.schedule import UNDER_PERMIT
 from permits.models import Permit
-from permits.services.acting import acting_on, settle_expiries
-from permits.site.schedule import UNDER_PERMIT
+from permits.services.guards import acting_on, settle_expiries
 
 HOLDER_OR_FIELD = Who("the permit holder's side, or staff on their behalf", FIELD.staff, tuple(Party.Role))
 # The installer is left out, because a site's own reading can lift the duty to inspect the installer's work.

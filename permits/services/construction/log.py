@@ -11,19 +11,19 @@ from accounts.refusals import Refused, require_text
 from cases import outbox, photos
 from cases.access import FIELD, working_on
 from cases.clock import day_of
+from cases.formatting import count, date_and_time, listed, long_date
 from cases.law import law
 from cases.letters.issuing import issue
 from cases.models import Case, Document, Letter, Party
 from cases.timeline import record
-from cases.words import count, date_and_time, listed, long_date
 from ordinance.inspections import Owed
 from ordinance.working_days import ONE_DAY
-from permits.letters.site import about, inspection_report, repair_items, say
+from permits.construction.record import Site, site_of, span_of
+from permits.construction.schedule import Miss, miss_of, repair_due
+from permits.construction.shortfalls import owed_key
+from permits.letters.construction import about, inspection_report, repair_items, say
 from permits.models.construction import Condition, Inspection, LogPlace, Repair, Strike
-from permits.services.site_acting import HOLDER_OR_FIELD, on_site, people_of, true_moment
-from permits.site.record import Site, site_of, span_of
-from permits.site.schedule import Miss, miss_of, repair_due
-from permits.site.shortfalls import owed_key
+from permits.services.construction.guards import HOLDER_OR_FIELD, on_site, people_of, true_moment
 
 MOST_PHOTOS = 12
 _AS_TYPED = ("inspected_at", "finished_at", "inspector", "qualification", "credential", "weather", "phase", "notes")

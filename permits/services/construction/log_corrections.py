@@ -13,19 +13,20 @@ from cases.access import FIELD
 from cases.changes import one_change
 from cases.clock import day_of
 from cases.corrections import Change, change_fields
+from cases.formatting import date_and_time, long_date
 from cases.law import law
 from cases.models import Case, Letter
-from cases.words import date_and_time, long_date
-from permits import doubts
-from permits.doubts import ask_once
-from permits.letters.site import about, say
+from permits import unlikely_entries
+from permits.construction.record import cases_under_permit, site_of, sites
+from permits.construction.schedule import repair_due
+from permits.letters.construction import about, say
 from permits.models.construction import Condition, Inspection, LogPlace, Rainfall, Repair
 from permits.models.construction.log import Excuse
-from permits.services import rainfall, site_log, site_repairs
-from permits.services.corrections.fixing import Fixing
-from permits.services.site_acting import inspectors_of
-from permits.site.record import cases_under_permit, site_of, sites
-from permits.site.schedule import repair_due
+from permits.services.construction import log, rainfall
+from permits.services.construction import repairs as site_repairs
+from permits.services.construction.guards import inspectors_of
+from permits.services.correcting import Fixing
+from permits.unlikely_entries import ask_once
 
 _ENTRY = {
     "inspected_at": "Inspected",
@@ -49,9 +50,9 @@ def inspection(row: Inspection, values: Mapping[str, Any], by: Fixing) -> None:
             "inspected_at": at,
             "finished_at": row.finished_at and row.finished_at + (at - row.inspected_at),
         }
-        site_log.check_entry(row.case, site_log.Entry(findings={}, qualification=row.qualification, **values), by.now)
+        log.check_entry(row.case, log.Entry(findings={}, qualification=row.qualification, **values), by.now)
         if values["inspector"] != row.inspector and not row.by_village and site_of(row.case, by.now).owes_log:
-            site_log.require_independent(row.case, values["inspector"])
+            log.require_independent(row.case, values["inspector"])
         if any(each.done_at and each.done_at < at for each in repairs):
             raise Refused("A repair that it called for was done before then. Correct that first.", field="day")
         for each in repairs:
@@ -63,7 +64,7 @@ def inspection(row: Inspection, values: Mapping[str, Any], by: Fixing) -> None:
 
 
 def strike_inspection(row: Inspection, by: Fixing) -> None:
-    site_log.strike(row, reason=by.reason, actor=by.actor, now=by.now)
+    log.strike(row, reason=by.reason, actor=by.actor, now=by.now)
 
 
 def repair(row: Repair, values: Mapping[str, Any], by: Fixing) -> None:
@@ -74,7 +75,8 @@ def repair(row: Repair, values: Mapping[str, Any], by: Fixing) -> None:
             if due_at < (least := repair_due(row.inspection.inspected_at)).replace(second=0, microsecond=0):
                 raise Refused(f"The ordinance allows until {date_and_time(least)}", field="day")
             ask_once(
-                doubts.far_off("The repair's last day", day_of(due_at), by.today, doubts.MONTH), confirmed=by.confirmed
+                unlikely_entries.far_off("The repair's last day", day_of(due_at), by.today, unlikely_entries.MONTH),
+                confirmed=by.confirmed,
             )
         changes = change_fields(row, {**values, "due_at": due_at}, {"needed": "Repair needed", "due_at": "Due"})
         _refind(row, note=row.needed)

@@ -8,19 +8,19 @@ from accounts.refusals import Refused, require_text
 from cases.access import FIELD, REVIEWER
 from cases.calendar import office_calendar
 from cases.clock import day_of
+from cases.formatting import count, long_date
 from cases.law import law
 from cases.letters.issuing import issue
 from cases.models import Document, Letter
 from cases.timeline import record, true_date
-from cases.words import count, long_date
 from ordinance.site_duties import finished_notice_due
-from permits import doubts
-from permits.doubts import ask_once
-from permits.letters.site import about, say
+from permits import unlikely_entries
+from permits.letters.construction import about, say
 from permits.models import Permit
 from permits.models.construction import NoticePoint, SiteNotice
-from permits.services.acting import acting_on
-from permits.services.site_acting import HOLDER_OR_FIELD, day_told, tell_staff, under_permit
+from permits.services.construction.guards import HOLDER_OR_FIELD, day_told, tell_staff, under_permit
+from permits.services.guards import acting_on
+from permits.unlikely_entries import ask_once
 
 Kind = SiteNotice.Kind
 MEETING, WAIVER = "preconstruction_meeting", "engineer_waived"
@@ -50,7 +50,8 @@ def give_notice(
         late = is_late(permit, kind, point if kind == Kind.POINT else None, happens_on, told)
         require_text(what, "Say what and where.", field="what")
         long_ago, far_off = (
-            check("Its date", happens_on, day_of(now), doubts.HALF_YEAR) for check in (doubts.long_ago, doubts.far_off)
+            check("Its date", happens_on, day_of(now), unlikely_entries.HALF_YEAR)
+            for check in (unlikely_entries.long_ago, unlikely_entries.far_off)
         )
         ask_once(long_ago, far_off, confirmed=confirmed)
         summary = f"{kind.label}, {long_date(happens_on)}{' (late notice)' if late else ''}"

@@ -10,18 +10,18 @@ from accounts.refusals import Refused
 from cases import outbox
 from cases.access import FIELD, is_party
 from cases.clock import day_of
+from cases.formatting import date_and_time, long_date
 from cases.models import Case
 from cases.timeline import record
-from cases.words import date_and_time, long_date
-from permits import doubts
-from permits.doubts import ask_once
-from permits.letters.site import about, say
+from permits import unlikely_entries
+from permits.construction.record import Site, cases_under_permit, site_of, sites
+from permits.construction.schedule import inspect_by
+from permits.construction.shortfalls import owed_text
+from permits.letters.construction import about, say
 from permits.models.construction import Rainfall
-from permits.services.site_acting import RAIN_READER, inspectors_of, on_site, true_moment
-from permits.services.site_log import due_key
-from permits.site.record import Site, cases_under_permit, site_of, sites
-from permits.site.schedule import inspect_by
-from permits.site.shortfalls import owed_text
+from permits.services.construction.guards import RAIN_READER, inspectors_of, on_site, true_moment
+from permits.services.construction.log import due_key
+from permits.unlikely_entries import ask_once
 
 # Guards against a slipped decimal point. Neither is from the ordinance.
 _UNUSUAL_INCHES, _MOST_INCHES = 4, 20
@@ -75,7 +75,7 @@ def check_reading(
     inches = inches.quantize(Decimal("0.01"), "ROUND_DOWN")  # Never round up to the threshold.
     asked = [f"{inches} inches is a very heavy rain. Check the decimal point."] if inches > _UNUSUAL_INCHES else []
     if not corrects or corrects.day != day:
-        asked.append(doubts.long_ago("The day of this rain", day, day_of(now), doubts.MONTH))
+        asked.append(unlikely_entries.long_ago("The day of this rain", day, day_of(now), unlikely_entries.MONTH))
         if earlier := Rainfall.objects.filter(case=case, day=day).last():
             if corrects and case:
                 raise Refused(

@@ -11,16 +11,16 @@ from accounts.refusals import Refused, require_text
 from cases import outbox
 from cases.access import FIELD, Who
 from cases.clock import day_of
+from cases.formatting import date_and_time, long_date
 from cases.letters.issuing import issue
 from cases.models import Document, Letter
 from cases.timeline import record
-from cases.words import date_and_time, long_date
-from permits import doubts
-from permits.doubts import ask_once
-from permits.letters.site import about, say
+from permits import unlikely_entries
+from permits.letters.construction import about, say
 from permits.models.construction import Repair
-from permits.services.site_acting import HOLDER_OR_FIELD, on_site, tell_staff, true_moment
-from permits.services.site_log import check_photos
+from permits.services.construction.guards import HOLDER_OR_FIELD, on_site, tell_staff, true_moment
+from permits.services.construction.log import check_photos
+from permits.unlikely_entries import ask_once
 
 
 def complete(
@@ -67,7 +67,10 @@ def extend(
         due_at = datetime.combine(through, time(23, 59, 59), timezone.get_current_timezone())
         if due_at <= repair.due_at:
             raise Refused(f"The repair is already allowed until {date_and_time(repair.due_at)}", field="through")
-        ask_once(doubts.far_off("The repair's last day", through, day_of(now), doubts.MONTH), confirmed=confirmed)
+        ask_once(
+            unlikely_entries.far_off("The repair's last day", through, day_of(now), unlikely_entries.MONTH),
+            confirmed=confirmed,
+        )
         repair.due_at, repair.weather, repair.time_asked = due_at, reason, ""
         repair.save()
         summary = f"Repair allowed through {long_date(through)} for weather: {repair.practice.lower()}"

@@ -9,20 +9,20 @@ from accounts.refusals import Refused, require_text
 from cases import outbox
 from cases.access import FIELD
 from cases.clock import day_of
+from cases.formatting import long_date
 from cases.law import law
 from cases.letters.issuing import issue
 from cases.models import Document, Letter
 from cases.timeline import record, true_date
-from cases.words import long_date
 from ordinance.law import figure_text
 from ordinance.site_duties import CROPLAND, REMOVAL, duty_due, duty_text
-from permits import doubts
-from permits.doubts import ask_once
-from permits.letters.site import say
+from permits import unlikely_entries
+from permits.construction.record import span_of
+from permits.letters.construction import say
 from permits.models import Permit
 from permits.models.construction import Duty, SiteNotice, Work
-from permits.services.site_acting import HOLDER_OR_FIELD, under_permit
-from permits.site.record import span_of
+from permits.services.construction.guards import HOLDER_OR_FIELD, under_permit
+from permits.unlikely_entries import ask_once
 
 NOT_STABILIZED = "Approval withdrawn: the site is no longer stabilized."
 
@@ -44,7 +44,9 @@ def start_duty(
         running = permit.site_duties.filter(kind=kind, where__iexact=where, done_on=None).first()
         ask_once(
             f"“{running}” is already on the list, from {long_date(running.began_on)}." if running else "",
-            "" if kind == CROPLAND else doubts.long_ago("Its date", on, day_of(now), doubts.HALF_YEAR),
+            ""
+            if kind == CROPLAND
+            else unlikely_entries.long_ago("Its date", on, day_of(now), unlikely_entries.HALF_YEAR),
             confirmed=confirmed,
         )
         duty = permit.site_duties.create(kind=kind, where=where, began_on=on, due_on=duty_due(kind, on, law()))
@@ -62,8 +64,8 @@ def date_duty(duty: Duty, *, due_on: date, reason: str, confirmed: bool = False,
             raise Refused(f"The date cannot be before {long_date(duty.began_on)}.", field="due_on")
         today = day_of(now)
         ask_once(
-            doubts.past("The due date", due_on, today),
-            doubts.far_off("The due date", due_on, today, doubts.YEAR),
+            unlikely_entries.past("The due date", due_on, today),
+            unlikely_entries.far_off("The due date", due_on, today, unlikely_entries.YEAR),
             confirmed=confirmed,
         )
         duty.due_on = due_on
@@ -119,7 +121,10 @@ def find_stabilized(
             message = f"A stabilized site has at least {needed} perennial cover, or other surfacing ({needed.section})."
             raise Refused(message, field="cover_percent")
         work.stabilized_on = on = true_date(on, now, not_before=work.start_on)
-        ask_once(doubts.long_ago("The day that you saw it", on, day_of(now), doubts.MONTH), confirmed=confirmed)
+        ask_once(
+            unlikely_entries.long_ago("The day that you saw it", on, day_of(now), unlikely_entries.MONTH),
+            confirmed=confirmed,
+        )
         work.save()
         permit.site_notices.filter(kind=SiteNotice.Kind.STABILIZED, answered_on=None).update(answered_on=day_of(now))
         cover = "" if cover_percent is None else f"Perennial cover: {figure_text(cover_percent)} percent."

@@ -8,17 +8,17 @@ from accounts.refusals import Refused
 from cases.access import FIELD
 from cases.calendar import office_calendar
 from cases.clock import day_of
+from cases.formatting import long_date
 from cases.law import law
 from cases.timeline import record, true_date
-from cases.words import long_date
 from ordinance.inspections import owes_log
 from ordinance.site_duties import earliest_start
-from permits import doubts
-from permits.doubts import ask_once
-from permits.letters.site import about, say
+from permits import unlikely_entries
+from permits.letters.construction import about, say
 from permits.models import Permit
 from permits.models.construction import Work
-from permits.services.site_acting import HOLDER_OR_FIELD, day_told, tell_staff, under_permit
+from permits.services.construction.guards import HOLDER_OR_FIELD, day_told, tell_staff, under_permit
+from permits.unlikely_entries import ask_once
 
 
 def give_start_notice(
@@ -94,8 +94,8 @@ def can_move(work: Work, today: date) -> bool:
 
 def _doubts(start_on: date, today: date) -> list[str]:
     return [
-        doubts.long_ago("The start", start_on, today, doubts.MONTH),
-        doubts.far_off("The start", start_on, today, doubts.HALF_YEAR),
+        unlikely_entries.long_ago("The start", start_on, today, unlikely_entries.MONTH),
+        unlikely_entries.far_off("The start", start_on, today, unlikely_entries.HALF_YEAR),
     ]
 
 

@@ -8,20 +8,20 @@ from django.db.models import Exists, OuterRef
 from cases import outbox
 from cases.access import locked
 from cases.clock import day_of
+from cases.formatting import date_and_time
 from cases.law import law
 from cases.letters.wording import Text
 from cases.models import Case, Mail
-from cases.words import date_and_time
 from ordinance.site_duties import duty_text
 from ordinance.working_days import ONE_DAY
-from permits.letters.site import about, say
+from permits.construction.record import Site, cases_under_permit, site_of
+from permits.construction.shortfalls import owed_text
+from permits.letters.construction import about, say
 from permits.models.construction import Duty, Repair, Work
-from permits.services.site_acting import inspectors_of, people_of, tell_staff
-from permits.services.site_log import due_key, missed_key
-from permits.services.site_repairs import overdue_key
-from permits.services.stabilization import reminder_key
-from permits.site.record import Site, cases_under_permit, site_of
-from permits.site.shortfalls import owed_text
+from permits.services.construction.guards import inspectors_of, people_of, tell_staff
+from permits.services.construction.log import due_key, missed_key
+from permits.services.construction.repairs import overdue_key
+from permits.services.construction.stabilization import reminder_key
 
 DUTY_WARNING = timedelta(days=3)
 

@@ -9,21 +9,22 @@ from cases import outbox
 from cases.access import FIELD, REVIEWER
 from cases.calendar import office_calendar
 from cases.corrections import change_fields
+from cases.formatting import long_date
 from cases.law import law
 from cases.letters import issuing
 from cases.models import Event, Letter
 from cases.timeline import true_date
-from cases.words import long_date
 from ordinance.site_duties import REMOVAL, duty_due, earliest_start
-from permits import doubts
-from permits.doubts import ask_once
+from permits import unlikely_entries
+from permits.construction.record import span_of
 from permits.models import Permit
 from permits.models.construction import Duty, SiteNotice, Work
 from permits.models.construction.work import NoticePoint
-from permits.services import site_notices, site_start, stabilization
-from permits.services.corrections.fixing import Fixing
-from permits.services.site_notices import MEETING, WAIVER
-from permits.site.record import span_of
+from permits.services.construction import notices, stabilization
+from permits.services.construction import start as site_start
+from permits.services.construction.notices import MEETING, WAIVER
+from permits.services.correcting import Fixing
+from permits.unlikely_entries import ask_once
 
 
 def start(work: Work, values: Mapping[str, Any], by: Fixing) -> None:
@@ -42,7 +43,11 @@ def start(work: Work, values: Mapping[str, Any], by: Fixing) -> None:
         if not notified_on:
             true_date(start_on, by.now, field="start_on")
         moved = abs((start_on - work.start_on).days)
-        doubt = f"This moves the start by {moved:,} days. Inspections are owed from it." if moved > doubts.MONTH else ""
+        doubt = (
+            f"This moves the start by {moved:,} days. Inspections are owed from it."
+            if moved > unlikely_entries.MONTH
+            else ""
+        )
         ask_once(doubt, confirmed=by.confirmed)
         changes = change_fields(work, values, {"start_on": "Start of work", "notified_on": "Notice given"})
         by.record(permit.case, f"the start of work under permit {permit.number}", changes)
@@ -116,7 +121,7 @@ def notice(row: SiteNotice, values: Mapping[str, Any], by: Fixing) -> None:
     with by.locking(row, row.case, FIELD) as row:
         told = true_date(values["notified_on"], by.now, field="notified_on", not_before=row.permit.approved_on)
         require_text(values["what"], "Say what and where.", field="what")
-        late = site_notices.is_late(row.permit, row.kind, row.point, values["happens_on"], told)
+        late = notices.is_late(row.permit, row.kind, row.point, values["happens_on"], told)
         labels = {"what": "What", "happens_on": "Date", "notified_on": "Date the office was told", "late": "Late"}
         changes = change_fields(row, {**values, "late": late}, labels)
         by.record(row.case, f"a notice ({row.get_kind_display().lower()})", changes, told=Letter.objects.about(row))
@@ -131,7 +136,7 @@ def strike_notice(row: SiteNotice, by: Fixing) -> None:
 
 def point(row: NoticePoint, values: Mapping[str, Any], by: Fixing) -> None:
     with by.locking(row, row.permit.case, FIELD) as row:
-        site_notices.check_lead(values["working_days"])
+        notices.check_lead(values["working_days"])
         require_text(values["step"], "Name the step.", field="step")
         changes = change_fields(row, values, {"step": "Step", "working_days": "Working days of notice"})
         told = [row.permit.letters_of("notice_points").last()]

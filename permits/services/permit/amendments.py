@@ -7,15 +7,15 @@ from accounts.models import User
 from accounts.refusals import Refused, require_text
 from cases.access import REVIEWER
 from cases.clock import day_of
+from cases.formatting import long_date
 from cases.models import Document, Letter
 from cases.timeline import record
-from cases.words import long_date
-from permits import doubts
-from permits.doubts import ask_once
+from permits import unlikely_entries
 from permits.models import Permit
-from permits.services.acting import acting_on
-from permits.services.versions import publish
+from permits.services.guards import acting_on
+from permits.services.permit.versions import publish
 from permits.terms import Terms
+from permits.unlikely_entries import ask_once
 
 
 def can_amend(permit: Permit) -> bool:
@@ -37,7 +37,7 @@ def amend(permit: Permit, *, terms: Terms, reason: str, confirmed: bool = False,
         sooner = ""
         if permit.expires_on and terms.expires_on < permit.expires_on:
             sooner = f"The permit runs through {long_date(permit.expires_on)}, and this ends it sooner."
-        ask_once(sooner, doubts.distant_expiry(terms.expires_on, day_of(now)), confirmed=confirmed)
+        ask_once(sooner, unlikely_entries.distant_expiry(terms.expires_on, day_of(now)), confirmed=confirmed)
         return apply_terms(permit, terms, f"The office amended it: {reason}", on=day_of(now), actor=actor, now=now)
 
 

@@ -11,14 +11,13 @@ from accounts.refusals import Refused, require_text
 from cases import outbox
 from cases.access import APPLICANT_OR_DESK, CLERK, FIELD, is_party, staff_on
 from cases.clock import day_of
+from cases.formatting import long_date
 from cases.law import law
 from cases.letters.issuing import contacts, issue
 from cases.models import Contact, Document, Letter, Office
 from cases.timeline import record, true_date
-from cases.words import long_date
 from ordinance.law import Entry
-from permits import doubts
-from permits.doubts import ask_once
+from permits import unlikely_entries
 from permits.letters.close_out import checklist_letter, finding_letter, say, termination_letter
 from permits.models import Permit, ReleaseFinding
 from permits.models.close_out import CloseOutRequest
@@ -30,9 +29,10 @@ from permits.readiness import (
     condition_entries,
     termination_obstacles,
 )
-from permits.services.acting import acting_on
 from permits.services.assurances.releases import pay_out
-from permits.services.practices import hand_over
+from permits.services.bmps.inventory import hand_over
+from permits.services.guards import acting_on
+from permits.unlikely_entries import ask_once
 
 Status = ReleaseFinding.Status
 ENDED_WITH_PERMIT = "Ended with the permit."
@@ -139,7 +139,9 @@ def decide_condition(
         on_file = permit.findings.filter(condition=condition).exclude(evidence=None).exists()
         if status == Status.MET and not (inspection or documents or on_file):
             raise Refused("Attach the document that you are accepting.", field="documents")
-        ask_once(doubts.long_ago("Its date", on, day_of(now), doubts.HALF_YEAR), confirmed=confirmed)
+        ask_once(
+            unlikely_entries.long_ago("Its date", on, day_of(now), unlikely_entries.HALF_YEAR), confirmed=confirmed
+        )
         details = {"cover_percent": cover_percent, "all_surfaced": all_surfaced}
         found = _add_finding(permit, condition, Status(status), note, documents, on, actor, now, **details)
         if inspection or status == Status.NOT_MET:

@@ -9,19 +9,20 @@ from django.db.models import Q, QuerySet
 from accounts.refusals import Refused, require_text
 from cases.access import APPLICANT_OR_DESK, CLERK, DESK, FIELD, REVIEWER
 from cases.corrections import change_fields
+from cases.formatting import dollars, long_date, sentence
 from cases.letters import issuing
 from cases.models import Letter
 from cases.timeline import true_date
-from cases.words import dollars, long_date, sentence
-from permits import doubts
-from permits.doubts import ask_once
+from permits import unlikely_entries
 from permits.models import Permit, ReleaseFinding, ShorelandPermit
+from permits.models.bmps import Practice
 from permits.models.close_out import CloseOutRequest
-from permits.models.practices import Practice
 from permits.readiness import FINAL_INSPECTION, condition_entries
-from permits.services import close_out, issuance, shoreland, versions
-from permits.services.acting import acting_on, settle_expiries
-from permits.services.corrections.fixing import Fixing
+from permits.services import shoreland
+from permits.services.correcting import Fixing
+from permits.services.guards import acting_on, settle_expiries
+from permits.services.permit import close_out, issuance, versions
+from permits.unlikely_entries import ask_once
 
 Status = ReleaseFinding.Status
 _TERMS = {
@@ -44,8 +45,8 @@ def terms(permit: Permit, values: Mapping[str, Any], by: Fixing) -> None:
         if (expires_on := values["expires_on"]) != permit.expires_on:
             if expires_on < (first := permit.issued_on or permit.approved_on):
                 raise Refused(f"The permit cannot expire before {long_date(first)}.", field="expires_on")
-            over = doubts.past("The permit's last day", expires_on, by.today)
-            ask_once(over, doubts.distant_expiry(expires_on, by.today), confirmed=by.confirmed)
+            over = unlikely_entries.past("The permit's last day", expires_on, by.today)
+            ask_once(over, unlikely_entries.distant_expiry(expires_on, by.today), confirmed=by.confirmed)
         told = [
             permit.letters_of(kind).last() for kind in ("expiry", "expiry_reminder") if expires_on != permit.expires_on
         ]

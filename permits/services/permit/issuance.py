@@ -7,17 +7,17 @@ from accounts.models import User
 from accounts.refusals import Refused, require_text
 from cases.access import DESK, REVIEWER, working_on
 from cases.clock import day_of
+from cases.formatting import dollars, long_date
 from cases.models import Case, Document, Letter
 from cases.timeline import record
-from cases.words import dollars, long_date
-from permits import doubts
-from permits.doubts import ask_once
+from permits import unlikely_entries
 from permits.models import Permit
 from permits.readiness import issue_requirements
-from permits.services.acting import acting_on
 from permits.services.assurances.releases import pay_out
-from permits.services.versions import publish
+from permits.services.guards import acting_on
+from permits.services.permit.versions import publish
 from permits.terms import Terms
+from permits.unlikely_entries import ask_once
 
 
 def grant(
@@ -74,7 +74,7 @@ def set_terms(permit: Permit, *, terms: Terms, confirmed: bool = False, actor: U
         terms.check(permit.case, day_of(now))
         if terms.assurance_cents < permit.held_cents:
             raise Refused(f"The office already holds {dollars(permit.held_cents)}.", field="assurance_cents")
-        ask_once(doubts.distant_expiry(terms.expires_on, day_of(now)), confirmed=confirmed)
+        ask_once(unlikely_entries.distant_expiry(terms.expires_on, day_of(now)), confirmed=confirmed)
         for name, value in terms:
             setattr(permit, name, value)
         permit.save()
@@ -116,7 +116,7 @@ def add_phase(
         twin = case.permits.exclude(state=Permit.State.VOID).filter(phase__iexact=terms.phase).first()
         ask_once(
             f"{twin.name} has that name already." if twin else "",
-            doubts.distant_expiry(terms.expires_on, day_of(now)),
+            unlikely_entries.distant_expiry(terms.expires_on, day_of(now)),
             confirmed=confirmed,
         )
         plans = list(first.plans.all())

@@ -11,14 +11,14 @@ from typing import Any
 from accounts.models import Role, User
 from cases.access import Who, working_on
 from cases.clock import day_of
+from cases.formatting import dollars
 from cases.models import Case, Counter, Party
 from cases.services.sites import set_tax_keys
 from cases.timeline import record
-from cases.words import dollars
 from permits.models import Assurance, AssuranceEntry, Permit
 from permits.models.old_permit import OldPermit
-from permits.services.assurance_watch import warning_due
 from permits.services.assurances import ledger
+from permits.services.assurances.watch import warning_due
 
 RECORD_KEEPER = Who("a clerk or administrator", (Role.CLERK, Role.ADMINISTRATOR))
 

@@ -11,17 +11,18 @@ from cases import outbox, own_time
 from cases.access import DESK, working_on
 from cases.clock import day_of
 from cases.corrections import Change, change_fields, record_correction
+from cases.formatting import dollars, long_date
 from cases.letters.issuing import issue
 from cases.models import Case, Invitation, Letter, Party
-from cases.services import invitations, parties
+from cases.services import parties
+from cases.services.accounts import invitations
 from cases.timeline import record, true_date
-from cases.words import dollars, long_date
 from permits.letters.permit import say
 from permits.models import Permit
-from permits.services.acting import settle_expiries
 from permits.services.assurances import ledger
 from permits.services.assurances.replacing import complete_replacement, replacement_cents
-from permits.services.versions import publish
+from permits.services.guards import settle_expiries
+from permits.services.permit.versions import publish
 
 People = Mapping[Party.Role, Mapping[str, str]]
 

@@ -9,11 +9,11 @@ from django.http import HttpRequest
 from django.utils import timezone
 
 from cases.models import Case
-from permits.services.corrections.fixing import Fixing
-from portal.corrections.kinds import Correction, Row
-from portal.forms.base import Form
-from portal.forms.moments import moment
-from portal.rules import By
+from permits.services.correcting import Fixing
+from portal.shared.corrections.kinds import Correction, Row
+from portal.shared.forms.base import Form
+from portal.shared.forms.moments import moment
+from portal.shared.rules import By
 
 
 class ByService(Correction[Row]):

@@ -15,8 +15,8 @@ import portal
 from accounts.models import User
 from cases.access import DESK, Who
 from cases.models import Case
-from portal.forms.base import Form
-from portal.rules import By
+from portal.shared.forms.base import Form
+from portal.shared.rules import By
 
 Row = TypeVar("Row", bound=Model)
 

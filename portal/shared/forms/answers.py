@@ -5,15 +5,15 @@ from typing import Any
 
 from django import forms
 
-from cases import typed
+from cases import parsing
+from cases.formatting import long_date
 from cases.law import law, local
-from cases.words import long_date
 from ordinance.project import Activity, LandDivision
 from ordinance.submittals import Submittal
-from portal.forms import fields
-from portal.forms.attachments import Attachments
-from portal.forms.base import Form, folded
-from portal.forms.pins import Coordinates
+from portal.shared.forms import fields
+from portal.shared.forms.attachments import Attachments
+from portal.shared.forms.base import Form, folded
+from portal.shared.forms.pins import Coordinates
 from portal.shoreland.questions import clean_shoreland
 from reviews import slips
 from reviews.answers import CONTACT_ROLES, Answers, Person
@@ -103,13 +103,13 @@ def _questions() -> dict[str, forms.Field]:
             "Earth dug out",
             "Length times width times depth in feet, divided by 27.",
             suffix="cubic yards",
-            unit=typed.CUBIC_YARDS,
+            unit=parsing.CUBIC_YARDS,
         ),
-        "fill_cu_yd": fields.Number("Fill placed", suffix="cubic yards", unit=typed.CUBIC_YARDS),
+        "fill_cu_yd": fields.Number("Fill placed", suffix="cubic yards", unit=parsing.CUBIC_YARDS),
         "linear_ft": fields.Number(
-            "Length of buried pipe or cable, or of ditch disturbed", suffix="feet", unit=typed.FEET
+            "Length of buried pipe or cable, or of ditch disturbed", suffix="feet", unit=parsing.FEET
         ),
-        "open_cut_ft": fields.Number("Of that, the length dug as open trench", suffix="feet", unit=typed.FEET),
+        "open_cut_ft": fields.Number("Of that, the length dug as open trench", suffix="feet", unit=parsing.FEET),
         "start_on": fields.Day("When will work start?"),
         "finish_on": fields.Day(
             "When will the ground be covered again?", "By grass, pavement or buildings. Month/day/year."

@@ -7,12 +7,12 @@ from django import forms
 from accounts.refusals import Refused
 from cases.access import can_open_document
 from cases.models import Document
-from cases.reading import asked_once
-from portal import uploads
-from portal.rules import user_of
+from cases.request_cache import asked_once
+from portal.shared import uploads
+from portal.shared.rules import user_of
 
 if TYPE_CHECKING:
-    from portal.forms.base import Form
+    from portal.shared.forms.base import Form
 
 
 class Attachments(forms.Field):

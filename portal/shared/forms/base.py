@@ -9,11 +9,11 @@ from django.http import HttpRequest, QueryDict
 
 from accounts.refusals import NeedsConfirmation, Refused
 from cases.models import Case
-from portal import rescue
-from portal.forms import boxes
-from portal.forms.attachments import BoundAttachments
-from portal.forms.fields import LongText
-from portal.forms.merging import SHOWN, Clash, Keep, Mark, Shown, carried
+from portal.shared import unsent_forms
+from portal.shared.forms import boxes
+from portal.shared.forms.attachments import BoundAttachments
+from portal.shared.forms.fields import LongText
+from portal.shared.forms.merging import SHOWN, Clash, Keep, Mark, Shown, carried
 
 HOLDER_READS = "The permit holder can read this."
 _CLASH = "This was changed while you had the page open. Your answer is in the box: keep it or change it, and try again."
@@ -43,7 +43,11 @@ class Form(forms.Form):
         self.request, self.case, self.warning = request, case, ""
         self.expected: set[str] = set()  # Not enforced by the field itself, yet not to be labeled optional.
         posted = request.method == "POST"
-        data = request.POST.copy() if posted else rescue.hand_back(request) or (typed and rescue.as_form_data(typed))
+        data = (
+            request.POST.copy()
+            if posted
+            else unsent_forms.hand_back(request) or (typed and unsent_forms.as_form_data(typed))
+        )
         self.merges = self.merges or hasattr(request, "edits")
         self.clashes: dict[str, Clash] = {}
         self.caught_up: list[str] = []  # The labels of what others changed and this user did not.
@@ -81,7 +85,7 @@ class Form(forms.Form):
 
     def typed_so_far(self) -> dict[str, list[str]]:
         """To keep as a draft. Where there is a clash, the other person's answer stays until this user chooses."""
-        typed = {name: values for name, values in rescue.typed_in(self.data).items() if name != SHOWN}
+        typed = {name: values for name, values in unsent_forms.typed_in(self.data).items() if name != SHOWN}
         for name in self.clashes:
             typed |= self._saved(self[name])
         return {name: values for name, values in typed.items() if values}
@@ -129,7 +133,7 @@ class Form(forms.Form):
                 self.caught_up += [str(bound.label)] if name in shown.page else []
                 for box, values in theirs.items():
                     self.data.pop(box, None)
-                    self.data.update(rescue.as_form_data({box: values}) if values else {})
+                    self.data.update(unsent_forms.as_form_data({box: values}) if values else {})
             else:
                 self._sent[name] = my_mark
         # A preview, or this page drawn again, shows the merged answers and any clash, so it starts from here.

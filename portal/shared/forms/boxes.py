@@ -7,9 +7,9 @@ from typing import Any
 from django import forms
 from django.core.exceptions import ValidationError
 
-from portal.forms import fields
-from portal.forms.merging import Mark, mark_of
-from portal.rescue import as_form_data
+from portal.shared.forms import fields
+from portal.shared.forms.merging import Mark, mark_of
+from portal.shared.unsent_forms import as_form_data
 
 Boxes = dict[str, list[str]]
 

@@ -11,9 +11,9 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxLengthValidator
 
-from cases import typed
-from cases.payment_slips import without_card_numbers
-from cases.words import dollars
+from cases import parsing
+from cases.formatting import dollars
+from cases.services.fees.payment_slips import without_card_numbers
 from ordinance.law import SQ_FT_PER_ACRE, figure_text
 
 LONGEST_TEXT = 20_000
@@ -67,7 +67,7 @@ class Address(Text):
 
 
 class _Read(Text):
-    """Text that one of the readers in `cases.typed` turns into a value."""
+    """Text that one of the readers in `cases.parsing` turns into a value."""
 
     def read(self, text: str) -> Any:
         raise NotImplementedError
@@ -76,7 +76,7 @@ class _Read(Text):
         text = super().to_python(value)
         try:
             return self.read(text) if text else None
-        except typed.Unreadable as error:
+        except parsing.Unreadable as error:
             raise ValidationError(str(error)) from None
 
 
@@ -90,7 +90,7 @@ class Number(_Read):
         self.suffix, self.unit = suffix, unit
 
     def read(self, text: str) -> Decimal:
-        return typed.read_number(text, self.unit).quantize(Decimal("0.0001"), "ROUND_DOWN")
+        return parsing.read_number(text, self.unit).quantize(Decimal("0.0001"), "ROUND_DOWN")
 
     def prepare_value(self, value: Any) -> Any:
         return figure_text(value) if isinstance(value, Decimal) else value
@@ -102,14 +102,14 @@ class Money(Number):
     prefix = "$"
 
     def read(self, text: str) -> Any:
-        return typed.read_cents(text)
+        return parsing.read_cents(text)
 
     def prepare_value(self, value: Any) -> Any:
         return dollars(value).removeprefix("$") if isinstance(value, int) else value
 
 
 class _AreaInput(forms.TextInput):
-    template_name = "parts/area_input.html"
+    template_name = "shared/parts/area_input.html"
 
     def value_from_datadict(self, data: Mapping[str, Any], files: Any, name: str) -> tuple[str, str]:
         return data.get(name, ""), data.get(f"{name}_unit", "")
@@ -129,7 +129,7 @@ class Area(_Read):
         return super().to_python(text)
 
     def read(self, text: str) -> Decimal:
-        return typed.read_area(text, in_acres=self._unit == "acres")
+        return parsing.read_area(text, in_acres=self._unit == "acres")
 
     def prepare_value(self, value: Any) -> Any:
         if not isinstance(value, Decimal):
@@ -143,7 +143,7 @@ class Day(_Read):
         super().__init__(label, hint, attrs={"class": "narrow", "autocomplete": "off"}, **options)
 
     def read(self, text: str) -> date:
-        return typed.read_date(text)
+        return parsing.read_date(text)
 
     def prepare_value(self, value: Any) -> Any:
         return f"{value.month}/{value.day}/{value.year}" if isinstance(value, date) else value
@@ -156,7 +156,7 @@ class Lines(_Read):
         super().__init__(label, hint, rows=rows, limit=LONGEST_TEXT, **options)
 
     def read(self, text: str) -> list[str]:
-        return typed.read_items(text)
+        return parsing.read_items(text)
 
     def to_python(self, value: Any) -> Any:
         return super().to_python(value) or []
@@ -167,7 +167,7 @@ class Lines(_Read):
 
 class TaxKeys(Lines):
     def read(self, text: str) -> list[str]:
-        return typed.read_tax_keys(text)
+        return parsing.read_tax_keys(text)
 
 
 class WebAddress(_Read):
@@ -179,9 +179,9 @@ class WebAddress(_Read):
         except ValueError:
             usable = False
         if not usable:
-            raise typed.Unreadable("Enter a web address, like https://permits.example.gov.")
+            raise parsing.Unreadable("Enter a web address, like https://permits.example.gov.")
         if len(address) > self.limit:
-            raise typed.Unreadable(f"Shorten this to {self.limit} characters, counting https://.")
+            raise parsing.Unreadable(f"Shorten this to {self.limit} characters, counting https://.")
         return address
 
     def clean(self, value: Any) -> Any:

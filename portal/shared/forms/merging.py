@@ -20,7 +20,7 @@ from django.http import HttpRequest, HttpResponseBase
 from django.utils import timezone
 
 from portal.models import OpenPage
-from portal.rules import View
+from portal.shared.rules import View
 
 SHOWN = "shown"
 _KEPT_FOR = timedelta(days=30)

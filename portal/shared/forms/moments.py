@@ -7,8 +7,8 @@ from django import forms
 from django.utils import timezone
 
 from cases import clock
-from portal.forms import fields
-from portal.forms.base import Form
+from portal.shared.forms import fields
+from portal.shared.forms.base import Form
 
 
 class Time(forms.TimeField):

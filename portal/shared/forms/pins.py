@@ -8,8 +8,8 @@ from django.template.loader import render_to_string
 
 from cases.coordinates import EXAMPLE, Point, read_point
 from cases.models import BaseMap
-from cases.typed import Unreadable
-from portal.forms import fields
+from cases.parsing import Unreadable
+from portal.shared.forms import fields
 
 
 class Coordinates(fields.Text):
@@ -29,4 +29,4 @@ def with_picker(near: Point | None = None) -> list[str | LayoutObject]:
     """The layout of the field named `pin`."""
     if not BaseMap.load().tile_url:
         return ["pin"]
-    return [HTML(render_to_string("finding/picker_frame.html", {"near": near})), "pin"]
+    return [HTML(render_to_string("maps/picker_frame.html", {"near": near})), "pin"]

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from django.contrib import messages
 from django.http import HttpRequest
 
+from cases.formatting import listed
 from cases.law import law
 from cases.models import Parcel
-from cases.words import listed
 
 
 def warn_of_odd_keys(request: HttpRequest, tax_keys: Iterable[str]) -> None:

@@ -8,9 +8,9 @@ from django import forms
 from django.db.models import F, QuerySet
 from django.http import HttpRequest
 
-from portal.finding.paging import Paged, page_of
-from portal.finding.terms import LONGEST
-from portal.forms import fields
+from portal.shared.forms import fields
+from portal.shared.lists.paging import Paged, page_of
+from portal.shared.lists.terms import LONGEST
 
 
 class Filters(forms.Form):

@@ -9,9 +9,9 @@ from django.db.models.functions import Sign, StrIndex
 from django.db.models.lookups import Exact
 
 from cases.models import IndexCard
-from cases.models.index import bare
-from portal.finding.paging import FEW
-from portal.finding.terms import LONGEST, terms_of
+from cases.models.search_card import bare
+from portal.shared.lists.paging import FEW
+from portal.shared.lists.terms import LONGEST, terms_of
 
 
 def _spellings() -> dict[str, str]:

@@ -8,7 +8,7 @@ from typing import Any
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from cases.words import count
+from cases.formatting import count
 
 PAGE_SIZE = 50
 COUNTED_AHEAD = 1000

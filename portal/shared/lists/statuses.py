@@ -13,8 +13,8 @@ from office.standing.reading import Lists
 from office.standing.shapes import Standing
 from office.standing.statuses import Status
 from permits.models import Permit
-from permits.models.practices import Practice, UpkeepNotice
-from portal.finding.paging import FEW
+from permits.models.bmps import Practice, UpkeepNotice
+from portal.shared.lists.paging import FEW
 from reviews.models import Application
 
 CASES = {key: each for key, each in statuses.STATUSES.items() if each is not statuses.DRAFT}

@@ -3,7 +3,7 @@
 import re
 
 from cases.models import Office
-from cases.models.index import STREET_WORDS, bare
+from cases.models.search_card import STREET_WORDS, bare
 
 LONGEST = 200
 _MOST_TERMS = 12

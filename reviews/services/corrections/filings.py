@@ -8,20 +8,20 @@ from accounts.refusals import Refused
 from cases.access import DESK
 from cases.clock import day_of
 from cases.corrections import BLANK, Change, change_fields, mistaken, record_correction
+from cases.formatting import area, long_date
 from cases.law import law
 from cases.letters import issuing
 from cases.models import Letter
-from cases.services import account
+from cases.services.fees import account
 from cases.timeline import true_date
-from cases.words import area, long_date
 from ordinance.review import Kind, last_day_to_amend
 from ordinance.working_days import ONE_DAY
 from reviews.models import Application, ReviewPeriod, Submission
 from reviews.models.application import GRANTED, LAPSES
 from reviews.services import periods
-from reviews.services.acting import acting_on, require_open
 from reviews.services.corrections.shared import letters_about, overwrite, recount
 from reviews.services.fees import assess_fee
+from reviews.services.guards import acting_on, require_open
 from reviews.services.lapses import record_lapses
 
 State = Application.State

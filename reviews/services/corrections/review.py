@@ -10,11 +10,11 @@ from accounts.refusals import Refused
 from cases.access import DESK, REVIEWER, working_on
 from cases.clock import day_of
 from cases.corrections import Change, change_fields, mistaken, record_correction
+from cases.formatting import count, long_date
 from cases.letters import issuing
 from cases.models import Letter
-from cases.services import account
+from cases.services.fees import account
 from cases.timeline import true_date
-from cases.words import count, long_date
 from ordinance.screening import Need
 from reviews.models import (
     Application,
@@ -27,8 +27,8 @@ from reviews.models import (
 )
 from reviews.models.application import OPEN
 from reviews.services import drafts, fees, periods, permit_changes
-from reviews.services.acting import acting_on, require_open, require_undecided
 from reviews.services.corrections.shared import letters_about, overwrite, recount
+from reviews.services.guards import acting_on, require_open, require_undecided
 from reviews.services.lapses import record_lapses, settle
 from reviews.services.versions import Signature, freeze
 

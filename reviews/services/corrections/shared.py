@@ -6,8 +6,8 @@ from typing import Any
 from django.db.models import Model, QuerySet
 
 from cases.clock import day_of
+from cases.formatting import long_date
 from cases.models import Letter
-from cases.words import long_date
 from reviews.models import Application
 from reviews.services import periods
 

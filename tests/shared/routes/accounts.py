@@ -3,8 +3,8 @@
 import re
 
 from cases.models import Mail
-from cases.services import addresses
-from tests.portal.routes import ADMINISTRATOR, DESK, OWNER, SIGNED_IN, Route, each, office
+from cases.services.accounts import addresses
+from tests.shared.routes import ADMINISTRATOR, DESK, OWNER, SIGNED_IN, Route, each, office
 
 
 def build(scene):

@@ -1,7 +1,7 @@
 """The API's records."""
 
-from tests.finding.steps import bmp_on, imported_permit
-from tests.portal.routes import ON_CASE, SIGNED_IN, Route, each
+from tests.search.steps import bmp_on, imported_permit
+from tests.shared.routes import ON_CASE, SIGNED_IN, Route, each
 
 
 def build(scene):

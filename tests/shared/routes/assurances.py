@@ -3,7 +3,7 @@
 from permits.services.assurances import attorney
 from tests.assurances import steps
 from tests.permits.steps import issue, receive, secured
-from tests.portal.routes import APPLICANT, CLERK, DESK, ON_CASE, STAFF, Route, each, office
+from tests.shared.routes import APPLICANT, CLERK, DESK, ON_CASE, STAFF, Route, each, office
 from tests.village import fresh
 
 

@@ -1,7 +1,7 @@
 """Backups, and the pages of a restored office."""
 
-from office.services import recovery_sheet
-from tests.portal.routes import ADMINISTRATOR, DESK, STAFF, Route, each, office
+from office.backup import recovery_sheet
+from tests.shared.routes import ADMINISTRATOR, DESK, STAFF, Route, each, office
 
 
 def build(scene):

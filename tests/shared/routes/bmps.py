@@ -2,8 +2,9 @@
 
 from datetime import date
 
-from permits.services import modifications, practices, special_charges, upkeep
-from tests.portal.routes import (
+from permits.services.bmps import inventory, modifications, special_charges, upkeep
+from tests.bmps import steps
+from tests.shared.routes import (
     APPLICANT,
     CLERK,
     DESK,
@@ -17,14 +18,13 @@ from tests.portal.routes import (
     each,
     office,
 )
-from tests.practices import steps
 
 
 def build(scene):
     village, case = scene.village, scene.case
     scene.permit = village.approve_permit(scene.application)
     clerk = village.by(village.clerk)
-    scene.pond = practices.add_existing(case, steps.POND, maintainer=steps.BUYER, **clerk)
+    scene.pond = inventory.add_existing(case, steps.POND, maintainer=steps.BUYER, **clerk)
     scene.agreement = steps.recorded(village, case)
     scene.notice = steps.require(village, scene.pond)
     scene.work = upkeep.record_work(scene.pond, work="Mowed.", cents=100, **clerk)

@@ -1,8 +1,8 @@
 """A site under construction."""
 
-from permits.services import site_notices, stabilization
+from permits.services.construction import notices, stabilization
 from tests.construction import steps
-from tests.portal.routes import APPLICANT, EVERYONE, FIELD, ON_CASE, REVIEWER, SIGNED_IN, STAFF, Route, each, office
+from tests.shared.routes import APPLICANT, EVERYONE, FIELD, ON_CASE, REVIEWER, SIGNED_IN, STAFF, Route, each, office
 
 
 def build(scene):
@@ -14,7 +14,7 @@ def build(scene):
     scene.photo = steps.photo(village, village.owner)
     scene.entry = steps.inspect(village, permit, steps.FENCE_DOWN, by=village.owner, photos=[scene.photo])
     scene.repair = scene.entry.repairs.get()
-    scene.notice = site_notices.give_notice(permit, "drain_tile", what="Clay tile", **owner)
+    scene.notice = notices.give_notice(permit, "drain_tile", what="Clay tile", **owner)
     scene.duty = stabilization.start_duty(permit, "stockpile", **owner)
 
 

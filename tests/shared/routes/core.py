@@ -3,11 +3,14 @@
 from datetime import date
 
 from cases.models import ClosedDay, Contact, Mail
-from cases.services import account, holds, invitations, notes, parties
-from office.services import staff
+from cases.services import holds, notes, parties
+from cases.services.accounts import invitations
+from cases.services.fees import account
+from office.accounts import staff
 from ordinance.review import Kind
 from reviews.models import StandardText
-from tests.portal.routes import (
+from tests.reviews import support
+from tests.shared.routes import (
     ADMINISTRATOR,
     APPLICANT,
     CLERK,
@@ -25,7 +28,6 @@ from tests.portal.routes import (
     each,
     office,
 )
-from tests.reviews import support
 
 
 def build(scene):

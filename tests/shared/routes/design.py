@@ -4,8 +4,8 @@ from datetime import date
 
 from ordinance.review import Kind
 from reviews.models.design import ReleaseRate
-from tests.engineering.designs import enter, two_points
-from tests.portal.routes import ADMINISTRATOR, APPLICANT, DESK, EVERYONE, ON_CASE, REVIEWER, Route, each, office
+from tests.design.designs import enter, two_points
+from tests.shared.routes import ADMINISTRATOR, APPLICANT, DESK, EVERYONE, ON_CASE, REVIEWER, Route, each, office
 
 
 def build(scene):

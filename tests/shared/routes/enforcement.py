@@ -5,7 +5,7 @@ from datetime import date
 from enforcement.services import appeals, complaints, court, hearings
 from tests.enforcement import steps
 from tests.permits.steps import secured
-from tests.portal.routes import (
+from tests.shared.routes import (
     ADMINISTRATOR,
     APPLICANT,
     CLERK,

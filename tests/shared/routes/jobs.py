@@ -1,8 +1,8 @@
 """A job's pages admit whoever may have its result. Here that is a permit's plans."""
 
-from office.approved_set import PermitSet
 from office.jobs import queue
-from tests.portal.routes import ON_CASE, each
+from office.plans.approved_set import PermitSet
+from tests.shared.routes import ON_CASE, each
 
 
 def build(scene):

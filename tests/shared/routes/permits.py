@@ -1,8 +1,8 @@
 """Changes to a permit, and shoreland."""
 
 from ordinance.review import Kind
-from tests.changes.support import approve, secured_permit
-from tests.portal.routes import APPLICANT, DESK, EVERYONE, ON_CASE, OWNER, REVIEWER, Route, each
+from tests.permits.changes import approve, secured_permit
+from tests.shared.routes import APPLICANT, DESK, EVERYONE, ON_CASE, OWNER, REVIEWER, Route, each
 from tests.village import fresh
 
 

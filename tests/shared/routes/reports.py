@@ -5,8 +5,8 @@ from django.core.files.base import ContentFile
 from cases import files
 from office.audit.tables import AuditFinding
 from office.models import ImportRun
-from tests.portal.routes import ADMINISTRATOR, CLERK, DESK, STAFF, Route, office
-from tests.records.steps import PERMIT, bring_in, sample
+from tests.imports.steps import PERMIT, bring_in, sample
+from tests.shared.routes import ADMINISTRATOR, CLERK, DESK, STAFF, Route, office
 
 
 def build(scene):

@@ -1,8 +1,8 @@
 """Lists, parcels, the map, the public register and API tokens."""
 
-from office.services import api_tokens
-from tests.finding.steps import bmp_on
-from tests.portal.routes import ADMINISTRATOR, APPLICANT, EVERYONE, FIELD, OWNER, SIGNED_IN, STAFF, Route, each, office
+from office.accounts import api_tokens
+from tests.search.steps import bmp_on
+from tests.shared.routes import ADMINISTRATOR, APPLICANT, EVERYONE, FIELD, OWNER, SIGNED_IN, STAFF, Route, each, office
 
 
 def build(scene):

@@ -1,8 +1,8 @@
 """Today, and the settings for letters."""
 
 from cases.models.office import Signatory
-from office.services import own_tasks, subscriptions
-from tests.portal.routes import ADMINISTRATOR, EVERYONE, STAFF, Route, each, office
+from office.today import own_tasks, subscriptions
+from tests.shared.routes import ADMINISTRATOR, EVERYONE, STAFF, Route, each, office
 
 
 def build(scene):

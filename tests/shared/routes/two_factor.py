@@ -1,6 +1,6 @@
 """Two-factor sign-in."""
 
-from tests.portal.routes import ADMINISTRATOR, EVERYONE, SIGNED_IN, each, office
+from tests.shared.routes import ADMINISTRATOR, EVERYONE, SIGNED_IN, each, office
 
 
 def build(scene):

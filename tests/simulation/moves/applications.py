@@ -6,7 +6,8 @@ from decimal import Decimal
 
 from accounts.models import User
 from cases.models import Case, Delivery, Hold, Letter, Party
-from cases.services import invitations, parties
+from cases.services import parties
+from cases.services.accounts import invitations
 from office.endings import transfers
 from ordinance.review import ON_THE_CLOCK, Kind
 from permits.terms import Terms

@@ -7,7 +7,7 @@ from cases.services import holds
 from office.endings import transfers
 from ordinance.review import Kind
 from permits.models import Permit
-from permits.services import amendments, issuance
+from permits.services.permit import amendments, issuance
 from permits.terms import Terms
 from reviews.services import permit_changes
 from tests.simulation.moves import move

@@ -3,8 +3,8 @@
 from datetime import timedelta
 
 from cases.models import Office
-from office import tasks
-from office.services import after_restore
+from office import background
+from office.backup import after_restore
 from office.standing import storing
 from reviews.models import Application
 from tests.simulation.moves import always, move
@@ -26,7 +26,7 @@ def weeks_pass(world):
 
 @move(1, always)
 def sweep(world):
-    assert tasks.sweep() == 0
+    assert background.sweep() == 0
 
 
 @move(1, lambda world: not world.all(Office)[0].held_since and world.project.restored)

@@ -6,8 +6,8 @@ from accounts.refusals import Refused
 from cases.changes import one_change
 from cases.models import Delivery, Letter, Mail, Office, Party
 from cases.services import notes
-from office import postman
-from office.services import deliveries, emailed_letters
+from office.letters import deliveries, emailed_letters
+from office.mail import postman
 from reviews.models import Application
 from reviews.services import late_records, out_of_order
 from tests.simulation.moves import move

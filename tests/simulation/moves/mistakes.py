@@ -10,11 +10,13 @@ from django.urls import reverse
 from accounts.models import Role
 from accounts.refusals import Refused
 from cases.models import AccountEntry, Party
-from cases.services import account, addresses, invitations, parties, wrong_person
-from office.corrections import correcting
-from portal.corrections.kinds import corrections
-from portal.forms import boxes, fields
-from tests.portal.visitor import Visitor
+from cases.services import parties
+from cases.services.accounts import addresses, invitations, wrong_person
+from cases.services.fees import account
+from office.corrections.rules import correcting
+from portal.shared.corrections.kinds import corrections
+from portal.shared.forms import boxes, fields
+from tests.shared.visitor import Visitor
 from tests.simulation.moves import always, move
 from tests.village import fresh
 

@@ -3,10 +3,10 @@
 from datetime import timedelta
 
 from cases.models import AccountEntry, Demand, Letter
-from cases.services import account
+from cases.services.fees import account
 from enforcement.models import Violation
 from permits.models import Assurance, AssuranceEntry
-from permits.models.assurance import AttorneyFlag, DrawNotice
+from permits.models.assurances import AttorneyFlag, DrawNotice
 from permits.services.assurances import (
     attorney,
     corrections,

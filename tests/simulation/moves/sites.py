@@ -6,24 +6,17 @@ from cases.law import law
 from cases.models import Hold
 from office.endings import termination
 from permits.models import ReleaseFinding
+from permits.models.bmps import Agreement, Practice, Responsibility, UpkeepNotice
 from permits.models.close_out import CloseOutRequest
 from permits.models.construction import Duty, LogPlace, Rainfall, Repair, Work
-from permits.models.practices import Agreement, Practice, Responsibility, UpkeepNotice
-from permits.services import (
-    agreements,
-    close_out,
-    practices,
-    rainfall,
-    recordings,
-    site_log,
-    site_repairs,
-    site_start,
-    stabilization,
-    upkeep,
-)
+from permits.services.bmps import agreements, inventory, recordings, upkeep
+from permits.services.construction import log, rainfall, stabilization
+from permits.services.construction import repairs as site_repairs
+from permits.services.construction import start as site_start
+from permits.services.permit import close_out
 from reviews.disturbance import disturbed_sq_ft
+from tests.bmps.steps import POND
 from tests.construction.steps import ALL_GOOD, FENCE_DOWN
-from tests.practices.steps import POND
 from tests.simulation.moves import move
 
 CONDITIONS = ("as_built", "verification", "agreement", "final_inspection")
@@ -51,9 +44,9 @@ def give_notice_of_start(world, permit):
 def inspect(world, work):
     by_village, findings = world.one_in(4), world.pick([ALL_GOOD, ALL_GOOD, FENCE_DOWN])
     at = world.village.now - (world.today - world.lately(work.start_on))
-    entry = site_log.Entry(at, "Sue Siteinspector", "Grading", findings, qualification="certified")
+    entry = log.Entry(at, "Sue Siteinspector", "Grading", findings, qualification="certified")
     user = world.village.inspector if by_village else world.holder_or_clerk()
-    site_log.log_inspection(world.case, entry, by_village=by_village, **world.by(user))
+    log.log_inspection(world.case, entry, by_village=by_village, **world.by(user))
     world.forgives_misses = at < world.village.now  # It was made on time after all, and shows as entered late.
 
 
@@ -76,13 +69,13 @@ def holder_enters_less_rain(world, heavy):
 @move(2, lambda world: any(each.log_required for each in under_way(world)))
 def move_the_log(world):
     place = "portal" if len(world.all(LogPlace)) % 2 else "site"
-    site_log.say_where_log_is(world.case, place=place, directions="The trailer.", **world.by(world.holder_or_clerk()))
+    log.say_where_log_is(world.case, place=place, directions="The trailer.", **world.by(world.holder_or_clerk()))
 
 
 @move(1, lambda world: bool(world.earlier.get("misses") and world.issued()))
 def excuse_a_miss(world):
     misses = sorted(world.earlier.get("misses", []))[:1]
-    site_log.excuse(world.case, misses, reason="The site was frozen.", **world.by("inspector"))
+    log.excuse(world.case, misses, reason="The site was frozen.", **world.by("inspector"))
     world.forgives_misses = True
 
 
@@ -110,7 +103,7 @@ def find_stabilized(world, work):
 
 @move(3, lambda world: world.project.size == "subdivision" and bool(world.permits()) and not world.all(Practice))
 def add_a_pond(world):
-    practices.add(world.case, POND, **world.by("reviewer"))
+    inventory.add(world.case, POND, **world.by("reviewer"))
 
 
 def unrecorded(world):
@@ -195,5 +188,5 @@ def require_a_pond_repair(world, pond):
 
 @move(1, lambda world: world.all(Practice, state="in_service"))
 def pond_changes_hands(world, pond):
-    buyer = practices.Maintainer(f"Owner {len(world.all(Responsibility))}", "9 Outlot Ct\nSampleton, WI 53000")
-    practices.change_responsible(pond, buyer, **world.by("clerk"))
+    buyer = inventory.Maintainer(f"Owner {len(world.all(Responsibility))}", "9 Outlot Ct\nSampleton, WI 53000")
+    inventory.change_responsible(pond, buyer, **world.by("clerk"))

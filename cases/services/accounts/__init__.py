@@ -1,0 +1,1 @@
+"""How a person's account reaches a case."""

@@ -1,0 +1,1 @@
+"""Staff's and applicants' accounts."""

@@ -1,0 +1,1 @@
+"""Corrections that span the packages below."""

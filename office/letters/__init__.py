@@ -1,0 +1,1 @@
+"""How a letter leaves, and what its leaving brings about."""

@@ -1,0 +1,1 @@
+"""The plans that an approval names."""

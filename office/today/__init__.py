@@ -1,0 +1,1 @@
+"""Each member of staff's own list."""

@@ -1,0 +1,1 @@
+"""Permanent practices: their agreements, upkeep and special charges."""

@@ -1,0 +1,1 @@
+"""A permit, from issue to termination."""

@@ -1,0 +1,1 @@
+"""What the subjects of the portal share. It imports none of them."""

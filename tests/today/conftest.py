@@ -1,1 +1,0 @@
-from tests.portal.conftest import administrator, clerk, mail_server, reviewer, visitor  # noqa: F401
