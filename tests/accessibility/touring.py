@@ -1,4 +1,4 @@
-"""Fetches every kind of page and PDF: each URL in `tests/portal/routes`, and whatever the demo links to."""
+"""Fetches every kind of page and PDF: each URL in `tests/shared/routes`, and whatever the demo links to."""
 
 import html
 import re

@@ -1,4 +1,4 @@
-"""Every URL as every role. What is expected stands in `tests/portal/routes`."""
+"""Every URL as every role. What is expected stands in `tests/shared/routes`."""
 
 from contextlib import nullcontext
 from unittest.mock import patch
@@ -49,7 +49,7 @@ VIEWS = list(_views(get_resolver().url_patterns))
 def test_every_url_is_in_the_walk(package):
     walked = {route.name for area in AREAS.values() for route in area.ROUTES}
     unknown = [name for name, view in VIEWS if _package(view) == package and name not in walked]
-    assert not unknown, "Say who may open these in tests/portal/routes"
+    assert not unknown, "Say who may open these in tests/shared/routes"
 
 
 def test_every_view_names_its_rule():

@@ -1,15 +1,13 @@
-"""What the walks of every URL share. Who may open each stands in `tests/portal/routes`."""
+"""What the walks of every URL share. Who may open each stands in `tests/shared/routes`."""
 
 import pkgutil
 import re
 from contextlib import contextmanager
 from importlib import import_module
 
-import pytest
 from django.db import transaction
 from django.urls import reverse
 
-from tests.pdf import samples
 from tests.shared import routes
 
 AREAS = {each.name: import_module(f"{routes.__name__}.{each.name}") for each in pkgutil.iter_modules(routes.__path__)}
@@ -18,16 +16,6 @@ _TAG = re.compile(r"<[a-z][^>]*>")
 _VALUE = re.compile(r'"[^"]*"')
 _INLINE = re.compile(r"^<style|\s(style|on[a-z]+)=|^<script(?![^>]*\ssrc=)")
 _FOREIGN = re.compile(r'^<(?!a\s)[^>]*\s(src|href|action)="(https?:)?//|href="javascript:')
-
-
-@pytest.fixture
-def scene(area, village, monkeypatch, settings):
-    """Other tests read the PDFs and keep sessions in the database. Here both would only take time."""
-    samples.leave_pdfs_blank(monkeypatch)
-    settings.SESSION_ENGINE = "django.contrib.sessions.backends.signed_cookies"
-    built = routes.Scene(village)
-    AREAS[area].build(built)
-    return built
 
 
 def arguments_of(route, scene):
