@@ -12,6 +12,7 @@ from cases.access import APPLICANT_OR_DESK, DESK, OWNER_OR_DESK, is_party, worki
 from cases.formatting import listed
 from cases.letters import routing
 from cases.models import Case, Delivery, Invitation, Party
+from cases.request_cache import asked_once
 from cases.services.accounts.invitations import current, end_invitations, role_of
 from cases.timeline import record, true_date
 
@@ -130,3 +131,10 @@ def start_afresh(case: Case, people: Mapping[Party.Role, Mapping[str, str]], *, 
 
 def _changed(party: Party, details: dict[str, str]) -> list[str]:
     return [name for name, value in details.items() if getattr(party, name) != value]
+
+
+@asked_once
+def parties_on(case: Case, /) -> list[Party]:
+    """The landowner first."""
+    parties = case.parties.filter(ended_on=None).select_related("user")
+    return sorted(parties, key=lambda each: Party.Role.values.index(each.role))

@@ -1,1 +1,1 @@
-"""An account's email address, and putting right who is online for a case."""
+"""Joining, signing in, an account's address, and who is online for a case."""

@@ -14,12 +14,12 @@ from cases.access import ADMINISTRATOR
 from cases.models import Office
 from cases.services.accounts import addresses
 from cases.services.accounts.invitations import after_a_restore
-from portal.public.sign_in import PasswordForm
 from portal.shared import throttle
 from portal.shared.actions import Page, act
 from portal.shared.errors import problem
 from portal.shared.forms import fields
 from portal.shared.forms.base import Confirm, Form
+from portal.shared.passwords import PasswordForm
 from portal.shared.rules import by, signed_in, staff_view, user_of
 
 

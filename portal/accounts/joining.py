@@ -13,12 +13,12 @@ from cases.models import Party
 from cases.services.accounts import invitations
 from office.accounts import staff
 from office.settings import first_run
-from portal.public.sign_in import PASSWORD_HINT, lead_to_the_sheet
 from portal.shared import throttle
 from portal.shared.actions import Page, Service, act, show
 from portal.shared.errors import problem
 from portal.shared.forms import fields
 from portal.shared.forms.base import Confirm, Form
+from portal.shared.passwords import PASSWORD_HINT, lead_to_the_sheet
 from portal.shared.rules import by, public, signed_in, user_of
 from reviews.models import Application
 

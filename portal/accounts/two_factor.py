@@ -19,11 +19,11 @@ from accounts import encryption, rate_limits
 from accounts.refusals import Refused
 from cases.formatting import count
 from office.accounts import two_factor
-from portal.public.sign_in import PasswordForm
 from portal.shared import throttle
 from portal.shared.actions import Page, act
 from portal.shared.forms import fields
 from portal.shared.forms.base import Confirm, Form
+from portal.shared.passwords import PasswordForm
 from portal.shared.rules import by, public, signed_in, user_of
 
 _NEW_KEY = "new_two_factor_key"

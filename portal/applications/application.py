@@ -11,13 +11,12 @@ from cases import clock
 from cases.access import ANYONE_ON_CASE
 from office.plans import approved_set
 from portal.applications.drafts import task_list
+from portal.applications.review_page import review_page
 from portal.applications.working import Working
-from portal.cases.header import cards_for
-from portal.jobs.pages import send_result
-from portal.reviews.review import review_page
 from portal.shared.actions import Page, act
+from portal.shared.cards import cards_for
 from portal.shared.clock_picture import draw_clock
-from portal.shared.downloads import send_handout
+from portal.shared.downloads import send_handout, send_result
 from portal.shared.forms import fields
 from portal.shared.forms.base import Form
 from portal.shared.forms.merging import edits

@@ -23,9 +23,9 @@ from portal.shared.forms.answers import AnswersForm, person
 from portal.shared.forms.attachments import Attachments
 from portal.shared.forms.base import folded, only_when, side_by_side
 from portal.shared.forms.pins import with_picker
+from portal.shared.forms.shoreland import ask_existing_work, ask_lot, ask_surfaces
 from portal.shared.forms.tax_keys import warn_of_odd_keys
 from portal.shared.rules import about, by, staff_view
-from portal.shoreland.questions import ask_existing_work, ask_lot, ask_surfaces
 from reviews.answers import Answers
 from reviews.models import Application, Submission
 from reviews.services import drafts, filing

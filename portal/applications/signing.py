@@ -12,12 +12,12 @@ from cases.law import law
 from cases.services.fees.account import balance
 from ordinance.review import Kind
 from portal.applications.working import Working
-from portal.cases.people import hand_over_link
 from portal.shared.actions import Page, act
 from portal.shared.downloads import send_handout
 from portal.shared.forms import fields
 from portal.shared.forms.attachments import Attachments
 from portal.shared.forms.base import Form
+from portal.shared.invitations import hand_over_link
 from portal.shared.rules import about, by, user_of
 from reviews.assessment import assess
 from reviews.letters import handouts

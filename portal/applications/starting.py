@@ -17,8 +17,8 @@ from portal.shared import screened, throttle
 from portal.shared.actions import Page, act
 from portal.shared.forms import fields
 from portal.shared.forms.base import Confirm, Form
+from portal.shared.forms.shoreland import first_surface
 from portal.shared.rules import about, by, signed_in, user_of
-from portal.shoreland.questions import first_surface
 from reviews.models import Application
 from reviews.services import drafts
 

@@ -19,8 +19,8 @@ from portal.shared.forms import boxes, fields
 from portal.shared.forms.answers import AnswersForm, person
 from portal.shared.forms.base import folded, only_when
 from portal.shared.forms.pins import with_picker
+from portal.shared.forms.shoreland import ask_existing_work, ask_lot, ask_surfaces
 from portal.shared.unsent_forms import as_form_data
-from portal.shoreland.questions import ask_existing_work, ask_lot, ask_surfaces
 from reviews import erosion_plan, slips
 from reviews.answers import Answers, Person
 from reviews.assessment import Assessment

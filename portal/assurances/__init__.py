@@ -1,0 +1,1 @@
+"""Financial assurances: estimates, receipts, draws and releases."""

@@ -1,63 +1,24 @@
-"""Correcting money: the account, the ledger, an instrument, and what was recorded about them."""
+"""Correcting the ledger, an instrument, and what was recorded about them."""
 
 from collections.abc import Iterable
 from typing import Any
 
 from django.http import HttpRequest
-from django.urls import reverse
 
 from accounts.models import User
 from cases.access import CLERK
 from cases.formatting import dollars, long_date
-from cases.models import AccountEntry, Case, Demand, Party
-from cases.services.fees import account_corrections
+from cases.models import Case, Demand
 from permits.models import Assurance, AssuranceEntry, Permit
 from permits.models.assurances import AttorneyFlag
 from permits.services.assurances import attorney, corrections, demands, instruments
-from permits.services.permit import transfers
 from portal.assurances.pages import tab_of
 from portal.assurances.paying import FlagForm
 from portal.assurances.receiving import InstrumentForm
-from portal.fees.account import ChargeForm, PaymentForm
 from portal.shared.corrections.kinds import Correction, Row
 from portal.shared.forms import fields
 from portal.shared.forms.base import Form
 from portal.shared.rules import By
-
-
-class AccountLine(Correction[AccountEntry]):
-    model, slug = AccountEntry, "account-line"
-    mistake = "The line stays, and a new one cancels it. The payer is told the balance."
-
-    def title(self, row: AccountEntry) -> str:
-        return account_corrections.title(row)
-
-    def on_case(self, case: Case) -> Iterable[AccountEntry]:
-        return case.account.select_related("reversal")
-
-    def is_offered(self, row: AccountEntry, user: User) -> bool:
-        standing = row.kind != row.Kind.REVERSAL and not hasattr(row, "reversal") and not row.from_assurance
-        return standing and (row.kind == row.Kind.CHARGE or user.holds(*CLERK.staff))
-
-    def form(self, request: HttpRequest, row: AccountEntry) -> Form | None:
-        if row.kind == row.Kind.PAYMENT:
-            paid = {name: getattr(row, name) for name in ("method", "reference", "payer")}
-            return PaymentForm(request, initial={**paid, "cents": -row.cents, "on": row.happened_on})
-        if row.kind == row.Kind.CHARGE and account_corrections.stands_alone(row):
-            return ChargeForm(request, initial={"cents": row.cents, "description": row.description})
-        return None
-
-    def apply(self, row: AccountEntry, data: dict[str, Any], *, reason: str, confirmed: bool, by: By) -> None:
-        if row.kind == row.Kind.PAYMENT:
-            account_corrections.correct_payment(row, **data, reason=reason, confirmed=confirmed, **by)
-        else:
-            account_corrections.correct_charge(row, **data, reason=reason, confirmed=confirmed, **by)
-
-    def strike(self, row: AccountEntry, *, reason: str, confirmed: bool, by: By) -> None:
-        account_corrections.strike(row, reason=reason, **by)
-
-    def back(self, row: AccountEntry) -> str:
-        return reverse("account", args=[row.case.number])
 
 
 class _OnTheTab(Correction[Row]):
@@ -180,31 +141,3 @@ class Flag(_OnTheTab[AttorneyFlag]):
 
     def strike(self, row: AttorneyFlag, *, reason: str, confirmed: bool, by: By) -> None:
         attorney.strike(row, reason=reason, **by)
-
-
-class PassingForm(Form):
-    on = fields.Day("Date the land changed hands")
-
-
-class InvoluntaryTransfer(Correction[Party]):
-    model, slug = Party, "involuntary-transfer"
-    mistake = "The former landowner holds the permit again, with their contractor and engineer."
-
-    def title(self, row: Party) -> str:
-        return f"The involuntary transfer to {row}"
-
-    def on_case(self, case: Case) -> Iterable[Party]:
-        return [case.owner] if case.owner else []
-
-    def is_offered(self, row: Party, user: User) -> bool:
-        told = row.deliveries.filter(letter__kind="involuntary_transfer", is_addressee=True)
-        return not row.ended_on and told.exists()
-
-    def form(self, request: HttpRequest, row: Party) -> Form:
-        return PassingForm(request, initial={"on": row.started_on})
-
-    def apply(self, row: Party, data: dict[str, Any], *, reason: str, confirmed: bool, by: By) -> None:
-        transfers.correct_involuntary(row, **data, reason=reason, **by)
-
-    def strike(self, row: Party, *, reason: str, confirmed: bool, by: By) -> None:
-        transfers.strike_involuntary(row, reason=reason, **by)

@@ -191,3 +191,22 @@ def write_off(request: HttpRequest, assurance: Assurance) -> HttpResponse:
     )
     form = Confirm(request, case=assurance.case)
     return act(request, page, form, lambda data: instruments.write_off(assurance, **by(request)))
+
+
+@about(Permit, DESK)
+def receive_assurance(request: HttpRequest, permit: Permit) -> HttpResponse:
+    owed = permit.assurance_owed_cents
+    form = InstrumentForm(request, case=permit.case, initial={"provided_by": str(permit.case.owner)})
+    form.ask(cents=fields.Money("Amount", initial=owed))
+    intro = f"{dollars(owed)} is required. The holder gets a written statement ({law().cite('assurance_statement')})."
+    page = Page(
+        "Receive the financial assurance",
+        "Record it and send the statement",
+        permit.get_absolute_url(),
+        intro,
+        "Assurance recorded.",
+        preview=True,
+    )
+    return act(
+        request, page, form, lambda data: receiving.receive(permit, **data, confirmed=form.confirmed, **by(request))
+    )

@@ -11,6 +11,7 @@ _case = [
 ]
 
 _permit = [
+    path("", receiving.receive_assurance, name="receive_assurance"),
     path("estimate/", estimate.for_permit, name="revise_estimate"),
     path("increase/", receiving.increase, name="increase_assurance"),
     path("new-owner/", receiving.receive_replacement, name="receive_replacement"),

@@ -1,0 +1,1 @@
+"""Backups, the recovery sheet, and releasing a restored office."""

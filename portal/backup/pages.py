@@ -1,7 +1,6 @@
 """Backups, for an office that has nobody to run a command."""
 
 from contextlib import suppress
-from datetime import datetime
 
 from django import forms
 from django.conf import settings
@@ -10,27 +9,21 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHt
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.timesince import timesince
 
 from accounts.refusals import Refused
 from cases.access import ADMINISTRATOR
 from cases.models import Office
 from office.backup import administering, choices, encrypting_kept, folder
 from office.backup.choices import BucketChoice, Choices
+from office.backup.news import backup_news
 from office.backup.places import Bucket, Folder, Place
 from office.backup.tables import BackupState
-from portal.public.sign_in import PasswordForm
 from portal.shared.actions import Page, act, show
-from portal.shared.area import Link, Note
 from portal.shared.forms import fields
 from portal.shared.forms.base import Form
 from portal.shared.forms.merging import edits
+from portal.shared.passwords import PasswordForm
 from portal.shared.rules import by, staff_view, user_of
-
-
-def settings_note() -> Note:
-    office = Office.load()
-    return Note(_news(office.backed_up_at, office, BackupState.load()), Link("Backups", reverse("backups")))
 
 
 @staff_view(ADMINISTRATOR)
@@ -45,7 +38,7 @@ def index(request: HttpRequest) -> HttpResponse:
     # The files are the better witness: with the records' disk full, a backup can be made and not recorded.
     made = [each.made_at for each in kept if each.made_at <= now]
     context = {
-        "news": _news(max(filter(None, [office.backed_up_at, *made]), default=None), office, state),
+        "news": backup_news(max(filter(None, [office.backed_up_at, *made]), default=None), office, state),
         "state": state,
         "place": place,
         "later": later if later != place else None,
@@ -153,19 +146,6 @@ def _act(request: HttpRequest) -> None:
     except Refused as refusal:
         if refusal.message != Office.objects.get().backup_problem:  # That one stays on the page by itself.
             messages.error(request, refusal.message)
-
-
-def _news(made_at: datetime | None, office: Office, state: BackupState) -> str:
-    if state.failed_at:
-        good = f"The last good one was made {_ago(made_at)}." if made_at else "None has been made yet."
-        return f"A backup failed {_ago(state.failed_at)}. {good}"
-    if not made_at:
-        return "No backup has been made yet."
-    return f"The last backup was made {_ago(made_at)}{', but it had a problem' if office.backup_problem else ''}."
-
-
-def _ago(moment: datetime) -> str:
-    return "just now" if (timezone.now() - moment).total_seconds() < 60 else f"{timesince(moment, depth=1)} ago"
 
 
 def _names_in(place: Place, state: BackupState) -> list[str] | None:

@@ -11,10 +11,10 @@ from cases.access import ADMINISTRATOR
 from cases.models import Office
 from office.backup import age, choices, recovery_sheet
 from office.backup.recovery_sheet import Key
-from portal.public.sign_in import PasswordForm, was_led_to_the_sheet_from
 from portal.shared.actions import Page, act, show
 from portal.shared.forms import fields
 from portal.shared.forms.base import Form
+from portal.shared.passwords import PasswordForm, was_led_to_the_sheet_from
 from portal.shared.rules import by, staff_view
 
 _FIRST = (

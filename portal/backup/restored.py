@@ -9,23 +9,19 @@ from django.urls import reverse
 
 from accounts.models import User
 from cases import clock
-from cases.access import ADMINISTRATOR, DESK, STAFF, not_own_case
-from cases.formatting import count, long_date
+from cases.access import ADMINISTRATOR, STAFF, not_own_case
+from cases.formatting import count
 from office.backup import after_restore, ending_links
 from office.mail import postman
 from office.standing.deadlines import SITE_INSPECTIONS, Dated, deadlines
 from office.standing.tasks import DeadlineKind
 from ordinance.review import ON_THE_CLOCK
-from portal.reviews.deadlines import ask_if_answered
 from portal.shared.actions import Page, act
 from portal.shared.forms import fields
-from portal.shared.forms.attachments import Attachments
 from portal.shared.forms.base import Form
 from portal.shared.lists.visible import office_cases
-from portal.shared.rules import about, by, staff_view, user_of
+from portal.shared.rules import by, staff_view, user_of
 from reviews.models import Application
-from reviews.services import late_records
-from reviews.services.late_records import Notice
 
 
 @staff_view(STAFF)
@@ -74,29 +70,6 @@ def _passed(user: User, since: datetime, today: date) -> list[Dated]:
     """As they stood at the backup. Reviews have their own list, and site inspections their logs."""
     kinds = set(DeadlineKind) - SITE_INSPECTIONS - {DeadlineKind.REVIEW}
     return [each for each in deadlines(office_cases(user), since, kinds) if clock.day_of(since) <= each.day < today]
-
-
-class LostNoticeForm(Form):
-    notice = fields.one_of("What went out?", Notice.choices)
-    sent_on = fields.Day("Date it was emailed, mailed or handed over")
-    reason = fields.LongText("What did it say?", "The applicant can read this.", rows=3)
-    documents = Attachments("A copy, if you have one", required=False)
-
-
-@about(Application, DESK)
-def lost_notice(request: HttpRequest, application: Application) -> HttpResponse:
-    intro = (
-        f"For a notice that went out after the backup was made, and by {long_date(application.clock.due_on)}. "
-        "It counts from its own date, and is not sent again. After an approval, set the permit's terms on the case."
-    )
-    page = Page("Record what went out", "Record it", reverse("restored"), intro, "Recorded.")
-
-    def record(data: dict[str, Any]) -> None:
-        late_records.record_lost_notice(application, **{**data, "notice": Notice(data["notice"])}, **by(request))
-
-    form = LostNoticeForm(request, case=application.case)
-    ask_if_answered(form, application)
-    return act(request, page, form, record)
 
 
 @staff_view(ADMINISTRATOR)

@@ -1,0 +1,1 @@
+"""Ponds and other permanent practices: agreements, close-out and upkeep."""

@@ -24,9 +24,8 @@ from permits.models.bmps import Agreement
 from permits.services.bmps import agreements
 from permits.services.bmps.inventory import fixed_for_applicant
 from portal.bmps.forms import ask_true_date
-from portal.jobs.pages import send_result
 from portal.shared.actions import Page, act
-from portal.shared.downloads import send_file
+from portal.shared.downloads import send_file, send_result
 from portal.shared.forms import fields
 from portal.shared.forms.attachments import Attachments
 from portal.shared.forms.base import Confirm, Form, ReasonForm

@@ -4,21 +4,18 @@ from typing import Any
 
 from django.db.models import Exists, F, OuterRef, Q, QuerySet, prefetch_related_objects
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.urls import reverse
 
 from accounts.models import User
 from cases import clock, own_time
 from cases.access import ANYONE_ON_CASE, APPLICANT_OR_DESK, DESK, FIELD, STAFF, not_own_case
-from cases.law import law
-from cases.models import Case, Party
+from cases.models import Case
 from enforcement.models import PassedOver
 from enforcement.models.remedies import UPKEEP_COST_KEY
 from office.bmps import own_case
 from permits.models.bmps import Practice, UpkeepNotice
 from permits.services.bmps import inventory as practices
-from portal.applications.paper import PaperForm
-from portal.applications.starting import StartForm, way_in
 from portal.bmps.agreement import page_of
 from portal.bmps.forms import ExistingForm, NewOwnerForm, PracticeForm
 from portal.shared.actions import Page, act
@@ -28,8 +25,7 @@ from portal.shared.forms.merging import edits
 from portal.shared.lists import paging
 from portal.shared.lists.listing import Column, sorted_by
 from portal.shared.lists.matching import rows_matching
-from portal.shared.rules import about, by, can_of, signed_in, staff_view, user_of
-from reviews.answers import Answers, Person
+from portal.shared.rules import about, by, can_of, staff_view, user_of
 
 SHOWN = {
     "": "In service",
@@ -196,39 +192,3 @@ def schedule(request: HttpRequest, practice: Practice) -> HttpResponse:
     form = ScheduleForm(request, case=practice.case, initial=initial)
     page = Page(f"When to inspect {practice}", "Save", practice.get_absolute_url(), done="Saved.")
     return act(request, page, form, lambda data: practices.set_schedule(practice, **data, **by(request)))
-
-
-@signed_in
-def apply(request: HttpRequest, number: str) -> HttpResponse:
-    """Open to anyone signed in, since a later owner is not on the case. The notices give this address."""
-    practice = get_object_or_404(Practice.objects.in_service(), number=number)
-    form = StartForm(request)
-    del form.fields["kind"]
-
-    def start(data: dict[str, Any]) -> str:
-        return way_in(request, own_case.start_repair(practice, role=Party.Role(data["role"]), **by(request)))
-
-    intro = (
-        f"Work on an existing practice needs a stormwater permit ({law().cite('bmp_maintenance')}). "
-        f"The application starts from our record of this one. Its location: {practice.location}."
-    )
-    return act(request, Page(f"Apply to dredge or repair {practice}", "Start", reverse("my_cases"), intro), form, start)
-
-
-@about(Practice, DESK)
-def apply_on_paper(request: HttpRequest, practice: Practice) -> HttpResponse:
-    practice = get_object_or_404(Practice.objects.in_service(), pk=practice.pk)
-    who = practice.responsible
-    assert who
-    owner = Person(name=who.name, address=who.address, phone=who.phone)
-    known = Answers().changed({**own_case.repair_answers(practice), "owner": owner})
-    form = PaperForm(request, known)
-
-    def file_it(data: dict[str, Any]) -> str:
-        application = form.file()
-        own_case.link_repair(practice, application.case, **by(request))
-        return application.get_absolute_url()
-
-    title, intro = f"Enter a paper application for {practice}", "It gets a case of its own, linked to this record."
-    page = Page(title, "Record the filing", practice.get_absolute_url(), intro, template="applications/paper.html")
-    return act(request, page, form, file_it)

@@ -2,19 +2,20 @@
 
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 
-from cases import own_time
-from cases.access import ANYONE_ON_CASE
-from cases.models import Audience, Case
+from cases import files, own_time
+from cases.access import ANYONE_ON_CASE, can_open_document
+from cases.models import Audience, Case, Document
 from cases.services import notes
 from portal.shared.actions import Page, act
+from portal.shared.downloads import send_file
 from portal.shared.forms import fields
 from portal.shared.forms.attachments import Attachments
 from portal.shared.forms.base import Form
-from portal.shared.rules import about, by, can_of
+from portal.shared.rules import about, by, can_of, signed_in, user_of
 from reviews.models.application import OPEN
 from reviews.services.staff_notices import responsible_for
 
@@ -58,3 +59,13 @@ def upload(request: HttpRequest, case: Case) -> HttpResponse:
         )
 
     return act(request, page, (StaffUploadForm if staff else UploadForm)(request, case=case), add)
+
+
+@signed_in
+def document(request: HttpRequest, pk: int) -> FileResponse:
+    found = get_object_or_404(Document, pk=pk)
+    if not can_open_document(user_of(request), found):
+        raise Http404
+    return send_file(
+        files.open_document(found), found.name, shown_as=found.shown_as, download="download" in request.GET
+    )

@@ -2,14 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from django.http import HttpRequest
-
-from cases import clock
-from cases.models import Case, Party
-from cases.request_cache import asked_once
-from office.standing.reading import standing_for
-from portal.shared.cards import Cards
-from portal.shared.rules import user_of
+from cases.models import Case
+from cases.services.parties import parties_on
 
 
 @dataclass
@@ -18,19 +12,6 @@ class Person:
     phone: str
     email: str
     roles: list[str] = field(default_factory=list)
-
-
-@asked_once
-def cards_for(request: HttpRequest, case: Case, staff: bool, /) -> Cards:
-    now = clock.now()
-    return Cards(standing_for(case, now), user_of(request), now, staff=staff)
-
-
-@asked_once
-def parties_on(case: Case, /) -> list[Party]:
-    """The landowner first."""
-    parties = case.parties.filter(ended_on=None).select_related("user")
-    return sorted(parties, key=lambda each: Party.Role.values.index(each.role))
 
 
 def people_on(case: Case) -> list[Person]:

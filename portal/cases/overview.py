@@ -17,13 +17,13 @@ from office.standing.shapes import Alert, Link
 from office.today import own_tasks
 from ordinance.review import ON_THE_CLOCK, Kind
 from ordinance.screening import Need
-from portal.cases.header import cards_for
-from portal.cases.timeline import entries_of, lines_in
 from portal.shared.actions import Page, act, shown_number
+from portal.shared.cards import cards_for
 from portal.shared.forms import fields
 from portal.shared.forms.attachments import Attachments
 from portal.shared.forms.base import Form, folded
 from portal.shared.rules import Can, about, by, can_of
+from portal.shared.timeline import entries_of, lines_in
 from reviews.assessment import assess
 from reviews.models.application import OPEN, State
 from reviews.services.staff_notices import responsible_for

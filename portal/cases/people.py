@@ -2,45 +2,24 @@
 
 from typing import Any
 
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 from django.utils import timezone
 
-from cases import clock, outbox
+from cases import clock
 from cases.access import ANYONE_ON_CASE, APPLICANT_OR_DESK, DESK, OWNER_OR_DESK
-from cases.models import Case, Invitation, Office, Party
+from cases.models import Case, Invitation, Party
 from cases.services import parties
 from cases.services.accounts import invitations, wrong_person
 from portal.shared.actions import Page, act
 from portal.shared.forms import fields
-from portal.shared.forms.answers import person_fields
+from portal.shared.forms.answers import PersonForm
 from portal.shared.forms.base import Confirm, Form
 from portal.shared.forms.merging import edits
+from portal.shared.invitations import hand_over_link
 from portal.shared.rules import about, by, can_of, user_of
 from reviews.answers import Person
-
-
-def hand_over_link(request: HttpRequest, email: str, path: str) -> None:
-    """Where the link cannot be mailed, the sender gets it to pass on."""
-    office = Office.load()
-    if office.mail_tested:
-        messages.success(request, outbox.how_it_goes("The link", email))
-    else:
-        link = office.link(path) if office.public_url else request.build_absolute_uri(path)
-        messages.warning(request, f"This portal cannot send email yet. Send {email} this link yourself: {link}")
-
-
-class PersonForm(Form):
-    def __init__(self, request: HttpRequest, **options: Any) -> None:
-        super().__init__(request, **options)
-        for name, field in person_fields().items():
-            field.required = name == "name"
-            self.fields[name] = field
-
-    def details(self) -> dict[str, str]:
-        return {name: self.cleaned_data[name] for name in Person.model_fields if name in self.fields}
 
 
 class NewPersonForm(PersonForm):

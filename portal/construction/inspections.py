@@ -26,9 +26,9 @@ from permits.services.construction.guards import HOLDER_OR_FIELD
 from portal.construction.field_log import for_a_copy
 from portal.construction.inspection_form import InspectionForm
 from portal.construction.site import site_url
-from portal.jobs.pages import send_result
 from portal.shared import unsent_forms
 from portal.shared.actions import Page, act, show
+from portal.shared.downloads import send_result
 from portal.shared.forms import fields
 from portal.shared.forms.base import HOLDER_READS, Form, ReasonForm, only_when, side_by_side
 from portal.shared.forms.merging import edits

@@ -1,0 +1,1 @@
+"""The "Correct this" page, which serves every subject's `corrections.py`."""

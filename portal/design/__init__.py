@@ -1,0 +1,1 @@
+"""The design summary and its checks."""

@@ -19,7 +19,7 @@ from enforcement.services.orders import REVOCABLE
 from enforcement.suggestions import for_the_office, suggestions
 from office.case_file import CaseFile
 from ordinance.enforcement import Forfeiture
-from portal.jobs.pages import send_result
+from portal.shared.downloads import send_result
 from portal.shared.lists.paging import page_of
 from portal.shared.rules import about, can_of, staff_view, user_of
 

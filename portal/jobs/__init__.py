@@ -1,0 +1,1 @@
+"""Waiting for heavy work."""

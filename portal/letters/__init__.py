@@ -1,0 +1,1 @@
+"""Letters, the print tray and mail that failed."""

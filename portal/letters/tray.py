@@ -16,8 +16,7 @@ from cases.models import Delivery
 from cases.models.letters import READY
 from office.jobs.long_pdfs import StackOfLetters
 from office.letters import deliveries
-from portal.jobs.pages import send_result
-from portal.shared.downloads import send_file
+from portal.shared.downloads import send_file, send_result
 from portal.shared.forms import fields
 from portal.shared.forms.base import Form, side_by_side
 from portal.shared.rules import by, staff_view, user_of

@@ -1,1 +1,1 @@
-"""Changes to an issued permit: amendments, plan changes, transfers, partial releases and phases."""
+"""A permit's page, its terms and issue, and the office's changes to it."""

@@ -1,6 +1,5 @@
-"""The office's side: approving a change, amending on its own, adding a phase, and involuntary transfers."""
+"""The office's side: amending on its own, adding a phase, and involuntary transfers."""
 
-from dataclasses import replace
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
@@ -8,65 +7,29 @@ from django.http import HttpRequest, HttpResponse
 from accounts.refusals import Refused
 from cases import clock
 from cases.access import DESK, REVIEWER
-from cases.formatting import dollars, long_date
 from cases.law import law
 from office.endings import transfers
-from office.endings.settling import Settlement
-from ordinance.review import Kind
 from permits.models import Permit
 from permits.services.permit import amendments, issuance
-from portal.cases.people import PersonForm
-from portal.reviews.decision_forms import DecisionForm
 from portal.shared.actions import Page, act
 from portal.shared.forms import fields
+from portal.shared.forms.answers import PersonForm
 from portal.shared.forms.merging import edits
+from portal.shared.forms.terms import TermsForm
 from portal.shared.rules import about, by
+from portal.shared.transfers import with_what_passes
 from reviews.assessment import assess
 from reviews.models import Application
-
-
-def ask_amended_terms(form: DecisionForm, permit: Permit) -> None:
-    assert permit.expires_on
-    form.fields["expires_on"] = fields.Day("Permit expires", f"It now runs through {long_date(permit.expires_on)}.")
-    form.fields["engineer_waived"] = fields.check("Waive the project engineer")
-    form.layout += ["expires_on", "engineer_waived"]
-    form.ask_conditions("Special conditions, in full")
-    now = {"expires_on": permit.expires_on, "engineer_waived": permit.engineer_waived}
-    form.initial = {**now, "conditions": permit.special_conditions, **form.initial}
-
-
-def ask_change_approval(form: DecisionForm, application: Application) -> None:
-    permit, answers = application.about_permit, application.filed.answers
-    assert permit
-    match application.legal_kind:
-        case Kind.AMENDMENT:
-            form.initial["expires_on"] = answers.requested_expiry or permit.expires_on
-            ask_amended_terms(form, permit)
-        case Kind.PLAN_CHANGE:
-            if plans := [(plan.pk, f"{plan.label}: {plan.name}") for plan in permit.plans.all()]:
-                hint = "Leave all unchecked if the new sheets only add to them."
-                form.fields["superseded"] = fields.any_of(
-                    "Approved plans that this replaces", plans, hint, required=False
-                )
-                form.layout.append("superseded")
-            form.ask_conditions("Conditions to add to the permit")
-        case Kind.PARTIAL_RELEASE:
-            hint = (
-                f"The holder asked for {dollars(answers.release_cents or 0)} of the {dollars(permit.held_cents)} held."
-            )
-            form.fields["release_cents"] = fields.Money("Amount to release", hint, initial=answers.release_cents)
-            form.layout.append("release_cents")
-    form.ask_remarks()
 
 
 @edits
 @about(Permit, REVIEWER)
 def amend(request: HttpRequest, permit: Permit) -> HttpResponse:
     amendments.require_amendable(permit)
-    form = DecisionForm(request, case=permit.case)
+    form = TermsForm(request, case=permit.case)
     form.fields["reason"] = fields.LongText("Why is the amendment needed?", "This goes in the permit.", rows=2)
     form.layout.append("reason")
-    ask_amended_terms(form, permit)
+    form.ask_amended_terms(permit)
     intro = f"The office may amend a permit where that is needed to meet the ordinance ({law().cite('amendment')})."
     page = Page(
         "Amend the permit", "Send the amended permit", permit.get_absolute_url(), intro, "Amended.", preview=True
@@ -85,7 +48,7 @@ def amend(request: HttpRequest, permit: Permit) -> HttpResponse:
 def add_phase(request: HttpRequest, permit: Permit) -> HttpResponse:
     if not (application := Application.behind(permit)):
         raise Refused("This permit has no application here, so there are no approved plans to add a phase to.")
-    form = DecisionForm(request, case=permit.case)
+    form = TermsForm(request, case=permit.case)
     form.fields["phase"] = fields.Text("Name of the phase", "Like “Phase B: buildings and pond”.", limit=60)
     form.fields["work"] = fields.LongText("Work that it covers", rows=2)
     form.fields["has_stormwater_plan"] = fields.check(
@@ -104,12 +67,6 @@ def add_phase(request: HttpRequest, permit: Permit) -> HttpResponse:
     return act(
         request, Page("Add a phase", "Add the phase", permit.get_absolute_url(), intro, "Phase added."), form, add
     )
-
-
-def with_what_passes(page: Page, found: Settlement) -> Page:
-    kept = [each.text for each in found.kept if each.kind.subject != "letters" and not each.is_coming_up(clock.now())]
-    context = {**page.context, "kept": kept, "closed": [each.text for each in found.closed]}
-    return replace(page, too_late=page.too_late or found.refusal, template="permits/transfer.html", context=context)
 
 
 class InvoluntaryForm(PersonForm):

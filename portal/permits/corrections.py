@@ -1,14 +1,20 @@
 """Correcting a permit's terms."""
 
 from collections.abc import Iterable
+from typing import Any
+
+from django.http import HttpRequest
 
 from accounts.models import User
 from cases.access import REVIEWER
+from cases.models import Case, Party
 from permits.models import Permit
-from permits.services.permit import corrections
+from permits.services.permit import corrections, transfers
 from portal.shared.corrections.by_service import ByService
+from portal.shared.corrections.kinds import Correction
 from portal.shared.forms import fields
 from portal.shared.forms.base import Form
+from portal.shared.rules import By
 
 
 class TermsForm(Form):
@@ -62,3 +68,31 @@ class Issue(ByService[Permit]):
 
     def is_offered(self, row: Permit, user: User) -> bool:
         return row.state == Permit.State.ACTIVE and not row.deemed
+
+
+class PassingForm(Form):
+    on = fields.Day("Date the land changed hands")
+
+
+class InvoluntaryTransfer(Correction[Party]):
+    model, slug = Party, "involuntary-transfer"
+    mistake = "The former landowner holds the permit again, with their contractor and engineer."
+
+    def title(self, row: Party) -> str:
+        return f"The involuntary transfer to {row}"
+
+    def on_case(self, case: Case) -> Iterable[Party]:
+        return [case.owner] if case.owner else []
+
+    def is_offered(self, row: Party, user: User) -> bool:
+        told = row.deliveries.filter(letter__kind="involuntary_transfer", is_addressee=True)
+        return not row.ended_on and told.exists()
+
+    def form(self, request: HttpRequest, row: Party) -> Form:
+        return PassingForm(request, initial={"on": row.started_on})
+
+    def apply(self, row: Party, data: dict[str, Any], *, reason: str, confirmed: bool, by: By) -> None:
+        transfers.correct_involuntary(row, **data, reason=reason, **by)
+
+    def strike(self, row: Party, *, reason: str, confirmed: bool, by: By) -> None:
+        transfers.strike_involuntary(row, reason=reason, **by)

@@ -1,21 +1,16 @@
-"""The office's steps on a permit: terms, assurance and issue."""
+"""The office's steps on a permit: terms and issue."""
 
 from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
 
 from cases.access import DESK, REVIEWER
-from cases.formatting import dollars
-from cases.law import law
 from permits.models import Permit
-from permits.services.assurances import receiving
 from permits.services.permit import issuance
-from portal.assurances.receiving import InstrumentForm
-from portal.reviews.decision_forms import DecisionForm
 from portal.shared.actions import Page, act
-from portal.shared.forms import fields
 from portal.shared.forms.base import Confirm
 from portal.shared.forms.merging import edits
+from portal.shared.forms.terms import TermsForm
 from portal.shared.rules import about, by
 from reviews.assessment import assess
 from reviews.models import Application
@@ -32,7 +27,7 @@ def set_terms(request: HttpRequest, permit: Permit) -> HttpResponse:
         now = {name: getattr(permit, name) for name in kept}
         now |= {"assurance_cents": permit.assurance_cents or None, "conditions": permit.special_conditions}
         now["assurance"] = "required" if permit.assurance_cents else "none"
-    form = DecisionForm(request, case=permit.case, initial=now)
+    form = TermsForm(request, case=permit.case, initial=now)
     form.ask_terms(assess(application))
     page = Page(
         "Set the permit's terms", "Set the terms", permit.get_absolute_url(), done="Terms set.", preview=permit.deemed
@@ -42,25 +37,6 @@ def set_terms(request: HttpRequest, permit: Permit) -> HttpResponse:
         page,
         form,
         lambda data: issuance.set_terms(permit, terms=form.terms(), confirmed=form.confirmed, **by(request)),
-    )
-
-
-@about(Permit, DESK)
-def receive_assurance(request: HttpRequest, permit: Permit) -> HttpResponse:
-    owed = permit.assurance_owed_cents
-    form = InstrumentForm(request, case=permit.case, initial={"provided_by": str(permit.case.owner)})
-    form.ask(cents=fields.Money("Amount", initial=owed))
-    intro = f"{dollars(owed)} is required. The holder gets a written statement ({law().cite('assurance_statement')})."
-    page = Page(
-        "Receive the financial assurance",
-        "Record it and send the statement",
-        permit.get_absolute_url(),
-        intro,
-        "Assurance recorded.",
-        preview=True,
-    )
-    return act(
-        request, page, form, lambda data: receiving.receive(permit, **data, confirmed=form.confirmed, **by(request))
     )
 
 

@@ -11,7 +11,7 @@ from permits.models import Permit
 from permits.readiness import issue_requirements
 from permits.services.permit.amendments import can_amend
 from permits.services.permit.issuance import can_set_terms
-from portal.cases.header import cards_for
+from portal.shared.cards import cards_for
 from portal.shared.rules import about, can_of
 from reviews.models import Application
 

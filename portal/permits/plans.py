@@ -3,7 +3,7 @@ from django.http import Http404, HttpRequest, HttpResponseBase
 from cases.access import ANYONE_ON_CASE
 from office.plans import approved_set
 from permits.models import Permit
-from portal.jobs.pages import send_result
+from portal.shared.downloads import send_result
 from portal.shared.rules import about
 
 

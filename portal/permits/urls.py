@@ -1,19 +1,11 @@
 from django.urls import path
 
-from ordinance.review import PERMIT_CHANGES
-from portal.applications import permit_changes
-from portal.permits import changes, plans
+from portal.permits import changes, issuing, permit, plans
 
 urlpatterns = [
-    *(
-        path(
-            f"permits/<slug:number>/apply/{kind.replace('_', '-')}/",
-            permit_changes.apply_for,
-            {"kind": kind},
-            name=f"apply_for_{kind}",
-        )
-        for kind in PERMIT_CHANGES
-    ),
+    path("permits/<slug:number>/", permit.permit, name="permit"),
+    path("permits/<slug:number>/terms/", issuing.set_terms, name="set_terms"),
+    path("permits/<slug:number>/issue/", issuing.issue, name="issue_permit"),
     path("permits/<slug:number>/plans.zip", plans.stamped_plans, name="permit_plans"),
     path("permits/<slug:number>/amend/", changes.amend, name="amend"),
     path("permits/<slug:number>/add-phase/", changes.add_phase, name="add_phase"),

@@ -1,24 +1,16 @@
-"""The front page, the fee schedule, the blank form and the health check."""
+"""The fee schedule, the blank form and the health check."""
 
 from django.db import DatabaseError
 from django.http import FileResponse, HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import render
 
 from accounts import rate_limits
 from cases import clock, disk_space, fees
 from cases.models import FeeRate, Office
 from portal.shared.downloads import send_handout
-from portal.shared.rules import public, user_of
+from portal.shared.rules import public
 from portal.shared.throttle import limited
-from portal.today.page import today
 from reviews.letters import handouts
-
-
-@public
-def home(request: HttpRequest) -> HttpResponse:
-    if not request.user.is_authenticated:
-        return render(request, "public/home.html")
-    return today(request) if user_of(request).roles else redirect("my_cases")
 
 
 @public

@@ -1,7 +1,5 @@
 """Fits django-allauth to the office: its outbox, web address, rate limits and encryption."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 from allauth.account import forms as allauth_forms
@@ -9,13 +7,10 @@ from allauth.account.adapter import DefaultAccountAdapter
 from allauth.account.auth_backends import AuthenticationBackend
 from allauth.core import context as current
 from allauth.mfa.adapter import DefaultMFAAdapter
-from django import forms
-from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
-from django.utils import timezone
 
 from accounts import encryption, rate_limits
 from accounts.models import User
@@ -28,69 +23,7 @@ from office.accounts import api_tokens
 from office.backup import recovery_sheet
 from portal.shared import throttle
 from portal.shared.forms import fields
-from portal.shared.forms.base import Form
-from portal.shared.rules import user_of
-
-PASSWORD_HINT = "At least 10 characters. A few unrelated words work well."
-_LED_TO_SHEET, _FRESH_SECONDS = "led_to_sheet", 15 * 60
-
-
-@contextmanager
-def _as_form_error() -> Iterator[None]:
-    try:
-        yield
-    except rate_limits.TooMany as refusal:
-        raise ValidationError(refusal.message) from None
-
-
-def password_guess(request: HttpRequest, email: str) -> list[rate_limits.Charge]:
-    """The tightest count is of one account from one address, so that a stranger cannot easily lock its owner out."""
-    address, email = throttle.address_of(request), email.lower()
-    return [
-        (rate_limits.PASSWORDS, f"{email} {address}"),
-        (rate_limits.PASSWORDS_FROM_ADDRESS, address),
-        (rate_limits.PASSWORDS_FOR_ACCOUNT, email),
-    ]
-
-
-def confirm_password(request: HttpRequest, user: User, password: str) -> str:
-    """Cleans a field in which someone who is signed in types their password again."""
-    with _as_form_error():
-        throttle.spend(request, *(guess := password_guess(request, user.email)))
-    if not user.check_password(password):
-        raise ValidationError("That is not your password. Try again.")
-    rate_limits.give_back(*guess)
-    return password
-
-
-class PasswordForm(Form):
-    """So that someone at an unattended computer cannot do it."""
-
-    password = forms.CharField(
-        label="Your password",
-        help_text="The one that you use for this portal.",
-        strip=False,
-        widget=forms.PasswordInput({"autocomplete": "current-password"}),
-    )
-
-    def __init__(self, request: HttpRequest) -> None:
-        super().__init__(request)
-        if settings.DEMO and not user_of(request).has_usable_password():  # The demo's people have none.
-            del self.fields["password"]
-
-    def clean_password(self) -> str:
-        return confirm_password(self.request, user_of(self.request), self.cleaned_data["password"])
-
-
-def lead_to_the_sheet(request: HttpRequest, *, instead_of: str) -> str:
-    """Call it when a password has just been given."""
-    request.session[_LED_TO_SHEET] = [instead_of, timezone.now().timestamp() + _FRESH_SECONDS]
-    return reverse("recovery_sheet")
-
-
-def was_led_to_the_sheet_from(request: HttpRequest) -> str:
-    path, until = request.session.get(_LED_TO_SHEET, ("", 0))
-    return str(path) if timezone.now().timestamp() < until else ""
+from portal.shared.passwords import PASSWORD_HINT, as_form_error, confirm_password, lead_to_the_sheet, password_guess
 
 
 class Backend(AuthenticationBackend):
@@ -111,7 +44,7 @@ class TwoFactorAdapter(DefaultMFAAdapter):
 
 class Adapter(DefaultAccountAdapter):
     def authenticate(self, request: HttpRequest, **credentials: Any) -> User | None:
-        with _as_form_error():
+        with as_form_error():
             throttle.spend(request, *(guess := password_guess(request, credentials.get("email", ""))))
         if user := super().authenticate(request, **credentials):
             rate_limits.give_back(*guess)
@@ -190,7 +123,7 @@ class ResetForm(allauth_forms.ResetPasswordForm):
     def clean(self) -> dict[str, Any]:
         if email := self.cleaned_data.get("email"):
             asked = (rate_limits.RESETS_FROM_ADDRESS, throttle.address_of(current.request))
-            with _as_form_error():
+            with as_form_error():
                 throttle.spend(current.request, asked, (rate_limits.RESETS_FOR_ACCOUNT, email.lower()))
         return super().clean()
 

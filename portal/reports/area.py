@@ -3,8 +3,10 @@ from collections.abc import Iterator
 from django.urls import reverse
 
 from accounts.models import User
+from cases.models import Office
+from office.backup.news import backup_news
+from office.backup.tables import BackupState
 from permits.services.permit.old_records import RECORD_KEEPER
-from portal.backup import pages
 from portal.shared.area import Area, Link, Note
 
 
@@ -17,6 +19,9 @@ class Records(Area):
             link = Link("Import old records", reverse("import"))
             yield Note("Permits, assurances and BMPs from a spreadsheet.", link)
         if user.is_administrator:
-            yield pages.settings_note()
+            office = Office.load()
+            yield Note(
+                backup_news(office.backed_up_at, office, BackupState.load()), Link("Backups", reverse("backups"))
+            )
             link = Link("Export everything", reverse("export"))
             yield Note("Every record, document and letter, as plain files.", link)

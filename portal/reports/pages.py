@@ -20,8 +20,7 @@ from office.reports.catalog import REPORTS, Report
 from office.reports.figures import Period
 from office.reports.job import ReportRecords
 from permits.services.permit.old_records import RECORD_KEEPER
-from portal.jobs.pages import send_result
-from portal.shared.downloads import send_file, send_handout
+from portal.shared.downloads import send_file, send_handout, send_result
 from portal.shared.rules import staff_view, user_of
 
 _PER_PAGE = 100

@@ -10,12 +10,12 @@ from cases.access import REVIEWER, STAFF
 from cases.files import PDF
 from cases.models import Document
 from ordinance.review import Kind
-from portal.reviews.review import APPROVE_LABELS
 from portal.shared.actions import Page, act, shown_number
 from portal.shared.forms import fields
 from portal.shared.forms.base import Confirm, Form, side_by_side
 from portal.shared.forms.merging import edits
 from portal.shared.rules import about, by
+from reviews.approval import APPROVE_LABELS
 from reviews.assessment import assess
 from reviews.models import Application, Comment, StandardText
 from reviews.services import comments

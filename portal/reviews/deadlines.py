@@ -57,7 +57,7 @@ class TimelyNoticeForm(Form):
     documents = Attachments("The notice, or proof that it was sent")
 
 
-def ask_if_answered(form: Form, application: Application) -> None:
+def _ask_if_answered(form: Form, application: Application) -> None:
     """For a request that is recorded late. The service says whether it needs the answer."""
     if application.filed.version > 1:
         form.fields["answered"] = forms.TypedChoiceField(
@@ -78,7 +78,7 @@ def record_timely_notice(request: HttpRequest, application: Application) -> Http
     form = TimelyNoticeForm(request, case=application.case)
     form.fields = {"notice": fields.one_of("What went out?", choices), **form.fields}
 
-    ask_if_answered(form, application)
+    _ask_if_answered(form, application)
 
     def record(data: dict[str, Any]) -> None:
         chosen = data.pop("notice")
@@ -133,3 +133,26 @@ def calendar_moves(request: HttpRequest) -> HttpResponse:
         "Deadlines moved.",
     )
     return act(request, page, form, apply)
+
+
+class LostNoticeForm(Form):
+    notice = fields.one_of("What went out?", Notice.choices)
+    sent_on = fields.Day("Date it was emailed, mailed or handed over")
+    reason = fields.LongText("What did it say?", "The applicant can read this.", rows=3)
+    documents = Attachments("A copy, if you have one", required=False)
+
+
+@about(Application, DESK)
+def lost_notice(request: HttpRequest, application: Application) -> HttpResponse:
+    intro = (
+        f"For a notice that went out after the backup was made, and by {long_date(application.clock.due_on)}. "
+        "It counts from its own date, and is not sent again. After an approval, set the permit's terms on the case."
+    )
+    page = Page("Record what went out", "Record it", reverse("restored"), intro, "Recorded.")
+
+    def record(data: dict[str, Any]) -> None:
+        late_records.record_lost_notice(application, **{**data, "notice": Notice(data["notice"])}, **by(request))
+
+    form = LostNoticeForm(request, case=application.case)
+    _ask_if_answered(form, application)
+    return act(request, page, form, record)

@@ -11,15 +11,16 @@ from cases.letters.layout import Recipient
 from cases.models import Contact, Letter
 from office.endings import transfers
 from ordinance.review import Kind
-from portal.permits.changes import ask_change_approval, with_what_passes
-from portal.reviews.decision_forms import DecisionForm
-from portal.reviews.review import APPROVE_LABELS, page_for
+from portal.reviews.decision_forms import DecisionForm, ask_change_approval
+from portal.reviews.review import page_for
 from portal.shared.actions import Page, act, shown_number
 from portal.shared.forms import fields
 from portal.shared.forms.attachments import Attachments
 from portal.shared.forms.base import Confirm, Form, folded
 from portal.shared.forms.merging import edits
 from portal.shared.rules import about, by
+from portal.shared.transfers import with_what_passes
+from reviews.approval import APPROVE_LABELS
 from reviews.assessment import assess
 from reviews.models import Application, ChecklistMark, InformationRequest
 from reviews.services import contributions, decisions, requests

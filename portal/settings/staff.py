@@ -11,11 +11,11 @@ from accounts.models import Role, User
 from cases.access import ADMINISTRATOR
 from cases.models import Office
 from office.accounts import staff
-from portal.cases.people import hand_over_link
 from portal.shared.actions import Page, act
 from portal.shared.forms import fields
 from portal.shared.forms.base import Confirm, Form
 from portal.shared.forms.merging import edits
+from portal.shared.invitations import hand_over_link
 from portal.shared.rules import by, staff_view, user_of
 
 _DUTIES = {

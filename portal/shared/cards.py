@@ -7,15 +7,21 @@ from datetime import datetime
 from functools import cached_property
 
 from django.db.models import Model
+from django.http import HttpRequest
 from django.utils.text import capfirst
 
 from accounts.models import Role, User
+from cases import clock
 from cases.clock import day_of
 from cases.formatting import date_and_time, long_date
+from cases.models import Case
+from cases.request_cache import asked_once
 from office.standing import statuses
+from office.standing.reading import standing_for
 from office.standing.shapes import Alert, Item, Link, Standing, Stop
 from office.standing.statuses import Status
 from office.standing.tasks import Ref, Task, Turn
+from portal.shared.rules import user_of
 
 _LIVE = {each.key for each in statuses.LIVE_PERMIT}
 
@@ -164,3 +170,9 @@ class Cards:
         if task.is_overdue(self._now):
             return f"Was due {due}", "bad"
         return "" if due in task.text else f"Due {due}", "wait" if task.due_on == day_of(self._now) else "plain"
+
+
+@asked_once
+def cards_for(request: HttpRequest, case: Case, staff: bool, /) -> Cards:
+    now = clock.now()
+    return Cards(standing_for(case, now), user_of(request), now, staff=staff)

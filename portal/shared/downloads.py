@@ -1,21 +1,21 @@
-"""Serving documents and letters, after a permission check."""
+"""Sending a file, a handout or a job's result. The view has checked who may have it."""
 
 from datetime import date
 from io import BytesIO
 from typing import IO
 
-from django.http import FileResponse, Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.http import FileResponse, HttpRequest, HttpResponseBase
+from django.shortcuts import redirect
 
-from cases import clock, files
-from cases.access import ANYONE_ON_CASE, can_open_document, can_open_letter
+from cases import files
 from cases.letters.layout import lay_out
-from cases.letters.printing import pdf_of
 from cases.letters.wording import Text
-from cases.models import Case, Document, Letter
+from cases.models import Case
 from cases.pdf.render import letter_html, render_pdf
-from office.letters import emailed_letters
-from portal.shared.rules import about, signed_in, user_of
+from office.jobs import queue, results
+from office.jobs.tables import Job
+from office.jobs.work import Work
+from portal.shared.rules import user_of
 
 
 def send_file(content: IO[bytes], name: str, *, shown_as: str = "", download: bool = False) -> FileResponse:
@@ -39,29 +39,17 @@ def send_handout(text: Text, *, case: Case | None, dated: date) -> FileResponse:
     return send_file(BytesIO(pdf), f"{text.title}.pdf", shown_as=files.PDF)
 
 
-@signed_in
-def document(request: HttpRequest, pk: int) -> FileResponse:
-    found = get_object_or_404(Document, pk=pk)
-    if not can_open_document(user_of(request), found):
-        raise Http404
-    return send_file(
-        files.open_document(found), found.name, shown_as=found.shown_as, download="download" in request.GET
-    )
+def send_result(request: HttpRequest, work: Work) -> HttpResponseBase:
+    """What a view returns for heavy work: its file if that is ready and still true, or else the way to its page."""
+    job = queue.ask(work, actor=user_of(request))
+    if response := send_if_ready(job, work):
+        return response
+    if job.path:  # It has gone from the store.
+        job = queue.ask(work, actor=user_of(request))
+    return redirect(job)
 
 
-@about(Letter, ANYONE_ON_CASE)
-def letter(request: HttpRequest, letter: Letter) -> HttpResponse:
-    if not can_open_letter(user_of(request), letter):
-        raise Http404
-    letter = emailed_letters.opened(letter, reader=user_of(request), now=clock.now())
-    deliveries = letter.deliveries.select_related("mail", "sent_by")
-    return render(request, "letters/page.html", {"case": letter.case, "letter": letter, "deliveries": deliveries})
-
-
-@about(Letter, ANYONE_ON_CASE)
-def letter_pdf(request: HttpRequest, letter: Letter) -> FileResponse:
-    if not can_open_letter(user_of(request), letter):
-        raise Http404
-    letter = emailed_letters.opened(letter, reader=user_of(request), now=clock.now())
-    pdf = pdf_of(letter)
-    return send_file(files.open_document(pdf), pdf.name, shown_as=files.PDF)
+def send_if_ready(job: Job, work: Work) -> HttpResponseBase | None:
+    if job.path and (content := results.open_result(job, kept_for=work.kept_for)):
+        return send_file(content, work.file_name(), shown_as=work.shown_as)
+    return None

@@ -13,9 +13,9 @@ from cases.models import Office
 from ordinance.shoreland import ShorelandFinding, check_lot
 from portal.shared import screened
 from portal.shared.forms.answers import AnswersForm
+from portal.shared.forms.shoreland import ask_lot, ask_surfaces, first_surface
 from portal.shared.rules import public
 from portal.shared.throttle import limited
-from portal.shoreland.questions import ask_lot, ask_surfaces, first_surface
 
 _WIDTH = 320  # Of the picture's bar.
 

@@ -6,8 +6,8 @@ from django.shortcuts import redirect, render
 from cases.access import ANYONE_ON_CASE, APPLICANT_OR_DESK, DESK
 from permits.models import ShorelandPermit
 from permits.services import shoreland
-from portal.cases.header import cards_for
 from portal.shared.actions import Page, act
+from portal.shared.cards import cards_for
 from portal.shared.forms import fields
 from portal.shared.forms.attachments import Attachments
 from portal.shared.forms.base import Confirm, Form

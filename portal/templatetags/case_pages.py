@@ -2,8 +2,9 @@ from typing import Any
 
 from django import template
 
-from portal.cases.header import cards_for, people_on
+from portal.cases.header import people_on
 from portal.cases.tabs import tabs_of
+from portal.shared.cards import cards_for
 
 register = template.Library()
 

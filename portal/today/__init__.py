@@ -1,1 +1,1 @@
-"""What needs each member of staff, away from the home page: the digest and the calendar feed."""
+"""What needs each member of staff: the home page, the digest and the calendar feed."""

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.utils import dateformat, timezone
 
 from accounts.models import Role
@@ -19,7 +19,7 @@ from office.settings.configuration import setup_tasks
 from office.standing.agenda import Agenda, Row, Which
 from office.standing.placing import Place, Placed
 from office.standing.tasks import Task, Turn
-from portal.shared.rules import user_of
+from portal.shared.rules import public, user_of
 
 ROWS_SHOWN, MORE = 7, 50
 _TITLES = {
@@ -104,3 +104,10 @@ def _whose(task: Task, agenda: Agenda) -> str:
     if task.assignee in agenda.staff:
         return agenda.staff[task.assignee]
     return listed(task.kind.roles, "or").capitalize()
+
+
+@public
+def home(request: HttpRequest) -> HttpResponse:
+    if not request.user.is_authenticated:
+        return render(request, "public/home.html")
+    return today(request) if user_of(request).roles else redirect("my_cases")

@@ -14,7 +14,7 @@ from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi import checks
 
 from office.accounts import api_tokens
-from portal.urls import api
+from portal.api.urls import api
 from tests.properties import seeded
 from tests.search.steps import bmp_on, imported_permit
 

@@ -1,0 +1,1 @@
+"""How a subject declares what can be corrected."""

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from django import forms
+from django.http import HttpRequest
 
 from cases import parsing
 from cases.formatting import long_date
@@ -14,7 +15,7 @@ from portal.shared.forms import fields
 from portal.shared.forms.attachments import Attachments
 from portal.shared.forms.base import Form, folded
 from portal.shared.forms.pins import Coordinates
-from portal.shoreland.questions import clean_shoreland
+from portal.shared.forms.shoreland import clean_shoreland
 from reviews import slips
 from reviews.answers import CONTACT_ROLES, Answers, Person
 from reviews.steps import ACTIVITIES, LAND_DIVISIONS
@@ -240,3 +241,14 @@ class AnswersForm(Form):
                 for name, slot in slots.items()
             }
         return changes
+
+
+class PersonForm(Form):
+    def __init__(self, request: HttpRequest, **options: Any) -> None:
+        super().__init__(request, **options)
+        for name, field in person_fields().items():
+            field.required = name == "name"
+            self.fields[name] = field
+
+    def details(self) -> dict[str, str]:
+        return {name: self.cleaned_data[name] for name in Person.model_fields if name in self.fields}

@@ -1,0 +1,1 @@
+"""Filtering, matching, sorting and paging a list."""
