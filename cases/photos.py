@@ -3,9 +3,10 @@
 from io import BytesIO
 
 from accounts.refusals import Refused
-from cases import files, pictures, unpacking
+from cases import files, pictures
 from cases.letters.wording import Block, picture
 from cases.models import Document
+from cases.picture_decoding import MOST_JPEG_MEGAPIXELS, Damaged, TooLarge
 
 THUMBNAIL, PRINTED, LARGE = 320, 900, 1600  # Pixels along the longer side.
 LIMIT_MB = 75  # Room for a phone's 200-megapixel JPEG.
@@ -56,12 +57,12 @@ def _reduce(document: Document, longest: int) -> bytes:
     with files.open_document(document) as file:
         try:
             paper = pictures.reduced(file, longest, megapixels=LIMIT_MEGAPIXELS)
-        except unpacking.TooLarge as error:
+        except TooLarge as error:
             raise NotAPhoto(
-                f"{document.name} has too many pixels. A camera's JPEG may have {unpacking.MOST_JPEG_MEGAPIXELS} "
+                f"{document.name} has too many pixels. A camera's JPEG may have {MOST_JPEG_MEGAPIXELS} "
                 f"megapixels, a PNG or HEIC {LIMIT_MEGAPIXELS} megapixels, and other kinds fewer. Send a smaller copy."
             ) from error
-        except unpacking.Damaged as error:
+        except Damaged as error:
             raise NotAPhoto(f"{document.name} is damaged or is not a photo. Use JPEG, HEIC, PNG or WebP.") from error
     jpeg = BytesIO()
     paper.save(jpeg, "JPEG", quality=80)

@@ -12,8 +12,8 @@ from typing import IO
 from PIL import Image
 
 from accounts.refusals import TryLater
-from cases import unpacking
-from cases.unpacking import Damaged, TooLarge, reaches_scan
+from cases import picture_decoding
+from cases.picture_decoding import Damaged, TooLarge, reaches_scan
 
 _JPEG, _PNG = b"\xff\xd8", b"\x89PNG\r\n\x1a\n"
 _END_OF_IMAGE = b"\xff\xd9"
@@ -32,7 +32,7 @@ def reduced(file: IO[bytes], longest: int, *, megapixels: int) -> Image.Image:
     with _in_turn():
         if file.seek(0, SEEK_END) <= _LIGHT_FILE:
             with suppress(TooLarge):
-                return unpacking.reduce(file, longest, megapixels, only_if_light=True)
+                return picture_decoding.reduce(file, longest, megapixels, only_if_light=True)
         return _reduced_apart(file, longest, megapixels)
 
 
@@ -48,7 +48,7 @@ def _in_turn() -> Iterator[None]:
 
 
 def _reduced_apart(file: IO[bytes], longest: int, megapixels: int) -> Image.Image:
-    command = [sys.executable, "-P", unpacking.__file__, str(longest), str(megapixels)]
+    command = [sys.executable, "-P", picture_decoding.__file__, str(longest), str(megapixels)]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
         assert process.stdin
         file.seek(0)
@@ -59,7 +59,7 @@ def _reduced_apart(file: IO[bytes], longest: int, megapixels: int) -> Image.Imag
             process.kill()
             raise TooLarge from None
     if process.returncode:
-        raise Damaged if process.returncode == unpacking.DAMAGED else TooLarge
+        raise Damaged if process.returncode == picture_decoding.DAMAGED else TooLarge
     return Image.open(BytesIO(pixels), formats=["PPM"])
 
 

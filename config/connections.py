@@ -5,7 +5,7 @@ from typing import Any
 
 from waitress.channel import HTTPChannel
 
-from config.spooling import Parser
+from config.request_bodies import Parser
 
 _MOST = 1500
 _MOST_ON_WINDOWS = 450  # It has no poll(), and its select() fails past 512 sockets.

@@ -13,16 +13,16 @@ from accounts import rate_limits
 from cases import clock
 from cases.models import Case, Office
 from cases.restore_pause import is_held
-from enforcement.services import watch as enforcement_watch
+from enforcement.services import reminders as enforcement_watch
 from office.backup import routine
 from office.mail import digest, postman
 from office.models import JobRun
 from office.standing import storing
 from office.tidying import routine as tidying
 from permits.models import Permit
-from permits.services.assurances import watch as assurance_watch
-from permits.services.bmps import watch as practice_watch
-from permits.services.construction import watch as site_watch
+from permits.services.assurances import reminders as assurance_watch
+from permits.services.bmps import reminders as practice_watch
+from permits.services.construction import reminders as site_watch
 from reviews.models import Application
 from reviews.services import expiry_watch
 from reviews.services.lapses import settle

@@ -9,7 +9,7 @@ from urllib.parse import unquote_to_bytes
 from django.conf import settings
 from weasyprint.urls import URLFetcher, URLFetcherResponse
 
-from cases.pdf import scripts
+from cases.pdf import extra_fonts
 
 BASE_URL = "https://static.invalid/"  # Only a name for resolving relative URLs: nothing is ever requested from it.
 ASSETS = {
@@ -32,7 +32,7 @@ class AssetFetcher(URLFetcher):
             content = unquote_to_bytes(url[found.end() :])
             return URLFetcherResponse(url, b64decode(content) if found[2] else content, {"Content-Type": found[1]})
         name = url.removeprefix(BASE_URL)
-        if name in scripts.FONTS:
+        if name in extra_fonts.FONTS:
             return URLFetcherResponse(url, (_FONTS / name).read_bytes())
         if name not in ASSETS:
             raise ValueError("A letter may load only its own stylesheets, fonts and pictures.")

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from django.template.loader import render_to_string
 
-from cases.pdf import scripts
+from cases.pdf import extra_fonts
 from cases.pdf.address import fit_address
 
 # Pango's font map is shared between renders and is not safe to use from two threads.
@@ -41,7 +41,7 @@ def render(html: str, *, tagged: bool = True) -> Rendered:
         weasyprint = _weasyprint()
         from cases.pdf.assets import BASE_URL, AssetFetcher
 
-        fonts, stylesheets = _styles(scripts.fonts_for(html), hour=int(time.time() // 3600))
+        fonts, stylesheets = _styles(extra_fonts.fonts_for(html), hour=int(time.time() // 3600))
         source = weasyprint.HTML(string=html, base_url=BASE_URL, url_fetcher=AssetFetcher())
         variant, finisher = ("pdf/ua-1", _print_at_actual_size) if tagged else (None, None)
         document = source.render(stylesheets=stylesheets, font_config=fonts, pdf_variant=variant)

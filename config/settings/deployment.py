@@ -7,7 +7,7 @@ from typing import Any
 
 import dj_database_url
 
-from config import data_folder, pango, shares
+from config import data_folder, network_drives, pango
 from ordinance.towns import BadParameters, for_town
 
 _HERE = Path(__file__).resolve().parent.parent
@@ -17,7 +17,9 @@ ASSETS_DIR = _HERE if _INSTALLED else _HERE.parent
 DEMO = os.environ.get("STORMDESK_DEMO") == "1"
 DATA_DIR = data_folder.locate(None if _INSTALLED else _HERE.parent, demo=DEMO)
 _SQLITE_FILE = DATA_DIR / "stormdesk.sqlite3"
-DATABASE_ON_A_SHARE = not os.environ.get("DATABASE_URL") and shares.check(_SQLITE_FILE)  # Before anything is written.
+DATABASE_ON_A_SHARE = not os.environ.get("DATABASE_URL") and network_drives.check(
+    _SQLITE_FILE
+)  # Before anything is written.
 SECRET_KEY = os.environ.get("STORMDESK_SECRET_KEY") or data_folder.secret_key(DATA_DIR)
 DEBUG = False
 

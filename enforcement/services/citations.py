@@ -12,7 +12,7 @@ from cases.law import law
 from cases.letters.issuing import issue
 from cases.letters.layout import Signer
 from cases.models import Counter, Document, Letter
-from cases.services.fees.payment_slips import refuse_card_numbers
+from cases.services.fees.payment_checks import refuse_card_numbers
 from cases.timeline import record, true_date
 from enforcement.letters.citations import Charge, citation, say
 from enforcement.models import Citation, CitationAuthority, DepositRate, LegalOffices, Violation

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterable
 
 from accounts.models import User
-from office.alarms import Alarm, backups, disk, share
+from office.alarms import Alarm, backups, disk, network_drive
 
 SOURCES: list[Callable[[User], Iterable[Alarm]]] = [
     disk.alarms,
     backups.alarms,
-    share.alarms,
+    network_drive.alarms,
 ]
 
 

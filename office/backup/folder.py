@@ -15,7 +15,7 @@ from django.utils import timezone
 
 from accounts.refusals import Refused
 from cases.models import Office
-from office.backup import age, choices, sealing, unlisted
+from office.backup import age, choices, orphaned_copies, sealing
 from office.backup.choices import Choices
 from office.backup.copies import Copies, Links
 from office.backup.places import Bucket, Folder, Place
@@ -140,7 +140,7 @@ def _prune(copies: Copies, new: Kept, earlier: list[Kept], keys: list[str]) -> N
         for each in old:
             copies.place.delete(each.name)
         if old:
-            unlisted.remove(copies.place, copies.key, keys)
+            orphaned_copies.remove(copies.place, copies.key, keys)
     except OSError as error:  # A bucket may forbid it, and the new backup is none the worse for that.
         log.warning("Old backups could not be removed from %s: %s", copies.place, error)
 

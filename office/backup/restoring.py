@@ -17,7 +17,7 @@ from django.utils import timezone
 from accounts.refusals import Refused
 from cases.law import follow
 from cases.models import IndexCard, Mail, Office
-from office.backup import age, choices, disk, ending_links, folder, replacing, rows, schema
+from office.backup import age, choices, disk, folder, replacing, revoking_links, rows, schema
 from office.backup.choices import Choices
 from office.backup.reading import Archive
 from office.standing import storing
@@ -47,7 +47,7 @@ def restore(archive: Archive, *, replace: bool, keep_links: bool, typed_keys: li
                         Office.objects.update(parameters=_text(archive.parameters))
                     follow(Office.objects.get().parameters)
                     if not keep_links:
-                        ending_links.end_all()
+                        revoking_links.end_all()
                     say("Restoring the documents...")
                     _store_documents(archive, added)
         except OSError as error:

@@ -12,7 +12,7 @@ from django.utils import timezone
 from accounts.refusals import Refused
 from cases.formatting import listed
 from cases.models import Office
-from office.backup import choices, encrypting_kept, folder, schema
+from office.backup import choices, folder, reencrypting, schema
 from office.backup.choices import Choices
 from office.backup.places import Bucket, Busy, Place
 from office.backup.tables import BackupState
@@ -86,8 +86,8 @@ def encrypt_kept() -> None:
         raise Refused("Print the recovery sheet first, in Settings, under Backups.")
     _settle(chosen)
     try:
-        for place in encrypting_kept.places(chosen):
-            damaged += encrypting_kept.encrypt(place, chosen)
+        for place in reencrypting.places(chosen):
+            damaged += reencrypting.encrypt(place, chosen)
             _note_names(place)
     except Busy:
         raise

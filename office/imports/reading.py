@@ -13,7 +13,7 @@ from cases.parsing import Unreadable
 from office.exports.spreadsheets import letters
 from office.imports import values
 from office.imports.columns import KINDS, Column, columns_of, heading_key
-from office.imports.numbers import Number
+from office.imports.number_cells import Number
 from office.imports.sheets import NO_VALUE, Sheet, read_sheets
 
 MOST_ROWS = 1000  # The preview reads them all while its page waits.

@@ -14,7 +14,7 @@ from typing import Any
 from xml.parsers import expat
 
 from accounts.refusals import Refused
-from office.imports.numbers import Number
+from office.imports.number_cells import Number
 
 LIMIT_MB = 10
 UNPACKED_LIMIT_MB = 40

@@ -17,7 +17,7 @@ from cases.calendar import office_calendar
 from cases.formatting import count, date_and_time, long_date, sentence
 from cases.letters.wording import Wording, item, plain_text
 from cases.models.office import Office, Subscription
-from office.alarms.raised import alarms_for
+from office.alarms.sources import alarms_for
 from office.mail import postman
 from office.settings.calendar import count_moves
 from office.standing.agenda import Agenda, Which

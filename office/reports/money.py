@@ -11,8 +11,8 @@ from cases.formatting import long_date
 from cases.models import AccountEntry
 from office.reports.figures import Entry, Figure, Period, Section
 from ordinance.review import Kind
-from permits.holdings import Holding, statement
 from permits.models import Assurance, AssuranceEntry
+from permits.treasurers_statement import Holding, statement
 from reviews.models import Application
 
 _EXPIRING_WITHIN = timedelta(days=90)

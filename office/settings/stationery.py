@@ -12,9 +12,9 @@ from accounts.refusals import Refused, require_text
 from cases.access import ADMINISTRATOR
 from cases.letters.rewording import Entry, catalog
 from cases.models.office import EditedWording, Logo, Office, Signatory
+from cases.picture_decoding import Damaged, TooLarge
 from cases.pictures import is_cut_off, reduced
 from cases.settings_log import Subject, differences, record_change
-from cases.unpacking import Damaged, TooLarge
 
 _LOGO_PIXELS = (330, 255)  # Its place on the letterhead, at 300 to the inch.
 _MOST_MEGAPIXELS = 40

@@ -6,8 +6,8 @@ from cases.formatting import dollars, long_date
 from cases.letters.wording import Text, Wording
 from cases.models import Case
 from cases.services.fees.account import balance
-from permits.holdings import Holding, Statement
 from permits.models import AssuranceEntry
+from permits.treasurers_statement import Holding, Statement
 
 say = Wording(Path(__file__).with_suffix(".toml"))
 

@@ -16,7 +16,7 @@ from office.standing.reading import standing_for
 from permits.models import Assurance, AssuranceEntry
 from permits.models.assurances import DrawNotice
 from permits.services.assurances import draws, ledger, releases
-from permits.services.assurances.watch import warning_days
+from permits.services.assurances.reminders import warning_days
 from portal.shared.rules import about, can_of
 
 

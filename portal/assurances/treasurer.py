@@ -11,8 +11,8 @@ from cases import clock, parsing
 from cases.access import STAFF
 from cases.formatting import long_date
 from office.exports.spreadsheets import Dollars, Table, Value, as_csv
-from permits.holdings import Statement, statement
 from permits.letters.assurance_papers import treasurers_statement
+from permits.treasurers_statement import Statement, statement
 from portal.shared.downloads import send_file, send_handout
 from portal.shared.rules import staff_view
 

@@ -13,7 +13,7 @@ from django.utils import timezone
 from accounts.refusals import Refused
 from cases.access import ADMINISTRATOR
 from cases.models import Office
-from office.backup import administering, choices, encrypting_kept, folder
+from office.backup import administering, choices, folder, reencrypting
 from office.backup.choices import BucketChoice, Choices
 from office.backup.news import backup_news
 from office.backup.places import Bucket, Folder, Place
@@ -32,7 +32,7 @@ def index(request: HttpRequest) -> HttpResponse:
         _act(request)
         return redirect("backups")
     office, state, chosen = Office.load(), BackupState.load(), choices.load()
-    found = {place: _names_in(place, state) for place in encrypting_kept.places(chosen)}
+    found = {place: _names_in(place, state) for place in reencrypting.places(chosen)}
     place, later = folder.destination(chosen), folder.chosen_place(chosen)
     kept, now = folder.kept_among(found[place] or ()), timezone.now()
     # The files are the better witness: with the records' disk full, a backup can be made and not recorded.
@@ -158,5 +158,5 @@ def _names_in(place: Place, state: BackupState) -> list[str] | None:
 
 def _needs_encrypting(place: Place, names: list[str] | None, chosen: Choices) -> bool:
     with suppress(OSError):
-        return encrypting_kept.is_needed(place, names or [], chosen)
+        return reencrypting.is_needed(place, names or [], chosen)
     return False

@@ -11,7 +11,7 @@ from accounts.models import User
 from cases import clock
 from cases.access import ADMINISTRATOR, STAFF, not_own_case
 from cases.formatting import count
-from office.backup import after_restore, ending_links
+from office.backup import after_restore, revoking_links
 from office.mail import postman
 from office.standing.deadlines import SITE_INSPECTIONS, Dated, deadlines
 from office.standing.tasks import DeadlineKind
@@ -37,7 +37,7 @@ def fell_due(request: HttpRequest) -> HttpResponse:
         "own_lapsing": Application.objects.past_due(today).count() - len(lapsing),
         "running": running.select_related("case", "period").order_by("period__due_on", "pk"),
         "passed": _passed(user, since, today),
-        "to_invite": ending_links.to_invite_again(user_of(request)),
+        "to_invite": revoking_links.to_invite_again(user_of(request)),
         "mail_waiting": postman.queued().count(),
     }
     done = "The office is released. Its deadlines and mail run again."

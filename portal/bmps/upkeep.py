@@ -12,7 +12,7 @@ from cases import clock
 from cases.access import APPLICANT_OR_DESK, CLERK, DESK, FIELD, STAFF, not_own_case
 from cases.formatting import dollars, long_date, sentence
 from cases.law import law, local_label
-from enforcement.services import unrecovered
+from enforcement.services import unrecovered_costs
 from permits.models.bmps import Practice, SpecialCharge, SpecialChargeStep, UpkeepNotice, VillageWork
 from permits.services.bmps import special_charges, upkeep
 from portal.bmps.forms import ask_true_date
@@ -204,7 +204,7 @@ def _recover_nothing(request: HttpRequest, work: VillageWork) -> HttpResponse:
     intro = f"This takes {dollars(work.cents)} for work on {practice} off Today. It can still be charged later."
     page = Page("Recover nothing", "Record it", practice.get_absolute_url(), intro, "Recorded.")
     form = ReasonForm(request, "Only staff can read this.", case=work.case)
-    return act(request, page, form, lambda data: unrecovered.let_upkeep_cost_go(work, **data, **by(request)))
+    return act(request, page, form, lambda data: unrecovered_costs.let_upkeep_cost_go(work, **data, **by(request)))
 
 
 @staff_view(STAFF)

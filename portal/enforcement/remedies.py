@@ -13,7 +13,7 @@ from cases.formatting import dollars
 from cases.law import law, local_label
 from enforcement.letters.placard import placard as make_placard
 from enforcement.models import Cost, EmergencyWork, Order, Referral, Violation
-from enforcement.services import court, emergencies, orders, unrecovered
+from enforcement.services import court, emergencies, orders, unrecovered_costs
 from portal.shared.actions import Page, act
 from portal.shared.downloads import send_file
 from portal.shared.forms import fields
@@ -150,7 +150,7 @@ def recover(request: HttpRequest, work: EmergencyWork) -> HttpResponse:
     def save(data: dict[str, Any]) -> None:
         reason = data.pop("reason")
         if data["way"] == _NOTHING:
-            unrecovered.let_emergency_cost_go(work, reason=reason, **by(request))
+            unrecovered_costs.let_emergency_cost_go(work, reason=reason, **by(request))
         else:
             emergencies.recover(work, **data, **by(request))
 

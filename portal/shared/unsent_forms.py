@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from django.contrib import messages
 from django.http import HttpRequest, QueryDict
 
-from cases.services.fees.payment_slips import without_card_numbers
+from cases.services.fees.payment_checks import without_card_numbers
 
 _KEY = "rescued_forms"
 _MOST_KEPT = 5

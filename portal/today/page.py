@@ -12,7 +12,7 @@ from cases import clock
 from cases.access import DESK
 from cases.formatting import listed
 from office import background
-from office.alarms.raised import alarms_for
+from office.alarms.sources import alarms_for
 from office.mail import postman
 from office.settings.calendar import count_moves
 from office.settings.configuration import setup_tasks

@@ -13,7 +13,7 @@ from cases.access import REVIEWER
 from cases.formatting import dollars
 from cases.models import AccountEntry, Letter
 from cases.services.fees import account
-from cases.services.fees.payment_slips import ask_once
+from cases.services.fees.payment_checks import ask_once
 from ordinance.law import figure_text
 from ordinance.review import Kind
 from reviews.models import Application, Contribution

@@ -9,7 +9,7 @@ from cases.models import Delivery, Letter, Mail, Party
 from cases.services import parties
 from cases.services.accounts import addresses, invitations, wrong_person
 from office.accounts import api_tokens, staff
-from office.backup import ending_links
+from office.backup import revoking_links
 from office.today import subscriptions
 from reviews.services import drafts
 from tests.reviews.support import refused
@@ -185,7 +185,7 @@ def test_after_a_restore_no_earlier_link_works_and_each_says_what_to_do(village,
     addresses.ask(NEW, **village.by(village.owner))
     moving = link_to(NEW)
 
-    ending_links.end_all()
+    revoking_links.end_all()
 
     assert "We restored our records" in owner.open("/claim/").send(code=code).problems
     assert all("We restored our records" in owner.open(each) for each in (f"/join/{joining}/", moving))
@@ -193,6 +193,6 @@ def test_after_a_restore_no_earlier_link_works_and_each_says_what_to_do(village,
     assert (api_tokens.use(token, village.now), subscriptions.reader_of(feed)) == (None, None)
     assert not Mail.objects.filter(carries_secret=True, state="queued").exists()
     assert not Letter.objects.waiting().filter(kind="claim_code").exists()
-    assert [each.party for each in ending_links.to_invite_again(village.clerk)] == [case.owner]
+    assert [each.party for each in revoking_links.to_invite_again(village.clerk)] == [case.owner]
     invitations.print_claim_code(case, **clerk)
-    assert not ending_links.to_invite_again(village.clerk)
+    assert not revoking_links.to_invite_again(village.clerk)

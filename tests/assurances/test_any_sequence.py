@@ -14,9 +14,9 @@ from accounts.refusals import Refused
 from cases.services import holds
 from cases.services.fees import account
 from office.letters import deliveries
-from permits.holdings import statement
 from permits.models import Assurance, AssuranceEntry
 from permits.services.assurances import attorney, demands, instruments, receiving, releases, replacing
+from permits.treasurers_statement import statement
 from tests.assurances import steps
 from tests.assurances.steps import CREDIT, clerk
 from tests.cases.steps import charge

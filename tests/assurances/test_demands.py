@@ -8,8 +8,8 @@ from accounts.refusals import NeedsConfirmation
 from cases.services.fees import account
 from office.standing.parts.assurances import DEMANDED
 from office.standing.parts.fees import PAY
-from permits.holdings import statement
-from permits.services.assurances import attorney, demands, watch
+from permits.services.assurances import attorney, demands, reminders
+from permits.treasurers_statement import statement
 from tests.assurances.steps import CREDIT, clerk, draw, in_force, notice, release_part, standing
 from tests.cases.steps import charge, pay, refused, text_of
 from tests.standing.support import tasks, the_task
@@ -108,7 +108,7 @@ def test_a_demand_that_may_no_longer_go_leaves_the_tray_and_the_ledger(village, 
         demands.withdraw(demand, reason="The slope is seeded.", **clerk(village))
     else:
         village.go_to(date(2027, 10, 1))
-        watch.attend(permit.case, village.now)
+        reminders.attend(permit.case, village.now)
     assert permit.case.letters.get(kind="assurance_demand").canceled
     assert (standing(permit), account.balance(permit.case)) == ((20_000_00, 20_000_00, 0), 0)
     assert "ankruptcy" not in text_of(permit.case.letters.get(kind="demand_withdrawn"))

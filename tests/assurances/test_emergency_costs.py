@@ -2,7 +2,7 @@
 
 import pytest
 
-from enforcement.services import unrecovered
+from enforcement.services import unrecovered_costs
 from permits.services.assurances import draws
 from tests.assurances.steps import clerk, in_force
 from tests.enforcement import steps
@@ -32,5 +32,5 @@ def test_withdrawing_the_notice_leaves_the_cost_to_recover_until_all_is_put_anot
 def test_staff_can_let_go_what_a_withdrawn_notice_left(village, cost):
     draws.withdraw_notice(cost.notice, reason="Our own culvert failed.", **clerk(village))
     assert is_owed(cost)
-    unrecovered.let_emergency_cost_go(cost.work, reason="Our own culvert failed.", **clerk(village))
+    unrecovered_costs.let_emergency_cost_go(cost.work, reason="Our own culvert failed.", **clerk(village))
     assert not is_owed(cost)

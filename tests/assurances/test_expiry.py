@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from cases.models import Mail
 from office import background
 from permits.services.assurances import instruments
-from permits.services.assurances import watch as assurance_watch
+from permits.services.assurances import reminders as assurance_watch
 from tests.assurances.steps import CREDIT, clerk, in_force, reverse, standing
 from tests.cases.steps import refused, text_of, waiting_for
 from tests.permits.steps import receive, settle_conditions, terminate

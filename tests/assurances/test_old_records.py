@@ -9,8 +9,8 @@ from django.db.migrations.loader import MigrationLoader
 from cases.models.letters import LetterSubject
 from cases.timeline import record
 from ordinance.review import Kind
-from permits.holdings import statement
 from permits.services.assurances import instruments
+from permits.treasurers_statement import statement
 from reviews.services import filing
 from tests.assurances.steps import CREDIT, clerk, in_force, offer
 from tests.cases.steps import pay

@@ -9,8 +9,8 @@ from django.test import Client
 from django.urls import reverse
 from pypdf import PdfReader
 
-from permits.holdings import statement
 from permits.services.assurances import estimates
+from permits.treasurers_statement import statement
 from tests.assurances import steps
 from tests.assurances.steps import CREDIT, in_force, phase, standing
 from tests.cases.steps import charge, waiting_for

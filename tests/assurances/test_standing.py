@@ -5,8 +5,8 @@ from datetime import date
 from cases.services.fees import account
 from office.standing.parts.assurances import PROVIDE, RENEW, RETURN
 from office.standing.parts.fees import PAY, REFUND
-from permits.holdings import statement
-from permits.services.assurances import instruments, receiving, watch
+from permits.services.assurances import instruments, receiving, reminders
+from permits.treasurers_statement import statement
 from tests.assurances.steps import CREDIT, clerk, in_force, phase
 from tests.cases.steps import charge, pay, text_of
 from tests.permits.steps import issue, receive, settle_conditions, terminate
@@ -43,7 +43,7 @@ def test_an_expiry_comes_up_at_60_days_and_is_the_offices_concern_at_30(village)
     assert (found.from_on, found.due_on, found.urgent) == (date(2027, 8, 1), date(2027, 9, 30), False)
     village.go_to(date(2027, 8, 31))
     assert any("LC-7" in each for each in on_today(village, village.clerk, "mine"))
-    watch.attend(permit.case, village.now)
+    reminders.attend(permit.case, village.now)
     instruments.renew(permit.case.assurances.get(), expires_on=date(2028, 9, 30), **clerk(village))
     assert permit.case.letters.get(kind="assurance_expiring").canceled
 

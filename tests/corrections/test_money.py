@@ -8,8 +8,8 @@ from cases.access import is_party
 from cases.services.fees import account
 from office.endings import transfers
 from office.standing.parts.assurances import ASK_ATTORNEY, DEMANDED, RETURN
-from permits.holdings import statement
 from permits.services.assurances import attorney, demands, receiving
+from permits.treasurers_statement import statement
 from tests.assurances.steps import CREDIT, clerk, draw, in_force, notice, release_part, standing
 from tests.cases.steps import charge, pay, text_of
 from tests.corrections.support import correct, correction_page

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
-from config import shares
+from config import network_drives
 from tests.shared.visitor import Visitor
 
 
@@ -23,15 +23,15 @@ def share(tmp_path, monkeypatch):
 
 
 def start():
-    return runpy.run_path(shares.__file__.replace("shares.py", "settings/deployment.py"))
+    return runpy.run_path(network_drives.__file__.replace("network_drives.py", "settings/deployment.py"))
 
 
 def test_the_nearest_mount_decides_and_links_are_followed(share):
     (share.parent / "link").symlink_to(share)
-    assert shares.is_on_a_share(share / "not" / "yet" / "made")
-    assert shares.is_on_a_share(share.parent / "link" / "data")
-    assert not shares.is_on_a_share(share / "stick" / "data")
-    assert not shares.is_on_a_share(share.with_name("village hall 2"))
+    assert network_drives.is_on_a_share(share / "not" / "yet" / "made")
+    assert network_drives.is_on_a_share(share.parent / "link" / "data")
+    assert not network_drives.is_on_a_share(share / "stick" / "data")
+    assert not network_drives.is_on_a_share(share.with_name("village hall 2"))
 
 
 def test_a_new_office_is_refused_there_and_nothing_is_left_behind(share):

@@ -8,7 +8,7 @@ from django.db import IntegrityError, transaction
 
 from accounts.refusals import NeedsConfirmation
 from cases.services.fees import account
-from cases.services.fees.payment_slips import without_card_numbers
+from cases.services.fees.payment_checks import without_card_numbers
 from ordinance.review import Kind
 from reviews.services import contributions
 from tests.assurances.steps import CREDIT, phase

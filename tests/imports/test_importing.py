@@ -12,10 +12,10 @@ from office import background
 from office.imports.columns import KINDS
 from office.imports.running import PartlyImported
 from office.models import ImportedRow, ImportRun
-from permits.holdings import statement
 from permits.models import Assurance, Permit
 from permits.models.bmps import Practice
 from permits.services.assurances.releases import release_unused
+from permits.treasurers_statement import statement
 from reviews.models import ReviewPeriod
 from tests.cases.steps import at_once
 from tests.imports.steps import CASH, PERMIT, POND, SAMPLES, as_csv, bring_in, preview, said, start, table

@@ -8,7 +8,7 @@ from django.db import OperationalError, connection
 
 from cases import disk_space
 from cases.models import Document
-from office.alarms.raised import alarms_for
+from office.alarms.sources import alarms_for
 from tests.enforcement.steps import jpeg
 from tests.shared.visitor import Visitor, pdf
 from tests.village import fresh

@@ -11,7 +11,7 @@ import pytest
 
 from cases.models import Document
 from config import connections
-from config.spooling import Parts
+from config.request_bodies import Parts
 from tests.shared.test_real_server import MB, Browser, running
 
 

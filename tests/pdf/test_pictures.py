@@ -8,7 +8,7 @@ from django.utils import timezone
 from PIL import Image
 
 from accounts.refusals import Refused, TryLater
-from cases import files, photos, pictures, unpacking
+from cases import files, photos, picture_decoding, pictures
 from cases.letters.wording import Wording, picture, plain_text
 from cases.pdf.render import letter_html, render_pdf
 from tests.pdf.samples import letter, pages
@@ -93,7 +93,7 @@ def test_a_heavy_picture_is_not_unpacked_in_the_server_and_comes_out_on_white(db
     image = Image.new("LA", (6000, 3000))
     image.paste((0, 255), (0, 1500, 6000, 3000))
     image.save(saved := BytesIO(), "PNG", compress_level=1)
-    monkeypatch.setattr(unpacking, "_in_strips", None)
+    monkeypatch.setattr(picture_decoding, "_in_strips", None)
 
     small = Image.open(BytesIO(photos.reduced(stored(saved.getvalue()), 320)))
 

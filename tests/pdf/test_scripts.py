@@ -5,7 +5,7 @@ from io import BytesIO
 import pytest
 from django.template.loader import render_to_string
 
-from cases.pdf import render, scripts
+from cases.pdf import extra_fonts, render
 from cases.pdf.render import letter_html, render_pdf
 from cases.pdf.stamp import stamp
 from tests.pdf.samples import NAMES, blank, letter, pages, saved, words
@@ -27,11 +27,11 @@ def test_every_name_prints_in_a_letter_and_a_letter_that_no_font_has_is_noticed(
 
     [page] = pages(render_pdf(html))
 
-    assert set(scripts.fonts_for(html)) == set(scripts.FONTS)
+    assert set(extra_fonts.fonts_for(html)) == set(extra_fonts.FONTS)
     assert len(boxes()) == 1 and "13000" in boxes()[0]
     assert "王秀英" in words(page) and "김민준" in words(page)
     embedded = {font["/BaseFont"] for font in page["/Resources"]["/Font"].values()}
-    assert len({name for name in embedded if "Letter-Serif" not in name}) == len(scripts.FONTS)
+    assert len({name for name in embedded if "Letter-Serif" not in name}) == len(extra_fonts.FONTS)
 
 
 def test_a_name_prints_in_the_agreement_which_has_its_own_styles(boxes):
@@ -48,4 +48,4 @@ def test_a_name_prints_on_a_stamp(boxes):
 
 
 def test_an_ordinary_letter_loads_none_of_these_fonts():
-    assert scripts.fonts_for(letter_html(letter(addressee=["José Müller", "“The Oaks” § 4"]))) == ()
+    assert extra_fonts.fonts_for(letter_html(letter(addressee=["José Müller", "“The Oaks” § 4"]))) == ()

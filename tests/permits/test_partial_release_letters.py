@@ -3,7 +3,7 @@
 from datetime import date
 
 from ordinance.review import Kind
-from permits.holdings import statement
+from permits.treasurers_statement import statement
 from tests.assurances.steps import CREDIT, in_force, notice
 from tests.cases.steps import charge, pay, text_of
 from tests.corrections.support import correct

@@ -17,7 +17,7 @@ from cases.law import law
 from cases.letters.issuing import issue
 from cases.letters.wording import Text, say
 from cases.models import AccountEntry, Case, Counter, Letter, Office
-from cases.services.fees.payment_slips import ask_once, date_doubts, refuse_card_numbers, same_number
+from cases.services.fees.payment_checks import ask_once, date_doubts, refuse_card_numbers, same_number
 from cases.timeline import record, true_date
 
 Kind = AccountEntry.Kind

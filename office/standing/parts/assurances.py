@@ -18,7 +18,7 @@ from ordinance.review import Kind
 from permits.models import Assurance, AssuranceEntry, Permit
 from permits.models.assurances import DrawNotice
 from permits.models.permit import assurance_owed
-from permits.services.assurances.watch import warning_days
+from permits.services.assurances.reminders import warning_days
 
 PROVIDE = TaskKind("assurances.provide", Turn.APPLICANT, DESK.staff, "See the assurance")
 BUYER_PROVIDES = TaskKind("assurances.buyer_provides", Turn.APPLICANT, DESK.staff, "See the assurance")

@@ -11,7 +11,7 @@ from cases.corrections import Change, change_fields, record_correction
 from cases.formatting import dollars, long_date
 from cases.letters.issuing import issue
 from cases.services.fees import account
-from cases.services.fees.payment_slips import ask_once, date_doubts
+from cases.services.fees.payment_checks import ask_once, date_doubts
 from cases.timeline import record, true_date
 from permits.letters.assurances import correction
 from permits.models import AssuranceEntry, Permit

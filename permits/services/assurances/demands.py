@@ -11,7 +11,7 @@ from cases.formatting import dollars
 from cases.letters.issuing import issue
 from cases.models import Demand, Letter
 from cases.services.fees import account
-from cases.services.fees.payment_slips import ask_once, refuse_card_numbers
+from cases.services.fees.payment_checks import ask_once, refuse_card_numbers
 from cases.timeline import record, true_date
 from permits.letters.assurances import say
 from permits.models import AssuranceEntry

@@ -12,7 +12,7 @@ from cases.formatting import dollars
 from cases.letters.issuing import issue
 from cases.models import Case, Document, Letter
 from cases.services.fees.account import require_above_zero
-from cases.services.fees.payment_slips import ask_once, date_doubts, refuse_card_numbers, same_number
+from cases.services.fees.payment_checks import ask_once, date_doubts, refuse_card_numbers, same_number
 from cases.timeline import record, true_date
 from permits.letters.assurances import assurance_statement, increase_facts, say
 from permits.models import Assurance, AssuranceEntry, Permit

@@ -13,7 +13,7 @@ from cases.access import DESK
 from cases.formatting import dollars
 from cases.law import law
 from cases.models import Document, Letter
-from cases.services.fees.payment_slips import ask_once
+from cases.services.fees.payment_checks import ask_once
 from cases.timeline import record
 from permits.models import Assurance, AssuranceEntry, Permit
 from permits.models.permit import assurance_owed

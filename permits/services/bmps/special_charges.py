@@ -13,7 +13,7 @@ from cases.letters.issuing import issue
 from cases.letters.layout import Recipient
 from cases.models import Case, Counter, Office, Parcel
 from cases.services.fees.account import require_above_zero
-from cases.services.fees.payment_slips import refuse_card_numbers
+from cases.services.fees.payment_checks import refuse_card_numbers
 from cases.timeline import record, true_date
 from permits import unlikely_entries
 from permits.letters.special_charges import say, statement, statement_of

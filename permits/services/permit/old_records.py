@@ -18,7 +18,7 @@ from cases.timeline import record
 from permits.models import Assurance, AssuranceEntry, Permit
 from permits.models.old_permit import OldPermit
 from permits.services.assurances import ledger
-from permits.services.assurances.watch import warning_due
+from permits.services.assurances.reminders import warning_due
 
 RECORD_KEEPER = Who("a clerk or administrator", (Role.CLERK, Role.ADMINISTRATOR))
 

@@ -13,7 +13,7 @@ from django.core.validators import MaxLengthValidator
 
 from cases import parsing
 from cases.formatting import dollars
-from cases.services.fees.payment_slips import without_card_numbers
+from cases.services.fees.payment_checks import without_card_numbers
 from ordinance.law import SQ_FT_PER_ACRE, figure_text
 
 LONGEST_TEXT = 20_000
