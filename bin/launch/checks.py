@@ -50,6 +50,7 @@ def _static_checks(env: dict[str, str]) -> list[Result]:
         steps = {
             "ruff check": ["ruff", "check", ".", *SCRIPTS],
             "ruff format": ["ruff", "format", "--check", ".", *SCRIPTS],
+            "template format": ["djlint", "--check", "templates"],
             "mypy": ["mypy"],
             "mypy on the scripts": [*mypy_alone, *SCRIPTS, "bin/launch"],
             "import layers": ["lint-imports"],

@@ -14,7 +14,7 @@ GIVEN = {"TEST_DATABASE_URL": "postgres:///given", "TEST_REDIS_URL": "redis:///g
 
 @pytest.fixture
 def developer(machine: Machine) -> Machine:
-    for name in ["python", "ruff", "mypy", "lint-imports"]:
+    for name in ["python", "ruff", "djlint", "mypy", "lint-imports"]:
         machine.program(machine.venv / "bin" / name)
     machine.program(machine.venv / "bin" / "pytest", 'echo "[$DATABASE_URL] [$REDIS_URL] [$STORMDESK_DATA]"')
     for name in ["age", "chromium", "pdftotext", *programs.FOR_PROOFS]:
@@ -75,11 +75,12 @@ def test_the_drill_never_sees_a_live_office(developer: Machine) -> None:
     assert (result.returncode, result.stdout) == (1, "[]\n")
 
 
-def test_a_failed_check_fails_the_run_but_does_not_stop_it(developer: Machine) -> None:
-    developer.program(developer.venv / "bin" / "lint-imports", "exit 1")
+@pytest.mark.parametrize(("program", "step"), [("lint-imports", "import layers"), ("djlint", "template format")])
+def test_a_failed_check_fails_the_run_but_does_not_stop_it(developer: Machine, program: str, step: str) -> None:
+    developer.program(developer.venv / "bin" / program, "exit 1")
     result = developer.run("test")
     assert result.returncode == 1
-    assert re.findall(r"FAILED +(.+?)  ", result.stderr) == ["import layers"]
+    assert re.findall(r"FAILED +(.+?)  ", result.stderr) == [step]
     assert developer.calls("pytest")
 
 
