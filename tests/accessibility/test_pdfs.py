@@ -86,11 +86,11 @@ def handouts(staff):
     yield "agreement with a map", drafting.agreement_pdf(agreement).read()
 
 
-def test_every_pdf_that_we_make_is_pdf_ua(db, tmp_path):
+def test_every_pdf_that_we_make_is_pdf_ua(db, tmp_path, tmp_path_factory):
     served = (each for each in listed_urls(with_errors=False) if each.name not in UPLOADS)
     pdfs = {f"url {each.name}": each.content for each in served if each.media_type == files.PDF}
     assert {"url blank_form", "url placard", "url stop_work_placard", "url case_file"} <= pdfs.keys()
-    with the_demo() as staff:
+    with the_demo(tmp_path_factory) as staff:
         pdfs |= {name: render_pdf(html) for name, html in letters()}
         pdfs |= dict(handouts(staff))
     pdfs["untagged"] = render_pdf(letter_html(samples.letter()), tagged=False)

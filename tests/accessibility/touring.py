@@ -2,18 +2,23 @@
 
 import html
 import re
+import shutil
+import sqlite3
 from collections import Counter, deque
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from urllib.parse import urljoin, urlsplit
 
 import pytest
+from django.conf import settings
+from django.db import connection
 from django.test import Client, override_settings
 from django.urls import resolve
 
 from accounts.models import Role
 from demo.build import open_demo
 from demo.people import user_for
+from tests import made_once
 from tests.shared.routes import APPLICANT, Scene
 from tests.shared.walking import AREAS, undone, url_of
 from tests.village import Village
@@ -86,14 +91,28 @@ def _viewers(route):
 
 
 @contextmanager
-def the_demo():
+def the_demo(tmp_path_factory):
     """Yields a member of its staff who holds every role."""
-    with undone(), override_settings(DEMO=True):
+    made = made_once.demo(tmp_path_factory)
+    its_key = (made / "secret-key").read_text("utf-8").strip()
+    with undone(), override_settings(DEMO=True, SECRET_KEY_FALLBACKS=[its_key]):
+        if connection.vendor == "sqlite":  # PostgreSQL cannot take these rows, so there it is made anew.
+            _copy_in(made)
         open_demo("https://permits.example")
         staff = user_for("reviewer")
         staff.set_roles(list(Role))
         staff.save()
         yield staff
+
+
+def _copy_in(folder):
+    shutil.copytree(folder / "documents", settings.MEDIA_ROOT, dirs_exist_ok=True)
+    with closing(sqlite3.connect(folder / "stormdesk.sqlite3")) as source:
+        for table in connection.introspection.django_table_names(only_existing=True):
+            rows = source.execute(f"SELECT * FROM {table}")
+            places = ", ".join("?" * len(rows.description))
+            connection.connection.execute(f"DELETE FROM {table}")
+            connection.connection.executemany(f"INSERT INTO {table} VALUES ({places})", rows)
 
 
 def linked_pages(user, *starts, skipping=()):

@@ -1,7 +1,6 @@
 """Each restore runs as the real command, on an office of its own."""
 
 import json
-import os
 import re
 import shutil
 import sqlite3
@@ -10,9 +9,9 @@ import sys
 from contextlib import closing
 
 import pytest
-from filelock import FileLock
 from launch.servers import free_port
 
+from tests import made_once
 from tests.backup.first_format import SECRET, TITLE
 from tests.backup.steps import (
     FIRST_FORMAT,
@@ -27,6 +26,8 @@ from tests.backup.steps import (
     with_value,
 )
 from tests.deploy.office import wait_until
+
+pytestmark = pytest.mark.slow
 
 LOOK_AROUND = """
 import json
@@ -83,14 +84,7 @@ def files_in(office):
 
 @pytest.fixture(scope="module")
 def shared(tmp_path_factory):
-    """The first format's restore replays every migration, so the workers of one run share it."""
-    own = tmp_path_factory.getbasetemp()
-    folder = (own.parent if "PYTEST_XDIST_WORKER" in os.environ else own) / "first-format"
-    with FileLock(f"{folder}.lock"):
-        if not (folder / "todays.tar").exists():
-            assert "Restored." in stormdesk(folder / "office", "restore", FIRST_FORMAT, "--replace")
-            stormdesk(folder / "office", "backup", folder / "todays.tar")
-    return folder
+    return made_once.first_format(tmp_path_factory)
 
 
 @pytest.fixture
@@ -138,7 +132,6 @@ def test_the_first_format_opens_whole(office, todays):
     assert look_around(office, STORMDESK_SECRET_KEY="another key " * 5) == AS_IT_WAS
 
 
-@pytest.mark.slow
 def test_a_move_can_keep_the_links(todays, tmp_path):
     unended = rewrite(todays, tmp_path / "move.tar", with_value("cases_office", "links_ended_at", None))
     stormdesk(tmp_path, "restore", unended, "--keep-links")
@@ -151,7 +144,6 @@ def test_an_office_is_not_overwritten_unasked(office, renamed):
     assert files_in(office) == before
 
 
-@pytest.mark.slow
 def test_replacing_keeps_a_safety_copy_that_brings_the_old_office_back(office, renamed, tmp_path):
     document = next(path for path in (office / "documents").rglob("*") if path.is_file())
     sound = document.read_bytes()
@@ -168,7 +160,6 @@ def test_replacing_keeps_a_safety_copy_that_brings_the_old_office_back(office, r
     assert_same_office(FIRST_FORMAT, tmp_path / "back.tar")
 
 
-@pytest.mark.slow
 def test_a_restore_that_fails_at_its_last_document_changes_nothing(office, renamed, tmp_path):
     def change(found, manifest):
         found.update({"secret-key": b"another", "documents/00/new": b"new", "documents/blocked/new": b"last"})
@@ -180,7 +171,6 @@ def test_a_restore_that_fails_at_its_last_document_changes_nothing(office, renam
     assert files_in(office) == before
 
 
-@pytest.mark.slow
 def test_a_ruined_database_is_set_aside_when_asked_and_another_towns_figures_come_back(office, todays, tmp_path):
     def change(found, manifest):
         found["parameters.toml"] = b'chapter = "chapter 77"\n'
@@ -194,7 +184,6 @@ def test_a_ruined_database_is_set_aside_when_asked_and_another_towns_figures_com
     assert look_around(office) == {**AS_IT_WAS, "chapter": "chapter 77"}
 
 
-@pytest.mark.slow
 def test_an_office_that_is_being_served_is_backed_up_but_not_restored(office):
     line = [sys.executable, ROOT / "manage.py", "serve", "--port", "0"]
     with subprocess.Popen(line, env=environment(office), stdout=subprocess.PIPE, text=True) as server:
@@ -211,13 +200,11 @@ def test_an_office_that_is_being_served_is_backed_up_but_not_restored(office):
         assert "Another program" in stormdesk(office, "restore", FIRST_FORMAT, "--replace", fails=True)
 
 
-@pytest.mark.slow
 def test_the_demo_and_a_real_office_do_not_replace_each_other(office, tmp_path):
     demo = rewrite(FIRST_FORMAT, tmp_path / "demo.tar", lambda found, manifest: manifest.update(demo=True))
     assert "cannot replace each other" in stormdesk(office, "restore", demo, "--replace", fails=True)
 
 
-@pytest.mark.slow
 def test_an_upgrade_is_backed_up_first_into_the_data_folder(office, tmp_path):
     """The library's last migration stands in for a release: it is undone, so that `migrate` has work to do."""
     stormdesk(office, "migrate", "mfa", "0002", "--no-backup")
@@ -231,7 +218,6 @@ def test_an_upgrade_is_backed_up_first_into_the_data_folder(office, tmp_path):
     assert "Every checksum is right" in stormdesk(tmp_path / "later", "restore", older, "--check")
 
 
-@pytest.mark.slow
 def test_an_earlier_release_refuses_an_upgraded_office_but_can_go_back_to_its_backup(office, todays):
     with closing(sqlite3.connect(office / "stormdesk.sqlite3")) as database, database:
         database.execute("INSERT INTO django_migrations VALUES (NULL, 'cases', '9999_later', '2030-01-01')")
@@ -239,7 +225,6 @@ def test_an_earlier_release_refuses_an_upgraded_office_but_can_go_back_to_its_ba
     assert "set-aside" in stormdesk(office, "restore", todays, "--replace")
 
 
-@pytest.mark.slow
 def test_documents_move_into_a_bucket_and_are_backed_up_from_it(bucket, todays, tmp_path):
     office = tmp_path / "office"
     stormdesk(office, "restore", todays, **bucket.variables)

@@ -109,11 +109,11 @@ def problems_in(chromium):
     server.server_close()
 
 
-def every_page():
+def every_page(tmp_path_factory):
     yield from listed_urls(with_errors=True)
     for name, context in AT_ODD_MOMENTS.items():
         yield Fetched(name, "/", "text/html", render_to_string(name, context).encode(), frozenset([name]))
-    with the_demo() as staff:
+    with the_demo(tmp_path_factory) as staff:
         files = {"document", "letter_pdf", "case_file", "public_case_file", "permit_plans", "approved_plans"}
         yield from linked_pages(staff, "/", "/demo/", skipping=files)
         yield from linked_pages(user_for("engineer"), "/my-cases/", skipping=files)
@@ -126,10 +126,10 @@ def page_templates():
     return {name for name, source in sources.items() if "{% extends" in source and "/deed/" not in name}
 
 
-def test_every_kind_of_page(db, problems_in, monkeypatch):
+def test_every_kind_of_page(db, problems_in, monkeypatch, tmp_path_factory):
     samples.leave_pdfs_blank(monkeypatch)
     wrong, names, templates, markup, audited = [], set(), set(), set(), 0
-    for each in every_page():
+    for each in every_page(tmp_path_factory):
         if not each.is_page:
             continue
         # Each URL is audited once, and again whenever it shows a template or a kind of element that is new.

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import subprocess
 import sys
 from contextlib import ExitStack
@@ -10,6 +11,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from tests import made_once
 from tests.browser.pages import check_accessible, follow, press, see
 from tests.browser.steps import fill_in, heading
 from tests.village import PASSWORD
@@ -39,7 +41,8 @@ def serve(tmp_path):
 
 
 @pytest.mark.slow
-def test_the_demo_shows_a_deemed_approval(serve, open_browser):
+def test_the_demo_shows_a_deemed_approval(serve, open_browser, tmp_path, tmp_path_factory):
+    shutil.copytree(made_once.demo(tmp_path_factory), tmp_path / "data")
     link = serve("--demo")
     page = open_browser(link)
     page.goto(link)

@@ -82,11 +82,10 @@ def test_it_has_every_state_and_the_same_queue_on_any_day(demo, monkeypatch, day
     own = Application.objects.filter(case__in=places_of(user_for("applicant")).values("case"))
     assert sorted(each.state for each in own) == [State.APPROVED, State.DRAFT, State.DRAFT, State.WAITING]
 
+    a_visitor_can_watch_a_deemed_approval_and_keeps_it_after_a_restart()
 
-@pytest.mark.slow
-def test_a_visitor_can_watch_a_deemed_approval_and_keeps_it_after_a_restart(demo, monkeypatch):
-    set_real_time(monkeypatch, date(2027, 6, 16))
-    build.open_demo(ADDRESS)
+
+def a_visitor_can_watch_a_deemed_approval_and_keeps_it_after_a_restart():
     barn = Application.objects.filter(case__title="Kowalski pole barn")
     due_on = barn.get().clock.due_on
 
