@@ -56,7 +56,7 @@ else:
     DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
     DATABASES = {
         "default": {
-            "ENGINE": "django.db.backends.sqlite3",
+            "ENGINE": "config.sqlite3",
             "NAME": _SQLITE_FILE,
             "CONN_MAX_AGE": None,  # Each new connection parses the whole schema.
             "OPTIONS": {

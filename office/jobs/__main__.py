@@ -4,10 +4,15 @@ import gc
 import sys
 
 import django
+from django.conf import settings
+
+_PATIENCE_SECONDS = 10 * 60
 
 if __name__ == "__main__":
     # Loading code and laying out pages make millions of objects, which Python would look through again and again.
     gc.set_threshold(100_000)
+    if "timeout" in (options := settings.DATABASES["default"].get("OPTIONS", {})):
+        options["timeout"] = _PATIENCE_SECONDS  # For SQLite's write lock. People's saves go first, however many.
     django.setup()
     from office.jobs.child import Child
 

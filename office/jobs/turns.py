@@ -9,7 +9,7 @@ from django.db import connection, transaction
 Item = TypeVar("Item")
 
 TURN_SECONDS = 0.2
-# SQLite has no queue for its one write lock. Those who wait look again every tenth of a second.
+# Another process that waits for SQLite's one write lock looks again every tenth of a second.
 _PAUSE_SECONDS = 0.15
 
 
