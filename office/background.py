@@ -15,6 +15,7 @@ from cases.models import Case, Office
 from cases.restore_pause import is_held
 from enforcement.services import reminders as enforcement_watch
 from office.backup import routine
+from office.imports.jobs import finish_those_cut_short
 from office.mail import digest, postman
 from office.models import JobRun
 from office.standing import storing
@@ -45,6 +46,7 @@ def sweep(now: datetime | None = None) -> int:
     failures = 0 if is_held() else _attend_to_dates(now)
     failures += storing.catch_up(now)
     failures += 0 if is_held() else _each(digest.readers_due(now), digest.gather_for, now)
+    finish_those_cut_short()
     rate_limits.forget_old()
     SessionStore.clear_expired()
     if not failures:

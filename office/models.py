@@ -28,7 +28,9 @@ class ImportRun(Permanent):
     sheet = models.CharField(max_length=100, blank=True)
     actor = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
     ran_at = models.DateTimeField()
-    planned = models.PositiveIntegerField(default=0)  # How many rows it set out to add. A crash can leave it short.
+    planned = models.PositiveIntegerField(default=0)  # How many rows it set out to add.
+    chosen = models.JSONField(default=dict)  # The columns that were matched by hand, so that it can be read again.
+    leased_until = models.DateTimeField(null=True)  # In real time, until it ends. Once past, it was cut short.
 
     class Meta:
         ordering = ["pk"]

@@ -1,7 +1,7 @@
-"""An import, and its undoing, as jobs."""
+"""An import, its finishing after a crash, and its undoing, as jobs."""
 
 import logging
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import IO
@@ -13,6 +13,7 @@ from accounts.refusals import Refused
 from cases import clock, files
 from cases.models import Document
 from office.imports import running, undoing
+from office.jobs import queue
 from office.jobs.running import OUR_FAULT
 from office.jobs.tables import Lane
 from office.jobs.work import Progress, Work
@@ -41,7 +42,7 @@ class _RecordKeeping(Work):
 
 @dataclass(frozen=True)
 class Import(_RecordKeeping):
-    if_cut_short = running.LEFT_HALF_DONE
+    if_cut_short = running.WILL_BE_FINISHED
 
     records: str
     document_id: int
@@ -77,6 +78,35 @@ class Import(_RecordKeeping):
             log.exception("An import failed")
             raise Refused(f"{OUR_FAULT} Nothing was imported.") from None
         return running.outcome(reading)
+
+
+@dataclass(frozen=True)
+class FinishImport(_RecordKeeping):
+    if_cut_short = running.WILL_BE_FINISHED
+
+    run_id: int
+    name: str
+
+    def title(self) -> str:
+        return f"Finish the import of {self.name}"
+
+    def allows(self, user: User) -> bool:
+        return user.pk == self.actor_id  # Even if they have left the office since.
+
+    def run(self, target: IO[bytes], progress: Progress) -> str:
+        if run := running.cut_short().filter(pk=self.run_id).first():  # It may only have been slow.
+            progress("Reading the file")
+            total = run.planned - run.rows.count()
+            for done in running.finish(run):
+                progress("Importing the rest of the rows", done, max(total, done))
+        return "The import has ended. The Import page shows what it brought in."
+
+
+def finish_those_cut_short() -> None:
+    """The sweep's share."""
+    for run in running.cut_short().select_related("actor", "document"):
+        with suppress(Refused):  # That person has too many jobs waiting, for now.
+            queue.ask(FinishImport(run.actor_id, run.pk, run.document.name), actor=run.actor)
 
 
 @dataclass(frozen=True)

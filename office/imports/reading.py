@@ -59,6 +59,7 @@ class Reading:
     sheets: list[str]
     header_row: int
     headings: list[str]
+    chosen: dict[str, str] = field(default_factory=dict)
     matched: dict[str, int] = field(default_factory=dict)
     records: list[Record] = field(default_factory=list)
     problems: list[Remark] = field(default_factory=list)  # Any one of these stops the import.
@@ -102,7 +103,7 @@ def read(kind: str, content: bytes, *, sheet: str = "", chosen: Mapping[str, str
     headings = [heading.replace("\n", " ") for heading in found.rows[header_row]]
     if len(headings) > MOST_COLUMNS:
         raise Refused(f"The sheet has {len(headings):,} columns. Keep up to {MOST_COLUMNS}.")
-    reading = Reading(kind, found.name, names, header_row, headings)
+    reading = Reading(kind, found.name, names, header_row, headings, dict(chosen))
     if rivals := [each.name for each, _, other in tables if each.name and each is not found and other[0] == fit[0] > 1]:
         text = f"The sheets {listed([found.name, *rivals])} look alike. Choose one, and import each in turn."
         reading.problems.append(Remark(text))

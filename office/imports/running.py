@@ -1,13 +1,22 @@
-"""Previews a spreadsheet, and brings it in: every row, or none."""
+"""Previews a spreadsheet, and brings it in: every row, or none.
+
+Rows go in a few at a time, under a lease. An import that fails takes them out again. One that is killed cannot, so its
+lease runs out, and the sweep has it finished.
+"""
 
 import logging
 from collections.abc import Generator, Mapping
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from functools import partial
 from typing import Any
 
+from django.db import OperationalError
+from django.db.models import QuerySet
+from django.utils import timezone
+
 from accounts.models import User
-from accounts.refusals import Refused
+from accounts.refusals import Refused, TryLater
+from cases import files
 from cases.changes import one_change
 from cases.clock import day_of
 from cases.formatting import count
@@ -27,7 +36,8 @@ from reviews.services.expiry_watch import reminder_stage
 
 log = logging.getLogger(__name__)
 
-LEFT_HALF_DONE = "Some of its rows may be in. Trying again adds the rest, or you can undo it on the Import page."
+LEASE = timedelta(minutes=2)
+WILL_BE_FINISHED = "If it had begun, Stormdesk adds the rest of its rows by itself within a few minutes."
 
 
 class PartlyImported(Refused):
@@ -51,16 +61,55 @@ def bring_in(reading: Reading, document: Document, *, actor: User, now: datetime
         raise Refused(str(reading.problems[0]))
     if not (records := reading.new):
         return
+    source = {"kind": reading.kind, "document": document, "sheet": reading.sheet, "chosen": reading.chosen}
     run = ImportRun.objects.create(
-        kind=reading.kind, document=document, sheet=reading.sheet, actor=actor, ran_at=now, planned=len(records)
+        **source, actor=actor, ran_at=now, planned=len(records), leased_until=timezone.now() + LEASE
     )
     try:
-        yield from in_turns(records, partial(_add_row, run))
+        yield from _add_rows(run, records)
     except BaseException:
         _take_back(run)
         raise
-    if not reading.new:  # Another import has just brought them all in.
-        _take_back(run)
+
+
+def cut_short() -> QuerySet[ImportRun]:
+    return ImportRun.objects.filter(leased_until__lt=timezone.now(), undone=None)
+
+
+def finish(run: ImportRun) -> Generator[int, None, None]:
+    """Adds the rows that an import which was cut short did not get to. If they are refused, the others come out."""
+    try:
+        content, today = files.read(run.document), day_of(run.ran_at)
+        reading = preview(run.kind, content, sheet=run.sheet, chosen=run.chosen, today=today)
+        if reading.problems:
+            raise Refused(str(reading.problems[0]))
+        yield from _add_rows(run, reading.new)
+    except (TryLater, OperationalError):  # The next sweep asks again.
+        raise
+    except Exception:
+        try:
+            undoing.take_back(run, each_turn=partial(_renew, run))
+        except Refused:  # It can go neither on nor back without losing someone's work. The Import page says so.
+            _note(run, leased_until=None)
+        raise
+
+
+def _add_rows(run: ImportRun, records: list[Record]) -> Generator[int, None, None]:
+    for done in in_turns(records, partial(_add_row, run)):
+        _renew(run)
+        yield done
+    if added := run.rows.count():
+        _note(run, leased_until=None, planned=added)
+    else:  # Another import has just brought them all in.
+        undoing.take_back(run)
+
+
+def _renew(run: ImportRun) -> None:
+    _note(run, leased_until=timezone.now() + LEASE)
+
+
+def _note(run: ImportRun, **how_it_stands: object) -> None:
+    ImportRun._base_manager.filter(pk=run.pk).update(**how_it_stands)  # Past the manager that keeps it permanent.
 
 
 def _add_row(run: ImportRun, record: Record) -> None:
@@ -85,10 +134,10 @@ def _add_row(run: ImportRun, record: Record) -> None:
 
 def _take_back(run: ImportRun) -> None:
     try:
-        undoing.take_back(run)
+        undoing.take_back(run, each_turn=partial(_renew, run))
     except Exception as error:
         log.exception("The rows of an import that failed could not be taken out")
-        raise PartlyImported(f"The import stopped part of the way. {LEFT_HALF_DONE}") from error
+        raise PartlyImported(f"The import stopped part of the way. {WILL_BE_FINISHED}") from error
 
 
 def outcome(reading: Reading) -> str:

@@ -5,6 +5,7 @@ permit numbers must be free for the corrected file. The database refuses to dele
 """
 
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -78,7 +79,7 @@ def undo(run: ImportRun, *, reason: str, actor: User, now: datetime, progress: P
     UndoneImport.objects.create(run=run, rows=rows, reason=reason, actor=actor, undone_at=now)
 
 
-def take_back(run: ImportRun) -> None:
+def take_back(run: ImportRun, *, each_turn: Callable[[], None] = lambda: None) -> None:
     """For an import that has just failed. No trace of it is left."""
 
     def take_out(share: _Share) -> None:
@@ -87,7 +88,8 @@ def take_back(run: ImportRun) -> None:
             if not share.opened_it:
                 note_change(share.case.pk, run.ran_at)
 
-    list(in_turns(_shares(run), take_out))
+    for _ in in_turns(_shares(run), take_out):
+        each_turn()
     _delete(ImportRun, pk=run.pk)
 
 

@@ -7,10 +7,8 @@ from django.core.management import CommandError, call_command
 
 from accounts.refusals import NotAllowed, Refused
 from cases.models import Case, Event, Letter, Mail
-from cases.services import notes
 from office import background
 from office.imports.columns import KINDS
-from office.imports.running import PartlyImported
 from office.models import ImportedRow, ImportRun
 from permits.models import Assurance, Permit
 from permits.models.bmps import Practice
@@ -20,7 +18,6 @@ from reviews.models import ReviewPeriod
 from tests.cases.steps import at_once
 from tests.imports.steps import CASH, PERMIT, POND, SAMPLES, as_csv, bring_in, preview, said, start, table
 from tests.permits.steps import secured, settle_conditions, terminate
-from tests.shared.visitor import Visitor
 from tests.village import fresh
 
 SECOND = {**PERMIT, "Permit number": "EC-2"}
@@ -102,17 +99,6 @@ def test_others_save_in_the_middle_of_an_import(live_village, monkeypatch):
     assert next(rows) == 1
     assert at_once(lambda: (live_village.user("Nan New").name, Permit.objects.count())) == [("Nan New", 1)]
     assert list(rows) == [2, 3, 4, 5]
-
-
-def test_rows_that_someone_has_built_on_meanwhile_stay_when_an_import_is_broken_off(village, monkeypatch):
-    monkeypatch.setattr("office.jobs.turns.TURN_SECONDS", 0)
-    rows = start(village, preview(village, "permits"))
-    next(rows)
-    notes.add_note(Case.objects.get(), text="Called the owner.", **village.by(village.clerk))
-    with pytest.raises(PartlyImported):
-        rows.close()
-    assert "not all of the 5 that it set out to add" in Visitor(village.clerk).open("/office/import/")
-    assert (len(bring_in(village, "permits").new), Permit.objects.count()) == (4, 5)
 
 
 def test_an_import_that_is_broken_off_leaves_nothing(village, monkeypatch):
