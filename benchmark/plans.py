@@ -7,14 +7,14 @@ from time import thread_time
 from pikepdf import Dictionary, Name, Pdf
 
 from benchmark.measuring import Failed, Measurement
-from cases.pdf.examine import SECONDS_ALLOWED, examine
+from cases.pdf.examine import SECONDS_ALLOWED, examine_in_full
 
 SHEETS, NOTES = 60, 500
 
 
 def measure() -> Iterator[Measurement]:
     plan, started = annotated_plan(), thread_time()
-    opens, took = examine(plan).safe_to_show, thread_time() - started
+    opens, took = examine_in_full(plan, SECONDS_ALLOWED).safe_to_show, thread_time() - started
     if not opens and took < SECONDS_ALLOWED:  # Running out of time is a missed target, and shows as one.
         raise Failed("The plan with many annotations would download instead of opening.")
     yield Measurement("Examining an AutoCAD plan", "ms", took * 1000, SECONDS_ALLOWED * 1000)

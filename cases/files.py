@@ -50,7 +50,7 @@ def store(content: "File[bytes]", *, name: str, by: User | None, now: datetime, 
     charged = quotas.spend_on_upload(by, name, content.size, now)
     try:
         return _keep(content, name, by, now, own_pages)
-    except StoreUnavailable:
+    except TryLater:
         rate_limits.give_back(*charged, amount=quotas.megabytes(content.size))
         raise
 

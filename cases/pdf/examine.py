@@ -8,14 +8,18 @@ from typing import IO, Any, BinaryIO, cast
 
 from pikepdf import Array, Dictionary, Name, Object, Pdf, Stream
 
+from cases.child_process import TooMuch, read_apart
 from cases.pdf.opening import Unreadable, upload
 
 SECONDS_ALLOWED = 5.0  # Of this thread's own work, so that a busy computer judges a file as an idle one does.
 BYTES_ALLOWED = 48_000_000
 # Objects packed into one compressed stream are parsed without a read in between, so its size is what bounds that time.
 UNPACKED_BYTES_ALLOWED = 8_000_000
+# Nearly every file needs far less, and is examined where it arrives. The rest get a process of their own.
+_LIGHT_SECONDS, _LIGHT_UNPACKED_BYTES = 0.25, 300_000
 # qpdf sets no bound on unpacking LZW. Only a file with a cross-reference stream can have its objects packed so.
-_UNBOUNDED = [re.compile(rb"/(L|#4[cC])(Z|#5[aA])(W|#57)"), re.compile(rb"/(X|#58)(R|#52)(e|#65)(f|#66)")]
+_PACKED = re.compile(rb"/(X|#58)(R|#52)(e|#65)(f|#66)")
+_UNBOUNDED = [re.compile(rb"/(L|#4[cC])(Z|#5[aA])(W|#57)"), _PACKED]
 
 ACTIVE_ACTIONS = (Name.JavaScript, Name.Launch)
 ACTIVE_KEYS = {"/JS", "/XFA", "/RichMediaContent", "/OnInstantiate"}  # Each holds a script, or can.
@@ -33,15 +37,32 @@ class Examination:
 
 
 def examine(file: BinaryIO) -> Examination:
-    """Never raises: a file that cannot be checked to the end is not safe to show. Leaves the file rewound."""
-    pages, rationed = None, _RationedFile(file)
+    """A file that cannot be checked to the end is not safe to show. Leaves the file rewound."""
+    rationed = _RationedFile(file, min(_LIGHT_SECONDS, SECONDS_ALLOWED))
+    found = _examine(file, rationed, _LIGHT_UNPACKED_BYTES)
+    if found.safe_to_show or not rationed.may_need_more():
+        return found
+    try:
+        return read_apart(examine_in_full, file, SECONDS_ALLOWED)
+    except TooMuch:
+        return found
+    finally:
+        file.seek(0)
+
+
+def examine_in_full(file: BinaryIO, seconds: float) -> Examination:
+    return _examine(file, _RationedFile(file, seconds), UNPACKED_BYTES_ALLOWED)
+
+
+def _examine(file: BinaryIO, rationed: "_RationedFile", most_unpacked: int) -> Examination:
+    pages = None
     try:
         file.seek(0)
         # A browser might take a file with anything else in front for another type.
         if file.read(5) != b"%PDF-":
             return Examination(pages=None, safe_to_show=False)
         file.seek(0)
-        with upload(cast(IO[bytes], io.BufferedReader(rationed, 1024)), most_unpacked=UNPACKED_BYTES_ALLOWED) as pdf:
+        with upload(cast(IO[bytes], io.BufferedReader(rationed, 1024)), most_unpacked=most_unpacked) as pdf:
             rationed.check()
             pages = len(pdf.pages)
             safe = not _has_active_content(pdf, rationed)
@@ -58,9 +79,9 @@ def examine(file: BinaryIO) -> Examination:
 class _RationedFile(io.RawIOBase):
     """Ends early for qpdf once it has read too much or for too long, or might unpack without end."""
 
-    def __init__(self, file: BinaryIO) -> None:
+    def __init__(self, file: BinaryIO, seconds: float) -> None:
         self._file, self._position = file, 0
-        self._deadline = time.thread_time() + SECONDS_ALLOWED
+        self._deadline = time.thread_time() + seconds
         self._bytes_left = BYTES_ALLOWED
         self._last, self._not_seen = b"", _UNBOUNDED
 
@@ -90,6 +111,10 @@ class _RationedFile(io.RawIOBase):
     def check(self) -> None:
         if self._is_spent():
             raise Unreadable("takes too much to examine")
+
+    def may_need_more(self) -> bool:
+        """Its time is up, or it has packed objects, which may have been too large to unpack."""
+        return time.thread_time() > self._deadline or _PACKED not in self._not_seen
 
     def _is_spent(self) -> bool:
         return self._bytes_left < 0 or not self._not_seen or time.thread_time() > self._deadline

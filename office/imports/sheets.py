@@ -10,16 +10,18 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 from io import BytesIO, StringIO
-from typing import Any
+from typing import IO, Any
 from xml.parsers import expat
 
 from accounts.refusals import Refused
+from cases.child_process import TooMuch, read_apart
 from office.imports.number_cells import Number
 
 LIMIT_MB = 10
 UNPACKED_LIMIT_MB = 40
 MOST_CELLS = 250_000
 NO_VALUE = "#FORMULA!"  # Stands for a formula whose result was never saved.
+_LIGHT_BYTES = 500_000  # Unpacked. A larger file is read in a process of its own.
 _SEPARATORS = ",;\t|"
 _MARKS = {
     codecs.BOM_UTF32_LE: "utf-32",
@@ -46,6 +48,22 @@ class Sheet:
 
 def read_sheets(content: bytes) -> list[Sheet]:
     require_size(len(content))
+    if len(content) <= _LIGHT_BYTES and _unpacked_size(content) <= _LIGHT_BYTES:
+        return _read(BytesIO(content))
+    try:
+        return read_apart(_read, BytesIO(content))
+    except TooMuch:
+        raise Refused(f"The file takes too much memory or time to read. {_COPY_OUT}") from None
+
+
+def _unpacked_size(content: bytes) -> int:
+    with suppress(Exception):  # It is text, or damage for `_tabs` to name.
+        return sum(part.file_size for part in zipfile.ZipFile(BytesIO(content)).infolist())
+    return len(content)
+
+
+def _read(file: IO[bytes]) -> list[Sheet]:
+    content = file.read()
     if content.startswith(b"PK\x03\x04"):
         return _tabs(content)
     if content.startswith(b"\xd0\xcf\x11\xe0"):

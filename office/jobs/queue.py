@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import asdict
 from datetime import timedelta
 from functools import partial
-from typing import Any, TypeVar
+from typing import IO, Any, TypeVar
 
 from django.conf import settings
 from django.db import IntegrityError, OperationalError, connection, transaction
@@ -14,7 +14,7 @@ from django.utils import timezone
 from django.utils.module_loading import import_string
 
 from accounts.models import User
-from accounts.refusals import NotAllowed, Refused
+from accounts.refusals import NotAllowed, Refused, TryLater
 from office.jobs import results
 from office.jobs.tables import UNDER_WAY, Job
 from office.jobs.work import Work, work_of
@@ -26,6 +26,7 @@ MOST_FOR_ONE_PERSON = 10
 INTERRUPTED = "It was interrupted, perhaps because Stormdesk or its computer was restarted."
 
 _TRIES = 6
+_SECONDS_A_FORM_WAITS = 15
 _AFRESH = {"state": State.WAITING, "runner": "", "stage": "", "done": 0, "total": 0}
 _NO_RESULT = {"message": "", "made_from": "", "path": "", "size": 0}
 
@@ -62,6 +63,19 @@ def ask(work: Work, *, actor: User) -> Job:
         Job.objects.get_or_create(key=work.key, defaults={**what, **asked})
     import_string(settings.JOB_WAKER)(work.lane)
     return Job.objects.get(key=work.key)
+
+
+def wait_for(work: Work, *, actor: User) -> IO[bytes]:
+    """Its file, for a form that cannot go on without it. Never call this inside a transaction."""
+    job, give_up = ask(work, actor=actor), time.monotonic() + _SECONDS_A_FORM_WAITS
+    while job.is_under_way and time.monotonic() < give_up:
+        time.sleep(0.25)
+        job.refresh_from_db()
+    if job.state == State.FAILED:
+        raise Refused(job.message)
+    if _is_current(job, work) and (file := results.open_result(job, kept_for=work.kept_for)):
+        return file
+    raise TryLater("The document is still being put together, so nothing was sent. Press the button again in a minute.")
 
 
 def _is_current(job: Job, work: Work) -> bool:

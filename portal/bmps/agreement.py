@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 from io import BytesIO
-from typing import Any
+from typing import IO, Any
 
 from crispy_forms.layout import Fieldset
 from django.contrib import messages
@@ -18,6 +18,7 @@ from cases.access import ANYONE_ON_CASE, APPLICANT_OR_DESK
 from cases.formatting import listed
 from cases.models import Case, Document, Office
 from cases.pdf.render import render_pdf
+from office.jobs import queue
 from office.jobs.long_pdfs import AgreementDraft
 from permits.deed import drafting
 from permits.models.bmps import Agreement
@@ -175,6 +176,13 @@ def _sending(request: HttpRequest, case: Case, title: str, form: Form) -> Page:
     return Page(title, "Send it for review", page_of(case), intro, done)
 
 
+def _drafted(agreement: Agreement, user: User) -> IO[bytes]:
+    """Exhibits may be large plans, so a job joins them. Whoever has looked at the draft has had that done."""
+    if agreement.maps.exists() or agreement.drawings.exists():
+        return queue.wait_for(AgreementDraft(agreement.pk), actor=user)
+    return drafting.agreement_pdf(agreement)
+
+
 @about(Case, APPLICANT_OR_DESK)
 def send_draft(request: HttpRequest, case: Case) -> HttpResponse:
     agreement, form = agreements.in_progress(case), Confirm(request, case=case)
@@ -184,7 +192,7 @@ def send_draft(request: HttpRequest, case: Case) -> HttpResponse:
             if missing := listed(drafting.missing_from(agreement) if agreement.pk else ["the details"]):
                 raise Refused(f"The draft still needs {missing}.")
             digest = drafting.digest_of(agreement)
-            with drafting.agreement_pdf(agreement) as content:
+            with _drafted(agreement, user_of(request)) as content:
                 pdf = files.store(File(content), name=_file_name(agreement), by=user_of(request), now=clock.now())
         except Refused as refusal:
             form.refuse(refusal)

@@ -39,15 +39,18 @@ class SpreadsheetForm(Form):
 
 @staff_view(RECORD_KEEPER)
 def start(request: HttpRequest) -> HttpResponse:
-    def look_at(data: dict[str, Any]) -> str:
-        document, *more = data["file"]
-        if more:
-            raise Refused("Import one file at a time. Remove the others.", field="file")
+    form = SpreadsheetForm(request)
+    if form.is_sent():  # The file is read first, because that is too slow for a transaction.
         try:
+            document, *more = form.cleaned_data["file"]
+            if more:
+                raise Refused("Import one file at a time. Remove the others.")
             read_sheets(_content(document))
         except Refused as refusal:
-            raise Refused(refusal.message, field="file") from None
-        return reverse("import_preview", args=[data["kind"], document.pk])
+            form.refuse(Refused(refusal.message, field="file"))
+
+    def look_at(data: dict[str, Any]) -> str:
+        return reverse("import_preview", args=[data["kind"], data["file"][0].pk])
 
     runs = (
         ImportRun.objects.select_related("document", "actor", "undone__actor")
@@ -66,7 +69,7 @@ def start(request: HttpRequest) -> HttpResponse:
             "under_way": _under_way(request),
         },
     )
-    return act(request, page, SpreadsheetForm(request), look_at)
+    return act(request, page, form, look_at)
 
 
 def _under_way(request: HttpRequest) -> list[tuple[Job, str]]:

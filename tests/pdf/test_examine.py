@@ -88,6 +88,16 @@ def test_objects_that_unpack_past_the_limit_are_not_taken_for_harmless():
     assert not examine(file).safe_to_show
 
 
+def test_objects_too_large_to_unpack_in_the_server_are_examined_apart_within_a_cap(monkeypatch):
+    with pikepdf.open(saved(blank())) as pdf:
+        pdf.pages[0].Annots = [pdf.make_indirect(pikepdf.Dictionary(T=" " * 1_000_000))]
+        pdf.save(file := BytesIO(), object_stream_mode=pikepdf.ObjectStreamMode.generate)
+
+    assert examine(file) == Examination(pages=1, safe_to_show=True)
+    monkeypatch.setattr("cases.child_process.MOST_MB", 0)
+    assert not examine(file).safe_to_show
+
+
 @pytest.mark.parametrize(("packing", "pages"), [("disable", 1), ("generate", None)])
 def test_lzw_is_let_through_only_where_it_cannot_hold_objects(packing, pages):
     with pikepdf.open(saved(blank())) as pdf:
