@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
+from django.urls import reverse
+
 from cases.formatting import lines, long_date
 from cases.letters.wording import Block, Text, say
 from cases.models import Case, Contact, Office, Party
@@ -85,7 +87,7 @@ def is_appealable(text: Text) -> bool:
 def _with_how_to_appeal(text: Text, office: Office, dated: date) -> list[Block]:
     if not is_appealable(text):
         return text.blocks
-    link, last_day = office.printed_link("/appeal/"), AppealLimit.last_day(dated)
+    link, last_day = office.printed_link(reverse("how_to_appeal")), AppealLimit.last_day(dated)
     right, *how = say.beside(text, "how_to_appeal", link=link, last_day=last_day).blocks
     after = text.blocks.index(right) + 1
     return [*text.blocks[:after], *({**block, _ADDED: True} for block in how), *text.blocks[after:]]

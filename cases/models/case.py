@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 from django.conf import settings
 from django.db import models
 from django.db.models.functions import Concat, Lower
+from django.urls import reverse
 
 from cases.models.search_card import Indexed, IndexedQuerySet, Line, Part
 
@@ -55,7 +56,7 @@ class Case(Indexed):
         return self.number
 
     def get_absolute_url(self) -> str:
-        return f"/cases/{self.number}/"
+        return reverse("case", args=[self.number])
 
     @classmethod
     def card_lines(cls) -> list[Line]:

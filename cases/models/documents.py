@@ -1,5 +1,6 @@
 from django.conf import settings
 from django.db import models
+from django.urls import reverse
 
 from cases.models.case import Case
 from cases.models.events import Audience
@@ -27,4 +28,4 @@ class Document(models.Model):
         return self.name
 
     def get_absolute_url(self) -> str:
-        return f"/documents/{self.pk}/"
+        return reverse("document", args=[self.pk])

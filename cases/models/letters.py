@@ -4,6 +4,7 @@ from typing import TypeVar
 from django.conf import settings
 from django.db import models
 from django.db.models import Q
+from django.urls import reverse
 from django_fsm import FSMField, FSMModelMixin, transition
 
 from cases.models.case import Case
@@ -60,7 +61,7 @@ class Letter(models.Model):
         indexes = [models.Index(fields=["case"], condition=Q(sent_on=None, canceled=False), name="waiting_letters")]
 
     def get_absolute_url(self) -> str:
-        return f"/letters/{self.pk}/"
+        return reverse("letter", args=[self.pk])
 
     @property
     def is_waiting(self) -> bool:

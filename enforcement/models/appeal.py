@@ -7,6 +7,7 @@ from django.conf import settings
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
 from django.db.models import Q
+from django.urls import reverse
 from django_fsm import RETURN_VALUE, FSMField, FSMModelMixin, transition
 
 from cases.law import local_label
@@ -114,7 +115,7 @@ class Appeal(FSMModelMixin, models.Model):
         indexes = [models.Index(fields=["case"], condition=models.Q(left_to_staff=True), name="appeals_left_to_staff")]
 
     def get_absolute_url(self) -> str:
-        return f"/appeals/{self.number}/"
+        return reverse("appeal", args=[self.number])
 
     @property
     def is_open(self) -> bool:

@@ -1,6 +1,7 @@
 from django.conf import settings
 from django.db import models
 from django.db.models import Q
+from django.urls import reverse
 
 from cases.models import Case, Document
 
@@ -39,4 +40,4 @@ class Complaint(models.Model):
         ]
 
     def get_absolute_url(self) -> str:
-        return f"/complaints/{self.pk}/"
+        return reverse("complaint", args=[self.pk])

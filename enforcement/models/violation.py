@@ -6,6 +6,7 @@ from django.conf import settings
 from django.db import models
 from django.db.models import Exists, F, OuterRef, Q, Value
 from django.db.models.functions import Cast, Concat
+from django.urls import reverse
 from django_fsm import RETURN_VALUE, FSMField, FSMModelMixin, transition
 
 from cases.law import law
@@ -72,7 +73,7 @@ class Violation(FSMModelMixin, Indexed):
         ]
 
     def get_absolute_url(self) -> str:
-        return f"/violations/{self.number}/"
+        return reverse("violation", args=[self.number])
 
     @classmethod
     def card_lines(cls) -> list[Line]:

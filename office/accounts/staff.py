@@ -5,6 +5,7 @@ from datetime import datetime
 
 from django.db import transaction
 from django.db.models import QuerySet
+from django.urls import reverse
 from django.utils import timezone
 
 from accounts import tokens
@@ -53,7 +54,7 @@ def invite(*, name: str, email: str, roles: Sequence[str], actor: User, now: dat
             office=office.display_name,
             inviter=actor.name,
             roles=listed(roles),
-            link=office.link(f"/join/{token}/"),
+            link=office.link(reverse("join_staff", args=[token])),
             expires=invitation.expires_at,
         )
         outbox.queue_link(email, text, now=now, key=invitation.mail_key)

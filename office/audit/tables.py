@@ -1,4 +1,5 @@
 from django.db import models
+from django.urls import reverse
 
 from cases.models import Case
 
@@ -19,4 +20,4 @@ class AuditFinding(models.Model):
         constraints = [models.UniqueConstraint(fields=["case", "check_name", "row"], name="each_fault_is_found_once")]
 
     def get_absolute_url(self) -> str:
-        return f"/findings/{self.pk}/"
+        return reverse("close_finding", args=[self.pk])

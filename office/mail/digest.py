@@ -62,7 +62,7 @@ def gather_for(user: User, now: datetime) -> None:
             for title, lines in sections.items()
             if lines
         ]
-        link = office.link("/office/reminders/")
+        link = office.link(reverse("subscriptions"))
         text = say("morning_digest", day=today, things=count(waiting, "thing"), link=link)
         opening, *closing = text.blocks
         body, key = plain_text([opening, *listing, *closing]), f"{digest_key(user)}{today}"
@@ -71,7 +71,7 @@ def gather_for(user: User, now: datetime) -> None:
 
 def _alarms(user: User, today: date) -> Iterator[Line]:
     for alarm in alarms_for(user):
-        yield Line(f"{alarm.headline} {alarm.advice}", alarm.path or "/")
+        yield Line(f"{alarm.headline} {alarm.advice}", alarm.path or reverse("home"))
     if user.holds(Role.ADMINISTRATOR, *DESK.staff):
         if failed := postman.failed_for(user).count():
             yield Line(f"{count(failed, 'email')} did not go.", reverse("failed_mail"))

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import segno
+from django.urls import reverse
 
 from accounts.refusals import Refused
 from cases import photos
@@ -32,7 +33,7 @@ def placard(permit: Permit) -> Text:
     office = Office.load()
     if not permit.issued_on or permit.state != Permit.State.ACTIVE:
         raise Refused("Only a permit that is in force has a placard.")
-    address = office.printed_link(f"/status/{permit.number}/")
+    address = office.printed_link(reverse("permit_status", args=[permit.number]))
     facts = [
         ["Permit holder", str(permit.case.owner)],
         ["Phase", permit.phase],

@@ -5,6 +5,7 @@ from datetime import datetime
 from pathlib import Path
 
 from django.db.models import Model
+from django.urls import reverse
 
 from accounts.models import User
 from cases.letters.issuing import issue
@@ -49,5 +50,5 @@ def practice_facts(practice: Practice) -> dict[str, object]:
         "name": practice.name,
         "practice": [row for row in rows if row[1]],
         "has_agreement": bool(practice.recorded_agreement),
-        "apply_at": Office.load().printed_link(f"{practice.get_absolute_url()}apply/"),
+        "apply_at": Office.load().printed_link(reverse("apply_for_repair", args=[practice.number])),
     }

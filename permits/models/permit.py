@@ -4,6 +4,7 @@ from datetime import date
 
 from django.db import models
 from django.db.models import Q
+from django.urls import reverse
 from django_fsm import FSMField, FSMModelMixin, transition
 
 from cases.models import Case, Document, Letter
@@ -77,7 +78,7 @@ class Permit(FSMModelMixin, Indexed):
         return self.number
 
     def get_absolute_url(self) -> str:
-        return f"/permits/{self.number}/"
+        return reverse("permit", args=[self.number])
 
     def letters_of(self, *kinds: str) -> models.QuerySet[Letter]:
         return Letter.objects.about(self).filter(kind__in=kinds, canceled=False)

@@ -4,6 +4,7 @@ from datetime import date
 
 from django.db import models
 from django.db.models import Q
+from django.urls import reverse
 from django_fsm import RETURN_VALUE, FSMField, FSMModelMixin, transition
 
 from cases.models import Case, Document, Letter
@@ -41,7 +42,7 @@ class ShorelandPermit(FSMModelMixin, Indexed):
         ]
 
     def get_absolute_url(self) -> str:
-        return f"/shoreland/permits/{self.number}/"
+        return reverse("shoreland_permit", args=[self.number])
 
     @classmethod
     def card_lines(cls) -> list[Line]:

@@ -6,6 +6,7 @@ from datetime import date
 from django.db.models import Prefetch
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.urls import reverse
 
 from cases import clock, own_time
 from cases.access import ANYONE_ON_CASE
@@ -27,7 +28,7 @@ class Expiry:
 
 
 def tab_of(case: Case) -> str:
-    return f"{case.get_absolute_url()}assurance/"
+    return reverse("assurances", args=[case.number])
 
 
 def expiry_of(assurance: Assurance, today: date) -> Expiry | None:

@@ -7,6 +7,7 @@ from datetime import date, timedelta
 from django.db.models import prefetch_related_objects
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.urls import reverse
 
 from cases import clock
 from cases.access import ANYONE_ON_CASE
@@ -31,7 +32,7 @@ _WEEKS, _ENTRIES = 5, 8
 
 
 def site_url(case: Case) -> str:
-    return f"{case.get_absolute_url()}construction/"
+    return reverse("construction", args=[case.number])
 
 
 @dataclass(frozen=True)

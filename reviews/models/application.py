@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from django.conf import settings
 from django.db import models
+from django.urls import reverse
 from django_fsm import FSMField, FSMModelMixin, transition
 
 from cases.models import AccountEntry, Case, Letter
@@ -108,7 +109,7 @@ class Application(FSMModelMixin, models.Model):
         ]
 
     def get_absolute_url(self) -> str:
-        return f"/applications/{self.pk}/"
+        return reverse("application", args=[self.pk])
 
     @classmethod
     def behind(cls, permit: Permit) -> "Application | None":

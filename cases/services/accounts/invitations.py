@@ -3,6 +3,7 @@
 from datetime import datetime, timedelta
 
 from django.db.models import F, Q, QuerySet
+from django.urls import reverse
 from django.utils import timezone
 
 from accounts import tokens
@@ -51,7 +52,7 @@ def invite(party: Party, *, actor: User, now: datetime) -> str:
             case=case.number,
             project=case.name,
             role=role_of(party),
-            link=Office.load().link(f"/invitations/{token}/"),
+            link=Office.load().link(reverse("invitation", args=[token])),
             expires=invitation.expires_at,
         )
         outbox.queue_link(party.email, text, now=now, key=invitation.mail_key)
@@ -68,7 +69,7 @@ def print_claim_code(case: Case, *, actor: User, now: datetime) -> Letter:
         if owner is None:
             raise Refused("This case has no landowner.")
         invitation = _new_invitation(owner, code, PRINTED_CODE_LIFE, actor)
-        steps = [f"Go to {office.link('/claim/')}", "Create an account, or sign in.", "Enter the code below."]
+        steps = [f"Go to {office.link(reverse('claim'))}", "Create an account, or sign in.", "Enter the code below."]
         text = say("claim_code", code=code, expires=invitation.expires_at, steps=numbered(steps))
         return issue(case, text, actor=actor, now=now, private=True)
 

@@ -7,6 +7,7 @@ from django.conf import settings
 from django.core.management import call_command
 from django.core.management.base import CommandError, CommandParser
 from django.db import connection
+from django.urls import reverse
 
 from cases.models import IndexCard
 from config import pango
@@ -67,9 +68,10 @@ class Command(OfficeCommand):
         if not is_built():
             self.stdout.write("Making the demo's cases. Only the first start takes this long...")
         open_demo(address)
-        self.stdout.write(f"The Stormdesk demo is at {address}/demo/")
+        self.stdout.write(f"The Stormdesk demo is at {address}{reverse('demo')}")
 
     def _open_office(self, address: str) -> None:
         self.stdout.write(f"Stormdesk is at {address}/")
         if token := first_run.new_setup_token():
-            self.stdout.write(f"Set up your office here. The link works once:\n\n  {address}/setup/{token}/\n")
+            link = address + reverse("set_up", args=[token])
+            self.stdout.write(f"Set up your office here. The link works once:\n\n  {link}\n")

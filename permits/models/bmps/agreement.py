@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from django.conf import settings
 from django.db import models
 from django.db.models import Q
+from django.urls import reverse
 from django_fsm import FSMField, FSMModelMixin, transition
 
 from cases.models import Case, Document, Letter
@@ -79,7 +80,7 @@ class Agreement(FSMModelMixin, models.Model):
         ]
 
     def get_absolute_url(self) -> str:
-        return f"/cases/{self.case.number}/agreement/"
+        return reverse("agreement", args=[self.case.number])
 
     @property
     def name(self) -> str:

@@ -3,6 +3,7 @@ from datetime import date
 from django.conf import settings
 from django.db import models
 from django.db.models import Q
+from django.urls import reverse
 from django_fsm import FSMField, FSMModelMixin, transition
 
 from cases.law import law
@@ -72,7 +73,7 @@ class Practice(FSMModelMixin, Indexed):
         return f"{self.name} ({self.number})"
 
     def get_absolute_url(self) -> str:
-        return f"/practices/{self.number}/"
+        return reverse("practice", args=[self.number])
 
     @classmethod
     def card_lines(cls) -> list[Line]:

@@ -5,6 +5,7 @@ from datetime import date, datetime
 from django.conf import settings
 from django.db import models
 from django.db.models import Q
+from django.urls import reverse
 
 from cases.clock import day_of
 from cases.law import local
@@ -92,7 +93,7 @@ class Inspection(models.Model):
         indexes = [models.Index(fields=["case", "inspected_at"])]
 
     def get_absolute_url(self) -> str:
-        return f"/site-inspections/{self.pk}/"
+        return reverse("site_inspection", args=[self.pk])
 
     @property
     def title(self) -> str:

@@ -55,7 +55,7 @@ class Correction(Generic[Row]):
 
     def back(self, row: Row) -> str:
         case = self.case_of(row)
-        return case.get_absolute_url() if case else "/office/"
+        return case.get_absolute_url() if case else reverse("home")
 
     def allows(self, row: Row, user: User) -> bool:
         case = self.case_of(row)
