@@ -1,6 +1,5 @@
 """Correcting the ledger, an instrument, and what was recorded about them."""
 
-from collections.abc import Iterable
 from typing import Any
 
 from django.http import HttpRequest
@@ -8,7 +7,7 @@ from django.http import HttpRequest
 from accounts.models import User
 from cases.access import CLERK
 from cases.formatting import dollars, long_date
-from cases.models import Case, Demand
+from cases.models import Demand
 from permits.models import Assurance, AssuranceEntry, Permit
 from permits.models.assurances import AttorneyFlag
 from permits.services.assurances import attorney, corrections, demands, instruments
@@ -36,13 +35,12 @@ class EntryForm(Form):
 
 class LedgerEntry(_OnTheTab[AssuranceEntry]):
     model, slug = AssuranceEntry, "assurance-entry"
+    via, related = "assurance__case", ("assurance", "reversal", "demand")
+    strikes = staticmethod(corrections.reverse)
     mistake = "The entry stays, and a new one cancels it."
 
     def title(self, row: AssuranceEntry) -> str:
         return f"{dollars(abs(row.cents))} {row.label.lower()} on {long_date(row.happened_on)}: {row.assurance}"
-
-    def on_case(self, case: Case) -> Iterable[AssuranceEntry]:
-        return AssuranceEntry.objects.filter(assurance__case=case).select_related("assurance", "reversal", "demand")
 
     def is_offered(self, row: AssuranceEntry, user: User) -> bool:
         return row.kind != row.Kind.REVERSAL and not hasattr(row, "reversal")
@@ -58,12 +56,10 @@ class LedgerEntry(_OnTheTab[AssuranceEntry]):
     def apply(self, row: AssuranceEntry, data: dict[str, Any], *, reason: str, confirmed: bool, by: By) -> None:
         corrections.correct(row, **data, reason=reason, confirmed=confirmed, **by)
 
-    def strike(self, row: AssuranceEntry, *, reason: str, confirmed: bool, by: By) -> None:
-        corrections.reverse(row, reason=reason, **by)
-
 
 class Instrument(_OnTheTab[Assurance]):
     model, slug = Assurance, "assurance"
+    corrects = staticmethod(instruments.correct_details)
 
     def title(self, row: Assurance) -> str:
         return f"{row}, provided by {row.provided_by}"
@@ -81,9 +77,6 @@ class Instrument(_OnTheTab[Assurance]):
         form.layout = [each for each in form.layout if each != "documents"]
         return form
 
-    def apply(self, row: Assurance, data: dict[str, Any], *, reason: str, confirmed: bool, by: By) -> None:
-        instruments.correct_details(row, **data, reason=reason, **by)
-
 
 class RequiredForm(Form):
     assurance_cents = fields.Money("Amount required")
@@ -92,6 +85,7 @@ class RequiredForm(Form):
 
 class Required(_OnTheTab[Permit]):
     model, slug = Permit, "assurance-required"
+    asks, corrects = RequiredForm, staticmethod(corrections.correct_required)
 
     def title(self, row: Permit) -> str:
         return f"The assurance that permit {row.number} requires"
@@ -99,15 +93,10 @@ class Required(_OnTheTab[Permit]):
     def is_offered(self, row: Permit, user: User) -> bool:
         return row.is_open and bool(row.assurance_cents)
 
-    def form(self, request: HttpRequest, row: Permit) -> Form:
-        return RequiredForm(request, initial={name: getattr(row, name) for name in RequiredForm.base_fields})
-
-    def apply(self, row: Permit, data: dict[str, Any], *, reason: str, confirmed: bool, by: By) -> None:
-        corrections.correct_required(row, **data, reason=reason, **by)
-
 
 class Answer(_OnTheTab[Demand]):
     model, slug, needs = Demand, "demand-answer", CLERK
+    strikes = staticmethod(demands.strike_answer)
     mistake = "Any payment is reversed, and the demand is open again."
 
     def title(self, row: Demand) -> str:
@@ -116,12 +105,11 @@ class Answer(_OnTheTab[Demand]):
     def is_offered(self, row: Demand, user: User) -> bool:
         return demands.is_answered(row)
 
-    def strike(self, row: Demand, *, reason: str, confirmed: bool, by: By) -> None:
-        demands.strike_answer(row, reason=reason, **by)
-
 
 class Flag(_OnTheTab[AttorneyFlag]):
     model, slug = AttorneyFlag, "attorney-flag"
+    corrects = staticmethod(attorney.correct)
+    strikes = staticmethod(attorney.strike)
     mistake = "The flag goes, and no advice is needed."
 
     def title(self, row: AttorneyFlag) -> str:
@@ -135,9 +123,3 @@ class Flag(_OnTheTab[AttorneyFlag]):
         del form.fields["documents"]
         form.fields["cleared_on"] = fields.Day("Date of the advice", "Blank keeps the flag up.", required=False)
         return form
-
-    def apply(self, row: AttorneyFlag, data: dict[str, Any], *, reason: str, confirmed: bool, by: By) -> None:
-        attorney.correct(row, **data, reason=reason, **by)
-
-    def strike(self, row: AttorneyFlag, *, reason: str, confirmed: bool, by: By) -> None:
-        attorney.strike(row, reason=reason, **by)

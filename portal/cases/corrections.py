@@ -29,6 +29,7 @@ class SiteForm(Form):
 
 class Site(Correction[Case]):
     model, slug = Case, "site"
+    asks, corrects = SiteForm, staticmethod(site.correct_site)
 
     def title(self, row: Case) -> str:
         return "The project's name, address and tax keys"
@@ -39,12 +40,6 @@ class Site(Correction[Case]):
     def case_of(self, row: Case) -> Case:
         return row
 
-    def form(self, request: HttpRequest, row: Case) -> Form:
-        return SiteForm(request, case=row, initial={name: getattr(row, name) for name in SiteForm.declared_fields})
-
-    def apply(self, row: Case, data: dict[str, Any], *, reason: str, confirmed: bool, by: By) -> None:
-        site.correct_site(row, **data, reason=reason, **by)
-
 
 class NoteForm(Form):
     text = fields.LongText("Note")
@@ -52,6 +47,8 @@ class NoteForm(Form):
 
 class Note(Correction[Event]):
     model, slug, needs = Event, "note", STAFF
+    corrects = staticmethod(note_corrections.reword)
+    strikes = staticmethod(note_corrections.strike)
     mistake = "It stays on file for staff, marked as a mistake. Nobody else can read it or open its files any longer."
 
     def title(self, row: Event) -> str:
@@ -66,12 +63,6 @@ class Note(Correction[Event]):
     def form(self, request: HttpRequest, row: Event) -> Form | None:
         return NoteForm(request, initial={"text": row.detail}) if row.kind == "note" else None
 
-    def apply(self, row: Event, data: dict[str, Any], *, reason: str, confirmed: bool, by: By) -> None:
-        note_corrections.reword(row, **data, reason=reason, **by)
-
-    def strike(self, row: Event, *, reason: str, confirmed: bool, by: By) -> None:
-        note_corrections.strike(row, reason=reason, **by)
-
 
 class HoldForm(Form):
     grounds = fields.LongText("Reason for the hold", "The applicant sees this.", rows=3)
@@ -79,6 +70,7 @@ class HoldForm(Form):
 
 class HoldPlaced(Correction[Hold]):
     model, slug = Hold, "hold"
+    corrects = staticmethod(note_corrections.correct_hold)
 
     def title(self, row: Hold) -> str:
         return f"Hold placed on {long_date(row.placed_on)}: {Truncator(row.reason).chars(60)}"
@@ -88,9 +80,6 @@ class HoldPlaced(Correction[Hold]):
 
     def form(self, request: HttpRequest, row: Hold) -> Form:
         return HoldForm(request, initial={"grounds": row.reason})
-
-    def apply(self, row: Hold, data: dict[str, Any], *, reason: str, confirmed: bool, by: By) -> None:
-        note_corrections.correct_hold(row, **data, reason=reason, **by)
 
 
 class SendingForm(Form):
@@ -102,6 +91,8 @@ class SendingForm(Form):
 
 class Sending(Correction[Delivery]):
     model, slug, needs = Delivery, "sending", FIELD
+    via = "letter__case"
+    asks = SendingForm
     mistake = "The letter goes back to the print tray, and counts for nothing until it has really gone."
 
     def title(self, row: Delivery) -> str:
@@ -110,15 +101,9 @@ class Sending(Correction[Delivery]):
     def on_case(self, case: Case) -> Iterable[Delivery]:
         return Delivery.objects.filter(letter__case=case).select_related("letter").defer(*deliveries.BULKY)
 
-    def case_of(self, row: Delivery) -> Case:
-        return row.letter.case
-
     def is_offered(self, row: Delivery, user: User) -> bool:
         inspector_only = user.is_inspector and not (user.is_clerk or user.is_reviewer)
         return delivery_corrections.went_on_paper(row) and (must_be_served(row.letter) or not inspector_only)
-
-    def form(self, request: HttpRequest, row: Delivery) -> Form:
-        return SendingForm(request, initial={name: getattr(row, name) for name in SendingForm.declared_fields})
 
     def apply(self, row: Delivery, data: dict[str, Any], *, reason: str, confirmed: bool, by: By) -> None:
         delivery_corrections.correct(row, data, reason=reason, confirmed=confirmed, **by)

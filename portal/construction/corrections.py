@@ -250,7 +250,7 @@ class Rain(OnSite[Rainfall]):
         return f"{row.gauge} gauge: {row.inches} inches of rain on {long_date(row.day)}"
 
     def initial(self, row: Rainfall) -> dict[str, Any]:
-        return {"no_runoff": not row.ran_off}
+        return super().initial(row) | {"no_runoff": not row.ran_off}
 
     def on_case(self, case: Case) -> Iterable[Rainfall]:
         return {each.day: each for each in case.rainfalls.all()}.values()

@@ -35,6 +35,7 @@ class FilingForm(Form):
 
 class Filing(OfAppeal):
     slug = "appeal"
+    strikes = staticmethod(appeal_corrections.unmatch)
     mistake = "The appeal leaves this case and stays nothing on it. Then match it to the right case, or return it."
 
     def title(self, row: Appeal) -> str:
@@ -58,12 +59,10 @@ class Filing(OfAppeal):
         at = decisions.letters.get(key) or decisions.grants.get(key)
         appeal_corrections.correct_filing(row, at=at, **data, reason=reason, **by)
 
-    def strike(self, row: Appeal, *, reason: str, confirmed: bool, by: By) -> None:
-        appeal_corrections.unmatch(row, reason=reason, **by)
-
 
 class Peril(OfAppeal):
     slug, needs, mistake = "appeal-peril", FIELD, "The decision is stayed again."
+    corrects = staticmethod(appeal_corrections.correct_peril)
 
     def title(self, row: Appeal) -> str:
         return f"Appeal {row.number}: certificate of imminent peril"
@@ -74,15 +73,13 @@ class Peril(OfAppeal):
     def form(self, request: HttpRequest, row: Appeal) -> Form:
         return PerilForm(request, initial={"facts": row.peril})
 
-    def apply(self, row: Appeal, data: dict[str, Any], *, reason: str, confirmed: bool, by: By) -> None:
-        appeal_corrections.correct_peril(row, **data, reason=reason, **by)
-
     def strike(self, row: Appeal, *, reason: str, confirmed: bool, by: By) -> None:
         appeal_corrections.correct_peril(row, facts=None, reason=reason, **by)
 
 
 class End(OfAppeal):
     slug, mistake = "appeal-end", "The appeal is open again, and whatever its end did to the case is undone."
+    strikes = staticmethod(appeal_corrections.reopen)
 
     def title(self, row: Appeal) -> str:
         return f"Appeal {row.number}: {row.get_state_display().lower()}"
@@ -106,12 +103,10 @@ class End(OfAppeal):
         ruling = ruling_from({"ground_disturbed": row.ground_disturbed, **data})
         appeal_corrections.correct_ruling(row, ruling, on=data["on"], reason=reason, **by)
 
-    def strike(self, row: Appeal, *, reason: str, confirmed: bool, by: By) -> None:
-        appeal_corrections.reopen(row, reason=reason, **by)
-
 
 class CourtOrder(OfAppeal):
     slug = "court-order"
+    corrects = staticmethod(appeal_corrections.correct_court_order)
     mistake = "The appeal waits for its decision. Record that again, and then any order that the court did make."
 
     def title(self, row: Appeal) -> str:
@@ -124,9 +119,6 @@ class CourtOrder(OfAppeal):
         form = Form(request, initial={"text": row.court_order})
         form.fields["text"] = fields.LongText("What it ordered")
         return form
-
-    def apply(self, row: Appeal, data: dict[str, Any], *, reason: str, confirmed: bool, by: By) -> None:
-        appeal_corrections.correct_court_order(row, **data, reason=reason, **by)
 
     def strike(self, row: Appeal, *, reason: str, confirmed: bool, by: By) -> None:
         undo = appeal_corrections.reopen if row.state == Appeal.State.OVERTURNED else appeal_corrections.strike_remand

@@ -1,7 +1,6 @@
 """Correcting complaints, violations and what was done under them."""
 
-from collections.abc import Iterable
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from django.db.models import Model
 from django.http import HttpRequest
@@ -24,17 +23,15 @@ from enforcement.models import (
     Violation,
 )
 from enforcement.services import complaints, orders, violation_corrections, violations
-from portal.enforcement import appeal_corrections  # noqa: F401  Declares the rest of this area's.
+from portal.enforcement import appeal_corrections  # noqa: F401  Declares the rest of this subject's.
 from portal.enforcement.complaints import TakenForm
 from portal.enforcement.remedies import EmergencyForm
 from portal.enforcement.serving import ReceiptForm
 from portal.enforcement.violations import FactsForm, facts_from
-from portal.shared.corrections.kinds import Correction
+from portal.shared.corrections.kinds import Correction, Row
 from portal.shared.forms import fields
 from portal.shared.forms.base import Form
 from portal.shared.rules import By
-
-Row = TypeVar("Row", bound=Model)
 
 
 def _saved(row: Model, *names: str) -> dict[str, Any]:
@@ -72,6 +69,7 @@ class ComplaintDetails(Correction[Complaint]):
 
 class ComplaintHandling(ComplaintDetails):
     slug, mistake = "complaint-handling", "The complaint is no longer dismissed, or no longer part of that violation."
+    strikes = staticmethod(complaints.undo_handling)
 
     def title(self, row: Complaint) -> str:
         return f"Complaint {row.number}: {'dismissed' if row.dismissal else 'added to a violation'}"
@@ -81,9 +79,6 @@ class ComplaintHandling(ComplaintDetails):
 
     def form(self, request: HttpRequest, row: Complaint) -> None:
         return None
-
-    def strike(self, row: Complaint, *, reason: str, confirmed: bool, by: By) -> None:
-        complaints.undo_handling(row, reason=reason, **by)
 
 
 class ViolationFacts(Correction[Violation]):
@@ -109,6 +104,7 @@ class ViolationFacts(Correction[Violation]):
 
 class ViolationEnd(ViolationFacts):
     slug, mistake = "violation-end", "The violation is open again, and the orders that ended with it bind again."
+    strikes = staticmethod(violation_corrections.reopen)
 
     def title(self, row: Violation) -> str:
         return f"Violation {row.number}: {row.get_state_display().lower()}"
@@ -126,23 +122,14 @@ class ViolationEnd(ViolationFacts):
     def apply(self, row: Violation, data: dict[str, Any], *, reason: str, confirmed: bool, by: By) -> None:
         violation_corrections.correct_ending(row, **data, reason=reason, **by)
 
-    def strike(self, row: Violation, *, reason: str, confirmed: bool, by: By) -> None:
-        violation_corrections.reopen(row, reason=reason, **by)
 
-
-class UnderViolation(Correction[Row], Generic[Row]):
+class UnderViolation(Correction[Row]):
     needs = FIELD
-    via = "violation"
+    via = "violation__case"
 
     def violation_of(self, row: Any) -> Violation:
         violation: Violation = row.violation
         return violation
-
-    def on_case(self, case: Case) -> Iterable[Row]:
-        return self.model._default_manager.filter(**{f"{self.via}__case": case})
-
-    def case_of(self, row: Row) -> Case:
-        return self.violation_of(row).case
 
     def is_offered(self, row: Row, user: User) -> bool:
         return not getattr(row, "struck", False)
@@ -153,6 +140,7 @@ class UnderViolation(Correction[Row], Generic[Row]):
 
 class ActionDone(UnderViolation[Action]):
     model, slug = Action, "remedial-action"
+    corrects = staticmethod(violation_corrections.correct_action)
 
     def title(self, row: Action) -> str:
         return f"Whether this was done: {row.text}"
@@ -165,12 +153,10 @@ class ActionDone(UnderViolation[Action]):
         form.fields["done_on"] = fields.Day("Day it was done", "Leave it empty if it was not.", required=False)
         return form
 
-    def apply(self, row: Action, data: dict[str, Any], *, reason: str, confirmed: bool, by: By) -> None:
-        violation_corrections.correct_action(row, **data, reason=reason, **by)
-
 
 class OrderWords(UnderViolation[Order]):
     model, slug = Order, "order"
+    corrects = staticmethod(violation_corrections.correct_order)
 
     def title(self, row: Order) -> str:
         return f"{row.get_kind_display()} of {long_date(row.issued_on)}"
@@ -187,12 +173,10 @@ class OrderWords(UnderViolation[Order]):
             form.fields["due_on"] = fields.Day("By when")
         return form
 
-    def apply(self, row: Order, data: dict[str, Any], *, reason: str, confirmed: bool, by: By) -> None:
-        violation_corrections.correct_order(row, **data, reason=reason, **by)
-
 
 class OrderLifting(OrderWords):
     slug, mistake = "order-lifting", "The order binds again."
+    strikes = staticmethod(violation_corrections.undo_lifting)
 
     def title(self, row: Order) -> str:
         return f"{super().title(row)}: lifted"
@@ -203,12 +187,11 @@ class OrderLifting(OrderWords):
     def form(self, request: HttpRequest, row: Order) -> None:
         return None
 
-    def strike(self, row: Order, *, reason: str, confirmed: bool, by: By) -> None:
-        violation_corrections.undo_lifting(row, reason=reason, **by)
-
 
 class Emergency(UnderViolation[EmergencyWork]):
     model, slug, mistake = EmergencyWork, "emergency-work", "Whatever was charged for it is canceled."
+    corrects = staticmethod(violation_corrections.correct_work)
+    strikes = staticmethod(violation_corrections.strike_work)
 
     def title(self, row: EmergencyWork) -> str:
         return f"Emergency work of {long_date(row.done_on)}"
@@ -218,15 +201,10 @@ class Emergency(UnderViolation[EmergencyWork]):
         del form.fields["photos"]
         return form
 
-    def apply(self, row: EmergencyWork, data: dict[str, Any], *, reason: str, confirmed: bool, by: By) -> None:
-        violation_corrections.correct_work(row, **data, reason=reason, **by)
-
-    def strike(self, row: EmergencyWork, *, reason: str, confirmed: bool, by: By) -> None:
-        violation_corrections.strike_work(row, reason=reason, **by)
-
 
 class EmergencyCost(UnderViolation[Cost]):
-    model, slug, needs, via = Cost, "emergency-cost", DESK, "work__violation"
+    model, slug, needs, via = Cost, "emergency-cost", DESK, "work__violation__case"
+    strikes = staticmethod(violation_corrections.strike_cost)
     mistake = "The charge is canceled, and anything drawn or paid becomes a credit. Then enter the right cost."
 
     def title(self, row: Cost) -> str:
@@ -235,12 +213,11 @@ class EmergencyCost(UnderViolation[Cost]):
     def violation_of(self, row: Cost) -> Violation:
         return row.work.violation
 
-    def strike(self, row: Cost, *, reason: str, confirmed: bool, by: By) -> None:
-        violation_corrections.strike_cost(row, reason=reason, **by)
-
 
 class ReportedFix(UnderViolation[Fix]):
     model, slug, needs, mistake = Fix, "reported-fix", DESK, "The violation no longer waits to be checked."
+    corrects = staticmethod(violation_corrections.correct_fix)
+    strikes = staticmethod(violation_corrections.strike_fix)
 
     def title(self, row: Fix) -> str:
         return f"Fix reported on {long_date(row.happened_on)}"
@@ -251,15 +228,9 @@ class ReportedFix(UnderViolation[Fix]):
         form.fields["happened_on"] = fields.Day("Date they told you")
         return form
 
-    def apply(self, row: Fix, data: dict[str, Any], *, reason: str, confirmed: bool, by: By) -> None:
-        violation_corrections.correct_fix(row, **data, reason=reason, **by)
-
-    def strike(self, row: Fix, *, reason: str, confirmed: bool, by: By) -> None:
-        violation_corrections.strike_fix(row, reason=reason, **by)
-
 
 class CheckOfReceipt(UnderViolation[ReceiptCheck]):
-    model, slug, via, mistake = ReceiptCheck, "receipt-check", "letter", "It leaves the proof of service."
+    model, slug, via, mistake = ReceiptCheck, "receipt-check", "letter__case", "It leaves the proof of service."
 
     def title(self, row: ReceiptCheck) -> str:
         return f"{row}, {long_date(row.happened_on)}"
@@ -282,6 +253,7 @@ class CheckOfReceipt(UnderViolation[ReceiptCheck]):
 
 class CourtOutcome(UnderViolation[Citation]):
     model, slug, mistake = Citation, "citation-outcome", "The citation is before the court again."
+    strikes = staticmethod(violation_corrections.strike_outcome)
 
     def title(self, row: Citation) -> str:
         return f"Citation {row.number}: {row.get_outcome_display().lower()}"
@@ -289,18 +261,13 @@ class CourtOutcome(UnderViolation[Citation]):
     def is_offered(self, row: Citation, user: User) -> bool:
         return bool(row.outcome) and not row.letter.canceled
 
-    def strike(self, row: Citation, *, reason: str, confirmed: bool, by: By) -> None:
-        violation_corrections.strike_outcome(row, reason=reason, **by)
-
 
 class ReferralMade(UnderViolation[Referral]):
     model, slug, needs, mistake = Referral, "referral", DESK, "If the attorney has it, a letter takes it back."
+    strikes = staticmethod(violation_corrections.strike_referral)
 
     def title(self, row: Referral) -> str:
         return f"Referral of {long_date(row.letter.dated)}"
 
     def is_offered(self, row: Referral, user: User) -> bool:
         return not row.struck and STAFF.allows(user, row.case)
-
-    def strike(self, row: Referral, *, reason: str, confirmed: bool, by: By) -> None:
-        violation_corrections.strike_referral(row, reason=reason, **by)

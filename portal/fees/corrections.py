@@ -18,6 +18,7 @@ from portal.shared.rules import By
 
 class AccountLine(Correction[AccountEntry]):
     model, slug = AccountEntry, "account-line"
+    strikes = staticmethod(account_corrections.strike)
     mistake = "The line stays, and a new one cancels it. The payer is told the balance."
 
     def title(self, row: AccountEntry) -> str:
@@ -43,9 +44,6 @@ class AccountLine(Correction[AccountEntry]):
             account_corrections.correct_payment(row, **data, reason=reason, confirmed=confirmed, **by)
         else:
             account_corrections.correct_charge(row, **data, reason=reason, confirmed=confirmed, **by)
-
-    def strike(self, row: AccountEntry, *, reason: str, confirmed: bool, by: By) -> None:
-        account_corrections.strike(row, reason=reason, **by)
 
     def back(self, row: AccountEntry) -> str:
         return reverse("account", args=[row.case.number])

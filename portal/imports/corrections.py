@@ -1,11 +1,9 @@
 """Correcting what was imported."""
 
-from collections.abc import Iterable
 from typing import Any
 
 from django.http import HttpRequest
 
-from cases.models import Case
 from office.imports import correcting
 from permits.models.old_permit import OldPermit
 from portal.shared.corrections.kinds import Correction
@@ -22,15 +20,10 @@ class OldPermitForm(Form):
 
 class ImportedPermit(Correction[OldPermit]):
     model, slug = OldPermit, "imported-permit"
+    via, related = "permit__case", ("permit__case",)
 
     def title(self, row: OldPermit) -> str:
         return f"The area and closing date of imported permit {row.permit.number}"
-
-    def on_case(self, case: Case) -> Iterable[OldPermit]:
-        return OldPermit.objects.filter(permit__case=case).select_related("permit__case")
-
-    def case_of(self, row: OldPermit) -> Case:
-        return row.permit.case
 
     def form(self, request: HttpRequest, row: OldPermit) -> Form:
         permit = row.permit

@@ -1,7 +1,6 @@
 """Correcting a permit's terms."""
 
 from collections.abc import Iterable
-from typing import Any
 
 from django.http import HttpRequest
 
@@ -14,7 +13,6 @@ from portal.shared.corrections.by_service import ByService
 from portal.shared.corrections.kinds import Correction
 from portal.shared.forms import fields
 from portal.shared.forms.base import Form
-from portal.shared.rules import By
 
 
 class TermsForm(Form):
@@ -76,6 +74,8 @@ class PassingForm(Form):
 
 class InvoluntaryTransfer(Correction[Party]):
     model, slug = Party, "involuntary-transfer"
+    corrects = staticmethod(transfers.correct_involuntary)
+    strikes = staticmethod(transfers.strike_involuntary)
     mistake = "The former landowner holds the permit again, with their contractor and engineer."
 
     def title(self, row: Party) -> str:
@@ -90,9 +90,3 @@ class InvoluntaryTransfer(Correction[Party]):
 
     def form(self, request: HttpRequest, row: Party) -> Form:
         return PassingForm(request, initial={"on": row.started_on})
-
-    def apply(self, row: Party, data: dict[str, Any], *, reason: str, confirmed: bool, by: By) -> None:
-        transfers.correct_involuntary(row, **data, reason=reason, **by)
-
-    def strike(self, row: Party, *, reason: str, confirmed: bool, by: By) -> None:
-        transfers.strike_involuntary(row, reason=reason, **by)

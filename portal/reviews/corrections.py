@@ -46,6 +46,7 @@ class _OfApplication(Correction[Application]):
 
 class Filing(_OfApplication):
     slug = "filing"
+    strikes = staticmethod(filings.strike_filing)
     mistake = "For one that was keyed in twice, or on the wrong case. Its clock ends, and its charges are reversed."
 
     def title(self, row: Application) -> str:
@@ -65,9 +66,6 @@ class Filing(_OfApplication):
 
     def apply(self, row: Application, data: dict[str, Any], *, reason: str, confirmed: bool, by: By) -> None:
         filings.correct_filing(row, **data, reason=reason, confirmed=confirmed, **by)
-
-    def strike(self, row: Application, *, reason: str, confirmed: bool, by: By) -> None:
-        filings.strike_filing(row, reason=reason, **by)
 
 
 class Size(_OfApplication):
@@ -137,11 +135,7 @@ Part = TypeVar("Part", Submission, InformationRequest, ReviewTime)
 
 
 class _PartOfReview(Correction[Part]):
-    def on_case(self, case: Case) -> Iterable[Part]:
-        return self.model.objects.filter(application__case=case).select_related("application")
-
-    def case_of(self, row: Part) -> Case:
-        return row.application.case
+    via, related = "application__case", ("application",)
 
     def back(self, row: Part) -> str:
         return row.application.get_absolute_url()
@@ -189,6 +183,7 @@ class AgencyAnswer(_PartOfReview[InformationRequest]):
 
 class Time(_PartOfReview[ReviewTime]):
     model, slug, needs = ReviewTime, "review-time", REVIEWER
+    corrects = staticmethod(review.correct_time)
     mistake = "The time no longer counts, and any charge for it is reversed."
 
     def title(self, row: ReviewTime) -> str:
@@ -200,15 +195,13 @@ class Time(_PartOfReview[ReviewTime]):
     def form(self, request: HttpRequest, row: ReviewTime) -> Form:
         return TimeForm(request, initial={"hours": row.hours, "work": row.work, "on": row.worked_on})
 
-    def apply(self, row: ReviewTime, data: dict[str, Any], *, reason: str, confirmed: bool, by: By) -> None:
-        review.correct_time(row, **data, reason=reason, **by)
-
     def strike(self, row: ReviewTime, *, reason: str, confirmed: bool, by: By) -> None:
         review.correct_time(row, hours=None, reason=reason, **by)
 
 
 class Determined(Correction[Determination]):
     model, slug, needs = Determination, "determination", REVIEWER
+    strikes = staticmethod(review.strike_determination)
     mistake = "The thresholds, or an earlier determination, decide again. To find otherwise, make a new determination."
 
     def title(self, row: Determination) -> str:
@@ -216,6 +209,3 @@ class Determined(Correction[Determination]):
 
     def is_offered(self, row: Determination, user: User) -> bool:
         return not row.struck_on
-
-    def strike(self, row: Determination, *, reason: str, confirmed: bool, by: By) -> None:
-        review.strike_determination(row, reason=reason, **by)
