@@ -5,7 +5,6 @@ from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth import login
-from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
@@ -16,6 +15,7 @@ from cases.formatting import long_date
 from cases.models import Mail, Office
 from demo import calendar, people
 from ordinance.working_days import ONE_DAY
+from portal.shared.lists.paging import page_among
 from portal.shared.rules import View, public
 from reviews.models import Application
 
@@ -69,7 +69,7 @@ def move_today(request: HttpRequest) -> HttpResponse:
 @demo_only
 def mail(request: HttpRequest) -> HttpResponse:
     every = Mail.objects.exclude(state=Mail.State.CANCELED).order_by("-queued_at", "-pk")
-    return render(request, "demo/mail.html", {"paged": Paginator(every, 40).get_page(request.GET.get("page"))})
+    return render(request, "demo/mail.html", {"paged": page_among(request, every)})
 
 
 def _next(request: HttpRequest, otherwise: str) -> str:

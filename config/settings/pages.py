@@ -18,7 +18,6 @@ TEMPLATES = [
             "builtins": [
                 "django.templatetags.static",
                 "portal.templatetags.stormdesk",
-                "portal.templatetags.areas",
                 "portal.templatetags.case_pages",
                 "portal.templatetags.corrections",
             ],

@@ -19,6 +19,7 @@ from permits.models.assurances import DrawNotice
 from permits.services.assurances import draws, ledger, releases
 from permits.services.assurances.reminders import warning_days
 from portal.shared.rules import about, can_of
+from reviews.services.guards import is_applying
 
 
 @dataclass(frozen=True)
@@ -92,7 +93,3 @@ def ledger_for(request: HttpRequest, case: Case, entries: list[AssuranceEntry]) 
         return 0, entries
     lines = [each for each in entries if each.recorded_at > handover.recorded_at]
     return sum(each.cents for each in entries) - sum(each.cents for each in lines), lines
-
-
-def is_applying(case: Case) -> bool:
-    return case.applications.filter(kind="permit", state__in=("draft", "in_review", "waiting")).exists()

@@ -3,7 +3,6 @@
 from datetime import date, timedelta
 from typing import Any
 
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
@@ -20,6 +19,7 @@ from portal.shared.actions import Page, act
 from portal.shared.forms import fields
 from portal.shared.forms.attachments import Attachments
 from portal.shared.forms.base import Form, ReasonForm, only_when
+from portal.shared.lists.paging import page_among
 from portal.shared.rules import about, by, can_of, staff_view, user_of
 
 State = UpkeepNotice.State
@@ -211,9 +211,7 @@ def _recover_nothing(request: HttpRequest, work: VillageWork) -> HttpResponse:
 def charges(request: HttpRequest) -> HttpResponse:
     user = user_of(request)
     found = SpecialCharge.objects.filter(not_own_case(user))
-    paged = Paginator(found.select_related("case").prefetch_related("steps").reverse(), 50).get_page(
-        request.GET.get("page")
-    )
+    paged = page_among(request, found.select_related("case").prefetch_related("steps").reverse())
     return render(request, "bmps/charges.html", {"paged": paged, "is_clerk": user.holds(*CLERK.staff)})
 
 

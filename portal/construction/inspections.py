@@ -3,7 +3,6 @@
 from typing import Any
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -32,6 +31,7 @@ from portal.shared.downloads import send_result
 from portal.shared.forms import fields
 from portal.shared.forms.base import HOLDER_READS, Form, ReasonForm, only_when, side_by_side
 from portal.shared.forms.merging import edits
+from portal.shared.lists.paging import page_among
 from portal.shared.rules import about, by, user_of
 
 
@@ -118,7 +118,7 @@ def inspection(request: HttpRequest, entry: Inspection) -> HttpResponse:
 @about(Case, ANYONE_ON_CASE)
 def whole_log(request: HttpRequest, case: Case) -> HttpResponse:
     entries = case.site_inspections.select_related("strike").reverse()
-    paged = Paginator(entries, 50).get_page(request.GET.get("page"))
+    paged = page_among(request, entries)
     site = site_of(case, clock.now())
     misses = [(miss_text(site, each), miss_of(each) in site.excuses) for each in reversed(site.not_made)]
     return render(request, "construction/log.html", {"case": case, "paged": paged, "site": site, "misses": misses})

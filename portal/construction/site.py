@@ -16,6 +16,7 @@ from cases.formatting import count, long_date
 from cases.law import law
 from cases.models import Case
 from office.standing.reading import standing_for
+from office.standing.shapes import Alert
 from ordinance.site_duties import duty_text
 from permits.construction.record import final_passes, site_of, span_of
 from permits.construction.schedule import Schedule
@@ -25,7 +26,6 @@ from permits.models import Permit
 from permits.models.construction import Work
 from permits.services.construction.guards import HOLDER_OR_FIELD, RAIN_READER
 from permits.services.construction.notices import MEETING, WAIVER, lead_time
-from portal.shared.area import Note
 from portal.shared.rules import about, can_of
 
 _WEEKS, _ENTRIES = 5, 8
@@ -60,15 +60,15 @@ def stage_of(permit: Permit, today: date) -> Stage:
     return Stage(permit, work, "working", f"Work {'resumed' if work.resumed else 'began'} {long_date(work.start_on)}")
 
 
-def _inspection_notes(schedule: Schedule) -> Iterator[Note]:
+def _inspection_notes(schedule: Schedule) -> Iterator[Alert]:
     if behind := schedule.behind:
         more = f" {count(len(behind), 'inspection')} in a row were missed." if behind[1:] else ""
-        yield Note(f"{owed_text(behind[-1])} is not in the log.{more}", None, "error")
+        yield Alert(f"{owed_text(behind[-1])} is not in the log.{more}", None, "error")
     for owed in schedule.due:
         pressing = owed.rain or day_of(owed.due_at) <= schedule.today + timedelta(days=1)
-        yield Note(due_text(owed), None, "warning" if pressing else "info")
+        yield Alert(due_text(owed), None, "warning" if pressing else "info")
     for owed in schedule.due_unlogged:
-        yield Note(due_text(owed), None, "warning")
+        yield Alert(due_text(owed), None, "warning")
 
 
 @about(Case, ANYONE_ON_CASE)

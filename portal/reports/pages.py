@@ -5,7 +5,6 @@ from datetime import date
 from io import BytesIO
 from urllib.parse import urlencode
 
-from django.core.paginator import Paginator
 from django.db.models import Min
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
@@ -21,9 +20,9 @@ from office.reports.figures import Period
 from office.reports.job import ReportRecords
 from permits.services.permit.old_records import RECORD_KEEPER
 from portal.shared.downloads import send_file, send_handout, send_result
+from portal.shared.lists.paging import page_among
 from portal.shared.rules import staff_view, user_of
 
-_PER_PAGE = 100
 MOST_WHILE_WAITING = 2000  # More records are written as a job. These take less time than starting one.
 
 
@@ -70,7 +69,7 @@ def figure(request: HttpRequest, key: str, part: str) -> HttpResponse:
         raise Http404
     (section, figure), own = found[0], _own_cases(request)
     visible = sorted((each for each in figure.entries if each.case_id not in own), key=lambda each: each.on)
-    paged = Paginator(visible[::-1], _PER_PAGE).get_page(request.GET.get("page"))
+    paged = page_among(request, visible[::-1])
     cases = outputs.cases_of(paged)
     context = {
         "report": report,

@@ -5,10 +5,9 @@ from typing import Any
 
 from crispy_forms.layout import Fieldset
 from django import forms
-from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 
 from accounts.refusals import Refused
@@ -33,16 +32,6 @@ class SettingsForm(Form):
     def __init__(self, request: HttpRequest) -> None:
         office = Office.load()
         super().__init__(request, initial={name: getattr(office, name) for name in self.declared_fields})
-
-
-@staff_view(configuration.LIST_KEEPERS)
-def index(request: HttpRequest) -> HttpResponse:
-    context = {
-        "tasks": configuration.setup_tasks(clock.now()),
-        "local_only": Office.load().is_local_only,
-        "parameter_file": settings.TOWN_PARAMETERS,
-    }
-    return render(request, "settings/index.html", context)
 
 
 class OfficeForm(SettingsForm):

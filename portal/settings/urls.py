@@ -1,9 +1,9 @@
 from django.urls import include, path
 
-from portal.settings import applicants, fees, history, letterhead, lists, office, staff, two_factor, wording
+from portal.settings import applicants, fees, history, index, letterhead, lists, office, staff, two_factor, wording
 
 _settings = [
-    path("", office.index, name="settings"),
+    path("", index.index, name="settings"),
     path("office/", office.office, name="settings_office"),
     path("calendar/", office.calendar, name="settings_calendar"),
     path("calendar/add/", office.add_closed_day, name="add_closed_day"),

@@ -2,11 +2,15 @@ from typing import Any
 
 from django import template
 
+from portal.applications.related import application_links, application_notes
 from portal.cases.header import people_on
 from portal.cases.tabs import tabs_of
 from portal.shared.cards import cards_for
 
 register = template.Library()
+
+register.simple_tag(application_links)
+register.simple_tag(application_notes)
 
 _MOST_PEOPLE = 4
 

@@ -8,6 +8,7 @@ from accounts.models import User
 from accounts.refusals import Refused
 from cases.access import Who, is_party, working_on
 from cases.formatting import long_date
+from cases.models import Case
 from reviews.models import Application
 from reviews.services.lapses import settle
 
@@ -46,3 +47,7 @@ def require_undecided(application: Application) -> None:
     require_open(application)
     if application.unsent_decision():
         raise Refused("A decision is waiting in the print tray. Record it as sent, or take it back first.")
+
+
+def is_applying(case: Case) -> bool:
+    return case.applications.filter(kind="permit", state__in=("draft", "in_review", "waiting")).exists()

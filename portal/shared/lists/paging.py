@@ -17,8 +17,6 @@ FEW = 2000  # Up to this many rows are found first and then sorted. More are met
 
 @dataclass(frozen=True)
 class Paged:
-    """Templates read it as they do Django's `Page`."""
-
     object_list: Sequence[Any]
     number: int
     counted: int
@@ -42,18 +40,6 @@ class Paged:
     def has_next(self) -> bool:
         return self.goes_on or self.number < _pages(self.counted)
 
-    @property
-    def has_other_pages(self) -> bool:
-        return self.has_previous or self.has_next
-
-    @property
-    def previous_page_number(self) -> int:
-        return self.number - 1
-
-    @property
-    def next_page_number(self) -> int:
-        return self.number + 1
-
     def total(self, noun: str) -> str:
         return f"{'More than ' * self.goes_on}{count(self.counted, noun)}"
 
@@ -66,10 +52,11 @@ def page_of(request: HttpRequest, runs: Iterable[QuerySet[Any]], *, shown: Query
     return replace(paged, object_list=with_keys(shown, paged.object_list), goes_on=len(keys) > counted)
 
 
-def page_among(request: HttpRequest, rows: Sequence[Any]) -> Paged:
-    """For rows already in hand. A page past the end gives the last."""
-    number = min(_start(request) // PAGE_SIZE + 1, _pages(len(rows)))
-    return Paged(rows[(number - 1) * PAGE_SIZE : number * PAGE_SIZE], number, len(rows))
+def page_among(request: HttpRequest, rows: Sequence[Any] | QuerySet[Any]) -> Paged:
+    """For rows already in hand, or few enough to count. A page past the end gives the last."""
+    counted = rows.count() if isinstance(rows, QuerySet) else len(rows)
+    number = min(_start(request) // PAGE_SIZE + 1, _pages(counted))
+    return Paged(list(rows[(number - 1) * PAGE_SIZE : number * PAGE_SIZE]), number, counted)
 
 
 def keys_of(runs: Iterable[QuerySet[Any]], *, limit: int) -> list[int]:
