@@ -17,11 +17,10 @@ async (within) => {
   const tooWide = document.documentElement.scrollWidth - document.documentElement.clientWidth;
   if (tooWide > 0) problems.push(`The page is ${tooWide} px wider than the screen.`);
 
-  // The design charts are exempt: they shrink to fit, and their text alternative and table give every figure.
   const words = document.createTreeWalker(document.querySelector(within), NodeFilter.SHOW_TEXT);
   while (innerWidth <= WIDEST_PHONE && words.nextNode()) {
     const holder = words.currentNode.parentElement;
-    if (!words.currentNode.data.trim() || holder.closest(".visually-hidden, .charts svg") || !holder.checkVisibility()) continue;
+    if (!words.currentNode.data.trim() || holder.closest(".visually-hidden") || !holder.checkVisibility()) continue;
     const size = parseFloat(getComputedStyle(holder).fontSize) * (holder.getScreenCTM?.().a ?? 1);
     if (size < SMALLEST_TEXT - 0.05) problems.push(`Text of ${size.toFixed(1)} px on a phone: ${tagOf(holder)}`);
   }

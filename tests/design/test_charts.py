@@ -1,3 +1,4 @@
+from itertools import pairwise
 from xml.etree import ElementTree
 
 from ordinance.design.summary import Summary
@@ -18,13 +19,12 @@ def test_a_peak_that_is_too_high_never_reads_as_equal():
     assert "0.004 before and 0.005 after, too high" in alt and "2.501 before and 2.504 after, too high" in alt
 
 
-def test_long_figures_do_not_print_over_each_other():
+def test_long_figures_stay_inside_the_chart_at_full_size_on_lines_of_their_own():
     flows = ("12.25", "104.45", "245.67", "1,204.55")
     typed = [flow.replace(",", "") for flow in flows]
-    edges = []
-    for label in ElementTree.fromstring(chart_of(typed, typed).svg):
-        if label.text in flows:
-            width = len(label.text) * DIGIT_EMS * float(label.get("font-size", 12))
-            left = float(label.get("x")) - width * {"start": 0, "middle": 0.5, "end": 1}[label.get("text-anchor")]
-            edges += [left, left + width]
-    assert len(edges) == 16 and edges == sorted(edges)
+    chart = ElementTree.fromstring(chart_of(typed, typed).svg)
+    labels = [label for label in chart if label.text in flows]
+    assert chart.get("font-size") == "14" and not any(part.get("font-size") for part in chart)
+    assert all(float(label.get("x")) + len(label.text) * DIGIT_EMS * 14 <= int(chart.get("width")) for label in labels)
+    lines = [float(label.get("y")) for label in labels]
+    assert len(lines) == 8 and all(below - above >= 14 for above, below in pairwise(lines))
