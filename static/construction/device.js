@@ -1,4 +1,5 @@
 // On every page of a browser that has used the field log: says what is unsent, and leaves nothing after signing out.
+import { element } from "../shared/element.js";
 import { eraseCopies } from "./copies.js";
 import { changes, entriesOf, forget } from "./store.js";
 
@@ -12,8 +13,8 @@ const inspections = ({ length }) => (length === 1 ? "1 inspection on this device
 function remind() {
   const finished = unsent.filter((entry) => entry.waiting || entry.problems);
   if (!finished.length || document.querySelector("[data-waiting-entries]")) return;
-  const line = Object.assign(document.createElement("p"), { className: "notice notice-warning" });
-  const link = Object.assign(document.createElement("a"), { href: fieldLog, textContent: "Open the Field log" });
+  const line = element("p", { className: "notice notice-warning" });
+  const link = element("a", { href: fieldLog, textContent: "Open the Field log" });
   line.append(`${inspections(finished)} not been sent. `, link);
   document.getElementById("main").prepend(line);
 }

@@ -1,5 +1,6 @@
 // The inspection form: kept on the phone as it is filled in, and sent when there is a signal.
-import { element, pickPhotos } from "./photos.js";
+import { element } from "../shared/element.js";
+import { pickPhotos } from "./photos.js";
 import { RETRY_MS, deliver, isDue, underWay } from "./sending.js";
 import { changes, entriesOf, forget, keep, keepPhotos, newKey, photosOf } from "./store.js";
 import { leaveToForm, noteAnswer } from "./waiting.js";

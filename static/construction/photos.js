@@ -1,9 +1,8 @@
 // The photos picked for an inspection, each with a thumbnail that needs no signal.
+import { element } from "../shared/element.js";
 import { newKey } from "./store.js";
 
 const THUMBNAIL = 264;
-
-export const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
 
 async function thumbnail(file) {
   const bitmap = await createImageBitmap(file, { resizeWidth: THUMBNAIL });

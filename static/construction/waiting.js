@@ -1,7 +1,7 @@
 // Lists the inspections that are still on this phone, from whichever site they are, and sends those that are ready.
+import { element } from "../shared/element.js";
 import { keepCopies } from "./copies.js";
 import "./device.js";
-import { element } from "./photos.js";
 import { RETRY_MS, deliver, isDue, underWay } from "./sending.js";
 import { changes, entriesOf, forget, photosOf } from "./store.js";
 

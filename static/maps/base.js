@@ -1,11 +1,9 @@
 // The background that the map page and the pin picker share.
+import { element } from "../shared/element.js";
+
 const base = JSON.parse(document.getElementById("base-map").textContent);
 
 export const center = base.center;
-
-export function element(tag, text, properties = {}) {
-  return Object.assign(document.createElement(tag), { textContent: text, ...properties });
-}
 
 export function pinIcon(kind, tone) {
   // A BMP stands beside its point, so that one at its site's pin does not hide the site.
@@ -21,7 +19,8 @@ export function openMap() {
   if (base.tile_url) {
     // Leaflet takes the credit as HTML, and the office's words must stay text.
     const link = { href: base.attribution_url, target: "_blank", rel: "noopener" };
-    const credit = base.attribution_url ? element("a", base.attribution, link) : element("span", base.attribution);
+    const textContent = base.attribution;
+    const credit = base.attribution_url ? element("a", { textContent, ...link }) : element("span", { textContent });
     // Providers ask which site is using them. They are told that, but not which page.
     L.tileLayer(base.tile_url, { attribution: credit.outerHTML, maxZoom: 19, referrerPolicy: "strict-origin" }).addTo(map);
   }

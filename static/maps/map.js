@@ -1,15 +1,16 @@
 // Sites and BMPs by status.
-import { element, openMap, pinIcon } from "./base.js";
+import { element } from "../shared/element.js";
+import { openMap, pinIcon } from "./base.js";
 
 const MOST_PRESSING_LAST = ["plain", "good", "busy", "wait", "bad"];
 const pins = JSON.parse(document.getElementById("pins").textContent);
 const urgency = (pin) => MOST_PRESSING_LAST.indexOf(pin.tone);
 
 function describe(pin) {
-  const text = element("p", "");
-  const where = element("span", [pin.number, pin.place].filter(Boolean).join(" · "), { className: "quiet" });
-  const status = element("span", pin.status_label, { className: `tag tag-${pin.tone}` });
-  text.append(element("a", pin.name, { href: pin.path }), element("br"), where, element("br"), status);
+  const text = element("p");
+  const where = element("span", { className: "quiet", textContent: [pin.number, pin.place].filter(Boolean).join(" · ") });
+  const status = element("span", { textContent: pin.status_label, className: `tag tag-${pin.tone}` });
+  text.append(element("a", { textContent: pin.name, href: pin.path }), element("br"), where, element("br"), status);
   return text;
 }
 
@@ -26,7 +27,7 @@ for (const pin of pins.sort((one, other) => urgency(other) - urgency(one))) {
 for (const together of spots.values()) {
   const [first] = together;
   const title = together.map((pin) => `${pin.name}: ${pin.status_label}`).join("; ");
-  const popup = element("div", "");
+  const popup = element("div");
   popup.append(...together.map(describe));
   const marker = L.marker(first.at, { icon: pinIcon(first.kind, first.tone), title, zIndexOffset: 100 * urgency(first) });
   marker.bindPopup(popup, { maxHeight: 240, maxWidth: 220 }).addTo(map);

@@ -1,4 +1,5 @@
 // The reviewer's checklist and comments, without page loads.
+import { element } from "../shared/element.js";
 import { enhance } from "../shared/forms.js";
 import { send, withToken } from "../shared/send.js";
 
@@ -38,9 +39,7 @@ function checklist(form) {
       then(answer, body);
       if (!answer.saved) {
         failure = `Not saved. ${answer.error}`;
-        const note = Object.assign(document.createElement("span"), { className: "error-message" });
-        note.textContent = failure;
-        row.firstElementChild.append(note);
+        row.firstElementChild.append(element("span", { className: "error-message", textContent: failure }));
       }
       if (!--unsaved) status.textContent = failure || "Saved";
     });

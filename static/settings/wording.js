@@ -1,4 +1,5 @@
 // Redraws the preview as the wording is typed, and offers each changed part its default.
+import { element } from "../shared/element.js";
 import { send, withToken } from "../shared/send.js";
 
 const PAUSE_MS = 400;
@@ -20,7 +21,7 @@ form.addEventListener("input", () => {
 });
 
 for (const field of form.querySelectorAll("[data-default]")) {
-  const undo = Object.assign(document.createElement("button"), {
+  const undo = element("button", {
     type: "button",
     className: "btn btn-link",
     textContent: "Use the default for this part",

@@ -1,11 +1,8 @@
 // Sends each file as soon as it is picked, with a progress bar. Without scripts, files go with the form.
+import { element } from "./element.js";
 import { withToken } from "./send.js";
 
 const running = new Set();
-
-function element(tag, properties) {
-  return Object.assign(document.createElement(tag), properties);
-}
 
 function upload(box, form, file) {
   const line = element("li", { textContent: `Uploading ${file.name}` });
