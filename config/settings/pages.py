@@ -18,6 +18,7 @@ TEMPLATES = [
             "builtins": [
                 "django.templatetags.static",
                 "portal.templatetags.stormdesk",
+                "portal.templatetags.components",
                 "portal.templatetags.case_pages",
                 "portal.templatetags.corrections",
             ],
