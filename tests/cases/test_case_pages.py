@@ -10,7 +10,7 @@ from tests.shared.visitor import pdf
 
 def tabs(page):
     row = re.search(r'<nav class="tabs case-tabs".*?</nav>', page.body.decode(), re.DOTALL)[0]
-    return re.findall(r">([^<>]+)</a>", row), re.findall(r'aria-current="\w+">([^<]+)', row)
+    return re.findall(r">\s*(\w[^<>]*?)\s*</a>", row), re.findall(r'aria-current="\w+">\s*([^<]*\w)', row)
 
 
 def test_a_case_its_application_and_its_permit_share_one_header_and_row_of_tabs(village, owner, reviewer):

@@ -89,15 +89,15 @@ def test_each_figure_links_to_as_many_records_as_it_says(village, clerk, key):
     for kind in KINDS:
         bring_in(village, kind)
     page = text(clerk.get(reverse("office_report", args=[key]), {"year": "2027", "month": "2027-03"}))
-    links = re.findall(r'<td class="amount"><a href="([^"]+)" aria-label="([^:]+): ([^"]+)"', page)
+    links = re.findall(r'<td class="amount">\s*<a href="([^"]+)"\s+aria-label="([^:]+): ([^"]+)"', page)
     assert links
     for url, shown, label in links:
         listed = text(clerk.get(url))
-        amounts = re.findall(r'data-label="Dollars">\$([\d,.]+)', listed)
+        amounts = re.findall(r'data-label="Dollars">\s*\$([\d,.]+)', listed)
         if amounts:
             assert f"${sum(float(each.replace(',', '')) for each in amounts):,.2f}" == shown
         elif 'data-label="Days"' not in listed:
-            assert len(re.findall(r'<th scope="row"><a href="/cases/', listed)) == int(shown), label
+            assert len(re.findall(r'<th scope="row">\s*<a href="/cases/', listed)) == int(shown), label
 
 
 def test_in_a_reports_spreadsheets_tax_keys_stay_text_and_nothing_is_a_formula(village, clerk):
