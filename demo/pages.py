@@ -7,7 +7,6 @@ from django.contrib import messages
 from django.contrib.auth import login
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
-from django.utils.http import url_has_allowed_host_and_scheme
 
 from accounts.refusals import Refused
 from cases import clock, parsing
@@ -16,6 +15,7 @@ from cases.models import Mail, Office
 from demo import calendar, people
 from ordinance.working_days import ONE_DAY
 from portal.shared.lists.paging import page_among
+from portal.shared.parameters import own_path
 from portal.shared.rules import View, public
 from reviews.models import Application
 
@@ -73,5 +73,4 @@ def mail(request: HttpRequest) -> HttpResponse:
 
 
 def _next(request: HttpRequest, otherwise: str) -> str:
-    wanted = request.POST.get("next", "")
-    return wanted if wanted.startswith("/") and url_has_allowed_host_and_scheme(wanted, None) else otherwise
+    return own_path(request.POST.get("next", ""), otherwise)

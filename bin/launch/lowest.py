@@ -11,16 +11,16 @@ FOLDER = virtualenv.FOLDER / "lowest"
 TESTS = {
     "boto3": ["deploy/test_bucket.py::test_an_upload_comes_back_and_is_stamped_and_exported"],
     "celery": ["commands/test_celery.py::test_a_real_worker_and_beat_record_each_lapse_and_send_its_mail_once"],
-    "crispy-bootstrap5": ["public/test_screening.py"],
+    "crispy-bootstrap5": ["applications/test_screening.py"],
     "cryptography": ["accounts/test_two_factor.py::test_the_key_is_never_stored_in_the_clear"],
     "defusedxml": ["imports/test_reading.py::test_a_workbooks_numbers_formats_and_merged_cells_are_read_as_shown"],
     "dj-database-url": ["deploy/test_pooler.py::test_queries_are_planned_for_a_small_office"],
-    "django": ["public/test_screening.py"],
+    "django": ["applications/test_screening.py"],
     "django-allauth": [
         "accounts/test_two_factor.py::test_a_recovery_code_works_once_and_new_codes_end_the_old",
         "accounts/test_two_factor.py::test_a_password_reset_does_not_get_around_it",
     ],
-    "django-crispy-forms": ["public/test_screening.py"],
+    "django-crispy-forms": ["applications/test_screening.py"],
     "django-fsm-2": ["test_docs.py::test_the_state_diagrams_match_the_models"],
     "django-ninja": [
         "design/test_api.py",
@@ -41,7 +41,7 @@ TESTS = {
     "pydantic": ["design/test_api.py"],
     "pyrage": ["backup/test_encryption.py::test_age_and_tar_open_a_backup_without_stormdesk"],
     "segno": ["construction/test_pages.py::test_the_placard_is_one_page_whose_code_leads_to_the_status_page"],
-    "tzdata": ["public/test_screening.py"],
+    "tzdata": ["applications/test_screening.py"],
     "waitress": ["deploy/test_server.py"],
     "weasyprint": [
         "pdf/test_scripts.py::test_a_name_prints_on_a_stamp",

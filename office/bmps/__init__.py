@@ -1,0 +1,1 @@
+"""Work on permanent practices that spans the packages below."""

@@ -10,12 +10,12 @@ from django.urls import reverse
 from cases import clock
 from cases.access import ANYONE_ON_CASE
 from office.plans import approved_set
+from portal.applications.clock_picture import draw_clock
 from portal.applications.drafts import task_list
 from portal.applications.review_page import review_page
 from portal.applications.working import Working
 from portal.shared.actions import Page, act
 from portal.shared.cards import cards_for
-from portal.shared.clock_picture import draw_clock
 from portal.shared.downloads import send_handout, send_result
 from portal.shared.forms import fields
 from portal.shared.forms.base import Form

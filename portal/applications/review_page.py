@@ -9,7 +9,7 @@ from cases import clock
 from cases.services.fees.account import balance
 from cases.services.parties import parties_on
 from ordinance.screening import Reason
-from portal.shared.clock_picture import time_left
+from portal.applications.clock_picture import time_left
 from portal.shared.timeline import entries_for
 from reviews.approval import APPROVE_LABELS
 from reviews.assessment import Assessment

@@ -98,7 +98,7 @@ def question(request: HttpRequest, key: str = "work") -> HttpResponse:
             return redirect("screening_topic", "ground")
         return redirect("screening_answer")
     back = reverse("home" if topic is _WORK else "screening")
-    return render(request, "public/question.html", {"topic": topic, "form": form, "back": back})
+    return render(request, "applications/screening_question.html", {"topic": topic, "form": form, "back": back})
 
 
 def _headline(found: Screening, *, shoreland: bool, decides_shoreland: bool) -> str:
@@ -175,4 +175,4 @@ def answer(request: HttpRequest) -> HttpResponse:
         "applications": applications,
         "form": form if kinds else None,
     }
-    return render(request, "public/answer.html", context)
+    return render(request, "applications/screening_answer.html", context)

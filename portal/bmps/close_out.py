@@ -37,7 +37,7 @@ def _condition(key: str) -> Entry:
     return entry
 
 
-def _checklist_of(permit: Permit) -> str:
+def checklist_of(permit: Permit) -> str:
     return reverse("close_out", args=[permit.number])
 
 
@@ -92,7 +92,7 @@ def ask(request: HttpRequest, permit: Permit) -> HttpResponse:
         f"Ask once the work is done and the ground has at least {law().figures['stabilized_cover']} cover. "
         "The office makes its final inspection, and writes to say what else it needs."
     )
-    page = Page("Ask for close-out", "Ask for close-out", _checklist_of(permit), intro, "The office has the request.")
+    page = Page("Ask for close-out", "Ask for close-out", checklist_of(permit), intro, "The office has the request.")
     return act(request, page, form, lambda data: close_out.request_close_out(permit, **data, **by(request)))
 
 
@@ -134,7 +134,7 @@ class EvidenceForm(Form):
 
 @about(Permit, APPLICANT_OR_DESK)
 def submit_evidence(request: HttpRequest, permit: Permit, key: str) -> HttpResponse:
-    entry, back = _condition(key), _checklist_of(permit)
+    entry, back = _condition(key), checklist_of(permit)
     if key == FINAL_INSPECTION:
         intro = f"Ask once the work is done and the ground has at least {law().figures['stabilized_cover']} cover."
         page = Page(
@@ -196,7 +196,7 @@ def decide_condition(request: HttpRequest, permit: Permit, key: str) -> HttpResp
     page = Page(
         entry.title,
         "Record the finding",
-        _checklist_of(permit),
+        checklist_of(permit),
         f"{entry.text} ({entry.section})",
         "Recorded.",
         preview=request.POST.get("status") == Status.NOT_MET,
@@ -226,7 +226,7 @@ def terminate(request: HttpRequest, permit: Permit) -> HttpResponse:
     page = Page(
         "Terminate the permit",
         button,
-        _checklist_of(permit),
+        checklist_of(permit),
         intro,
         "The permit is terminated.",
         preview=True,

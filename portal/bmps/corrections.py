@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from typing import Any
 
 from django.http import HttpRequest
-from django.urls import reverse
 
 from accounts.models import User
 from cases import parsing
@@ -29,6 +28,7 @@ from permits.readiness import FINAL_INSPECTION, condition_entries
 from permits.services.bmps import agreement_corrections, corrections
 from permits.services.correcting import Fixing
 from permits.services.permit import corrections as permit
+from portal.bmps.close_out import checklist_of
 from portal.bmps.forms import PracticeForm
 from portal.shared.corrections.by_service import ByService
 from portal.shared.forms import fields
@@ -38,10 +38,6 @@ from portal.shared.rules import By
 
 _SUBMITTED = ReleaseFinding.Status.SUBMITTED
 Kind = UpkeepEntry.Kind
-
-
-def _checklist(of: Permit) -> str:
-    return reverse("close_out", args=[of.number])
 
 
 class RequestForm(Form):
@@ -60,7 +56,7 @@ class Request(ByService[CloseOutRequest]):
         return f"Request to close out permit {row.permit.number}"
 
     def back(self, row: CloseOutRequest) -> str:
-        return _checklist(row.permit)
+        return checklist_of(row.permit)
 
 
 class FindingForm(Form):
@@ -91,7 +87,7 @@ class Finding(ByService[ReleaseFinding]):
         return [*([] if measured else ["cover_percent", "all_surfaced"]), *([] if signed else ["certified_by"])]
 
     def back(self, row: ReleaseFinding) -> str:
-        return _checklist(row.permit)
+        return checklist_of(row.permit)
 
 
 class Termination(ByService[Permit]):
@@ -109,7 +105,7 @@ class Termination(ByService[Permit]):
         return row.state == Permit.State.TERMINATED and row.letters_of("termination").exists()
 
     def back(self, row: Permit) -> str:
-        return _checklist(row)
+        return checklist_of(row)
 
 
 class RecordingForm(Form):

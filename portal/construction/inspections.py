@@ -20,7 +20,7 @@ from permits.construction.schedule import miss_of
 from permits.construction.shortfalls import miss_text, owed_key, owed_text
 from permits.letters.construction import findings_table, inspection_facts
 from permits.models.construction import Inspection, LogPlace
-from permits.services.construction import log as site_log
+from permits.services.construction import log
 from permits.services.construction.guards import HOLDER_OR_FIELD
 from portal.construction.field_log import for_a_copy
 from portal.construction.inspection_form import InspectionForm
@@ -32,6 +32,7 @@ from portal.shared.forms import fields
 from portal.shared.forms.base import HOLDER_READS, Form, ReasonForm, only_when, side_by_side
 from portal.shared.forms.merging import edits
 from portal.shared.lists.paging import page_among
+from portal.shared.parameters import whole_number
 from portal.shared.rules import about, by, user_of
 
 
@@ -53,7 +54,7 @@ def _inspect(request: HttpRequest, case: Case, *, by_village: bool) -> HttpRespo
     form = InspectionForm(request, site, by_village=by_village)
     if form.is_sent():
         try:
-            inspection = site_log.log_inspection(case, form.entry(), by_village=by_village, **by(request))
+            inspection = log.log_inspection(case, form.entry(), by_village=by_village, **by(request))
         except Refused as refusal:
             form.refuse(refusal)
         else:
@@ -70,7 +71,7 @@ def _inspect(request: HttpRequest, case: Case, *, by_village: bool) -> HttpRespo
         "shown_at": int(site.now.timestamp() * 1000),
         "zone": timezone.get_current_timezone_name(),
         "real_time": int(timezone.now().timestamp() * 1000),
-        "most_photos": site_log.MOST_PHOTOS,
+        "most_photos": log.MOST_PHOTOS,
         "photo_limit": photos.LIMIT_MB,
         **for_a_copy(request),
     }
@@ -85,7 +86,7 @@ def _not_yet(request: HttpRequest) -> dict[str, Any] | None:
     user = user_of(request)
     if request.POST.get("written_by", str(user.pk)) != str(user.pk):
         return {"error": "Someone else is signed in on this device. It goes when its writer signs in again."}
-    named = {each for each in request.POST.getlist("photos") if each.isascii() and each.isdigit() and len(each) < 18}
+    named = {each for each in request.POST.getlist("photos") if whole_number(each) is not None}
     kept = Document.objects.filter(pk__in=named, uploaded_by=user).values_list("pk", flat=True)
     if lost := named - set(map(str, kept)):
         return {"lost": sorted(lost), "error": "Its photos must be sent again."}
@@ -142,8 +143,8 @@ def export_log(request: HttpRequest, case: Case) -> HttpResponseBase:
     if form.is_sent():
         try:
             first, last = (str(form.cleaned_data[end] or "") for end in ("first", "last"))
-            (log := InspectionLog(case.pk, first, last, form.cleaned_data["with_photos"])).photos()
-            return send_result(request, log)
+            (work := InspectionLog(case.pk, first, last, form.cleaned_data["with_photos"])).photos()
+            return send_result(request, work)
         except Refused as refusal:
             form.refuse(refusal)
     return show(request, Page("The inspection log as a PDF", "Make the PDF", site_url(case)), form)
@@ -165,7 +166,7 @@ def excuse(request: HttpRequest, case: Case) -> HttpResponse:
 
     def excuse_them(data: dict[str, Any]) -> None:
         chosen = [miss_of(missed[key]) for key in data["misses"]]
-        site_log.excuse(case, chosen, reason=data["reason"], **by(request))
+        log.excuse(case, chosen, reason=data["reason"], **by(request))
 
     intro = "For one seen in another log, or a rain that passed this site by. The log will mark it as excused."
     nothing = "" if missed else "No inspection is missed on this site."
@@ -181,7 +182,7 @@ def require_log(request: HttpRequest, case: Case) -> HttpResponse:
     )
     page = Page("Require an inspection log", "Require it", site_url(case), intro, "Required.", preview=True)
     form = ReasonForm(request, HOLDER_READS, case=case)
-    return act(request, page, form, lambda data: site_log.require_log(case, **data, **by(request)))
+    return act(request, page, form, lambda data: log.require_log(case, **data, **by(request)))
 
 
 class PlaceForm(Form):
@@ -205,4 +206,4 @@ def log_place(request: HttpRequest, case: Case) -> HttpResponse:
     form.expected.add("address")
     intro = f"The office must be able to see it until the permit is terminated ({law().cite('log_place')})."
     page = Page("Where is the inspection log?", "Save", site_url(case), intro, "Saved.")
-    return act(request, page, form, lambda data: site_log.say_where_log_is(case, **data, **by(request)))
+    return act(request, page, form, lambda data: log.say_where_log_is(case, **data, **by(request)))

@@ -26,6 +26,7 @@ from permits.models import Permit
 from permits.models.construction import Work
 from permits.services.construction.guards import HOLDER_OR_FIELD, RAIN_READER
 from permits.services.construction.notices import MEETING, WAIVER, lead_time
+from portal.shared.parameters import whole_number
 from portal.shared.rules import about, can_of
 
 _WEEKS, _ENTRIES = 5, 8
@@ -74,8 +75,7 @@ def _inspection_notes(schedule: Schedule) -> Iterator[Alert]:
 @about(Case, ANYONE_ON_CASE)
 def construction(request: HttpRequest, case: Case) -> HttpResponse:
     site, can = site_of(case, clock.now()), can_of(request)
-    asked = request.GET.get("back", "")
-    back = int(asked) if asked.isascii() and asked.isdigit() and len(asked) < 4 else 0
+    back = whole_number(request.GET.get("back", ""), digits=3) or 0
     through = site.today + timedelta(weeks=1 - back * _WEEKS)
     days = strip(site, weeks=_WEEKS, through=through)
     permits = [permit for permit in site.case.permits.all() if permit.state != Permit.State.VOID]

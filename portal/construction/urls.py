@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from portal.construction import field_log, inspections, notices, placard, rain, site, site_list, upkeep
+from portal.construction import field_log, inspections, notices, placard, rain, repairs, site, site_list, stabilization
 
 _case = [
     path("", site.construction, name="construction"),
@@ -20,10 +20,10 @@ _permit = [
     path("notice-points/", notices.notice_points, name="notice_points"),
     path("meeting/", notices.meeting, name="preconstruction_meeting"),
     path("waive-engineer/", notices.waive_engineer, name="waive_engineer"),
-    path("duty/", upkeep.start_duty, name="start_duty"),
-    path("stabilized/", upkeep.find_stabilized, name="find_stabilized"),
-    path("removal/", upkeep.approve_removal, name="approve_removal"),
-    path("resume/", upkeep.resume_work, name="resume_work"),
+    path("duty/", stabilization.start_duty, name="start_duty"),
+    path("stabilized/", stabilization.find_stabilized, name="find_stabilized"),
+    path("removal/", stabilization.approve_removal, name="approve_removal"),
+    path("resume/", stabilization.resume_work, name="resume_work"),
 ]
 
 urlpatterns = [
@@ -38,11 +38,11 @@ urlpatterns = [
     path("site-inspections/<int:pk>/", inspections.inspection, name="site_inspection"),
     path("site-inspections/<int:pk>/strike/", inspections.strike, name="strike_inspection"),
     path("site-notices/<int:pk>/", notices.answer_notice, name="answer_site_notice"),
-    path("site-repairs/<int:pk>/done/", upkeep.complete_repair, name="complete_site_repair"),
-    path("site-repairs/<int:pk>/ask/", upkeep.ask_for_time, name="ask_repair_time"),
-    path("site-repairs/<int:pk>/extend/", upkeep.extend_repair, name="extend_site_repair"),
-    path("site-duties/<int:pk>/done/", upkeep.finish_duty, name="finish_duty"),
-    path("site-duties/<int:pk>/date/", upkeep.date_duty, name="date_duty"),
+    path("site-repairs/<int:pk>/done/", repairs.complete_repair, name="complete_site_repair"),
+    path("site-repairs/<int:pk>/ask/", repairs.ask_for_time, name="ask_repair_time"),
+    path("site-repairs/<int:pk>/extend/", repairs.extend_repair, name="extend_site_repair"),
+    path("site-duties/<int:pk>/done/", stabilization.finish_duty, name="finish_duty"),
+    path("site-duties/<int:pk>/date/", stabilization.date_duty, name="date_duty"),
     path("sites/", site_list.site_list, name="sites"),
     path("sites/rain/", rain.village_rain, name="village_rain"),
 ]

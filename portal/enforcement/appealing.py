@@ -21,8 +21,8 @@ from enforcement.models import Appeal
 from enforcement.services import appeals, reversed_grants, stays
 from enforcement.services.appeals import Appellant, Filing
 from enforcement.services.reversed_grants import Grant
-from portal.enforcement.inputs import chosen, party_choices
 from portal.enforcement.pages import exhibits
+from portal.enforcement.questions import chosen, party_choices
 from portal.shared.actions import Page, act
 from portal.shared.downloads import send_file, send_handout
 from portal.shared.forms import fields

@@ -12,7 +12,7 @@ from cases.law import local
 from enforcement.letters.citations import Charge
 from enforcement.models import Citation, CitationAuthority, Violation
 from enforcement.services import citations
-from portal.enforcement.inputs import party_choices
+from portal.enforcement.questions import party_choices
 from portal.shared.actions import Page, act
 from portal.shared.forms import fields
 from portal.shared.forms.attachments import Attachments

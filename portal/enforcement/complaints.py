@@ -14,7 +14,7 @@ from cases.models import Case, Document
 from enforcement.models import Complaint, Violation
 from enforcement.models.violation import OPEN
 from enforcement.services import complaints, sites
-from portal.enforcement.inputs import WhichCaseForm
+from portal.enforcement.questions import WhichCaseForm
 from portal.enforcement.reporting import ComplaintForm
 from portal.shared.actions import Page, act
 from portal.shared.downloads import send_file

@@ -19,7 +19,7 @@ from enforcement.models.appeal import OUTCOMES
 from enforcement.services import appeals, hearings, reversed_grants
 from enforcement.services.hearings import Ruling
 from portal.enforcement.appealing import Decisions
-from portal.enforcement.inputs import WhichCaseForm
+from portal.enforcement.questions import WhichCaseForm
 from portal.shared.actions import Page, act
 from portal.shared.downloads import send_handout
 from portal.shared.forms import fields

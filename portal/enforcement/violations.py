@@ -16,7 +16,7 @@ from enforcement.services import violations
 from enforcement.suggestions import Suggestion, suggestions
 from office.endings import violations as endings
 from office.endings.settling import Rules
-from portal.enforcement.inputs import chosen, party_choices
+from portal.enforcement.questions import chosen, party_choices
 from portal.shared.actions import Page, act
 from portal.shared.forms import fields
 from portal.shared.forms.attachments import Attachments

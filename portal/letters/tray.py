@@ -19,6 +19,7 @@ from office.letters import deliveries
 from portal.shared.downloads import send_file, send_result
 from portal.shared.forms import fields
 from portal.shared.forms.base import Form, side_by_side
+from portal.shared.parameters import whole_number
 from portal.shared.rules import by, staff_view, user_of
 from reviews.models import Application, Decision, InformationRequest, Submission
 from reviews.services import out_of_order
@@ -39,7 +40,7 @@ class SentForm(Form):
 
 
 def _ids(values: list[str]) -> list[int]:
-    return [int(value) for value in values[:MOST_AT_ONCE] if value.isdecimal() and len(value) < 18]
+    return [key for key in map(whole_number, values[:MOST_AT_ONCE]) if key]
 
 
 @dataclass(frozen=True)

@@ -1,17 +1,19 @@
-"""A permit's page."""
+"""A permit's page, and its stamped plans."""
 
 from dataclasses import replace
 
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 
 from cases import clock
 from cases.access import ANYONE_ON_CASE
+from office.plans import approved_set
 from permits.models import Permit
 from permits.readiness import issue_requirements
 from permits.services.permit.amendments import can_amend
 from permits.services.permit.issuance import can_set_terms
 from portal.shared.cards import cards_for
+from portal.shared.downloads import send_result
 from portal.shared.rules import about, can_of
 from reviews.models import Application
 
@@ -44,3 +46,10 @@ def permit(request: HttpRequest, permit: Permit) -> HttpResponse:
         "termination": permit.letters_of("termination").last(),
     }
     return render(request, "permits/permit.html", context)
+
+
+@about(Permit, ANYONE_ON_CASE)
+def stamped_plans(request: HttpRequest, permit: Permit) -> HttpResponseBase:
+    if permit.state == Permit.State.VOID:
+        raise Http404
+    return send_result(request, approved_set.PermitSet(permit.pk))

@@ -6,7 +6,6 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
-from django.utils.http import url_has_allowed_host_and_scheme
 
 from cases.models import Contact
 from office.settings import configuration, lists
@@ -14,6 +13,7 @@ from portal.shared.actions import Page, act
 from portal.shared.forms import fields
 from portal.shared.forms.base import Confirm, Form
 from portal.shared.forms.merging import edits
+from portal.shared.parameters import own_path
 from portal.shared.rules import staff_view, user_of
 from reviews.models import StandardText
 
@@ -62,12 +62,7 @@ def edit(request: HttpRequest, kept: KeptList, pk: int | None = None) -> HttpRes
     form = kept.form(
         request, initial={name: getattr(entry, name) or request.GET.get(name) for name in kept.form.base_fields}
     )
-    wanted = request.GET.get("next", "")
-    back = (
-        wanted
-        if wanted.startswith("/") and url_has_allowed_host_and_scheme(wanted, None)
-        else reverse(f"settings_{kept.name}")
-    )
+    back = own_path(request.GET.get("next", ""), reverse(f"settings_{kept.name}"))
 
     def save(data: dict[str, Any]) -> None:
         for name, value in data.items():

@@ -24,6 +24,7 @@ from cases.models.letters import ON_PAPER
 from office.exports.snapshot import SECRET_LETTERS
 from portal.models import SentForm
 from portal.shared.forms.base import Form
+from portal.shared.parameters import whole_number
 from portal.shared.rules import user_of
 from portal.shared.unsent_forms import typed_in
 
@@ -88,8 +89,7 @@ def refusal_of(guard: Callable[[Record], None], record: Record) -> str:
 
 def shown_number(request: HttpRequest, name: str) -> int | None:
     """The version or revision that the page showed, which it sends back in a hidden field."""
-    shown = request.POST.get(name, "")
-    return int(shown) if shown.isdecimal() and len(shown) < 10 else None
+    return whole_number(request.POST.get(name, ""), digits=9)
 
 
 def _fingerprint(*parts: object) -> str:

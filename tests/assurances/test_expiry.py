@@ -4,8 +4,7 @@ from datetime import date, timedelta
 
 from cases.models import Mail
 from office import background
-from permits.services.assurances import instruments
-from permits.services.assurances import reminders as assurance_watch
+from permits.services.assurances import instruments, reminders
 from tests.assurances.steps import CREDIT, clerk, in_force, reverse, standing
 from tests.cases.steps import refused, text_of, waiting_for
 from tests.permits.steps import receive, settle_conditions, terminate
@@ -13,9 +12,9 @@ from tests.permits.steps import receive, settle_conditions, terminate
 
 def watch(village, day):
     village.go_to(day)
-    for case in assurance_watch.cases_due(day):
-        assurance_watch.attend(case, village.now)
-        assurance_watch.attend(case, village.now)
+    for case in reminders.cases_due(day):
+        reminders.attend(case, village.now)
+        reminders.attend(case, village.now)
 
 
 def warned_on(case):
@@ -56,10 +55,10 @@ def test_a_renewal_takes_back_unsent_warnings_and_starts_them_over(village):
 
 def test_a_released_instrument_gets_no_warning(village):
     permit = in_force(village, **CREDIT)
-    assert list(assurance_watch.cases_due(date(2027, 9, 25))) == [permit.case]
+    assert list(reminders.cases_due(date(2027, 9, 25))) == [permit.case]
     settle_conditions(village, permit)
     terminate(village, permit)
-    assert list(assurance_watch.cases_due(date(2027, 9, 25))) == []
+    assert list(reminders.cases_due(date(2027, 9, 25))) == []
 
 
 def test_a_lapsed_instrument_is_owed_again_and_cannot_come_back_once_replaced(village):

@@ -27,7 +27,7 @@ IN_A_STORY = {
     "accounts/recovery_codes.html",
     "applications/submitted.html",
     "backup/sheet.html",
-    "public/answer.html",
+    "applications/screening_answer.html",
 }
 # Pages for a moment that no link leads to, with what they show.
 AT_ODD_MOMENTS = {

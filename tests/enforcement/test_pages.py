@@ -78,7 +78,7 @@ def test_a_phoned_complaint_is_recorded_with_its_true_date_and_linked(village):
 
 
 def test_a_case_too_old_for_the_list_is_named_by_its_number(village, monkeypatch):
-    monkeypatch.setattr("portal.enforcement.inputs.MOST_LISTED", 1)
+    monkeypatch.setattr("portal.enforcement.questions.MOST_LISTED", 1)
     clerk, older, newer = Visitor(village.clerk), steps.bare_site(village), steps.bare_site(village)
     clerk.open("/office/enforcement/complaint/").save(subject="runoff", place="Mill Road")
     page = clerk.open(Complaint.objects.get(), "link/")

@@ -14,6 +14,8 @@ from cases.services.fees import account
 from tests.cases.steps import charge
 from tests.village import fresh
 
+pytestmark = pytest.mark.django_db  # Even filling in a wording file asks whether the office has edited it.
+
 LISTS = {
     "items": numbered(["One"]),
     "facts": [["Label", "Value"]],

@@ -9,6 +9,7 @@ from cases.access import can_open_document
 from cases.models import Document
 from cases.request_cache import asked_once
 from portal.shared import uploads
+from portal.shared.parameters import whole_number
 from portal.shared.rules import user_of
 
 if TYPE_CHECKING:
@@ -30,11 +31,7 @@ class Attachments(forms.Field):
 @asked_once
 def _named_in(form: "Form") -> list[Document]:
     ids = [str(pk) for field in form if isinstance(field, BoundAttachments) for pk in field.value() or []]
-    return list(Document.objects.filter(pk__in=list(filter(_is_key, ids))))
-
-
-def _is_key(typed: str) -> bool:
-    return typed.isascii() and typed.isdigit() and len(typed) < 18
+    return list(Document.objects.filter(pk__in=list(filter(whole_number, ids))))
 
 
 class BoundAttachments(forms.BoundField):
@@ -70,6 +67,6 @@ class BoundAttachments(forms.BoundField):
 
     def _cleared(self) -> list[str]:
         """A page left open for months may name an upload that has been cleared since. It must not go unnoticed."""
-        named = {int(pk) for pk in map(str, self.value() or []) if _is_key(pk)}
+        named = {int(pk) for pk in map(str, self.value() or []) if whole_number(pk)}
         gone = named and Document.objects.filter(pk__in=named).count() < len(named)
         return ["A file that was attached here long ago is no longer kept. Attach it again."] if gone else []

@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from cases.formatting import count
+from portal.shared.parameters import whole_number
 
 PAGE_SIZE = 50
 COUNTED_AHEAD = 1000
@@ -76,8 +77,7 @@ def with_keys(rows: QuerySet[Any], keys: Sequence[int]) -> list[Any]:
 
 def _start(request: HttpRequest) -> int:
     """How many rows come before the page that was asked for."""
-    asked = request.GET.get("page", "")
-    return max(int(asked) - 1, 0) * PAGE_SIZE if asked.isdecimal() and len(asked) < 10 else 0
+    return ((whole_number(request.GET.get("page", ""), digits=9) or 1) - 1) * PAGE_SIZE
 
 
 def _pages(rows: int) -> int:
