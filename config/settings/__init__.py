@@ -31,7 +31,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "portal.shared.compression.CompressedStaticFiles",
     "portal.shared.compression.CompressedPages",
-    "portal.shared.page_frame.one_office_a_page",
+    "portal.shared.context.one_office_a_page",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",

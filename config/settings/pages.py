@@ -12,7 +12,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-                "portal.shared.page_frame.page_frame",
+                "portal.shared.context.page_frame",
             ],
             "loaders": [("config.template_loader.CachedLoader", _LOADERS)],
             "builtins": [

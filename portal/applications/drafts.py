@@ -11,11 +11,11 @@ from cases.access import APPLICANT_OR_DESK
 from ordinance.review import Kind
 from portal.applications.screens import SCREENS, Screen
 from portal.applications.step_forms import StepForm, shape
-from portal.applications.tax_keys import warn_of_odd_keys
 from portal.applications.working import Working
 from portal.shared.actions import autosaved, tell_of_merge
 from portal.shared.forms.boxes import Boxes
 from portal.shared.forms.merging import edits
+from portal.shared.forms.tax_keys import warn_of_odd_keys
 from portal.shared.rules import about, by, user_of
 from portal.shared.unsent_forms import is_background
 from reviews.models import Application

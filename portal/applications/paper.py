@@ -17,7 +17,6 @@ from cases.law import law
 from cases.models import Case
 from ordinance.review import Kind
 from ordinance.submittals import Submittal
-from portal.applications.tax_keys import warn_of_odd_keys
 from portal.shared.actions import Page, act
 from portal.shared.forms import fields
 from portal.shared.forms.answers import AnswersForm, person
@@ -25,6 +24,7 @@ from portal.shared.forms.attachments import Attachments
 from portal.shared.forms.base import folded, only_when, side_by_side
 from portal.shared.forms.pins import with_picker
 from portal.shared.forms.shoreland import ask_existing_work, ask_lot, ask_surfaces
+from portal.shared.forms.tax_keys import warn_of_odd_keys
 from portal.shared.rules import about, by, staff_view
 from reviews.answers import Answers
 from reviews.models import Application, Submission
