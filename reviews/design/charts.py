@@ -74,10 +74,10 @@ def peak_charts(summary: Summary, checks: list[Check]) -> list[Chart]:
 
 def _peak_chart(point: str, pairs: list[tuple[Decimal | None, Decimal | None]], missed: list[bool]) -> Chart:
     """The bars lie on their sides, which leaves room for a figure of any length at full size."""
-    title, left = f"{point}: peak flow in cfs", 68
+    title, left = f"{point}: peak flow in cfs", 76
     drawing, said = _Drawing(title), []
     y = drawing.next_line(4)
-    for x, fill, label in ((1, _BEFORE, "Before (upper)"), (140, _AFTER, "After (lower)")):
+    for x, fill, label in ((1, _BEFORE, "Before (top)"), (140, _AFTER, "After (bottom)")):
         drawing.parts += [_rect(x, y - 11, 12, 12, fill), _text(x + 18, y, label, "start")]
     flows = [flow for pair in pairs for flow in pair if flow is not None]
     room = max(_WIDTH - left - 6 - _DIGIT * max(len(figure_text(flow)) for flow in flows), 0)
