@@ -46,7 +46,7 @@ def test_without_scripts_a_heic_photo_survives_an_error_and_a_double_click(villa
 
     assert Inspection.objects.get().photos.get() == kept
     assert "&lt;b&gt;Grading" in page.text
-    thumbnail = client.get(re.findall(r'<img src="([^"]+)" alt="Photo', page.text)[0])
+    thumbnail = client.get(re.findall(r'<img src="([^"]+)"\s+alt="Photo', page.text)[0])
     assert Image.open(BytesIO(b"".join(thumbnail.streaming_content))).size == (160, 320)
 
 
