@@ -12,21 +12,18 @@ from tests.village import Village
 follow("")
 
 # These hold the queries, locks, triggers and constraints that can differ between the two databases.
-ON_BOTH_DATABASES = {
-    "audit",
-    "backup",
-    "benchmark",
-    "cases",
-    "deploy",
-    "commands",
-    "jobs",
-    "letters",
-    "mail",
-    "maps",
-    "search",
-    "standing",
-    "today",
-}
+ON_BOTH_DATABASES = (
+    *("audit/", "backup/", "benchmark/", "commands/", "deploy/", "jobs/", "maps/", "search/"),
+    *("cases/test_access.py", "cases/test_case.py", "cases/test_files.py", "cases/test_other_cases.py"),
+    *("cases/test_parties.py", "letters/test_leaving.py", "letters/test_tray.py", "mail/test_postman.py"),
+    *("standing/test_settling.py", "standing/test_storing.py", "today/test_agenda.py"),
+    *("/test_constraints.py", "/test_records.py", "/test_register.py", "/test_reports.py", "/test_upgrading.py"),
+)
+# Each has a test that takes minutes. They start first, or one worker would be left to finish them alone.
+LONGEST = (
+    *("browser/test_every_page.py", "deploy/test_drill.py", "deploy/test_installed.py", "deploy/test_compose.py"),
+    *("backup/test_postgresql.py", "audit/test_first_release.py", "benchmark/test_command.py"),
+)
 
 
 @pytest.fixture(autouse=True)
@@ -85,16 +82,19 @@ def administrator(village):
     return Visitor(village.administrator)
 
 
-@pytest.hookimpl(tryfirst=True)
+def _is_in(item, places):
+    return any(place in item.nodeid.partition("::")[0] for place in places)
+
+
+@pytest.hookimpl(wrapper=True)
 def pytest_collection_modifyitems(items):
+    """Marks before `-m` selects, and sorts after pytest-django has."""
     for item in items:
         races = "transactional_db" in item.fixturenames
-        if not (
-            races
-            or item.path.parent.name in ON_BOTH_DATABASES
-            or item.path.stem in ("test_constraints", "test_upgrading", "test_reports", "test_records", "test_register")
-        ):
+        if not (races or _is_in(item, ON_BOTH_DATABASES)):
             item.add_marker(pytest.mark.any_database)
+    yield
+    items.sort(key=lambda item: not _is_in(item, LONGEST))
 
 
 def pytest_collection_finish():

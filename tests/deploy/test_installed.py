@@ -17,7 +17,7 @@ from tests.deploy.person import File, Person
 @pytest.mark.slow
 def test_the_demo_runs_the_main_job_from_a_wheel_and_from_a_git_url(tmp_path):
     environment = {name: value for name, value in checks.without_live_office().items() if name != "PYTHONPATH"}
-    venv, port, installed = tmp_path / "venv", servers.free_port(), []
+    venv, port = tmp_path / "venv", servers.free_port()
 
     def run(*command):
         subprocess.run(command, cwd=tmp_path, env=environment, check=True)
@@ -31,17 +31,21 @@ def test_the_demo_runs_the_main_job_from_a_wheel_and_from_a_git_url(tmp_path):
     run(*git, "add", "--all")
     run(*git, "commit", "--quiet", "--no-gpg-sign", "--no-verify", "--message=Everything")
 
-    for source in (next(tmp_path.glob("*.whl")), f"git+{(tmp_path / 'stormdesk.git').as_uri()}"):
+    def install(source):
+        """Returns each file's name and checksum."""
         run(*pip, "install", "--no-compile", "--constraint", ROOT / "requirements.txt", source)
         record = next(venv.glob("lib/*/site-packages/stormdesk-*/RECORD")).read_text().splitlines()
-        installed.append({line for line in record if ".dist-info/" not in line})
-        command = [str(venv / "bin" / "stormdesk"), "serve", "--demo", "--port", port]
-        with servers.Server(command, tmp_path, "Ctrl+C", env=environment | {"HOME": str(tmp_path)}) as server:
-            server.start()
-            main_job(int(port))
-        assert f"Its data is in {tmp_path}/stormdesk/data-demo" in server.log and "Traceback" not in server.log
-        run(*pip, "uninstall", "--yes", "stormdesk")
-    assert installed[0] == installed[1]
+        return {line for line in record if ".dist-info/" not in line}
+
+    from_git = install(f"git+{(tmp_path / 'stormdesk.git').as_uri()}")
+    run(*pip, "uninstall", "--yes", "stormdesk")
+    assert install(next(tmp_path.glob("*.whl"))) == from_git  # So what holds for one holds for both.
+
+    command = [str(venv / "bin" / "stormdesk"), "serve", "--demo", "--port", port]
+    with servers.Server(command, tmp_path, "Ctrl+C", env=environment | {"HOME": str(tmp_path)}) as server:
+        server.start()
+        main_job(int(port))
+    assert f"Its data is in {tmp_path}/stormdesk/data-demo" in server.log and "Traceback" not in server.log
 
 
 def what_an_image_is_built_from(folder):
