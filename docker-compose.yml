@@ -1,4 +1,5 @@
-# Stormdesk behind an HTTPS proxy, on PostgreSQL, with a Celery worker and beat on Redis. See docs/deploy.md.
+# Stormdesk behind an HTTPS proxy, on PostgreSQL, with a Celery worker and beat on Redis.
+# See docs/server/deploy.md.
 name: stormdesk
 
 x-service: &service

@@ -1,4 +1,4 @@
-"""What one visitor or one new account can take from the server. docs/limits.md has the figures."""
+"""What one visitor or one new account can take from the server. docs/server/limits.md has the limits."""
 
 import os
 import sys

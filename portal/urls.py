@@ -17,6 +17,7 @@ urlpatterns = [
     path("", include("portal.enforcement.urls")),
     path("", include("portal.exports.urls")),
     path("", include("portal.fees.urls")),
+    path("", include("portal.help.urls")),
     path("", include("portal.imports.urls")),
     path("", include("portal.jobs.urls")),
     path("", include("portal.letters.urls")),

@@ -2,12 +2,12 @@ import re
 from io import StringIO
 from pathlib import Path
 
-import pytest
 from django.core.management import call_command
 from django.urls import is_valid_path
+from django.utils.text import slugify
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").rglob("*.md"))]
 DUTIES = (ROOT / "docs/duties.md").read_text("utf-8")
 # The last lettered subsection of each section that gives duties.
 SUBSECTIONS = {6: "C", 7: "F", 8: "E", 9: "E", 10: "G", 11: "G", 12: "D", 13: "C"}
@@ -18,15 +18,30 @@ def test_the_state_diagrams_match_the_models():
     assert (ROOT / "docs/state-machines.md").read_text("utf-8") == printed.getvalue()
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_every_link_to_a_file_leads_to_one(page):
-    links = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text("utf-8"))
-    assert [link for link in links if not (page.parent / link).exists()] == []
+def is_there(page, link):
+    file, _, anchor = link.partition("#")
+    target = page.parent / file if file else page
+    if not (target.exists() and anchor):
+        return target.exists()
+    return anchor in map(slugify, re.findall(r"^#+ (.+)", target.read_text("utf-8"), re.M))
 
 
-def test_the_readme_lists_every_page_of_the_manual():
-    readme = (ROOT / "README.md").read_text("utf-8")
-    assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme] == []
+def test_every_link_leads_to_a_file_and_a_heading():
+    links = [(page, link) for page in PAGES for link in re.findall(r"\]\((?!https?:)([^)]+)", page.read_text("utf-8"))]
+    assert [(page.name, link) for page, link in links if not is_there(page, link)] == []
+
+
+def test_the_table_of_contents_lists_every_page_of_the_manual():
+    contents = (ROOT / "docs/README.md").read_text("utf-8")
+    names = {page.relative_to(ROOT / "docs").as_posix() for page in PAGES[2:]} - {"README.md"}
+    assert [name for name in names if f"({name})" not in contents] == []
+
+
+def test_every_page_that_the_code_names_is_there():
+    files = [*ROOT.glob("[a-z]*/**/*.py"), ROOT / "docker-compose.yml", ROOT / "pyproject.toml"]
+    ours = [path for path in files if not path.relative_to(ROOT).parts[0].startswith("data")]
+    named = {name for path in ours for name in re.findall(r"(?<![\w/])docs/[\w/-]+\.md", path.read_text("utf-8"))}
+    assert named and [name for name in named if not (ROOT / name).exists()] == []
 
 
 def test_every_duty_names_a_real_page_and_a_real_test():

@@ -31,6 +31,7 @@ TESTS = {
     "filelock": ["backup/test_encryption.py::test_age_and_tar_open_a_backup_without_stormdesk"],
     "holidays": ["ordinance/test_named_holidays.py"],
     "icalendar": ["today/test_today.py::test_the_feed_follows_a_case_and_keeps_typed_text_as_text"],
+    "markdown-it-py": ["help/test_help.py::test_another_town_reads_its_own_words"],
     "numpy": ["design/test_hydrology.py::test_peaks_are_within_5_percent_of_published_results"],
     "openpyxl": ["imports/test_reading.py::test_a_workbooks_numbers_formats_and_merged_cells_are_read_as_shown"],
     "pikepdf": ["pdf/test_stamp.py::test_every_page_keeps_its_text_and_gains_the_stamp"],

@@ -19,7 +19,7 @@ PIP_INSTALL = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-ve
 def ensure(*names: str) -> None:
     """Install the named requirements files. When they are already in, this only reads a few small files."""
     if sys.platform == "win32":
-        raise SetupError("This script does not run on Windows. See docs/windows.md for the three commands that do.")
+        raise SetupError("This script does not run on Windows. docs/server/running.md has three commands that do.")
     files = [ROOT / name for name in names]
     with locked():
         if not _moved() and all(_is_installed(file) for file in files):

@@ -13,6 +13,7 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
                 "portal.shared.context.page_frame",
+                "portal.help.links.help_link",
             ],
             "loaders": [("config.template_loader.CachedLoader", _LOADERS)],
             "builtins": [
@@ -30,7 +31,8 @@ CRISPY_ALLOWED_TEMPLATE_PACKS = CRISPY_TEMPLATE_PACK = "bootstrap5"
 
 STATIC_URL = "/static/"
 STATIC_DIR = ASSETS_DIR / "static"
-STATICFILES_DIRS = [STATIC_DIR]
+MANUAL_DIR = ASSETS_DIR / "docs"
+STATICFILES_DIRS = [STATIC_DIR, ("manual", MANUAL_DIR / "images")]
 WHITENOISE_USE_FINDERS = True
 WHITENOISE_MAX_AGE = 3600
 

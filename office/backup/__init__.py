@@ -1,1 +1,1 @@
-"""Backing an office up and bringing it back. docs/backup.md describes the format."""
+"""Backing an office up and bringing it back. docs/maintainers/backup-format.md describes the format."""

@@ -163,7 +163,7 @@ def _own_folder_in(typed: str) -> Path:
     if not place.is_dir():
         raise Refused("The computer that runs Stormdesk has no such folder. Is its disk connected?", field="folder")
     place = place.resolve()
-    if "static" in place.parts and place.is_relative_to(Path(settings.ASSETS_DIR).resolve()):
+    if {"static", "docs"} & set(place.parts) and place.is_relative_to(Path(settings.ASSETS_DIR).resolve()):
         raise Refused("Anyone on the web can read that folder. Choose another.", field="folder")
     is_own = place.name == _own_name() or place in (folder.chosen_folder(choices.load()).path, folder.default())
     own = place if is_own else place / _own_name()

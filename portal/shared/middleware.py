@@ -24,7 +24,7 @@ POLICY = (
     "manifest-src 'self'"
 )
 
-_BEFORE_TWO_FACTOR = {"two_factor_set_up", "account_logout", "health", "demo", "demo_as"}
+_BEFORE_TWO_FACTOR = {"two_factor_set_up", "account_logout", "health", "help", "help_page", "demo", "demo_as"}
 
 
 def security_headers(handle: Handler) -> Handler:

@@ -1,4 +1,4 @@
-"""Running the commands, and reading a backup with nothing but `tarfile`, as docs/backup.md describes it."""
+"""Running the commands, and reading a backup with only `tarfile`, as docs/maintainers/backup-format.md says."""
 
 import gzip
 import hashlib

@@ -133,6 +133,7 @@ def test_a_folder_that_will_not_do_is_refused_with_the_reason(administrator, set
         ("E:\\Backups", "drive E: is /mnt/e"),
         (tmp_path / "unplugged", "has no such folder"),
         (settings.STATIC_DIR / "shared", "Anyone on the web can read"),
+        (settings.MANUAL_DIR / "images", "Anyone on the web can read"),
         (tmp_path, "cannot write there"),
         ("/" + "x" * 400, "cannot write there"),
     ]:

@@ -19,7 +19,7 @@ def fill_in(page, answers):
 
 def choose(page, *labels):
     for label in labels:
-        set_checked(page.get_by_label(re.compile(f"^{re.escape(label)}")))
+        set_checked(page.get_by_label(re.compile(rf"^\s*{re.escape(label)}")))
 
 
 def heading(page, words):

@@ -27,7 +27,7 @@ from tests.village import OWNER
 AS_A_SCRIPT = {"X-Requested-With": "fetch"}
 PRIVATE = (OWNER["phone"], "olive@sampleton.example", "40 by 80 foot")
 OUTSIDERS = ("anonymous", "stranger", "removed")
-OPEN_BEFORE_TWO_FACTOR = {"two_factor_set_up", "account_logout", "health", "demo", "demo_as"}
+OPEN_BEFORE_TWO_FACTOR = {"two_factor_set_up", "account_logout", "health", "help", "help_page", "demo", "demo_as"}
 
 
 def _views(patterns, prefix=""):

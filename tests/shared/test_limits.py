@@ -1,4 +1,4 @@
-"""Limits in docs/limits.md that no one area's tests cover. Those for spreadsheets are in tests/imports."""
+"""Limits in docs/server/limits.md that no one area's tests cover. Those for spreadsheets are in tests/imports."""
 
 from io import BytesIO
 
