@@ -1,8 +1,11 @@
 """The inspector turns on two-factor sign-in, so that there is a lost phone to reset. A stranger is deactivated."""
 
+import time
+from base64 import b32decode
 from collections.abc import Callable
 
-from allauth.mfa.totp.internal.auth import format_hotp_value, hotp_value, yield_hotp_counters_from_time
+from cryptography.hazmat.primitives.hashes import SHA1
+from cryptography.hazmat.primitives.twofactor.totp import TOTP
 
 from accounts.models import User
 from demo.people import user_for
@@ -13,7 +16,9 @@ from office.accounts import applicants, two_factor
 def inspectors_phone(stage: Stage) -> Story:
     yield 3
     key = two_factor.new_key()
-    code = format_hotp_value(hotp_value(key, max(yield_hotp_counters_from_time())))
+    code = (
+        TOTP(b32decode(key), 6, SHA1(), 30).generate(time.time() + 30).decode()
+    )  # The next, so that it cannot go stale.
     two_factor.turn_on(key, code=code, actor=user_for("inspector"), now=stage.now)
 
 

@@ -4,16 +4,16 @@ allauth.mfa keeps the keys and checks the codes. Its own pages are not used: the
 and show a new key at every reload, which a phone does on coming back from the authenticator app.
 """
 
+import secrets
+from base64 import b32encode
 from datetime import datetime
 
 from allauth.mfa.models import Authenticator
-from allauth.mfa.recovery_codes.internal.auth import RecoveryCodes
-from allauth.mfa.totp.internal.auth import TOTP, generate_totp_secret
 from django.db import transaction
 from django.db.models import F
 
 from accounts import rate_limits
-from accounts.encryption import WrongKey
+from accounts.encryption import WrongKey, encrypt
 from accounts.models import SignInPolicy, User
 from accounts.refusals import Refused
 from cases.access import ADMINISTRATOR
@@ -21,7 +21,9 @@ from cases.models import Office
 from cases.settings_log import Subject, record_change
 from office.today import subscriptions
 
-new_key = generate_totp_secret
+
+def new_key() -> str:
+    return b32encode(secrets.token_bytes(20)).decode()
 
 
 def turn_on(key: str, *, code: str, actor: User, now: datetime) -> None:
@@ -29,9 +31,10 @@ def turn_on(key: str, *, code: str, actor: User, now: datetime) -> None:
     with transaction.atomic():
         moved = _as_now(actor).has_two_factor
         remove(actor)
-        if not TOTP.activate(actor, key).validate_code(code):
+        app = Authenticator.objects.create(user=actor, type=Authenticator.Type.TOTP, data={"secret": encrypt(key)})
+        if not app.wrap().validate_code(code):
             raise Refused("That is not the code. Type the six digits that the app shows now.", field="code")
-        RecoveryCodes.activate(actor)
+        _new_recovery_codes(actor)
         _note("Moved two-factor sign-in to a new phone" if moved else "Turned on two-factor sign-in", actor, now)
     actor.refresh_from_db()
 
@@ -49,8 +52,13 @@ def turn_off(*, actor: User, now: datetime) -> None:
 def renew_recovery_codes(*, actor: User) -> None:
     if not _as_now(actor).has_two_factor:
         raise Refused("Turn on two-factor sign-in first.")
-    Authenticator.objects.filter(user=actor, type=Authenticator.Type.RECOVERY_CODES).delete()
-    RecoveryCodes.activate(actor)
+    _new_recovery_codes(actor)
+
+
+def _new_recovery_codes(user: User) -> None:
+    Authenticator.objects.filter(user=user, type=Authenticator.Type.RECOVERY_CODES).delete()
+    data = {"seed": encrypt(secrets.token_hex(40)), "used_mask": 0}  # allauth works the codes out from these.
+    Authenticator.objects.create(user=user, type=Authenticator.Type.RECOVERY_CODES, data=data)
 
 
 def unused_recovery_codes(user: User) -> list[str]:
