@@ -6,8 +6,9 @@ import os
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from io import BufferedReader
 from pathlib import Path
-from typing import IO
+from typing import IO, cast
 
 from django.conf import settings
 from filelock import FileLock, Timeout
@@ -46,10 +47,7 @@ def chunks_of(file: IO[bytes]) -> Iterator[bytes]:
 
 
 def checksum(file: IO[bytes]) -> str:
-    found = hashlib.sha256()
-    for chunk in chunks_of(file):
-        found.update(chunk)
-    return found.hexdigest()
+    return hashlib.file_digest(cast(BufferedReader, file), "sha256").hexdigest()
 
 
 @contextmanager

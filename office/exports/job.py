@@ -38,6 +38,6 @@ class WholeExport(Work):
         require_room(Document.objects.exclude(case=None).aggregate(size=Sum("size"))["size"] or 0)
         now = clock.now()
         export = Export(clock.day_of(now), progress)
-        target.writelines(export.as_zip())
+        export.write_zip(target)
         lost = f" {count(len(export.missing), 'file')} could not be copied whole: see MISSING.txt."
         return f"The export of {date_and_time(now)} is ready.{lost if export.missing else ''}"

@@ -4,9 +4,11 @@ import hashlib
 import os
 import tempfile
 import textwrap
+import zipfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date
 from pathlib import Path
+from typing import IO
 
 from django.conf import settings
 from django.db.models import Model
@@ -21,7 +23,6 @@ from office.exports import catalog, snapshot, tables
 from office.exports.spool import Item, batches
 from office.exports.spreadsheets import Countable, Value, csv_chunks
 from office.exports.workbooks import MOST_ROWS, workbook_chunks
-from office.exports.zipping import File, zip_chunks
 from office.one_moment import one_moment
 
 _CHUNK = 1024 * 1024
@@ -42,7 +43,7 @@ class Export:
             self.tables = {model: tables.table_of(model, rows, scratch) for model in models}
             self._index, self._timelines = tables.index_of(rows, scratch), tables.timelines_of(rows, scratch)
 
-    def files(self) -> Iterator[File]:
+    def files(self) -> Iterator[tuple[str, Iterable[bytes]]]:
         """Each file's path and content, read only as it is asked for. It can be gone through once."""
         with self._scratch:
             yield "README.txt", [self._guide().encode()]
@@ -77,8 +78,11 @@ class Export:
                 file.writelines(chunks)
         (folder / _UNFINISHED).unlink()
 
-    def as_zip(self) -> Iterator[bytes]:
-        return zip_chunks(self.files())
+    def write_zip(self, target: IO[bytes]) -> None:
+        with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+            for path, chunks in self.files():
+                with archive.open(path, "w") as member:
+                    member.writelines(chunks)
 
     def _counting(self, stage: str, items: Countable[Item], *, every: int) -> Iterator[Item]:
         for done, item in enumerate(items):

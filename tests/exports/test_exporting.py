@@ -166,7 +166,8 @@ def test_an_export_overwrites_nothing(export):
 def test_the_zip_file_holds_what_the_folder_does(village, export):
     village.file()
     folder = export()
-    archive = zipfile.ZipFile(BytesIO(b"".join(Export(village.now.date()).as_zip())))
+    Export(village.now.date()).write_zip(zipped := BytesIO())
+    archive = zipfile.ZipFile(zipped)
     in_folder = {path.relative_to(folder).as_posix(): path for path in folder.rglob("*") if path.is_file()}
     assert set(archive.namelist()) == set(in_folder)
     assert all(archive.read(name) == path.read_bytes() for name, path in in_folder.items() if name != "records.xlsx")

@@ -64,6 +64,13 @@ def test_an_ordinary_variant_of_a_sample_reads_as_the_clean_file(kind, variant):
     assert values(kind, VARIANTS[variant](rows)) == clean
 
 
+def test_rows_pasted_together_in_two_encodings_keep_their_accents():
+    names = ["Zoë Müller", "José Peña"]
+    headings, first, second = table(*({**CASH, "Provided by": name, "Reference": name} for name in names))
+    read = values("assurances", as_csv([headings, first], "utf-8-sig") + as_csv([second], "cp1252"))
+    assert [each["provided_by"] for each in read] == names
+
+
 def test_the_sample_is_read_as_written():
     storage = values("permits", sample("permits"))[2]
     assert (storage["owner"], storage["zip"], storage["acres"]) == ("Brandt Holdings, Inc.", "02134", 139392)
