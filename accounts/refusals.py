@@ -23,3 +23,9 @@ class TryLater(Refused):
 
 class NeedsConfirmation(Refused):
     """The action is lawful but has a consequence that the person must see first."""
+
+
+def ask_once(*doubts: str, confirmed: bool) -> None:
+    """All together, since one box confirms them. An empty one is no doubt."""
+    if any(doubts) and not confirmed:
+        raise NeedsConfirmation(" ".join(filter(None, doubts)))

@@ -26,9 +26,20 @@ class Change(NamedTuple):
     was: str
     now: str
 
+    def __str__(self) -> str:
+        return f"{self.label}: was {self.was}, now {self.now}"
+
 
 def mistaken(label: str, was: str) -> Change:
     return Change(label, was, "Entered by mistake")
+
+
+def changes_between(before: Mapping[str, str], after: Mapping[str, str]) -> list[Change]:
+    return [Change(label, was, after[label]) for label, was in before.items() if was != after[label]]
+
+
+def require_reason(reason: str) -> None:
+    require_text(reason, "Say why this is being corrected.", field="reason")
 
 
 def change_fields(row: Model, values: Mapping[str, Any], labels: Mapping[str, str]) -> list[Change]:
@@ -48,7 +59,7 @@ def record_correction(
     changes: Sequence[Change],
     *,
     reason: str,
-    told: Iterable[Letter] = (),
+    told: Iterable[Letter | None] = (),
     effect: str = "",
     owed_changed: bool = False,
     shared: bool = True,
@@ -61,12 +72,10 @@ def record_correction(
     `told` are the letters that gave the wrong value. Whoever was sent one gets a correction, with the `effect` if
     there is one. Those still waiting are remade by their own rules.
     """
-    require_text(reason, "Say why this is being corrected.", field="reason")
+    require_reason(reason)
     if not changes:
         raise Refused("Nothing has changed. Enter what it should be.")
-    detail = "\n".join(
-        [*(f"{each.label}: was {each.was}, now {each.now}" for each in changes), effect, f"Why: {reason}"]
-    )
+    detail = "\n".join([*map(str, changes), effect, f"Why: {reason}"])
     event = record(
         case,
         "corrected",
@@ -77,7 +86,7 @@ def record_correction(
         actor=actor,
         now=now,
     )
-    sent = Delivery.objects.filter(letter__in=[each.pk for each in told], sent_on__isnull=False)
+    sent = Delivery.objects.filter(letter__in=[each.pk for each in told if each], sent_on__isnull=False)
     if readers := [
         _reader(each) for each in sent.select_related("party__user", "letter").order_by("-is_addressee", "-pk")
     ]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import date, datetime
+from typing import NotRequired, TypedDict
 
 from accounts.models import User
 from accounts.refusals import Refused
@@ -11,6 +12,16 @@ from cases.changes import note_change
 from cases.clock import day_of
 from cases.formatting import long_date
 from cases.models import Audience, Case, Document, Event, Letter
+
+
+class Details(TypedDict):
+    """For the rooms' own ways to `record`, which pass these on."""
+
+    actor: User | None
+    now: datetime
+    on: NotRequired[date | None]
+    detail: NotRequired[str]
+    letter: NotRequired[Letter | None]
 
 
 def record(

@@ -3,6 +3,8 @@
 import logging
 import threading
 import time
+from collections.abc import Callable
+from itertools import count
 
 from django.db import connections
 
@@ -15,6 +17,7 @@ log = logging.getLogger(__name__)
 _LOOK_EVERY_SECONDS = 20
 _BACKUP_LOOK_SECONDS = 5 * 60
 _woken = threading.Event()
+_looks = count()
 
 
 def wake() -> None:
@@ -22,46 +25,33 @@ def wake() -> None:
 
 
 def start() -> None:
-    threading.Thread(target=_run, name="scheduler", daemon=True).start()
-    # Apart, so that a slow mail server never delays the sweep, nor a slow disk a letter.
-    threading.Thread(target=_send_mail, name="postman", daemon=True).start()
-    threading.Thread(target=_back_up, name="backups", daemon=True).start()
+    """A thread each, so that a slow mail server never delays the sweep, nor a slow disk a letter."""
+    _repeat("scheduler", "Background work", _sweep, lambda: time.sleep(_LOOK_EVERY_SECONDS))
+    _repeat("postman", "Sending mail", _send_mail, lambda: _woken.wait(_LOOK_EVERY_SECONDS))
+    _repeat("backups", "The nightly backup", background.back_up_if_due, lambda: routine.rest(_BACKUP_LOOK_SECONDS))
     embedded.start()
 
 
-def _run() -> None:
-    just_started = True
-    while True:
-        try:
-            # By the wall clock, not by counting sleeps: the office's computer may have been asleep.
-            if just_started or background.sweep_is_older_than(background.SWEEP_EVERY):
-                background.sweep()
-        except Exception:
-            log.exception("Background work failed and will be tried again")
-        finally:
-            connections.close_all()
-        just_started = False
-        time.sleep(_LOOK_EVERY_SECONDS)
+def _repeat(name: str, what: str, work: Callable[[], object], rest: Callable[[], object]) -> None:
+    def forever() -> None:
+        while True:
+            try:
+                work()
+            except Exception:
+                log.exception("%s failed and will be tried again", what)
+            finally:
+                connections.close_all()
+            rest()
+
+    threading.Thread(target=forever, name=name, daemon=True).start()
+
+
+def _sweep() -> None:
+    # At the start, and then by the wall clock, not by counting sleeps: the office's computer may have been asleep.
+    if next(_looks) == 0 or background.sweep_is_older_than(background.SWEEP_EVERY):
+        background.sweep()
 
 
 def _send_mail() -> None:
-    while True:
-        _woken.clear()
-        try:
-            background.drain_outbox()
-        except Exception:
-            log.exception("Sending mail failed and will be tried again")
-        finally:
-            connections.close_all()
-        _woken.wait(_LOOK_EVERY_SECONDS)
-
-
-def _back_up() -> None:
-    while True:
-        try:
-            background.back_up_if_due()
-        except Exception:
-            log.exception("The nightly backup failed and will be tried again")
-        finally:
-            connections.close_all()
-        routine.rest(_BACKUP_LOOK_SECONDS)
+    _woken.clear()
+    background.drain_outbox()

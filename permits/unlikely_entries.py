@@ -2,16 +2,10 @@
 
 from datetime import date
 
-from accounts.refusals import NeedsConfirmation
 from cases.formatting import dollars, long_date
 
 MONTH, HALF_YEAR, YEAR = 31, 183, 366
 _LARGE_CENTS = 50_000_00
-
-
-def ask_once(*doubts: str, confirmed: bool) -> None:
-    if any(doubts) and not confirmed:
-        raise NeedsConfirmation(" ".join(filter(None, doubts)))
 
 
 def long_ago(what: str, day: date | None, today: date, days: int) -> str:

@@ -38,6 +38,10 @@ class OfficeCommand(BaseCommand):
         if settings.TOWN_PARAMETERS and schema.holds_an_office() and schema.Schema.of_database().is_current:
             parameters.keep_named_file()
 
+    def require_office(self) -> None:
+        if not self.has_office():
+            raise CommandError(f"There is no office in {settings.DATA_DIR}. Check --data, or run `serve` first.")
+
     def has_office(self) -> bool:
         """Also refuses the other mode's database, before anything has changed it."""
         if Office._meta.db_table not in connection.introspection.table_names():

@@ -14,7 +14,7 @@ from accounts.refusals import Refused, require_text
 from cases import outbox
 from cases.access import DESK, FIELD, Who
 from cases.clock import day_of
-from cases.corrections import BLANK, Change, change_fields, mistaken, record_correction
+from cases.corrections import BLANK, Change, change_fields, changes_between, mistaken, record_correction, require_reason
 from cases.formatting import long_date
 from cases.models import Letter
 from cases.services import holds
@@ -142,9 +142,7 @@ def correct_ruling(appeal: Appeal, ruling: Ruling, *, on: date, reason: str, act
             if not appeal.sets_aside or not all(undone):
                 now_done = None if appeal.left_to_staff else appeal.effect
                 appeal_effects.conclude(appeal, hearings.in_words([now_done, *undone]), actor=actor, now=now)
-        before, after = _stated(was), _stated(appeal)
-        made.changes = [Change(name, before[name], after[name]) for name in before if before[name] != after[name]]
-        made.effect = appeal.effect
+        made.changes, made.effect = changes_between(_stated(was), _stated(appeal)), appeal.effect
 
 
 def reopen(appeal: Appeal, *, reason: str, actor: User, now: datetime) -> None:
@@ -188,7 +186,7 @@ def strike_remand(appeal: Appeal, *, reason: str, actor: User, now: datetime) ->
 def _reopen_unmatched(appeal: Appeal, reason: str, actor: User, now: datetime) -> None:
     """It has no timeline, so the office's own log keeps this."""
     DESK.require(actor)
-    require_text(reason, "Say why this is being corrected.", field="reason")
+    require_reason(reason)
     appeal = Appeal.objects.select_for_update().get(pk=appeal.pk)
     if not appeal.ended_on:
         raise Refused("This appeal has not ended.")

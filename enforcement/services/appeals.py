@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date, datetime
+from typing import Unpack
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
@@ -18,7 +19,7 @@ from cases.letters.issuing import issue
 from cases.letters.layout import Recipient, Signer
 from cases.letters.wording import Text
 from cases.models import Case, Counter, Document, Letter, Office, Party
-from cases.timeline import record, true_date
+from cases.timeline import Details, record, true_date
 from enforcement.letters.appeals import about, say
 from enforcement.models import Appeal, LegalOffices
 from enforcement.models.appeal import PENDING
@@ -181,19 +182,9 @@ def acting_on(
         yield Appeal.objects.get(pk=appeal.pk) if even_if_ended else _pending(appeal)
 
 
-def log(
-    appeal: Appeal,
-    news: str,
-    *,
-    detail: str = "",
-    documents: Sequence[Document] = (),
-    on: date | None = None,
-    actor: User,
-    now: datetime,
-) -> None:
+def log(appeal: Appeal, news: str, *, documents: Sequence[Document] = (), **details: Unpack[Details]) -> None:
     assert appeal.case
-    summary = f"Appeal {appeal.number}: {news}"
-    record(appeal.case, "appeal", summary, detail=detail, documents=documents, on=on, actor=actor, now=now, shared=True)
+    record(appeal.case, "appeal", f"Appeal {appeal.number}: {news}", documents=documents, shared=True, **details)
     appeal.documents.add(*documents)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import date, datetime
+from typing import Unpack
 
 from accounts.models import User
 from accounts.refusals import NotAllowed, Refused, require_text
@@ -13,7 +14,7 @@ from cases.letters.issuing import issue
 from cases.letters.layout import Signer
 from cases.models import Counter, Document, Letter
 from cases.services.fees.payment_checks import refuse_card_numbers
-from cases.timeline import record, true_date
+from cases.timeline import Details, record, true_date
 from enforcement.letters.citations import Charge, citation, say
 from enforcement.models import Citation, CitationAuthority, DepositRate, LegalOffices, Violation
 from enforcement.services.guards import acting_on, log, recipient, require_standing
@@ -162,32 +163,14 @@ def record_outcome(
         tell(cited, news, detail=note, documents=documents, on=on, actor=actor, now=now)
 
 
-def tell(
-    cited: Citation,
-    news: str,
-    *,
-    detail: str = "",
-    documents: Sequence[Document] = (),
-    on: date | None = None,
-    actor: User | None,
-    now: datetime,
-) -> None:
+def tell(cited: Citation, news: str, *, documents: Sequence[Document] = (), **details: Unpack[Details]) -> None:
     """A citation that nobody has been served with is the office's own business."""
     letter, summary = Letter.objects.get(pk=cited.letter_id), f"Citation {cited.number}: {news}"
+    details["letter"] = letter
     if letter.sent_on:
-        log(cited.violation, summary, detail=detail, documents=documents, on=on, letter=letter, actor=actor, now=now)
+        log(cited.violation, summary, documents=documents, **details)
     else:
-        record(
-            cited.case,
-            "citation",
-            summary,
-            detail=detail,
-            documents=documents,
-            on=on,
-            letter=letter,
-            actor=actor,
-            now=now,
-        )
+        record(cited.case, "citation", summary, documents=documents, **details)
 
 
 def _check(violation: Violation, charge: Charge, now: datetime) -> None:

@@ -14,7 +14,7 @@ from cases import files, outbox
 from cases.access import FIELD, STAFF, not_own_case, places_of, working_on
 from cases.changes import one_change
 from cases.clock import day_of
-from cases.corrections import BLANK, Change, change_fields, mistaken, record_correction
+from cases.corrections import BLANK, Change, change_fields, mistaken, record_correction, require_reason
 from cases.formatting import long_date, sentence
 from cases.models import Audience, Case, Counter, Document, Office, Party
 from cases.timeline import record, true_date
@@ -172,7 +172,7 @@ def _correcting(
 ) -> Iterator[tuple[Complaint, list[Change]]]:
     """Only staff read the old values, which could identify who made it."""
     FIELD.require(actor)
-    require_text(reason, "Say why this is being corrected.", field="reason")
+    require_reason(reason)
     with one_change(), working_on(complaint.case, actor=actor, needs=FIELD) if complaint.case else nullcontext():
         current = Complaint.objects.select_for_update().get(pk=complaint.pk)
         if current.case_id != complaint.case_id or not visible_to(actor).filter(pk=current.pk).exists():
@@ -181,7 +181,7 @@ def _correcting(
         yield current, changes
         if not changes:
             raise Refused("Nothing has changed. Enter what it should be.")
-        what = " ".join(sentence(f"{each.label}: was {each.was}, now {each.now}") for each in changes)
+        what = " ".join(sentence(str(each)) for each in changes)
         current.corrections += f"{long_date(now)}, {actor.name}. {what} Why: {reason}\n"
         current.save()
         if complaint.case:

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from datetime import date, datetime
+from datetime import datetime
+from typing import Unpack
 
 from django.db.models import Model
 
@@ -14,7 +15,7 @@ from cases.letters.issuing import issue
 from cases.letters.layout import Recipient
 from cases.letters.wording import Text
 from cases.models import Case, Document, Letter, Party
-from cases.timeline import record
+from cases.timeline import Details, record
 from enforcement.models import Complaint, Violation
 from reviews.services.lapses import settle
 
@@ -71,31 +72,9 @@ def write(
     return letter
 
 
-def log(
-    violation: Violation,
-    summary: str,
-    *,
-    detail: str = "",
-    documents: Sequence[Document] = (),
-    on: date | None = None,
-    letter: Letter | None = None,
-    actor: User | None,
-    now: datetime,
-) -> None:
+def log(violation: Violation, summary: str, *, documents: Sequence[Document] = (), **details: Unpack[Details]) -> None:
     """A line that the applicant's side can read. Its files join the violation's evidence."""
     if Complaint.objects.filter(photos__in=documents).exists():
         raise Refused("A complaint's photos could identify who reported it. Take your own.")
-    case = violation.case
-    record(
-        case,
-        "enforcement",
-        summary,
-        detail=detail,
-        documents=documents,
-        on=on,
-        letter=letter,
-        actor=actor,
-        now=now,
-        shared=True,
-    )
+    record(violation.case, "enforcement", summary, documents=documents, shared=True, **details)
     violation.evidence.add(*documents)

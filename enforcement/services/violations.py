@@ -9,7 +9,7 @@ from accounts.refusals import NeedsConfirmation, Refused, require_text
 from cases import outbox
 from cases.access import APPLICANT_OR_DESK, FIELD, is_party, staff_on, working_on
 from cases.clock import day_of
-from cases.corrections import BLANK, Change, record_correction
+from cases.corrections import BLANK, changes_between, record_correction
 from cases.formatting import listed, long_date
 from cases.law import law
 from cases.models import Case, Counter, Document, Hold, Letter, Party
@@ -69,9 +69,7 @@ def correct(violation: Violation, facts: Facts, *, reason: str, actor: User, now
     with acting_on(violation, actor=actor, now=now, needs=FIELD, even_if_closed=True) as violation:
         before = _stated(violation)
         _describe(violation, facts, now)
-        changes = [
-            Change(name, before[name], stated) for name, stated in _stated(violation).items() if stated != before[name]
-        ]
+        changes = changes_between(before, _stated(violation))
         told = violation.letters.filter(private=False, canceled=False)
         record_correction(
             violation.case, f"violation {violation.number}", changes, reason=reason, told=told, actor=actor, now=now

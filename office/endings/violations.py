@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from datetime import date, datetime
 
 from accounts.models import User
-from accounts.refusals import NeedsConfirmation, require_text
+from accounts.refusals import ask_once, require_text
 from cases.access import FIELD
 from cases.clock import day_of
 from cases.formatting import long_date
@@ -62,8 +62,7 @@ def close(
         violations.require_to_fit(violation, violation.began_on, ended_on)
         violations.mark_done(violation, done, ended_on)
         kept = settling.settle(violation.case, now, CLOSING, among=lambda task: task.concerns(violation)).kept
-        if not confirmed and (doubts := _doubts(violation, kept)):
-            raise NeedsConfirmation(" ".join(doubts))
+        ask_once(*_doubts(violation, kept), confirmed=confirmed)
         violation.close(ended_on, finding, day_of(now))
         violation.save()
         summary = f"Violation {violation.number} closed as corrected on {long_date(ended_on)}"

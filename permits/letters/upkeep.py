@@ -11,7 +11,7 @@ from accounts.models import User
 from cases.letters.issuing import issue
 from cases.letters.layout import Recipient
 from cases.letters.wording import Text, Wording
-from cases.models import Case, Delivery, Letter, Office
+from cases.models import Case, Letter, Office
 from permits.models.bmps import Practice, Responsibility
 
 say = Wording(Path(__file__).with_suffix(".toml"))
@@ -20,12 +20,6 @@ say = Wording(Path(__file__).with_suffix(".toml"))
 def recipient(responsible: Responsibility) -> Recipient:
     party = responsible.on_case
     return Recipient.of_party(party) if party else Recipient.at(responsible.name, responsible.address)
-
-
-def same_reader(earlier: Delivery) -> Recipient:
-    """Whoever had an earlier letter. If they have left the case since, they are reached by post."""
-    party = earlier.party
-    return Recipient.of_party(party) if party and not party.ended_on else Recipient(earlier.name, earlier.address)
 
 
 def write_to(

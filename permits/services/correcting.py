@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date, datetime
-from typing import Any, TypeVar
+from typing import Any, TypedDict, TypeVar, Unpack
 
 from django.db.models import Model
 
@@ -18,6 +18,12 @@ from cases.models import Case, Document, Letter
 from cases.timeline import record
 
 Row = TypeVar("Row", bound=Model)
+
+
+class _Telling(TypedDict, total=False):
+    told: Iterable[Letter | None]
+    effect: str
+    shared: bool
 
 
 @dataclass(frozen=True)
@@ -39,40 +45,11 @@ class Fixing:
                 raise Refused("This has already been taken off the record.")
             yield current
 
-    def record(
-        self,
-        case: Case,
-        what: str,
-        changes: Sequence[Change],
-        *,
-        told: Iterable[Letter | None] = (),
-        effect: str = "",
-        shared: bool = True,
-    ) -> None:
-        letters = [each for each in told if each]
-        record_correction(
-            case,
-            what,
-            changes,
-            reason=self.reason,
-            told=letters,
-            effect=effect,
-            shared=shared,
-            actor=self.actor,
-            now=self.now,
-        )
+    def record(self, case: Case, what: str, changes: Sequence[Change], **telling: Unpack[_Telling]) -> None:
+        record_correction(case, what, changes, reason=self.reason, actor=self.actor, now=self.now, **telling)
 
-    def strike(
-        self,
-        case: Case,
-        what: str,
-        was: str,
-        *,
-        told: Iterable[Letter | None] = (),
-        effect: str = "",
-        shared: bool = True,
-    ) -> None:
-        self.record(case, what, [mistaken(what[0].upper() + what[1:], was)], told=told, effect=effect, shared=shared)
+    def strike(self, case: Case, what: str, was: str, **telling: Unpack[_Telling]) -> None:
+        self.record(case, what, [mistaken(what[0].upper() + what[1:], was)], **telling)
 
     def replace_files(self, case: Case, kept: Any, files: Sequence[Document]) -> list[Change]:
         """`kept` is a row's set of documents. Those that it loses stay on the timeline."""
@@ -80,14 +57,7 @@ class Fixing:
         if set(were) == set(files):
             return []
         if new := [each for each in files if each not in were]:
-            record(
-                case,
-                "corrected_copy",
-                "Corrected copy filed",
-                documents=new,
-                actor=self.actor,
-                now=self.now,
-                shared=True,
-            )
+            summary = "Corrected copy filed"
+            record(case, "corrected_copy", summary, documents=new, actor=self.actor, now=self.now, shared=True)
         kept.set(files)
         return [Change("Copy", listed(each.name for each in were), listed(each.name for each in files))]

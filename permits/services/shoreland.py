@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import date, datetime
 
 from accounts.models import User
-from accounts.refusals import Refused, require_text
+from accounts.refusals import Refused, ask_once, require_text
 from cases.access import APPLICANT_OR_DESK, DESK, working_on
 from cases.clock import day_of
 from cases.formatting import dollars, long_date
@@ -17,7 +17,6 @@ from permits.dues import Dues, dues_of
 from permits.letters.shoreland import shoreland_permit_letter
 from permits.models import ShorelandPermit
 from permits.readiness import Requirement
-from permits.unlikely_entries import ask_once
 
 
 def requirements(permit: ShorelandPermit, dues: Dues | None = None) -> list[Requirement]:

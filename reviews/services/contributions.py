@@ -7,13 +7,12 @@ from decimal import Decimal
 from django.db.models import QuerySet
 
 from accounts.models import User
-from accounts.refusals import Refused
+from accounts.refusals import Refused, ask_once
 from cases import fees
 from cases.access import REVIEWER
 from cases.formatting import dollars
 from cases.models import AccountEntry, Letter
 from cases.services.fees import account
-from cases.services.fees.payment_checks import ask_once
 from ordinance.law import figure_text
 from ordinance.review import Kind
 from reviews.models import Application, Contribution
@@ -91,7 +90,8 @@ def add_contribution(
             standing_contributions().filter(application=application).values_list("entry__cents", flat=True)
         ):
             ask_once(
-                [f"A contribution of {dollars(charged)} is already charged. This would be added to it."], confirmed
+                f"A contribution of {dollars(charged)} is already charged. This would be added to it.",
+                confirmed=confirmed,
             )
         post_contribution(application, watershed, lines, actor=actor, now=now)
         return account.send_invoice(application.case, actor=actor, now=now)

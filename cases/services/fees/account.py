@@ -8,7 +8,7 @@ from typing import Any
 from django.db.models import Q, QuerySet, Sum
 
 from accounts.models import User
-from accounts.refusals import Refused, require_text
+from accounts.refusals import Refused, ask_once, require_text
 from cases import own_time
 from cases.access import CLERK, DESK, working_on
 from cases.clock import day_of
@@ -17,7 +17,7 @@ from cases.law import law
 from cases.letters.issuing import issue
 from cases.letters.wording import Text, say
 from cases.models import AccountEntry, Case, Counter, Letter, Office
-from cases.services.fees.payment_checks import ask_once, date_doubts, refuse_card_numbers, same_number
+from cases.services.fees.payment_checks import date_doubts, refuse_card_numbers, same_number
 from cases.timeline import record, true_date
 
 Kind = AccountEntry.Kind
@@ -105,7 +105,9 @@ def charge(
         require_above_zero(cents)
         refuse_card_numbers(description=description)
         same = standing_lines(case).filter(kind=Kind.CHARGE, cents=cents, description__iexact=description)
-        ask_once((f"The same charge was added on {long_date(each.happened_on)}." for each in same[:1]), confirmed)
+        ask_once(
+            *(f"The same charge was added on {long_date(each.happened_on)}." for each in same[:1]), confirmed=confirmed
+        )
         entry = post(case, Kind.CHARGE, cents, description, actor=actor, now=now)
         tell(entry, actor=actor, now=now)
         return entry
@@ -130,7 +132,7 @@ def record_payment(
         doubts = [*date_doubts(case, on, now), *_repeats(case, cents, method, payer, reference, true_date(on, now))]
         if cents > (owing := max(due(case), 0)):
             doubts.append(f"This is {dollars(cents)}, but {f'only {dollars(owing)}' if owing else 'nothing'} is due.")
-        ask_once(doubts, confirmed)
+        ask_once(*doubts, confirmed=confirmed)
         entry = take(case, cents, method=method, payer=payer, reference=reference, on=on, actor=actor, now=now)
         return issue(case, receipt(entry), about=[entry], actor=actor, now=now)
 

@@ -1,10 +1,9 @@
 """Slips that are caught wherever money is taken: what cannot be is refused, and what is unlikely is asked about."""
 
 import re
-from collections.abc import Iterable
 from datetime import date, datetime, timedelta
 
-from accounts.refusals import NeedsConfirmation, Refused
+from accounts.refusals import Refused
 from cases.clock import day_of
 from cases.formatting import long_date
 from cases.models import Case
@@ -41,12 +40,6 @@ def same_number(one: str, other: str) -> bool:
     """As “#01042” and “1042” are."""
     first, second = (re.sub(r"^(check|no)*0*", "", re.sub(r"\W", "", each.casefold())) for each in (one, other))
     return bool(first) and first == second
-
-
-def ask_once(doubts: Iterable[str], confirmed: bool) -> None:
-    """All together, since one box confirms them."""
-    if not confirmed and (message := " ".join(doubts)):
-        raise NeedsConfirmation(message)
 
 
 def _passes_luhn(number: str) -> bool:

@@ -1,7 +1,6 @@
 from itertools import chain
 from typing import Any
 
-from django.conf import settings
 from django.core.management import CommandError
 
 from cases import clock
@@ -14,8 +13,7 @@ class Command(OfficeCommand):
     help = "Lists records that contradict each other, and gives staff a task for each. Exits with 1 if there are any."
 
     def handle(self, *args: Any, **options: Any) -> None:
-        if not self.has_office():
-            raise CommandError(f"There is no office in {settings.DATA_DIR}. Check --data, or run `serve` first.")
+        self.require_office()
         now, found = clock.now(), 0
         in_records = ((each.case, each.text) for each in findings.audit_records(now))
         for case, text in chain(in_records, findings.audit_standings(now)):

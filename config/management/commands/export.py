@@ -1,10 +1,8 @@
 from pathlib import Path
 from typing import Any
 
-from django.conf import settings
 from django.core.management.base import CommandError, CommandParser
 
-from accounts.refusals import Refused
 from cases import clock
 from cases.formatting import count
 from cases.models import Case, Letter
@@ -21,14 +19,11 @@ class Command(OfficeCommand):
 
     def handle(self, *args: Any, folder: Path, **options: Any) -> None:
         self.stderr.style_func = None  # Progress goes there, and is not an error.
-        if not self.has_office():
-            raise CommandError(f"There is no office in {settings.DATA_DIR}. Check --data, or run `serve` first.")
+        self.require_office()
         try:
             require_empty(folder)
             export = Export(clock.today(), self._report)
             export.write_to(folder)
-        except Refused as refusal:
-            raise CommandError(refusal.message) from None
         except OSError as error:
             raise CommandError(f"The export could not be written to {folder}: {error.strerror}.") from None
         cases, letters = (len(export.tables[model].rows) for model in (Case, Letter))

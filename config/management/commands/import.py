@@ -3,7 +3,6 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from django.conf import settings
 from django.core.files.base import ContentFile
 from django.core.management.base import CommandError, CommandParser
 from django.utils import timezone
@@ -38,9 +37,9 @@ class Command(OfficeCommand):
 
     def handle(self, *args: Any, kind: str, file: Path, dry_run: bool, **options: Any) -> None:
         self.stderr.style_func = None  # Notes and progress go there too, and are not errors.
+        if not dry_run:
+            self.require_office()
         has_office = self.has_office()
-        if not (has_office or dry_run):
-            raise CommandError(f"There is no office in {settings.DATA_DIR}. Check --data, or run `serve` first.")
         try:
             require_size(file.stat().st_size)
             content = file.read_bytes()

@@ -1,6 +1,5 @@
 from typing import Any
 
-from django.conf import settings
 from django.core.management.base import CommandError
 
 from cases import clock
@@ -15,8 +14,7 @@ class Command(OfficeCommand):
     help = "Records lapses and expiries, and sends the reminders and mail that are due. Safe to repeat."
 
     def handle(self, *args: Any, **options: Any) -> None:
-        if not self.has_office():
-            raise CommandError(f"There is no office in {settings.DATA_DIR}. Check --data, or run `serve` first.")
+        self.require_office()
         if is_held():
             raise CommandError("This office was restored. Nothing is swept or sent until an administrator releases it.")
         failures = background.sweep()

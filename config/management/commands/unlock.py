@@ -1,6 +1,5 @@
 from typing import Any
 
-from django.conf import settings
 from django.core.management.base import CommandError, CommandParser
 
 from accounts.models import Role, User
@@ -17,8 +16,7 @@ class Command(OfficeCommand):
         parser.add_argument("email", help="the address that they sign in with")
 
     def handle(self, *args: Any, email: str, **options: Any) -> None:
-        if not self.has_office():
-            raise CommandError(f"There is no office in {settings.DATA_DIR}. Check --data.")
+        self.require_office()
         if not (person := User.objects.filter(email__iexact=email.strip()).first()):
             known = ", ".join(each.email for each in User.objects.holding(Role.ADMINISTRATOR)) or "none"
             raise CommandError(f"No account has the address {email}. Administrators: {known}.")

@@ -4,14 +4,14 @@ from datetime import date, datetime
 from typing import Any
 
 from accounts.models import User
-from accounts.refusals import Refused, require_text
+from accounts.refusals import Refused, ask_once, require_text
 from cases.access import DESK, working_on
 from cases.clock import day_of
 from cases.corrections import Change, change_fields, record_correction
 from cases.formatting import dollars, long_date
 from cases.letters.issuing import issue
 from cases.services.fees import account
-from cases.services.fees.payment_checks import ask_once, date_doubts
+from cases.services.fees.payment_checks import date_doubts
 from cases.timeline import record, true_date
 from permits.letters.assurances import correction
 from permits.models import AssuranceEntry, Permit
@@ -75,7 +75,7 @@ def correct(
             swaps[last] = _instead_of(last, last.cents - more)
             pairs.append((f"Released to {last.payee}", dollars(-last.cents), dollars(more - last.cents)))
             doubts.append(f"This also puts {dollars(more - last.cents)} on record as released. Check that it was.")
-        ask_once(doubts, confirmed)
+        ask_once(*doubts, confirmed=confirmed)
         ledger.rewrite(list(swaps), list(swaps.values()), reason=reason, actor=actor, now=now)
         for wrong, new in swaps.items():
             _hand_on_letters(wrong, new, actor, now)

@@ -3,7 +3,7 @@
 from datetime import date, datetime
 
 from accounts.models import User
-from accounts.refusals import Refused, require_text
+from accounts.refusals import Refused, ask_once, require_text
 from cases.access import CLERK, DESK, working_on
 from cases.clock import day_of
 from cases.corrections import mistaken, record_correction
@@ -11,7 +11,7 @@ from cases.formatting import dollars
 from cases.letters.issuing import issue
 from cases.models import Demand, Letter
 from cases.services.fees import account
-from cases.services.fees.payment_checks import ask_once, refuse_card_numbers
+from cases.services.fees.payment_checks import refuse_card_numbers
 from cases.timeline import record, true_date
 from permits.letters.assurances import say
 from permits.models import AssuranceEntry
@@ -39,7 +39,8 @@ def record_answer(
         refuse_card_numbers(reference=reference)
         on, short = true_date(on, now, not_before=demand.made_on), demand.cents - cents
         ask_once(
-            [f"This closes the demand, and the holder owes the other {dollars(short)}."] if short else [], confirmed
+            f"This closes the demand, and the holder owes the other {dollars(short)}." if short else "",
+            confirmed=confirmed,
         )
         entries = list(demand.entries.filter(reversal=None))
         if cents:

@@ -5,14 +5,14 @@ from datetime import date, datetime
 from typing import Any
 
 from accounts.models import User
-from accounts.refusals import Refused, require_text
+from accounts.refusals import Refused, ask_once, require_text
 from cases.access import DESK, working_on
 from cases.clock import day_of
 from cases.formatting import dollars
 from cases.letters.issuing import issue
 from cases.models import Case, Document, Letter
 from cases.services.fees.account import require_above_zero
-from cases.services.fees.payment_checks import ask_once, date_doubts, refuse_card_numbers, same_number
+from cases.services.fees.payment_checks import date_doubts, refuse_card_numbers, same_number
 from cases.timeline import record, true_date
 from permits.letters.assurances import assurance_statement, increase_facts, say
 from permits.models import Assurance, AssuranceEntry, Permit
@@ -54,7 +54,7 @@ def receive_for_phases(
         doubts = doubts_about(assurance, on, now)
         if (later := shares.get(None, 0)) > _MOST_LATER_PHASES * (now_held := sum(shares.values()) - later):
             doubts.append(f"That keeps {dollars(later)} for later phases, beside only {dollars(now_held)} for now.")
-        ask_once(doubts, confirmed)
+        ask_once(*doubts, confirmed=confirmed)
         return take_in(assurance, shares, Kind.RECEIVED, on=on, documents=documents, actor=actor, now=now)
 
 

@@ -8,12 +8,11 @@ from django.db import transaction
 from django.db.models import Sum
 
 from accounts.models import User
-from accounts.refusals import Refused
+from accounts.refusals import Refused, ask_once
 from cases.access import DESK
 from cases.formatting import dollars
 from cases.law import law
 from cases.models import Document, Letter
-from cases.services.fees.payment_checks import ask_once
 from cases.timeline import record
 from permits.models import Assurance, AssuranceEntry, Permit
 from permits.models.permit import assurance_owed
@@ -51,7 +50,7 @@ def receive_replacement(
             raise Refused(f"A new owner owes no further assurance on permit {permit.number}.")
         ledger.require_amount(cents, owed, "still required of the new owner")
         assurance = new_instrument(permit.case, **instrument, offered_for=permit, now=now)
-        ask_once(doubts_about(assurance, on, now), confirmed)
+        ask_once(*doubts_about(assurance, on, now), confirmed=confirmed)
         return take_in(assurance, {None: cents}, Kind.RECEIVED, on=on, documents=documents, actor=actor, now=now)
 
 
@@ -115,7 +114,7 @@ def substitute(
             raise Refused("Its transfer did not go ahead, so return it instead.")
         kept = {name: getattr(old, name) for name in ("offered_for", "buyer", "provider_address")}
         new, shares = new_instrument(old.case, **instrument, **kept, now=now), ledger.shares(old)
-        ask_once(doubts_about(new, on, now), confirmed)
+        ask_once(*doubts_about(new, on, now), confirmed=confirmed)
         released = [
             ledger.post(
                 old, permit, Kind.RELEASED, -cents, payee=old.payee, reason=f"Replaced by: {new}", actor=actor, now=now

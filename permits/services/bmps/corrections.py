@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from datetime import date
 from typing import Any
 
-from accounts.refusals import Refused, require_text
+from accounts.refusals import Refused, ask_once, require_text
 from cases.access import CLERK, DESK, FIELD
 from cases.corrections import Change, change_fields
 from cases.formatting import dollars, long_date
@@ -22,7 +22,6 @@ from permits.models.bmps import (
 )
 from permits.services.bmps import inventory, special_charges, upkeep
 from permits.services.correcting import Fixing
-from permits.unlikely_entries import ask_once
 
 Kind = UpkeepEntry.Kind
 _INSPECTED = (Kind.PASSED, Kind.FAILED)

@@ -9,7 +9,7 @@ from decimal import Decimal
 from typing import Any
 
 from accounts.models import User
-from accounts.refusals import NotAllowed, Refused, require_text
+from accounts.refusals import NotAllowed, Refused, ask_once, require_text
 from cases.access import APPLICANT_OR_DESK, DESK, FIELD, Who, is_party, working_on
 from cases.clock import day_of
 from cases.formatting import area, long_date
@@ -21,7 +21,6 @@ from permits.letters import upkeep as letters
 from permits.models import Permit
 from permits.models.bmps import Agreement, Practice, Responsibility
 from permits.readiness import practices_of
-from permits.unlikely_entries import ask_once
 
 State = Practice.State
 DETAILS = {

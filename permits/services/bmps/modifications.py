@@ -10,12 +10,13 @@ from cases.access import REVIEWER
 from cases.clock import day_of
 from cases.formatting import listed, long_date
 from cases.law import law, local
+from cases.letters.checking import reader_of
 from cases.letters.layout import Recipient
 from cases.letters.wording import Text
 from cases.models import Delivery
 from cases.timeline import record
 from permits.letters.agreements import modification_letter
-from permits.letters.upkeep import recipient, same_reader, write_to
+from permits.letters.upkeep import recipient, write_to
 from permits.models.bmps import Agreement, Modification
 from permits.services.bmps.agreements import acting_on
 from permits.services.bmps.inventory import named_in
@@ -95,7 +96,7 @@ def _pending(modification: Modification, actor: User) -> Iterator[Modification]:
 
 def _told(modification: Modification) -> list[Recipient]:
     sent = Delivery.objects.filter(letter__in=modification.notices.all(), is_addressee=True).exclude(sent_on=None)
-    return [same_reader(each) for each in sent]
+    return [reader_of(each) for each in sent]
 
 
 def _finish(

@@ -5,7 +5,7 @@ from datetime import date, datetime
 from typing import Any
 
 from accounts.models import User
-from accounts.refusals import Refused, require_text
+from accounts.refusals import Refused, ask_once, require_text
 from cases.access import APPLICANT_OR_DESK, DESK
 from cases.formatting import long_date
 from cases.law import law
@@ -15,7 +15,6 @@ from permits.models.bmps import Agreement, Recording
 from permits.readiness import AGREEMENT, agreement_obstacle, release_conditions
 from permits.services.bmps.agreements import acting_on
 from permits.services.permit import close_out
-from permits.unlikely_entries import ask_once
 
 State, What = Agreement.State, Recording.What
 

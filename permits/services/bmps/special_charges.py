@@ -9,6 +9,7 @@ from cases.access import CLERK, DESK, working_on
 from cases.clock import day_of
 from cases.formatting import dollars, lines, listed
 from cases.law import law
+from cases.letters.checking import reader_of
 from cases.letters.issuing import issue
 from cases.letters.layout import Recipient
 from cases.models import Case, Counter, Office, Parcel
@@ -17,7 +18,6 @@ from cases.services.fees.payment_checks import refuse_card_numbers
 from cases.timeline import record, true_date
 from permits import unlikely_entries
 from permits.letters.special_charges import say, statement, statement_of
-from permits.letters.upkeep import same_reader
 from permits.models.bmps import SpecialCharge, SpecialChargeStep
 
 Outcome = SpecialChargeStep.Outcome
@@ -76,7 +76,7 @@ def record_outcome(
         refuse_card_numbers(note=note)
         if outcome == Outcome.CANCELED:
             require_text(note, "Give the reason for canceling it.", field="note")
-            copies = [same_reader(each) for each in charge.statement.deliveries.filter(is_addressee=False)]
+            copies = [reader_of(each) for each in charge.statement.deliveries.filter(is_addressee=False)]
             text = say("special_charge_canceled", number=charge.number, total=dollars(charge.cents), reason=note)
             issue(case, text, to=_treasurer(), also=copies, actor=actor, now=now)
         charge.steps.create(outcome=outcome, note=note, happened_on=on, actor=actor)
@@ -96,7 +96,7 @@ def record_outcome(
 
 def write_again(charge: SpecialCharge, *, actor: User, now: datetime) -> None:
     """For one whose statement was taken out unsent. Call inside the case's lock."""
-    copies = [same_reader(each) for each in charge.statement.deliveries.filter(is_addressee=False)]
+    copies = [reader_of(each) for each in charge.statement.deliveries.filter(is_addressee=False)]
     charge.statement = issue(charge.case, statement_of(charge), to=_treasurer(), also=copies, actor=actor, now=now)
     charge.save()
 

@@ -6,7 +6,7 @@ from datetime import date, datetime
 from typing import Any
 
 from accounts.models import Role, User
-from accounts.refusals import NotAllowed, Refused, require_text
+from accounts.refusals import NotAllowed, Refused, ask_once, require_text
 from cases import outbox
 from cases.access import APPLICANT_OR_DESK, DESK, FIELD, Who, is_party, staff_on, working_on
 from cases.clock import day_of
@@ -19,7 +19,6 @@ from permits.letters import upkeep as letters
 from permits.models.bmps import Practice, Responsibility, SpecialCharge, UpkeepEntry, UpkeepNotice, VillageWork
 from permits.services.bmps import special_charges
 from permits.services.bmps.inventory import months_after, tending
-from permits.unlikely_entries import ask_once
 
 Kind = UpkeepEntry.Kind
 _SHORT_NOTICE_DAYS = 7  # Not from the ordinance.

@@ -7,12 +7,12 @@ from typing import Any
 
 from django.utils.text import Truncator
 
-from accounts.refusals import Refused, require_text
+from accounts.refusals import Refused, ask_once, require_text
 from cases import outbox
 from cases.access import FIELD
 from cases.changes import one_change
 from cases.clock import day_of
-from cases.corrections import Change, change_fields
+from cases.corrections import Change, change_fields, require_reason
 from cases.formatting import date_and_time, long_date
 from cases.law import law
 from cases.models import Case, Letter
@@ -26,7 +26,6 @@ from permits.services.construction import log, rainfall
 from permits.services.construction import repairs as site_repairs
 from permits.services.construction.guards import inspectors_of
 from permits.services.correcting import Fixing
-from permits.unlikely_entries import ask_once
 
 _ENTRY = {
     "inspected_at": "Inspected",
@@ -148,7 +147,7 @@ def strike_rain(row: Rainfall, by: Fixing) -> None:
 def _supersede(row: Rainfall, values: Mapping[str, Any], by: Fixing) -> None:
     """The village's rain has no timeline of its own, so the wrong reading stays, under a new one that says why."""
     FIELD.require(by.actor)
-    require_text(by.reason, "Say why this is being corrected.", field="reason")
+    require_reason(by.reason)
     if all(values[name] == getattr(row, name) for name in _RAIN):
         raise Refused("Nothing has changed. Enter what it should be.")
     with one_change():

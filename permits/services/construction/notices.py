@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import date, datetime
 
 from accounts.models import User
-from accounts.refusals import Refused, require_text
+from accounts.refusals import Refused, ask_once, require_text
 from cases.access import FIELD, REVIEWER
 from cases.calendar import office_calendar
 from cases.clock import day_of
@@ -20,7 +20,6 @@ from permits.models import Permit
 from permits.models.construction import NoticePoint, SiteNotice
 from permits.services.construction.guards import HOLDER_OR_FIELD, day_told, tell_staff, under_permit
 from permits.services.guards import acting_on
-from permits.unlikely_entries import ask_once
 
 Kind = SiteNotice.Kind
 MEETING, WAIVER = "preconstruction_meeting", "engineer_waived"

@@ -6,7 +6,7 @@ from decimal import Decimal
 from django.db import transaction
 
 from accounts.models import User
-from accounts.refusals import Refused
+from accounts.refusals import Refused, ask_once
 from cases import outbox
 from cases.access import FIELD, is_party
 from cases.clock import day_of
@@ -21,7 +21,6 @@ from permits.letters.construction import about, say
 from permits.models.construction import Rainfall
 from permits.services.construction.guards import RAIN_READER, inspectors_of, on_site, true_moment
 from permits.services.construction.log import due_key
-from permits.unlikely_entries import ask_once
 
 # Guards against a slipped decimal point. Neither is from the ordinance.
 _UNUSUAL_INCHES, _MOST_INCHES = 4, 20

@@ -7,7 +7,7 @@ from datetime import date, datetime, time
 from django.utils import timezone
 
 from accounts.models import User
-from accounts.refusals import Refused, require_text
+from accounts.refusals import Refused, ask_once, require_text
 from cases import outbox
 from cases.access import FIELD, Who
 from cases.clock import day_of
@@ -20,7 +20,6 @@ from permits.letters.construction import about, say
 from permits.models.construction import Repair
 from permits.services.construction.guards import HOLDER_OR_FIELD, on_site, tell_staff, true_moment
 from permits.services.construction.log import check_photos
-from permits.unlikely_entries import ask_once
 
 
 def complete(

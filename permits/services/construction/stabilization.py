@@ -5,7 +5,7 @@ from datetime import date, datetime
 from decimal import Decimal
 
 from accounts.models import User
-from accounts.refusals import Refused, require_text
+from accounts.refusals import Refused, ask_once, require_text
 from cases import outbox
 from cases.access import FIELD
 from cases.clock import day_of
@@ -22,7 +22,6 @@ from permits.letters.construction import say
 from permits.models import Permit
 from permits.models.construction import Duty, SiteNotice, Work
 from permits.services.construction.guards import HOLDER_OR_FIELD, under_permit
-from permits.unlikely_entries import ask_once
 
 NOT_STABILIZED = "Approval withdrawn: the site is no longer stabilized."
 

@@ -4,7 +4,7 @@ from datetime import date, datetime
 from decimal import Decimal
 
 from accounts.models import User
-from accounts.refusals import Refused
+from accounts.refusals import Refused, ask_once
 from cases.access import FIELD
 from cases.calendar import office_calendar
 from cases.clock import day_of
@@ -18,7 +18,6 @@ from permits.letters.construction import about, say
 from permits.models import Permit
 from permits.models.construction import Work
 from permits.services.construction.guards import HOLDER_OR_FIELD, day_told, tell_staff, under_permit
-from permits.unlikely_entries import ask_once
 
 
 def give_start_notice(

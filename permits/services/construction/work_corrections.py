@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from datetime import date
 from typing import Any
 
-from accounts.refusals import Refused, require_text
+from accounts.refusals import Refused, ask_once, require_text
 from cases import outbox
 from cases.access import FIELD, REVIEWER
 from cases.calendar import office_calendar
@@ -24,7 +24,6 @@ from permits.services.construction import notices, stabilization
 from permits.services.construction import start as site_start
 from permits.services.construction.notices import MEETING, WAIVER
 from permits.services.correcting import Fixing
-from permits.unlikely_entries import ask_once
 
 
 def start(work: Work, values: Mapping[str, Any], by: Fixing) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import date, datetime
 
 from accounts.models import User
-from accounts.refusals import Refused, require_text
+from accounts.refusals import Refused, ask_once, require_text
 from cases.access import REVIEWER
 from cases.clock import day_of
 from cases.formatting import long_date
@@ -15,7 +15,6 @@ from permits.models import Permit
 from permits.services.guards import acting_on
 from permits.services.permit.versions import publish
 from permits.terms import Terms
-from permits.unlikely_entries import ask_once
 
 
 def can_amend(permit: Permit) -> bool:

@@ -7,7 +7,7 @@ from decimal import Decimal
 from typing import Any
 
 from accounts.models import Role, User
-from accounts.refusals import Refused, require_text
+from accounts.refusals import Refused, ask_once, require_text
 from cases import outbox
 from cases.access import APPLICANT_OR_DESK, CLERK, FIELD, is_party, staff_on
 from cases.clock import day_of
@@ -32,7 +32,6 @@ from permits.readiness import (
 from permits.services.assurances.releases import pay_out
 from permits.services.bmps.inventory import hand_over
 from permits.services.guards import acting_on
-from permits.unlikely_entries import ask_once
 
 Status = ReleaseFinding.Status
 ENDED_WITH_PERMIT = "Ended with the permit."

@@ -6,7 +6,7 @@ from typing import Any
 
 from django.db.models import Q, QuerySet
 
-from accounts.refusals import Refused, require_text
+from accounts.refusals import Refused, ask_once, require_text
 from cases.access import APPLICANT_OR_DESK, CLERK, DESK, FIELD, REVIEWER
 from cases.corrections import change_fields
 from cases.formatting import dollars, long_date, sentence
@@ -22,7 +22,6 @@ from permits.services import shoreland
 from permits.services.correcting import Fixing
 from permits.services.guards import acting_on, settle_expiries
 from permits.services.permit import close_out, issuance, versions
-from permits.unlikely_entries import ask_once
 
 Status = ReleaseFinding.Status
 _TERMS = {
@@ -59,7 +58,7 @@ def terms(permit: Permit, values: Mapping[str, Any], by: Fixing) -> None:
             permit.stretches.filter(log_required=False, stabilized_on=None).update(log_required=True, log_from=by.today)
         settle_expiries(permit.case, by.now)
         if permit.versions.exists():
-            corrected = " ".join(sentence(f"{each.label}: was {each.was}, now {each.now}") for each in changes)
+            corrected = " ".join(sentence(str(each)) for each in changes)
             current = Permit.objects.get(pk=permit.pk)
             versions.publish(current, f"We corrected a mistake. {corrected}", actor=by.actor, now=by.now)
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import date, datetime
 
 from accounts.models import User
-from accounts.refusals import Refused, require_text
+from accounts.refusals import Refused, ask_once, require_text
 from cases.access import DESK, REVIEWER, working_on
 from cases.clock import day_of
 from cases.formatting import dollars, long_date
@@ -17,7 +17,6 @@ from permits.services.assurances.releases import pay_out
 from permits.services.guards import acting_on
 from permits.services.permit.versions import publish
 from permits.terms import Terms
-from permits.unlikely_entries import ask_once
 
 
 def grant(
