@@ -42,7 +42,6 @@ class Rules:
     check: Check | None = None
     effect: Effect | None = None
     taken_out: Undo | None = None
-    returned: Undo | None = None
     redated: Redating | None = None
     is_receipt: bool = False
 
@@ -81,11 +80,6 @@ def when_sent(*kinds: str) -> Callable[[Effect], Effect]:
 
 def when_taken_out(*kinds: str) -> Callable[[Undo], Undo]:
     return lambda undo: _declare(kinds, "taken_out", undo)
-
-
-def when_returned(*kinds: str) -> Callable[[Undo], Undo]:
-    """For a letter that counts only if it arrives. Sending it again brings its effect about again."""
-    return lambda undo: _declare(kinds, "returned", undo)
 
 
 def when_redated(*kinds: str) -> Callable[[Redating], Redating]:

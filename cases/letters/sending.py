@@ -13,15 +13,14 @@ from cases.models import Delivery, Letter
 
 
 def count_as_sent(delivery: Delivery, *, how: str, on: date, actor: User | None, now: datetime) -> None:
-    again = delivery.came_back
     delivery.send(how, on)
     delivery.sent_by = actor
     delivery.save()
     if delivery.is_addressee:
-        letter_leaves(delivery.letter, on=on, actor=actor, now=now, again=again)
+        letter_leaves(delivery.letter, on=on, actor=actor, now=now)
 
 
-def letter_leaves(letter: Letter, *, on: date, actor: User | None, now: datetime, again: bool = False) -> None:
+def letter_leaves(letter: Letter, *, on: date, actor: User | None, now: datetime) -> None:
     """Without an actor, the effects are put down to whoever wrote it."""
     rules, first = rules_for(letter.kind), letter.sent_on is None
     note_change(letter.case_id, now)
@@ -30,7 +29,7 @@ def letter_leaves(letter: Letter, *, on: date, actor: User | None, now: datetime
         letter.save(update_fields=["sent_on", "printed_as"])
         for copy in letter.deliveries.filter(state=Delivery.State.WAITING):
             routing.route(copy, now)
-    if rules.effect and not letter.canceled and (first or (again and rules.returned)):
+    if rules.effect and not letter.canceled and first:
         actor = actor or letter.issued_by
         rules.effect(letter, on=on, actor=actor, now=now)  # type: ignore[arg-type]  # The sweep's own letters have none.
 
@@ -43,9 +42,7 @@ def rehearse(letter: Letter, *, actor: User | None, now: datetime) -> None:
             transaction.set_rollback(True)
 
 
-def came_back(delivery: Delivery, *, on: date, now: datetime) -> None:
+def came_back(delivery: Delivery, *, on: date) -> None:
     """It stays sent, so that a bounce approves nothing, and goes to the tray."""
     delivery.come_back(on)
     delivery.save()
-    if delivery.is_addressee and not delivery.letter.canceled and (undo := rules_for(delivery.letter.kind).returned):
-        undo(delivery.letter, now)

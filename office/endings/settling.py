@@ -7,7 +7,7 @@ from datetime import datetime
 from accounts.refusals import Refused
 from cases.formatting import sentence
 from cases.models import Case
-from office.standing.tasks import KINDS, Task, TaskKind
+from office.standing.tasks import Task, TaskKind
 from office.standing.working_out import standing_of
 
 
@@ -74,8 +74,3 @@ def settle(case: Case, now: datetime, rules: Rules, *, among: Callable[[Task], b
         if close.how:
             close.how(task)
     return found
-
-
-def without_a_rule(rules: Rules) -> list[str]:
-    """The kinds that would refuse this ending only because nobody has thought about them."""
-    return sorted(key for key, kind in KINDS.items() if kind not in rules and kind.subject not in {*_ALWAYS, *rules})

@@ -131,7 +131,7 @@ def record_returned(delivery: Delivery, *, on: date | None = None, why: str, act
         record(letter.case, "letter_returned", summary, detail=why, letter=letter, actor=actor, now=now, on=on)
         if delivery.how == Delivery.How.ONLINE:
             _distrust_address(delivery)
-        sending.came_back(delivery, on=on, now=now)
+        sending.came_back(delivery, on=on)
         if letter.canceled:
             routing.cancel(delivery)
 

@@ -87,7 +87,7 @@ def send_on_paper_instead(mail: Mail, *, actor: User, now: datetime) -> None:
             if (
                 delivery.state == State.SENT and delivery.how == ONLINE
             ):  # Opened in the portal, or an earlier release's.
-                sending.came_back(delivery, on=day_of(now), now=now)
+                sending.came_back(delivery, on=day_of(now))
             summary = f"Email to {mail.to} failed, so “{delivery.letter.title}” goes on paper"
             record(case, "mail_failed", summary, detail=mail.error, letter=delivery.letter, actor=actor, now=now)
 

@@ -19,10 +19,6 @@ class PermitQuerySet(IndexedQuerySet["Permit"]):
     def past_expiry(self, today: date) -> "PermitQuerySet":
         return self.filter(state=Permit.State.ACTIVE, expires_on__lt=today)
 
-    def lacking_terms(self) -> "PermitQuerySet":
-        """Deemed permits, until staff set an expiry date and decide on an assurance."""
-        return self.filter(state=Permit.State.ACTIVE, expires_on=None)
-
 
 class Permit(FSMModelMixin, Indexed):
     class State(models.TextChoices):

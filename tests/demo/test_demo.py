@@ -65,7 +65,7 @@ def test_it_has_every_state_and_the_same_queue_on_any_day(demo, monkeypatch, day
     running = Application.objects.filter(state=State.IN_REVIEW, kind__in=ON_THE_CLOCK, extended_to=None)
     assert sorted(each.clock.days_left(day) for each in running) == [1, 2, 5, 5, 10, 15, 17]
     assert running.get(case__title="Kowalski pole barn").received_on == day
-    assert Permit.objects.lacking_terms().count() == 1
+    assert Permit.objects.filter(state="active", expires_on=None).count() == 1
     ready = [each for each in Permit.objects.filter(state="active") if not termination_obstacles(each, clock.today())]
     assert [each.case.title for each in ready] == ["Ridge Road Animal Hospital"]
     assert Case.objects.get(title="Sandhill Meadows").lots.count() == 2

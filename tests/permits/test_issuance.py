@@ -139,13 +139,13 @@ def test_a_deemed_permit_is_in_force_despite_fees_and_has_no_terms_until_staff_s
     permit = deemed(village, application)
     assert (permit.state, permit.issued_on) == ("active", date(2027, 3, 16))
     assert (permit.expires_on, permit.assurance_cents) == (None, None)
-    assert list(Permit.objects.lacking_terms()) == [permit]
+    assert list(Permit.objects.filter(state="active", expires_on=None)) == [permit]
 
     text = text_of(set_terms(village, permit, assurance_cents=200000, estimate_cents=200000))
 
     assert "approved by law on March 16, 2027" in text
     assert "We still need $2,000.00" in text
-    assert not Permit.objects.lacking_terms()
+    assert not Permit.objects.filter(state="active", expires_on=None)
 
 
 def test_a_replaced_or_voided_permit_leaves_the_print_tray(village):

@@ -134,13 +134,13 @@ def test_a_deemed_permit_has_the_general_conditions_and_waits_for_its_terms(vill
 
     sweep_on(village, march(16))
 
-    permit = Permit.objects.lacking_terms().get()
+    permit = Permit.objects.filter(state="active", expires_on=None).get()
     assert (permit.deemed, permit.issued_on, permit.assurance_cents) == (True, march(16), None)
     assert [plan.name for plan in permit.plans.all()] == ["sketch.pdf"]
     assert len(letter_of(application, "deemed_approval").content["blocks"][-1]["items"]) == 12  # 195-8A(1) to (12).
 
     issuance.set_terms(permit, terms=Terms(expires_on=date(2027, 12, 31)), **village.by(village.reviewer))
-    assert not Permit.objects.lacking_terms().exists()
+    assert not Permit.objects.filter(state="active", expires_on=None).exists()
 
 
 def test_approval_and_issuance_are_one_action_when_all_is_ready(village):

@@ -3,7 +3,7 @@
 import pytest
 
 from accounts.refusals import Refused
-from office.endings.settling import Close, Keep, Refuse, foresee, settle, without_a_rule
+from office.endings.settling import Close, Refuse, foresee, settle
 from office.standing.parts import letters
 from office.today import own_tasks
 
@@ -17,8 +17,6 @@ def test_a_kind_with_no_rule_refuses_and_nothing_is_closed(village):
     with pytest.raises(Refused, match="Settle this first"):
         settle(case, village.now, {"letters": Close(closed.append)})
     assert not closed
-    assert letters.PRINTED.key in without_a_rule({letters.TO_PRINT: Keep()})
-    assert letters.PRINTED.key not in without_a_rule({"letters": Keep()})
 
 
 def test_a_kind_s_own_rule_comes_before_its_subject_s(village):
