@@ -23,7 +23,6 @@ from cases.models import Case, Invitation, Office
 
 _HELD, _PICTURES_AT_ONCE = 1000, 6
 _MB = 1024 * 1024
-_BOUNDARY = "benchmark-boundary"
 
 
 def measure() -> Iterator[Measurement]:
@@ -85,7 +84,7 @@ def _reported(server: Server, subject: str, photos: list[bytes]) -> Iterator[Mea
     """On the public complaint form. Memory is sampled, since it is in more than one process."""
 
     def report(photo: bytes) -> Answer:
-        return _send(Visitor(server, None), reverse("report"), "photos", photo, subject="mud", place="Mill Road")
+        return Visitor(server, None).upload(reverse("report"), "photos", [photo], subject="mud", place="Mill Road")
 
     web, most, most_in_all, waits = psutil.Process(server.pid), 0, 0, []
     with ThreadPoolExecutor(len(photos)) as threads:
@@ -106,7 +105,7 @@ def _reported(server: Server, subject: str, photos: list[bytes]) -> Iterator[Mea
 def _quotas(server: Server) -> Iterator[Measurement]:
     user = User.objects.create(name="New Comer", email="newcomer@benchmark.example")
     visitor, subject, file = Visitor(server, user), "A new account", os.urandom(100 * _MB)
-    kept = _until_refused(lambda: _send(visitor, reverse("upload"), "file", file).status == 200, 12)
+    kept = _until_refused(lambda: visitor.upload(reverse("upload"), "file", [file]).status == 200, 12)
     yield Measurement(subject, "MB uploaded", kept * 100, quotas.NEW.megabytes)
 
     _until_refused(lambda: visitor.post("/apply/", kind="permit", role="owner").status == 302, 60)
@@ -124,11 +123,3 @@ def _until_refused(attempt: Callable[[], bool], tries: int) -> int:
     if not (done := sum(1 for _ in takewhile(lambda _: attempt(), range(tries)))):
         raise Failed("A new account was refused at its very first try.")
     return done
-
-
-def _send(visitor: Visitor, path: str, field: str, file: bytes, **typed: str) -> Answer:
-    part = f'--{_BOUNDARY}\r\nContent-Disposition: form-data; name="{{}}"{{}}\r\n\r\n'.format
-    head = "".join(f"{part(name, '')}{value}\r\n" for name, value in typed.items()) + part(field, '; filename="large"')
-    body = [head.encode(), file, f"\r\n--{_BOUNDARY}--\r\n".encode()]
-    headers = {"Content-Type": f"multipart/form-data; boundary={_BOUNDARY}", "Content-Length": str(sum(map(len, body)))}
-    return visitor.send("POST", path, body, headers)

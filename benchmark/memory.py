@@ -20,7 +20,6 @@ from demo.people import user_for
 MOST_MB = 200
 _MB = 1024 * 1024
 _LETTERS = 10
-_BOUNDARY = "benchmark-boundary"
 
 
 def can_measure() -> bool:
@@ -64,10 +63,7 @@ def measure(server: Server, pages: list[Page]) -> Iterator[Measurement]:
 def _upload(visitor: Visitor) -> tuple[int, int]:
     """Returns the document's key and size."""
     pdf = largest_pdf()
-    start = f'--{_BOUNDARY}\r\nContent-Disposition: form-data; name="file"; filename="plans.pdf"\r\n\r\n'
-    body = [start.encode(), *pdf, f"\r\n--{_BOUNDARY}--\r\n".encode()]
-    headers = {"Content-Type": f"multipart/form-data; boundary={_BOUNDARY}", "Content-Length": str(sum(map(len, body)))}
-    answer = visitor.send("POST", reverse("upload"), body, headers)
+    answer = visitor.upload(reverse("upload"), "file", pdf)
     if answer.status != 200:
         raise Failed(f"The large upload was answered with {answer.status}.")
     return json.loads(answer.body)["id"], sum(map(len, pdf))

@@ -22,6 +22,7 @@ from benchmark.measuring import Failed
 from office.backup import folder as backups
 
 _PATIENCE_SECONDS = 120
+_BOUNDARY = "benchmark-boundary"
 
 
 @dataclass(frozen=True)
@@ -82,6 +83,13 @@ class Visitor:
     def post(self, path: str, **fields: str) -> Answer:
         form = urlencode({**fields, "once": secrets.token_hex(16)}).encode()
         return self.send("POST", path, form, {"Content-Type": "application/x-www-form-urlencoded"})
+
+    def upload(self, path: str, field: str, pieces: list[bytes], **typed: str) -> Answer:
+        part = f'--{_BOUNDARY}\r\nContent-Disposition: form-data; name="{{}}"{{}}\r\n\r\n'.format
+        head = "".join(f"{part(name, '')}{value}\r\n" for name, value in typed.items())
+        body = [(head + part(field, '; filename="large"')).encode(), *pieces, f"\r\n--{_BOUNDARY}--\r\n".encode()]
+        kind = f"multipart/form-data; boundary={_BOUNDARY}"
+        return self.send("POST", path, body, {"Content-Type": kind, "Content-Length": str(sum(map(len, body)))})
 
     def send(
         self, method: str, path: str, body: bytes | Iterable[bytes] | None = None, headers: dict[str, str] | None = None
