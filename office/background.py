@@ -13,7 +13,7 @@ from accounts import rate_limits
 from cases import clock
 from cases.models import Case, Office
 from cases.restore_pause import is_held
-from enforcement.services import reminders as enforcement_watch
+from enforcement.services import reminders as enforcement_reminders
 from office.backup import routine
 from office.imports.jobs import finish_those_cut_short
 from office.mail import digest, postman
@@ -21,9 +21,9 @@ from office.models import JobRun
 from office.standing import storing
 from office.tidying import routine as tidying
 from permits.models import Permit
-from permits.services.assurances import reminders as assurance_watch
-from permits.services.bmps import reminders as practice_watch
-from permits.services.construction import reminders as site_watch
+from permits.services.assurances import reminders as assurance_reminders
+from permits.services.bmps import reminders as bmp_reminders
+from permits.services.construction import reminders as construction_reminders
 from reviews.models import Application
 from reviews.services import expiry_watch
 from reviews.services.lapses import settle
@@ -33,7 +33,7 @@ log = logging.getLogger(__name__)
 Row = TypeVar("Row", bound=Model)
 
 # Each names the cases that may need a dated notice today, and attends to one case at a time.
-WATCHES = (expiry_watch, site_watch, assurance_watch, practice_watch, enforcement_watch)
+WATCHES = (expiry_watch, construction_reminders, assurance_reminders, bmp_reminders, enforcement_reminders)
 
 SWEEP_EVERY = timedelta(minutes=1)
 STALLED_AFTER = timedelta(minutes=15)

@@ -12,7 +12,6 @@ from django.contrib.auth import update_session_auth_hash
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
 
 from accounts import encryption, rate_limits
@@ -23,6 +22,7 @@ from portal.shared import throttle
 from portal.shared.actions import Page, act
 from portal.shared.forms import fields
 from portal.shared.forms.base import Confirm, Form
+from portal.shared.parameters import own_path
 from portal.shared.passwords import PasswordForm
 from portal.shared.rules import by, public, signed_in, user_of
 
@@ -134,6 +134,5 @@ def turn_off(request: HttpRequest) -> HttpResponse:
 
 def _to_codes(request: HttpRequest) -> str:
     wanted = request.GET.get("next", "")
-    ours = wanted.startswith("/") and len(wanted) <= 300 and url_has_allowed_host_and_scheme(wanted, None)
-    request.session[_AFTER_CODES] = wanted if ours else reverse("two_factor")
+    request.session[_AFTER_CODES] = own_path(wanted if len(wanted) <= 300 else "", reverse("two_factor"))
     return reverse("recovery_codes")

@@ -19,6 +19,7 @@ from office.settings.configuration import setup_tasks
 from office.standing.agenda import Agenda, Row, Which
 from office.standing.placing import Place, Placed
 from office.standing.tasks import Task, Turn
+from portal.shared.parameters import whole_number
 from portal.shared.rules import public, user_of
 
 ROWS_SHOWN, MORE = 7, 50
@@ -49,9 +50,9 @@ class Line:
 def today(request: HttpRequest) -> HttpResponse:
     user, now = user_of(request), clock.now()
     which = next((each for each in Which if each == request.GET.get("list")), Which.MINE)
-    asked = request.GET.get("rows", "")
+    asked = whole_number(request.GET.get("rows", ""), digits=5)
     agenda = Agenda(user, now)
-    rows = agenda.rows(which, max(int(asked), 1) if asked.isdecimal() and len(asked) < 6 else ROWS_SHOWN)
+    rows = agenda.rows(which, ROWS_SHOWN if asked is None else max(asked, 1))
     counts = agenda.counts()
     context = {
         "tabs": [(each.value, title, counts[each]) for each, title in _TITLES.items()],
