@@ -7,12 +7,13 @@ from typing import Any
 
 from django.core.files.base import ContentFile
 
+from accounts.models import User
 from cases import files
 from cases.models import Document
 from demo.cast import ENGINEER, Owner
 from demo.drawings.snapshot import fence_photo
 from demo.folder import Folder
-from demo.stage import TODAY, Acting, Stage, Story
+from demo.stage import TODAY, Stage, Story
 from permits.construction.record import site_of
 from permits.construction.schedule import miss_of
 from permits.models.construction import Inspection
@@ -38,9 +39,8 @@ def give_start_notice(job: Folder, ago: int) -> None:
     start.give_start_notice(job.permit, start_on=job.stage.ago(ago), disturbed_sq_ft=area, **job.as_filer)
 
 
-def _photo(acting: Acting, *, fallen: bool) -> Document:
-    content = ContentFile(fence_photo(fallen=fallen))
-    return files.store(content, name="Fence down.jpg" if fallen else "Fence.jpg", by=acting["actor"], now=acting["now"])
+def photo(stage: Stage, name: str, by: User | None, *, fallen: bool = True) -> Document:
+    return files.store(ContentFile(fence_photo(fallen=fallen)), name=name, by=by, now=stage.now)
 
 
 def _inspect(
@@ -54,7 +54,7 @@ def _inspect(
         reason="other" if village else reason,
         phase=phase,
         findings={key: ("repair", faults[key]) if key in faults else ("good", "") for key in _IN_USE},
-        photos=[_photo(acting, fallen=True)] if "silt_fence" in faults else [],
+        photos=[photo(job.stage, "Fence down.jpg", acting["actor"])] if "silt_fence" in faults else [],
     )
     return log.log_inspection(job.case, entry, by_village=village, **acting)
 
@@ -90,7 +90,7 @@ def log_kept_here(stage: Stage) -> Story:
     yield 12
     _rain(stage, "1.2")
     found = _inspect(job, "Digging the pond", "rain", silt_fence="Twenty feet is down at the southeast corner.")
-    mended = [_photo(job.as_filer, fallen=False)]
+    mended = [photo(stage, "Fence.jpg", job.as_filer["actor"], fallen=False)]
     repairs.complete(found.repairs.get(), note="Trenched in and staked again.", photos=mended, **job.as_filer)
     yield 9
     _inspect(job, "Digging the pond", days_late=2)

@@ -4,17 +4,11 @@ from collections.abc import Generator
 from datetime import datetime, time, timedelta
 from typing import Any
 
-from django.core.files.base import ContentFile
-
-from accounts.models import User
-from cases import files
-from cases.models import Document
 from demo.cast import Owner
-from demo.drawings.snapshot import fence_photo
 from demo.folder import Folder
 from demo.people import user_for
 from demo.stage import TODAY, Stage, Story
-from demo.stories.construction import give_start_notice
+from demo.stories.construction import give_start_notice, photo
 from demo.village import TOWN
 from enforcement.letters.citations import Charge
 from enforcement.models import Appeal, Violation
@@ -34,10 +28,6 @@ from enforcement.services import (
 from enforcement.services.hearings import Ruling
 from office.endings.violations import close
 from permits.models import Assurance
-
-
-def _photo(stage: Stage, name: str, by: User | None, *, fallen: bool = True) -> Document:
-    return files.store(ContentFile(fence_photo(fallen=fallen)), name=name, by=by, now=stage.now)
 
 
 def _evening(stage: Stage, *, days_from_today: int) -> datetime:
@@ -68,7 +58,7 @@ def unpermitted_site(stage: Stage) -> Story:
         subject="no_permit",
         place="55 Quarry Road",
         description="Dump trucks have been coming since the weekend, and the ditch runs brown.",
-        photos=[_photo(stage, "From the road.jpg", None)],
+        photos=[photo(stage, "From the road.jpg", None)],
         reporter="Nora Feldt",
         contact="262-555-0181",
         actor=None,
@@ -80,7 +70,7 @@ def unpermitted_site(stage: Stage) -> Story:
     )
     case = complaints.open_case(complaint, site, **stage.by(stage.inspector))
     found = "About half an acre has been stripped and filled with no permit. Soil is washing into the road ditch."
-    evidence = [_photo(stage, "Fill above the ditch.jpg", stage.inspector)]
+    evidence = [photo(stage, "Fill above the ditch.jpg", stage.inspector)]
     facts = violations.Facts("no_permit", found, stage.day, list(case.parties.all()), evidence=evidence)
     violation = violations.open_violation(case, facts, complaint=complaint, **stage.by(stage.inspector))
     actions = [("Put up silt fence along the ditch.", stage.ago(9)), ("Apply for a stormwater permit.", stage.ago(3))]
@@ -123,7 +113,7 @@ def _permitted(
 
 def _fence_down(job: Folder, found: str) -> Violation:
     stage, people = job.stage, list(job.case.parties.filter(role="owner"))
-    evidence = [_photo(stage, "Fence down.jpg", stage.inspector)]
+    evidence = [photo(stage, "Fence down.jpg", stage.inspector)]
     facts = violations.Facts("upkeep", found, stage.day, people, job.permit, evidence=evidence)
     return violations.open_violation(job.case, facts, **stage.by(stage.inspector))
 
@@ -133,7 +123,7 @@ def emergency_under_appeal(stage: Stage) -> Story:
     job = yield from _permitted(stage, 48, "Carmody boat shop", owner, start_ago=40, secured=True)
     yield 20
     violation = _fence_down(job, "The silt fence above the lake is flat, and the bank is washing out.")
-    photos = [_photo(stage, "After the work.jpg", stage.inspector, fallen=False)]
+    photos = [photo(stage, "After the work.jpg", stage.inspector, fallen=False)]
     why, what = "Heavy rain was due that night.", "Public Works rebuilt the fence and covered the bank with mat."
     work = emergencies.record_work(
         violation, ground="threat", finding=why, work=what, photos=photos, **stage.by(stage.inspector)
@@ -150,7 +140,7 @@ def emergency_under_appeal(stage: Stage) -> Story:
     appeal = appeals.file_on_case(job.case, filing, appellant, **job.as_filer)
     yield 5
     hearings.set_hearing(appeal, at=_evening(stage, days_from_today=21), place="Village Hall", **job.as_clerk)
-    photos = [_photo(stage, "Seeded bank.jpg", owner.user, fallen=False)]
+    photos = [photo(stage, "Seeded bank.jpg", owner.user, fallen=False)]
     violations.report_fix(violation, note="The bank is seeded and mulched.", photos=photos, **job.as_filer)
 
 

@@ -1,11 +1,11 @@
 """Withdrawing an application. Its review and its unsent notices end with it, and what is owed either way stays."""
 
-from collections.abc import Callable, Sequence
-from datetime import date, datetime
+from collections.abc import Callable
+from datetime import datetime
+from typing import Any
 
 from accounts.models import User
 from cases.access import APPLICANT_OR_DESK, is_party
-from cases.models import Document
 from office.endings import settling
 from office.endings.settling import Close, Keep, Rules, Settlement
 from office.standing.parts.letters import PRINTED
@@ -20,25 +20,15 @@ def foresee(application: Application, now: datetime) -> Settlement:
     return settling.foresee(application.case, now, _rules(), among=_bears_on(application))
 
 
-def withdraw(
-    application: Application,
-    *,
-    reason: str = "",
-    on: date | None = None,
-    documents: Sequence[Document] = (),
-    confirmed: bool = False,
-    actor: User,
-    now: datetime,
-) -> None:
+def withdraw(application: Application, *, confirmed: bool = False, actor: User, now: datetime, **details: Any) -> None:
+    """`details` are as for `filing.withdraw`."""
     with acting_on(application, actor=actor, now=now, needs=APPLICANT_OR_DESK) as application:
         found = settling.settle(application.case, now, _rules(), among=_bears_on(application))
         doubts = []
         if not is_party(actor, application.case) and any(each.kind == PRINTED for each in found.closed):
             doubts.append("A notice on it has been printed. If that went out, record it in the tray first.")
         with slips.asking_once(doubts, confirmed=confirmed):
-            filing.withdraw(
-                application, reason=reason, on=on, documents=documents, confirmed=confirmed, actor=actor, now=now
-            )
+            filing.withdraw(application, **details, confirmed=confirmed, actor=actor, now=now)
 
 
 def _rules() -> Rules:
