@@ -13,6 +13,7 @@ from django.db.migrations.recorder import MigrationRecorder
 from django.db.models import Model
 
 from accounts.refusals import Refused
+from cases import text_index
 from cases.migrating import freeze_sent_letters
 from cases.models import Office
 
@@ -76,6 +77,7 @@ def create_if_empty() -> None:
             if model._meta.managed and not model._meta.proxy:
                 editor.create_model(model)
         freeze_sent_letters(editor)
+        text_index.create(editor)
         call_command("createcachetable", verbosity=0)
         recorder.migration_qs.bulk_create(recorder.Migration(app=app, name=name) for app, name in names)
 

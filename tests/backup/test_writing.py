@@ -11,7 +11,7 @@ from django.core.files.storage import default_storage
 from django.core.management import CommandError
 from django.db import connection, connections
 
-from cases import files
+from cases import files, text_index
 from cases.models import Document, Office
 from office.backup import reading, rows
 from office.backup.places import Folder
@@ -35,7 +35,8 @@ def test_a_backup_holds_every_table_the_documents_and_the_key(village, client, s
 
     found, records = members(out), tables(out)
     never_back = {"cache", "django_migrations", "django_session", "office_backupstate", "office_job", "office_jobrun"}
-    assert set(records) == set(connection.introspection.table_names()) - never_back
+    ours = {name for name in connection.introspection.table_names() if not name.startswith(text_index.TABLE)}
+    assert set(records) == ours - never_back
     assert [row["number"] for row in records["cases_case"]] == [application.case.number]
     assert set(documents(out)) == {f"documents/{row['path']}" for row in records["cases_document"]}
     assert list(found.values()).count(b"same") == 1

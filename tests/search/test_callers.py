@@ -85,7 +85,7 @@ def test_what_is_typed_is_read_as_terms(db, typed, terms):
 
 
 def test_a_near_spelling_is_tried_only_when_nothing_matches(village, barn):
-    for words in ("Gus Kowalsky", "Cowalski", "kwoalski"):
+    for words in ("Gus Kowalsky", "Cowalski", "kwoalski", "kowlaski", "kovalsky"):
         assert why(village, words) == [("Barn", ["Person: Gus Kowalski"])], words
     assert "These come close" in Visitor(village.clerk).open("/office/cases/?q=smyth")
     village.draft(title="Smyth shed")

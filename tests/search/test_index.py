@@ -4,6 +4,7 @@ from datetime import date
 
 import pytest
 from django.apps import apps
+from django.db import connection
 
 from cases.models import IndexCard, Party
 from cases.models.append_only import Permanent
@@ -34,6 +35,21 @@ def test_search_follows_a_change_however_it_is_made(village):
     added.delete()
     case.parties.all().delete()
     assert found(village, q="cole") == found(village, q="baker") == []
+
+
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="PostgreSQL's index needs no triggers")
+def test_the_text_index_forgets_what_leaves_a_card(village):
+    def indexed(text):
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT rowid FROM card_trigrams WHERE card_trigrams MATCH %s", [text])
+            return [key for (key,) in cursor.fetchall()]
+
+    case = open_case(village, "Barn", "Ann Able")
+    assert indexed("abl") == [case.pk]
+    case.parties.update(name="Bo Baker")
+    assert (indexed("abl"), indexed("bak")) == ([], [case.pk])
+    IndexCard.objects.all().delete()
+    assert indexed("bak") == []
 
 
 def test_a_shoreland_permit_is_found_by_its_number(village):

@@ -3,11 +3,13 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 
 from django.db.models import F, Q, Value
 from django.db.models.functions import Sign, StrIndex
 from django.db.models.lookups import Exact
 
+from cases import text_index
 from cases.models import IndexCard
 from cases.models.search_card import bare
 from portal.shared.lists.paging import FEW
@@ -47,8 +49,14 @@ def _for_the_office(term: str, card: str) -> Q:
     return _on_card(term, card) & (_by(term, card, "details_end") | Q(**{f"{card}words__contains": f" {term} "}))
 
 
-def _cases(on_card: Callable[[str], Q], case: str = "") -> Q:
-    if len(found := list(IndexCard.objects.filter(on_card("")).values_list("case", flat=True)[: FEW + 1])) <= FEW:
+def _cases(spellings: Sequence[Sequence[str]], holds: Callable[[str, str], Q], case: str = "") -> Q:
+    """Those whose card `holds` one spelling of each term."""
+
+    def on_card(card: str) -> Q:
+        return Q(*(Q(*(holds(each, card) for each in term), _connector=Q.OR) for term in spellings))
+
+    cards = IndexCard.objects.filter(text_index.may_hold(spellings), on_card(""))
+    if len(found := list(cards.values_list("case", flat=True)[: FEW + 1])) <= FEW:
         return Q(**{f"{case}pk__in": found})
     return on_card(f"{case}card__")
 
@@ -62,18 +70,14 @@ def cases_matching(words: str, case: str = "", *, before: str = "numbers_end") -
     """Every term must match the case's site, people or numbers. It is for readers who may be parties to the case."""
     if not (terms := terms_of(words)):
         return _no_terms(words)
-    return _cases(lambda card: Q(*(_on_card(term, card, before=before) for term in terms)), case)
+    return _cases([[term] for term in terms], partial(_on_card, before=before), case)
 
 
 def office_cases_matching(words: str, near: Mapping[str, Sequence[str]] | None = None) -> Q:
     """Every term must match something on the card, or one of the spellings that are `near` it must."""
     if not (terms := terms_of(words)):
         return _no_terms(words)
-
-    def spelled_any_way(term: str, card: str) -> Q:
-        return Q(*(_for_the_office(each, card) for each in (term, *(near or {}).get(term, ()))), _connector=Q.OR)
-
-    return _cases(lambda card: Q(*(spelled_any_way(term, card) for term in terms)))
+    return _cases([[term, *(near or {}).get(term, ())] for term in terms], _for_the_office)
 
 
 def rows_matching(words: str, *fields: str, case: str = "case__", public: bool = False) -> Q:
