@@ -4,10 +4,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date, datetime
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
-from accounts.models import User
-from cases.access import not_own_case
 from cases.clock import day_of
 from cases.formatting import long_date
 from cases.law import law
@@ -18,7 +16,6 @@ from ordinance.working_days import ONE_DAY
 from permits.construction.record import UNDER_PERMIT, Site, sites, span_of
 from permits.construction.shortfalls import shortfalls
 from permits.models import Permit, ReleaseFinding
-from permits.models.construction import Duty, Repair, Work
 from permits.readiness import FINAL_INSPECTION
 
 # By the first word of a shortfall's key. Any other is a breach of the permit's conditions.
@@ -33,42 +30,29 @@ class Suggestion:
     requirement: str
     on: date
     text: str
-    permit: Permit | None
+    permit: Permit | None = None
     evidence: Iterable[Document] = ()  # Not read until someone opens the violation.
 
 
-def for_the_office(user: User, now: datetime) -> list[Suggestion]:
-    """On every case but the user's own."""
-    return suggestions(Case.objects.filter(not_own_case(user, "pk")), now)
-
-
 def suggestions(cases: QuerySet[Case], now: datetime) -> list[Suggestion]:
-    recorded = Case.objects.filter(pk__in=_with_a_record(cases))
+    under_permit = cases.filter(Exists(Permit.objects.filter(case=OuterRef("pk"), state__in=UNDER_PERMIT)))
+    return still_open([each for site in sites(under_permit, now) for each in on_site(site)], cases, now)
+
+
+def still_open(on_sites: list[Suggestion], cases: QuerySet[Case], now: datetime) -> list[Suggestion]:
+    """Adds the notices that were ignored on these cases, and leaves out what was opened or passed over."""
     overdue = Action.objects.overdue(day_of(now)).filter(Exists(cases.filter(pk=OuterRef("violation__case"))))
     # Only a notice that was served can be ignored, and one that is reported met waits for staff.
     ignored = overdue.filter(violation__state=Violation.State.SERVED).exclude(violation__practice="notice_ignored")
     ignored = ignored.exclude(notice__deliveries__in=Delivery.objects.filter(is_addressee=True, state="returned"))
-    found = [each for site in sites(recorded, now) for each in _on_site(site)]
-    found += _notices_ignored(list(ignored.select_related("violation__case", "violation__permit")))
+    found = [*on_sites, *_notices_ignored(list(ignored.select_related("violation__case", "violation__permit")))]
     theirs = {each.case.pk for each in found}
     opened = Violation.objects.filter(case__in=theirs).order_by().values_list("suggestion", flat=True)
     handled = set(opened.union(PassedOver.objects.filter(case__in=theirs).values_list("key", flat=True)))
     return sorted((each for each in found if each.key not in handled), key=lambda each: (each.on, each.key))
 
 
-def _with_a_record(cases: QuerySet[Case]) -> QuerySet[Permit, int]:
-    """Those under permit where something has been recorded that could fall short."""
-    records = (
-        Work.objects.filter(permit=OuterRef("pk")),
-        Duty.objects.filter(permit=OuterRef("pk")),
-        ReleaseFinding.objects.filter(permit=OuterRef("pk"), condition=FINAL_INSPECTION, status="not_met"),
-        Repair.objects.filter(inspection__case=OuterRef("case")),
-    )
-    permits = Permit.objects.filter(Exists(cases.filter(pk=OuterRef("case"))), state__in=UNDER_PERMIT)
-    return permits.filter(Q(*map(Exists, records), _connector=Q.OR)).values_list("case", flat=True)
-
-
-def _on_site(site: Site) -> Iterator[Suggestion]:
+def on_site(site: Site) -> Iterator[Suggestion]:
     only_permit = site.permits[0] if len(site.permits) == 1 else None
     for each in shortfalls(site):
         practice = _PRACTICES.get(each.key.partition(":")[0], "conditions")

@@ -52,6 +52,11 @@ class Lists:
         known = {pk: self.afresh[pk] for pk in wanted & self.afresh.keys()}
         return known | standings_for(wanted - known.keys(), self.now)
 
+    def suspected(self) -> dict[int, Standing]:
+        """Those with a possible violation on their site. All are busy, which has an index."""
+        stored = StoredStanding.objects.filter(is_busy=True, is_suspected=True).values_list("pk", flat=True)
+        return {pk: each for pk, each in self.standings([*stored, *self.afresh]).items() if each.suspicions}
+
     def of_case(self, column: str, via: str = "") -> Any:
         """`status` or `rank`. `via` leads to the case from another table, such as "permit__case"."""
         return _laid_over(column, via, {pk: storing.columns_of_case(each) for pk, each in self.afresh.items()})

@@ -1,7 +1,7 @@
 """What a standing holds, and how much of it staff, the applicant's side and the public each see."""
 
 from dataclasses import dataclass, field, replace
-from datetime import datetime
+from datetime import date, datetime
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ from django.db.models import Model
 from office.standing import statuses
 from office.standing.statuses import RANK, STATUSES, Status
 from office.standing.tasks import Ref, Task, Turn
+from permits.construction.strip import Day
 
 _LEVELS = ("error", "warning", "info", "success")
 
@@ -67,12 +68,36 @@ class Item:
         return self.about.model != "reviews.Application"
 
 
+@dataclass(frozen=True)
+class ActiveSite:
+    """What the office's list of sites shows of one that is being worked."""
+
+    days: list[Day]  # Last week and this.
+    behind: bool
+    repair_overdue: bool
+    owes_log: bool
+    logs_here: bool
+    visited_on: date | None  # By the office's own inspector.
+
+
+class Suspicion(NamedTuple):
+    """A possible violation on the site, whether or not staff have taken it up or passed it over."""
+
+    key: str
+    practice: str
+    requirement: str
+    on: date
+    text: str
+
+
 @dataclass
 class Standing:
     items: list[Item] = field(default_factory=list)  # Applications, then permits, each oldest first.
     tasks: list[Task] = field(default_factory=list)
     stops: list[Stop] = field(default_factory=list)
     alerts: list[Alert] = field(default_factory=list)
+    site: ActiveSite | None = None
+    suspicions: list[Suspicion] = field(default_factory=list)
     changes_at: datetime | None = None  # When time alone will next change it.
 
     @property
@@ -136,6 +161,8 @@ class Standing:
             items=[replace(each, staff_text="") for each in self.items],
             tasks=[replace(each, staff_text="", staff_path="") for each in self.tasks if each.kind.is_shared],
             alerts=self._alerts(SeenBy.APPLICANT, SeenBy.BOTH),
+            site=None,
+            suspicions=[],
         )
 
     def for_public(self) -> "Standing":
@@ -145,6 +172,8 @@ class Standing:
             tasks=[],
             stops=[replace(each, link=None) for each in self.stops],
             alerts=self._alerts(SeenBy.PUBLIC),
+            site=None,
+            suspicions=[],
         )
 
     def _alerts(self, *seen_by: SeenBy) -> list[Alert]:

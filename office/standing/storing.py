@@ -135,6 +135,7 @@ def _store(case_id: int, now: datetime) -> None:
         case_id=case_id,
         **columns_of_case(standing),
         is_busy=standing.status in statuses.OPEN or any(each.place != Place.LATER for each in tasks),
+        is_suspected=bool(standing.suspicions),
         content=content,
         edition=edition(),
         worked_at=now,

@@ -18,6 +18,7 @@ class StoredStanding(models.Model):
     status = models.CharField(max_length=20, default="none")
     rank = models.PositiveSmallIntegerField(default=0)
     is_busy = models.BooleanField(default=False)  # Something is open that a setting could bear on.
+    is_suspected = models.BooleanField(default=False)  # Its site has a possible violation.
     content = models.TextField(blank=True)
     edition = models.CharField(max_length=16, blank=True)
     worked_at = models.DateTimeField(default=LONG_AGO)

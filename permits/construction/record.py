@@ -10,19 +10,12 @@ from cases.clock import day_of
 from cases.models import Case
 from ordinance import inspections
 from ordinance.inspections import Owed, Span
-from permits.construction.schedule import (
-    UNDER_PERMIT,
-    Miss,
-    Schedule,
-    Stretch,
-    miss_of,
-    passes_among,
-    standing_rain,
-    work_span,
-)
-from permits.models import Permit
+from ordinance.working_days import ONE_DAY
+from permits.construction.schedule import UNDER_PERMIT, Miss, Schedule, Stretch, miss_of, standing_rain
+from permits.models import Permit, ReleaseFinding
 from permits.models.construction import Duty, Inspection, LogPlace, Rainfall, Repair, Work
 from permits.models.construction.log import Excuse
+from permits.readiness import FINAL_INSPECTION
 
 
 @dataclass(frozen=True)
@@ -114,11 +107,15 @@ class Site:
 
 
 def span_of(work: Work) -> Span:
-    return work_span(work.start_on, work.resumed, (work.stabilized_on, work.permit.ended_on), final_passes(work.permit))
+    """From the start until staff find the site stabilized, which a passed final inspection does too."""
+    first = work.start_on + ONE_DAY if work.resumed else work.start_on  # Not the pass that resuming undid.
+    passes = (day for day in final_passes(work.permit) if day >= first)
+    return Span(work.start_on, min(filter(None, [work.stabilized_on, work.permit.ended_on, *passes, date.max])))
 
 
 def final_passes(permit: Permit) -> list[date]:
-    return passes_among(permit.findings.all())
+    passing = (FINAL_INSPECTION, ReleaseFinding.Status.MET)
+    return [each.happened_on for each in permit.findings.all() if (each.condition, each.status) == passing]
 
 
 def cases_under_permit() -> QuerySet[Case]:

@@ -1,4 +1,4 @@
-"""The inspections that a site owes, and reading just enough of it to know where it stands now."""
+"""The inspections that a site owes."""
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
@@ -7,18 +7,14 @@ from functools import cached_property
 from itertools import zip_longest
 from typing import NamedTuple
 
-from django.db.models import Q
 from django.utils import timezone
 
 from cases.clock import day_of
 from cases.law import law
-from cases.models import Case
 from ordinance import inspections
 from ordinance.inspections import Owed, Span, hours_after
-from ordinance.working_days import ONE_DAY
-from permits.models import Permit, ReleaseFinding
+from permits.models import Permit
 from permits.models.construction import LogPlace, Rainfall
-from permits.readiness import FINAL_INSPECTION
 
 # Expired or revoked is not terminated: the site must still be inspected and kept up.
 UNDER_PERMIT = (Permit.State.ACTIVE, Permit.State.EXPIRED, Permit.State.REVOKED)
@@ -29,12 +25,6 @@ class Stretch(NamedTuple):
     span: Span
     log_required: bool
     log_from: date | None
-
-
-def work_span(start_on: date, resumed: bool, ends: Iterable[date | None], passes: Iterable[date]) -> Span:
-    """From the start until staff find the site stabilized, which a passed final inspection does too."""
-    first = start_on + ONE_DAY if resumed else start_on  # Not the pass that resuming undid.
-    return Span(start_on, min(filter(None, [*ends, *(day for day in passes if day >= first), date.max])))
 
 
 def standing_rain(village: Iterable[Rainfall], own: Iterable[Rainfall]) -> dict[date, Rainfall]:
@@ -129,19 +119,3 @@ class Schedule:
             return []
         running = (each for each in self.rainfalls.values() if inspect_by(each) >= self.now)
         return [Owed(inspect_by(each), each.rain) for each in running if self.calls_for_inspection(each)]
-
-
-def passes_among(findings: Iterable[ReleaseFinding]) -> list[date]:
-    passing = (FINAL_INSPECTION, ReleaseFinding.Status.MET)
-    return [each.happened_on for each in findings if (each.condition, each.status) == passing]
-
-
-def schedule_of(case: Case, stretches: list[Stretch], now: datetime) -> Schedule:
-    """Reads only the holder's last inspection, and the rain since."""
-    holders = case.site_inspections.filter(by_village=False, strike=None)
-    last = holders.values_list("inspected_at", flat=True).last()
-    since = day_of(last) if last else min(each.span.first for each in stretches)
-    rain = list(Rainfall.objects.filter(Q(case=None) | Q(case=case), day__gte=since))
-    rainfalls = standing_rain((each for each in rain if not each.case_id), (each for each in rain if each.case_id))
-    excused = [each.miss for each in case.excuses.all()]
-    return Schedule(stretches, list(case.log_places.all()), rainfalls, last, now, day_of(now), excused)

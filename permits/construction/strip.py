@@ -3,25 +3,36 @@
 import calendar
 from dataclasses import dataclass
 from datetime import date, timedelta
+from decimal import Decimal
+from typing import NamedTuple
 
 from cases.clock import day_of
 from cases.law import law
 from permits.construction.record import Site
-from permits.models.construction import Inspection, Rainfall
 
 _WEEKDAYS = list(calendar.day_name)
 
 
+class Entry(NamedTuple):
+    path: str
+    by_village: bool
+    days_late: int
+
+
 @dataclass(frozen=True)
 class Day:
+    """Plain values, since the standing stores an active site's days."""
+
     day: date
     label: str  # With its month on the first day of the strip, and of a month.
     active: bool
-    rainfall: Rainfall | None
-    entries: list[Inspection]
+    entries: list[Entry]
     due: bool
     missed: bool
     excused: bool
+    inches: Decimal | None
+    ran_off: bool
+    heavy_rain: bool
 
     @property
     def weekday(self) -> str:
@@ -29,11 +40,7 @@ class Day:
 
     @property
     def is_marked(self) -> bool:
-        return bool(self.rainfall or self.entries or self.due or self.missed or self.excused)
-
-    @property
-    def heavy_rain(self) -> bool:
-        return self.rainfall is not None and self.rainfall.rain.calls_for_inspection(law())
+        return bool(self.inches is not None or self.entries or self.due or self.missed or self.excused)
 
 
 def strip(site: Site, *, weeks: int, through: date | None = None) -> list[Day]:
@@ -41,14 +48,16 @@ def strip(site: Site, *, weeks: int, through: date | None = None) -> list[Day]:
     through = through or site.today
     saturday = through + timedelta(days=(5 - through.weekday()) % 7)
     due, missed, not_made = ({day_of(each.due_at) for each in owed} for owed in (site.due, site.missed, site.not_made))
-    entries: dict[date, list[Inspection]] = {}
+    entries: dict[date, list[Entry]] = {}
     for entry in site.entries:
-        entries.setdefault(day_of(entry.inspected_at), []).append(entry)
+        made = Entry(entry.get_absolute_url(), entry.by_village, entry.days_late)
+        entries.setdefault(day_of(entry.inspected_at), []).append(made)
     days: list[Day] = []
     for day in (saturday - timedelta(days=back) for back in reversed(range(weeks * 7))):
         active, rainfall = any(day in span for span in site.spans), site.rainfalls.get(day)
         shown = rainfall if rainfall and (rainfall.case_id or (active and rainfall.inches)) else None
         label = f"{day:%b} {day.day}" if day.day == 1 or not days else str(day.day)
         marks = day in due, day in missed, day in not_made and day not in missed
-        days.append(Day(day, label, active, shown, entries.get(day, []), *marks))
+        rain = (shown.inches, shown.ran_off, shown.rain.calls_for_inspection(law())) if shown else (None, True, False)
+        days.append(Day(day, label, active, entries.get(day, []), *marks, *rain))
     return days

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from datetime import date, timedelta
-from typing import Any
 
 from django.db.models import Prefetch, QuerySet
 from django.http import HttpRequest, HttpResponse
@@ -11,9 +10,9 @@ from django.shortcuts import render
 from cases import clock
 from cases.access import STAFF, not_own_case
 from cases.models import Case
-from permits.construction.record import Site, cases_being_worked, cases_under_permit, sites
+from office.standing.reading import standings_for
+from permits.construction.record import cases_being_worked, cases_under_permit
 from permits.construction.schedule import UNDER_PERMIT
-from permits.construction.strip import strip
 from permits.models import Permit
 from permits.models.construction import Rainfall
 from permits.services.construction.guards import RAIN_READER
@@ -21,7 +20,7 @@ from portal.construction.site import stage_of
 from portal.shared.lists.paging import Paged, page_of
 from portal.shared.rules import staff_view, user_of
 
-_WEEKS_IN_A_STRIP, _WEEKS_OF_RAIN = 2, 5
+_WEEKS_OF_RAIN = 5
 
 
 @staff_view(STAFF)
@@ -29,25 +28,17 @@ def site_list(request: HttpRequest) -> HttpResponse:
     user, now, today = user_of(request), clock.now(), clock.today()
     cases = cases_under_permit().filter(not_own_case(user, "pk"))
     worked = cases_being_worked(today).filter(not_own_case(user, "pk"))
-    active = [site for site in sites(worked, now) if site.is_active(today)]
+    standings = standings_for((case.pk for case in worked), now)
+    active = [(case, site) for case in worked if (site := standings[case.pk].site)]
     recent = Rainfall.objects.filter(case=None, day__gte=today - timedelta(weeks=_WEEKS_OF_RAIN))
     rain = {each.day: each for each in recent.select_related("recorded_by")}
     context = {
-        "active": sorted(map(_row, active), key=lambda row: not (row["site"].behind or row["overdue"])),
-        "others": _others(request, cases.exclude(pk__in=[site.case.pk for site in active]), today),
+        "active": sorted(active, key=lambda row: not (row[1].behind or row[1].repair_overdue)),
+        "others": _others(request, cases.exclude(pk__in=[case.pk for case, _ in active]), today),
         "rain": [rain[day] for day in sorted(rain, reverse=True)],
         "records_rain": user.holds(*RAIN_READER.staff),
     }
     return render(request, "construction/sites.html", context)
-
-
-def _row(site: Site) -> dict[str, Any]:
-    return {
-        "site": site,
-        "days": strip(site, weeks=_WEEKS_IN_A_STRIP),
-        "overdue": any(repair.is_overdue(site.now) for repair in site.open_repairs),
-        "visit": next((entry for entry in reversed(site.entries) if entry.by_village), None),
-    }
 
 
 def _others(request: HttpRequest, cases: QuerySet[Case], today: date) -> Paged:

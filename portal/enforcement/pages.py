@@ -7,6 +7,7 @@ from django.db.models import Prefetch, Q
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 
+from accounts.models import User
 from cases import clock, own_time, photos
 from cases.access import ANYONE_ON_CASE, FIELD, STAFF, can_open_document, can_open_letter, not_own_case, places_of
 from cases.models import Case, Delivery, Document, Letter
@@ -16,8 +17,9 @@ from enforcement.models.appeal import OPEN as OPEN_APPEALS
 from enforcement.models.violation import OPEN
 from enforcement.services import complaints, notices
 from enforcement.services.orders import REVOCABLE
-from enforcement.suggestions import for_the_office, suggestions
+from enforcement.suggestions import Suggestion, still_open, suggestions
 from office.case_file import CaseFile
+from office.standing.reading import Lists
 from ordinance.enforcement import Forfeiture
 from portal.shared.downloads import send_result
 from portal.shared.lists.paging import page_of
@@ -55,13 +57,23 @@ def office_list(request: HttpRequest) -> HttpResponse:
     paged = max(pages.values(), key=lambda each: each.counted)
     context = {
         **{name: each if each.number == paged.number else [] for name, each in pages.items()},
-        "suggestions": [] if closed else for_the_office(user, clock.now()),
+        "suggestions": [] if closed else _suggested(user),
         "may_act": user.holds(*FIELD.staff),
         "sealed": places_of(user).exists(),
         "closed": closed,
         "paged": paged,
     }
     return render(request, "enforcement/office.html", context)
+
+
+def _suggested(user: User) -> list[Suggestion]:
+    """On every case but the user's own."""
+    now, cases = clock.now(), Case.objects.filter(not_own_case(user, "pk"))
+    standings = Lists(now).suspected()
+    theirs = cases.in_bulk(standings).values()
+    return still_open(
+        [Suggestion(case, *each) for case in theirs for each in standings[case.pk].suspicions], cases, now
+    )
 
 
 @about(Case, ANYONE_ON_CASE)

@@ -118,7 +118,7 @@ def test_staff_see_rain_misses_and_overdue_repairs(village, permit, client):
     assert "1 site must be inspected" in sent.text and str(Rainfall.objects.get().inches) == "0.75"
     go(village, 5)
 
-    strip = {each.day.day: each for each in client.get(reverse("sites")).context["active"][0]["days"]}
+    strip = {each.day.day: each for each in client.get(reverse("sites")).context["active"][0][1].days}
     queue = client.get(reverse("home"), follow=True).text
 
     assert (strip[3].heavy_rain, len(strip[3].entries), strip[3].missed, strip[4].missed) == (True, 1, False, True)
@@ -133,7 +133,7 @@ def test_a_site_is_listed_with_its_stage_until_work_begins(village, client):
     def lists():
         page = client.get(reverse("sites")).context
         others = {case: [stage.label for stage in stages] for case, stages in page["others"]}
-        return [row["site"].case for row in page["active"]], others
+        return [case for case, _ in page["active"]], others
 
     assert lists() == ([], {waiting.case: ["No notice of start yet"]})
     start(village, waiting, 3, confirmed=True)
@@ -151,7 +151,7 @@ def test_a_site_in_trouble_is_listed_first(village, client):
     client.force_login(village.clerk)
 
     def listed():
-        return [row["site"].case for row in client.get(reverse("sites")).context["active"]]
+        return [case for case, _ in client.get(reverse("sites")).context["active"]]
 
     assert listed() == [quiet.case, troubled.case]
     go(village, 8)  # The repair is overdue, and no weekly inspection is yet.

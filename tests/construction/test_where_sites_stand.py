@@ -1,4 +1,4 @@
-"""Today reads only a site's last inspection and the rain since. Counting through its whole history must agree."""
+"""What a site owes goes by its last inspection and the rain since. Counting through its whole history must agree."""
 
 from datetime import date, timedelta
 from decimal import Decimal
@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 from cases.clock import day_of
 from ordinance.inspections import Span
-from permits.construction.schedule import Schedule, Stretch, schedule_of
+from permits.construction.record import site_of
+from permits.construction.schedule import Schedule, Stretch
 from permits.models.construction import LogPlace, Rainfall
 from tests.construction.steps import at, days, go, inspect, rain, working
 
@@ -36,11 +37,11 @@ def test_only_the_last_inspection_matters_to_what_is_outstanding(work, places, r
         assert schedule.behind == [each for each in history if each.due_at < now and not each.made_up_at]
 
 
-def test_the_short_reading_follows_gauges_corrections_and_inspections(village):
+def test_what_is_outstanding_follows_gauges_corrections_and_inspections(village):
     permit = working(village)
 
     def outstanding():
-        schedule = schedule_of(permit.case, [Stretch(Span(date(2027, 3, 3)), True, None)], village.now)
+        schedule = site_of(permit.case, village.now).schedule
         return days(schedule.behind), days(schedule.due)
 
     go(village, 4)

@@ -8,17 +8,20 @@ from django.urls import reverse
 from cases.access import FIELD
 from cases.clock import day_of
 from cases.formatting import count, long_date
+from enforcement.suggestions import on_site
 from office.standing.facts import Facts
 from office.standing.parts.permits import findings
-from office.standing.shapes import Standing
+from office.standing.shapes import ActiveSite, Standing, Suspicion
 from office.standing.tasks import DeadlineKind, Ref, Task, TaskKind, Turn, task
 from ordinance.inspections import Owed
 from ordinance.site_duties import CHANNELS, freeze_season
 from ordinance.working_days import ONE_DAY
-from permits.construction.schedule import UNDER_PERMIT, Stretch, passes_among, schedule_of, work_span
+from permits.construction.record import Site, site_of
+from permits.construction.schedule import UNDER_PERMIT
 from permits.construction.shortfalls import due_text, owed_text
+from permits.construction.strip import strip
 from permits.models import Permit
-from permits.models.construction import Duty, Repair, SiteNotice, Work
+from permits.models.construction import Duty, SiteNotice
 from permits.readiness import close_out_begun
 
 _STAFF = FIELD.staff
@@ -36,28 +39,32 @@ DUTY = TaskKind("construction.duty", Turn.APPLICANT, _STAFF, "Record it as done"
 DATE_DUTY = TaskKind("construction.date_duty", Turn.OFFICE, _STAFF, "Set a date")
 NOTICE = TaskKind("construction.notice", Turn.OFFICE, _STAFF, "Answer or mark as seen", shared=True)
 _SOON = timedelta(weeks=1)
+_WEEKS_IN_A_STRIP = 2
 
 
 def add(facts: Facts, standing: Standing) -> None:
     if not (permits := {each.pk: each for each in facts.permits if each.state in UNDER_PERMIT}):
         return
-    page, works = reverse("construction", args=[facts.case.number]), list(Work.objects.filter(permit__case=facts.case))
+    page, site = reverse("construction", args=[facts.case.number]), site_of(facts.case, facts.now)
     for permit in permits.values():
-        if not any(work.permit_id == permit.pk for work in works) and _may_start(facts, standing, permit):
+        if not any(work.permit_id == permit.pk for work in site.works) and _may_start(facts, standing, permit):
             text, path = (
                 f"Tell us before work starts under permit {permit.number}.",
                 reverse("start_notice", args=[permit.number]),
             )
             standing.tasks.append(task(START, permit, text, path, staff_text="No notice of start yet."))
-    for work in works:
+    for work in site.works:
         if work.permit_id in permits and not work.resumed and not facts.passed(work.start_on):
             text = f"Work starts {long_date(work.start_on)}{', on late notice' if work.lacks_notice else ''}."
             part_of = [permits[work.permit_id]]
             standing.tasks.append(task(STARTING, work, text, page, from_on=work.start_on - _SOON, part_of=part_of))
-    standing.tasks += _inspections(facts, works, page)
-    standing.tasks += _repairs(facts, page)
-    for duty in Duty.objects.filter(permit__in=permits, done_on=None):
-        standing.tasks += _duty(duty, permits[duty.permit_id], page)
+    standing.tasks += _inspections(facts, site, page)
+    standing.tasks += _repairs(site, page)
+    for duty in site.duties:
+        if not duty.done_on:
+            standing.tasks += _duty(duty, permits[duty.permit_id], page)
+    standing.suspicions = _suspicions(facts, site)
+    standing.site = _at_a_glance(facts, site) if site.is_active(facts.today) else None
     for notice in SiteNotice.objects.filter(permit__in=permits, answered_on=None):
         text = f"{notice.get_kind_display()}, {long_date(notice.happens_on)}{' (late notice)' if notice.late else ''}"
         answer_at, part_of = reverse("answer_site_notice", args=[notice.pk]), [permits[notice.permit_id]]
@@ -71,16 +78,26 @@ def _may_start(facts: Facts, standing: Standing, permit: Permit) -> bool:
     return standing.item(permit).may_work and not stopped and not close_out_begun(facts.once(findings)[permit.pk])
 
 
-def _inspections(facts: Facts, works: list[Work], page: str) -> Iterator[Task]:
-    ended, stretches = {each.pk: each.ended_on for each in facts.permits}, []
-    for work in works:
-        passes = passes_among(facts.once(findings)[work.permit_id])
-        span = work_span(work.start_on, work.resumed, (work.stabilized_on, ended[work.permit_id]), passes)
-        stretches.append(Stretch(span, work.log_required, work.log_from))
-    if all(each.span.last <= facts.today for each in stretches):  # No stretch ends on a day still to come.
+def _suspicions(facts: Facts, site: Site) -> list[Suspicion]:
+    duties = (duty.due_on for duty in site.duties if not duty.done_on)
+    for due in (*duties, *(each.due_at for each in site.open_repairs), *(each.expires_on for each in site.permits)):
+        facts.passed(due)
+    return [Suspicion(each.key, each.practice, each.requirement, each.on, each.text) for each in on_site(site)]
+
+
+def _at_a_glance(facts: Facts, site: Site) -> ActiveSite:
+    days = strip(site, weeks=_WEEKS_IN_A_STRIP)
+    facts.passed(days[-1].day)
+    overdue = any(repair.is_overdue(facts.now) for repair in site.open_repairs)
+    visited_on = max((day_of(each.inspected_at) for each in site.entries if each.by_village), default=None)
+    return ActiveSite(days, bool(site.behind), overdue, site.owes_log, site.logs_here, visited_on)
+
+
+def _inspections(facts: Facts, site: Site, page: str) -> Iterator[Task]:
+    schedule = site.schedule
+    if all(each.span.last <= facts.today for each in schedule.stretches):  # No stretch ends on a day still to come.
         return
-    schedule = schedule_of(facts.case, stretches, facts.now)
-    for day in (*(each.span.first for each in stretches), *(each.since for each in schedule.places)):
+    for day in (*(each.span.first for each in schedule.stretches), *(each.since for each in schedule.places)):
         facts.changes_at(day)
     for after_rain in (False, True):  # One task for each kind, however far behind the site is.
         if missed := [each for each in schedule.behind if bool(each.rain) == after_rain]:
@@ -99,8 +116,8 @@ def _inspection(facts: Facts, owed: Owed, text: str, page: str) -> Task:
     return task(WEEKLY, facts.case, text, page, due=day, from_on=day - ONE_DAY, listed_as="Weekly site inspection")
 
 
-def _repairs(facts: Facts, page: str) -> Iterator[Task]:
-    for repair in Repair.objects.filter(inspection__case=facts.case, done_at=None, inspection__strike=None):
+def _repairs(site: Site, page: str) -> Iterator[Task]:
+    for repair in site.open_repairs:
         path, due = reverse("complete_site_repair", args=[repair.pk]), None if repair.awaits_report else repair.due_at
         text, name = f"Make a repair. {repair}", f"Repair due: {repair}"
         yield task(
