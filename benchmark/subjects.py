@@ -18,7 +18,7 @@ class Page:
     path: str
     shows: str
     times_baseline: float = 0.5
-    is_search: bool = False  # A search reads every case's card, so it may grow with the office.
+    is_search: bool = False  # A larger office has more matches, so a search may grow more.
 
 
 def baseline() -> Page:

@@ -8,7 +8,7 @@ from django.db import connection
 
 from benchmark import crowd, heavy, hydrology, letters, limits, memory, pages, plans, subjects, weight
 from benchmark.loading import Loader
-from benchmark.measuring import Failed, Measurement, say
+from benchmark.measuring import Failed, Measurement, count_processor_time, say
 from benchmark.server import serving
 from benchmark.sizes import Smaller
 from cases.pdf.render import PdfUnavailable
@@ -20,7 +20,11 @@ PARTS: dict[str, Callable[[], Iterator[Measurement]]] = {
 }
 
 
-def run(*, parts: list[str], cases: int, rounds: int, seconds: float) -> Iterator[Measurement]:
+def run(
+    *, parts: list[str], cases: int, rounds: int, seconds: float, processor_time: bool = False
+) -> Iterator[Measurement]:
+    if processor_time:
+        count_processor_time()
     if connection.introspection.table_names():
         raise Failed("The benchmark needs an empty database.")
     say("Making the tables")

@@ -33,11 +33,16 @@ class Command(OfficeCommand):
         add("--only", choices=["sqlite", "postgresql"], help="measure on one database")
         add("--postgresql", metavar="URL", help="a server to make the scratch database on; default: DATABASE_URL's")
         add("--rounds", type=_between(1, 1000), default=21, metavar="N", help="timings of each page; default: 21")
+        add("--processor-time", action="store_true", help="leave out waiting, on a busy machine; with --only sqlite")
         add("--seconds", type=_between(1, 3600), default=60, metavar="N", help="for the 50 users; default: 60")
 
     def handle(self, *args: Any, only: str | None, **options: Any) -> None:
         sizes, results = {name: options[name] for name in ("cases", "rounds", "seconds")}, printing.Results()
         sizes["parts"] = options["part"] or _PARTS
+        if options["processor_time"]:
+            if only != "sqlite":
+                raise CommandError("--processor-time would leave out PostgreSQL's own work. Add --only sqlite.")
+            sizes["processor_time"] = True
         try:
             if only != "postgresql":
                 say("On SQLite:")
