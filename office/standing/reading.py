@@ -44,7 +44,7 @@ class Lists:
     @cached_property
     def afresh(self) -> dict[int, Standing]:
         """Those whose stored rows must not be believed."""
-        cases = Case.objects.filter(pk__in=storing.stale(self.now).values("pk"))
+        cases = Case.objects.in_bulk(set(storing.stale_keys(self.now))).values()
         return {case.pk: standing_of(case, self.now) for case in cases if case.opened_on}
 
     def standings(self, case_ids: Iterable[int]) -> dict[int, Standing]:

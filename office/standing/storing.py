@@ -40,10 +40,15 @@ def edition() -> str:
 
 
 def stale(now: datetime) -> QuerySet[StoredStanding]:
-    """The rows that lists must not believe. Each condition is a short range of an index."""
+    return StoredStanding.objects.filter(pk__in=stale_keys(now))
+
+
+def stale_keys(now: datetime) -> QuerySet[StoredStanding, int]:
+    """Of the rows that lists must not believe. Each condition is a short range of an index."""
     ways = (Q(good_until__lte=now), Q(worked_at__gt=now), Q(is_busy=True) & ~Q(edition=edition()))
-    first, *others = (StoredStanding.objects.filter(way).values("pk") for way in ways)
-    return StoredStanding.objects.filter(pk__in=first.union(*others, all=True))
+    keys = StoredStanding.objects.values_list("pk", flat=True)
+    first, *others = (keys.filter(way) for way in ways)
+    return first.union(*others, all=True)
 
 
 def is_current(row: StoredStanding, now: datetime) -> bool:

@@ -1,7 +1,7 @@
 """Sites and BMPs as GeoJSON features (RFC 7946), for the map page and for the county's GIS."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from django.db.models import QuerySet
@@ -17,6 +17,7 @@ from portal.shared.lists.paging import keys_of, with_keys
 from portal.shared.lists.visible import for_the_office, office_cases
 
 Feature = dict[str, Any]
+_Land = Callable[[Sequence[int]], dict[int, list[str]]]
 _SITES, _BMPS = "sites", "bmps"
 _AT_ONCE = 900
 _FINISHED = ("terminated", "void", "disapproved", "reversed", "withdrawn", "removed")
@@ -35,9 +36,9 @@ class MapFilters(Filters):
 
 
 def features(user: User, filters: MapFilters, lists: Lists, *, most: int) -> tuple[list[Feature], bool]:
-    """Up to `most` sites and as many BMPs, and whether more were left off."""
+    """Up to `most` sites and as many BMPs, and whether more were left off. The page has no use for tax keys."""
     sites, bmps = (keys_of(runs(user, filters, lists), limit=most + 1) for runs in (_sites, _bmps))
-    found = [*_site_features(sites[:most], lists), *_bmp_features(bmps[:most], lists)]
+    found = [*_site_features(sites[:most], lists, _no_land), *_bmp_features(bmps[:most], lists, _no_land)]
     return found, max(len(sites), len(bmps)) > most
 
 
@@ -46,7 +47,7 @@ def every_feature(user: User, filters: MapFilters, lists: Lists) -> Iterator[Fea
     for runs, describe in ((_sites, _site_features), (_bmps, _bmp_features)):
         keys = [key for run in runs(user, filters, lists) for key in run.values_list("pk", flat=True)]
         for start in range(0, len(keys), _AT_ONCE):
-            yield from describe(keys[start : start + _AT_ONCE], lists)
+            yield from describe(keys[start : start + _AT_ONCE], lists, _land)
 
 
 def _sites(user: User, filters: MapFilters, lists: Lists) -> list[QuerySet[Any]]:
@@ -74,22 +75,22 @@ def _bmps(user: User, filters: MapFilters, lists: Lists) -> list[QuerySet[Any]]:
     return [found]
 
 
-def _site_features(keys: Sequence[int], lists: Lists) -> list[Feature]:
+def _site_features(keys: Sequence[int], lists: Lists, land_of: _Land) -> list[Feature]:
     """A feature with no pin has no geometry."""
-    land, pins = _land(keys), _pins(keys)
+    land, pins = land_of(keys), _pins(keys)
     return [
         _feature("site", case, case, statuses.CASES[case.status], land[case.pk], pins, opened_on=case.opened_on)
         for case in with_keys(Case.objects.annotate(status=lists.of_case("status")), keys)
     ]
 
 
-def _bmp_features(keys: Sequence[int], lists: Lists) -> list[Feature]:
+def _bmp_features(keys: Sequence[int], lists: Lists, land_of: _Land) -> list[Feature]:
     """A BMP with no pin of its own takes its site's."""
     own, site = ("number", "name", "kind", "tax_keys", "next_inspection_on"), ("number", "address", "right_of_way")
     bmps = statuses.bmps_as_of(day_of(lists.now)).select_related("case")
     found = with_keys(bmps.only(*own, *(f"case__{field}" for field in site)), keys)
     cases = [bmp.case_id for bmp in found]
-    land, pins = _land(cases), _pins(cases)
+    land, pins = land_of(cases), _pins(cases)
     return [_bmp(bmp, bmp.tax_keys or land[bmp.case_id], pins) for bmp in found]
 
 
@@ -99,6 +100,10 @@ def _land(cases: Sequence[int]) -> dict[int, list[str]]:
     for case, tax_key in current.values_list("case", "parcel__tax_key"):
         tax_keys[case].append(tax_key)
     return tax_keys
+
+
+def _no_land(cases: Sequence[int]) -> dict[int, list[str]]:
+    return defaultdict(list)
 
 
 def _pins(cases: Sequence[int]) -> dict[str, list[float]]:

@@ -34,9 +34,13 @@ class Filters(forms.Form):
         return rows.filter(**{lookups[name]: value for name, value in self.chosen.items() if name in lookups})
 
 
+class _Select(forms.Select):
+    template_name = "shared/lists/select.html"  # Django's own includes two more templates for each option.
+
+
 def pick(label: str, choices: Iterable[tuple[str, Any]], *, blank: str = "Any") -> forms.ChoiceField:
     errors = {"invalid_choice": "Choose one from the list."}
-    return fields.one_of(label, [("", blank), *choices], widget=forms.Select, required=False, error_messages=errors)
+    return fields.one_of(label, [("", blank), *choices], widget=_Select, required=False, error_messages=errors)
 
 
 def day(label: str) -> fields.Day:
