@@ -158,7 +158,7 @@ def test_a_site_in_trouble_is_listed_first(village, client):
     assert listed() == [troubled.case, quiet.case]
 
 
-def test_more_sites_cost_the_list_no_more_queries(village, permit, client):
+def test_more_sites_cost_the_list_no_more_queries(village, standing_at_once, permit, client):
     client.force_login(village.clerk)
     inspect(village, permit, FENCE_DOWN)
 
