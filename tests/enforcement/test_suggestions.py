@@ -11,6 +11,7 @@ from tests.enforcement import steps
 from tests.permits.steps import decide
 from tests.reviews.support import march
 from tests.shared.visitor import Visitor
+from tests.standing.support import standing
 
 
 def seen(village):
@@ -36,6 +37,21 @@ def test_the_portal_suggests_what_it_sees_and_opens_nothing(village, permit):
     background.sweep(village.now)
     assert seen(village)["expired"].on == date(2028, 1, 1)
     assert not Violation.objects.exists()
+
+
+def test_the_offices_list_follows_the_stored_standing_as_time_passes(village, standing_at_once, permit, client):
+    def listed():
+        standing(village, permit)
+        return {each.key.partition(":")[0] for each in client.get("/office/enforcement/").context["suggestions"]}
+
+    start.record_start_without_notice(
+        permit, start_on=march(1), disturbed_sq_ft=Decimal(50000), **village.by(village.inspector)
+    )
+    steps.inspect(village, permit.case)
+    client.force_login(village.clerk)
+    assert listed() == {"start", "inspection"}
+    village.go_to(march(12))
+    assert listed() == {"start", "inspection", "repair", "weekly"}
 
 
 def test_a_suggestion_fills_in_the_form_and_goes_once_taken_up_or_passed_over(village, permit):
