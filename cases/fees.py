@@ -1,14 +1,15 @@
 """What the published schedule charges (195-7E, 195-10E(4))."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from decimal import ROUND_HALF_UP, Decimal
 
 from cases.formatting import count, dollars
 from cases.models import ContributionRate, FeeRate
+from cases.models.money import fee_items
 from ordinance.law import SQ_FT_PER_ACRE
-from ordinance.review import Kind
-from ordinance.submittals import Scope
+from ordinance.project import Project
 
 
 def times(cents: int, quantity: Decimal) -> int:
@@ -17,7 +18,7 @@ def times(cents: int, quantity: Decimal) -> int:
 
 def rates_on(day: date) -> dict[str, FeeRate]:
     latest = {rate.item: rate for rate in FeeRate.objects.filter(effective_on__lte=day)}
-    return {item: latest[item] for item in FeeRate.Item.values if item in latest}
+    return {item: latest[item] for item, _ in fee_items() if item in latest}
 
 
 def contribution_rates_on(day: date) -> list[ContributionRate]:
@@ -47,18 +48,14 @@ class Quote:
         return review_time.capitalize() if self.per_hour_cents else dollars(self.cents) if self.cents else "No fee"
 
 
-def quote(scope: Scope, day: date) -> Quote:
-    if scope.project.publicly_funded:
+def quote(items: Sequence[str], project: Project, day: date) -> Quote:
+    if project.publicly_funded:
         return Quote([], exempt=True)
-    items: list[str] = [scope.kind]
-    if scope.kind is Kind.PERMIT:
-        items = [FeeRate.Item.LARGE_PERMIT if scope.large else FeeRate.Item.SMALL_PERMIT]
-        items += [FeeRate.Item.STORMWATER_PLAN] if scope.stormwater_plan else []
-    elif scope.kind not in FeeRate.Item.values:
+    if not items:
         return Quote([])  # The ordinance names no fee for it.
     schedule = rates_on(day)
     rates = [schedule[item] for item in items if item in schedule]
-    acres = scope.project.disturbed_sq_ft / SQ_FT_PER_ACRE
+    acres = project.disturbed_sq_ft / SQ_FT_PER_ACRE
     lines = []
     for rate in rates:
         name = "Stormwater management plan" if rate.item == FeeRate.Item.STORMWATER_PLAN else rate.get_item_display()

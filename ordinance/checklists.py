@@ -39,7 +39,7 @@ def _tags(scope: Scope, law: Law) -> dict[str, bool]:
     # 195-7B(3)(a)[3], 195-7C(1)(c) and 195-10E(2)(b) each ask for the map; a small job's sketch stands in for it.
     site_map = scope.kind in (Kind.PRELIMINARY_LETTER, Kind.PERMIT, Kind.TECHNICAL_EXEMPTION) and not scope.small_job
     return {
-        **{kind.value: scope.kind is kind for kind in Kind},
+        **{kind: kind == scope.kind for kind in (*Kind, scope.kind)},
         **{f"claims_{key}": key in scope.criteria for key in law.lists["exemption_criteria"]},
         "site_map": site_map,
         "erosion_plan": scope.erosion_plan,

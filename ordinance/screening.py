@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from ordinance.law import Law, figure_text
 from ordinance.project import Activity, LandDivision, Project
-from ordinance.review import Kind, review_length
+from ordinance.review import permit_review_length
 
 
 class Need(StrEnum):
@@ -104,7 +104,7 @@ def screen(project: Project, law: Law, determinations: Sequence[Determination] =
     days, notes, area = None, [], law.figures["disturbed_area"]
     paves_enough = project.new_impervious_sq_ft >= area.value
     if findings[Need.EROSION_CONTROL].applies or findings[Need.STORMWATER_MANAGEMENT].applies:
-        length = review_length(Kind.PERMIT, project, law)
+        length = permit_review_length(project, law)
         days = int(length)
         notes.append(Reason(length.section, f"We have {length} to review a permit application of this size."))
     elif paves_enough and not findings[Need.EROSION_CONTROL].exempt:

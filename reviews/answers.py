@@ -3,15 +3,16 @@
 from dataclasses import fields
 from datetime import date
 from decimal import Decimal
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
-from pydantic import BaseModel
+from pydantic import BaseModel, model_validator
 from pydantic_core import to_jsonable_python
 
 from cases.coordinates import Point
 from cases.models import Party
 from ordinance.project import Activity, LandDivision, Project
 from ordinance.shoreland import Lot
+from reviews import kinds
 
 # The responsible parties that an application names, besides the landowner.
 CONTACT_ROLES = (Party.Role.CONTRACTOR, Party.Role.ENGINEER, Party.Role.INSPECTOR)
@@ -46,7 +47,9 @@ class Surface(BaseModel):
     counts: Literal["counted", "treated", "beyond"] = "counted"
 
 
-class Answers(BaseModel):
+class Answers(BaseModel, extra="allow"):
+    """A question needs no line here: its answer is then kept as JSON, and `Question.answer` reads it."""
+
     title: str = ""
     tax_keys: list[str] = []
     address: str = ""
@@ -115,6 +118,12 @@ class Answers(BaseModel):
     documents: dict[str, list[int]] = {}
     additions: list[str] = []  # The kinds whose new files add to those filed before, and replace none.
     waiver_requests: list[str] = []
+
+    @model_validator(mode="after")
+    def _only_what_is_asked(self) -> Self:
+        for name in self.model_extra.keys() - kinds.questions().keys() if self.model_extra else ():
+            delattr(self, name)
+        return self
 
     def changed(self, changes: dict[str, Any]) -> "Answers":
         return Answers.model_validate({**self.stored(), **to_jsonable_python(changes)})

@@ -1,6 +1,5 @@
 from pydantic import BaseModel
 
-from ordinance.review import Kind
 from permits.terms import Terms
 
 
@@ -19,10 +18,3 @@ class Approval(BaseModel):
     release_cents: int = 0
     setbacks_confirmed: bool = False
     contribution: list[tuple[str, int]] = []  # What for, and cents.
-
-
-APPROVE_LABELS = {
-    Kind.PRELIMINARY_LETTER: "Issue the review letter",
-    Kind.CERTIFICATION: "Certify compliance",
-    Kind.TRANSFER: "Verify the transfer",
-}

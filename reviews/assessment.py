@@ -3,24 +3,29 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from typing import TYPE_CHECKING
 
 from django.db.models import Q
 
 from cases.law import law
-from cases.models import Case, Document, Office
+from cases.models import Case, Document
 from cases.request_cache import asked_once
 from ordinance import screening
-from ordinance.checklists import Group, checklist_for
+from ordinance.checklists import Group, Item, checklist_for
 from ordinance.law import Figure
 from ordinance.project import LandDivision
-from ordinance.review import Kind, review_length
+from ordinance.review import Kind
 from ordinance.screening import Need, Reason, Screening
 from ordinance.shoreland import check_lot
-from ordinance.submittals import Scope, Submittal, scope_of, submittals_for
+from ordinance.submittals import Scope, Submittal, scope_of
 from reviews.answers import Answers
+from reviews.kinds import KINDS
 from reviews.models import Application, Submission
 from reviews.subdivisions import Allowance, allowance_of
 from reviews.versions import SUPPORTING
+
+if TYPE_CHECKING:
+    from reviews.kinds.base import ApplicationKind
 
 
 @dataclass(frozen=True)
@@ -35,6 +40,10 @@ class Assessment:
     superseded: frozenset[int] = frozenset()  # Files that are still checked, but that new ones will replace.
 
     @property
+    def kind(self) -> "ApplicationKind":
+        return KINDS[self.scope.kind]
+
+    @property
     def to_file(self) -> Answers:
         """The answers as a version would freeze them."""
         documents = {
@@ -44,10 +53,7 @@ class Assessment:
 
     @property
     def review_length(self) -> Figure:
-        kind = self.scope.kind
-        if kind.has_legal_clock:
-            return review_length(kind, self.scope.project, law())
-        return Figure(Decimal(Office.load().target_working_days), "working days", law().cite(kind))
+        return self.kind.review_length(self.scope.project)
 
     @property
     def reasons(self) -> Sequence[Reason]:
@@ -55,7 +61,7 @@ class Assessment:
         if self.area_unknown:
             text = "The area disturbed is not known, so the shorter review period applies until it is."
             return [Reason(self.review_length.section, text)]
-        if self.scope.kind.has_legal_clock:
+        if self.kind.has_legal_clock:
             return self.screening.reasons
         return self.scope.shoreland.reasons if self.scope.shoreland else ()
 
@@ -63,7 +69,7 @@ class Assessment:
     def submittals(self) -> list[Submittal]:
         return [
             replace(each, required=False) if each.kind in self.waived else each
-            for each in submittals_for(self.scope, law())
+            for each in self.kind.submittals(self.scope)
         ]
 
     @property
@@ -74,6 +80,10 @@ class Assessment:
     def checklist(self) -> list[Group]:
         waived = {law().cite(kind) for kind in self.waived}
         return [group for group in checklist_for(self.scope, law()) if group.section not in waived]
+
+    @property
+    def checklist_items(self) -> list[Item]:
+        return [item for group in self.checklist for item in group.items]
 
 
 @asked_once
@@ -107,14 +117,8 @@ def assess(application: Application, answers: Answers | None = None, *, filed: S
     needs_own_plan = [each.applies for each in said if each.need is Need.STORMWATER_MANAGEMENT][-1:] == [True]
     relies = relies and not needs_own_plan
     found = screening.screen(project, law(), said)
-    scope = scope_of(
-        application.legal_kind,
-        project,
-        found,
-        law(),
-        relies_on_parent_plan=relies,
-        criteria=frozenset(answers.criteria),
-    )
+    criteria = frozenset(answers.criteria)
+    scope = scope_of(application.kind, project, found, law(), relies_on_parent_plan=relies, criteria=criteria)
     overdraws = allowance and not relies and not found.findings[Need.STORMWATER_MANAGEMENT].exempt
     if overdraws and application.kind == Kind.PERMIT:
         # Every subdivision needs a plan (195-6B(1)), so what its own does not cover needs one, however small.
@@ -122,7 +126,7 @@ def assess(application: Application, answers: Answers | None = None, *, filed: S
     if application.kind == Kind.SHORELAND and (lot := answers.lot()):
         scope = replace(scope, shoreland=check_lot(lot, law()))
     if not as_filed:
-        answers = _fit_documents(application, answers, {each.kind for each in submittals_for(scope, law())})
+        answers = _fit_documents(application, answers, {each.kind for each in application.legal_kind.submittals(scope)})
     unknown = application.has_legal_clock and area is None
     superseded = frozenset(() if as_filed else _superseded(application, answers))
     return Assessment(answers, found, scope, application.waived, allowance, relies, unknown, superseded)

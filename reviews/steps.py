@@ -1,19 +1,20 @@
-"""The parts of an application: which ones a project has, when each is done, and its answers in words."""
+"""The parts of an application: when each is done, its answers in words, and those that several kinds share."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from decimal import Decimal
+from typing import Any
 
-from cases.formatting import area, dollars, long_date
-from cases.law import law
+from cases import parsing
+from cases.formatting import area, long_date
+from cases.law import law, local
 from cases.models import Document
-from ordinance.law import figure_text
 from ordinance.project import Activity, LandDivision
 from ordinance.review import Kind
 from ordinance.submittals import WAIVABLE
-from reviews import erosion_plan, shoreland_answers
+from reviews import kinds
 from reviews.answers import CONTACT_ROLES, Answers
 from reviews.assessment import Assessment
+from reviews.questions import Question, from_list, said
 
 Rows = Iterator[tuple[str, str]]
 
@@ -33,104 +34,58 @@ LAND_DIVISIONS = {
 }
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Step:
     key: str
     title: str
-    is_done: Callable[[Assessment], object]
-    rows: Callable[[Assessment], Rows]
+    questions: Sequence[Question] = ()
+    done: Callable[[Assessment], object] | None = None  # By default, once its required questions are answered.
     applies: Callable[[Assessment], bool] = lambda found: True
+    more_rows: Callable[[Assessment], Iterable[tuple[str, str]]] = lambda found: ()
+    more_answers: tuple[str, ...] = ()  # Those that its page asks for in a way of its own.
+
+    @property
+    def answer_names(self) -> set[str]:
+        return {*(each.name for each in self.questions), *self.more_answers}
+
+    def is_done(self, found: Assessment) -> object:
+        if self.done:
+            return self.done(found)
+        return all(each.answer(found.answers) not in (None, "", []) for each in self.questions if each.required)
+
+    def rows(self, found: Assessment) -> Rows:
+        yield from ((said(each.row), each.in_words(found.answers)) for each in self.questions if each.row)
+        yield from self.more_rows(found)
 
 
-def _site(found: Assessment) -> Rows:
-    answers = found.answers
-    yield "Project name", answers.title
-    yield "Tax keys", ", ".join(answers.tax_keys)
-    yield "Address", answers.address
-    yield "Road right-of-way", answers.right_of_way
-    yield "Latitude and longitude", str(answers.pin or "")
+def steps_for(found: Assessment) -> list[Step]:
+    return [step for step in found.kind.steps if step.applies(found)]
+
+
+def step_named(key: str, kind: str) -> Step | None:
+    """The kind's own, or else another's: staff may have corrected the kind while a page was open."""
+    return next((step for each in (kinds.KINDS[kind], *kinds.every()) for step in each.steps if step.key == key), None)
+
+
+def rows_of(step: Step, found: Assessment) -> list[list[str]]:
+    return [[label, text] for label, text in step.rows(found) if text]
+
+
+def summary_of(found: Assessment) -> list[tuple[str, list[list[str]]]]:
+    return [(step.title, rows_of(step, found)) for step in steps_for(found)]
+
+
+def _subdivision(found: Assessment) -> Rows:
     if found.allowance:
         plan = "relies on its stormwater plan" if found.relies_on_parent_plan else "needs its own stormwater plan"
         yield "Subdivision", f"{found.allowance.case.title} ({found.allowance.case.number}); this lot {plan}"
 
 
-def _owner(found: Assessment) -> Rows:
-    kind = law().lists["owners"].get(found.answers.owner_type)
-    yield "Kind of owner", kind.title if kind else ""
-    yield "Landowner", str(found.answers.owner)
-
-
-def _work(found: Assessment) -> Rows:
-    answers = found.answers
-    yield "The work", answers.description
-    yield "Kind of work", ACTIVITIES[answers.activity]
-    yield "Land division", LAND_DIVISIONS[answers.land_division]
-    yield "New road", _yes_no(answers.new_road)
-    yield "Work on an existing stormwater practice", _yes_no(answers.bmp_maintenance)
-    yield "Publicly funded", _yes_no(answers.publicly_funded)
-
-
-def _quantities(found: Assessment) -> Rows:
-    answers = found.answers
-    yield "Ground disturbed", "Not given" if answers.disturbed_sq_ft is None else area(answers.disturbed_sq_ft)
-    yield "New hard surface", _area(answers.new_impervious_sq_ft)
-    yield "Excavation", _amount(answers.excavation_cu_yd, "cubic yards")
-    yield "Fill", _amount(answers.fill_cu_yd, "cubic yards")
-    yield "Trench or ditch", _amount(answers.linear_ft, "ft")
-    yield "Of that, open cut", _amount(answers.open_cut_ft, "ft")
-    yield "Hard surface planned elsewhere in the development", _area(answers.other_impervious_sq_ft)
-    yield f"Hard surface built since {law().impervious_baseline.year}", _area(answers.built_since_1998_sq_ft)
-
-
-def _schedule(found: Assessment) -> Rows:
-    for label, day in (("Work starts", found.answers.start_on), ("Site stabilized by", found.answers.finish_on)):
-        yield label, long_date(day) if day else ""
-
-
-def _narrative(found: Assessment) -> Rows:
-    yield "Order of work", erosion_plan.order_of_work(found.answers)
-    yield "Keeping soil on the site", erosion_plan.keeping_soil(found.answers)
-    yield "Covering the ground afterward", erosion_plan.covering_ground(found.answers)
-
-
-def _contacts(found: Assessment) -> Rows:
-    return ((role.label, str(getattr(found.answers, role))) for role in CONTACT_ROLES)
-
-
 def _contacts_done(found: Assessment) -> object:
     """A small job names its installer (195-9E(1)(c)); any other permit names the engineer who stands behind it."""
-    if found.scope.kind is not Kind.PERMIT:
+    if found.scope.kind != Kind.PERMIT:
         return True
     return (found.answers.contractor if found.scope.small_job else found.answers.engineer).can_be_reached
-
-
-def _other_agency(found: Assessment) -> Rows:
-    yield "Agency", found.answers.agency
-    yield "Its enforcement contact", found.answers.agency_contact
-    yield "Exemption asked from", found.answers.provisions
-
-
-def _exemption(found: Assessment) -> Rows:
-    answers, lists = found.answers, law().lists
-    yield "Exemption asked from", answers.provisions
-    yield "Grounds", "\n".join(lists["exemption_criteria"][key].title for key in answers.criteria)
-    yield "Why", answers.justification
-    yield (
-        "Special consideration",
-        "\n".join(lists["special_consideration"][key].title for key in answers.special_consideration),
-    )
-    yield "Exempt area", _area(answers.exempt_sq_ft)
-    yield "Watershed", answers.watershed
-
-
-def _change(found: Assessment) -> Rows:
-    answers = found.answers
-    yield "Request", answers.change
-    yield "New expiry date asked for", long_date(answers.requested_expiry) if answers.requested_expiry else ""
-    yield "Amount to release", dollars(answers.release_cents) if answers.release_cents else ""
-    yield "New landowner", str(answers.new_owner)
-    yield "Their erosion control installer", str(answers.new_contractor)
-    yield "Their project engineer", str(answers.new_engineer)
 
 
 def _documents(found: Assessment) -> Rows:
@@ -150,120 +105,83 @@ def _asks_waiver(found: Assessment, kind: str) -> bool:
     return kind in WAIVABLE and kind in found.answers.waiver_requests
 
 
-def _only(kind: Kind) -> Callable[[Assessment], bool]:
-    return lambda found: found.scope.kind is kind
+class _GroundDisturbed(Question):
+    def in_words(self, answers: Answers) -> str:
+        return "Not given" if answers.disturbed_sq_ft is None else area(answers.disturbed_sq_ft)
 
 
-def _afresh(found: Assessment) -> bool:
-    return not found.scope.kind.changes_a_permit
+_TRUE = "Check any that are true"
+_HARD = "There is other hard surface, built or planned"
+_EARTH: dict[str, Any] = {"fold": "The work has digging, filling, pipes or ditches", "place": 1}
+_YARDS = {**_EARTH, "suffix": "cubic yards", "unit": parsing.CUBIC_YARDS}
+_FEET = {**_EARTH, "suffix": "feet", "unit": parsing.FEET}
 
-
-def _stormwater(found: Assessment) -> bool:
-    return found.scope.kind.has_legal_clock
-
-
-def _has_site(answers: Answers) -> object:
-    return answers.title and (answers.tax_keys or answers.right_of_way)
-
-
-STEPS = (
-    Step("site", "The site", lambda found: _has_site(found.answers), _site, _afresh),
-    Step(
-        "owner",
-        "The landowner",
-        lambda found: found.answers.owner_type and found.answers.owner.address,
-        _owner,
-        _afresh,
-    ),
-    Step("work", "The work", lambda found: found.answers.description, _work, _stormwater),
-    Step(
-        "quantities",
-        "Size of the work",
-        lambda found: found.answers.disturbed_sq_ft is not None,
-        _quantities,
-        _stormwater,
-    ),
-    Step("lot", "The lot and the work", shoreland_answers.lot_done, shoreland_answers.lot_rows, _only(Kind.SHORELAND)),
-    Step(
-        "surfaces",
-        "Hard surfaces",
-        shoreland_answers.surfaces_done,
-        shoreland_answers.surface_rows,
-        _only(Kind.SHORELAND),
-    ),
-    Step("change", "Your request", lambda found: found.answers.change, _change, lambda found: not _afresh(found)),
-    Step("schedule", "Schedule", lambda found: found.answers.finish_on, _schedule, _only(Kind.PERMIT)),
-    Step(
-        "narrative",
-        "Erosion control",
-        lambda found: not erosion_plan.gaps(found.answers),
-        _narrative,
-        lambda found: found.scope.small_job,
-    ),
-    Step(
-        "plat",
-        "Plat or survey map",
-        lambda found: found.answers.plat_version,
-        lambda found: iter([("Version", found.answers.plat_version)]),
-        _only(Kind.CERTIFICATION),
-    ),
-    Step(
-        "agency",
-        "The other agency",
-        lambda found: found.answers.agency,
-        _other_agency,
-        _only(Kind.APPLICABILITY_EXEMPTION),
-    ),
-    Step(
-        "exemption", "Your request", lambda found: found.answers.criteria, _exemption, _only(Kind.TECHNICAL_EXEMPTION)
-    ),
-    Step("contacts", "Responsible parties", _contacts_done, _contacts, _stormwater),
-    Step("documents", "Documents", _documents_done, _documents),
+DESCRIPTION = Question(
+    "description", "long_text", "What will you do?", "A sentence or two is enough.", row="The work", required=True
 )
+# fmt: off
+SITE = Step("site", "The site", [
+    Question("title", "text", "Project name", "A few words, like “Pole barn” or “Oak Street water main”.",
+             row="Project name", required=True, limit=120),
+    Question("tax_keys", "tax_keys", "Tax keys", lambda: f"On your property tax bill, like {law().tax_key_example}. "
+             "If there are several, put one on each line.", row="Tax keys", rows=2),
+    Question("address", "text", "Street address of the site", row="Address"),
+    Question("right_of_way", "text", "Stretch of road right-of-way",
+             "For work along a road, like “Oak Street from Main Street to the bridge”.",
+             row="Road right-of-way", limit=300),
+    Question("pin", "pin", "Latitude and longitude", row="Latitude and longitude"),
+], done=lambda found: found.answers.title and (found.answers.tax_keys or found.answers.right_of_way),
+   more_rows=_subdivision, more_answers=("subdivision",))
 
+OWNER = Step("owner", "The landowner", [
+    Question("owner_type", "one_of", "Who owns the land?", row="Kind of owner", choices=from_list("owners")),
+], done=lambda found: found.answers.owner_type and found.answers.owner.address,
+   more_rows=lambda found: [("Landowner", str(found.answers.owner))])
 
-# The answers that each step asks for. People are not among them: they are kept on the case.
-ANSWERS_OF = {
-    "site": ("title", "tax_keys", "address", "right_of_way", "pin", "subdivision"),
-    "owner": ("owner_type",),
-    "work": ("description", "activity", "land_division", "new_road", "bmp_maintenance", "publicly_funded"),
-    "quantities": (
-        *("disturbed_sq_ft", "new_impervious_sq_ft", "other_impervious_sq_ft", "built_since_1998_sq_ft"),
-        *("excavation_cu_yd", "fill_cu_yd", "linear_ft", "open_cut_ft"),
-    ),
-    "lot": ("description", "lot_position", "lot_sq_ft", "outlot_sq_ft", "lawful_existing_sq_ft"),
-    "surfaces": ("surfaces", "existing_work"),
-    "change": ("change", "requested_expiry", "release_cents", "new_owner", "new_contractor", "new_engineer"),
-    "schedule": ("start_on", "finish_on"),
-    "narrative": ("measures", "covers", "sequence", "controls", "stabilization"),
-    "plat": ("plat_version",),
-    "agency": ("agency", "agency_contact", "provisions"),
-    "exemption": ("provisions", "criteria", "justification", "exempt_sq_ft", "special_consideration", "watershed"),
-    "contacts": ("owner_installs",),
-    "documents": ("documents", "additions", "waiver_requests"),
-}
-PEOPLE_STEPS = ("owner", "contacts")
+WORK = Step("work", "The work", [
+    DESCRIPTION,
+    Question("activity", "one_of", "What kind of work is it?",
+             "Keep the first unless another covers all of the work. A garage, barn, pool or driveway is the first.",
+             row="Kind of work", required=True, choices=lambda: ACTIVITIES),
+    Question("land_division", "one_of", "Will the land be divided into lots?",
+             row="Land division", required=True, choices=lambda: LAND_DIVISIONS),
+    Question("new_road", "check", "It includes a new road",
+             "A drive that serves three or more homes or businesses counts.", row="New road", under=_TRUE),
+    Question("bmp_maintenance", "check", "It repairs or dredges an existing stormwater practice",
+             "Such as a detention pond or an infiltration basin.",
+             row="Work on an existing stormwater practice", under=_TRUE),
+    Question("publicly_funded", "check",
+             lambda: local("It is paid for solely by the Village, state or federal government"),
+             "Partly private funding does not count.", row="Publicly funded", under=_TRUE),
+])
 
+QUANTITIES = Step("quantities", "Size of the work", [
+    _GroundDisturbed("disturbed_sq_ft", "area", "How much ground will be disturbed?",
+                     "All that you will dig, fill or clear, with soil piles and where machines drive, but not farm "
+                     "fields or septic work. Give the area, or its sides in feet, like 40 x 80.",
+                     row="Ground disturbed", required=True),
+    Question("new_impervious_sq_ft", "area", "New hard surface",
+             "Roofs, driveways, parking and patios that you will add.", row="New hard surface"),
+    Question("excavation_cu_yd", "number", "Earth dug out", "Length times width times depth in feet, divided by 27.",
+             row="Excavation", **_YARDS),
+    Question("fill_cu_yd", "number", "Fill placed", row="Fill", **_YARDS),
+    Question("linear_ft", "number", "Length of buried pipe or cable, or of ditch disturbed",
+             row="Trench or ditch", **_FEET),
+    Question("open_cut_ft", "number", "Of that, the length dug as open trench", row="Of that, open cut", **_FEET),
+    Question("other_impervious_sq_ft", "area", "Hard surface planned elsewhere in the same development",
+             "For example, future homes on the other lots.",
+             row="Hard surface planned elsewhere in the development", fold=_HARD),
+    Question("built_since_1998_sq_ft", "area",
+             lambda: f"Hard surface built on the site since {long_date(law().impervious_baseline)}",
+             "Your best estimate.", row=lambda: f"Hard surface built since {law().impervious_baseline.year}",
+             fold=_HARD),
+])
 
-def steps_for(found: Assessment) -> list[Step]:
-    return [step for step in STEPS if step.applies(found)]
+CONTACTS = Step("contacts", "Responsible parties", done=_contacts_done, more_answers=("owner_installs",),
+                more_rows=lambda found: ((role.label, str(getattr(found.answers, role))) for role in CONTACT_ROLES))
 
+DOCUMENTS = Step("documents", "Documents", done=_documents_done, more_rows=_documents,
+                 more_answers=("documents", "additions", "waiver_requests"))
+# fmt: on
 
-def rows_of(step: Step, found: Assessment) -> list[list[str]]:
-    return [[label, text] for label, text in step.rows(found) if text]
-
-
-def summary_of(found: Assessment) -> list[tuple[str, list[list[str]]]]:
-    return [(step.title, rows_of(step, found)) for step in steps_for(found)]
-
-
-def _yes_no(flag: bool) -> str:
-    return "Yes" if flag else "No"
-
-
-def _area(sq_ft: Decimal | None) -> str:
-    return area(sq_ft) if sq_ft else ""
-
-
-def _amount(value: Decimal | None, unit: str) -> str:
-    return f"{figure_text(value)} {unit}" if value else ""
+PEOPLE_STEPS = ("owner", "contacts")  # The people that these name are kept on the case, and not among the answers.

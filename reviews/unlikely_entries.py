@@ -14,6 +14,7 @@ from permits.models.bmps.agreement import Agreement
 from reviews import slips
 from reviews.answers import Answers
 from reviews.assessment import Assessment, assess
+from reviews.kinds import KINDS
 from reviews.models import Application, Submission
 from reviews.models.application import OPEN
 from reviews.versions import SUPPORTING, documents_by_kind, kind_label
@@ -22,25 +23,26 @@ State = Application.State
 
 
 def about_paper(
-    kind: Kind, answers: Answers, *, received_on: date, signed_on: date | None, case: Case | None
+    kind: str, answers: Answers, *, received_on: date, signed_on: date | None, case: Case | None
 ) -> list[str]:
     """The form is keyed in as it is written, since the clock runs on it anyway."""
-    zero = kind.has_legal_clock and answers.disturbed_sq_ft == 0
+    zero = KINDS[kind].has_legal_clock and answers.disturbed_sq_ft == 0
     doubts = [
         *_already_filed(kind, answers, case),
         slips.more_paved_than_disturbed(answers),
         "The area disturbed is 0. If the form gives none, leave it blank." if zero else "",
-        slips.started_long_ago(answers.start_on, received_on) if kind is Kind.PERMIT else "",
+        slips.started_long_ago(answers.start_on, received_on) if kind == Kind.PERMIT else "",
         slips.signed_long_ago(signed_on, received_on),
-        slips.beyond_an_exemption(answers.provisions) if kind is Kind.TECHNICAL_EXEMPTION else "",
+        slips.beyond_an_exemption(answers.provisions) if kind == Kind.TECHNICAL_EXEMPTION else "",
     ]
     return [doubt for doubt in doubts if doubt]
 
 
-def _already_filed(kind: Kind, answers: Answers, case: Case | None) -> Iterator[str]:
+def _already_filed(kind: str, answers: Answers, case: Case | None) -> Iterator[str]:
     if case:
         if case.applications.filter(kind=kind, state__in=OPEN).exists():
-            yield f"This case already has a {kind.label.lower()} application under review. Record changes on that one."
+            sought = KINDS[kind].label.lower()
+            yield f"This case already has a {sought} application under review. Record changes on that one."
         return
     parcels = CaseParcel.objects.filter(parcel__key__in=map(Parcel.normalize, answers.tax_keys), removed_on=None)
     same_land = Q(case__in=parcels.values("case"))

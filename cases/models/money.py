@@ -8,9 +8,11 @@ from cases.models.append_only import Permanent
 from cases.models.case import Case
 from cases.models.search_card import Indexed, Line, Part
 
+MORE_FEE_ITEMS: dict[str, str] = {}  # A kind of application that has no item below adds its own.
+
 
 def fee_items() -> Sequence[tuple[str, object]]:
-    return FeeRate.Item.choices
+    return [*FeeRate.Item.choices, *MORE_FEE_ITEMS.items()]
 
 
 class FeeRate(Permanent):

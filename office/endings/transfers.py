@@ -15,7 +15,7 @@ from permits.services.permit import transfers
 from reviews.approval import Approval
 from reviews.models import Application
 from reviews.models.application import OPEN
-from reviews.services import change_effects, decisions, permit_changes
+from reviews.services import decisions, drafts, permit_changes
 from reviews.services.guards import acting_on
 from reviews.services.lapses import settle as settle_lapses
 
@@ -47,7 +47,7 @@ def record_involuntary(
     with working_on(case, actor=actor, needs=DESK) as case:
         for each in _pending(case, Kind.TRANSFER):
             permit_changes.end_overtaken(each, on=on, actor=actor, now=now)
-        change_effects.discard_drafts(case, on)
+        drafts.discard_former_owners(case, on)
         return transfers.record_involuntary(case, owner=owner, cause=cause, on=on, actor=actor, now=now)
 
 

@@ -12,12 +12,9 @@ from cases.formatting import long_date
 from cases.models import Document, Office
 from office.jobs.work import Progress, Work, require_room
 from office.plans.approved_contents import write_zip
-from ordinance.review import Kind
 from permits.models import Permit
 from reviews.models import Application, Submission
 from reviews.versions import plans_of
-
-_MARKS = {Kind.PRELIMINARY_LETTER: "REVIEWED", Kind.CERTIFICATION: "CERTIFIED"}
 
 
 def approved_version(application: Application) -> Submission | None:
@@ -74,7 +71,7 @@ class ApprovedSet(_Set):
             raise Refused("These plans are no longer approved.")
         deemed = application.state == Application.State.DEEMED_APPROVED
         return plans_of(version), [
-            "APPROVED BY LAW" if deemed else _MARKS.get(application.legal_kind, "APPROVED"),
+            "APPROVED BY LAW" if deemed else application.legal_kind.stamp,
             Office.load().display_name,
             f"{application.case.number}, version {version.version}",
             long_date(application.decided_on),

@@ -10,9 +10,9 @@ from django.db.models.functions import Coalesce
 from cases.formatting import long_date
 from cases.models import AccountEntry
 from office.reports.figures import Entry, Figure, Period, Section
-from ordinance.review import Kind
 from permits.models import Assurance, AssuranceEntry
 from permits.treasurers_statement import Holding, statement
+from reviews.kinds import choices as kind_choices
 from reviews.models import Application
 
 _EXPIRING_WITHIN = timedelta(days=90)
@@ -53,7 +53,7 @@ def fee_sections(period: Period) -> list[Section]:
         Figure("owed", "Owed to the office", [each for each in after if each.amount > 0], "dollars"),
         Figure("overpaid", "Overpaid, not yet refunded", [each for each in after if each.amount < 0], "dollars"),
     ]
-    labels = {**{kind.value: kind.label for kind in Kind}, "other": "Review time, contributions and other charges"}
+    labels = {**dict(kind_choices()), "other": "Review time, contributions and other charges"}
     kinds = [
         Figure(f"charged-{kind.replace('_', '-')}", label, by_kind[kind], "dollars")
         for kind, label in labels.items()

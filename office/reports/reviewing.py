@@ -6,8 +6,8 @@ from functools import cache
 
 from cases.calendar import office_calendar
 from office.reports.figures import Entry, Figure, Period, Section
-from ordinance.review import Kind
 from ordinance.working_days import WorkingCalendar
+from reviews import kinds
 from reviews.models import Application, ReviewPeriod
 
 State, EndedBy = Application.State, ReviewPeriod.EndedBy
@@ -53,8 +53,8 @@ def review_sections(period: Period) -> list[Section]:
         Figure("calendar-days", "Median days from first receipt to decision", list(map(_whole, by_staff)), "days"),
     ]
     by_kind = [
-        Figure(f"days-{kind.replace('_', '-')}", kind.label, found, "days")
-        for kind in Kind
+        Figure(f"days-{kind.replace('_', '-')}", label, found, "days")
+        for kind, label in kinds.choices()
         if (found := [took[each] for each in rounds if each.application.kind == kind])
     ]
     note = "A request for information ends one review, and its answer starts the next."

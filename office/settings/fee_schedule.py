@@ -11,6 +11,7 @@ from cases import clock, fees
 from cases.access import ADMINISTRATOR
 from cases.formatting import dollars, long_date
 from cases.models import ContributionRate, FeeRate
+from cases.models.money import fee_items
 from cases.settings_log import Subject, differences, record_change
 
 _FEE_PARTS = {"flat_cents": "Flat fee", "per_acre_cents": "Per acre", "per_hour_cents": "Per hour"}
@@ -20,7 +21,7 @@ _FEE_PARTS = {"flat_cents": "Flat fee", "per_acre_cents": "Per acre", "per_hour_
 def set_fee(item: str, *, effective_on: date, actor: User, **cents: int) -> None:
     """`cents` are any of flat_cents, per_acre_cents and per_hour_cents."""
     ADMINISTRATOR.require(actor)
-    if item not in FeeRate.Item.values:
+    if item not in dict(fee_items()):
         raise Refused("That is not an item of the fee schedule.")
     _require_not_negative(**cents)
     before = fees.rates_on(effective_on).get(item)

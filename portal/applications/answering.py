@@ -27,7 +27,7 @@ from reviews.models import Application, Comment, CommentRound
 from reviews.models.application import LAPSES
 from reviews.services import drafts, pending_changes, requests
 from reviews.services.guards import require_open
-from reviews.steps import STEPS
+from reviews.steps import step_named
 
 _STEP = "answer"
 _HOW_TO_REPLACE = (
@@ -142,12 +142,12 @@ def answer(request: HttpRequest, application: Application) -> HttpResponse:
 
 @about(Application, APPLICANT_OR_DESK)
 def drop_change(request: HttpRequest, application: Application, key: str) -> HttpResponse:
-    if not (step := next((each for each in STEPS if each.key == key), None)):
+    if not (step := step_named(key, application.kind)):
         raise Http404
     intro = f"“{step.title}” goes back to what was last filed."
     page = Page("Drop this change?", "Drop the change", reverse("answer", args=[application.pk]), intro, "Dropped.")
     form = Confirm(request, case=application.case)
-    return act(request, page, form, lambda data: pending_changes.drop(application, key, **by(request)))
+    return act(request, page, form, lambda data: pending_changes.drop(application, step, **by(request)))
 
 
 class WithdrawForm(Form):

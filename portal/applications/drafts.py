@@ -6,10 +6,10 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 
 from accounts.refusals import Refused
-from cases import clock, fees
+from cases import clock
 from cases.access import APPLICANT_OR_DESK
 from ordinance.review import Kind
-from portal.applications.screens import SCREENS, Screen
+from portal.applications.screens import Screen, screen_named
 from portal.applications.step_forms import StepForm, shape
 from portal.applications.working import Working
 from portal.shared.actions import autosaved, tell_of_merge
@@ -21,7 +21,7 @@ from portal.shared.unsent_forms import is_background
 from reviews.models import Application
 from reviews.services import drafts
 from reviews.services.comments import preliminary_requirements
-from reviews.steps import PEOPLE_STEPS
+from reviews.steps import PEOPLE_STEPS, steps_for
 
 
 def task_list(request: HttpRequest, application: Application) -> HttpResponse:
@@ -33,7 +33,7 @@ def task_list(request: HttpRequest, application: Application) -> HttpResponse:
         "working": working,
         "place": None if case.opened_on else case.parties.filter(user=user_of(request), ended_on=None).first(),
         "sized": working.found.answers.disturbed_sq_ft is not None or not application.has_legal_clock,
-        "fee": fees.quote(working.found.scope, clock.today()),
+        "fee": application.legal_kind.fee(working.found.scope, clock.today()),
         "requirements": preliminary_requirements(case) if application.kind == Kind.PERMIT else [],
         "invited_owner": owner
         if owner and owner.user != request.user and not case.opened_on and owner.invitations.exists()
@@ -46,12 +46,12 @@ def task_list(request: HttpRequest, application: Application) -> HttpResponse:
 @about(Application, APPLICANT_OR_DESK)
 def step(request: HttpRequest, application: Application, key: str) -> HttpResponse:
     is_draft = application.state == Application.State.DRAFT
-    if not (screen := SCREENS.get(key)):
+    if not (screen := screen_named(key, application.kind)):
         raise Http404
     if not (is_draft or application.is_open) and request.method != "POST":
         return redirect(application)
     working = Working(request, application)
-    applies = all(part.applies(working.found) for part in screen.steps)
+    applies = all(part in steps_for(working.found) for part in screen.steps)
     if request.method != "POST" and not (applies and (working.is_short or len(screen.steps) == 1)):
         return redirect(application)
     form = _step_form(request, working, screen)

@@ -1,6 +1,6 @@
 """Keying in what arrives on paper."""
 
-from collections.abc import Sequence
+from itertools import groupby
 from typing import Any
 
 from crispy_forms.layout import Fieldset
@@ -23,39 +23,19 @@ from portal.shared.forms.answers import AnswersForm, person
 from portal.shared.forms.attachments import Attachments
 from portal.shared.forms.base import folded, only_when, side_by_side
 from portal.shared.forms.pins import with_picker
-from portal.shared.forms.shoreland import ask_existing_work, ask_lot, ask_surfaces
+from portal.shared.forms.shoreland import ask_existing_work, ask_surfaces
 from portal.shared.forms.tax_keys import warn_of_odd_keys
 from portal.shared.rules import about, by, staff_view
 from reviews.answers import Answers
+from reviews.kinds import KINDS, every
+from reviews.kinds.base import ApplicationKind
 from reviews.models import Application, Submission
+from reviews.questions import Question
 from reviews.services import drafts, filing
 from reviews.services.versions import Signature
 from reviews.slips import asking_once
 from reviews.unlikely_entries import about_paper
 
-_DOCUMENTS: dict[str, Sequence[Kind]] = {
-    "sketch": [Kind.PERMIT],
-    "site_map.permit": [Kind.PERMIT, Kind.PRELIMINARY_LETTER],
-    "erosion_plan.permit": [Kind.PERMIT],
-    "stormwater_plan.permit": [Kind.PERMIT],
-    "cost_estimate": [Kind.PERMIT],
-    "preliminary_erosion_plan": [Kind.PRELIMINARY_LETTER],
-    "preliminary_stormwater_plan": [Kind.PRELIMINARY_LETTER],
-    "plat": [Kind.CERTIFICATION],
-    "maintenance_agreement.permit": [Kind.PERMIT, Kind.PRELIMINARY_LETTER, Kind.CERTIFICATION],
-    "agency_plans": [Kind.APPLICABILITY_EXEMPTION],
-    "agency_permit": [Kind.APPLICABILITY_EXEMPTION],
-    "as_built.agency": [Kind.APPLICABILITY_EXEMPTION],
-    "recorded_agreement.agency": [Kind.APPLICABILITY_EXEMPTION],
-    "exemption_map": [Kind.TECHNICAL_EXEMPTION],
-    "exemption_support": [Kind.TECHNICAL_EXEMPTION],
-    "off_site_as_built": [Kind.TECHNICAL_EXEMPTION],
-    "off_site_agreement": [Kind.TECHNICAL_EXEMPTION],
-    "off_site_fees": [Kind.TECHNICAL_EXEMPTION],
-    **dict.fromkeys(("shoreland_plan", "mitigation_plan", "lawful_evidence"), (Kind.SHORELAND,)),
-    **dict.fromkeys(("runoff_calculation", "treatment_design", "treatment_schedule"), (Kind.SHORELAND,)),
-    "other": list(Kind),
-}
 _SIZES = [
     "other_impervious_sq_ft",
     "built_since_1998_sq_ft",
@@ -66,7 +46,6 @@ _SIZES = [
 ]
 _NATURE = ["activity", "land_division", "new_road", "bmp_maintenance", "publicly_funded"]
 _NARRATIVE = ["sequence", "controls", "stabilization"]
-_TECHNICAL = ["criteria", "justification", "special_consideration", "exempt_sq_ft", "watershed"]
 
 
 class SiteAndOwnerForm(AnswersForm):
@@ -114,15 +93,10 @@ class PaperForm(SiteAndOwnerForm):
         super().__init__(request, answers, **options)
         self._earlier = answers
         offered = drafts.offered_kinds()
-        kinds = [(kind.value, kind.label) for kind in offered]
+        kinds = [(kind.key, kind.label) for kind in offered]
         self.fields["kind"] = fields.one_of("Kind of application", kinds, widget=forms.Select)
-        shoreland = []
-        if Kind.SHORELAND in offered:
-            parts = [*ask_lot(self, answers, required=False), *ask_surfaces(self, answers)]
-            shoreland = [only_when("kind", [Kind.SHORELAND], *parts, *ask_existing_work(self, answers))]
-        by_kind = ["plat_version", "agency", "agency_contact", "provisions", *_TECHNICAL]
         people = [*person("contractor"), *person("engineer")]
-        optional = ["new_impervious_sq_ft", "start_on", "finish_on", *_SIZES, *_NATURE, *_NARRATIVE, *people, *by_kind]
+        optional = ["new_impervious_sq_ft", "start_on", "finish_on", *_SIZES, *_NATURE, *_NARRATIVE, *people]
         self.ask(answers, required=["description"], optional=["disturbed_sq_ft", *optional])
         self.expected.add("disturbed_sq_ft")
         self.fields["owner_installs"] = fields.check("The landowner installs the erosion controls")
@@ -130,15 +104,14 @@ class PaperForm(SiteAndOwnerForm):
         for name, label in {**relabeled, "finish_on": "Site stabilized by"}.items():
             self.fields[name].label = label
         self.fields["description"].widget.attrs["rows"] = 2
-        entries = law().lists["submittals"]
-        slots = self.ask_documents(answers, [Submittal(entries[key], False) for key in _DOCUMENTS])
+        by_kind = self._ask_by_kind(answers, offered)
+        documents = self._ask_documents_by_kind(answers)
         additions = self.ask_additions(answers, answers.documents)
         self.drop_hints()
         self.fields["disturbed_sq_ft"].help_text = "If the form does not say, leave it blank."
         self.fields["new_impervious_sq_ft"].help_text = "Roofs, driveways, parking and patios."
         if self.case and (email := answers.owner.email):
             self.fields["consents"].help_text = f"They will go to {email}. If the form gives another, use People."
-        exemptions = [Kind.APPLICABILITY_EXEMPTION, Kind.TECHNICAL_EXEMPTION]
         self.layout = [
             side_by_side("kind", "received_on"),
             *self.layout,
@@ -149,11 +122,7 @@ class PaperForm(SiteAndOwnerForm):
                 side_by_side("disturbed_sq_ft", "new_impervious_sq_ft"),
                 side_by_side("start_on", "finish_on"),
                 "owner_installs",
-                only_when("kind", [Kind.CERTIFICATION], "plat_version"),
-                only_when("kind", [Kind.APPLICABILITY_EXEMPTION], "agency", "agency_contact"),
-                only_when("kind", exemptions, "provisions"),
-                only_when("kind", [Kind.TECHNICAL_EXEMPTION], *_TECHNICAL),
-                *shoreland,
+                *by_kind,
             ),
             folded("Land division, roads, public funding, special kinds of work", *_NATURE),
             folded("Other quantities", *_SIZES),
@@ -164,22 +133,40 @@ class PaperForm(SiteAndOwnerForm):
                 "Signature, if not simply the landowner's", "unsigned", side_by_side("signer", "capacity", "signed_on")
             ),
             Fieldset("Scans", "forms"),
-            folded(
-                "Plans and other documents",
-                *(only_when("kind", kinds, slot) for slot, kinds in zip(slots, _DOCUMENTS.values(), strict=True)),
-                *additions,
-            ),
+            folded("Plans and other documents", *documents, *additions),
         ]
+
+    def _ask_by_kind(self, answers: Answers, offered: list[ApplicationKind]) -> list[Any]:
+        """Every question that is not on the page yet, shown only for the kinds that ask it."""
+        asked_by: dict[Question, list[str]] = {}
+        for kind in offered:
+            for question in (each for step in kind.steps for each in step.questions):
+                if question.name not in (*self.fields, "owner_type"):
+                    asked_by.setdefault(question, []).append(kind.key)
+        layout = [
+            only_when("kind", keys, *self.ask_all(answers, run))
+            for keys, run in groupby(asked_by, asked_by.__getitem__)
+        ]
+        if KINDS[Kind.SHORELAND] in offered:
+            surfaces = [*ask_surfaces(self, answers), *ask_existing_work(self, answers)]
+            layout.append(only_when("kind", [Kind.SHORELAND], *surfaces))
+        return layout
+
+    def _ask_documents_by_kind(self, answers: Answers) -> list[Any]:
+        slots: dict[str, tuple[Submittal, list[str]]] = {}
+        entries, afresh = law().lists["submittals"], [kind for kind in every() if not kind.changes_a_permit]
+        for kind in afresh:
+            for each in (Submittal(entries[asked.key], False) for asked in kind.documents):
+                slots.setdefault(each.kind, (each, []))[1].append(kind.key)
+        shown = [only_when("kind", keys, *self.ask_documents(answers, [each])) for each, keys in slots.values()]
+        return [*shown, *self.ask_documents(answers, [Submittal(entries["other"], False)])]
 
     def file(self) -> Application:
         data, answers = self.cleaned_data, self._earlier.changed(self.changes(self._earlier))
         if data["owner_installs"]:
             answers = answers.changed({"contractor": answers.owner})
-        kind, signature, filed = (
-            Kind(data["kind"]),
-            self._signature(answers),
-            {"received_on": data["received_on"], "case": self.case},
-        )
+        kind, signature = data["kind"], self._signature(answers)
+        filed = {"received_on": data["received_on"], "case": self.case}
         with asking_once(about_paper(kind, answers, signed_on=signature.signed_on, **filed), confirmed=self.confirmed):
             application = filing.file_on_paper(
                 kind, answers, signature=signature, confirmed=self.confirmed, **filed, **by(self.request)

@@ -11,7 +11,6 @@ from cases.services.parties import parties_on
 from ordinance.screening import Reason
 from portal.applications.clock_picture import time_left
 from portal.shared.timeline import entries_for
-from reviews.approval import APPROVE_LABELS
 from reviews.assessment import Assessment
 from reviews.models import Application
 from reviews.services import filing, housekeeping
@@ -31,7 +30,7 @@ def review_page(request: HttpRequest, application: Application, context: dict[st
         "answers": _worth_reading(application),
         "findings": _findings(found),
         "owing": balance(application.case),
-        "approve_label": APPROVE_LABELS.get(application.legal_kind, "Approve"),
+        "approve_label": application.legal_kind.approve_label or "Approve",
         "advised_by": running and filing.safer_due_date(application),
         "miscounted": running and application.has_legal_clock and int(found.review_length) != period.length,
         "earliest_meeting": housekeeping.earliest_meeting(application),

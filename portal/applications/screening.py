@@ -12,12 +12,12 @@ from django.urls import reverse
 
 from accounts import rate_limits
 from accounts.refusals import Refused
-from cases import clock, fees
+from cases import clock
 from cases.law import law
 from cases.models import Office, Party
-from ordinance.review import Kind, review_length
+from ordinance.review import Kind
 from ordinance.screening import Need, Screening, screen
-from ordinance.submittals import scope_of, submittals_for
+from ordinance.submittals import scope_of
 from portal.applications.starting import StartForm, start_from_screening
 from portal.shared import screened
 from portal.shared.forms import fields
@@ -26,6 +26,7 @@ from portal.shared.forms.base import folded
 from portal.shared.rules import public
 from portal.shared.throttle import limited
 from reviews.answers import Answers
+from reviews.kinds import KINDS
 from reviews.slips import more_paved_than_disturbed
 
 
@@ -120,14 +121,15 @@ def _applications(answers: Answers, found: Screening, *, shoreland: bool) -> lis
         Kind.CERTIFICATION: found.needs(Need.CERTIFICATION),
         Kind.SHORELAND: shoreland,
     }
-    for kind in filter(needed.get, needed):
-        scope = scope_of(kind, project, found, law())
+    for kind in (KINDS[key] for key in needed if needed[key]):
+        scope = scope_of(kind.key, project, found, law())
         listed.append(
             {
+                "kind": kind,
                 "scope": scope,
-                "review": review_length(kind, project, law()) if kind.has_legal_clock else None,
-                "fee": fees.quote(scope, clock.today()),
-                "documents": [each.entry for each in submittals_for(scope, law()) if each.required],
+                "review": kind.review_length(project) if kind.has_legal_clock else None,
+                "fee": kind.fee(scope, clock.today()),
+                "documents": [each.entry for each in kind.submittals(scope) if each.required],
             }
         )
     return listed
@@ -158,7 +160,7 @@ def answer(request: HttpRequest) -> HttpResponse:
     kinds = [each["scope"].kind for each in applications]
     form = StartForm(request, initial={"kind": kinds and kinds[0]})
     if len(kinds) > 1:
-        choices = [(kind.value, kind.label) for kind in kinds]
+        choices = [(kind, KINDS[kind].label) for kind in kinds]
         form.fields["kind"] = fields.one_of("Which one first?", choices, "You can add the rest to the same case later.")
     else:
         del form.fields["kind"]

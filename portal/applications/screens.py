@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from reviews.steps import STEPS, Step
+from reviews.kinds.permit import NARRATIVE, SCHEDULE
+from reviews.steps import CONTACTS, DOCUMENTS, OWNER, QUANTITIES, SITE, WORK, Step, step_named
 
 
 @dataclass(frozen=True)
@@ -12,13 +13,20 @@ class Screen:
     steps: tuple[Step, ...]
 
 
-def _joined(key: str, title: str, *steps: str) -> Screen:
-    return Screen(key, title, tuple(each for each in STEPS if each.key in steps))
-
-
 SHORT_FORM = (
-    _joined("project", "The work and its size", "work", "quantities"),  # Screening answers this one.
-    _joined("details", "Who, where and when", "site", "owner", "schedule"),
-    _joined("plan", "Your erosion plan", "narrative", "contacts", "documents"),
+    Screen("project", "The work and its size", (WORK, QUANTITIES)),  # Screening answers this one.
+    Screen("details", "Who, where and when", (SITE, OWNER, SCHEDULE)),
+    Screen("plan", "Your erosion plan", (NARRATIVE, CONTACTS, DOCUMENTS)),
 )
-SCREENS = {each.key: each for each in (*SHORT_FORM, *(Screen(step.key, step.title, (step,)) for step in STEPS))}
+
+
+def screens_for(steps: list[Step], *, short: bool) -> list[Screen]:
+    joined = SHORT_FORM if short else ()
+    rest = [step for step in steps if not any(step in each.steps for each in joined)]
+    return [*joined, *(Screen(step.key, step.title, (step,)) for step in rest)]
+
+
+def screen_named(key: str, kind: str) -> Screen | None:
+    if step := step_named(key, kind):
+        return Screen(key, step.title, (step,))
+    return next((each for each in SHORT_FORM if each.key == key), None)

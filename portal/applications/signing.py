@@ -6,7 +6,7 @@ from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
-from cases import clock, fees
+from cases import clock
 from cases.access import APPLICANT
 from cases.law import law
 from cases.services.fees.account import balance
@@ -100,7 +100,7 @@ def check_answers(request: HttpRequest, application: Application) -> HttpRespons
         "statement": statement,
         "in_person": bool(in_person),
         "hidden": {"seen": drafts.fingerprint(working.copy)},
-        "fee": fees.quote(working.found.scope, clock.today()),
+        "fee": application.legal_kind.fee(working.found.scope, clock.today()),
     }
     button, back = f"Submit {application.name}", application.get_absolute_url()
     page = Page("Check your answers", button, back, template="applications/check_answers.html", context=context)

@@ -19,17 +19,9 @@ from portal.shared.forms import fields
 from portal.shared.forms.base import Confirm, Form
 from portal.shared.forms.shoreland import first_surface
 from portal.shared.rules import about, by, signed_in, user_of
+from reviews.kinds import KINDS
 from reviews.models import Application
 from reviews.services import drafts
-
-_WHEN = {
-    Kind.PERMIT: "To start digging, grading or building. Most people need only this.",
-    Kind.PRELIMINARY_LETTER: "For a larger project, before zoning or plat approval.",
-    Kind.CERTIFICATION: "For a final plat or certified survey map.",
-    Kind.APPLICABILITY_EXEMPTION: "When another agency already enforces rules as strict as ours.",
-    Kind.TECHNICAL_EXEMPTION: "When the site cannot meet a stormwater standard.",
-    Kind.SHORELAND: "For roofs or paving on a lot by a lake, river or stream.",
-}
 
 
 class KindForm(Form):
@@ -37,7 +29,7 @@ class KindForm(Form):
 
     def __init__(self, request: HttpRequest, **options: Any) -> None:
         super().__init__(request, **options)
-        offered = [(kind.value, f"{kind.label}\n{_WHEN[kind]}") for kind in drafts.offered_kinds()]
+        offered = [(kind.key, f"{kind.label}\n{kind.purpose}") for kind in drafts.offered_kinds()]
         self.fields["kind"].choices = offered  # type: ignore[attr-defined]
 
 
@@ -72,7 +64,7 @@ def _begin_the_surfaces(request: HttpRequest, application: Application) -> None:
 
 
 @transaction.atomic
-def start_from_screening(request: HttpRequest, kind: Kind, role: Party.Role) -> str:
+def start_from_screening(request: HttpRequest, kind: str, role: Party.Role) -> str:
     """Someone who goes back and presses the button again returns to the same draft."""
     own = {"case__parties__user": user_of(request), "case__parties__role": role, "case__parties__ended_on": None}
     drafted = Application.objects.filter(pk=request.session.get(screened.DRAFT, 0), state=Application.State.DRAFT)
@@ -91,10 +83,10 @@ def start(request: HttpRequest) -> HttpResponse:
     # They pressed Apply on screening's answer, and have just made the account that it needed.
     choice = is_screened and request.session.pop(screened.CHOICE, None)
     if choice and choice["kind"] == request.GET.get("kind"):
-        return redirect(start_from_screening(request, Kind(choice["kind"]), Party.Role(choice["role"])))
+        return redirect(start_from_screening(request, choice["kind"], Party.Role(choice["role"])))
 
     def begin(data: dict[str, Any]) -> str:
-        kind, role = Kind(data.get("kind") or asked), Party.Role(data["role"])
+        kind, role = data.get("kind") or asked, Party.Role(data["role"])
         if is_screened:
             return start_from_screening(request, kind, role)
         throttle.spend_if_new(request, rate_limits.CASES_FROM_NEW_ACCOUNTS)
@@ -102,9 +94,9 @@ def start(request: HttpRequest) -> HttpResponse:
 
     asked = request.GET.get("kind", Kind.PERMIT)
     form, title = StartForm(request, initial={"kind": asked}), "Start an application"
-    if is_screened and asked in drafts.offered_kinds():
+    if is_screened and KINDS.get(asked) in drafts.offered_kinds():
         del form.fields["kind"]
-        title = f"Apply for a {Kind(asked).label.lower()}"
+        title = f"Apply for a {KINDS[asked].label.lower()}"
     intro = "The answers that you have just given are carried over." if is_screened else ""
     return act(request, Page(title, "Start", reverse("my_cases"), intro), form, begin)
 
@@ -112,7 +104,7 @@ def start(request: HttpRequest) -> HttpResponse:
 @about(Case, APPLICANT)
 def start_next(request: HttpRequest, case: Case) -> HttpResponse:
     def begin(data: dict[str, Any]) -> str:
-        application = drafts.start_next(case, Kind(data["kind"]), **by(request))
+        application = drafts.start_next(case, data["kind"], **by(request))
         _begin_the_surfaces(request, application)
         return application.get_absolute_url()
 
@@ -127,7 +119,7 @@ def start_next(request: HttpRequest, case: Case) -> HttpResponse:
 
 @about(Application, APPLICANT)
 def refile(request: HttpRequest, application: Application) -> HttpResponse:
-    case, kind = application.case, application.legal_kind
+    case, kind = application.case, application.kind
     if permit := application.about_permit:
         return redirect(f"apply_for_{kind}", permit.number)
     intro = "You get a draft with the same answers and documents. Change what our letter asks for, then submit it."

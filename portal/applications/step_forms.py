@@ -13,13 +13,12 @@ from cases.law import law
 from cases.models import Party
 from ordinance.review import Kind
 from ordinance.submittals import WAIVABLE
-from portal.applications.change_questions import ask_change
 from portal.applications.screens import Screen
 from portal.shared.forms import boxes, fields
 from portal.shared.forms.answers import AnswersForm, person
 from portal.shared.forms.base import folded, only_when
 from portal.shared.forms.pins import with_picker
-from portal.shared.forms.shoreland import ask_existing_work, ask_lot, ask_surfaces
+from portal.shared.forms.shoreland import ask_existing_work, ask_surfaces
 from portal.shared.unsent_forms import as_form_data
 from reviews import erosion_plan, slips
 from reviews.answers import Answers, Person
@@ -153,24 +152,6 @@ def _narrative(form: StepForm, found: Assessment) -> None:
     ]
 
 
-def _work(form: StepForm, found: Assessment) -> None:
-    flags = ["new_road", "bmp_maintenance", "publicly_funded"]
-    form.ask(found.answers, required=["description", "activity", "land_division"], optional=flags)
-    form.layout = ["description", "activity", "land_division", Fieldset("Check any that are true", *flags)]
-
-
-def _quantities(form: StepForm, found: Assessment) -> None:
-    hard = ["other_impervious_sq_ft", "built_since_1998_sq_ft"]
-    earth = ["excavation_cu_yd", "fill_cu_yd", "linear_ft", "open_cut_ft"]
-    form.ask(found.answers, required=["disturbed_sq_ft"], optional=["new_impervious_sq_ft", *hard, *earth])
-    form.layout = [
-        "disturbed_sq_ft",
-        "new_impervious_sq_ft",
-        folded("There is other hard surface, built or planned", *hard),
-        folded("The work has digging, filling, pipes or ditches", *earth),
-    ]
-
-
 def _contacts(form: StepForm, found: Assessment) -> None:
     answers = found.answers
     if found.scope.small_job:
@@ -188,7 +169,7 @@ def _contacts(form: StepForm, found: Assessment) -> None:
         form.layout = ["installer", only_when("installer", ["other"], *person("contractor"))]
         return
     form.intro = "Name the people you have so far. We need the installer before we can issue a permit."
-    required = ["engineer_name", "engineer_address", "engineer_phone"] if found.scope.kind is Kind.PERMIT else []
+    required = ["engineer_name", "engineer_address", "engineer_phone"] if found.scope.kind == Kind.PERMIT else []
     everyone = [*person("engineer"), *person("contractor"), *person("inspector")]
     form.ask(answers, required=required, optional=[name for name in everyone if name not in required])
     form.layout = [
@@ -212,39 +193,16 @@ def _documents(form: StepForm, found: Assessment) -> None:
         form.layout = [*form.layout, "waiver_requests"]
 
 
-def _lot(form: StepForm, found: Assessment) -> None:
-    form.ask(found.answers, required=["description"])
-    form.layout = ["description", *ask_lot(form, found.answers)]
-
-
 def _surfaces(form: StepForm, found: Assessment) -> None:
     form.layout = [*ask_surfaces(form, found.answers), *ask_existing_work(form, found.answers)]
 
 
-def _change(form: StepForm, found: Assessment) -> None:
-    if found.scope.kind.changes_a_permit:
-        form.layout = ask_change(form, found.scope.kind, found.answers)
-
-
-def _plain(*required: str, optional: tuple[str, ...] = ()) -> Callable[[StepForm, Assessment], None]:
-    return lambda form, found: form.ask(found.answers, required=required, optional=optional)
-
-
-SHAPES: dict[str, Callable[[StepForm, Assessment], None]] = {
+# Pages that need more than their step's questions, one after another.
+_SHAPES: dict[str, Callable[[StepForm, Assessment], None]] = {
     "site": _site,
     "owner": _owner,
-    "work": _work,
-    "quantities": _quantities,
-    "schedule": _plain("start_on", "finish_on"),
     "narrative": _narrative,
-    "plat": _plain("plat_version"),
-    "agency": _plain("agency", "agency_contact", "provisions"),
-    "exemption": _plain(
-        "provisions", "criteria", "justification", "exempt_sq_ft", optional=("special_consideration", "watershed")
-    ),
-    "lot": _lot,
     "surfaces": _surfaces,
-    "change": _change,
     "contacts": _contacts,
     "documents": _documents,
 }
@@ -278,6 +236,7 @@ def _details(form: StepForm, found: Assessment, layouts: dict[str, list[Any]]) -
     form.layout = [
         *([] if "title" in known else ["title"]),
         Fieldset("The landowner", "owner_type", _organization(), *(name for name in people if name not in known)),
+        *(name for name in form.parts["owner"] if name not in ("owner_type", *person("owner"))),
         Fieldset("The site", "site_is", only_when("site_is", ["elsewhere"], "address"), *site),
         Fieldset("Dates", *layouts["schedule"]),
     ]
@@ -301,9 +260,12 @@ def shape(form: StepForm, screen: Screen, found: Assessment) -> None:
     form.parts, layouts = {}, {}
     for step in screen.steps:
         before, form.layout = set(form.fields), ()
-        SHAPES[step.key](form, found)
+        if step.key in _SHAPES:
+            _SHAPES[step.key](form, found)
+        shaped = list(form.layout or (name for name in form.fields if name not in before))
+        rest = [each for each in step.questions if each.name not in form.fields]
+        layouts[step.key] = [*shaped, *form.ask_all(found.answers, rest)]
         form.parts[step.key] = [name for name in form.fields if name not in before]
-        layouts[step.key] = list(form.layout or form.parts[step.key])
     form.layout = [part for layout in layouts.values() for part in layout]
     if screen.key in _JOINED:
         _JOINED[screen.key](form, found, layouts)

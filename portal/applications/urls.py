@@ -1,6 +1,5 @@
 from django.urls import include, path
 
-from ordinance.review import PERMIT_CHANGES
 from portal.applications import (
     answering,
     application,
@@ -12,6 +11,7 @@ from portal.applications import (
     signing,
     starting,
 )
+from reviews import kinds
 
 _application = [
     path("", application.application, name="application"),
@@ -43,7 +43,7 @@ urlpatterns = [
             {"kind": kind},
             name=f"apply_for_{kind}",
         )
-        for kind in PERMIT_CHANGES
+        for kind in kinds.permit_changes()
     ),
     path("practices/<str:number>/apply/", repairs.apply, name="apply_for_repair"),
     path("practices/<str:number>/paper/", repairs.apply_on_paper, name="repair_on_paper"),

@@ -8,7 +8,7 @@ from django.urls import reverse
 
 from cases.formatting import listed
 from cases.models import Document
-from portal.applications.screens import SCREENS, SHORT_FORM, Screen
+from portal.applications.screens import Screen, screens_for
 from portal.shared.rules import user_of
 from reviews.answers import Answers
 from reviews.assessment import Assessment, assess
@@ -53,9 +53,7 @@ class Working:
         application = self.application
         if application.submission_id:
             return application.filed.answers
-        return (
-            drafts.answers_so_far(application.case, kind=application.legal_kind) if application.case.opened_on else None
-        )
+        return drafts.answers_so_far(application.case, kind=application.kind) if application.case.opened_on else None
 
     @cached_property
     def tasks(self) -> list[Task]:
@@ -86,7 +84,7 @@ class Working:
                 done=all(done[step.key] for step in screen.steps),
                 started=any(step.key in self.copy.typed for step in screen.steps),
             )
-            for screen in (SHORT_FORM if self.is_short else [SCREENS[key] for key in done])
+            for screen in screens_for([task.step for task in self.tasks], short=self.is_short)
         ]
 
     @property

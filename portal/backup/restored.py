@@ -15,12 +15,12 @@ from office.backup import after_restore, revoking_links
 from office.mail import postman
 from office.standing.deadlines import SITE_INSPECTIONS, Dated, deadlines
 from office.standing.tasks import DeadlineKind
-from ordinance.review import ON_THE_CLOCK
 from portal.shared.actions import Page, act
 from portal.shared.forms import fields
 from portal.shared.forms.base import Form
 from portal.shared.lists.visible import office_cases
 from portal.shared.rules import by, staff_view, user_of
+from reviews.kinds import on_the_clock
 from reviews.models import Application
 
 
@@ -29,7 +29,7 @@ def fell_due(request: HttpRequest) -> HttpResponse:
     user, today, since = user_of(request), clock.today(), after_restore.held_since()
     lapsing = list(after_restore.about_to_lapse(user, today).select_related("case", "period"))
     running = Application.objects.filter(
-        not_own_case(user), state=Application.State.IN_REVIEW, kind__in=ON_THE_CLOCK, period__due_on__gte=today
+        not_own_case(user), state=Application.State.IN_REVIEW, kind__in=on_the_clock(), period__due_on__gte=today
     )
     context = {
         "since": since,

@@ -15,7 +15,7 @@ from cases.services.maps import MAY_PIN
 from office.standing.parts import messages
 from office.standing.shapes import Alert, Link
 from office.today import own_tasks
-from ordinance.review import ON_THE_CLOCK, Kind
+from ordinance.review import Kind
 from ordinance.screening import Need
 from portal.shared.actions import Page, act, shown_number
 from portal.shared.cards import cards_for
@@ -25,6 +25,7 @@ from portal.shared.forms.base import Form, folded
 from portal.shared.rules import Can, about, by, can_of
 from portal.shared.timeline import entries_of, lines_in
 from reviews.assessment import assess
+from reviews.kinds import KINDS
 from reviews.models.application import OPEN, State
 from reviews.services.staff_notices import responsible_for
 from reviews.subdivisions import allowance_of
@@ -94,14 +95,15 @@ def _holds(case: Case, can: Can) -> Iterator[Alert]:
 
 def _applications_to_make(case: Case, can: Can, *, has_permit: bool) -> Iterator[Alert]:
     for kind in _still_needed(case, has_permit=has_permit, staff=can.staff):
-        start = Link(f"Apply for the {kind.label.lower()}", f"{reverse('start_next', args=[case.number])}?kind={kind}")
-        yield Alert(f"This project also needs a {kind.label.lower()}.", start if can.party else None)
+        sought = KINDS[kind].label.lower()
+        start = Link(f"Apply for the {sought}", f"{reverse('start_next', args=[case.number])}?kind={kind}")
+        yield Alert(f"This project also needs a {sought}.", start if can.party else None)
 
 
 def _still_needed(case: Case, *, has_permit: bool, staff: bool) -> list[Kind]:
     """The kinds of application that screening expects, and that this reader cannot see started."""
     newest_first = list(case.applications.order_by("-pk"))
-    latest = next((each for each in newest_first if each.kind in ON_THE_CLOCK and each.submission_id), None)
+    latest = next((each for each in newest_first if each.has_legal_clock and each.submission_id), None)
     if latest is None or latest.filed.relies_on_parent_plan:
         return []
     screening = assess(latest).screening

@@ -11,6 +11,7 @@ from office.standing.shapes import Item, Standing
 from ordinance.review import Kind
 from portal.shared.rules import Can
 from reviews.design.record import KINDS_WITH_A_DESIGN
+from reviews.kinds import KINDS
 from reviews.models import Application
 from reviews.models.application import OPEN
 
@@ -48,7 +49,7 @@ def tabs_of(case: Case, standing: Standing, can: Can, current: str, record: Any 
     every: list[tuple[str, str, Item | list[Any] | None, object]] = [
         ("case", "Overview", on_case, True),
         ("application", "Review" if reviewing else "Application", application, True),
-        ("marks", "Checklist", on_review, kind and kind.has_legal_clock),
+        ("marks", "Checklist", on_review, kind and KINDS[kind].has_legal_clock),
         ("comments", "Plans and comments", on_review, True),
         ("design", "Design summary", on_review, kind in KINDS_WITH_A_DESIGN),
         ("permit", "Permit", permit, True),
@@ -76,10 +77,10 @@ def _chosen(items: list[Item], standing: Standing, record: Any) -> Item | None:
     return next(iter([*own, *still_open, *latest]), None)
 
 
-def _kind_of(item: Item, record: Any) -> Kind:
+def _kind_of(item: Item, record: Any) -> str:
     if isinstance(record, Application) and record.pk == item.about.pk:
-        return record.legal_kind
-    return Kind(Application.objects.values_list("kind", flat=True).get(pk=item.about.pk))
+        return record.kind
+    return Application.objects.values_list("kind", flat=True).get(pk=item.about.pk)
 
 
 def _with_records(case: Case, can: Can, *, but: set[str]) -> set[str]:

@@ -15,7 +15,6 @@ from portal.shared.forms import fields
 from portal.shared.forms.base import Confirm, Form, side_by_side
 from portal.shared.forms.merging import edits
 from portal.shared.rules import about, by
-from reviews.approval import APPROVE_LABELS
 from reviews.assessment import assess
 from reviews.models import Application, Comment, StandardText
 from reviews.services import comments
@@ -61,7 +60,7 @@ def comment_desk(request: HttpRequest, application: Application) -> HttpResponse
         "application": application,
         "comments": application.comments.select_related("author", "document").prefetch_related("rounds__letter"),
         "documents": documents,
-        "approve_label": APPROVE_LABELS.get(application.legal_kind, "Approve"),
+        "approve_label": application.legal_kind.approve_label or "Approve",
         "shown": shown,
         "library": StandardText.objects.filter(use=StandardText.Use.COMMENT),
         "sections": [item for group in assess(application).checklist for item in group.items],

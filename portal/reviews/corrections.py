@@ -10,12 +10,12 @@ from accounts.models import User
 from cases.access import REVIEWER
 from cases.formatting import count, long_date
 from cases.models import Case
-from ordinance.review import ON_THE_CLOCK, Kind
 from portal.reviews.review import TimeForm
 from portal.shared.corrections.kinds import Correction
 from portal.shared.forms import fields
 from portal.shared.forms.base import Form
 from portal.shared.rules import By
+from reviews import kinds
 from reviews.models import Application, Determination, InformationRequest, ReviewTime, Submission
 from reviews.models.application import GRANTED
 from reviews.services import recounts
@@ -82,13 +82,13 @@ class Size(_OfApplication):
         form.fields["disturbed_sq_ft"] = fields.Area("Ground disturbed")
         if row.is_open:
             form.fields["kind"] = fields.one_of(
-                "Kind of application", [(each.value, each.label) for each in ON_THE_CLOCK]
+                "Kind of application", [(each.key, each.label) for each in kinds.every() if each.has_legal_clock]
             )
         return form
 
     def apply(self, row: Application, data: dict[str, Any], *, reason: str, confirmed: bool, by: By) -> None:
         if kind := data.pop("kind", None):
-            recounts.correct(row, kind=Kind(kind), **data, reason=reason, confirmed=confirmed, **by)
+            recounts.correct(row, kind=kind, **data, reason=reason, confirmed=confirmed, **by)
         else:
             filings.correct_granted_area(row, **data, reason=reason, **by)
 

@@ -13,9 +13,9 @@ from portal.shared.forms import fields
 from portal.shared.forms.terms import TermsForm
 from reviews.approval import Approval
 from reviews.assessment import Assessment
+from reviews.kinds.shoreland import relies_on_existing
 from reviews.models import Application
 from reviews.services.contributions import price_contribution
-from reviews.shoreland_answers import relies_on_existing
 
 
 class DecisionForm(TermsForm):
@@ -45,7 +45,7 @@ class DecisionForm(TermsForm):
             self.fields["provisions"] = fields.LongText("Exempt from", "Narrow it if you grant only part.", rows=3)
             self.initial["provisions"] = answers.provisions
             self.layout.append("provisions")
-        if kind is Kind.TECHNICAL_EXEMPTION:
+        if kind == Kind.TECHNICAL_EXEMPTION:
             criteria = [
                 (key, f"{each.title} ({each.section})") for key, each in law().lists["exemption_criteria"].items()
             ]
@@ -55,22 +55,22 @@ class DecisionForm(TermsForm):
             self.layout.append("criteria_met")
             if not answers.publicly_funded:
                 self.ask_contribution(found)
-        if relies_on_existing(found):
+        if relies_on_existing(found.scope):
             self.fields["setbacks_confirmed"] = fields.check(
                 "I have confirmed the lawful existing surface, and that the work keeps to the building envelope or "
                 f"setbacks ({law().cite('shoreland_existing')})",
                 required=True,
             )
             self.layout.append("setbacks_confirmed")
-        if kind is Kind.PERMIT:
+        if kind == Kind.PERMIT:
             self.ask_terms(found)
             self.fields["issue_when_ready"] = fields.check(
                 "Issue the permit with this letter if the fee, assurance and contacts are in", initial=True
             )
-        elif kind is not Kind.PRELIMINARY_LETTER:
+        elif kind != Kind.PRELIMINARY_LETTER:
             self.ask_conditions("Conditions")
         self.ask_remarks()
-        self.layout += ["issue_when_ready"] if kind is Kind.PERMIT else []
+        self.layout += ["issue_when_ready"] if kind == Kind.PERMIT else []
 
     def ask_remarks(self) -> None:
         self.fields["remarks"] = fields.LongText("Remarks for the letter", required=False, rows=2)
@@ -90,7 +90,7 @@ class DecisionForm(TermsForm):
 def ask_change_approval(form: DecisionForm, application: Application) -> None:
     permit, answers = application.about_permit, application.filed.answers
     assert permit
-    match application.legal_kind:
+    match application.kind:
         case Kind.AMENDMENT:
             form.initial["expires_on"] = answers.requested_expiry or permit.expires_on
             form.ask_amended_terms(permit)

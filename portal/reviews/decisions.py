@@ -20,7 +20,6 @@ from portal.shared.forms.base import Confirm, Form, folded
 from portal.shared.forms.merging import edits
 from portal.shared.rules import about, by
 from portal.shared.transfers import with_what_passes
-from reviews.approval import APPROVE_LABELS
 from reviews.assessment import assess
 from reviews.models import Application, ChecklistMark, InformationRequest
 from reviews.services import contributions, decisions, requests
@@ -124,7 +123,7 @@ def approve(request: HttpRequest, application: Application) -> HttpResponse:
         ask_change_approval(form, application)
     else:
         form.ask_approval(assess(application))
-    title = APPROVE_LABELS.get(application.legal_kind, "Approve the application")
+    title = application.legal_kind.approve_label or "Approve the application"
     intro = (
         f"You are deciding on version {application.filed.version} of the application. The letter will list its files."
     )

@@ -12,7 +12,6 @@ from cases import clock
 from cases.access import STAFF
 from cases.models import Case, Parcel
 from office.standing.reading import Lists
-from ordinance.review import Kind
 from permits.models import Permit
 from portal.search import explaining
 from portal.shared.lists import matching, spelling, statuses
@@ -20,6 +19,7 @@ from portal.shared.lists.listing import Column, Filters, Listing, day, listing, 
 from portal.shared.lists.terms import terms_of
 from portal.shared.lists.visible import for_the_office, office_cases, owner_of, tax_keys_of, with_land, with_owner
 from portal.shared.rules import staff_view, user_of
+from reviews import kinds
 from reviews.models import Application
 
 _PARCELS_SHOWN = 8
@@ -46,7 +46,7 @@ def _permit_columns(lists: Lists) -> list[Column]:
 
 class CaseFilters(Filters):
     status = pick("Status", statuses.choices(statuses.CASES))
-    kind = pick("Applied for", [(kind.value, kind.label) for kind in Kind], blank="Anything")
+    kind = pick("Applied for", kinds.choices(), blank="Anything")
     since = day("Opened from")
     until = day("Opened through")
 

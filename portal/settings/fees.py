@@ -11,6 +11,7 @@ from django.urls import reverse
 from cases import clock, fees
 from cases.access import ADMINISTRATOR, STAFF, not_own_case
 from cases.models import AccountEntry, FeeRate, Office
+from cases.models.money import fee_items
 from office.settings import fee_schedule
 from portal.shared.actions import Page, act
 from portal.shared.forms import fields
@@ -22,9 +23,9 @@ from reviews.services.contributions import contributions_by_watershed, standing_
 _PARTS = {"flat_cents": "Flat fee", "per_acre_cents": "Per acre disturbed", "per_hour_cents": "Per hour of review"}
 
 
-def _offered_items() -> list[FeeRate.Item]:
+def _offered_items() -> dict[str, object]:
     shoreland = Office.load().administers_shoreland
-    return [item for item in FeeRate.Item if shoreland or item != FeeRate.Item.SHORELAND]
+    return {item: label for item, label in fee_items() if shoreland or item != FeeRate.Item.SHORELAND}
 
 
 class FeesForm(Form):
@@ -36,13 +37,13 @@ class FeesForm(Form):
         super().__init__(request, initial={"effective_on": day})
         self.in_force = fees.rates_on(day)
         self.layout = ["effective_on"]
-        for item in _offered_items():
+        for item, title in _offered_items().items():
             for part, label in _PARTS.items():
                 field = self.fields[f"{item}_{part}"] = fields.Money(label, required=False)
                 self.expected.add(f"{item}_{part}")
                 if rate := self.in_force.get(item):
                     field.initial = getattr(rate, part) or (0 if part == "flat_cents" else None)
-            self.layout.append(Fieldset(str(item.label), side_by_side(*(f"{item}_{part}" for part in _PARTS))))
+            self.layout.append(Fieldset(str(title), side_by_side(*(f"{item}_{part}" for part in _PARTS))))
 
     def changes(self) -> dict[str, dict[str, int]]:
         found: dict[str, dict[str, int]] = {}

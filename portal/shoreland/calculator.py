@@ -13,9 +13,10 @@ from cases.models import Office
 from ordinance.shoreland import ShorelandFinding, check_lot
 from portal.shared import screened
 from portal.shared.forms.answers import AnswersForm
-from portal.shared.forms.shoreland import ask_lot, ask_surfaces, first_surface
+from portal.shared.forms.shoreland import ask_surfaces, first_surface
 from portal.shared.rules import public
 from portal.shared.throttle import limited
+from reviews.kinds.shoreland import ABOUT_THE_LOT
 
 _WIDTH = 320  # Of the picture's bar.
 
@@ -45,7 +46,7 @@ def calculator(request: HttpRequest) -> HttpResponse:
     answers, form = screened.answers(request), AnswersForm(request)
     if first := first_surface(answers):
         answers = answers.changed({"surfaces": [first]})
-    form.layout = [*ask_lot(form, answers), HTML("<h2>Hard surfaces</h2>"), *ask_surfaces(form, answers)]
+    form.layout = [*form.ask_all(answers, ABOUT_THE_LOT), HTML("<h2>Hard surfaces</h2>"), *ask_surfaces(form, answers)]
     finding = None
     if form.is_sent():
         changes = form.changes(answers)

@@ -6,22 +6,20 @@ from accounts.models import User
 from accounts.refusals import Refused
 from cases.clock import day_of
 from cases.letters.rules import checked, restate, when_sent, when_taken_out
-from cases.letters.wording import Text, numbered
+from cases.letters.wording import Text
 from cases.models import Letter
-from ordinance.review import Kind
-from permits.services.permit.amendments import require_amendable
 from reviews.approval import Approval
+from reviews.kinds import KINDS
+from reviews.kinds.base import Approving
 from reviews.letters.common import facts_of
-from reviews.letters.outcomes import facts_of_kind, with_what_is_owed
-from reviews.models import Application, Decision
-from reviews.services import change_effects, comments, notice_effects
+from reviews.letters.outcomes import with_what_is_owed
+from reviews.models import Decision
+from reviews.services import comments, notice_effects
 
 _REQUESTS = ("request", "agency_request")
 _REFUSALS = ("disapproval", "extension_refused")
-_APPROVALS = tuple(f"{kind}_approval" for kind in Kind)
+_APPROVALS = tuple(f"{kind}_approval" for kind in KINDS)
 NOTICES = (*_REQUESTS, *_REFUSALS, *_APPROVALS)
-# The others say only what the reviewer found, which no later change to the case can alter.
-_FOLLOW_THE_CASE = (Kind.PERMIT, Kind.TECHNICAL_EXEMPTION, *(kind for kind in Kind if not kind.has_legal_clock))
 
 
 @when_sent(*NOTICES)
@@ -61,28 +59,21 @@ def _approval(letter: Letter, now: datetime) -> Text | None:
     if not decision or not (application := decision.application).is_open:
         return None
     approval = Approval.model_validate(decision.approval)
-    if not application.has_legal_clock and not _can_still_be_granted(application, decision, approval, day_of(now)):
+    approving = Approving(application, decision.submission, approval, day_of(now))
+    if not application.has_legal_clock and not _can_still_be_granted(approving):
         return None
     if not letter.facts:
         return restate(letter)
-    facts = facts_of(application)
-    if application.kind == Kind.AMENDMENT:
-        approval.terms = change_effects.amended_terms(application, approval)
-        facts["conditions"] = numbered(approval.terms.special_conditions)
-    if application.kind in _FOLLOW_THE_CASE:
-        facts |= facts_of_kind(application, approval)
+    facts = facts_of(application) | application.legal_kind.letter_facts_now(approving)
     return with_what_is_owed(restate(letter, **facts), application, approval)
 
 
-def _can_still_be_granted(application: Application, decision: Decision, approval: Approval, today: date) -> bool:
+def _can_still_be_granted(approving: Approving) -> bool:
     """Silence approves none of these, so one can safely be decided again."""
-    if decision.submission_id != application.submission_id:
+    if approving.submission.pk != approving.application.submission_id:
         return False
     try:
-        if application.kind == Kind.AMENDMENT:
-            require_amendable(change_effects.permit_of(application))
-        elif application.about_permit_id:
-            change_effects.check(application, decision.submission, approval, today)
+        approving.application.legal_kind.check_again(approving)
     except Refused:
         return False
     return True

@@ -16,6 +16,7 @@ from ordinance.review import Kind
 from reviews.models import Application, Comment
 
 say = Wording(Path(__file__).with_name("wording.toml"))
+say_of_change = Wording(Path(__file__).with_name("changes.toml"))  # Approvals of what has no legal clock.
 
 
 def facts_of(application: Application) -> dict[str, Any]:

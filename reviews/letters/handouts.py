@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from cases.law import law, local
 from cases.letters.wording import Block, Text, item
-from ordinance.review import ON_THE_CLOCK
+from reviews import kinds
 from reviews.assessment import Assessment
 from reviews.letters.common import say, statement
 from reviews.steps import ACTIVITIES, LAND_DIVISIONS, summary_of
@@ -14,7 +14,7 @@ _PERSON = [["Name", 1], ["Company", 1], ["Mailing address", 2], ["Daytime phone"
 
 
 def checklist(found: Assessment, sheets: Mapping[str, str]) -> Text:
-    intro = say("checklist", sought=found.scope.kind.label.lower())
+    intro = say("checklist", sought=found.kind.label.lower())
     tables: list[Block] = [
         {
             "type": "table",
@@ -38,14 +38,15 @@ def form_to_sign(found: Assessment, agreed: str, code: str) -> Text:
         {"type": "fields", "rows": _SIGNATURE},
         {"type": "facts", "rows": [["Form code", f"{code[:3]} {code[3:]}"]]},
     ]
-    return Text("form", f"{found.scope.kind.label} application", blocks)
+    return Text("form", f"{found.kind.label} application", blocks)
 
 
 def blank_form() -> Text:
     owners = law().lists["owners"].values()
+    sought = [kind.label for kind in kinds.every() if kind.has_legal_clock]
     since = law().impervious_baseline.year
     blocks: list[Block] = [
-        {"type": "boxes", "heading": "I am applying for", "items": [kind.label for kind in ON_THE_CLOCK]},
+        {"type": "boxes", "heading": "I am applying for", "items": sought},
         _fields("The site", "Project name", "Tax keys", "Address, if it has one", "Or the stretch of road"),
         {"type": "fields", "heading": "The landowner", "rows": _PERSON},
         {"type": "boxes", "heading": "The landowner is", "items": [f"{each.title}. {each.text}" for each in owners]},

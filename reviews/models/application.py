@@ -12,10 +12,11 @@ from django_fsm import FSMField, FSMModelMixin, transition
 from cases.models import AccountEntry, Case, Letter
 from cases.models.letters import LetterQuerySet
 from cases.restore_pause import held_office
-from ordinance.review import ON_THE_CLOCK, Kind
 from permits.models import Permit, ShorelandPermit
+from reviews import kinds
 
 if TYPE_CHECKING:
+    from reviews.kinds.base import ApplicationKind
     from reviews.models.clock import InformationRequest, ReviewPeriod
     from reviews.models.decisions import Decision
     from reviews.models.submissions import Submission
@@ -40,13 +41,13 @@ GRANTED = [State.APPROVED, State.DEEMED_APPROVED]
 
 class ApplicationQuerySet(models.QuerySet["Application"]):
     def past_due(self, today: date) -> "ApplicationQuerySet":
-        return self.filter(state=State.IN_REVIEW, kind__in=ON_THE_CLOCK, period__due_on__lt=today)
+        return self.filter(state=State.IN_REVIEW, kind__in=kinds.on_the_clock(), period__due_on__lt=today)
 
     def as_of(self, today: date) -> "ApplicationQuerySet":
         """Adds `standing`: the state in law, whether or not a lapse has been recorded yet."""
-        late = models.Q(state=State.IN_REVIEW, kind__in=ON_THE_CLOCK, period__due_on__lt=today)
+        late = models.Q(state=State.IN_REVIEW, kind__in=kinds.on_the_clock(), period__due_on__lt=today)
         late &= ~models.Q(models.Exists(held_office()))  # A restored office does not know yet.
-        deeming = [kind for kind in Kind if kind.silence_approves]
+        deeming = [kind.key for kind in kinds.every() if kind.silence_approves]
         return self.annotate(
             standing=models.Case(
                 models.When(late & models.Q(kind__in=deeming), then=models.Value(State.DEEMED_APPROVED.value)),
@@ -61,7 +62,7 @@ class Application(FSMModelMixin, models.Model):
     State = State
 
     case = models.ForeignKey(Case, models.PROTECT, related_name="applications")
-    kind = models.CharField(max_length=30, choices=[(kind.value, kind.label) for kind in Kind])
+    kind = models.CharField(max_length=30, choices=kinds.choices)
     state = FSMField(choices=State.choices, default=State.DRAFT, protected=True, db_index=True)
     revises = models.ForeignKey("self", models.PROTECT, null=True, related_name="+")
     received_on = models.DateField(null=True)  # The first receipt. Restarts never move it.
@@ -100,7 +101,8 @@ class Application(FSMModelMixin, models.Model):
             ),
             models.CheckConstraint(
                 condition=~models.Q(state__in=[State.DEEMED_APPROVED, State.LAPSED])
-                | models.Q(kind__in=[kind.value for kind in ON_THE_CLOCK]),
+                # Those with no legal clock are the ones named, so that a new kind needs no migration.
+                | ~models.Q(kind__in=["shoreland", "amendment", "plan_change", "transfer", "partial_release"]),
                 name="only_a_legal_clock_lapses",
             ),
             models.UniqueConstraint(
@@ -117,8 +119,8 @@ class Application(FSMModelMixin, models.Model):
         return cls.objects.filter(permit=permit.first_phase_id or permit.pk).first()
 
     @property
-    def legal_kind(self) -> Kind:
-        return Kind(self.kind)
+    def legal_kind(self) -> "ApplicationKind":
+        return kinds.KINDS[self.kind]
 
     @property
     def name(self) -> str:

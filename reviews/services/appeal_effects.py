@@ -10,7 +10,7 @@ from permits.models import Permit
 from reviews.approval import Approval
 from reviews.models import Application, ReviewPeriod
 from reviews.models.application import GRANTED
-from reviews.services import change_effects, periods
+from reviews.services import periods
 from reviews.services.notice_effects import carry_out
 
 State = Application.State
@@ -42,8 +42,7 @@ def reverse_disapproval(
     if application.state != State.DISAPPROVED:
         raise Refused(f"This application is not disapproved. Its status is: {application.get_state_display()}.")
     approval = Approval(conditions=list(conditions), issue_when_ready=False)
-    if application.legal_kind.changes_a_permit:
-        approval = change_effects.as_requested(application, approval)
+    approval = application.legal_kind.as_requested(application, approval)
     disapproved = application.decisions.exclude(effective_on=None).last()
     decision = application.decisions.create(
         submission=disapproved.submission if disapproved else application.filed,

@@ -7,7 +7,6 @@ from typing import Any
 from accounts.models import User
 from accounts.refusals import Refused
 from cases.access import APPLICANT_OR_DESK, REVIEWER
-from ordinance.checklists import Item
 from reviews.assessment import assess
 from reviews.models import Application, ChecklistMark
 from reviews.services import comments
@@ -30,7 +29,7 @@ def mark(
     with acting_on(application, actor=actor, now=now, needs=REVIEWER) as application:
         require_open(application)
         require_version(application, version)
-        if section not in {item.section for item in _items(application)}:
+        if section not in {item.section for item in assess(application).checklist_items}:
             raise Refused(f"{section} is not on this application's checklist.")
         if mark not in ("", *ChecklistMark.Mark.values):
             raise Refused("Mark it met, not met or not applicable.")
@@ -50,7 +49,7 @@ def mark_and_draft(
         row = mark(application, section, actor=actor, now=now, **marking)
         if application.unsent_decision():
             return row
-        text = next(item.text for item in _items(application) if item.section == section)
+        text = next(item.text for item in assess(application).checklist_items if item.section == section)
         on_item = application.comments.filter(section=section, closed=False)
         if row.mark != ChecklistMark.Mark.NOT_MET:
             on_item.filter(text=text, number=None, revision=0, carried_from=None).delete()
@@ -70,14 +69,10 @@ def mark_the_rest_met(application: Application, *, version: int | None, actor: U
             for row in application.marks.exclude(mark="")
             if row.mark != ChecklistMark.Mark.MET or row.marked_in_id == application.submission_id
         }
-        rest = [item.section for item in _items(application) if item.section not in settled]
+        rest = [item.section for item in assess(application).checklist_items if item.section not in settled]
         for section in rest:
             application.marks.update_or_create(section=section, defaults=met)
         return len(rest)
-
-
-def _items(application: Application) -> list[Item]:
-    return [item for group in assess(application).checklist for item in group.items]
 
 
 def note_sheets(application: Application, sheets: Mapping[str, str], *, actor: User, now: datetime) -> None:

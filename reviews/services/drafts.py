@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterable
-from datetime import datetime
+from datetime import date, datetime
 from typing import Any
 
 from django.db import transaction
@@ -14,14 +14,16 @@ from accounts.refusals import Refused
 from cases import files, quotas
 from cases.access import APPLICANT, APPLICANT_OR_DESK, can_open_document, is_party, working_on
 from cases.clock import day_of
-from cases.models import Audience, Case, Document, Office, Party
+from cases.models import Audience, Case, Document, Party
 from cases.request_cache import asked_once
 from cases.services import sites
 from cases.services.accounts import invitations
 from cases.timeline import record
-from ordinance.review import ON_THE_CLOCK, PERMIT_CHANGES, Kind
+from ordinance.review import Kind
+from reviews import kinds
 from reviews.answers import CONTACT_ROLES, PEOPLE_ROLES, Answers, Person
 from reviews.assessment import assess
+from reviews.kinds.base import ApplicationKind
 from reviews.models import Application, WorkingCopy
 from reviews.services.guards import acting_on, require_open_or_own_draft
 from reviews.services.people import name_person
@@ -30,18 +32,17 @@ from reviews.steps import summary_of
 State = Application.State
 
 
-def offered_kinds() -> list[Kind]:
-    """What can be applied for afresh. A change to a permit starts from the permit."""
-    return [*ON_THE_CLOCK, *([Kind.SHORELAND] if Office.load().administers_shoreland else [])]
+def offered_kinds() -> list[ApplicationKind]:
+    return [kind for kind in kinds.every() if kind.is_offered()]
 
 
-def require_offered(kind: Kind) -> None:
-    if kind not in offered_kinds():
-        raise Refused(f"A {kind.label.lower()} cannot be applied for here.", field="kind")
+def require_offered(kind: str) -> None:
+    if not kinds.KINDS[kind].is_offered():
+        raise Refused(f"A {kinds.KINDS[kind].label.lower()} cannot be applied for here.", field="kind")
 
 
 def start(
-    kind: Kind, *, role: Party.Role, known: dict[str, Any] | None = None, actor: User, now: datetime
+    kind: str, *, role: Party.Role, known: dict[str, Any] | None = None, actor: User, now: datetime
 ) -> Application:
     """Opens a new case, with the actor on it as the landowner or as someone preparing it for them."""
     require_offered(kind)
@@ -61,9 +62,7 @@ def start(
         return application
 
 
-def start_next(
-    case: Case, kind: Kind, *, revises: Application | None = None, actor: User, now: datetime
-) -> Application:
+def start_next(case: Case, kind: str, *, revises: Application | None = None, actor: User, now: datetime) -> Application:
     """Another application on a case, filled in from the earlier ones."""
     with working_on(case, actor=actor, needs=APPLICANT) as case:
         require_offered(kind)
@@ -82,13 +81,15 @@ def start_next(
         return application
 
 
-def answers_so_far(case: Case, latest: Application | None = None, *, kind: Kind | None = None) -> Answers:
+def answers_so_far(case: Case, latest: Application | None = None, *, kind: str | None = None) -> Answers:
     """The last answers filed on a case, with the newest document of each kind, and today's site and people.
 
     What came with a preliminary review is not final, so only another `kind` of the same starts from it.
     """
-    of_the_project = case.applications.filter(struck_on=None).exclude(submission=None).exclude(kind__in=PERMIT_CHANGES)
-    filed = list(of_the_project.select_related("submission").order_by("submission_id"))
+    standing = case.applications.filter(struck_on=None).exclude(submission=None)
+    filed = list(
+        standing.exclude(kind__in=kinds.permit_changes()).select_related("submission").order_by("submission_id")
+    )
     filed += [case.applications.get(pk=latest.pk)] if latest else []
     final = [each for each in filed if each.kind != Kind.PRELIMINARY_LETTER or each.kind == kind]
     documents = {slot: pks for each in final for slot, pks in each.filed.answers.documents.items() if pks}
@@ -187,10 +188,8 @@ def save_step(
         # Only what differs is kept, so that a page saved as it was cannot undo what comes in later.
         given, unchanged = _keep_people(application.case, changes or {}, actor, now), answers_before(application)
         copy.changes.update(to_jsonable_python(given))
-        answers = unchanged.changed(copy.changes)
-        copy.changes = {
-            name: value for name, value in copy.changes.items() if getattr(answers, name) != getattr(unchanged, name)
-        }
+        before, after = dict(unchanged), dict(unchanged.changed(copy.changes))
+        copy.changes = {name: value for name, value in copy.changes.items() if after.get(name) != before.get(name)}
         copy.typed = (
             {**copy.typed, step: typed} if typed else {key: raw for key, raw in copy.typed.items() if key != step}
         )
@@ -233,3 +232,11 @@ def ask_owner_to_sign(application: Application, *, email: str, actor: User, now:
             create_defaults={"email": email, "started_on": day_of(now)},
         )
         return invitations.invite(owner, actor=actor, now=now)
+
+
+def discard_former_owners(case: Case, on: date) -> None:
+    """The drafts were the former owner's, as are any unsent changes to what has been filed."""
+    WorkingCopy.objects.filter(application__case=case, application__submission__isnull=False, by_staff=False).delete()
+    for draft in case.applications.filter(state=Application.State.DRAFT):
+        draft.withdraw(on)
+        draft.save()

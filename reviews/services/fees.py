@@ -24,7 +24,7 @@ MOST_HOURS = 200  # In one entry.
 def quote_for(application: Application) -> fees.Quote:
     """By the schedule in force on the day of first receipt."""
     assert application.received_on
-    return fees.quote(assess(application).scope, application.received_on)
+    return application.legal_kind.fee(assess(application).scope, application.received_on)
 
 
 def fee_of(application: Application) -> str | None:

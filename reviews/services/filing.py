@@ -130,7 +130,7 @@ def submit(
 
 
 def file_on_paper(
-    kind: Kind,
+    kind: str,
     answers: Answers,
     *,
     signature: Signature,
@@ -211,7 +211,7 @@ def receive(
 
 def safer_due_date(application: Application) -> date | None:
     """Neither clause covers exactly one acre, so staff are advised to keep to the shorter period."""
-    if not is_between_clauses(application.legal_kind, assess(application).scope.project, law()):
+    if not is_between_clauses(application.kind, assess(application).scope.project, law()):
         return None
     period = application.clock
     return period.calendar.add_working_days(period.received_on, int(law().figures["short_review"]))

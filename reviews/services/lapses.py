@@ -1,6 +1,6 @@
 """What silence does (195-7F(1)(c), (2)(d), (3)(d)). Dates decide; this only records."""
 
-from datetime import date, datetime
+from datetime import datetime
 
 from accounts.models import Role
 from cases.access import locked
@@ -9,19 +9,13 @@ from cases.letters import issuing
 from cases.models import Case
 from cases.restore_pause import is_held
 from cases.timeline import record
-from ordinance.review import Kind
 from ordinance.working_days import ONE_DAY
-from permits.models import Permit
 from permits.services.guards import settle_expiries
-from permits.services.permit import issuance
-from permits.terms import Terms
-from reviews.assessment import assess
 from reviews.letters.common import authorities, with_any_balance
 from reviews.letters.outcomes import lapse_letter
-from reviews.models import Application, ReviewPeriod, Submission
+from reviews.models import Application, ReviewPeriod
 from reviews.services import periods
 from reviews.services.staff_notices import tell_staff
-from reviews.versions import plans_of
 
 
 def settle(case: Case, now: datetime) -> None:
@@ -40,32 +34,16 @@ def record_lapses(case: Case, now: datetime) -> None:
             _lapse(application, now)
 
 
-def grant_permit(
-    application: Application, submission: Submission, *, terms: Terms | None, deemed: bool, on: date
-) -> Permit:
-    application.permit = issuance.grant(
-        application.case,
-        terms=terms,
-        work=submission.answers.description,
-        plans=plans_of(submission),
-        has_stormwater_plan=assess(application, filed=submission).scope.stormwater_plan,
-        deemed=deemed,
-        on=on,
-    )
-    return application.permit
-
-
 def _lapse(application: Application, now: datetime) -> None:
     case, due = application.case, application.clock.due_on
     periods.stop(application, due, ReviewPeriod.EndedBy.LAPSE)
     if application.silence_approves():
         application.deem_approved(due + ONE_DAY)
+        application.legal_kind.grant_by_silence(application, due + ONE_DAY)
         summary = f"{application.name.capitalize()} approved by law"
     else:
         application.lapse(due + ONE_DAY)
         summary = f"Time ran out: the applicant may proceed without a {application.legal_kind.label.lower()}"
-    if application.kind == Kind.PERMIT:
-        grant_permit(application, application.filed, terms=None, deemed=True, on=due + ONE_DAY)
     record(case, application.state, summary, actor=None, now=now, on=due + ONE_DAY, shared=True)
     application.lapse_letter = issuing.issue(
         case,

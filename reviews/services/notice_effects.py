@@ -6,18 +6,15 @@ from accounts.models import User
 from cases.letters import issuing
 from cases.models import Letter
 from cases.timeline import record
-from ordinance.review import Kind
-from permits.services.permit.issuance import issue_if_ready
 from reviews.approval import Approval
+from reviews.kinds.base import Approving
 from reviews.letters.receipts import answer_receipt, with_restart
 from reviews.models import Application, CommentRound, Decision, InformationRequest, ReviewPeriod
-from reviews.services import change_effects, comments, periods, shoreland
+from reviews.services import comments, periods
 from reviews.services.contributions import post_contribution
-from reviews.services.lapses import grant_permit, record_lapses
+from reviews.services.lapses import record_lapses
 
 EndedBy = ReviewPeriod.EndedBy
-
-_APPROVED = {Kind.PRELIMINARY_LETTER: "Preliminary review letter issued", Kind.CERTIFICATION: "Compliance certified"}
 
 
 def application_of(letter: Letter) -> Application | None:
@@ -65,7 +62,7 @@ def decision_counts(application: Application, decision: Decision, *, on: date, a
     periods.stop(application, on, EndedBy.DECISION)
     if decision.approves:
         application.approve(on)
-        summary = _APPROVED.get(application.legal_kind, f"{name} approved")
+        summary = application.legal_kind.approved_event or f"{name} approved"
     else:
         application.disapprove(on)
         summary = f"{name} disapproved"
@@ -80,15 +77,4 @@ def carry_out(application: Application, decision: Decision, *, on: date, actor: 
     approval = Approval.model_validate(decision.approval)
     comments.carry_requirements(application.case)
     post_contribution(application, approval.watershed, approval.contribution, actor=decision.decided_by, now=now)
-    if application.legal_kind.changes_a_permit:
-        change_effects.apply(application, decision, on=on, actor=actor, now=now)
-    elif application.kind == Kind.SHORELAND:
-        shoreland.grant(application, decision, on=on, actor=actor, now=now)
-    elif application.kind == Kind.PERMIT:
-        permit = grant_permit(application, decision.submission, terms=approval.terms, deemed=False, on=on)
-        application.save()
-        if approval.terms is None:
-            permit.special_conditions = approval.conditions
-            permit.save()
-        if approval.issue_when_ready:
-            issue_if_ready(permit, actor=actor, now=now)
+    application.legal_kind.carry_out(Approving(application, decision.submission, approval, on), actor=actor, now=now)

@@ -11,7 +11,7 @@ from reviews.assessment import Assessment, assess
 from reviews.models import Application, WorkingCopy
 from reviews.services import drafts
 from reviews.services.guards import acting_on, require_open
-from reviews.steps import ANSWERS_OF, STEPS
+from reviews.steps import Step
 from reviews.versions import ChangedAnswer
 
 
@@ -31,8 +31,8 @@ def changes_in(copy: WorkingCopy) -> list[Change]:
         assess(application, drafts.answers_before(application)),
         assess(application, drafts.working_answers(copy)),
     )
-    for step in STEPS:
-        touched = step.key in copy.typed or copy.changes.keys() & set(ANSWERS_OF[step.key])
+    for step in application.legal_kind.steps:
+        touched = step.key in copy.typed or copy.changes.keys() & step.answer_names
         if touched and (step.applies(before) or step.applies(after)):
             old, new = (dict(step.rows(each)) for each in (before, after))
             rows = [ChangedAnswer(label, old.get(label, ""), new.get(label, "")) for label in {**old, **new}]
@@ -53,11 +53,11 @@ def fingerprint(changes: list[Change]) -> str:
     return hashlib.sha256(repr([each for each in changes if each.step != "documents"]).encode()).hexdigest()
 
 
-def drop(application: Application, step: str, *, actor: User, now: datetime) -> None:
+def drop(application: Application, step: Step, *, actor: User, now: datetime) -> None:
     """Puts one step back as it was filed."""
     with acting_on(application, actor=actor, now=now, needs=APPLICANT_OR_DESK) as application:
         require_open(application)
         copy = drafts.working_copy(application, actor)
-        copy.changes = {name: value for name, value in copy.changes.items() if name not in ANSWERS_OF[step]}
-        copy.typed.pop(step, None)
+        copy.changes = {name: value for name, value in copy.changes.items() if name not in step.answer_names}
+        copy.typed.pop(step.key, None)
         copy.save()

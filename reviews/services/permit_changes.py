@@ -6,34 +6,38 @@ from typing import Any
 
 from accounts.models import User
 from accounts.refusals import Refused, require_text
-from cases.access import APPLICANT_OR_DESK, OWNER_OR_DESK, is_party
+from cases.access import is_party
 from cases.clock import day_of
-from cases.formatting import long_date
-from cases.law import law
 from cases.models import Document
 from cases.timeline import record, true_date
-from ordinance.review import Kind, last_day_to_amend
+from ordinance.review import Kind
 from permits.models import Permit
 from permits.services.guards import acting_on
-from permits.services.permit.amendments import require_amendable
-from reviews.answers import Answers
+from reviews.kinds import KINDS
+from reviews.kinds.base import PermitChange
 from reviews.models import Application, ReviewPeriod, Submission
 from reviews.models.application import OPEN
-from reviews.services import change_effects, drafts, filing, periods
+from reviews.services import drafts, filing, periods
 from reviews.services.lapses import settle
 from reviews.services.versions import Signature
 from reviews.slips import require_signature
 
 
-def pending(permit: Permit, kind: Kind) -> Application | None:
+def change_named(kind: str) -> PermitChange:
+    if not isinstance(change := KINDS[kind], PermitChange):
+        raise Refused(f"A {change.label.lower()} does not change a permit.")
+    return change
+
+
+def pending(permit: Permit, kind: str) -> Application | None:
     """A transfer covers every permit on the case."""
     on_case = permit.case.applications.filter(kind=kind, state__in=OPEN)
-    return (on_case if kind is Kind.TRANSFER else on_case.filter(about_permit=permit)).first()
+    return (on_case if kind == Kind.TRANSFER else on_case.filter(about_permit=permit)).first()
 
 
 def apply_for(
     permit: Permit,
-    kind: Kind,
+    kind: str,
     *,
     request: dict[str, Any],
     signer: str,
@@ -44,8 +48,8 @@ def apply_for(
 ) -> Application:
     """Files at once, with no draft. `request` holds the answers for this kind, and any documents."""
     settle(permit.case, now)
-    needs = OWNER_OR_DESK if kind is Kind.TRANSFER else APPLICANT_OR_DESK
-    with acting_on(permit, actor=actor, now=now, needs=needs) as permit:
+    change = change_named(kind)
+    with acting_on(permit, actor=actor, now=now, needs=change.filed_by) as permit:
         case = permit.case
         online = is_party(actor, case)
         on = true_date(None if online else received_on, now, field="received_on", not_before=permit.approved_on)
@@ -53,11 +57,12 @@ def apply_for(
         require_text(answers.change, "Say what you are asking for.", field="change")
         require_signature(signer, "Enter the name of the person who signs.")
         if pending(permit, kind):
-            raise Refused(f"A {kind.label.lower()} is already under review. Send changes to that one, or withdraw it.")
-        _check(permit, kind, answers, day_of(now), online=online)
+            raise Refused(
+                f"A {change.label.lower()} is already under review. Send changes to that one, or withdraw it."
+            )
+        change.check_request(permit, answers, day_of(now), online=online)
         drafts.take_documents(case, [*answers.document_ids, *(form.pk for form in forms)], actor)
-        late = kind is Kind.AMENDMENT and bool(permit.expires_on and on > last_day_to_amend(permit.expires_on, law()))
-        application = case.applications.create(kind=kind, about_permit=permit, late=late)
+        application = case.applications.create(kind=kind, about_permit=permit, late=change.is_late(permit, on))
         by_holder = not online or bool(case.owner and case.owner.user == actor)
         signature = Signature(
             Submission.Method.ONLINE if online else Submission.Method.PAPER,
@@ -79,24 +84,3 @@ def end_overtaken(transfer: Application, *, on: date, actor: User, now: datetime
     transfer.save()
     summary = f"{transfer.name.capitalize()} ended, because the land passed to someone else by law"
     record(transfer.case, "withdrawn", summary, actor=actor, now=now, on=on, shared=True)
-
-
-def _check(permit: Permit, kind: Kind, answers: Answers, today: date, *, online: bool) -> None:
-    match kind:
-        case Kind.AMENDMENT:
-            require_amendable(permit)
-            if answers.requested_expiry and answers.requested_expiry <= today:
-                raise Refused("Ask for a date after today.", field="requested_expiry")
-            if answers.requested_expiry and permit.expires_on and answers.requested_expiry < permit.expires_on:
-                told = f"The permit already runs until {long_date(permit.expires_on)}. Ask for a later date."
-                raise Refused(told, field="requested_expiry")
-        case Kind.PLAN_CHANGE:
-            require_amendable(permit)
-            if online and not answers.documents.get("revised_plans"):
-                raise Refused("Attach the revised plans.", field="documents_revised_plans")
-        case Kind.TRANSFER:
-            require_text(answers.new_owner.name, "Name the new landowner.", field="new_owner_name")
-        case Kind.PARTIAL_RELEASE:
-            change_effects.check_release(permit, answers.release_cents or 0)
-        case _:
-            raise Refused(f"A {kind.label.lower()} does not change a permit.")

@@ -15,8 +15,8 @@ from cases.letters.wording import Text
 from cases.models import Document, Letter
 from cases.services.fees.account import with_balance
 from cases.timeline import record, true_date
-from ordinance.review import Kind
 from reviews.assessment import assess
+from reviews.kinds import KINDS
 from reviews.letters.common import authorities, facts_of, say
 from reviews.models import Application
 from reviews.services import comments, decisions, periods
@@ -30,7 +30,7 @@ State = Application.State
 def correct(
     application: Application,
     *,
-    kind: Kind,
+    kind: str,
     disturbed_sq_ft: Decimal,
     reason: str,
     confirmed: bool = False,
@@ -43,14 +43,14 @@ def correct(
         require_text(reason, "Give the reason for the correction.", field="reason")
         if disturbed_sq_ft < 0:
             raise Refused("The area cannot be less than zero.", field="disturbed_sq_ft")
-        if not (kind.has_legal_clock and application.has_legal_clock):
+        if not (KINDS[kind].has_legal_clock and application.has_legal_clock):
             raise Refused("Only an application with a legal review period can be recounted, as another such kind.")
         if (kind, disturbed_sq_ft) == (application.kind, application.disturbed_sq_ft) and _counted_right(application):
             raise Refused("Nothing has changed. Enter what it should be.")
         was, was_area = application.name, application.disturbed_sq_ft
         if new_kind := kind != application.kind:
             application.waived, application.meeting_on = [], None  # Only a preliminary letter has these.
-        if kind.silence_approves:
+        if KINDS[kind].silence_approves:
             application.extended_to = None  # Extensions exist only under 195-7F(1).
         application.kind, application.corrected_sq_ft = kind, disturbed_sq_ft
         application.save()

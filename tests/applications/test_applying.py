@@ -6,9 +6,10 @@ from datetime import date, time
 import pytest
 
 from cases.models import Case, Mail, Party
-from ordinance.review import ON_THE_CLOCK, Kind
+from ordinance.review import Kind
 from reviews.models import Application
 from reviews.services import drafts
+from tests.ordinance.projects import ON_THE_CLOCK
 from tests.reviews.support import bring_in, change, disapprove, letter_of, mail_to, march, printed
 from tests.shared.visitor import Visitor, pdf
 from tests.village import OWNER, PASSWORD, fresh

@@ -5,8 +5,9 @@ import re
 import pytest
 
 from cases.models import Case, Delivery, Document
-from ordinance.review import ON_THE_CLOCK, Kind
+from ordinance.review import Kind
 from reviews.models import Application
+from tests.ordinance.projects import ON_THE_CLOCK
 from tests.pdf.samples import pages
 from tests.reviews import support
 from tests.reviews.support import april, due, letter_of, march, state, words

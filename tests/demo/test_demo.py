@@ -17,10 +17,11 @@ from enforcement.models import Appeal, Citation
 from office.letters.deliveries import tray
 from office.mail import postman
 from office.standing.working_out import standing_of
-from ordinance.review import ON_THE_CLOCK, Kind
+from ordinance.review import Kind
 from permits.models import Assurance, Permit
 from permits.readiness import termination_obstacles
 from reviews.models import Application
+from tests.ordinance.projects import ON_THE_CLOCK
 
 ADDRESS = "http://127.0.0.1:8000"
 State = Application.State

@@ -12,6 +12,13 @@ from ordinance.towns import load
 LAW = load()
 ACRE = 43_560
 HALF_ACRE = 21_780
+ON_THE_CLOCK = (  # 195-7F
+    Kind.PERMIT,
+    Kind.PRELIMINARY_LETTER,
+    Kind.CERTIFICATION,
+    Kind.APPLICABILITY_EXEMPTION,
+    Kind.TECHNICAL_EXEMPTION,
+)
 
 
 def project(**facts: Any) -> Project:

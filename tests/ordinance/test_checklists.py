@@ -7,8 +7,8 @@ import pytest
 
 from ordinance.checklists import Item, checklist_for
 from ordinance.project import Activity, LandDivision
-from ordinance.review import ON_THE_CLOCK, Kind
-from tests.ordinance.projects import ACRE, HALF_ACRE, LAW, scope
+from ordinance.review import Kind
+from tests.ordinance.projects import ACRE, HALF_ACRE, LAW, ON_THE_CLOCK, scope
 
 # A project that meets every condition on an item.
 EVERYTHING: dict[str, Any] = {

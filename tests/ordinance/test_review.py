@@ -2,13 +2,14 @@ from datetime import date
 
 import pytest
 
-from ordinance.review import ON_THE_CLOCK, Kind, earliest_plat_meeting, is_between_clauses, review_length
+from ordinance.review import Kind, earliest_plat_meeting, is_between_clauses
 from ordinance.working_days import WorkingCalendar
-from tests.ordinance.projects import ACRE, LAW, project
+from reviews.kinds import KINDS
+from tests.ordinance.projects import ACRE, LAW, ON_THE_CLOCK, project
 
 
 def length(kind: Kind, disturbed_sq_ft: float) -> tuple[int, str]:
-    figure = review_length(kind, project(disturbed_sq_ft=disturbed_sq_ft), LAW)
+    figure = KINDS[kind].review_length(project(disturbed_sq_ft=disturbed_sq_ft))
     return int(figure), figure.section
 
 
@@ -47,7 +48,7 @@ def test_only_a_permit_of_exactly_one_acre_falls_between_the_clauses():
 
 
 def test_silence_approves_permits_and_exemptions_but_no_letter_or_certification():
-    assert {kind for kind in Kind if kind.silence_approves} == {
+    assert {kind for kind in Kind if KINDS[kind].silence_approves} == {
         Kind.PERMIT,
         Kind.APPLICABILITY_EXEMPTION,
         Kind.TECHNICAL_EXEMPTION,

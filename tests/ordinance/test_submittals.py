@@ -4,16 +4,17 @@ import pytest
 
 from ordinance.project import Activity, LandDivision
 from ordinance.review import Kind
-from ordinance.submittals import WAIVABLE, submittals_for
+from ordinance.submittals import WAIVABLE
+from reviews.kinds import KINDS
 from tests.ordinance.projects import ACRE, HALF_ACRE, LAW, scope
 
 
 def required(kind: Kind, **facts: Any) -> list[str]:
-    return [each.entry.section for each in submittals_for(scope(kind, **facts), LAW) if each.required]
+    return [each.entry.section for each in KINDS[kind].submittals(scope(kind, **facts)) if each.required]
 
 
 def offered(kind: Kind, **facts: Any) -> list[str]:
-    return [each.kind for each in submittals_for(scope(kind, **facts), LAW)]
+    return [each.kind for each in KINDS[kind].submittals(scope(kind, **facts))]
 
 
 @pytest.mark.parametrize("area", [100, 3_200, ACRE - 1])
@@ -108,6 +109,6 @@ def test_a_later_application_asks_for_the_same_kinds_of_document_as_an_earlier_o
 
 @pytest.mark.parametrize("kind", Kind)
 def test_every_application_may_carry_other_documents(kind):
-    last = submittals_for(scope(kind), LAW)[-1]
+    last = KINDS[kind].submittals(scope(kind))[-1]
 
     assert (last.kind, last.required) == ("other", False)

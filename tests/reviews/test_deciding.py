@@ -5,8 +5,9 @@ import pytest
 from cases.models import ContributionRate, Mail
 from cases.services.fees.account import balance
 from office.mail import postman
-from ordinance.review import ON_THE_CLOCK, Kind
+from ordinance.review import Kind
 from reviews.models import StandardText
+from tests.ordinance.projects import ON_THE_CLOCK
 from tests.reviews import support
 from tests.reviews.support import TWO_ACRES, april, due, letter_of, mail_to, march, state, words
 from tests.shared.visitor import Visitor, pdf

@@ -7,12 +7,13 @@ import pytest
 from cases.models import Hold
 from cases.services import holds
 from cases.services.fees import account
-from ordinance.review import ON_THE_CLOCK, Kind
+from ordinance.review import Kind
 from permits.models import Permit
 from permits.services.permit import issuance
 from permits.terms import Terms
 from reviews.approval import Approval
 from reviews.services import checklist, decisions, filing
+from tests.ordinance.projects import ON_THE_CLOCK
 from tests.reviews.support import (
     answer,
     approve,

@@ -124,7 +124,7 @@ def test_a_later_application_starts_from_the_newest_filing_not_the_highest_versi
 def test_a_later_application_starts_from_the_acreage_as_staff_corrected_it(village):
     first = village.file(Kind.PRELIMINARY_LETTER)
     recounts.correct(
-        first, kind=first.legal_kind, disturbed_sq_ft=Decimal(87120), reason="Scaled.", **village.by(village.clerk)
+        first, kind=first.kind, disturbed_sq_ft=Decimal(87120), reason="Scaled.", **village.by(village.clerk)
     )
 
     assert prefilled(village, start_next(village, first.case)).disturbed_sq_ft == 87120

@@ -2,10 +2,11 @@
 
 from cases.models import Delivery
 from enforcement.models import Appeal, Violation
-from ordinance.review import ON_THE_CLOCK, Kind
+from ordinance.review import Kind
 from permits.models import Assurance, Permit
 from permits.models.bmps import Practice
 from reviews.models import Application
+from tests.ordinance.projects import ON_THE_CLOCK
 from tests.simulation.world import ROUTES, SIZES, Project
 
 # A move with nothing to act on is passed over, so that one opening suits paper and email alike.

@@ -26,7 +26,6 @@ AGENCY = TaskKind("applications.agency", Turn.OUTSIDE, _REVIEWERS, "Record the a
 BILL = TaskKind("applications.bill_contribution", Turn.OFFICE, _REVIEWERS, "Bill it")
 
 State = Application.State
-_APPROVED_AS = {Kind.PRELIMINARY_LETTER: "Letter issued", Kind.CERTIFICATION: "Certified"}
 
 
 def add(facts: Facts, standing: Standing) -> None:
@@ -124,7 +123,7 @@ def _is_a_permit_by_law(application: Application, state: str) -> bool:
 def _status(application: Application, state: str) -> Status:
     status = statuses.STATUSES[state]
     if state == State.APPROVED:
-        return status._replace(label=_APPROVED_AS.get(application.legal_kind, "Approved"), tone="good")
+        return status._replace(label=application.legal_kind.approved_status, tone="good")
     return status._replace(label="Entered by mistake") if application.struck_on else status
 
 

@@ -1,14 +1,13 @@
 """The questions of an application, asked the same way in screening, online and on the clerk's page."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from itertools import groupby
 from typing import Any
 
+from crispy_forms.layout import Fieldset
 from django import forms
 from django.http import HttpRequest
 
-from cases import parsing
-from cases.formatting import long_date
-from cases.law import law, local
 from ordinance.project import Activity, LandDivision
 from ordinance.submittals import Submittal
 from portal.shared.forms import fields
@@ -16,15 +15,27 @@ from portal.shared.forms.attachments import Attachments
 from portal.shared.forms.base import Form, folded
 from portal.shared.forms.pins import Coordinates
 from portal.shared.forms.shoreland import clean_shoreland
-from reviews import slips
-from reviews.answers import CONTACT_ROLES, Answers, Person
-from reviews.steps import ACTIVITIES, LAND_DIVISIONS
+from reviews import kinds, slips
+from reviews.answers import PEOPLE_ROLES, Answers, Person
+from reviews.questions import Box, Question, said
 from reviews.subdivisions import permitted_subdivisions
 from reviews.versions import SUPPORTING
 
-PEOPLE = ("owner", *CONTACT_ROLES, "new_owner", "new_contractor", "new_engineer")
 _DOCUMENTS = "documents_"
 _SIZES = ("disturbed_sq_ft", "new_impervious_sq_ft", "lot_sq_ft", "outlot_sq_ft", "lawful_existing_sq_ft", "surfaces")
+_BOXES: dict[Box, Callable[..., forms.Field]] = {
+    "text": fields.Text,
+    "long_text": fields.LongText,
+    "tax_keys": fields.TaxKeys,
+    "pin": Coordinates,
+    "area": fields.Area,
+    "number": fields.Number,
+    "money": fields.Money,
+    "day": fields.Day,
+    "check": fields.check,
+    "one_of": fields.one_of,
+    "any_of": fields.any_of,
+}
 
 
 def person(role: str) -> list[str]:
@@ -41,111 +52,8 @@ def person_fields() -> dict[str, forms.Field]:
     }
 
 
-def _listed(name: str) -> list[tuple[str, str]]:
-    return [(key, f"{entry.title}\n{entry.text}".strip()) for key, entry in law().lists[name].items()]
-
-
-def _questions() -> dict[str, forms.Field]:
-    since = law().impervious_baseline
-    return {
-        "title": fields.Text("Project name", "A few words, like “Pole barn” or “Oak Street water main”.", limit=120),
-        "tax_keys": fields.TaxKeys(
-            "Tax keys",
-            f"On your property tax bill, like {law().tax_key_example}. If there are several, put one on each line.",
-            rows=2,
-        ),
-        "address": fields.Text("Street address of the site"),
-        "right_of_way": fields.Text(
-            "Stretch of road right-of-way",
-            "For work along a road, like “Oak Street from Main Street to the bridge”.",
-            limit=300,
-        ),
-        "pin": Coordinates(),
-        "subdivision": fields.one_of(
-            "Is this a house lot in one of these subdivisions?",
-            [],
-            "If so, you can use its stormwater plan instead of making your own.",
-            widget=forms.Select,
-        ),
-        "owner_type": fields.one_of("Who owns the land?", _listed("owners")),
-        "description": fields.LongText("What will you do?", "A sentence or two is enough."),
-        "activity": fields.one_of(
-            "What kind of work is it?",
-            ACTIVITIES.items(),
-            "Keep the first unless another covers all of the work. A garage, barn, pool or driveway is the first.",
-        ),
-        "land_division": fields.one_of("Will the land be divided into lots?", LAND_DIVISIONS.items()),
-        "new_road": fields.check(
-            "It includes a new road", "A drive that serves three or more homes or businesses counts."
-        ),
-        "bmp_maintenance": fields.check(
-            "It repairs or dredges an existing stormwater practice",
-            "Such as a detention pond or an infiltration basin.",
-        ),
-        "publicly_funded": fields.check(
-            local("It is paid for solely by the Village, state or federal government"),
-            "Partly private funding does not count.",
-        ),
-        "disturbed_sq_ft": fields.Area(
-            "How much ground will be disturbed?",
-            "All that you will dig, fill or clear, with soil piles and where machines drive, but not farm fields or "
-            "septic work. Give the area, or its sides in feet, like 40 x 80.",
-        ),
-        "new_impervious_sq_ft": fields.Area(
-            "New hard surface", "Roofs, driveways, parking and patios that you will add."
-        ),
-        "other_impervious_sq_ft": fields.Area(
-            "Hard surface planned elsewhere in the same development", "For example, future homes on the other lots."
-        ),
-        "built_since_1998_sq_ft": fields.Area(
-            f"Hard surface built on the site since {long_date(since)}", "Your best estimate."
-        ),
-        "excavation_cu_yd": fields.Number(
-            "Earth dug out",
-            "Length times width times depth in feet, divided by 27.",
-            suffix="cubic yards",
-            unit=parsing.CUBIC_YARDS,
-        ),
-        "fill_cu_yd": fields.Number("Fill placed", suffix="cubic yards", unit=parsing.CUBIC_YARDS),
-        "linear_ft": fields.Number(
-            "Length of buried pipe or cable, or of ditch disturbed", suffix="feet", unit=parsing.FEET
-        ),
-        "open_cut_ft": fields.Number("Of that, the length dug as open trench", suffix="feet", unit=parsing.FEET),
-        "start_on": fields.Day("When will work start?"),
-        "finish_on": fields.Day(
-            "When will the ground be covered again?", "By grass, pavement or buildings. Month/day/year."
-        ),
-        "sequence": fields.LongText(
-            "In what order will you do the work?",
-            "For example: put up silt fence, strip topsoil, build, grade, seed.",
-            rows=3,
-        ),
-        "controls": fields.LongText(
-            "How will you keep soil on the site?",
-            "For example: silt fence on the downhill side, and a stone pad where trucks leave.",
-            rows=3,
-        ),
-        "stabilization": fields.LongText(
-            "How will you cover bare ground afterward?",
-            "For example: four inches of topsoil, grass seed and straw.",
-            rows=3,
-        ),
-        "plat_version": fields.Text(
-            "Which version of the plat or survey map is this?",
-            "Its title and revision date. It must be the version that you gave the other review authorities.",
-        ),
-        "agency": fields.Text("Which agency is enforcing erosion and stormwater rules on this project?"),
-        "agency_contact": fields.LongText("Who enforces its permit?", "Name, phone and email.", rows=2),
-        "provisions": fields.LongText("Which requirements do you ask to be exempt from?", rows=3),
-        "criteria": fields.any_of("On what grounds?", _listed("exemption_criteria")),
-        "justification": fields.LongText("Explain why"),
-        "special_consideration": fields.any_of(
-            "Is the site any of these?", _listed("special_consideration"), "They get special consideration."
-        ),
-        "exempt_sq_ft": fields.Area("Area that the exemption would cover"),
-        "watershed": fields.Text("Watershed", "The stream or lake that the site drains to.", limit=100),
-        **{f"{role}_{part}": field for role in PEOPLE for part, field in person_fields().items()},
-    }
+def _person_in(answers: Answers, role: str) -> Person:
+    return Person.model_validate(getattr(answers, role, {}))
 
 
 class AnswersForm(Form):
@@ -155,23 +63,55 @@ class AnswersForm(Form):
     copies_paper = False  # Then what is written goes in as it is, and the clerk is only asked about it.
 
     def ask(self, answers: Answers, *, required: Iterable[str] = (), optional: Iterable[str] = ()) -> None:
-        questions, needed = _questions(), list(required)
-        known = {
-            **dict(answers),
-            **{f"{role}_{part}": text for role in PEOPLE for part, text in getattr(answers, role)},
-        }
+        """By name: a question's, or that of a person's part, like `owner_phone`."""
+        questions, needed = kinds.questions(), list(required)
         for name in (*needed, *optional):
-            self.fields[name] = questions[name]
+            if name in questions:
+                self._add(questions[name], answers)
+            else:
+                role, _, part = name.rpartition("_")
+                self.fields[name] = person_fields()[part]
+                self.initial.setdefault(name, getattr(_person_in(answers, role), part))
             self.fields[name].required = name in needed
-            self.initial.setdefault(name, known[name])
+
+    def ask_all(self, answers: Answers, questions: Iterable[Question]) -> list[Any]:
+        """Asks them as they are declared, and returns their layout."""
+        layout: list[Any] = []
+        in_order = questions if self.copies_paper else sorted(questions, key=lambda each: each.place)
+        for (under, fold), neighbors in groupby(in_order, key=lambda each: (each.under, each.fold)):
+            parts = [self._ask_one(each, answers) for each in neighbors]
+            layout += [Fieldset(under, *parts)] if under else [folded(fold, *parts)] if fold else parts
+        return layout
+
+    def _ask_one(self, question: Question, answers: Answers) -> Any:
+        name, required = question.name, question.required and not self.copies_paper
+        if question.box != "person":
+            self._add(question, answers).required = required
+            return name
+        needed = [f"{name}_{part}" for part in ("name", "address", "phone") if required]
+        self.ask(answers, required=needed, optional=[part for part in person(name) if part not in needed])
+        return (Fieldset if required else folded)(said(question.label), *person(name))
+
+    def _add(self, question: Question, answers: Answers) -> forms.Field:
+        choices = [question.choices().items()] if question.choices else []
+        hint = [said(question.hint)] if question.hint else []
+        self.fields[question.name] = _BOXES[question.box](said(question.label), *choices, *hint, **question.options)
+        self.initial.setdefault(question.name, question.answer(answers))
+        return self.fields[question.name]
 
     def ask_subdivision(self, answers: Answers) -> list[str]:
         """Only where there is one to choose. Returns the name to lay out, if any."""
         cases = permitted_subdivisions().exclude(pk=self.case.pk if self.case else 0)
         if not cases:
             return []
-        self.ask(answers, optional=["subdivision"])
-        self.fields["subdivision"].choices = [("", "No"), *((case.number, case.title) for case in cases)]  # type: ignore[attr-defined]
+        self.fields["subdivision"] = fields.one_of(
+            "Is this a house lot in one of these subdivisions?",
+            [("", "No"), *((case.number, case.title) for case in cases)],
+            "If so, you can use its stormwater plan instead of making your own.",
+            widget=forms.Select,
+            required=False,
+        )
+        self.initial.setdefault("subdivision", answers.subdivision)
         return ["subdivision"]
 
     def ask_documents(self, answers: Answers, submittals: Iterable[Submittal]) -> list[str]:
@@ -226,14 +166,14 @@ class AnswersForm(Form):
 
     def changes(self, answers: Answers) -> dict[str, Any]:
         """What has been answered validly so far."""
-        data = self.cleaned_data
-        changes = {name: value for name, value in data.items() if name in Answers.model_fields}
+        data, questions = self.cleaned_data, kinds.questions()
+        changes = {name: value for name, value in data.items() if name in Answers.model_fields or name in questions}
         for name, default in (("activity", Activity.GENERAL), ("land_division", LandDivision.NONE)):
             if name in changes:
                 changes[name] = changes[name] or default
-        for role in PEOPLE:
+        for role in (*map(str, PEOPLE_ROLES), *(name for name, each in questions.items() if each.box == "person")):
             if parts := {part: data[f"{role}_{part}"] for part in Person.model_fields if f"{role}_{part}" in data}:
-                changes[role] = getattr(answers, role).model_copy(update=parts)
+                changes[role] = _person_in(answers, role).model_copy(update=parts)
         slots = {name: self[name] for name in self.document_slots}
         if slots:
             changes["documents"] = {

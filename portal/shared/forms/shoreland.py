@@ -1,4 +1,4 @@
-"""The lot and its surfaces, asked the same way in the calculator, online and on the clerk's page."""
+"""A lot's surfaces, asked the same way in the calculator, online and on the clerk's page."""
 
 from decimal import Decimal
 from typing import Any
@@ -11,7 +11,7 @@ from cases.law import law
 from portal.shared.forms import fields
 from portal.shared.forms.base import Form, folded
 from reviews.answers import Answers, Surface
-from reviews.shoreland_answers import PLANS, countings, positions
+from reviews.kinds.shoreland import PLANS, countings
 
 _SHOWN, _FOLDED = 3, 10
 
@@ -21,24 +21,6 @@ class _SquareFeet(fields.Number):
 
     def read(self, text: str) -> Decimal:
         return parsing.read_area(text)
-
-
-def ask_lot(form: Form, answers: Answers, *, required: bool = True) -> list[Any]:
-    form.fields |= {
-        "lot_position": fields.one_of("Where is the lot?", positions().items(), required=required),
-        "lot_sq_ft": fields.Area("Area of the whole lot", required=required),
-        "outlot_sq_ft": fields.Area(
-            "An outlot between it and the water", "Only if both have the same owner.", required=False
-        ),
-        "lawful_existing_sq_ft": fields.Area(
-            "Hard surface that was lawfully there when the shoreland ordinance took effect",
-            f"Count what was within {law().figures['shoreland_reach']} of the water. You may keep that much.",
-            required=False,
-        ),
-    }
-    names = ["lot_position", "lot_sq_ft", "outlot_sq_ft", "lawful_existing_sq_ft"]
-    form.initial |= {name: getattr(answers, name) for name in names}
-    return [*names[:2], folded("The lot has an outlot, or older buildings and paving", *names[2:])]
 
 
 def ask_surfaces(form: Form, answers: Answers) -> list[Any]:

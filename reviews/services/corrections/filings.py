@@ -9,12 +9,10 @@ from cases.access import DESK
 from cases.clock import day_of
 from cases.corrections import BLANK, Change, change_fields, mistaken, record_correction
 from cases.formatting import area, long_date
-from cases.law import law
 from cases.letters import issuing
 from cases.models import Letter
 from cases.services.fees import account
 from cases.timeline import true_date
-from ordinance.review import Kind, last_day_to_amend
 from ordinance.working_days import ONE_DAY
 from reviews.models import Application, ReviewPeriod, Submission
 from reviews.models.application import GRANTED, LAPSES
@@ -23,6 +21,7 @@ from reviews.services.corrections.shared import letters_about, overwrite, recoun
 from reviews.services.fees import assess_fee
 from reviews.services.guards import acting_on, require_open
 from reviews.services.lapses import record_lapses
+from reviews.services.permit_changes import change_named
 
 State = Application.State
 
@@ -94,8 +93,8 @@ def _count_from_receipt(application: Application, confirmed: bool, now: datetime
         application.about_permit,
     )
     assert day
-    if application.kind == Kind.AMENDMENT and application.is_open and permit and permit.expires_on:
-        application.late = day > last_day_to_amend(permit.expires_on, law())
+    if application.is_open and permit and permit.expires_on:
+        application.late = change_named(application.kind).is_late(permit, day)
     ran_out, period.received_on = period.ended_by == ReviewPeriod.EndedBy.LAPSE, day
     if ran_out:
         period.ended_on = max(day, period.due_on)

@@ -157,7 +157,7 @@ def correct_withdrawal(
         if application.state != State.WITHDRAWN or application.struck_on or not (was := application.decided_on):
             raise Refused("No withdrawal is on record.")
         if (permit := application.about_permit) and (
-            not permit.is_open or permit_changes.pending(permit, application.legal_kind)
+            not permit.is_open or permit_changes.pending(permit, application.kind)
         ):
             raise Refused("The permit has been closed, or the same change has been asked for again.")
         told = letters_about(application, "withdrawal")

@@ -9,13 +9,14 @@ from cases.models import Case, Delivery, Hold, Letter, Party
 from cases.services import parties
 from cases.services.accounts import invitations
 from office.endings import transfers
-from ordinance.review import ON_THE_CLOCK, Kind
+from ordinance.review import Kind
 from permits.terms import Terms
 from reviews.answers import Answers
 from reviews.approval import Approval
 from reviews.models import Application, Decision, InformationRequest, Submission
-from reviews.services import change_effects, contributions, decisions, drafts, fees, filing, recounts, requests
+from reviews.services import contributions, decisions, drafts, fees, filing, recounts, requests
 from reviews.services.versions import Signature
+from tests.ordinance.projects import ON_THE_CLOCK
 from tests.reviews.support import COUNTY, mark_all_met
 from tests.simulation.moves import move
 from tests.village import BY_KIND, ENGINEER, OWNER, POLE_BARN, SUBDIVISION
@@ -156,9 +157,8 @@ def approvable(world):
 @move(14, approvable)
 def approve(world, application):
     approval = Approval(conditions=["Sweep the road."] * world.one_in(3))
-    if application.legal_kind.changes_a_permit:
-        approval = change_effects.as_requested(application, approval)
-    elif application.kind == Kind.PERMIT:
+    approval = application.legal_kind.as_requested(application, approval)
+    if application.kind == Kind.PERMIT:
         approval.terms = terms(world)
     elif application.kind == Kind.TECHNICAL_EXEMPTION:
         approval.criteria_met, approval.watershed = ["site_conditions"], "Bark River"
