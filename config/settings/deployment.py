@@ -11,7 +11,7 @@ from config import data_folder, network_drives, pango
 from ordinance.towns import BadParameters, for_town
 
 _HERE = Path(__file__).resolve().parent.parent
-_INSTALLED = (_HERE / "templates").is_dir()  # The wheel carries templates and static inside this package.
+_INSTALLED = (_HERE / "templates").is_dir()  # The wheel carries templates, static and docs inside this package.
 ASSETS_DIR = _HERE if _INSTALLED else _HERE.parent
 
 DEMO = os.environ.get("STORMDESK_DEMO") == "1"
