@@ -11,6 +11,7 @@ FOLDER = virtualenv.FOLDER / "lowest"
 TESTS = {
     "boto3": ["deploy/test_bucket.py::test_an_upload_comes_back_and_is_stamped_and_exported"],
     "celery": ["commands/test_celery.py::test_a_real_worker_and_beat_record_each_lapse_and_send_its_mail_once"],
+    "charset-normalizer": ["imports/test_reading.py::test_an_ordinary_variant_of_a_sample_reads_as_the_clean_file"],
     "crispy-bootstrap5": ["applications/test_screening.py"],
     "cryptography": ["accounts/test_two_factor.py::test_the_key_is_never_stored_in_the_clear"],
     "defusedxml": ["imports/test_reading.py::test_a_workbooks_numbers_formats_and_merged_cells_are_read_as_shown"],
@@ -29,6 +30,7 @@ TESTS = {
     ],
     "django-storages": ["deploy/test_bucket.py::test_a_file_that_has_gone_from_the_bucket_is_named"],
     "filelock": ["backup/test_encryption.py::test_age_and_tar_open_a_backup_without_stormdesk"],
+    "ftfy": ["imports/test_reading.py::test_an_ordinary_variant_of_a_sample_reads_as_the_clean_file"],
     "holidays": ["ordinance/test_named_holidays.py"],
     "icalendar": ["today/test_today.py::test_the_feed_follows_a_case_and_keeps_typed_text_as_text"],
     "markdown-it-py": ["help/test_help.py::test_another_town_reads_its_own_words"],

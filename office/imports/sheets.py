@@ -1,6 +1,5 @@
 """Turns a CSV file or a workbook into rows of text, however it was saved."""
 
-import codecs
 import csv
 import re
 import unicodedata
@@ -13,6 +12,9 @@ from io import BytesIO, StringIO
 from typing import IO, Any
 from xml.parsers import expat
 
+from charset_normalizer import from_bytes
+from ftfy import fix_encoding
+
 from accounts.refusals import Refused
 from cases.child_process import TooMuch, read_apart
 from office.imports.number_cells import Number
@@ -23,12 +25,7 @@ MOST_CELLS = 250_000
 NO_VALUE = "#FORMULA!"  # Stands for a formula whose result was never saved.
 _LIGHT_BYTES = 500_000  # Unpacked. A larger file is read in a process of its own.
 _SEPARATORS = ",;\t|"
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
+_ENCODINGS = ["utf_8", "cp1252", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "latin_1"]
 _SAVE_AS = "Open it in your spreadsheet program, and save it as an Excel workbook (.xlsx) or as CSV."
 _COPY_OUT = "Copy only the rows to import into a new one."
 
@@ -68,7 +65,9 @@ def _read(file: IO[bytes]) -> list[Sheet]:
         return _tabs(content)
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise Refused(f"This is an older Excel file (.xls), or one with a password. {_SAVE_AS}")
-    text = _decode(content)
+    text = str(from_bytes(content, cp_isolation=_ENCODINGS, threshold=100).best())
+    # Rows pasted together from two files may be in two encodings, which garbles the accents of some.
+    text = fix_encoding(text).replace("\ufeff", "").rstrip("\x1a\0")
     if text.startswith("%PDF") or text.count("\0") > len(text) / 100:
         raise Refused(f"This file is not a spreadsheet. {_SAVE_AS}")
     if not text.strip():
@@ -80,26 +79,6 @@ def _read(file: IO[bytes]) -> list[Sheet]:
 def require_size(size: int) -> None:
     if size > LIMIT_MB * 1024 * 1024:
         raise Refused(f"The file is larger than {LIMIT_MB} MB. Split it, or take out any pictures.")
-
-
-def _decode(content: bytes) -> str:
-    encoding = next((name for mark, name in _MARKS.items() if content.startswith(mark)), None)
-    if not encoding and content.count(0) > len(content) / 3:
-        encoding = "utf-16-le" if content[1::2].count(0) > content[::2].count(0) else "utf-16-be"
-    if encoding:
-        try:
-            return content.decode(encoding)
-        except UnicodeDecodeError:
-            raise Refused(f"The file's text is damaged. {_SAVE_AS}") from None
-    # Line by line, because rows pasted together from two files may be in two encodings.
-    return "".join(map(_decode_line, content.splitlines(keepends=True))).replace("\ufeff", "").rstrip("\x1a\0")
-
-
-def _decode_line(line: bytes) -> str:
-    try:
-        return line.decode("utf-8")
-    except UnicodeDecodeError:
-        return line.decode("cp1252", "replace")
 
 
 def _split(text: str, separator: str) -> Sheet:
