@@ -54,7 +54,7 @@ def test_the_answer_page_says_which_file_a_new_one_replaces_and_can_keep_both(vi
     application = village.file()
     owner.open(application, "steps/documents/").save(documents_sketch_files=pdf("sheet 2.pdf"))
     page = owner.open(application, "answer/")
-    assert "Site sketchsheet 2.pdfWas: sketch.pdf" in page
+    assert "Site sketch sheet 2.pdf Was: sketch.pdf" in page
     page.autosave(note="More.")
     page.save(additions=["sketch"])
     assert fresh(application).filed.documents.count() == 2
