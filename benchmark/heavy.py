@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
+from io import BytesIO
 from statistics import median
-from time import monotonic, sleep
+from time import monotonic, process_time, sleep
 from typing import Any
 
 import psutil
@@ -19,6 +20,7 @@ from django.urls import reverse
 
 from accounts.models import User
 from benchmark import crowd, scratch
+from benchmark.letters import bare_weasyprint
 from benchmark.loading import Loader
 from benchmark.measuring import Failed, Measurement, say
 from benchmark.memory import largest_pdf
@@ -28,7 +30,9 @@ from cases.letters.printing import pdf_of
 from cases.models import Case, Letter
 from cases.pdf.render import PdfUnavailable
 from demo.people import user_for
+from office.case_file import CaseFile
 from office.imports.reading import MOST_ROWS
+from office.jobs.work import Progress
 from office.models import ImportedRow
 from permits.models import Permit
 
@@ -36,7 +40,9 @@ _MB = 1024 * 1024
 _CASE_FILES, _WRITERS, _DOWNLOADS = 8, 30, 3
 _LONGEST_PAUSE_SECONDS = 8  # About two saves a second in all.
 _PATIENCE_SECONDS = 30 * 60
-_CASE_FILE_CPU_MS = 1750  # A third of what it took inside the web process, on the machine that docs/speed.md names.
+# Before jobs, a case file took 1.5 times what bare WeasyPrint takes for its letters. The target is a third of that.
+_CASE_FILE_X_BARE = 1.5 / 3
+_ROUNDS = 3
 
 
 def measure() -> Iterator[Measurement]:
@@ -54,7 +60,10 @@ def measure() -> Iterator[Measurement]:
 
 def _measure(server: Server) -> Iterator[Measurement]:
     say("Preparing the heavy work")
-    ordinary, *others = Case.objects.annotate(size=Count("letters")).order_by("-size", "pk")[: _CASE_FILES + 2]
+    people = crowd.gather(server, longest_pause=_LONGEST_PAUSE_SECONDS)[-_WRITERS:]
+    # A case that is written on every few seconds would have a new file each time, without end.
+    still = Case.objects.exclude(pk__in=[case.pk for person in people for case in person.cases])
+    ordinary, *others = still.annotate(size=Count("letters")).order_by("-size", "pk")[: _CASE_FILES + 2]
     Letter.objects.filter(case=ordinary).update(pdf=None)  # Its own PDFs, in place of the one that all share.
     for letter in ordinary.letters.all():
         pdf_of(letter)
@@ -82,11 +91,14 @@ def _measure(server: Server) -> Iterator[Measurement]:
     made = process.cpu_times()
     _fetch(clerk, path, b"%PDF")
     kept = process.cpu_times()
-    yield Measurement("A case file, with its process's start", "CPU ms", _ms(before, made), _CASE_FILE_CPU_MS)
+    loaded, bare = _time_with_code_loaded(ordinary)
+    for subject, took in (("with its process's start", _ms(before, made)), ("its code already loaded", loaded)):
+        yield Measurement(f"A case file, {subject}", "CPU ms", took)
+        yield Measurement(f"A case file, {subject}", "x bare WeasyPrint", took / bare, _CASE_FILE_X_BARE)
     yield Measurement("The same case file again", "CPU ms", _ms(made, kept))
 
     say("Running all the heavy work at once")
-    people, rows = crowd.gather(server, longest_pause=_LONGEST_PAUSE_SECONDS)[-_WRITERS:], ImportedRow.objects.count()
+    rows = ImportedRow.objects.count()
     waits, web, job = [], 0.0, 0.0
     with ThreadPoolExecutor(len(works) + len(people)) as threads:
         running = [threads.submit(work) for work in works]
@@ -108,8 +120,23 @@ def _measure(server: Server) -> Iterator[Measurement]:
     yield Measurement("Front page during heavy work", "x idle", median(waits) / idle, 3)
     yield Measurement("Front page during heavy work", "ms at worst", max(waits) * 1000)
     yield from crowd.tally(server, people, "Saving during heavy work")
+    slowest = max(wait for person in people for wait in person.waits)
+    yield Measurement("Saving during heavy work", "ms at worst", slowest * 1000)
     yield Measurement("Memory of the web process during heavy work", "MB", web, 250)
     yield Measurement("Memory of the largest job", "MB", job, 500)
+
+
+def _time_with_code_loaded(case: Case) -> tuple[float, float]:
+    """CPU milliseconds for its file, as when one job follows another, and for its letters in bare WeasyPrint."""
+    letters = bare_weasyprint(*case.letters.values_list("html", flat=True))
+    file = bare = 0.0
+    for _ in range(_ROUNDS):
+        started = process_time()
+        CaseFile(case.pk, False).run(BytesIO(), Progress())
+        between = process_time()
+        letters()
+        file, bare = file + between - started, bare + process_time() - between
+    return file / _ROUNDS * 1000, bare / _ROUNDS * 1000
 
 
 def _time_front_page(public: Visitor) -> float:
@@ -139,7 +166,7 @@ def _finish(visitor: Visitor, method: str, path: str, *, pause: float = 1) -> st
 
 
 def _fetch(visitor: Visitor, path: str, start: bytes, *, pause: float = 1) -> None:
-    """Again if need be: a case that is written on meanwhile has a new file."""
+    """Again if need be: a case that the sweep changes meanwhile has a new file."""
     while True:
         with visitor.streaming("GET", path) as response:
             if response.status == 200:

@@ -28,7 +28,7 @@ def measure(*, rounds: int) -> Iterator[Measurement]:
             pass
         works = {each: partial(_ask, each) for each in (short, medium, long)}
         kinds: dict[str, Callable[[], object]]
-        kinds = {"bare": _bare_weasyprint(letter.html), "letter": _letter_alone(short), "request": works[short]}
+        kinds = {"bare": bare_weasyprint(letter.html), "letter": _letter_alone(short), "request": works[short]}
         took = milliseconds(kinds, rounds=rounds)
         took |= milliseconds({"20": works[medium], "200": works[long]}, rounds=min(rounds, 3))
         transaction.set_rollback(True)
@@ -70,7 +70,7 @@ def _letter_alone(application: Application) -> Callable[[], object]:
     return write
 
 
-def _bare_weasyprint(html: str) -> Callable[[], object]:
+def bare_weasyprint(*documents: str) -> Callable[[], object]:
     """With its stylesheets and fonts ready, and no tags for screen readers."""
     from weasyprint import CSS, HTML
     from weasyprint.text.fonts import FontConfiguration
@@ -80,4 +80,6 @@ def _bare_weasyprint(html: str) -> Callable[[], object]:
     fonts, fetcher = FontConfiguration(), AssetFetcher()
     names = [name for name, kind in ASSETS.items() if kind == "text/css"]
     sheets = [CSS(url=BASE_URL + name, font_config=fonts, url_fetcher=fetcher) for name in names]
-    return lambda: HTML(string=html, url_fetcher=fetcher).write_pdf(stylesheets=sheets, font_config=fonts)
+    return lambda: [
+        HTML(string=html, url_fetcher=fetcher).write_pdf(stylesheets=sheets, font_config=fonts) for html in documents
+    ]
