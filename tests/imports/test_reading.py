@@ -214,3 +214,15 @@ def test_a_template_has_every_column(kind, template):
     reading = checked(kind, template(kind))
     assert reading.matched == {column.key: index for index, column in enumerate(columns_of(kind))}
     assert said(reading.problems) == ["There are no records under the headings in row 1."]
+
+
+def test_a_large_workbook_is_read_the_same_in_a_process_of_its_own_and_within_a_cap(monkeypatch):
+    content = as_xlsx(Permits=table({**PERMIT, "Acres disturbed": 1.25}))
+    here = values("permits", content)
+    monkeypatch.setattr("office.imports.sheets._LIGHT_BYTES", 0)
+    assert values("permits", content) == here
+    with pytest.raises(Refused, match="is damaged"):
+        checked("permits", content[:-100])
+    monkeypatch.setattr("cases.child_process.MOST_MB", 0)
+    with pytest.raises(Refused, match="too much memory"):
+        checked("permits", content)
