@@ -14,6 +14,8 @@ from playwright.sync_api import expect, sync_playwright
 from tests.browser import keyboard
 from tests.browser.pages import DESKTOP, PHONE
 
+# The main job, and the scripts that guard what people type. The other stories are marked slow.
+IN_THE_QUICK_RUN = {"test_main_job", "test_drafts", "test_field_log", "test_outage", "test_policy"}
 PATIENCE_MS = 60_000
 OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-pings"]
 OFFLINE += ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1"]
@@ -31,6 +33,8 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if item.path.is_relative_to(Path(__file__).parent):
             item.add_marker(pytest.mark.browser)
+            if item.path.stem not in IN_THE_QUICK_RUN:
+                item.add_marker(pytest.mark.slow)
 
 
 @pytest.fixture(scope="package")
