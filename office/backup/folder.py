@@ -121,7 +121,8 @@ def _add(kind: Kind, copies: Copies, chosen: Choices) -> tuple[str, Backup]:
         new = _next(kind, sheet_of(backup.key), earlier)
         with closing(backup.chunks()) as chunks:
             sealing.put_and_check(place, new.name, chunks, backup.key)
-        _prune(copies, new, earlier, chosen.keys)
+        if kind != Kind.BEFORE_RESTORE:  # The backup that is about to be restored may be past its time.
+            _prune(copies, new, earlier, chosen.keys)
     return place.address_of(new.name), backup
 
 

@@ -11,7 +11,7 @@ from django.db.models import Exists, ForeignObjectRel, JSONField, OuterRef, Quer
 from django.utils import timezone
 
 from cases import files, photos, quotas
-from cases.models import Document
+from cases.models import Document, Letter
 from reviews.models import Submission, WorkingCopy
 
 # A page left open, or an entry on a phone with no signal, names its files where the server cannot see.
@@ -56,6 +56,9 @@ def _named_in_unsent_work(*, since: datetime) -> Iterator[str]:
         Submission.objects.filter(recorded_at__gte=since).values_list("stored_answers", flat=True).iterator()
     ):
         yield from _values(answers.get("documents", {}))
+    # A letter that was remade after it was printed goes back to that PDF, if the printout proves to have been sent.
+    for printed in Letter.objects.filter(printed_as__isnull=False).values_list("printed_as", flat=True).iterator():
+        yield from _values((printed or {}).get("pdf_id"))
     for session in Session.objects.filter(expire_date__gt=timezone.now()).iterator():  # Forms kept over a sign-in.
         yield from _values({key: kept for key, kept in session.get_decoded().items() if not key.startswith("_auth")})
 

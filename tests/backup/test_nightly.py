@@ -148,6 +148,19 @@ def test_a_copy_goes_once_no_backup_lists_it(village, at, monkeypatch):
     assert copies() == {kept.sha256}
 
 
+def test_the_safety_copy_spares_an_old_backup_that_was_brought_back_to_be_restored(village, at):
+    at(1, 13)
+    wanted = store(village, "wanted.txt", b"wanted")
+    path = back_up()
+    Document.objects.filter(pk=wanted.pk)._raw_delete("default")
+    command("backup", other := folder.default().parent / "other.tar")
+    for hour in (1, *range(14, 24)):  # With these beside it, it is past its time.
+        shutil.copy(other, folder.default() / f"2027-03-01-{hour:02}0000-nightly.tar")
+    at(2, 9)
+    folder.keep_before_restore(choices.load())
+    assert "1 document. Every checksum is right" in command("restore", path, "--check")
+
+
 def test_a_second_backup_at_once_is_turned_away_and_is_no_failure(village):
     folder.default().mkdir()
     with disk.lock(folder.default() / ".lock", busy=Refused("")), pytest.raises(CommandError, match="being made now"):

@@ -1,7 +1,11 @@
 """The tray knows what it printed, and a letter that waits stays true."""
 
-import pytest
+from datetime import timedelta
 
+import pytest
+from django.utils import timezone
+
+from cases import files
 from cases.letters import rules
 from cases.letters.issuing import issue
 from cases.letters.rules import Rules, restate
@@ -9,6 +13,7 @@ from cases.letters.wording import say
 from cases.models import AppealLimit, Delivery
 from cases.services import notes, parties
 from office.letters import deliveries
+from office.tidying import uploads
 from reviews.services import decisions
 from tests.reviews.support import ask, disapprove, march, refused, state, words
 from tests.shared.visitor import Visitor
@@ -113,6 +118,17 @@ def test_a_printout_that_had_already_gone_is_what_the_record_shows(village, abou
     page.save(fate="gone", on="3/2/2027")
     letter = fresh(about_the_title)
     assert (letter.dated, letter.sent_on) == (march(1), march(2)) and "Pole barn" in words(letter)
+
+
+def test_the_pdf_of_a_printout_that_may_have_gone_is_never_tidied_away(village, about_the_title):
+    print_out(village, about_the_title)
+    printed = files.read(fresh(about_the_title).pdf)
+    village.go_to(march(5))
+    rename(village, about_the_title.case, "Horse barn")
+    uploads.clear_unattached(timezone.now() + timedelta(days=365))
+    page = Visitor(village.clerk).open(about_the_title, f"copies/{about_the_title.addressed.pk}/printout/")
+    page.save(fate="gone", on="3/2/2027")
+    assert files.read(fresh(about_the_title).pdf) == printed
 
 
 def test_whoever_got_a_letter_that_was_taken_out_is_told_to_disregard_it(village):
