@@ -46,7 +46,8 @@ def sweep(now: datetime | None = None) -> int:
     failures = 0 if is_held() else _attend_to_dates(now)
     failures += storing.catch_up(now)
     failures += 0 if is_held() else _each(digest.readers_due(now), digest.gather_for, now)
-    finish_those_cut_short()
+    if not is_held():  # Its rows take case numbers, and those given out since the backup are not skipped yet.
+        finish_those_cut_short()
     rate_limits.forget_old()
     SessionStore.clear_expired()
     if not failures:

@@ -57,6 +57,16 @@ def test_the_sweep_finishes_one_that_was_killed_with_the_columns_that_were_chose
     assert [(run.rows.count(), run.leased_until) for run in ImportRun.objects.all()] == [(3, None)]
 
 
+def test_one_that_was_in_a_backup_waits_until_the_restored_office_is_released(village, begun):
+    kill(begun)
+    village.configure(held_since=village.now)
+    sweep_later(village)
+    assert owners() == ["Payer 1"]
+    village.configure(held_since=None)
+    sweep_later(village)
+    assert owners() == ["Payer 1", "Payer 2", "Payer 3"]
+
+
 def test_one_that_cannot_be_finished_is_taken_out(village, begun):
     kill(begun)
     village.clerk.set_roles([])
