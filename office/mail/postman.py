@@ -20,7 +20,7 @@ from cases.changes import one_change
 from cases.clock import day_of
 from cases.letters import routing
 from cases.letters.printing import pdf_of
-from cases.models import Letter, Mail, Office
+from cases.models import Delivery, Letter, Mail, Office
 from cases.pdf.render import PdfUnavailable
 from office.letters import emailed_letters
 from office.mail import smtp
@@ -72,8 +72,8 @@ def send_mail(now: datetime) -> int:
 
 def _running_from(now: datetime) -> Callable[[], datetime]:
     """A long wait may pass midnight, and a letter counts from the day that it really left."""
-    begun = time.monotonic()
-    return lambda: now + timedelta(minutes=(time.monotonic() - begun) // 60)
+    begun = time.time()  # Not the monotonic clock, which stands still while the computer sleeps.
+    return lambda: now + timedelta(minutes=max(time.time() - begun, 0) // 60)
 
 
 def _hand_over(pk: int, clock: Callable[[], datetime]) -> bool:
@@ -167,6 +167,8 @@ def _ready() -> QuerySet[Mail]:
 def _still_wanted(mail: Mail, now: datetime) -> bool:
     if mail.true_through and mail.true_through < day_of(now):
         return False
+    if mail.letter_id and not Delivery.objects.filter(mail=mail).exists():
+        return False  # The letter was remade while this was being handed over, and another email has its new words.
     if mail.user and mail.case:
         return STAFF.allows(mail.user, mail.case) if mail.for_staff else is_party(mail.user, mail.case)
     return True

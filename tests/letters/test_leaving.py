@@ -1,16 +1,20 @@
 """Reading 8: a letter counts when it leaves. Filed on March 1, 2027, the pole barn is due on March 15."""
 
 from datetime import time
+from itertools import chain, repeat
+from types import SimpleNamespace
 
 import pytest
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 
 from accounts.models import User
+from cases.access import locked
+from cases.letters import checking
 from cases.models import Letter, Mail, Party
 from office import background
 from office.letters import deliveries
-from office.mail import postman
+from office.mail import postman, smtp
 from reviews.services import decisions
 from tests.reviews.support import answer, ask, bring_in, disapprove, due, march, refused, state
 from tests.shared.visitor import Visitor
@@ -168,3 +172,33 @@ def test_a_fault_in_checking_one_letter_holds_up_no_other_mail(village, server, 
     postman.send_mail(village.now)
     assert not Mail.objects.filter(letter=None, state="queued").exists()
     assert "could not be prepared" in Mail.objects.exclude(letter=None).get().error
+
+
+def test_an_email_whose_letter_was_remade_as_it_was_being_refused_is_not_tried_again(village, server, monkeypatch):
+    application = village.file()
+    postman.send_mail(village.now)
+    letter = disapprove(village, application)
+    first = fresh(letter).addressed.mail
+
+    def remade_meanwhile(mail, office):
+        if mail == first:
+            Letter.objects.filter(pk=letter.pk).update(title="As it was first worded")
+            with locked(letter.case):
+                checking.check(letter.pk, village.now)
+        raise smtp.NotSent("Try later.", server_down=False)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(postman, "_send", remade_meanwhile)
+        postman.send_mail(village.now)
+    postman.retry_now()
+    postman.send_mail(village.now)
+    assert (len(bodies(server, OLIVE, letter.title)), fresh(first).state) == (1, "canceled")
+    assert state(application) == "disapproved"
+
+
+def test_a_letter_that_leaves_after_the_computer_has_slept_counts_from_that_day(village, server, monkeypatch):
+    letter = disapprove(village, village.file())
+    seconds = chain([0], repeat(24 * 60 * 60))
+    monkeypatch.setattr(postman, "time", SimpleNamespace(time=lambda: next(seconds), monotonic=lambda: 0))
+    postman.send_mail(village.now)
+    assert fresh(letter).sent_on == march(2)
