@@ -96,9 +96,9 @@ def _watch(child: psutil.Popen, runner: str, scratch: Path) -> str:
         if age >= renew_at:
             renew_at = age + _RENEW_EVERY_SECONDS
             try:
-                queue.renew(runner)
                 if queue.running().filter(runner=runner, moved_at__lt=timezone.now() - STUCK_AFTER).exists():
                     return STUCK
+                queue.renew(runner)  # Last, since a stuck job may be holding SQLite's write lock.
             except DatabaseError:
                 connection.close()  # The lease outlasts several tries.
         time.sleep(_WEIGH_EVERY_SECONDS)

@@ -2,6 +2,7 @@
 
 import errno
 from datetime import timedelta
+from types import SimpleNamespace
 
 import pytest
 from django.core.files.base import ContentFile
@@ -134,3 +135,17 @@ def test_finished_work_is_not_lost_to_a_busy_database(live_village, jobs_wait):
     with connection.execute_wrapper(busy_once):
         running.run(job, Progress())
     assert (refusals, fresh(job).state) == ([], "done")
+
+
+def test_a_stuck_job_is_stopped_though_it_holds_the_write_lock(live_village, jobs_wait, monkeypatch, tmp_path):
+    def locked(runner):
+        raise OperationalError("database is locked")
+
+    ask(live_village)
+    queue.claim("quick", "one")
+    Job.objects.update(moved_at=timezone.now() - supervising.STUCK_AFTER * 2)
+    monkeypatch.setattr(queue, "renew", locked)
+    monkeypatch.setattr(supervising, "_RENEW_EVERY_SECONDS", 0)
+    monkeypatch.setattr(supervising, "_family", lambda child: [])
+    child = SimpleNamespace(poll=iter([None, 0]).__next__, returncode=0)
+    assert supervising._watch(child, "one", tmp_path) == supervising.STUCK
