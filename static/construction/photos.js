@@ -38,12 +38,15 @@ export function pickPhotos(input, list, photos, changed) {
     list.parentElement.querySelectorAll("p.error-message").forEach((line) => line.remove());
     const picked = [...input.files];
     for (const file of picked) {
-      if (refusal(file)) {
-        input.before(element("p", { className: "error-message", role: "alert", textContent: refusal(file) }));
+      const refused = refusal(file);
+      // A copy, because a phone may delete the camera's own file before there is a signal.
+      const content = !refused && (await file.arrayBuffer().catch(() => {}));
+      if (!content) {
+        const textContent = refused || `${file.name} was left out: this device could not read it. Pick it again.`;
+        input.before(element("p", { className: "error-message", role: "alert", textContent }));
         continue;
       }
-      // A copy, because a phone may delete the camera's own file before there is a signal.
-      const photo = { key: newKey(), file: new File([await file.arrayBuffer()], file.name, { type: file.type }) };
+      const photo = { key: newKey(), file: new File([content], file.name, { type: file.type }) };
       photos.push(photo);
       show(photo);
     }
