@@ -49,7 +49,8 @@ def mark_and_draft(
         row = mark(application, section, actor=actor, now=now, **marking)
         if application.unsent_decision():
             return row
-        text = next(item.text for item in assess(application).checklist_items if item.section == section)
+        asked = next(item.text for item in assess(application).checklist_items if item.section == section)
+        text = f"Not met: {asked}"  # Some items are statements, which alone would tell the applicant the opposite.
         on_item = application.comments.filter(section=section, closed=False)
         if row.mark != ChecklistMark.Mark.NOT_MET:
             on_item.filter(text=text, number=None, revision=0, carried_from=None).delete()

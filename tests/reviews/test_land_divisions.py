@@ -126,6 +126,15 @@ def test_certification_needs_all_seven_review_items(village):
         approve(village, application)
 
 
+def test_the_comment_drafted_for_a_failed_review_item_does_not_say_that_it_passed(village):
+    application, by = village.file(Kind.CERTIFICATION, **SUBDIVISION), village.by(village.reviewer)
+    checklist.mark_and_draft(application, "195-7D(2)(d)", mark="not_met", seen="", **by)
+    assert application.comments.get().text.startswith("Not met: Utility easements do not conflict")
+
+    checklist.mark_and_draft(application, "195-7D(2)(d)", mark="met", seen="not_met", **by)
+    assert not application.comments.exists()
+
+
 def test_certification_is_for_the_exact_plat_that_was_checked(village):
     application = village.file(Kind.CERTIFICATION, **SUBDIVISION)
     mark_all_met(village, application)
