@@ -122,5 +122,15 @@ def covering_ground(answers: Answers) -> str:
     return _with_own(said, answers.stabilization)
 
 
+def in_words_alone(answers: Answers) -> Answers:
+    """The same narrative with no pictures behind it, for a form that has only the three boxes."""
+    words = {
+        "sequence": order_of_work(answers),
+        "controls": keeping_soil(answers),
+        "stabilization": covering_ground(answers),
+    }
+    return answers.changed({**words, "measures": [], "covers": []})
+
+
 def _with_own(ours: list[str], own: str) -> str:
     return "\n".join(filter(None, [*map(local, ours), own]))

@@ -26,6 +26,7 @@ from portal.shared.forms.pins import with_picker
 from portal.shared.forms.shoreland import ask_existing_work, ask_surfaces
 from portal.shared.forms.tax_keys import warn_of_odd_keys
 from portal.shared.rules import about, by, staff_view
+from reviews import erosion_plan
 from reviews.answers import Answers
 from reviews.kinds import KINDS, every
 from reviews.kinds.base import ApplicationKind
@@ -90,6 +91,7 @@ class PaperForm(SiteAndOwnerForm):
     forms = Attachments("Scan of the application form", required=False)
 
     def __init__(self, request: HttpRequest, answers: Answers, **options: Any) -> None:
+        answers = erosion_plan.in_words_alone(answers)  # Or an earlier filing's pictures would be filed again, unseen.
         super().__init__(request, answers, **options)
         self._earlier = answers
         offered = drafts.offered_kinds()

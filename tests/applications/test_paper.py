@@ -7,6 +7,7 @@ import pytest
 from cases.models import Case, Delivery, Document
 from ordinance.review import Kind
 from reviews.models import Application
+from reviews.services import filing
 from tests.ordinance.projects import ON_THE_CLOCK
 from tests.pdf.samples import pages
 from tests.reviews import support
@@ -132,3 +133,14 @@ def test_staff_cannot_print_or_record_letters_on_their_own_case(village):
     assert "no longer in the tray" in tray.send("print", delivery=mine.pk)
     tray.send(delivery=mine.pk)
     assert Delivery.objects.get(pk=mine.pk).state == "to_print"
+
+
+def test_a_paper_filing_shows_an_earlier_pictured_plan_in_words_and_files_only_what_is_keyed(village, clerk):
+    earlier = village.file(measures=["straw_logs"], covers=["sod"])
+    filing.withdraw(earlier, **village.by(village.owner))
+    page = clerk.open(earlier.case, "paper/")
+    assert "Straw logs will be staked" in page.value("controls")
+
+    page.save(sequence="Fence, dig, seed.", controls="Silt fence.", stabilization="Seed.")
+    narrative = dict(earlier.case.applications.latest("pk").filed.summary)["Erosion control"]
+    assert [text for _, text in narrative] == ["Fence, dig, seed.", "Silt fence.", "Seed."]
