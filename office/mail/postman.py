@@ -73,7 +73,13 @@ def send_mail(now: datetime) -> int:
 def _running_from(now: datetime) -> Callable[[], datetime]:
     """A long wait may pass midnight, and a letter counts from the day that it really left."""
     begun = time.time()  # Not the monotonic clock, which stands still while the computer sleeps.
-    return lambda: now + timedelta(minutes=max(time.time() - begun, 0) // 60)
+
+    def clock() -> datetime:
+        seconds = max(time.time() - begun, 0)
+        exact = now + timedelta(seconds=seconds)
+        return now + timedelta(minutes=seconds // 60) if day_of(exact) == day_of(now) else exact
+
+    return clock
 
 
 def _hand_over(pk: int, clock: Callable[[], datetime]) -> bool:

@@ -196,9 +196,11 @@ def test_an_email_whose_letter_was_remade_as_it_was_being_refused_is_not_tried_a
     assert state(application) == "disapproved"
 
 
-def test_a_letter_that_leaves_after_the_computer_has_slept_counts_from_that_day(village, server, monkeypatch):
+@pytest.mark.parametrize("wait", [30, 8 * 60 * 60], ids=["a slow server", "a sleeping computer"])
+def test_a_letter_that_leaves_after_midnight_counts_from_that_day(village, server, monkeypatch, wait):
     letter = disapprove(village, village.file())
-    seconds = chain([0], repeat(24 * 60 * 60))
+    village.now = village.now.replace(hour=23, minute=59, second=45)
+    seconds = chain([0], repeat(wait))
     monkeypatch.setattr(postman, "time", SimpleNamespace(time=lambda: next(seconds), monotonic=lambda: 0))
     postman.send_mail(village.now)
     assert fresh(letter).sent_on == march(2)
