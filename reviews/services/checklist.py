@@ -8,7 +8,7 @@ from accounts.models import User
 from accounts.refusals import Refused
 from cases.access import APPLICANT_OR_DESK, REVIEWER
 from reviews.assessment import assess
-from reviews.models import Application, ChecklistMark
+from reviews.models import Application, ChecklistMark, Comment
 from reviews.services import comments
 from reviews.services.guards import acting_on, require_open, require_open_or_own_draft, require_version
 
@@ -60,7 +60,7 @@ def mark_and_draft(
 
 
 def mark_the_rest_met(application: Application, *, version: int | None, actor: User, now: datetime) -> int:
-    """Those with no mark, and those that were met in an earlier version. Returns how many."""
+    """Those with no mark or met in an earlier version, unless a comment objects. Returns how many."""
     with acting_on(application, actor=actor, now=now, needs=REVIEWER) as application:
         require_open(application)
         require_version(application, version)
@@ -70,6 +70,8 @@ def mark_the_rest_met(application: Application, *, version: int | None, actor: U
             for row in application.marks.exclude(mark="")
             if row.mark != ChecklistMark.Mark.MET or row.marked_in_id == application.submission_id
         }
+        objecting = application.comments.filter(closed=False).exclude(weight=Comment.Weight.RECOMMENDATION)
+        settled.update(objecting.values_list("section", flat=True))
         rest = [item.section for item in assess(application).checklist_items if item.section not in settled]
         for section in rest:
             application.marks.update_or_create(section=section, defaults=met)

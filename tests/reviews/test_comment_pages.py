@@ -105,6 +105,15 @@ def test_an_item_that_is_not_met_gets_one_draft_comment_which_goes_with_the_mark
     assert [each.text for each in application.comments.all()] == ["Show the pile."]
 
 
+def test_marking_the_rest_met_passes_over_an_item_with_an_open_requirement(village, reviewer):
+    application = village.file()
+    questioned, advised, *rest = support.sections(application)
+    support.comment(village, application, "Show the pile.", section=questioned)
+    support.comment(village, application, "Plant trees.", section=advised, weight="recommendation")
+    reviewer.open(application, "marks/").save("rest")
+    assert set(application.marks.filter(mark="met").values_list("section", flat=True)) == {advised, *rest}
+
+
 def test_marking_the_rest_met_renews_stale_marks_and_overrules_none(village, reviewer, colleague):
     application = village.file()
     failed, skipped, met, *rest = support.sections(application)
