@@ -23,7 +23,7 @@ from tests.shared.routes import APPLICANT, Scene
 from tests.shared.walking import AREAS, undone, url_of
 from tests.village import Village
 
-_LINK = re.compile(r'<a\s[^>]*href="([/?][^"#]*)')
+_LINK = re.compile(r'<a\s[^>]*href="(?!/static/)([/?][^"#]*)')
 _FORM_IN_MAIN = re.compile(r'<main.*<form[^>]* method="post".*</main>', re.DOTALL)
 _OF_EACH_KIND = 4
 
