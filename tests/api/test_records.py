@@ -195,4 +195,4 @@ def test_the_reference_covers_every_route_and_loads_nothing_from_elsewhere(villa
     for path, methods in described["paths"].items():
         assert all(f"{method.upper()} {path}" in page for method in methods)
     assert described["paths"][LISTS[0]]["get"]["security"] == [{"Token": []}]
-    assert "page_sizeinteger (at least 1, at most 200), optional, default 50" in page
+    assert "page_size integer (at least 1, at most 200), optional, default 50" in page

@@ -38,7 +38,7 @@ def test_words_stand_without_a_picture_only_if_they_say_something(sequence, cont
 
 def test_every_choice_has_its_picture():
     for key in (*erosion_plan.MEASURES, *erosion_plan.COVERS):
-        assert Path(settings.STATIC_DIR, "figures", f"{key}.svg").is_file()
+        assert Path(settings.STATIC_DIR, "applications/figures", f"{key}.svg").is_file()
 
 
 def test_a_draft_that_says_idk_cannot_be_signed_until_pictures_write_its_narrative(village, owner):
