@@ -21,6 +21,11 @@ from tests.shared.visitor import Visitor
 from tests.village import fresh
 
 
+@pytest.fixture
+def blank_pdfs():
+    """Unlike the rest of this folder, these tests read what is printed."""
+
+
 def disapproval(village, application):
     letter = decisions.disapprove(application, reasons=["No silt fence."], **village.by(village.reviewer))
     return letter.deliveries.get(is_addressee=True)

@@ -60,10 +60,10 @@ def test_a_duty_that_is_not_yet_due_and_an_unread_notice_end_with_the_permit(vil
 
 @pytest.mark.parametrize("written_off", [True, False])
 def test_a_termination_after_the_assurance_lapsed_says_so_and_gives_the_balance(village, written_off):
-    permit = (assurance := in_force(village, **CREDIT)).case.permits.get()
+    permit = in_force(village, **CREDIT)
     village.go_to(date(2027, 10, 4))
     if written_off:
-        instruments.write_off(assurance, **village.by(village.clerk))
+        instruments.write_off(permit.case.assurances.get(), **village.by(village.clerk))
     account.charge(permit.case, cents=70000, description="Cleanup", **village.by(village.clerk))
     settle_conditions(village, permit)
     text = text_of(terminate(village, permit))
