@@ -4,6 +4,7 @@ import hashlib
 import json
 import random
 import re
+import time
 from datetime import date
 from io import BytesIO
 
@@ -14,9 +15,9 @@ from playwright.sync_api import expect
 
 from cases.clock import day_of
 from cases.files import StoreUnavailable
-from cases.models import Document
 from permits.models.construction import Inspection
 from portal.construction import inspections
+from tests.browser.conftest import PATIENCE_MS
 from tests.browser.pages import check_accessible, follow, press, see
 from tests.browser.test_construction import fill_in
 from tests.construction.steps import go, working
@@ -36,7 +37,8 @@ def permit(village, browser_errors):
     permit = working(village)
     go(village, 3, 15)
     yield permit
-    browser_errors[:] = [each for each in browser_errors if "net::ERR_" not in each and "status of 503" not in each]
+    # A copy that is being fetched as its user signs out gets 401.
+    browser_errors[:] = [each for each in browser_errors if not re.search("net::ERR_|status of (401|503)", each)]
 
 
 @pytest.fixture
@@ -47,6 +49,14 @@ def phone(village, permit, visit):
     page.goto(f"/inspect/{permit.case.number}/")
     page.wait_for_selector("[data-works-offline]")
     return page
+
+
+def expect_kept(page, counts):
+    """Entries, sets of photos and caches. The scripts write and erase them in their own time."""
+    give_up = time.monotonic() + PATIENCE_MS / 1000
+    while (found := page.evaluate(COUNT_KEPT)) != counts and time.monotonic() < give_up:
+        page.wait_for_timeout(100)
+    assert found == counts
 
 
 def from_a_camera():
@@ -155,7 +165,7 @@ def test_two_days_without_a_signal_and_then_a_lost_answer(village, permit, phone
     fill_in(page)
     press(page, "Log it")
     see(page, "safe on this device")
-    assert page.evaluate(COUNT_KEPT) == [3, 2, 1]
+    expect_kept(page, [3, 2, 1])
 
     page.goto("about:blank")
     go(village, 5, 9)
@@ -181,11 +191,11 @@ def test_two_days_without_a_signal_and_then_a_lost_answer(village, permit, phone
 
     page.once("dialog", lambda question: question.dismiss())
     press(page, "Sign out")
-    assert page.evaluate(COUNT_KEPT) == [1, 0, 1]
+    expect_kept(page, [1, 0, 1])
     page.once("dialog", lambda question: question.accept())
     press(page, "Sign out")
     expect(page.get_by_role("banner").get_by_role("link", name="Sign in")).to_be_visible()
-    assert page.evaluate(COUNT_KEPT) == [0, 0, 0]
+    expect_kept(page, [0, 0, 0])
 
 
 def test_the_copy_opens_when_the_server_is_down_or_stalls(phone, monkeypatch):
@@ -223,5 +233,6 @@ def test_an_entry_that_the_first_release_kept_is_sent_though_its_upload_was_clea
     phone.goto(f"/cases/{permit.case.number}/construction/")
     while not phone.get_by_text("has now been sent.").count():
         phone.clock.fast_forward(15_000)
-    assert list(Inspection.objects.get().photos.all()) == [Document.objects.get(name="old.png")]
+        phone.wait_for_timeout(500)  # Or the page's patience would run out before the server could answer.
+    assert [each.name for each in Inspection.objects.get().photos.all()] == ["old.png"]
     phone.wait_for_selector("[data-works-offline]")
