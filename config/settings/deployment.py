@@ -73,7 +73,7 @@ CACHES = {"default": {"BACKEND": "django.core.cache.backends.db.DatabaseCache", 
 
 REDIS_URL = os.environ.get("REDIS_URL", "")
 OUTBOX_WAKER = "config.celery.wake" if REDIS_URL else "office.scheduler.wake"
-JOB_WAKER = "config.celery.wake_for_jobs" if REDIS_URL else "office.jobs.embedded.wake"
+JOB_WAKER = "config.celery.wake_for_jobs" if REDIS_URL else "office.scheduler.wake_for_jobs"
 _job_memory = os.environ.get("STORMDESK_JOB_MEMORY_MB") or "750"
 if not _job_memory.isdecimal() or int(_job_memory) < 250:
     raise SystemExit("STORMDESK_JOB_MEMORY_MB must be a whole number of megabytes, 250 or more.")
